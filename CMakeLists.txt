@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+project(halyard VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A GPU hardware abstraction layer that records once and replays")
+
+option(HALYARD_BUILD_TOOLS "Build the shader compiler library and the halyard command" ON)
+option(HALYARD_BUILD_TESTS "Build the tests (needs the tools)" ${PROJECT_IS_TOP_LEVEL})
+set(HALYARD_WGPU_PREFIX "" CACHE PATH "Where wgpu-native is; the benchmarks are built if it is set")
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/dependencies.cmake)
+
+# How all of the project's own code is compiled.
+add_library(halyard_options INTERFACE)
+target_include_directories(halyard_options INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(halyard_options INTERFACE
+  $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+    -Wno-missing-field-initializers -ffunction-sections -fdata-sections>)
+
+# For code that includes headers from src/, as "plan/schedule.hpp".
+add_library(halyard_internal INTERFACE)
+target_include_directories(halyard_internal INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(halyard_internal INTERFACE halyard_options)
+
+# Depends on every generated header, so that clang-tidy can run without a full build.
+add_custom_target(halyard_generated)
+
+add_subdirectory(src/bundle)
+add_subdirectory(src/plan)
+add_subdirectory(src/backends/vulkan)
+add_subdirectory(src/runtime)
+
+if(HALYARD_BUILD_TOOLS)
+  add_subdirectory(src/compiler)
+  add_subdirectory(src/cli)
+  if(HALYARD_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+  if(HALYARD_WGPU_PREFIX)
+    add_subdirectory(bench)
+  endif()
+endif()

@@ -1,0 +1,50 @@
+# Every outside library, declared once. An installed copy is used if there is one, and the pinned
+# tag is fetched otherwise. Keep the tags in step with environment.yml.
+include(FetchContent)
+
+function(halyard_dependency package repository tag)
+  FetchContent_Declare(${package}
+    GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW TRUE
+    SYSTEM FIND_PACKAGE_ARGS CONFIG GLOBAL)
+  set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+  FetchContent_MakeAvailable(${package})
+endfunction()
+
+# For a single-header library that is packaged without CMake files. Defines halyard_<name>.
+function(halyard_header_dependency name header repository tag)
+  find_path(HALYARD_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES vma)
+  set(folder ${HALYARD_${name}_INCLUDE_DIR})
+  if(NOT folder)
+    # SOURCE_SUBDIR names no real folder, which keeps the library's own build out of ours.
+    FetchContent_Declare(${name}
+      GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW TRUE
+      SOURCE_SUBDIR headers-only)
+    FetchContent_MakeAvailable(${name})
+    set(folder ${${name}_SOURCE_DIR} ${${name}_SOURCE_DIR}/include)
+  endif()
+  add_library(halyard_${name} INTERFACE)
+  target_include_directories(halyard_${name} SYSTEM INTERFACE ${folder})
+endfunction()
+
+find_package(Threads REQUIRED)
+
+halyard_dependency(VulkanHeaders KhronosGroup/Vulkan-Headers v1.4.341)
+halyard_header_dependency(vma vk_mem_alloc.h GPUOpen-LibrariesAndSDKs/VulkanMemoryAllocator v3.3.0)
+halyard_header_dependency(xxhash xxhash.h Cyan4973/xxHash v0.8.3)
+target_compile_definitions(halyard_xxhash INTERFACE XXH_INLINE_ALL)
+set(FLATBUFFERS_BUILD_TESTS OFF)
+halyard_dependency(flatbuffers google/flatbuffers v25.12.19)
+
+if(HALYARD_BUILD_TOOLS)
+  set(SPIRV_SKIP_TESTS ON)
+  set(SPIRV_SKIP_EXECUTABLES ON)
+  halyard_dependency(SPIRV-Headers KhronosGroup/SPIRV-Headers vulkan-sdk-1.4.350.0)
+  halyard_dependency(SPIRV-Tools KhronosGroup/SPIRV-Tools v2026.2)
+  halyard_dependency(glslang KhronosGroup/glslang 16.6.0)
+  halyard_dependency(CLI11 CLIUtils/CLI11 v2.7.2)
+  halyard_dependency(fmt fmtlib/fmt 12.2.0)
+  halyard_dependency(nlohmann_json nlohmann/json v3.12.0)
+  if(HALYARD_BUILD_TESTS)
+    halyard_dependency(GTest google/googletest v1.18.0)
+  endif()
+endif()

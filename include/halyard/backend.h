@@ -1,0 +1,386 @@
+/* The C ABI between Halyard's runtime and a backend. Built-in backends use it too.
+ *
+ * A backend states what its devices can do as data, and then translates finished plans. It holds
+ * no policy and checks no arguments: the runtime has validated everything against that data.
+ *
+ * Growth. A struct passed by pointer starts with its size and an array carries its stride, so both
+ * can grow at the end. Fields past the size that the other side knows count as zero.
+ *
+ * Ownership. What a call is given is borrowed until it returns. The runtime destroys an object only
+ * when the device has finished all work that uses it, and every object before its device. A
+ * recording or group may outlive the buffers and kernels it names; it is then never submitted.
+ *
+ * Threads. Calls come from any thread, at the same time. The exceptions: `submit` is never called
+ * twice at once for one device, and a recording is recorded by one thread, and only while idle.
+ */
+#ifndef HALYARD_BACKEND_H
+#define HALYARD_BACKEND_H
+
+/* NOLINTBEGIN(modernize-*, performance-enum-size): this header is C. */
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define HALYARD_BACKEND_ABI_VERSION 1
+#define HALYARD_NO_INDEX UINT32_MAX
+
+typedef struct HalyardInstance HalyardInstance;
+typedef struct HalyardDevice HalyardDevice;
+typedef struct HalyardBuffer HalyardBuffer;
+typedef struct HalyardLayout HalyardLayout;
+typedef struct HalyardKernel HalyardKernel;
+typedef struct HalyardGroup HalyardGroup;
+typedef struct HalyardRecording HalyardRecording;
+
+/* `count` items, `stride` bytes apart. */
+typedef struct HalyardArray {
+  const void* data;
+  uint32_t count;
+  uint32_t stride;
+} HalyardArray;
+
+typedef uint32_t HalyardStatus;
+enum {
+  HALYARD_OK,
+  HALYARD_TIMEOUT,
+  HALYARD_OUT_OF_MEMORY,
+  HALYARD_DEVICE_LOST,
+  HALYARD_UNAVAILABLE,
+  HALYARD_UNSUPPORTED,
+  HALYARD_DRIVER_FAILURE
+};
+
+/* A call that fails writes the cause here, NUL-terminated, and leaves nothing behind. */
+typedef struct HalyardError {
+  char message[512];
+} HalyardError;
+
+/* ---- Devices ---- */
+
+typedef struct HalyardOption {
+  const char* key; /* Without the backend's name. */
+  const char* value;
+} HalyardOption;
+
+enum { HALYARD_SEVERITY_WARNING, HALYARD_SEVERITY_ERROR };
+
+typedef struct HalyardInstanceDesc {
+  uint32_t struct_size;
+  uint32_t validate;
+  HalyardArray options; /* HalyardOption */
+  /* Both stay valid until the instance is destroyed. */
+  void (*on_message)(void* context, uint32_t severity, const char* text);
+  void* context;
+} HalyardInstanceDesc;
+
+enum {
+  HALYARD_DEVICE_DISCRETE_GPU,
+  HALYARD_DEVICE_INTEGRATED_GPU,
+  HALYARD_DEVICE_VIRTUAL_GPU,
+  HALYARD_DEVICE_OTHER,
+  HALYARD_DEVICE_CPU
+};
+enum { HALYARD_ROBUSTNESS_NONE, HALYARD_ROBUSTNESS_BUFFER, HALYARD_ROBUSTNESS_RANGE };
+
+/* The parts of a plan that a device wants beyond commands, ranges and levels. */
+enum {
+  HALYARD_PLAN_SETS = 1,        /* It binds through layouts and sets. */
+  HALYARD_PLAN_DEPENDENCIES = 2 /* It orders commands by their dependencies. */
+};
+
+/* Fields mean what their namesakes in device_info.hpp do. Alignments are powers of two. */
+typedef struct HalyardDeviceInfo {
+  const char* name;
+  const char* vendor;
+  const char* driver;
+  uint32_t vendor_id;
+  uint32_t device_id;
+  uint32_t kind;       /* HALYARD_DEVICE_* */
+  uint32_t robustness; /* HALYARD_ROBUSTNESS_*, when asked for */
+  uint32_t plan_parts; /* HALYARD_PLAN_* */
+  uint32_t unified_memory;
+  uint64_t memory_size;
+  HalyardArray capabilities;   /* const char* */
+  HalyardArray shader_formats; /* const char* */
+
+  uint64_t max_buffer_size;
+  uint64_t max_storage_range;
+  uint64_t max_uniform_range;
+  uint32_t storage_alignment;
+  uint32_t uniform_alignment;
+  uint32_t max_storage_bindings;
+  uint32_t max_uniform_bindings;
+  uint32_t max_push_size;
+  uint32_t max_groups[3];
+  uint32_t max_group_size[3];
+  uint32_t max_group_invocations;
+  uint32_t max_workgroup_memory;
+  uint32_t min_subgroup_size;
+  uint32_t max_subgroup_size;
+  uint32_t max_subgroups_per_group;
+} HalyardDeviceInfo;
+
+/* The transfer queue is used only if the device was opened with "transfer-queue". */
+enum { HALYARD_QUEUE_MAIN, HALYARD_QUEUE_TRANSFER, HALYARD_QUEUE_COUNT };
+
+typedef struct HalyardDeviceDesc {
+  uint32_t struct_size;
+  uint32_t index;
+  HalyardArray capabilities; /* const char*: those of its own to turn on */
+  uint32_t robust;
+} HalyardDeviceDesc;
+
+typedef struct HalyardHeap {
+  uint32_t struct_size;
+  uint32_t device_local;
+  uint64_t size;
+  uint64_t budget;
+  uint64_t usage;
+  uint64_t buffer_bytes;
+} HalyardHeap;
+
+/* A backend adds to these where it makes the calls. See counters.hpp. */
+typedef struct HalyardCounters {
+  uint32_t struct_size;
+  uint64_t dispatches;
+  uint64_t copies;
+  uint64_t fills;
+  uint64_t barriers;
+  uint64_t pipeline_binds;
+  uint64_t set_binds;
+  uint64_t push_updates;
+  uint64_t descriptor_sets;
+  uint64_t descriptor_writes;
+  uint64_t allocations;
+} HalyardCounters;
+
+/* ---- Objects ---- */
+
+enum {
+  HALYARD_OBJECT_BUFFER,
+  HALYARD_OBJECT_LAYOUT,
+  HALYARD_OBJECT_KERNEL,
+  HALYARD_OBJECT_GROUP,
+  HALYARD_OBJECT_RECORDING
+};
+
+enum { HALYARD_INTENT_DEVICE, HALYARD_INTENT_UPLOAD, HALYARD_INTENT_READ_BACK };
+
+/* A buffer serves in any command on any queue. Its contents start undefined. */
+typedef struct HalyardBufferDesc {
+  uint32_t struct_size;
+  uint32_t intent; /* HALYARD_INTENT_* */
+  const char* label;
+  uint64_t size;
+} HalyardBufferDesc;
+
+typedef struct HalyardBufferInfo {
+  uint32_t struct_size;
+  HalyardBuffer* buffer;
+  void* mapped;     /* Coherent, for the buffer's life. Required unless the intent is the device. */
+  uint64_t address; /* With "buffer-address". */
+} HalyardBufferInfo;
+
+enum { HALYARD_BINDING_STORAGE_BUFFER, HALYARD_BINDING_UNIFORM_BUFFER };
+
+/* A place in a layout. */
+typedef struct HalyardPlace {
+  uint32_t set;
+  uint32_t binding; /* HALYARD_NO_INDEX for a binding that its kernel never uses. */
+  uint32_t kind;    /* HALYARD_BINDING_* */
+} HalyardPlace;
+
+/* Layouts and groups are made only for a device with HALYARD_PLAN_SETS. */
+typedef struct HalyardLayoutDesc {
+  uint32_t struct_size;
+  uint32_t push_size;
+  HalyardArray places; /* HalyardPlace, by set and then by binding */
+} HalyardLayoutDesc;
+
+typedef struct HalyardConstant {
+  uint32_t id;
+  uint32_t size;
+  uint64_t bits;
+} HalyardConstant;
+
+typedef struct HalyardKernelDesc {
+  uint32_t struct_size;
+  uint32_t subgroup_size; /* Required, or zero. */
+  const char* label;
+  const char* format;
+  const void* code; /* Aligned to 4, its bindings already renumbered to `places`. */
+  uint64_t code_size;
+  const char* symbol;
+  HalyardArray constants; /* HalyardConstant */
+  HalyardLayout* layout;
+  HalyardArray places; /* HalyardPlace, one for each of the entry point's bindings */
+  uint32_t group_size[3];
+} HalyardKernelDesc;
+
+/* Where one of a plan's resources is, this time. */
+typedef struct HalyardResource {
+  HalyardBuffer* buffer;
+  uint64_t offset;
+} HalyardResource;
+
+typedef struct HalyardRange {
+  uint32_t resource; /* HALYARD_NO_INDEX for a binding that its kernel never uses. */
+  uint64_t offset;   /* Added to the resource's. */
+  uint64_t size;
+} HalyardRange;
+
+typedef struct HalyardDescriptor {
+  uint32_t binding;
+  uint32_t kind; /* HALYARD_BINDING_* */
+  HalyardRange range;
+} HalyardDescriptor;
+
+/* A set written ahead of the recordings that bind it. Places left out are padding. */
+typedef struct HalyardGroupDesc {
+  uint32_t struct_size;
+  uint32_t set;
+  HalyardLayout* layout;
+  HalyardArray descriptors; /* HalyardDescriptor */
+  HalyardArray resources;   /* HalyardResource */
+} HalyardGroupDesc;
+
+/* ---- Plans ---- */
+
+enum {
+  HALYARD_COMMAND_DISPATCH,          /* Ranges: the bindings, in the entry point's order. */
+  HALYARD_COMMAND_DISPATCH_INDIRECT, /* Ranges: the bindings, then the three counts. */
+  HALYARD_COMMAND_COPY,              /* Ranges: from and to, at any offset and size. */
+  HALYARD_COMMAND_FILL               /* Ranges: one, at any offset and size. */
+};
+
+/* Items `first` to `first + count` of one of the plan's arrays. */
+typedef struct HalyardSpan {
+  uint32_t first;
+  uint32_t count;
+} HalyardSpan;
+
+typedef struct HalyardCommand {
+  uint32_t kind; /* HALYARD_COMMAND_* */
+  uint32_t kernel;
+  uint32_t groups[3];
+  uint32_t fill_value; /* Its low byte goes to the range's first. */
+  HalyardSpan ranges;
+  HalyardSpan push; /* Bytes, a multiple of 4. */
+  /* With HALYARD_PLAN_SETS: what differs from the commands before it. */
+  uint32_t changes;  /* HALYARD_CHANGES_* */
+  HalyardSpan binds; /* Sets to bind. */
+  /* With HALYARD_PLAN_DEPENDENCIES: earlier commands that must finish before it starts. */
+  HalyardSpan dependencies;
+} HalyardCommand;
+
+enum { HALYARD_CHANGES_KERNEL = 1, HALYARD_CHANGES_PUSH = 2 };
+
+/* Ways in which commands use memory. */
+enum {
+  HALYARD_USAGE_STORAGE = 1,
+  HALYARD_USAGE_UNIFORM = 2,
+  HALYARD_USAGE_INDIRECT = 4,
+  HALYARD_USAGE_TRANSFER = 8
+};
+
+/* Commands that may all run at once. Each level after the first starts with one barrier, which
+ * orders all earlier uses of the kinds in `after` before all later ones of the kinds in `before`.
+ */
+typedef struct HalyardLevel {
+  HalyardSpan commands;
+  uint32_t after; /* HALYARD_USAGE_* */
+  uint32_t before;
+} HalyardLevel;
+
+/* Either a group, or descriptors for the recording to write. */
+typedef struct HalyardSet {
+  uint32_t layout;
+  uint32_t set;
+  uint32_t group; /* Or HALYARD_NO_INDEX. */
+  HalyardSpan descriptors;
+} HalyardSet;
+
+/* Everything that one submission does. Numbers that name things are indices into these arrays. */
+typedef struct HalyardPlan {
+  uint32_t struct_size;
+  uint32_t replayed;         /* Whether it may be submitted many times, even while it is running. */
+  HalyardArray commands;     /* HalyardCommand, level by level */
+  HalyardArray levels;       /* HalyardLevel */
+  HalyardArray ranges;       /* HalyardRange */
+  HalyardArray push;         /* bytes */
+  HalyardArray dependencies; /* uint32_t, into `commands` */
+  HalyardArray binds;        /* uint32_t, into `sets` */
+  HalyardArray sets;         /* HalyardSet */
+  HalyardArray descriptors;  /* HalyardDescriptor */
+
+  HalyardArray resources; /* HalyardResource */
+  HalyardArray kernels;   /* HalyardKernel* */
+  HalyardArray layouts;   /* HalyardLayout* */
+  HalyardArray groups;    /* HalyardGroup* */
+} HalyardPlan;
+
+/* A point on a queue's timeline. Each submission to a queue advances it by one, from zero. */
+typedef struct HalyardPoint {
+  uint32_t queue;
+  uint64_t value;
+} HalyardPoint;
+
+/* A submission sees what earlier ones on its queue wrote, what those in `waits` wrote, and what
+ * any that the host has seen finish wrote. When it signals, the host sees what it wrote. */
+typedef struct HalyardSubmitDesc {
+  uint32_t struct_size;
+  HalyardPoint signal;
+  HalyardArray recordings; /* HalyardRecording*, to run one after another */
+  HalyardArray waits;      /* HalyardPoint, already submitted */
+} HalyardSubmitDesc;
+
+/* ---- The backend ---- */
+
+typedef struct HalyardBackend {
+  uint32_t struct_size;
+  uint32_t abi_version; /* HALYARD_BACKEND_ABI_VERSION */
+  const char* name;
+
+  /* Fails with HALYARD_UNAVAILABLE and the reason if there is no driver or no usable device. */
+  HalyardStatus (*create_instance)(const HalyardInstanceDesc*, HalyardInstance**, HalyardError*);
+  void (*destroy_instance)(HalyardInstance*);
+  /* HalyardDeviceInfo, valid for the instance's life. */
+  HalyardArray (*list_devices)(HalyardInstance*);
+  HalyardStatus (*open_device)(HalyardInstance*, const HalyardDeviceDesc*, HalyardDevice**,
+                               HalyardError*);
+  /* Waits for whatever is still running. */
+  void (*close_device)(HalyardDevice*);
+  /* Describes one heap, or returns zero if there are not that many. */
+  uint32_t (*query_heap)(HalyardDevice*, uint32_t index, HalyardHeap*);
+
+  HalyardStatus (*create_buffer)(HalyardDevice*, const HalyardBufferDesc*, HalyardBufferInfo*,
+                                 HalyardError*);
+  HalyardStatus (*create_layout)(HalyardDevice*, const HalyardLayoutDesc*, HalyardLayout**,
+                                 HalyardError*);
+  HalyardStatus (*create_kernel)(HalyardDevice*, const HalyardKernelDesc*, HalyardKernel**,
+                                 HalyardError*);
+  HalyardStatus (*create_group)(HalyardDevice*, const HalyardGroupDesc*, HalyardGroup**,
+                                HalyardCounters*, HalyardError*);
+  HalyardStatus (*create_recording)(HalyardDevice*, uint32_t queue, HalyardRecording**,
+                                    HalyardError*);
+  void (*destroy)(HalyardDevice*, uint32_t object_type, void* object);
+
+  /* Replaces the recording's contents, reusing its memory. If this fails, it may be tried again. */
+  HalyardStatus (*record)(HalyardDevice*, HalyardRecording*, const HalyardPlan*, HalyardCounters*,
+                          HalyardError*);
+  /* If this fails, the timeline does not advance. */
+  HalyardStatus (*submit)(HalyardDevice*, const HalyardSubmitDesc*, HalyardError*);
+  /* The value that a queue's timeline has reached. Never blocks. */
+  HalyardStatus (*poll)(HalyardDevice*, uint32_t queue, uint64_t* value, HalyardError*);
+  /* UINT64_MAX waits for ever. A lost device ends every wait. */
+  HalyardStatus (*wait)(HalyardDevice*, HalyardPoint, uint64_t timeout_ns, HalyardError*);
+} HalyardBackend;
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*, performance-enum-size) */
+
+#endif

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+namespace halyard {
+
+/// What was asked of the driver, counted by the backend where it makes the calls.
+///
+/// For a Program the first block describes one submission and the second its whole life. For a
+/// Device both are totals since it was opened, its own uploads and clears included, and commands
+/// count when they are recorded, not each time they are replayed.
+struct Counters {
+  std::uint64_t dispatches = 0;
+  std::uint64_t copies = 0;
+  std::uint64_t fills = 0;
+  std::uint64_t barriers = 0;  ///< Between commands; each submission ends with one more.
+  std::uint64_t pipeline_binds = 0;
+  std::uint64_t set_binds = 0;
+  std::uint64_t push_updates = 0;
+
+  std::uint64_t submissions = 0;
+  std::uint64_t recordings = 0;
+  std::uint64_t pipeline_layouts = 0;
+  std::uint64_t native_pipelines = 0;
+  std::uint64_t descriptor_sets = 0;  ///< Sets written.
+  std::uint64_t descriptor_writes = 0;
+  /// Buffers, command pools and descriptor pools created. Flat in a steady state.
+  std::uint64_t allocations = 0;
+  std::uint64_t transient_bytes = 0;  ///< Memory allocated for transients.
+  /// Host time spent scheduling, placing transients and planning bindings.
+  std::uint64_t planning_nanoseconds = 0;
+};
+
+}  // namespace halyard

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "halyard/binding.hpp"
+#include "halyard/buffer.hpp"
+#include "halyard/counters.hpp"
+#include "halyard/device_info.hpp"
+#include "halyard/fence.hpp"
+#include "halyard/graph.hpp"
+#include "halyard/kernel.hpp"
+#include "halyard/program.hpp"
+
+struct HalyardBackend;
+
+namespace halyard {
+
+enum class Severity : std::uint8_t { warning, error };
+
+/// Which backends to look in, and how.
+struct BackendsDesc {
+  /// Backends beside the built-in ones (see backend.h), which must outlive their devices. One with
+  /// a built-in backend's name replaces it.
+  std::vector<const HalyardBackend*> extra{};
+  /// Settings named "backend.key". "vulkan.loader" is the library to open in place of the system's
+  /// Vulkan loader.
+  std::vector<std::pair<std::string, std::string>> options{};
+};
+
+struct DeviceDesc {
+  /// A backend ("vulkan") for its best device, or "BACKEND:INDEX". Empty means the best of all.
+  std::string name{};
+  /// Capabilities to go without, and optimisations to turn off: "reorder" keeps commands in the
+  /// order written. A name that nothing answers to is an error.
+  std::vector<std::string> disable{};
+  /// Whether out-of-range shader access is contained; DeviceInfo::robustness says how tightly.
+  bool robust = true;
+  /// Turns on the backend's own checks. For Vulkan that is the Khronos validation layer, with
+  /// synchronisation validation of shader accesses; it is an error if the layer is not installed.
+  bool validate = false;
+  /// Receives what those checks find, on any thread, until the last object of the device is gone.
+  /// It must not throw or call Halyard.
+  std::function<void(Severity, std::string_view)> on_message{};
+  /// The size that a staging ring may reach. There is one for each direction and queue, for each
+  /// thread that is transferring at the same moment. One graph's data may exceed it.
+  std::uint64_t staging_size = std::uint64_t{32} << 20;
+  BackendsDesc backends{};
+};
+
+/// Every call is safe from any thread. A call that fails for bad input has made no driver call and
+/// changed nothing.
+class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
+ public:
+  /// As opened: without what DeviceDesc turned off.
+  const DeviceInfo& info() const;
+  Result<std::vector<MemoryHeap>> memory() const;
+  Counters counters() const;
+
+  Result<Buffer> create_buffer(const BufferDesc& desc) const;
+  Result<Kernel> create_kernel(const KernelDesc& desc) const;
+  Result<BindGroup> create_bind_group(const BindGroupDesc& desc) const;
+
+  /// Chooses the order, barriers, transient memory and bindings, once.
+  Result<Program> compile(const Graph& graph, const ProgramDesc& desc = {}) const;
+
+  /// Replays a Program. With slot bindings that it has seen lately, the cost does not depend on the
+  /// number of commands. Submitting blocks only when 256 submissions are unfinished on the queue.
+  Result<Fence> submit(const Program& program, const List<SlotBinding>& slots = {},
+                       const SubmitDesc& desc = {}) const;
+  /// Plans, records and runs a Graph once, from pools: in a steady state it allocates nothing. It
+  /// also blocks while the staging ring has no room for the graph's data.
+  Result<Fence> submit(const Graph& graph, const List<SlotBinding>& slots = {},
+                       const SubmitDesc& desc = {}) const;
+
+  /// Writes `bytes` to the start of a Buffer's range, in order with other submissions. The bytes
+  /// are staged before this returns, so it blocks while more than a staging ring's worth are left.
+  /// On Queue::transfer it is a background upload, ordered only against users of those bytes.
+  Result<Fence> upload(const Range& to, Bytes bytes, const SubmitDesc& desc = {}) const;
+  /// Fills `bytes` from the start of a Buffer's range, after what has been submitted, and blocks
+  /// until they are there. To read without blocking, copy to a `read_back` buffer and map it.
+  Result<> read(const Range& from, std::span<std::byte> bytes, const SubmitDesc& desc = {}) const;
+
+  /// Blocks until all that has been submitted is done.
+  Result<> wait_idle() const;
+};
+
+struct DeviceList {
+  struct Unavailable {
+    std::string backend{};
+    Error reason{};
+  };
+
+  std::vector<DeviceInfo> devices{};  ///< The best first.
+  std::vector<Unavailable> unavailable{};
+};
+
+/// Lists the devices of every backend. A backend that has none is listed with the reason.
+HALYARD_API Result<DeviceList> list_devices(const BackendsDesc& desc = {});
+
+HALYARD_API Result<Device> open_device(const DeviceDesc& desc = {});
+
+}  // namespace halyard

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "halyard/export.h"
+
+namespace halyard {
+
+/// In the order that open_device prefers them.
+enum class DeviceKind : std::uint8_t { discrete_gpu, integrated_gpu, virtual_gpu, other, cpu };
+
+/// How tightly a shader's out-of-range access through a binding is contained. Access through a
+/// buffer address is never contained.
+enum class Robustness : std::uint8_t {
+  none,    ///< Not at all.
+  buffer,  ///< To the memory of the bound buffer.
+  range,   ///< To the bound range: reads outside it give zero, and writes are dropped.
+};
+
+HALYARD_API std::string_view to_string(DeviceKind kind);
+HALYARD_API std::string_view to_string(Robustness robustness);
+
+/// Sizes and alignments are in bytes.
+struct Limits {
+  std::uint64_t max_buffer_size = 0;
+  std::uint64_t max_storage_range = 0;
+  std::uint64_t max_uniform_range = 0;
+  std::uint32_t storage_alignment = 0;     ///< Of a storage binding's offset.
+  std::uint32_t uniform_alignment = 0;     ///< Of a uniform binding's offset.
+  std::uint32_t max_storage_bindings = 0;  ///< Used by one kernel.
+  std::uint32_t max_uniform_bindings = 0;
+  std::uint32_t max_push_size = 0;
+  std::array<std::uint32_t, 3> max_groups{};
+  std::array<std::uint32_t, 3> max_group_size{};
+  std::uint32_t max_group_invocations = 0;
+  std::uint32_t max_workgroup_memory = 0;
+  std::uint32_t min_subgroup_size = 0;
+  std::uint32_t max_subgroup_size = 0;
+  std::uint32_t max_subgroups_per_group = 0;  ///< Where a subgroup size is required.
+};
+
+struct HALYARD_API DeviceInfo {
+  std::string backend{};    ///< Such as "vulkan".
+  std::uint32_t index = 0;  ///< Among that backend's devices.
+  std::string name{};
+  std::string vendor{};
+  std::uint32_t vendor_id = 0;  ///< The PCI or Khronos id.
+  std::uint32_t device_id = 0;
+  std::string driver{};  ///< Its name and version, and the API's version.
+  DeviceKind kind = DeviceKind::other;
+  std::uint64_t memory_size = 0;  ///< Of the largest heap that is local to the device.
+  bool unified_memory = false;    ///< Whether the device and the host share that memory.
+  Robustness robustness = Robustness::none;
+  Limits limits{};
+  std::vector<std::string> capabilities{};    ///< Sorted; see capability.hpp.
+  std::vector<std::string> shader_formats{};  ///< The Variant::format names that it runs.
+
+  bool has(std::string_view capability) const;
+};
+
+struct MemoryHeap {
+  bool device_local = false;
+  std::uint64_t size = 0;
+  /// What this process can use before allocations fail or slow down, and what it uses now. They are
+  /// the driver's figures where it gives any, and estimates elsewhere.
+  std::uint64_t budget = 0;
+  std::uint64_t usage = 0;
+  std::uint64_t buffer_bytes = 0;  ///< In this Device's buffers, staging and transients included.
+};
+
+}  // namespace halyard

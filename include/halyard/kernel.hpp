@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "halyard/bundle.hpp"
+#include "halyard/entry_point.hpp"
+#include "halyard/handle.hpp"
+
+namespace halyard {
+
+namespace detail {
+struct KernelState;
+}
+
+/// A number or truth value, to be converted to the type that a shader declares.
+class HALYARD_API Scalar {
+ public:
+  Scalar() = default;
+  Scalar(bool value) : value_(value) {}
+  Scalar(std::signed_integral auto value) : value_(std::int64_t{value}) {}
+  Scalar(std::unsigned_integral auto value) : value_(std::uint64_t{value}) {}
+  Scalar(std::floating_point auto value) : value_(static_cast<double>(value)) {}
+  Scalar(const char*) = delete;
+
+  /// The value's size_of(type) bytes, zero-extended. Floating-point types round to nearest. A value
+  /// that the type cannot hold (1.5 or 300 as an int8, 2 as a boolean) is an error.
+  Result<std::uint64_t> to_bits(ScalarType type) const;
+
+ private:
+  std::variant<bool, std::int64_t, std::uint64_t, double> value_;
+};
+
+/// A value for a specialisation constant: `{"columns", 4096}`, or by id `{0, 4096}`.
+struct Constant {
+  class Key {
+   public:
+    Key(const char* name) : value_(name) {}
+    Key(std::string name) : value_(std::move(name)) {}
+    Key(int id) : value_(static_cast<std::uint32_t>(id)) {}
+    Key(std::uint32_t id) : value_(id) {}
+
+   private:
+    friend struct detail::Internals;
+    std::variant<std::string, std::uint32_t> value_;
+  };
+
+  Key key;
+  Scalar value{};
+};
+
+struct KernelDesc {
+  std::string_view label{};  ///< Defaults to the entry point's name.
+  Bundle bundle{};
+  std::string_view entry{};  ///< May be empty if the bundle has one entry point.
+  std::vector<Constant> constants{};
+  /// A subgroup size that the kernel must run with; zero lets the driver choose. Needs
+  /// capability::subgroup_size_control, unless it is the only size that the device has.
+  std::uint32_t subgroup_size = 0;
+};
+
+/// A compute entry point, specialised and compiled for a device.
+class HALYARD_API Kernel : public detail::Handle<detail::KernelState> {
+ public:
+  std::string_view label() const;
+  const EntryPoint& entry_point() const;
+  /// The variant that the device runs.
+  const Variant& variant() const;
+  /// Invocations in a workgroup, after specialisation.
+  std::array<std::uint32_t, 3> group_size() const;
+};
+
+}  // namespace halyard

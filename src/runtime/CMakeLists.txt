@@ -1,0 +1,2 @@
+add_library(halyard INTERFACE)
+add_library(halyard::halyard ALIAS halyard)

@@ -1,0 +1,83 @@
+"""Runs the linters over the checkout, or over the named files. Any warning is a failure."""
+
+import argparse
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def project_files() -> list[Path]:
+    listing = subprocess.check_output(
+        ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], cwd=ROOT, text=True
+    )
+    return [ROOT / name for name in listing.split("\0") if (ROOT / name).is_file()]
+
+
+def run(command: list[str | Path], files: list[Path]) -> bool:
+    """Runs a tool over `files`, if there are any, and shows its output if it fails."""
+    if not files:
+        return True
+    done = subprocess.run([*command, *files], cwd=ROOT, capture_output=True, text=True, check=False)
+    if done.returncode:
+        print(done.stdout + done.stderr, end="", flush=True)
+    return done.returncode == 0
+
+
+def tidy(tools: Path, build: Path, files: list[Path]) -> bool:
+    # Clang has to read the headers of the g++ that the build uses, not the system's.
+    environment = Path(os.environ["HALYARD_ENV"])
+    triple = "x86_64-conda-linux-gnu"
+    flags = [
+        f"--target={triple}",
+        f"--gcc-toolchain={environment}",
+        f"--sysroot={environment / triple / 'sysroot'}",
+        f"-isystem{environment / 'include'}",
+        "-Wno-unknown-warning-option",
+    ]
+    command: list[str | Path] = [tools / "clang-tidy", "--quiet", "-p", build]
+    command += [f"--extra-arg={flag}" for flag in flags]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(lambda file: run(command, [file]), files))
+    return all(results)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tools", type=Path, required=True, help="the folder with the linters")
+    parser.add_argument("--build", type=Path, required=True, help="a configured build folder")
+    parser.add_argument("--fix", action="store_true", help="only format, in place")
+    parser.add_argument("files", type=Path, nargs="*")
+    arguments = parser.parse_args()
+    tools: Path = arguments.tools
+
+    files = [file.resolve() for file in arguments.files] or project_files()
+    cpp = [file for file in files if file.suffix in {".cpp", ".hpp", ".c", ".h"}]
+    units = [file for file in cpp if file.suffix == ".cpp"]
+    python = [file for file in files if file.suffix == ".py"]
+    typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
+
+    if arguments.fix:
+        done = [run([tools / "clang-format", "-i"], cpp), run([tools / "ruff", "format"], python)]
+        return 0 if all(done) else 1
+
+    checks = {
+        "clang-format": lambda: run([tools / "clang-format", "--dry-run", "--Werror"], cpp),
+        "ruff format": lambda: run([tools / "ruff", "format", "--check"], python),
+        "ruff check": lambda: run([tools / "ruff", "check"], python),
+        "mypy": lambda: run([tools / "mypy", "--python-executable", sys.executable], typed),
+        "clang-tidy": lambda: tidy(tools, arguments.build, units),
+    }
+    failed = False
+    for name, check in checks.items():
+        passed = check()
+        print(f"{name}: {'ok' if passed else 'FAILED'}", flush=True)
+        failed |= not passed
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
