@@ -1,0 +1,54 @@
+#version 450
+// y = clamp((w x) >> shift, -127, 127), for an int8 matrix w stored by rows and int8 vectors.
+// Dispatch rows / rows_per_group groups.
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_integer_dot_product : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+
+layout(constant_id = 0) const uint columns = 4096;  // A multiple of 16.
+layout(constant_id = 1) const uint shift = 12;
+layout(constant_id = 2) const uint rows_per_group = 4;  // A multiple of 4.
+layout(local_size_x = 128, local_size_x_id = 3) in;
+
+layout(binding = 0) readonly buffer X { ivec4 x[]; };
+layout(binding = 1) writeonly buffer Y { int y[]; };
+layout(binding = 2) readonly buffer W { ivec4 w[]; };
+
+const uint vectors_per_row = columns / 16;
+
+shared int sums[rows_per_group];
+
+int dot16(ivec4 a, ivec4 b) {
+  return dotPacked4x8EXT(a.x, b.x) + dotPacked4x8EXT(a.y, b.y) + dotPacked4x8EXT(a.z, b.z) +
+         dotPacked4x8EXT(a.w, b.w);
+}
+
+void main() {
+  const uint thread = gl_LocalInvocationIndex;
+  const uint group_size = gl_WorkGroupSize.x;
+  const uint first_row = gl_WorkGroupID.x * rows_per_group;
+  for (uint row = thread; row < rows_per_group; row += group_size) sums[row] = 0;
+  barrier();
+
+  // Every thread works on every row, so it does not matter how threads form subgroups.
+  for (uint row = 0; row < rows_per_group; row += 4) {
+    ivec4 sum = ivec4(0);
+    for (uint column = thread; column < vectors_per_row; column += group_size) {
+      const ivec4 inputs = x[column];
+      [[unroll]] for (uint i = 0; i < 4; ++i) {
+        sum[i] += dot16(w[(first_row + row + i) * vectors_per_row + column], inputs);
+      }
+    }
+    sum = subgroupAdd(sum);
+    if (subgroupElect()) {
+      [[unroll]] for (uint i = 0; i < 4; ++i) atomicAdd(sums[row + i], sum[i]);
+    }
+  }
+  barrier();
+
+  for (uint row = thread * 4; row < rows_per_group; row += group_size * 4) {
+    const ivec4 sum = ivec4(sums[row], sums[row + 1], sums[row + 2], sums[row + 3]);
+    const ivec4 bytes = clamp(sum >> shift, -127, 127) & 0xff;
+    y[(first_row + row) / 4] = bytes.x | bytes.y << 8 | bytes.z << 16 | bytes.w << 24;
+  }
+}
