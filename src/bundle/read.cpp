@@ -1,0 +1,167 @@
+#include "bundle/read.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <utility>
+
+#include "bundle/check.hpp"
+#include "bundle/header.hpp"
+#include "bundle_generated.h"
+
+namespace halyard::bundle {
+namespace {
+
+using std::to_string;
+
+std::unexpected<Error> invalid(std::string message) {
+  return std::unexpected(Error{ErrorCode::invalid_bundle, std::move(message)});
+}
+
+std::unexpected<Error> damaged(const std::string& cause) {
+  return invalid("the bundle is damaged: " + cause);
+}
+
+bool is_aligned(const void* address) {
+  return reinterpret_cast<std::uintptr_t>(address) % kAlignment == 0;
+}
+
+/// The bytes after the header, if they are the ones that were written.
+Result<Bytes> intact_body(Bytes bytes) {
+  const Bytes start = bytes.first(std::min(bytes.size(), kMagic.size()));
+  if (!std::ranges::equal(start, bytes_of(kMagic).first(start.size()))) {
+    return invalid("not a Halyard bundle: it does not start with the magic number");
+  }
+  if (bytes.size() < sizeof(Header)) {
+    return invalid("the bundle is truncated: " + to_string(bytes.size()) +
+                   " bytes are too few for its header");
+  }
+  Header header;
+  std::memcpy(&header, bytes.data(), sizeof header);
+  if (header.version > kVersion) {
+    return invalid("the bundle has format version " + to_string(header.version) +
+                   ", which is newer than this library's " + to_string(kVersion));
+  }
+  if (header.version == 0) return damaged("its format version is 0");
+
+  const Bytes body = bytes.subspan(sizeof header);
+  if (body.size() != header.body_size) {
+    const std::string sizes =
+        "its body has " + to_string(body.size()) + " bytes, not " + to_string(header.body_size);
+    return body.size() < header.body_size ? invalid("the bundle is truncated: " + sizes)
+                                          : damaged(sizes);
+  }
+  if (checksum(body) != header.body_checksum) return damaged("its checksum does not match");
+  return body;
+}
+
+/// The root table, if it is safe to convert: this checks what the schema cannot say, too.
+Result<const schema::Bundle*> verified_root(Bytes body) {
+  if (body.size() >= FLATBUFFERS_MAX_BUFFER_SIZE) return damaged("it is larger than 2 GiB");
+  flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(body.data()), body.size());
+  if (!schema::VerifyBundleBuffer(verifier)) return damaged("its tables are malformed");
+
+  const schema::Bundle* root = schema::GetBundle(body.data());
+  for (const schema::Payload* payload : *root->payloads()) {
+    if (payload->code()->size() != 0 && !is_aligned(payload->code()->data())) {
+      return damaged("a payload is misaligned");
+    }
+  }
+  for (const schema::EntryPoint* entry : *root->entry_points()) {
+    if (entry->group_size()->size() != 3) return damaged("a group size is not three-dimensional");
+    for (const schema::Variant* variant : *entry->variants()) {
+      if (variant->payload() >= root->payloads()->size()) {
+        return damaged("a variant's payload is missing");
+      }
+    }
+  }
+  return root;
+}
+
+template <class Stored, class Convert>
+auto convert_all(const flatbuffers::Vector<Stored>* stored, Convert convert) {
+  std::vector<decltype(convert(*stored->Get(0)))> converted;
+  converted.reserve(stored->size());
+  for (const auto* item : *stored) converted.push_back(convert(*item));
+  return converted;
+}
+
+std::string text(const flatbuffers::String& stored) { return stored.str(); }
+
+BindingInfo binding(const schema::Binding& stored) {
+  return {.names = convert_all(stored.names(), text),
+          .kind = static_cast<BindingKind>(stored.kind()),
+          .access = static_cast<Access>(stored.access()),
+          .set = stored.set(),
+          .binding = stored.binding(),
+          .min_size = stored.min_size()};
+}
+
+PushMember push_member(const schema::PushMember& stored) {
+  return {.name = stored.name()->str(),
+          .type = static_cast<ScalarType>(stored.type()),
+          .offsets = {stored.offsets()->begin(), stored.offsets()->end()}};
+}
+
+ConstantInfo constant(const schema::Constant& stored) {
+  return {.name = stored.name()->str(),
+          .id = stored.id(),
+          .type = static_cast<ScalarType>(stored.type()),
+          .default_bits = stored.default_bits()};
+}
+
+SizeTerm size_term(const schema::SizeTerm& stored) {
+  return {.scale = stored.scale(), .constant_id = stored.constant_id()};
+}
+
+BindingSite binding_site(const schema::BindingSite& stored) {
+  return {stored.index(), stored.set_word(), stored.binding_word()};
+}
+
+Variant variant(const schema::Variant& stored, const schema::Bundle& root) {
+  const schema::Payload& payload = *root.payloads()->Get(stored.payload());
+  return {.name = stored.name()->str(),
+          .format = payload.format()->str(),
+          .code = std::as_bytes(std::span(payload.code()->data(), payload.code()->size())),
+          .symbol = stored.symbol()->str(),
+          .capabilities = convert_all(stored.capabilities(), text),
+          .binding_sites = convert_all(stored.binding_sites(), binding_site)};
+}
+
+EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& root) {
+  const auto& group = *stored.group_size();
+  return {.name = stored.name()->str(),
+          .stage = static_cast<Stage>(stored.stage()),
+          .bindings = convert_all(stored.bindings(), binding),
+          .push_size = stored.push_size(),
+          .push_members = convert_all(stored.push_members(), push_member),
+          .constants = convert_all(stored.constants(), constant),
+          .group_size = {size_term(*group[0]), size_term(*group[1]), size_term(*group[2])},
+          .workgroup_memory = convert_all(stored.workgroup_memory(), size_term),
+          .uses_addresses = stored.uses_addresses(),
+          .variants = convert_all(stored.variants(),
+                                  [&](const auto& each) { return variant(each, root); })};
+}
+
+}  // namespace
+
+Result<std::vector<EntryPoint>> read(Bytes bytes) {
+  static_assert(sizeof(Header) % kAlignment == 0);
+  if (!is_aligned(bytes.data())) {
+    return std::unexpected(
+        Error{ErrorCode::misaligned,
+              "a bundle's address must be a multiple of " + to_string(kAlignment)});
+  }
+  const auto body = intact_body(bytes);
+  if (!body) return std::unexpected(body.error());
+  const auto root = verified_root(*body);
+  if (!root) return std::unexpected(root.error());
+
+  auto entry_points = convert_all((*root)->entry_points(),
+                                  [&](const auto& each) { return entry_point(each, **root); });
+  if (const auto problem = find_inconsistency(entry_points)) return damaged(*problem);
+  return entry_points;
+}
+
+}  // namespace halyard::bundle

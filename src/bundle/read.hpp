@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "halyard/bytes.hpp"
+#include "halyard/entry_point.hpp"
+#include "halyard/error.hpp"
+
+namespace halyard::bundle {
+
+/// What a bundle's first byte must be aligned to. Every payload in it then is, too.
+inline constexpr std::size_t kAlignment = 8;
+
+/// Verifies a whole bundle and returns its entry points, whose Variant::code borrows from `bytes`.
+/// A damaged, truncated or too-new bundle is ErrorCode::invalid_bundle.
+Result<std::vector<EntryPoint>> read(Bytes bytes);
+
+}  // namespace halyard::bundle

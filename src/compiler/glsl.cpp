@@ -1,0 +1,178 @@
+#include "compiler/glsl.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <span>
+#include <sstream>
+#include <string>
+#include <utility>
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include "compiler/failure.hpp"
+
+namespace halyard::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kDefaultVersion = 450;
+constexpr std::size_t kMaxIncludeDepth = 64;
+
+std::optional<EShLanguage> stage_of(const fs::path& path) {
+  const fs::path ending = path.extension();
+  if (ending == ".comp") return EShLangCompute;
+  if (ending == ".vert") return EShLangVertex;
+  if (ending == ".frag") return EShLangFragment;
+  return std::nullopt;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return text.starts_with(kMark) ? text.substr(kMark.size()) : text;
+}
+
+/// Finds `"file"` beside the including file and then in the directories; `<file>` only in those.
+class Includer final : public glslang::TShader::Includer {
+ public:
+  Includer(std::span<const fs::path> directories, SourceFiles& files)
+      : directories_(directories), files_(files) {}
+
+  // When this returns null, glslang goes on to includeSystem.
+  IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override {
+    return open(fs::path(includer).parent_path() / name, depth);
+  }
+
+  IncludeResult* includeSystem(const char* name, const char*, std::size_t depth) override {
+    if (refusal_) return refusal_;
+    for (const fs::path& directory : directories_) {
+      if (IncludeResult* result = open(directory / name, depth)) return result;
+    }
+    return refuse("no such file");
+  }
+
+  // Results live as long as the includer does.
+  void releaseInclude(IncludeResult*) override {}
+
+ private:
+  IncludeResult* open(const fs::path& path, std::size_t depth) {
+    auto contents = files_.read(path);
+    if (!contents && contents.error().code == ErrorCode::not_found) return nullptr;
+    if (!contents) return refuse(std::move(contents.error().message));
+    if (depth > kMaxIncludeDepth) return refuse("includes nest too deeply; is a guard missing?");
+    return keep(path.string(), std::move(*contents));
+  }
+
+  /// glslang takes a result with no name as a failure, and its text as the reason. It tries
+  /// includeSystem after a local failure too, so the first reason is kept for that call.
+  IncludeResult* refuse(std::string reason) { return refusal_ = keep("", std::move(reason)); }
+
+  IncludeResult* keep(const std::string& name, std::string contents) {
+    const auto text = without_byte_order_mark(texts_.emplace_back(std::move(contents)));
+    return &results_.emplace_back(name, text.data(), text.size(), nullptr);
+  }
+
+  std::span<const fs::path> directories_;
+  SourceFiles& files_;
+  std::deque<std::string> texts_;
+  std::deque<IncludeResult> results_;
+  IncludeResult* refusal_ = nullptr;
+};
+
+bool is_identifier(std::string_view name) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  const auto is_allowed = [&](char c) {
+    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+  };
+  return !name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, is_allowed);
+}
+
+/// What glslang reads between `#version` and the rest of the source.
+Result<std::string> make_preamble(std::span<const Define> defines) {
+  std::string preamble = "#extension GL_GOOGLE_include_directive : enable\n";
+  for (const auto& [name, value] : defines) {
+    if (!is_identifier(name)) {
+      return failure(ErrorCode::invalid_argument, "the define '{}' is not an identifier", name);
+    }
+    if (value.find_first_of("\r\n") != std::string::npos || value.ends_with('\\')) {
+      return failure(ErrorCode::invalid_argument, "the value of the define '{}' is not one line",
+                     name);
+    }
+    preamble += fmt::format("#define {} {}\n", name, value);
+  }
+  return preamble;
+}
+
+/// The errors in a glslang log as "file:line: cause", without its warnings and its summary.
+std::unexpected<Error> errors_in(const char* log, const std::string& file) {
+  constexpr std::string_view kPrefix = "ERROR: ";
+  std::string message;
+  std::istringstream lines(log);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with(kPrefix) || line.contains("compilation terminated") ||
+        line.contains("No code generated")) {
+      continue;
+    }
+    line.erase(line.find_last_not_of(' ') + 1).erase(0, kPrefix.size());
+    if (!message.empty()) message += '\n';
+    message += line;
+  }
+  if (message.empty()) message = log;
+  // Errors in an include, in a define or from linking do not say what was being compiled.
+  if (!message.starts_with(file + ':')) message = fmt::format("{}: {}", file, message);
+  return std::unexpected(Error{ErrorCode::invalid_shader, std::move(message)});
+}
+
+/// glslang's tables of built-ins belong to the process. They are slow to make, so they are kept.
+void initialise_glslang() {
+  [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
+}
+
+}  // namespace
+
+bool is_glsl(const fs::path& path) { return stage_of(path).has_value(); }
+
+Result<std::vector<std::uint32_t>> compile_glsl(const fs::path& path, std::string_view text,
+                                                const PackDesc& desc, SourceFiles& files) {
+  const auto preamble = make_preamble(desc.defines);
+  if (!preamble) return std::unexpected(preamble.error());
+  const std::string file = path.string();
+  text = without_byte_order_mark(text);
+  if (!std::in_range<int>(text.size())) {
+    return failure(ErrorCode::limit_exceeded, "{}: a GLSL source must be under 2 GiB", file);
+  }
+
+  initialise_glslang();
+  const EShLanguage stage = stage_of(path).value_or(EShLangCompute);
+  const char* const name = file.c_str();
+  const char* const characters = text.data();
+  const int length = static_cast<int>(text.size());
+  glslang::TShader shader(stage);
+  shader.setStringsWithLengthsAndNames(&characters, &length, &name, 1);
+  shader.setPreamble(preamble->c_str());
+  shader.setEnvInput(glslang::EShSourceGlsl, stage, glslang::EShClientVulkan, 100);
+  shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
+  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
+
+  Includer includer(desc.include_directories, files);
+  if (!shader.parse(GetDefaultResources(), kDefaultVersion, false, EShMsgDefault, includer)) {
+    return errors_in(shader.getInfoLog(), file);
+  }
+  glslang::TProgram program;
+  program.addShader(&shader);
+  if (!program.link(EShMsgDefault)) return errors_in(program.getInfoLog(), file);
+
+  std::vector<std::uint32_t> words;
+  spv::SpvBuildLogger logger;
+  glslang::GlslangToSpv(*program.getIntermediate(stage), words, &logger);
+  if (const std::string log = logger.getAllMessages();
+      log.contains("error: ") || log.contains("Missing functionality: ")) {
+    return failure(ErrorCode::invalid_shader, "{}: {}", file, log);
+  }
+  return words;
+}
+
+}  // namespace halyard::compiler

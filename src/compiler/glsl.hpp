@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "compiler/source_files.hpp"
+#include "halyard/compiler.hpp"
+
+namespace halyard::compiler {
+
+/// Whether the ending of `path` names a GLSL stage.
+bool is_glsl(const std::filesystem::path& path);
+
+/// Compiles `text`, the contents of the GLSL file `path`, to unoptimised SPIR-V 1.5 that keeps its
+/// names and unused declarations. `desc` gives the defines and include directories, and includes
+/// are read through `files`. Errors name the file.
+Result<std::vector<std::uint32_t>> compile_glsl(const std::filesystem::path& path,
+                                                std::string_view text, const PackDesc& desc,
+                                                SourceFiles& files);
+
+}  // namespace halyard::compiler

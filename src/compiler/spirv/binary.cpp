@@ -1,0 +1,95 @@
+#include "compiler/spirv/binary.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <string>
+#include <utility>
+
+#include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/optimizer.hpp>
+#include <spirv/unified1/spirv.hpp11>
+
+#include "compiler/failure.hpp"
+
+namespace halyard::compiler::spirv {
+namespace {
+
+spv_target_env environment_of(const Binary& binary) {
+  return binary.version() <= version(1, 5) ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_3;
+}
+
+Result<> run_validator(const Binary& binary) {
+  spvtools::ValidatorOptions options;
+  options.SetUniformBufferStandardLayout(true);  // Vulkan 1.2 requires it of every device.
+  options.SetAllowLocalSizeId(true);             // Becomes a capability.
+  options.SetScalarBlockLayout(binary.needs_scalar_layout);
+
+  std::string cause;
+  spvtools::SpirvTools tools(environment_of(binary));
+  tools.SetMessageConsumer(
+      [&](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
+        if (level <= SPV_MSG_ERROR && cause.empty()) cause = message;
+      });
+  if (tools.Validate(binary.words.data(), binary.words.size(), options)) return {};
+  cause.erase(cause.find_last_not_of('\n') + 1);
+  return failure(ErrorCode::invalid_shader, "invalid SPIR-V: {}", cause);
+}
+
+bool has_decoration_groups(const Words& words) {
+  for (std::size_t i = kHeaderWords; i < words.size(); i += words[i] >> spv::WordCountShift) {
+    if (static_cast<spv::Op>(words[i] & spv::OpCodeMask) == spv::Op::OpDecorationGroup) return true;
+  }
+  return false;
+}
+
+/// Variables that share a set number through a group could not be renumbered one by one.
+Result<Binary> flatten_decoration_groups(const Binary& binary) {
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  spvtools::Optimizer optimizer(environment_of(binary));
+  optimizer.RegisterPass(spvtools::CreateFlattenDecorationPass());
+  Binary flat{.needs_scalar_layout = binary.needs_scalar_layout};
+  if (!optimizer.Run(binary.words.data(), binary.words.size(), &flat.words, options)) {
+    return failure(ErrorCode::unsupported, "its decoration groups could not be written out");
+  }
+  return flat;
+}
+
+}  // namespace
+
+Result<Words> decode(Bytes file) {
+  constexpr std::size_t kWordSize = sizeof(std::uint32_t);
+  if (file.size() < kHeaderWords * kWordSize || file.size() % kWordSize != 0) {
+    return failure(ErrorCode::invalid_shader,
+                   "not SPIR-V: {} bytes are not a header and a whole number of words",
+                   file.size());
+  }
+  Words words(file.size() / kWordSize);
+  std::memcpy(words.data(), file.data(), file.size());
+  if (words[0] == std::byteswap(spv::MagicNumber)) {
+    for (std::uint32_t& word : words) word = std::byteswap(word);
+  }
+  if (words[0] != spv::MagicNumber) {
+    return failure(ErrorCode::invalid_shader,
+                   "not SPIR-V: it does not start with the magic number");
+  }
+  if (words[1] > version(1, 6)) {
+    return failure(ErrorCode::unsupported, "SPIR-V {}.{} is newer than 1.6, the latest supported",
+                   words[1] >> 16, words[1] >> 8 & 0xFF);
+  }
+  return words;
+}
+
+Result<Binary> validate(Words words) {
+  Binary binary{.words = std::move(words)};
+  // Nothing in a module declares scalar layout: it shows only in failing the stricter rules.
+  if (!run_validator(binary)) {
+    binary.needs_scalar_layout = true;
+    if (const auto valid = run_validator(binary); !valid) return std::unexpected(valid.error());
+  }
+  if (has_decoration_groups(binary.words)) return flatten_decoration_groups(binary);
+  return binary;
+}
+
+}  // namespace halyard::compiler::spirv

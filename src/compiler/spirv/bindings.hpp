@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "compiler/spirv/sizes.hpp"
+#include "compiler/spirv/usage.hpp"
+#include "halyard/entry_point.hpp"
+#include "halyard/error.hpp"
+
+namespace halyard::compiler::spirv {
+
+struct Bindings {
+  std::vector<BindingInfo> list{};
+  std::vector<BindingSite> sites{};
+};
+
+/// An entry point's bindings. Variables with the same set and binding numbers make one.
+Result<Bindings> reflect_bindings(const Module& module, const Sizes& sizes, const Usage& usage);
+
+}  // namespace halyard::compiler::spirv

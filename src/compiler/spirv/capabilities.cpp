@@ -1,0 +1,156 @@
+#include "compiler/spirv/capabilities.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include <fmt/format.h>
+
+#include "halyard/capability.hpp"
+
+namespace halyard::compiler::spirv {
+namespace {
+
+template <std::uint32_t Minor>
+bool has_version(const Module& module) {
+  return module.binary().version() == version(1, Minor);
+}
+
+bool has_scalar_layout(const Module& module) { return module.binary().needs_scalar_layout; }
+
+bool has_local_size_id(const Module& module) {
+  return std::ranges::any_of(module.all(spv::Op::OpExecutionModeId), [](const Instruction& mode) {
+    return mode.as<spv::ExecutionMode>(1) == spv::ExecutionMode::LocalSizeId;
+  });
+}
+
+bool has_workgroup_initialiser(const Module& module) {
+  return std::ranges::any_of(module.all(spv::Op::OpVariable), [](const Instruction& variable) {
+    return variable.as<spv::StorageClass>(0) == spv::StorageClass::Workgroup &&
+           variable.operands.size() > 1;
+  });
+}
+
+/// The types that Vulkan's shaderSubgroupExtendedTypes covers. Doubles are not among them.
+bool is_extended_type(const Module& module, const Instruction& type) {
+  switch (type.op) {
+    case spv::Op::OpTypeVector: return is_extended_type(module, module.definition(type.ids[0]));
+    case spv::Op::OpTypeInt: return type.operands[0] != 32;
+    case spv::Op::OpTypeFloat: return type.operands[0] < 32;
+    default: return false;
+  }
+}
+
+bool has_extended_subgroup_operation(const Module& module) {
+  const auto is_extended_value = [&](Id id) {
+    const Id type = module.definition(id).type;
+    return type != 0 && is_extended_type(module, module.definition(type));
+  };
+  return std::ranges::any_of(module.instructions(), [&](const Instruction& instruction) {
+    return instruction.op >= spv::Op::OpGroupNonUniformElect &&
+           instruction.op <= spv::Op::OpGroupNonUniformQuadSwap &&
+           std::ranges::any_of(instruction.ids, is_extended_value);
+  });
+}
+
+/// A need that no OpCapability declares.
+using Trait = bool (*)(const Module&);
+
+struct Row {
+  std::variant<spv::Capability, Trait> cause;
+  std::string_view name;
+};
+
+constexpr std::string_view kEveryDevice{};
+
+using Spv = spv::Capability;
+constexpr auto kRows = std::to_array<Row>({
+    {Spv::Matrix, kEveryDevice},
+    {Spv::Shader, kEveryDevice},
+    {Spv::InputAttachment, kEveryDevice},
+    {Spv::Sampled1D, kEveryDevice},
+    {Spv::Image1D, kEveryDevice},
+    {Spv::SampledBuffer, kEveryDevice},
+    {Spv::ImageBuffer, kEveryDevice},
+    {Spv::ImageQuery, kEveryDevice},
+    {Spv::DerivativeControl, kEveryDevice},
+    {Spv::StorageImageExtendedFormats, kEveryDevice},
+    {Spv::DeviceGroup, kEveryDevice},
+    {Spv::MultiView, kEveryDevice},
+    {Spv::ShaderNonUniform, kEveryDevice},
+
+    {has_version<4>, capability::spirv_1_4},
+    {has_version<5>, capability::spirv_1_5},
+    {has_version<6>, capability::spirv_1_6},
+
+    {Spv::Int8, capability::int8},
+    {Spv::Int16, capability::int16},
+    {Spv::Int64, capability::int64},
+    {Spv::Float16, capability::float16},
+    {Spv::Float64, capability::float64},
+    {Spv::DotProduct, capability::packed_dot},
+    {Spv::DotProductInputAll, capability::packed_dot},
+    {Spv::DotProductInput4x8Bit, capability::packed_dot},
+    {Spv::DotProductInput4x8BitPacked, capability::packed_dot},
+    {Spv::CooperativeMatrixKHR, capability::cooperative_matrix},
+
+    {Spv::StorageBuffer8BitAccess, capability::storage8},
+    {Spv::StorageBuffer16BitAccess, capability::storage16},
+    {Spv::UniformAndStorageBuffer8BitAccess, capability::uniform8},
+    {Spv::UniformAndStorageBuffer16BitAccess, capability::uniform16},
+    {Spv::StoragePushConstant8, capability::push8},
+    {Spv::StoragePushConstant16, capability::push16},
+
+    {Spv::PhysicalStorageBufferAddresses, capability::buffer_address},
+    {has_scalar_layout, capability::scalar_layout},
+    {Spv::VariablePointers, capability::variable_pointers},
+    {Spv::VariablePointersStorageBuffer, capability::variable_pointers},
+    {Spv::VulkanMemoryModel, capability::memory_model},
+    {Spv::VulkanMemoryModelDeviceScope, capability::memory_model},
+    {Spv::Int64Atomics, capability::int64_atomics},
+    {Spv::AtomicFloat32AddEXT, capability::float32_atomic_add},
+    {has_workgroup_initialiser, capability::zeroed_workgroup_memory},
+
+    {has_local_size_id, capability::local_size_id},
+    {Spv::GroupNonUniform, capability::subgroup_basic},
+    {Spv::GroupNonUniformVote, capability::subgroup_vote},
+    {Spv::GroupNonUniformArithmetic, capability::subgroup_arithmetic},
+    {Spv::GroupNonUniformBallot, capability::subgroup_ballot},
+    {Spv::GroupNonUniformShuffle, capability::subgroup_shuffle},
+    {Spv::GroupNonUniformShuffleRelative, capability::subgroup_shuffle_relative},
+    {Spv::GroupNonUniformClustered, capability::subgroup_clustered},
+    {Spv::GroupNonUniformQuad, capability::subgroup_quad},
+    {has_extended_subgroup_operation, capability::subgroup_extended_types},
+
+    {Spv::ShaderClockKHR, capability::shader_clock},
+});
+
+std::string name_of(spv::Capability declared) {
+  for (const Row& row : kRows) {
+    const auto* cause = std::get_if<spv::Capability>(&row.cause);
+    if (cause && *cause == declared) return std::string(row.name);
+  }
+  const std::string_view known = spv::CapabilityToString(declared);
+  return known == "Unknown" ? fmt::format("spirv-capability-{}", std::to_underlying(declared))
+                            : fmt::format("spirv-capability-{}", known);
+}
+
+}  // namespace
+
+std::vector<std::string> required_capabilities(const Module& module) {
+  std::set<std::string> names;
+  for (const Instruction& declaration : module.all(spv::Op::OpCapability)) {
+    names.insert(name_of(declaration.as<spv::Capability>(0)));
+  }
+  for (const Row& row : kRows) {
+    const auto* trait = std::get_if<Trait>(&row.cause);
+    if (trait && (*trait)(module)) names.emplace(row.name);
+  }
+  names.erase(std::string(kEveryDevice));
+  return {names.begin(), names.end()};
+}
+
+}  // namespace halyard::compiler::spirv

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "compiler/spirv/module.hpp"
+#include "compiler/spirv/sizes.hpp"
+#include "halyard/entry_point.hpp"
+
+namespace halyard::compiler::spirv {
+
+/// Empty for what is not a scalar, and for those that ScalarType lacks, such as bfloat16.
+std::optional<ScalarType> scalar_type(const Instruction& type);
+
+/// The bytes in a number, truth value or address; zero for any other type.
+std::uint32_t scalar_size(const Instruction& type);
+
+/// A type inside a block, with the layout that the enclosing member's decorations give it.
+struct LaidOut {
+  const Instruction* type = nullptr;
+  std::uint64_t offset = 0;  ///< From the start of the block.
+  std::uint32_t matrix_stride = 0;
+  bool row_major = false;
+};
+
+/// How many members, elements, columns or components a type has. Zero for a scalar, and for an
+/// array whose length is not fixed.
+std::uint64_t part_count(const Instruction& type, const Sizes& sizes);
+
+/// One of those parts.
+LaidOut part(const Module& module, const LaidOut& whole, std::uint64_t index);
+
+/// Where the last scalar ends, taking arrays whose length is not fixed as empty.
+std::uint64_t end_of(const Module& module, const Sizes& sizes, const LaidOut& whole);
+
+}  // namespace halyard::compiler::spirv

@@ -1,0 +1,83 @@
+#include "compiler/spirv/usage.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace halyard::compiler::spirv {
+namespace {
+
+bool is_global_variable(const Instruction& instruction) {
+  return instruction.op == spv::Op::OpVariable &&
+         instruction.as<spv::StorageClass>(0) != spv::StorageClass::Function;
+}
+
+bool yields_address(const Module& module, const Instruction& instruction) {
+  if (instruction.type == 0) return false;
+  const Instruction& type = module.definition(instruction.type);
+  return (type.op == spv::Op::OpTypePointer || type.op == spv::Op::OpTypeUntypedPointerKHR) &&
+         type.as<spv::StorageClass>(0) == spv::StorageClass::PhysicalStorageBuffer;
+}
+
+struct CallTree {
+  const Instruction* entry_point = nullptr;
+  std::set<Id> reached{};  ///< Functions and module-scope variables.
+  bool uses_addresses = false;
+
+  bool uses(Id variable) const { return reached.contains(variable); }
+  /// From SPIR-V 1.4 on, an entry point lists its buffers, and may list some that it never uses.
+  bool lists(Id variable) const {
+    return std::ranges::find(entry_point->ids, variable) != entry_point->ids.end();
+  }
+};
+
+CallTree walk(const Module& module, const Instruction& entry_point) {
+  const Id root = entry_point.operands[1];
+  CallTree tree{.entry_point = &entry_point, .reached = {root}};
+  for (std::vector<Id> pending{root}; !pending.empty();) {
+    const Instruction& next = module.definition(pending.back());
+    pending.pop_back();
+    // A variable is followed too, as its initialiser may point to another.
+    const auto code = is_global_variable(next) ? std::span(&next, 1) : module.body(next.result);
+    for (const Instruction& instruction : code) {
+      tree.uses_addresses |= yields_address(module, instruction);
+      for (const Id id : instruction.ids) {
+        const Instruction& operand = module.definition(id);
+        const bool follow = operand.op == spv::Op::OpFunction || is_global_variable(operand);
+        if (follow && tree.reached.insert(id).second) pending.push_back(id);
+      }
+    }
+  }
+  return tree;
+}
+
+/// A variable belongs to the entry points that use it, or else to those that list it, or else to
+/// all of them.
+bool belongs_to(const CallTree& tree, Id variable, std::span<const CallTree> trees) {
+  for (const auto claims : {&CallTree::uses, &CallTree::lists}) {
+    const auto claims_it = [&](const CallTree& each) { return (each.*claims)(variable); };
+    if (std::ranges::any_of(trees, claims_it)) return claims_it(tree);
+  }
+  return true;
+}
+
+}  // namespace
+
+std::vector<Usage> find_usage(const Module& module) {
+  std::vector<CallTree> trees;
+  for (const Instruction& entry_point : module.all(spv::Op::OpEntryPoint)) {
+    trees.push_back(walk(module, entry_point));
+  }
+  std::vector<Usage> usages;
+  for (const CallTree& tree : trees) {
+    Usage& usage = usages.emplace_back(
+        Usage{.entry_point = tree.entry_point, .uses_addresses = tree.uses_addresses});
+    for (const Instruction& variable : module.all(spv::Op::OpVariable)) {
+      if (!is_global_variable(variable) || !belongs_to(tree, variable.result, trees)) continue;
+      usage.variables.push_back(
+          {&variable, tree.uses(variable.result) ? Access::read_write : Access::none});
+    }
+  }
+  return usages;
+}
+
+}  // namespace halyard::compiler::spirv
