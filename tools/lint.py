@@ -4,6 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -64,7 +65,7 @@ def main() -> int:
         done = [run([tools / "clang-format", "-i"], cpp), run([tools / "ruff", "format"], python)]
         return 0 if all(done) else 1
 
-    checks = {
+    checks: dict[str, Callable[[], bool]] = {
         "clang-format": lambda: run([tools / "clang-format", "--dry-run", "--Werror"], cpp),
         "ruff format": lambda: run([tools / "ruff", "format", "--check"], python),
         "ruff check": lambda: run([tools / "ruff", "check"], python),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 /// Names of the optional things a device can do. A device turns on all that it has, and a shader
@@ -55,5 +56,44 @@ inline constexpr std::string_view subgroup_size_control = "subgroup-size-control
 inline constexpr std::string_view shader_clock = "shader-clock";
 /// Queue::transfer runs beside Queue::main. Without this, both are one queue.
 inline constexpr std::string_view transfer_queue = "transfer-queue";
+
+/// All of the above.
+inline constexpr std::array all{spirv_1_4,
+                                spirv_1_5,
+                                spirv_1_6,
+                                int8,
+                                int16,
+                                int64,
+                                float16,
+                                float64,
+                                packed_dot,
+                                packed_dot_accelerated,
+                                cooperative_matrix,
+                                storage8,
+                                storage16,
+                                uniform8,
+                                uniform16,
+                                push8,
+                                push16,
+                                buffer_address,
+                                scalar_layout,
+                                variable_pointers,
+                                memory_model,
+                                int64_atomics,
+                                float32_atomic_add,
+                                zeroed_workgroup_memory,
+                                local_size_id,
+                                subgroup_basic,
+                                subgroup_vote,
+                                subgroup_arithmetic,
+                                subgroup_ballot,
+                                subgroup_shuffle,
+                                subgroup_shuffle_relative,
+                                subgroup_clustered,
+                                subgroup_quad,
+                                subgroup_extended_types,
+                                subgroup_size_control,
+                                shader_clock,
+                                transfer_queue};
 
 }  // namespace halyard::capability

@@ -1,2 +1,29 @@
-add_library(halyard INTERFACE)
+add_library(halyard SHARED
+  backend.cpp
+  bind_group.cpp
+  buffer.cpp
+  bundle.cpp
+  commands.cpp
+  device.cpp
+  device_info.cpp
+  discovery.cpp
+  failure.cpp
+  graph.cpp
+  kernel.cpp
+  one_shot.cpp
+  program.cpp
+  range_rules.cpp
+  ring.cpp
+  scalar.cpp
+  slots.cpp
+  specialisation.cpp
+  timeline.cpp
+  transfer.cpp
+  workspace.cpp)
 add_library(halyard::halyard ALIAS halyard)
+target_include_directories(halyard PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(halyard PUBLIC cxx_std_23)
+target_link_libraries(halyard
+  PRIVATE halyard_internal halyard_bundle halyard_plan halyard_vulkan Threads::Threads)
+target_link_options(halyard PRIVATE
+  $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections,--exclude-libs=ALL,--no-undefined,-Bsymbolic-functions>)

@@ -1,0 +1,18 @@
+add_library(halyard_vulkan STATIC
+  adapter.cpp
+  backend.cpp
+  buffer.cpp
+  device.cpp
+  failure.cpp
+  features.cpp
+  functions.cpp
+  instance.cpp
+  kernel.cpp
+  layout.cpp
+  queue.cpp
+  recording.cpp
+  vma.cpp)
+target_compile_definitions(halyard_vulkan PRIVATE VK_NO_PROTOTYPES VMA_STATS_STRING_ENABLED=0
+  VMA_STATIC_VULKAN_FUNCTIONS=0 VMA_DYNAMIC_VULKAN_FUNCTIONS=1 VMA_VULKAN_VERSION=1002000)
+target_link_libraries(halyard_vulkan
+  PRIVATE halyard_internal halyard_vma Vulkan::Headers ${CMAKE_DL_LIBS})

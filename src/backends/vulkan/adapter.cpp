@@ -1,0 +1,157 @@
+#include "backends/vulkan/adapter.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "halyard/capability.hpp"
+
+namespace halyard::vulkan {
+namespace {
+
+constexpr std::array kFormats{"spirv"};
+
+constexpr auto kVendors = std::to_array<std::pair<std::uint32_t, const char*>>({
+    {0x1002, "AMD"},
+    {0x1010, "Imagination"},
+    {0x106B, "Apple"},
+    {0x10DE, "NVIDIA"},
+    {0x13B5, "Arm"},
+    {0x1414, "Microsoft"},
+    {0x144D, "Samsung"},
+    {0x14E4, "Broadcom"},
+    {0x1AE0, "Google"},
+    {0x5143, "Qualcomm"},
+    {0x8086, "Intel"},
+    {VK_VENDOR_ID_MESA, "Mesa"},
+});
+
+const char* vendor_of(std::uint32_t id) {
+  const auto row = std::ranges::find(kVendors, id, [](const auto& each) { return each.first; });
+  return row != kVendors.end() ? row->second : "unknown";
+}
+
+std::uint32_t kind_of(VkPhysicalDeviceType type) {
+  switch (type) {
+    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return HALYARD_DEVICE_DISCRETE_GPU;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return HALYARD_DEVICE_INTEGRATED_GPU;
+    case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU: return HALYARD_DEVICE_VIRTUAL_GPU;
+    case VK_PHYSICAL_DEVICE_TYPE_CPU: return HALYARD_DEVICE_CPU;
+    default: return HALYARD_DEVICE_OTHER;
+  }
+}
+
+std::uint32_t robustness_of(const Features& features) {
+  if (features.v10.robustBufferAccess == VK_FALSE) return HALYARD_ROBUSTNESS_NONE;
+  return features.robustness2.robustBufferAccess2 != VK_FALSE ? HALYARD_ROBUSTNESS_RANGE
+                                                              : HALYARD_ROBUSTNESS_BUFFER;
+}
+
+std::vector<QueuePlace> choose_queues(std::span<const VkQueueFamilyProperties> families) {
+  constexpr VkQueueFlags kWork = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+  const auto find = [&](VkQueueFlags with, VkQueueFlags without) -> std::optional<std::uint32_t> {
+    for (std::uint32_t index = 0; index < families.size(); ++index) {
+      if ((families[index].queueFlags & (with | without)) == with) return index;
+    }
+    return std::nullopt;
+  };
+  std::optional<std::uint32_t> main = find(kWork, 0);
+  if (!main) main = find(VK_QUEUE_COMPUTE_BIT, 0);
+  if (!main) return {};
+
+  // A family that only transfers is a copy engine, which takes no time from kernels.
+  constexpr VkQueueFlags kVideo = VK_QUEUE_VIDEO_DECODE_BIT_KHR | VK_QUEUE_VIDEO_ENCODE_BIT_KHR;
+  for (const auto other : {find(VK_QUEUE_TRANSFER_BIT, kWork | kVideo),
+                           find(VK_QUEUE_COMPUTE_BIT, VK_QUEUE_GRAPHICS_BIT)}) {
+    if (other && other != main) return {{*main}, {*other}};
+  }
+  if (families[*main].queueCount > 1) return {{*main, 0}, {*main, 1}};
+  return {{*main}};
+}
+
+void describe_memory(const VkPhysicalDeviceMemoryProperties& memory, HalyardDeviceInfo& info) {
+  bool all_local = true;
+  for (const VkMemoryHeap& heap : std::span(memory.memoryHeaps, memory.memoryHeapCount)) {
+    if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) {
+      info.memory_size = std::max(info.memory_size, heap.size);
+    } else {
+      all_local = false;
+    }
+  }
+  info.unified_memory = all_local || info.kind == HALYARD_DEVICE_INTEGRATED_GPU;
+}
+
+void describe_limits(const Properties& properties, HalyardDeviceInfo& info) {
+  const VkPhysicalDeviceLimits& limits = properties.v10.limits;
+  const auto or_else = [](auto value, auto otherwise) { return value != 0 ? value : otherwise; };
+
+  const VkDeviceSize allocation = properties.v11.maxMemoryAllocationSize;
+  info.max_buffer_size =
+      std::min(allocation, or_else(properties.maintenance4.maxBufferSize, allocation));
+  info.max_storage_range = limits.maxStorageBufferRange;
+  info.max_uniform_range = limits.maxUniformBufferRange;
+  info.storage_alignment = static_cast<std::uint32_t>(limits.minStorageBufferOffsetAlignment);
+  info.uniform_alignment = static_cast<std::uint32_t>(limits.minUniformBufferOffsetAlignment);
+
+  // Both kinds also count towards one limit, and a kernel may use the most of each.
+  const std::uint32_t both =
+      std::min(limits.maxPerStageResources, properties.v11.maxPerSetDescriptors);
+  info.max_uniform_bindings = std::min({limits.maxPerStageDescriptorUniformBuffers,
+                                        limits.maxDescriptorSetUniformBuffers, both / 2});
+  info.max_storage_bindings =
+      std::min({limits.maxPerStageDescriptorStorageBuffers, limits.maxDescriptorSetStorageBuffers,
+                both - info.max_uniform_bindings});
+  info.max_push_size = limits.maxPushConstantsSize;
+
+  std::ranges::copy(limits.maxComputeWorkGroupCount, info.max_groups);
+  std::ranges::copy(limits.maxComputeWorkGroupSize, info.max_group_size);
+  info.max_group_invocations = limits.maxComputeWorkGroupInvocations;
+  info.max_workgroup_memory = limits.maxComputeSharedMemorySize;
+  info.min_subgroup_size =
+      or_else(properties.size_control.minSubgroupSize, properties.v11.subgroupSize);
+  info.max_subgroup_size =
+      or_else(properties.size_control.maxSubgroupSize, properties.v11.subgroupSize);
+  info.max_subgroups_per_group = properties.size_control.maxComputeWorkgroupSubgroups;
+}
+
+}  // namespace
+
+std::string version_text(std::uint32_t api_version) {
+  return std::to_string(VK_API_VERSION_MAJOR(api_version)) + "." +
+         std::to_string(VK_API_VERSION_MINOR(api_version)) + "." +
+         std::to_string(VK_API_VERSION_PATCH(api_version));
+}
+
+Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t api_version)
+    : handle(device), support(vk, device, api_version), capabilities_(support.capabilities()) {
+  vk.GetPhysicalDeviceMemoryProperties(device, &memory);
+  std::uint32_t family_count = 0;
+  vk.GetPhysicalDeviceQueueFamilyProperties(device, &family_count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(family_count);
+  vk.GetPhysicalDeviceQueueFamilyProperties(device, &family_count, families.data());
+  queues = choose_queues(families);
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a literal
+  if (queues.size() > 1) capabilities_.push_back(capability::transfer_queue.data());
+
+  const Properties& properties = support.properties;
+  driver_ = std::string(properties.v12.driverName) + " " + properties.v12.driverInfo + ", Vulkan " +
+            version_text(properties.v10.apiVersion);
+}
+
+HalyardDeviceInfo Adapter::describe() const {
+  const VkPhysicalDeviceProperties& device = support.properties.v10;
+  HalyardDeviceInfo info{.name = device.deviceName,
+                         .vendor = vendor_of(device.vendorID),
+                         .driver = driver_.c_str(),
+                         .vendor_id = device.vendorID,
+                         .device_id = device.deviceID,
+                         .kind = kind_of(device.deviceType),
+                         .robustness = robustness_of(support.features),
+                         .plan_parts = HALYARD_PLAN_SETS,
+                         .capabilities = abi::array_of(capabilities_),
+                         .shader_formats = abi::array_of(kFormats)};
+  describe_memory(memory, info);
+  describe_limits(support.properties, info);
+  return info;
+}
+
+}  // namespace halyard::vulkan

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/vulkan/features.hpp"
+#include "halyard/backend.h"
+
+namespace halyard::vulkan {
+
+struct QueuePlace {
+  std::uint32_t family = 0;
+  std::uint32_t index = 0;
+};
+
+/// A physical device of Vulkan 1.2 or later.
+class Adapter {
+ public:
+  Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t api_version);
+
+  /// It borrows from the Adapter, which must then stay where it is.
+  HalyardDeviceInfo describe() const;
+
+  VkPhysicalDevice handle;
+  Support support;
+  VkPhysicalDeviceMemoryProperties memory{};
+  /// The main queue, if it has one that runs kernels; then the transfer queue, if it has a second.
+  std::vector<QueuePlace> queues;
+
+ private:
+  std::string driver_;
+  std::vector<const char*> capabilities_;
+};
+
+/// Such as "1.3.280".
+std::string version_text(std::uint32_t api_version);
+
+}  // namespace halyard::vulkan

@@ -1,0 +1,150 @@
+#include "backends/vulkan/backend.hpp"
+
+#include <cstdio>
+#include <new>
+
+#include "backends/vulkan/device.hpp"
+#include "backends/vulkan/kernel.hpp"
+#include "backends/vulkan/layout.hpp"
+#include "backends/vulkan/recording.hpp"
+
+namespace halyard::vulkan {
+namespace {
+
+HalyardStatus report(HalyardStatus status, const char* message, HalyardError* error) {
+  (void)std::snprintf(error->message, sizeof(error->message), "%s", message);
+  return status;
+}
+
+/// No exception crosses the ABI.
+template <class Call>
+HalyardStatus attempt(HalyardError* error, Call call) {
+  try {
+    call();
+    return HALYARD_OK;
+  } catch (const Failure& failure) {
+    return report(failure.status, failure.what(), error);
+  } catch (const std::bad_alloc&) {
+    return report(HALYARD_OUT_OF_MEMORY, "out of host memory", error);
+  }
+}
+
+template <class Object, class Handle, class... Arguments>
+HalyardStatus make(Handle** out, HalyardError* error, Arguments&&... arguments) {
+  return attempt(error, [&] {
+    *out = reinterpret_cast<Handle*>(new Object(std::forward<Arguments>(arguments)...));
+  });
+}
+
+HalyardStatus create_instance(const HalyardInstanceDesc* desc, HalyardInstance** out,
+                              HalyardError* error) {
+  return make<Instance>(out, error, *desc);
+}
+
+void destroy_instance(HalyardInstance* instance) { delete &from_abi(instance); }
+
+HalyardArray list_devices(HalyardInstance* instance) {
+  return abi::array_of(from_abi(instance).infos);
+}
+
+HalyardStatus open_device(HalyardInstance* instance, const HalyardDeviceDesc* desc,
+                          HalyardDevice** out, HalyardError* error) {
+  return make<Device>(out, error, from_abi(instance), *desc);
+}
+
+void close_device(HalyardDevice* device) { delete &from_abi(device); }
+
+std::uint32_t query_heap(HalyardDevice* device, std::uint32_t index, HalyardHeap* heap) {
+  return from_abi(device).describe_heap(index, *heap) ? 1 : 0;
+}
+
+HalyardStatus create_buffer(HalyardDevice* device, const HalyardBufferDesc* desc,
+                            HalyardBufferInfo* out, HalyardError* error) {
+  const HalyardStatus status = make<Buffer>(&out->buffer, error, from_abi(device), *desc);
+  if (status == HALYARD_OK) {
+    out->mapped = from_abi(out->buffer).mapped();
+    out->address = from_abi(out->buffer).address();
+  }
+  return status;
+}
+
+HalyardStatus create_layout(HalyardDevice* device, const HalyardLayoutDesc* desc,
+                            HalyardLayout** out, HalyardError* error) {
+  return make<Layout>(out, error, from_abi(device), *desc);
+}
+
+HalyardStatus create_kernel(HalyardDevice* device, const HalyardKernelDesc* desc,
+                            HalyardKernel** out, HalyardError* error) {
+  return make<Kernel>(out, error, from_abi(device), *desc);
+}
+
+HalyardStatus create_group(HalyardDevice* /*device*/, const HalyardGroupDesc* desc,
+                           HalyardGroup** out, HalyardCounters* counters, HalyardError* error) {
+  return make<Set>(out, error, from_abi(desc->layout).set(desc->set), desc->descriptors,
+                   desc->resources, *counters);
+}
+
+HalyardStatus create_recording(HalyardDevice* device, std::uint32_t queue, HalyardRecording** out,
+                               HalyardError* error) {
+  return make<Recording>(out, error, from_abi(device), queue);
+}
+
+void destroy(HalyardDevice* /*device*/, std::uint32_t type, void* object) {
+  switch (type) {
+    case HALYARD_OBJECT_BUFFER: delete static_cast<Buffer*>(object); break;
+    case HALYARD_OBJECT_LAYOUT: delete static_cast<Layout*>(object); break;
+    case HALYARD_OBJECT_KERNEL: delete static_cast<Kernel*>(object); break;
+    case HALYARD_OBJECT_GROUP: delete static_cast<Set*>(object); break;
+    case HALYARD_OBJECT_RECORDING: delete static_cast<Recording*>(object); break;
+    default: break;
+  }
+}
+
+HalyardStatus record(HalyardDevice* /*device*/, HalyardRecording* recording,
+                     const HalyardPlan* plan, HalyardCounters* counters, HalyardError* error) {
+  return attempt(error, [&] { from_abi(recording).record(*plan, *counters); });
+}
+
+HalyardStatus submit(HalyardDevice* device, const HalyardSubmitDesc* desc, HalyardError* error) {
+  std::vector<Queue>& queues = from_abi(device).queues;
+  return attempt(error, [&] { queues[desc->signal.queue].submit(*desc, queues); });
+}
+
+HalyardStatus poll(HalyardDevice* device, std::uint32_t queue, std::uint64_t* value,
+                   HalyardError* error) {
+  return attempt(error, [&] { *value = from_abi(device).queues[queue].poll(); });
+}
+
+HalyardStatus wait(HalyardDevice* device, HalyardPoint point, std::uint64_t timeout_ns,
+                   HalyardError* error) {
+  bool in_time = true;
+  const HalyardStatus status = attempt(
+      error, [&] { in_time = from_abi(device).queues[point.queue].wait(point.value, timeout_ns); });
+  return in_time ? status : report(HALYARD_TIMEOUT, "the time ran out", error);
+}
+
+constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
+                                  .abi_version = HALYARD_BACKEND_ABI_VERSION,
+                                  .name = "vulkan",
+                                  .create_instance = create_instance,
+                                  .destroy_instance = destroy_instance,
+                                  .list_devices = list_devices,
+                                  .open_device = open_device,
+                                  .close_device = close_device,
+                                  .query_heap = query_heap,
+                                  .create_buffer = create_buffer,
+                                  .create_layout = create_layout,
+                                  .create_kernel = create_kernel,
+                                  .create_group = create_group,
+                                  .create_recording = create_recording,
+                                  .destroy = destroy,
+                                  .record = record,
+                                  .submit = submit,
+                                  .poll = poll,
+                                  .wait = wait};
+
+}  // namespace
+
+const HalyardBackend& backend() { return kBackend; }
+
+}  // namespace halyard::vulkan

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "halyard/backend.h"
+
+namespace halyard::vulkan {
+
+const HalyardBackend& backend();
+
+}  // namespace halyard::vulkan

@@ -1,0 +1,67 @@
+#include "backends/vulkan/buffer.hpp"
+
+#include <array>
+
+#include "backends/vulkan/device.hpp"
+
+namespace halyard::vulkan {
+namespace {
+
+constexpr VkBufferUsageFlags kUsage =
+    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+    VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+    VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+
+/// Vulkan promises a memory type with these for every buffer.
+constexpr VkMemoryPropertyFlags kCoherent =
+    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+
+/// By HALYARD_INTENT_*. Device memory is required, not preferred: an error is better than weights
+/// that quietly land across the bus.
+constexpr std::array<VmaAllocationCreateInfo, 3> kIntents{{
+    {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE,
+     .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT},
+    {.flags =
+         VMA_ALLOCATION_CREATE_MAPPED_BIT | VMA_ALLOCATION_CREATE_HOST_ACCESS_SEQUENTIAL_WRITE_BIT,
+     .usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST,
+     .requiredFlags = kCoherent},
+    {.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT | VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT,
+     .usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST,
+     .requiredFlags = kCoherent},
+}};
+
+/// So that a shader can read any type through a buffer's address.
+constexpr VkDeviceSize kAlignment = 16;
+
+}  // namespace
+
+Buffer::Buffer(const Device& device, const HalyardBufferDesc& desc)
+    : allocator_(device.allocator.get()) {
+  const bool addressed = device.features.v12.bufferDeviceAddress != VK_FALSE;
+  // Sharing a buffer between families costs nothing, and spares transfers of ownership.
+  const std::array families{device.queues.front().family(), device.queues.back().family()};
+  VkBufferCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = desc.size, .usage = kUsage};
+  if (addressed) info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  if (families[0] != families[1]) {
+    info.sharingMode = VK_SHARING_MODE_CONCURRENT;
+    info.queueFamilyIndexCount = count(families);
+    info.pQueueFamilyIndices = families.data();
+  }
+
+  VmaAllocationInfo made{};
+  check(vmaCreateBufferWithAlignment(allocator_, &info, &kIntents[desc.intent], kAlignment,
+                                     &handle_, &allocation_, &made),
+        "vmaCreateBuffer");
+  mapped_ = made.pMappedData;
+  if (addressed) {
+    const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                          .buffer = handle_};
+    address_ = device.vk.GetBufferDeviceAddress(device.handle.get(), &query);
+  }
+  device.set_label(VK_OBJECT_TYPE_BUFFER, handle_, desc.label);
+}
+
+Buffer::~Buffer() { vmaDestroyBuffer(allocator_, handle_, allocation_); }
+
+}  // namespace halyard::vulkan

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vk_mem_alloc.h>
+
+#include "backends/vulkan/objects.hpp"
+
+namespace halyard::vulkan {
+
+class Buffer {
+ public:
+  Buffer(const Device& device, const HalyardBufferDesc& desc);
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer();
+
+  VkBuffer handle() const { return handle_; }
+  void* mapped() const { return mapped_; }
+  VkDeviceAddress address() const { return address_; }
+
+ private:
+  VmaAllocator allocator_;
+  VkBuffer handle_ = VK_NULL_HANDLE;
+  VmaAllocation allocation_ = nullptr;
+  void* mapped_ = nullptr;
+  VkDeviceAddress address_ = 0;
+};
+
+/// A range of a plan or a group, in Vulkan's terms.
+inline VkDescriptorBufferInfo locate(const HalyardRange& range, const HalyardResource& resource) {
+  return {from_abi(resource.buffer).handle(), resource.offset + range.offset, range.size};
+}
+
+}  // namespace halyard::vulkan

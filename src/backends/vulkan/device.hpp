@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vk_mem_alloc.h>
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "backends/vulkan/buffer.hpp"
+#include "backends/vulkan/instance.hpp"
+#include "backends/vulkan/queue.hpp"
+
+namespace halyard::vulkan {
+
+struct Device {
+  Device(const Instance& owner, const HalyardDeviceDesc& desc);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  /// False if it has no heap of that index.
+  bool describe_heap(std::uint32_t index, HalyardHeap& heap) const;
+  /// Names an object for debuggers and validation messages.
+  void set_label(VkObjectType type, void* object, const char* label) const noexcept;
+  /// A buffer that holds the byte n at offset n, made on first use.
+  VkBuffer byte_table(HalyardCounters& counters);
+
+  const Instance& instance;
+  const Adapter& adapter;
+  Features features;  ///< Those that are on.
+  RootOwner<VkDevice> handle;
+  DeviceFunctions vk;
+  std::unique_ptr<VmaAllocator_T, void (*)(VmaAllocator)> allocator;
+  std::vector<Queue> queues;  ///< By HALYARD_QUEUE_*.
+
+ private:
+  std::mutex byte_table_mutex_;
+  std::optional<Buffer> byte_table_;
+};
+
+}  // namespace halyard::vulkan

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "halyard/backend.h"
+
+namespace halyard::vulkan {
+
+/// Thrown inside this backend, and turned into a status where a call leaves it.
+class Failure : public std::runtime_error {
+ public:
+  Failure(HalyardStatus why, const std::string& message) : runtime_error(message), status(why) {}
+
+  HalyardStatus status;
+};
+
+[[noreturn]] void fail(VkResult result, const char* call);
+
+inline void check(VkResult result, const char* call) {
+  if (result < 0) fail(result, call);
+}
+
+/// Runs one of Vulkan's two-call enumerations; `list` takes the count and the array.
+template <class T, class List>
+std::vector<T> enumerate(const char* call, List list) {
+  std::vector<T> items;
+  for (VkResult result = VK_INCOMPLETE; result == VK_INCOMPLETE;) {
+    std::uint32_t count = 0;
+    check(list(&count, nullptr), call);
+    items.resize(count);
+    if (count == 0) break;
+    result = list(&count, items.data());
+    check(result, call);
+    items.resize(count);
+  }
+  return items;
+}
+
+}  // namespace halyard::vulkan

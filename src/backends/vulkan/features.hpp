@@ -1,0 +1,75 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "backends/vulkan/functions.hpp"
+#include "halyard/backend_array.hpp"
+
+namespace halyard::vulkan {
+
+bool has_extension(std::span<const VkExtensionProperties> offered, std::string_view name);
+
+/// Every feature struct that the backend looks at. Those of Vulkan 1.3 are kept in their
+/// extensions' form, which 1.2 and 1.3 both take.
+struct Features {
+  VkPhysicalDeviceFeatures v10{};
+  VkPhysicalDeviceVulkan11Features v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
+  VkPhysicalDeviceVulkan12Features v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceSynchronization2Features synchronization2{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES};
+  VkPhysicalDeviceDynamicRenderingFeatures dynamic_rendering{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES};
+  VkPhysicalDeviceMaintenance4Features maintenance4{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
+  VkPhysicalDeviceShaderIntegerDotProductFeatures dot{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES};
+  VkPhysicalDeviceSubgroupSizeControlFeatures size_control{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
+  VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeatures zeroing{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ZERO_INITIALIZE_WORKGROUP_MEMORY_FEATURES};
+  VkPhysicalDeviceRobustness2FeaturesEXT robustness2{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT};
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+  VkPhysicalDeviceShaderClockFeaturesKHR clock{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
+  VkPhysicalDeviceCooperativeMatrixFeaturesKHR matrix{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR};
+};
+
+struct Properties {
+  VkPhysicalDeviceProperties v10{};
+  VkPhysicalDeviceVulkan11Properties v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+  VkPhysicalDeviceVulkan12Properties v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
+  VkPhysicalDeviceMaintenance4Properties maintenance4{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES};
+  VkPhysicalDeviceShaderIntegerDotProductProperties dot{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_PROPERTIES};
+  VkPhysicalDeviceSubgroupSizeControlProperties size_control{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+};
+
+/// What a device of Vulkan 1.2 or later offers. What it lacks reads as zero.
+struct Support {
+  Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t version);
+
+  /// Whether it has all that the backend cannot do without.
+  bool meets_floor() const;
+  std::vector<const char*> capabilities() const;
+  /// The features that the floor, these of its capabilities and robustness take.
+  Features features_for(abi::Items<const char*> wanted, bool robust) const;
+  /// Links those of the structs that the device knows, and returns the first.
+  void* chain(Features& structs) const;
+
+  std::uint32_t api_version;  ///< The lesser of the device's and the instance's.
+  std::vector<VkExtensionProperties> offered;
+  std::vector<const char*> extensions;  ///< To enable.
+  Features features;
+  Properties properties;
+};
+
+}  // namespace halyard::vulkan

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+
+namespace halyard::vulkan {
+
+/// Converts to the type of whichever function it is assigned to.
+class AnyFunction {
+ public:
+  explicit AnyFunction(PFN_vkVoidFunction address) : address_(address) {}
+  template <class Function>
+  operator Function() const {
+    return reinterpret_cast<Function>(address_);
+  }
+
+ private:
+  PFN_vkVoidFunction address_;
+};
+
+/// Looks functions up in an instance (or before there is one, in the loader), or in a device.
+struct Lookup {
+  PFN_vkGetInstanceProcAddr in_instance = nullptr;
+  VkInstance instance = VK_NULL_HANDLE;
+  PFN_vkGetDeviceProcAddr in_device = nullptr;
+  VkDevice device = VK_NULL_HANDLE;
+  std::uint32_t api_version = 0;
+
+  AnyFunction optional(const char* name) const;
+  /// Throws if the driver lacks it.
+  AnyFunction operator()(const char* name) const;
+  /// A function of Vulkan 1.3, which before that has its extension's suffix.
+  AnyFunction promoted(const char* name) const;
+};
+
+struct LoaderFunctions {
+  Lookup find;
+  PFN_vkCreateInstance CreateInstance = find("vkCreateInstance");
+  PFN_vkEnumerateInstanceExtensionProperties EnumerateInstanceExtensionProperties =
+      find("vkEnumerateInstanceExtensionProperties");
+  PFN_vkEnumerateInstanceLayerProperties EnumerateInstanceLayerProperties =
+      find("vkEnumerateInstanceLayerProperties");
+  PFN_vkEnumerateInstanceVersion EnumerateInstanceVersion =
+      find.optional("vkEnumerateInstanceVersion");
+};
+
+struct InstanceFunctions {
+  Lookup find;
+  PFN_vkCreateDevice CreateDevice = find("vkCreateDevice");
+  PFN_vkEnumerateDeviceExtensionProperties EnumerateDeviceExtensionProperties =
+      find("vkEnumerateDeviceExtensionProperties");
+  PFN_vkEnumeratePhysicalDevices EnumeratePhysicalDevices = find("vkEnumeratePhysicalDevices");
+  PFN_vkGetDeviceProcAddr GetDeviceProcAddr = find("vkGetDeviceProcAddr");
+  PFN_vkGetPhysicalDeviceFeatures2 GetPhysicalDeviceFeatures2 =
+      find("vkGetPhysicalDeviceFeatures2");
+  PFN_vkGetPhysicalDeviceMemoryProperties GetPhysicalDeviceMemoryProperties =
+      find("vkGetPhysicalDeviceMemoryProperties");
+  PFN_vkGetPhysicalDeviceProperties GetPhysicalDeviceProperties =
+      find("vkGetPhysicalDeviceProperties");
+  PFN_vkGetPhysicalDeviceProperties2 GetPhysicalDeviceProperties2 =
+      find("vkGetPhysicalDeviceProperties2");
+  PFN_vkGetPhysicalDeviceQueueFamilyProperties GetPhysicalDeviceQueueFamilyProperties =
+      find("vkGetPhysicalDeviceQueueFamilyProperties");
+  // These are of VK_EXT_debug_utils.
+  PFN_vkCreateDebugUtilsMessengerEXT CreateDebugUtilsMessengerEXT =
+      find.optional("vkCreateDebugUtilsMessengerEXT");
+  PFN_vkDestroyDebugUtilsMessengerEXT DestroyDebugUtilsMessengerEXT =
+      find.optional("vkDestroyDebugUtilsMessengerEXT");
+  PFN_vkSetDebugUtilsObjectNameEXT SetDebugUtilsObjectNameEXT =
+      find.optional("vkSetDebugUtilsObjectNameEXT");
+};
+
+struct DeviceFunctions {
+  Lookup find;
+  PFN_vkAllocateCommandBuffers AllocateCommandBuffers = find("vkAllocateCommandBuffers");
+  PFN_vkAllocateDescriptorSets AllocateDescriptorSets = find("vkAllocateDescriptorSets");
+  PFN_vkBeginCommandBuffer BeginCommandBuffer = find("vkBeginCommandBuffer");
+  PFN_vkCmdBindDescriptorSets CmdBindDescriptorSets = find("vkCmdBindDescriptorSets");
+  PFN_vkCmdBindPipeline CmdBindPipeline = find("vkCmdBindPipeline");
+  PFN_vkCmdCopyBuffer CmdCopyBuffer = find("vkCmdCopyBuffer");
+  PFN_vkCmdDispatch CmdDispatch = find("vkCmdDispatch");
+  PFN_vkCmdDispatchIndirect CmdDispatchIndirect = find("vkCmdDispatchIndirect");
+  PFN_vkCmdFillBuffer CmdFillBuffer = find("vkCmdFillBuffer");
+  PFN_vkCmdPushConstants CmdPushConstants = find("vkCmdPushConstants");
+  PFN_vkCreateCommandPool CreateCommandPool = find("vkCreateCommandPool");
+  PFN_vkCreateComputePipelines CreateComputePipelines = find("vkCreateComputePipelines");
+  PFN_vkCreateDescriptorPool CreateDescriptorPool = find("vkCreateDescriptorPool");
+  PFN_vkCreateDescriptorSetLayout CreateDescriptorSetLayout = find("vkCreateDescriptorSetLayout");
+  PFN_vkCreatePipelineLayout CreatePipelineLayout = find("vkCreatePipelineLayout");
+  PFN_vkCreateSemaphore CreateSemaphore = find("vkCreateSemaphore");
+  PFN_vkCreateShaderModule CreateShaderModule = find("vkCreateShaderModule");
+  PFN_vkDestroyCommandPool DestroyCommandPool = find("vkDestroyCommandPool");
+  PFN_vkDestroyDescriptorPool DestroyDescriptorPool = find("vkDestroyDescriptorPool");
+  PFN_vkDestroyDescriptorSetLayout DestroyDescriptorSetLayout =
+      find("vkDestroyDescriptorSetLayout");
+  PFN_vkDestroyPipeline DestroyPipeline = find("vkDestroyPipeline");
+  PFN_vkDestroyPipelineLayout DestroyPipelineLayout = find("vkDestroyPipelineLayout");
+  PFN_vkDestroySemaphore DestroySemaphore = find("vkDestroySemaphore");
+  PFN_vkDestroyShaderModule DestroyShaderModule = find("vkDestroyShaderModule");
+  PFN_vkDeviceWaitIdle DeviceWaitIdle = find("vkDeviceWaitIdle");
+  PFN_vkEndCommandBuffer EndCommandBuffer = find("vkEndCommandBuffer");
+  PFN_vkGetBufferDeviceAddress GetBufferDeviceAddress = find("vkGetBufferDeviceAddress");
+  PFN_vkGetDeviceQueue GetDeviceQueue = find("vkGetDeviceQueue");
+  PFN_vkGetSemaphoreCounterValue GetSemaphoreCounterValue = find("vkGetSemaphoreCounterValue");
+  PFN_vkResetCommandPool ResetCommandPool = find("vkResetCommandPool");
+  PFN_vkUpdateDescriptorSets UpdateDescriptorSets = find("vkUpdateDescriptorSets");
+  PFN_vkWaitSemaphores WaitSemaphores = find("vkWaitSemaphores");
+  PFN_vkCmdPipelineBarrier2 CmdPipelineBarrier2 = find.promoted("vkCmdPipelineBarrier2");
+  PFN_vkQueueSubmit2 QueueSubmit2 = find.promoted("vkQueueSubmit2");
+};
+
+}  // namespace halyard::vulkan

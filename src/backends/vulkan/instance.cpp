@@ -1,0 +1,192 @@
+#include "backends/vulkan/instance.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+namespace halyard::vulkan {
+namespace {
+
+constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
+constexpr std::uint32_t kApiVersion = VK_API_VERSION_1_3;
+#if defined(__APPLE__)
+constexpr const char* kLoader = "libvulkan.1.dylib";
+#elif defined(__ANDROID__)
+constexpr const char* kLoader = "libvulkan.so";
+#else
+constexpr const char* kLoader = "libvulkan.so.1";
+#endif
+
+Failure unavailable(const std::string& why) { return {HALYARD_UNAVAILABLE, why}; }
+
+void* open_loader(abi::Items<HalyardOption> options) {
+  std::string name = kLoader;
+  for (const auto& [key, value] : options) {
+    if (key != std::string_view("loader")) {
+      throw unavailable(std::string("there is no option vulkan.") + key + ", only vulkan.loader");
+    }
+    name = value;
+  }
+  void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): each thread has its own message
+    throw unavailable("the Vulkan loader " + name + " cannot be opened: " + dlerror());
+  }
+  return library;
+}
+
+Lookup lookup_in(void* library) {
+  void* symbol = dlsym(library, "vkGetInstanceProcAddr");
+  if (symbol == nullptr) throw unavailable("the Vulkan loader has no vkGetInstanceProcAddr");
+  return {.in_instance = reinterpret_cast<PFN_vkGetInstanceProcAddr>(symbol)};
+}
+
+/// A variant, such as Vulkan SC, is another API that shares the loader's interface.
+std::string why_unusable(std::uint32_t version, std::uint32_t least) {
+  if (const std::uint32_t variant = VK_API_VERSION_VARIANT(version); variant != 0) {
+    return "is of API variant " + std::to_string(variant) + ", not Vulkan itself";
+  }
+  return version < least ? "has only Vulkan " + version_text(version) : "";
+}
+
+void check_loader(const LoaderFunctions& loader, bool validate) {
+  std::uint32_t version = VK_API_VERSION_1_0;
+  if (loader.EnumerateInstanceVersion != nullptr) {
+    check(loader.EnumerateInstanceVersion(&version), "vkEnumerateInstanceVersion");
+  }
+  if (const std::string why = why_unusable(version, VK_API_VERSION_1_1); !why.empty()) {
+    throw unavailable("the Vulkan loader " + why);
+  }
+  if (!validate) return;
+  const auto layers = enumerate<VkLayerProperties>("vkEnumerateInstanceLayerProperties",
+                                                   loader.EnumerateInstanceLayerProperties);
+  if (std::ranges::none_of(layers, [](const VkLayerProperties& layer) {
+        return layer.layerName == std::string_view(kValidationLayer);
+      })) {
+    throw unavailable(std::string("validation needs the layer ") + kValidationLayer +
+                      "; install the Vulkan validation layers");
+  }
+}
+
+VKAPI_ATTR VkBool32 VKAPI_CALL forward(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                       VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+                                       const VkDebugUtilsMessengerCallbackDataEXT* data,
+                                       void* context) {
+  const auto& listener = *static_cast<const Instance::Listener*>(context);
+  std::string text = data->pMessage;
+  if (data->pMessageIdName != nullptr) text = data->pMessageIdName + (": " + text);
+  listener.on_message(listener.context,
+                      severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT
+                          ? HALYARD_SEVERITY_ERROR
+                          : HALYARD_SEVERITY_WARNING,
+                      text.c_str());
+  return VK_FALSE;
+}
+
+/// General messages are left out: they are the loader's, about drivers that it passed over.
+VkDebugUtilsMessengerCreateInfoEXT messenger_info(Instance::Listener& listener) {
+  return {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+          .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                             VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+          .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
+                         VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+          .pfnUserCallback = forward,
+          .pUserData = &listener};
+}
+
+/// Uses the members of `instance` that come before its handle.
+RootOwner<VkInstance> create_instance(Instance& instance, bool validate) {
+  const LoaderFunctions& loader = instance.loader;
+  check_loader(loader, validate);
+  const auto offered = enumerate<VkExtensionProperties>(
+      "vkEnumerateInstanceExtensionProperties", [&](auto count, auto items) {
+        return loader.EnumerateInstanceExtensionProperties(nullptr, count, items);
+      });
+
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                      .pEngineName = "Halyard",
+                                      .apiVersion = kApiVersion};
+  VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                            .pApplicationInfo = &application};
+  std::vector<const char*> extensions;
+  if (has_extension(offered, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+    extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+  }
+  instance.has_debug_utils = validate || has_extension(offered, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  if (instance.has_debug_utils) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+
+  // Without the second setting, the layer cannot see a missing barrier between two dispatches.
+  const VkBool32 on = VK_TRUE;
+  const std::array<VkLayerSettingEXT, 2> settings{{
+      {kValidationLayer, "validate_sync", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &on},
+      {kValidationLayer, "syncval_shader_accesses_heuristic", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1,
+       &on},
+  }};
+  const VkDebugUtilsMessengerCreateInfoEXT messenger = messenger_info(instance.listener);
+  const VkLayerSettingsCreateInfoEXT layer{VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT,
+                                           &messenger, count(settings), settings.data()};
+  if (validate) {
+    extensions.push_back(VK_EXT_LAYER_SETTINGS_EXTENSION_NAME);
+    info.pNext = &layer;
+    info.enabledLayerCount = 1;
+    info.ppEnabledLayerNames = &kValidationLayer;
+  }
+  info.enabledExtensionCount = count(extensions);
+  info.ppEnabledExtensionNames = extensions.data();
+
+  VkInstance handle = VK_NULL_HANDLE;
+  check(loader.CreateInstance(&info, nullptr, &handle), "vkCreateInstance");
+  const Lookup find{loader.find.in_instance, handle};
+  return {handle, {find("vkDestroyInstance")}};
+}
+
+std::vector<Adapter> find_adapters(const InstanceFunctions& vk) {
+  const auto devices =
+      enumerate<VkPhysicalDevice>("vkEnumeratePhysicalDevices", [&](auto count, auto items) {
+        return vk.EnumeratePhysicalDevices(vk.find.instance, count, items);
+      });
+  std::vector<Adapter> adapters;
+  std::string passed_over;
+  for (VkPhysicalDevice device : devices) {
+    VkPhysicalDeviceProperties properties;
+    vk.GetPhysicalDeviceProperties(device, &properties);
+    std::string why = why_unusable(properties.apiVersion, VK_API_VERSION_1_2);
+    if (why.empty()) {
+      Adapter adapter(vk, device, std::min(properties.apiVersion, kApiVersion));
+      if (adapter.support.meets_floor() && !adapter.queues.empty()) {
+        adapters.push_back(std::move(adapter));
+        continue;
+      }
+      why = adapter.queues.empty() ? "has no compute queue" : "lacks one of those";
+    }
+    passed_over += std::string("; ") + properties.deviceName + " " + why;
+  }
+  if (adapters.empty()) {
+    throw unavailable(
+        "no device has Vulkan 1.3, or 1.2 with dynamic rendering and synchronization2" +
+        passed_over);
+  }
+  return adapters;
+}
+
+}  // namespace
+
+Instance::Instance(const HalyardInstanceDesc& desc)
+    : listener{desc.on_message, desc.context},
+      library(open_loader(desc.options), dlclose),
+      loader{lookup_in(library.get())},
+      handle(create_instance(*this, desc.validate != 0)),
+      vk{{loader.find.in_instance, handle.get()}} {
+  if (desc.validate != 0) {
+    messenger =
+        create(handle.get(), vk.CreateDebugUtilsMessengerEXT, vk.DestroyDebugUtilsMessengerEXT,
+               messenger_info(listener), "vkCreateDebugUtilsMessengerEXT");
+  }
+  adapters = find_adapters(vk);
+  for (const Adapter& adapter : adapters) infos.push_back(adapter.describe());
+}
+
+}  // namespace halyard::vulkan

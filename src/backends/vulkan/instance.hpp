@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "backends/vulkan/adapter.hpp"
+#include "backends/vulkan/functions.hpp"
+#include "backends/vulkan/owner.hpp"
+#include "halyard/backend.h"
+
+namespace halyard::vulkan {
+
+/// The loader, an instance, and those of its devices that meet the floor.
+struct Instance {
+  explicit Instance(const HalyardInstanceDesc& desc);
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+  ~Instance() = default;
+
+  struct Listener {
+    void (*on_message)(void*, std::uint32_t, const char*);
+    void* context;
+  };
+
+  Listener listener;
+  std::unique_ptr<void, int (*)(void*)> library;
+  LoaderFunctions loader;
+  bool has_debug_utils = false;
+  RootOwner<VkInstance> handle;
+  InstanceFunctions vk;
+  Owner<VkDebugUtilsMessengerEXT, VkInstance> messenger;
+  std::vector<Adapter> adapters;
+  std::vector<HalyardDeviceInfo> infos;
+};
+
+}  // namespace halyard::vulkan

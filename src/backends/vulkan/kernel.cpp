@@ -1,0 +1,60 @@
+#include "backends/vulkan/kernel.hpp"
+
+#include <bit>
+#include <vector>
+
+#include "backends/vulkan/device.hpp"
+#include "backends/vulkan/layout.hpp"
+
+namespace halyard::vulkan {
+
+static_assert(std::endian::native == std::endian::little,
+              "a constant is the low bytes of its bits");
+
+Kernel::Kernel(const Device& device, const HalyardKernelDesc& desc)
+    : layout_(from_abi(desc.layout).handle()) {
+  const Owner<VkShaderModule> module =
+      create(device.handle.get(), device.vk.CreateShaderModule, device.vk.DestroyShaderModule,
+             VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = desc.code_size,
+                                      .pCode = static_cast<const std::uint32_t*>(desc.code)},
+             "vkCreateShaderModule");
+
+  std::vector<VkSpecializationMapEntry> entries;
+  std::vector<std::uint64_t> values;
+  for (const HalyardConstant& constant : abi::Items<HalyardConstant>(desc.constants)) {
+    entries.push_back({constant.id, count(values) * 8, constant.size});
+    values.push_back(constant.bits);
+  }
+  const VkSpecializationInfo constants{count(entries), entries.data(), values.size() * 8,
+                                       values.data()};
+
+  VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = module.get(),
+                .pName = desc.symbol,
+                .pSpecializationInfo = &constants},
+      .layout = layout_};
+  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroups{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+      .requiredSubgroupSize = desc.subgroup_size};
+  if (desc.subgroup_size != 0) {
+    info.stage.pNext = &subgroups;
+    // A kernel that names a size counts on every lane being there.
+    if (device.features.size_control.computeFullSubgroups != VK_FALSE &&
+        desc.group_size[0] % desc.subgroup_size == 0) {
+      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    }
+  }
+
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  check(device.vk.CreateComputePipelines(device.handle.get(), VK_NULL_HANDLE, 1, &info, nullptr,
+                                         &pipeline),
+        "vkCreateComputePipelines");
+  pipeline_ = {pipeline, {device.vk.DestroyPipeline, device.handle.get()}};
+  device.set_label(VK_OBJECT_TYPE_PIPELINE, pipeline, desc.label);
+}
+
+}  // namespace halyard::vulkan

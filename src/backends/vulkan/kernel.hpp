@@ -1,0 +1,20 @@
+#pragma once
+
+#include "backends/vulkan/objects.hpp"
+#include "backends/vulkan/owner.hpp"
+
+namespace halyard::vulkan {
+
+class Kernel {
+ public:
+  Kernel(const Device& device, const HalyardKernelDesc& desc);
+
+  VkPipeline pipeline() const { return pipeline_.get(); }
+  VkPipelineLayout layout() const { return layout_; }
+
+ private:
+  VkPipelineLayout layout_;
+  Owner<VkPipeline> pipeline_;
+};
+
+}  // namespace halyard::vulkan

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "backends/vulkan/objects.hpp"
+#include "backends/vulkan/owner.hpp"
+#include "halyard/backend_array.hpp"
+
+namespace halyard::vulkan {
+
+/// A descriptor set layout, and all the sets that have been allocated with it.
+///
+/// Sets are recycled, never freed, so pools cannot fragment. One is reused only to be written in
+/// the same places as before, so that its padding never names a buffer that has been destroyed.
+class SetPool {
+ public:
+  SetPool(const Device& device, std::span<const VkDescriptorSetLayoutBinding> bindings);
+
+  VkDescriptorSetLayout layout() const { return layout_.get(); }
+
+ private:
+  friend class Set;
+
+  /// The idle sets of one pattern of places. It has room for all, so returning one cannot fail.
+  struct Shelf {
+    std::vector<VkDescriptorSet> idle;
+    std::size_t owned = 0;
+  };
+
+  VkDescriptorSet take(Shelf& shelf, HalyardCounters& counters);
+
+  const Device& device_;
+  Owner<VkDescriptorSetLayout> layout_;
+  std::vector<VkDescriptorPoolSize> per_set_;
+
+  std::mutex mutex_;
+  std::vector<Owner<VkDescriptorPool>> pools_;
+  std::uint32_t pool_capacity_ = 0;
+  std::uint32_t left_in_pool_ = 0;
+  std::unordered_map<std::uint64_t, Shelf> shelves_;  ///< By a hash of the pattern.
+};
+
+/// A written descriptor set, which goes back to its pool when it is dropped.
+class Set {
+ public:
+  Set(SetPool& pool, abi::Items<HalyardDescriptor> descriptors,
+      abi::Items<HalyardResource> resources, HalyardCounters& counters);
+  Set(Set&& other) noexcept;
+  Set& operator=(Set&&) = delete;
+  ~Set();
+
+  VkDescriptorSet handle() const { return handle_; }
+
+ private:
+  VkDescriptorSet handle_ = VK_NULL_HANDLE;
+  SetPool* pool_;
+  SetPool::Shelf* shelf_ = nullptr;
+};
+
+class Layout {
+ public:
+  Layout(const Device& device, const HalyardLayoutDesc& desc);
+
+  VkPipelineLayout handle() const { return handle_.get(); }
+  SetPool& set(std::uint32_t index) { return sets_[index]; }
+
+ private:
+  std::deque<SetPool> sets_;
+  Owner<VkPipelineLayout> handle_;
+};
+
+}  // namespace halyard::vulkan

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "halyard/backend.h"
+
+/// The classes behind the ABI's opaque handles. Each backend has its own, so none may define the
+/// handles' types themselves.
+namespace halyard::vulkan {
+
+struct Instance;
+struct Device;
+class Buffer;
+class Layout;
+class Kernel;
+class Set;
+class Recording;
+
+inline Instance& from_abi(HalyardInstance* it) { return *reinterpret_cast<Instance*>(it); }
+inline Device& from_abi(HalyardDevice* it) { return *reinterpret_cast<Device*>(it); }
+inline Buffer& from_abi(HalyardBuffer* it) { return *reinterpret_cast<Buffer*>(it); }
+inline Layout& from_abi(HalyardLayout* it) { return *reinterpret_cast<Layout*>(it); }
+inline Kernel& from_abi(HalyardKernel* it) { return *reinterpret_cast<Kernel*>(it); }
+inline Set& from_abi(HalyardGroup* it) { return *reinterpret_cast<Set*>(it); }
+inline Recording& from_abi(HalyardRecording* it) { return *reinterpret_cast<Recording*>(it); }
+
+}  // namespace halyard::vulkan

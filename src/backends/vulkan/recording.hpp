@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "backends/vulkan/layout.hpp"
+#include "backends/vulkan/objects.hpp"
+#include "backends/vulkan/owner.hpp"
+
+namespace halyard::vulkan {
+
+/// A command buffer and the sets that only it binds. It has a pool of its own, so that any thread
+/// may record it.
+class Recording {
+ public:
+  Recording(Device& device, std::uint32_t queue);
+
+  void record(const HalyardPlan& plan, HalyardCounters& counters);
+  VkCommandBuffer commands() const { return commands_; }
+
+ private:
+  void provide_sets(const HalyardPlan& plan, HalyardCounters& counters);
+
+  Device& device_;
+  std::vector<Set> own_sets_;
+  std::vector<VkDescriptorSet> sets_;  ///< For each of the plan's.
+  Owner<VkCommandPool> pool_;
+  VkCommandBuffer commands_ = VK_NULL_HANDLE;
+};
+
+}  // namespace halyard::vulkan

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "halyard/access.hpp"
+
+namespace halyard::plan {
+
+/// Bytes of one buffer, which is named by a number that no other buffer ever has.
+struct Extent {
+  std::uint64_t buffer = 0;
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+
+  bool operator==(const Extent&) const = default;
+  bool overlaps(const Extent& other) const {
+    return buffer == other.buffer && begin < other.end && other.begin < end;
+  }
+};
+
+/// The bytes that a submission reads and writes, for ordering it against other queues and the host.
+///
+/// Most footprints are never asked anything, so one is sorted only by its first question. That
+/// makes asking a change, unless `seal` has been called since the last `add`.
+class Footprint {
+ public:
+  void add(const Extent& extent, Access access);
+  /// For a submission that uses addresses and has not said which.
+  void add_everything() { everything_ = true; }
+  void clear();
+  void reserve(std::size_t extents);
+  void seal();
+
+  bool has_everything() const { return everything_; }
+  /// Whether this use has a hazard with the listed extents. It ignores has_everything().
+  bool conflicts(const Extent& extent, Access access);
+  bool conflicts(Footprint& other);
+
+ private:
+  std::vector<Extent> read_;
+  std::vector<Extent> written_;
+  bool everything_ = false;
+  bool sealed_ = true;
+};
+
+}  // namespace halyard::plan

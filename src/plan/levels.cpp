@@ -1,0 +1,67 @@
+#include "plan/levels.hpp"
+
+#include <array>
+
+namespace halyard::plan {
+namespace {
+
+/// Keeps each barrier as narrow as the level behind it allows. A kind of use that is rare, such as
+/// reading indirect counts, is then paid for only where it occurs.
+class Barriers {
+ public:
+  /// The earlier kinds of use that a level with these kinds must wait for.
+  std::uint32_t enter(std::uint32_t usage) {
+    std::uint32_t after = 0;
+    for (std::uint32_t bit = 0; bit < unordered_.size(); ++bit) {
+      if ((usage >> bit & 1) != 0) {
+        after |= unordered_[bit];
+        unordered_[bit] = 0;
+      }
+      unordered_[bit] |= usage;
+    }
+    return after;
+  }
+
+ private:
+  /// For each kind of use, the kinds that have run since a barrier last led to it.
+  std::array<std::uint32_t, 4> unordered_{};
+};
+
+std::uint32_t usage_of(const Work& work, const Command& command) {
+  // A dispatch counts as a storage use even with none declared, as it may use addresses.
+  std::uint32_t usage = command.kernel == kNone ? 0 : HALYARD_USAGE_STORAGE;
+  for (const Use& use : slice(work.uses, command.uses)) usage |= use.usage;
+  return usage;
+}
+
+}  // namespace
+
+void lay_out_levels(const Work& work, const Schedule& schedule, Buckets& scratch, Plan& plan) {
+  scratch.sort(count(work.commands), schedule.level_count,
+               [&](std::uint32_t command) { return schedule.levels[command]; });
+  plan.commands.clear();
+  plan.origins.clear();
+  plan.levels.clear();
+
+  Barriers barriers;
+  for (std::uint32_t level = 0; level < schedule.level_count; ++level) {
+    const std::uint32_t first = count(plan.commands);
+    std::uint32_t usage = 0;
+    for (const std::uint32_t origin : scratch[level]) {
+      const Command& command = work.commands[origin];
+      usage |= usage_of(work, command);
+      plan.origins.push_back(origin);
+      plan.commands.push_back({.kind = command.kind,
+                               .kernel = command.kernel,
+                               .groups = {command.groups[0], command.groups[1], command.groups[2]},
+                               .fill_value = command.fill_value,
+                               .ranges = command.ranges,
+                               .push = command.push});
+    }
+    plan.levels.push_back({.commands = {first, count(plan.commands) - first},
+                           .after = barriers.enter(usage),
+                           .before = usage});
+  }
+}
+
+}  // namespace halyard::plan

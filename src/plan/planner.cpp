@@ -1,0 +1,46 @@
+#include "plan/planner.hpp"
+
+#include "plan/levels.hpp"
+
+namespace halyard::plan {
+namespace {
+
+/// Unlike assignment, this grows the destination geometrically.
+template <class T>
+void copy(const std::vector<T>& from, std::vector<T>& to) {
+  to.resize(from.size());
+  std::ranges::copy(from, to.begin());
+}
+
+void move_ranges_home(const Placement& placement, Plan& plan) {
+  if (placement.heap_sizes.empty()) return;
+  for (HalyardRange& range : plan.ranges) {
+    if (range.resource == kNone) continue;
+    const Placement::Home& home = placement.homes[range.resource];
+    range.resource = home.resource;
+    range.offset += home.offset;
+  }
+}
+
+}  // namespace
+
+void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan& plan) {
+  schedule(work, options.reorder, scratch.scheduling, scratch.schedule);
+  lay_out_levels(work, scratch.schedule, scratch.levels, plan);
+
+  place_transients(work, scratch.schedule, options.heaps, scratch.transients, scratch.placement);
+  copy(scratch.placement.heap_sizes, plan.heap_sizes);
+  copy(work.ranges, plan.ranges);
+  move_ranges_home(scratch.placement, plan);
+
+  copy(work.push, plan.push);
+  plan.sets.clear();
+  plan.descriptors.clear();
+  plan.binds.clear();
+  if (options.sets) plan_bindings(work, scratch.bindings, plan);
+
+  plan.dependencies.clear();
+  if (options.dependencies) find_dependencies(work, scratch.placement, scratch.dependencies, plan);
+}
+
+}  // namespace halyard::plan

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "plan/bindings.hpp"
+#include "plan/buckets.hpp"
+#include "plan/dependencies.hpp"
+#include "plan/plan.hpp"
+#include "plan/schedule.hpp"
+#include "plan/transients.hpp"
+#include "plan/work.hpp"
+
+namespace halyard::plan {
+
+struct Options {
+  bool reorder = true;
+  bool sets = true;           ///< HALYARD_PLAN_SETS
+  bool dependencies = false;  ///< HALYARD_PLAN_DEPENDENCIES
+  HeapLimits heaps{};
+};
+
+/// The steps' working memory. It carries nothing from one plan to the next but its capacity.
+struct Scratch {
+  ScheduleScratch scheduling;
+  Schedule schedule;
+  TransientScratch transients;
+  Placement placement;
+  Buckets levels;
+  BindingScratch bindings;
+  DependencyScratch dependencies;
+};
+
+/// Replaces `plan` with one for `work`. It allocates only to grow `scratch` and `plan`.
+void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan& plan);
+
+}  // namespace halyard::plan

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "halyard/access.hpp"
+#include "halyard/backend.h"
+
+namespace halyard::plan {
+
+inline constexpr std::uint32_t kNone = HALYARD_NO_INDEX;
+
+/// Memory that commands refer to. Distinct resources are taken never to share bytes.
+struct Resource {
+  std::uint64_t size = 0;
+  bool transient = false;
+};
+
+/// Bytes that a command touches, which is all that hazards are judged by.
+struct Use {
+  std::uint32_t resource = 0;
+  std::uint8_t usage = 0;  ///< One HALYARD_USAGE_* bit.
+  Access access{};
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;  ///< Greater than `begin`.
+};
+
+struct Command {
+  std::uint32_t kind = 0;  ///< HALYARD_COMMAND_*
+  std::uint32_t kernel = kNone;
+  std::uint32_t group = kNone;  ///< A set made beforehand that holds its bindings.
+  std::array<std::uint32_t, 3> groups{};
+  std::uint32_t fill_value = 0;
+  HalyardSpan ranges{};
+  HalyardSpan push{};
+  HalyardSpan uses{};
+  bool touches_everything = false;  ///< It uses addresses and has not said which.
+};
+
+struct Kernel {
+  std::uint32_t layout = 0;
+  std::span<const HalyardPlace> places;
+};
+
+/// The planner's input: valid commands in the order written.
+struct Work {
+  std::vector<Resource> resources;
+  std::vector<Kernel> kernels;
+  std::vector<Command> commands;
+  std::vector<HalyardRange> ranges;
+  std::vector<Use> uses;
+  std::vector<std::byte> push;
+  std::uint32_t group_count = 0;
+
+  void clear() {
+    resources.clear();
+    kernels.clear();
+    commands.clear();
+    ranges.clear();
+    uses.clear();
+    push.clear();
+    group_count = 0;
+  }
+};
+
+template <class T>
+std::span<const T> slice(const std::vector<T>& items, HalyardSpan span) {
+  return std::span(items).subspan(span.first, span.count);
+}
+
+/// The index that the next item appended will have.
+template <class T>
+std::uint32_t count(const std::vector<T>& items) {
+  return static_cast<std::uint32_t>(items.size());
+}
+
+/// `alignment` is a power of two.
+constexpr std::uint64_t align_up(std::uint64_t value, std::uint64_t alignment) {
+  return (value + alignment - 1) & ~(alignment - 1);
+}
+
+}  // namespace halyard::plan

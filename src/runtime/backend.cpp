@@ -1,0 +1,133 @@
+#include "runtime/backend.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/failure.hpp"
+
+namespace halyard::detail {
+namespace {
+
+static_assert(std::to_underlying(DeviceKind::cpu) == HALYARD_DEVICE_CPU);
+static_assert(std::to_underlying(Robustness::range) == HALYARD_ROBUSTNESS_RANGE);
+static_assert(std::to_underlying(Intent::read_back) == HALYARD_INTENT_READ_BACK);
+static_assert(std::to_underlying(Severity::error) == HALYARD_SEVERITY_ERROR);
+
+ErrorCode code_of(HalyardStatus status) {
+  switch (status) {
+    case HALYARD_TIMEOUT: return ErrorCode::timeout;
+    case HALYARD_OUT_OF_MEMORY: return ErrorCode::out_of_memory;
+    case HALYARD_DEVICE_LOST: return ErrorCode::device_lost;
+    case HALYARD_UNAVAILABLE: return ErrorCode::unavailable;
+    case HALYARD_UNSUPPORTED: return ErrorCode::unsupported;
+    default: return ErrorCode::driver_failure;
+  }
+}
+
+std::string text(const char* or_null) { return or_null != nullptr ? or_null : ""; }
+
+std::vector<std::string> texts(abi::Items<const char*> items) {
+  std::vector<std::string> all;
+  for (const char* item : items) all.emplace_back(item);
+  return all;
+}
+
+Limits limits_of(const HalyardDeviceInfo& info) {
+  return {.max_buffer_size = info.max_buffer_size,
+          .max_storage_range = info.max_storage_range,
+          .max_uniform_range = info.max_uniform_range,
+          .storage_alignment = std::max(info.storage_alignment, 1U),
+          .uniform_alignment = std::max(info.uniform_alignment, 1U),
+          .max_storage_bindings = info.max_storage_bindings,
+          .max_uniform_bindings = info.max_uniform_bindings,
+          .max_push_size = info.max_push_size,
+          .max_groups = std::to_array(info.max_groups),
+          .max_group_size = std::to_array(info.max_group_size),
+          .max_group_invocations = info.max_group_invocations,
+          .max_workgroup_memory = info.max_workgroup_memory,
+          .min_subgroup_size = info.min_subgroup_size,
+          .max_subgroup_size = info.max_subgroup_size,
+          .max_subgroups_per_group = info.max_subgroups_per_group};
+}
+
+}  // namespace
+
+std::unexpected<Error> backend_failure(HalyardStatus status, HalyardError& error) {
+  error.message[sizeof(error.message) - 1] = '\0';
+  const std::string_view message = error.message;
+  return fail(code_of(status), {message.empty() ? to_string(code_of(status)) : message});
+}
+
+Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
+                                                   const DeviceDesc& desc) {
+  if (table.abi_version != HALYARD_BACKEND_ABI_VERSION) {
+    return fail(ErrorCode::unavailable, {"it was built for version ", table.abi_version,
+                                         " of the backend ABI, and this library has version ",
+                                         unsigned{HALYARD_BACKEND_ABI_VERSION}});
+  }
+  if (table.struct_size < sizeof(HalyardBackend)) {
+    return fail(ErrorCode::unavailable, {"its table has ", table.struct_size,
+                                         " bytes, and the backend ABI has ", sizeof(table)});
+  }
+  const std::string prefix = join({table.name, "."});
+  std::vector<HalyardOption> options;
+  for (const auto& [key, value] : desc.backends.options) {
+    if (key.starts_with(prefix)) options.push_back({key.c_str() + prefix.size(), value.c_str()});
+  }
+
+  auto instance = std::make_unique<Instance>(table, desc);
+  const HalyardInstanceDesc instance_desc{
+      .struct_size = sizeof(HalyardInstanceDesc),
+      .validate = desc.validate,
+      .options = abi::array_of(options),
+      .on_message =
+          [](void* context, std::uint32_t severity, const char* message) {
+            const auto& on_message = static_cast<Instance*>(context)->on_message_;
+            if (on_message) on_message(static_cast<Severity>(severity), message);
+          },
+      .context = instance.get()};
+  HALYARD_TRY(call_backend(table.create_instance, &instance_desc, &instance->handle_));
+  if (instance->devices().size() == 0) return fail(ErrorCode::unavailable, {"it has no device"});
+  return instance;
+}
+
+Instance::~Instance() {
+  if (handle_ != nullptr) table_.destroy_instance(handle_);
+}
+
+DeviceInfo Instance::describe(std::uint32_t index) const {
+  const HalyardDeviceInfo& from = devices()[index];
+  DeviceInfo info{.backend = table_.name,
+                  .index = index,
+                  .name = text(from.name),
+                  .vendor = text(from.vendor),
+                  .vendor_id = from.vendor_id,
+                  .device_id = from.device_id,
+                  .driver = text(from.driver),
+                  .kind = static_cast<DeviceKind>(from.kind),
+                  .memory_size = from.memory_size,
+                  .unified_memory = from.unified_memory != 0,
+                  .robustness = static_cast<Robustness>(from.robustness),
+                  .limits = limits_of(from),
+                  .capabilities = texts(from.capabilities),
+                  .shader_formats = texts(from.shader_formats)};
+  std::ranges::sort(info.capabilities);
+  return info;
+}
+
+Result<BackendDevice> BackendDevice::open(std::unique_ptr<Instance> instance,
+                                          const DeviceInfo& info) {
+  std::vector<const char*> capabilities;
+  capabilities.reserve(info.capabilities.size());
+  for (const std::string& name : info.capabilities) capabilities.push_back(name.c_str());
+  const HalyardDeviceDesc desc{.struct_size = sizeof(HalyardDeviceDesc),
+                               .index = info.index,
+                               .capabilities = abi::array_of(capabilities),
+                               .robust = info.robustness != Robustness::none};
+  const HalyardBackend& table = instance->table();
+  HalyardDevice* handle = nullptr;
+  HALYARD_TRY(call_backend(table.open_device, instance->handle(), &desc, &handle));
+  return BackendDevice(std::move(instance), Owner(handle, table.close_device));
+}
+
+}  // namespace halyard::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "halyard/backend.h"
+#include "halyard/backend_array.hpp"
+#include "halyard/device.hpp"
+
+namespace halyard::detail {
+
+[[gnu::cold]] std::unexpected<Error> backend_failure(HalyardStatus status, HalyardError& error);
+
+/// Calls an entry of a backend's table that takes a HalyardError last.
+template <class Function, class... Arguments>
+Result<> call_backend(Function function, Arguments... arguments) {
+  HalyardError error;
+  error.message[0] = '\0';
+  const HalyardStatus status = function(arguments..., &error);
+  if (status != HALYARD_OK) return backend_failure(status, error);
+  return {};
+}
+
+/// A backend with its driver loaded. It does not move, as the backend points back at it.
+class Instance {
+ public:
+  static Result<std::unique_ptr<Instance>> create(const HalyardBackend& table,
+                                                  const DeviceDesc& desc);
+  Instance(const HalyardBackend& table, const DeviceDesc& desc)
+      : table_(table), on_message_(desc.on_message) {}
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+  ~Instance();
+
+  const HalyardBackend& table() const { return table_; }
+  HalyardInstance* handle() const { return handle_; }
+  abi::Items<HalyardDeviceInfo> devices() const { return table_.list_devices(handle_); }
+  DeviceInfo describe(std::uint32_t index) const;
+
+ private:
+  const HalyardBackend& table_;
+  std::function<void(Severity, std::string_view)> on_message_;
+  HalyardInstance* handle_ = nullptr;
+};
+
+/// An open device of a backend, with its instance.
+class BackendDevice {
+ public:
+  static Result<BackendDevice> open(std::unique_ptr<Instance> instance, const DeviceInfo& info);
+
+  const HalyardBackend& table() const { return instance_->table(); }
+  HalyardDevice* handle() const { return handle_.get(); }
+
+  /// As `call(&HalyardBackend::submit, &desc)`.
+  template <class Function, class... Arguments>
+  Result<> call(Function HalyardBackend::* entry, Arguments... arguments) const {
+    return call_backend(table().*entry, handle(), arguments...);
+  }
+
+ private:
+  using Owner = std::unique_ptr<HalyardDevice, void (*)(HalyardDevice*)>;
+
+  BackendDevice(std::unique_ptr<Instance> instance, Owner handle)
+      : instance_(std::move(instance)), handle_(std::move(handle)) {}
+
+  std::unique_ptr<Instance> instance_;
+  Owner handle_;
+};
+
+}  // namespace halyard::detail

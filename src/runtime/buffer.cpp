@@ -1,0 +1,142 @@
+#include "runtime/buffer.hpp"
+
+#include <algorithm>
+
+#include "runtime/device.hpp"
+#include "runtime/internals.hpp"
+#include "runtime/range_rules.hpp"
+#include "runtime/transfer.hpp"
+
+namespace halyard {
+namespace detail {
+
+struct MappingState {
+  MappingState(std::shared_ptr<BufferState> mapped, const Range& range, Access access)
+      : buffer(std::move(mapped)),
+        claim{buffer->extent(range.offset(), range.size()), access, buffer->label} {}
+  MappingState(const MappingState&) = delete;
+  MappingState& operator=(const MappingState&) = delete;
+  ~MappingState() { buffer->device->timeline.release(claim); }
+
+  std::shared_ptr<BufferState> buffer;
+  Claim claim;
+};
+
+namespace {
+
+Result<> check_desc(const BufferDesc& desc, std::uint64_t size, const Limits& limits) {
+  const Name name{"buffer", desc.label};
+  if (size == 0) return fail(ErrorCode::invalid_argument, {name, " has zero size and no data"});
+  if (size > limits.max_buffer_size) {
+    return fail(ErrorCode::limit_exceeded, {name, " has ", size, " bytes, over the device's ",
+                                            "max_buffer_size of ", limits.max_buffer_size});
+  }
+  if (desc.data.size() > size) {
+    return fail(ErrorCode::out_of_range,
+                {name, " has ", size, " bytes, too few for its ", desc.data.size(), " of data"});
+  }
+  if (desc.intent > Intent::read_back) {
+    return fail(ErrorCode::invalid_argument, {name, " has an unknown intent"});
+  }
+  return {};
+}
+
+Result<> initialise(const BufferState& buffer, const BufferDesc& desc) {
+  const std::uint64_t zeros = desc.uninitialized ? 0 : buffer.memory.size - desc.data.size();
+  if (desc.intent != Intent::device) {
+    std::fill_n(std::ranges::copy(desc.data, buffer.memory.mapped).out, zeros, std::byte{0});
+    return {};
+  }
+  // A new buffer has no users, so on the transfer queue it need not wait for running kernels.
+  if (!desc.data.empty()) HALYARD_TRY(upload(buffer, 0, desc.data, Queue::transfer));
+  if (zeros > 0) HALYARD_TRY(clear(buffer, desc.data.size(), zeros, Queue::transfer));
+  return {};
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+Result<Buffer> Device::create_buffer(const BufferDesc& desc) const {
+  return with_device(state_, [&]() -> Result<Buffer> {
+    const std::uint64_t size = desc.size != 0 ? desc.size : desc.data.size();
+    HALYARD_TRY(check_desc(desc, size, state_->info.limits));
+
+    auto buffer = std::make_shared<BufferState>(BufferState{.device = state_,
+                                                            .id = state_->next_buffer_id(),
+                                                            .intent = desc.intent,
+                                                            .label = std::string(desc.label)});
+    auto memory = state_->allocate(buffer->label.c_str(), size, desc.intent);
+    HALYARD_TRY(memory);
+    buffer->memory = std::move(*memory);
+    if (auto done = initialise(*buffer, desc); !done) {
+      return fail({"initialising ", buffer->name()}, done.error());
+    }
+    return Internals::wrap<Buffer>(std::move(buffer));
+  });
+}
+
+std::string_view Buffer::label() const { return state_ ? state_->label : std::string_view(); }
+std::uint64_t Buffer::size() const { return state_ ? state_->memory.size : 0; }
+Intent Buffer::intent() const { return state_ ? state_->intent : Intent::device; }
+
+Range Buffer::slice(std::uint64_t offset, std::uint64_t size) const {
+  return Range(*this).slice(offset, size);
+}
+
+Result<std::uint64_t> Buffer::address() const {
+  return guarded([&]() -> Result<std::uint64_t> {
+    if (!state_) return empty_handle("Buffer");
+    if (!state_->device->info.has(capability::buffer_address)) {
+      return fail(ErrorCode::unsupported, {state_->name(), " has no address: the device lacks ",
+                                           capability::buffer_address});
+    }
+    return state_->memory.address;
+  });
+}
+
+Result<Mapping> Buffer::map(const MapDesc& desc) const {
+  return guarded([&]() -> Result<Mapping> {
+    if (!state_) return empty_handle("Buffer");
+    if (state_->intent == Intent::device) {
+      return fail(ErrorCode::invalid_argument,
+                  {state_->name(), " cannot be mapped: its intent is device, not upload or ",
+                   "read_back. Use Device::upload and Device::read"});
+    }
+    if (!reads(desc.access) && !writes(desc.access)) {
+      return fail(ErrorCode::invalid_argument,
+                  {"mapping ", state_->name(), " needs an access of read, write or both"});
+    }
+    const Range range = slice(desc.offset, desc.size);
+    HALYARD_TRY(check_range(range, state_->name()));
+
+    auto mapping = std::make_shared<MappingState>(state_, range, desc.access);
+    if (auto claimed = state_->device->timeline.claim(mapping->claim, desc.timeout); !claimed) {
+      return fail({"mapping ", state_->name()}, claimed.error());
+    }
+    return Internals::wrap<Mapping>(std::move(mapping));
+  });
+}
+
+std::span<std::byte> Mapping::bytes() const {
+  if (!state_) return {};
+  const plan::Extent& extent = state_->claim.extent;
+  return {state_->buffer->memory.mapped + extent.begin, extent.end - extent.begin};
+}
+
+Range Range::slice(std::uint64_t offset, std::uint64_t size) const {
+  Range part = *this;
+  if (overran_) return part;
+  if (offset > size_ || (size != kRest && size > size_ - offset)) {
+    part.overran_ = size_;
+    part.offset_ = offset;
+    part.size_ = size;
+  } else {
+    part.offset_ += offset;
+    part.size_ = size == kRest ? size_ - offset : size;
+  }
+  return part;
+}
+
+}  // namespace halyard

@@ -1,0 +1,100 @@
+#include "halyard/bundle.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "bundle/read.hpp"
+#include "runtime/failure.hpp"
+#include "runtime/internals.hpp"
+
+namespace halyard {
+namespace detail {
+
+struct BundleState {
+  std::vector<std::byte> owned;
+  std::vector<EntryPoint> entry_points;
+};
+
+namespace {
+
+static_assert(bundle::kAlignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__);
+
+/// `bytes` are either the caller's or those of `owned`.
+Result<Bundle> open(Bytes bytes, std::vector<std::byte> owned) {
+  auto entry_points = bundle::read(bytes);
+  if (!entry_points) return std::unexpected(entry_points.error());
+  return Internals::wrap<Bundle>(
+      std::make_shared<BundleState>(BundleState{std::move(owned), std::move(*entry_points)}));
+}
+
+Result<std::vector<std::byte>> read_file(const std::filesystem::path& path) {
+  const auto failure = [](std::error_code error) {
+    return fail(
+        error == std::errc::no_such_file_or_directory ? ErrorCode::not_found : ErrorCode::io,
+        {error.message()});
+  };
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) return failure(error);
+
+  const auto close = [](std::FILE* file) { (void)std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.string().c_str(), "rb"));
+  if (!file) return failure({errno, std::generic_category()});
+  std::vector<std::byte> bytes(size);
+  if (size > 0 && std::fread(bytes.data(), size, 1, file.get()) != 1) {
+    return failure(std::make_error_code(std::errc::io_error));
+  }
+  return bytes;
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+Result<Bundle> Bundle::from_memory(Bytes bytes) {
+  return guarded([&] {
+    const bool aligned = reinterpret_cast<std::uintptr_t>(bytes.data()) % bundle::kAlignment == 0;
+    return aligned ? open(bytes, {}) : from_bytes({bytes.begin(), bytes.end()});
+  });
+}
+
+Result<Bundle> Bundle::from_bytes(std::vector<std::byte> bytes) {
+  const Bytes view = bytes;  // Moving a vector leaves its items where they are.
+  return guarded([&] { return open(view, std::move(bytes)); });
+}
+
+Result<Bundle> Bundle::from_file(const std::filesystem::path& path) {
+  return guarded([&]() -> Result<Bundle> {
+    auto bytes = read_file(path);
+    auto bundle = bytes ? from_bytes(std::move(*bytes)) : std::unexpected(bytes.error());
+    if (!bundle) return fail({path.string()}, bundle.error());
+    return bundle;
+  });
+}
+
+std::span<const EntryPoint> Bundle::entry_points() const {
+  if (!state_) return {};
+  return state_->entry_points;
+}
+
+Result<const EntryPoint*> Bundle::find(std::string_view name) const {
+  return guarded([&]() -> Result<const EntryPoint*> {
+    if (!state_) return empty_handle("Bundle");
+    const std::span<const EntryPoint> all = state_->entry_points;
+    if (name.empty() && all.size() == 1) return all.data();
+    if (const auto found = std::ranges::find(all, name, &EntryPoint::name); found != all.end()) {
+      return &*found;
+    }
+    const std::string names = listed(all, [](const EntryPoint& entry) { return entry.name; });
+    if (name.empty()) {
+      return fail(ErrorCode::invalid_argument, {"name one of the bundle's entry points: ", names});
+    }
+    return fail(ErrorCode::not_found,
+                {"the bundle has no ", Name{"entry point", name}, "; it has ", names});
+  });
+}
+
+}  // namespace halyard

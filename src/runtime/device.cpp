@@ -1,0 +1,228 @@
+#include "runtime/device.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+
+#include "halyard/capability.hpp"
+
+namespace halyard {
+namespace detail {
+namespace {
+
+struct CounterRow {
+  std::uint64_t Counters::* counter;
+  std::uint64_t HalyardCounters::* from_backend = nullptr;
+};
+
+constexpr std::array<CounterRow, 16> kCounters{{
+    {&Counters::dispatches, &HalyardCounters::dispatches},
+    {&Counters::copies, &HalyardCounters::copies},
+    {&Counters::fills, &HalyardCounters::fills},
+    {&Counters::barriers, &HalyardCounters::barriers},
+    {&Counters::pipeline_binds, &HalyardCounters::pipeline_binds},
+    {&Counters::set_binds, &HalyardCounters::set_binds},
+    {&Counters::push_updates, &HalyardCounters::push_updates},
+    {&Counters::submissions},
+    {&Counters::recordings},
+    {&Counters::pipeline_layouts},
+    {&Counters::native_pipelines},
+    {&Counters::descriptor_sets, &HalyardCounters::descriptor_sets},
+    {&Counters::descriptor_writes, &HalyardCounters::descriptor_writes},
+    {&Counters::allocations, &HalyardCounters::allocations},
+    {&Counters::transient_bytes},
+    {&Counters::planning_nanoseconds},
+}};
+static_assert(sizeof(Counters) == kCounters.size() * sizeof(std::uint64_t));
+
+Counters counters_of(const HalyardCounters& made) {
+  Counters counters;
+  for (const auto& [counter, from_backend] : kCounters) {
+    if (from_backend != nullptr) counters.*counter = made.*from_backend;
+  }
+  return counters;
+}
+
+plan::Options planning_for(const Limits& limits, std::uint32_t plan_parts, const DeviceDesc& desc) {
+  // Indirect counts need 4.
+  const std::uint64_t alignment =
+      std::max({limits.storage_alignment, limits.uniform_alignment, 4U});
+  const std::uint64_t largest = std::min(limits.max_buffer_size, plan::HeapLimits::kLargest);
+  return {.reorder = std::ranges::count(desc.disable, "reorder") == 0,
+          .sets = (plan_parts & HALYARD_PLAN_SETS) != 0,
+          .dependencies = (plan_parts & HALYARD_PLAN_DEPENDENCIES) != 0,
+          .heaps = {.alignment = alignment, .max_size = largest - (largest % alignment)}};
+}
+
+}  // namespace
+
+Counters& operator+=(Counters& total, const Counters& more) {
+  for (const CounterRow& row : kCounters) total.*row.counter += more.*row.counter;
+  return total;
+}
+
+DeviceState::DeviceState(BackendDevice opened, DeviceInfo described, std::uint32_t plan_parts,
+                         const DeviceDesc& desc)
+    : backend(std::move(opened)),
+      info(std::move(described)),
+      planning(planning_for(info.limits, plan_parts, desc)),
+      staging_size(std::min(desc.staging_size, info.limits.max_buffer_size)),
+      timeline(backend),
+      has_transfer_queue_(info.has(capability::transfer_queue)),
+      workspaces(*this) {}
+
+Result<std::uint32_t> DeviceState::backend_queue(Queue queue) const {
+  switch (queue) {
+    case Queue::main: return HALYARD_QUEUE_MAIN;
+    case Queue::transfer: return has_transfer_queue_ ? HALYARD_QUEUE_TRANSFER : HALYARD_QUEUE_MAIN;
+  }
+  return fail(ErrorCode::invalid_argument, {"there is no queue ", std::to_underlying(queue)});
+}
+
+Result<Allocation> DeviceState::allocate(const char* label, std::uint64_t size, Intent intent) {
+  const HalyardBufferDesc desc{.struct_size = sizeof(HalyardBufferDesc),
+                               .intent = std::to_underlying(intent),
+                               .label = label,
+                               .size = size};
+  HalyardBufferInfo made{.struct_size = sizeof(HalyardBufferInfo)};
+  const auto attempt = [&] {
+    return timeline.watch(backend.call(&HalyardBackend::create_buffer, &desc, &made));
+  };
+  const bool more_will_be_freed = timeline.collect();
+  Result<> result = attempt();
+  if (!result && result.error().code == ErrorCode::out_of_memory && more_will_be_freed) {
+    HALYARD_TRY(timeline.wait_idle());
+    result = attempt();
+  }
+  if (!result)
+    return fail({"allocating ", size, " bytes for ", Name{"buffer", label}}, result.error());
+  count({.allocations = 1});
+  return Allocation{Owned<HalyardBuffer>(made.buffer, Retire(timeline)), size,
+                    static_cast<std::byte*>(made.mapped), made.address};
+}
+
+template <class Object, class Function, class Desc, class... More>
+Result<Owned<Object>> DeviceState::create(Function HalyardBackend::* entry, Desc desc,
+                                          More... more) {
+  Object* object = nullptr;
+  HALYARD_TRY(timeline.watch(backend.call(entry, desc, &object, more...)));
+  return Owned<Object>(object, Retire(timeline));
+}
+
+Result<HalyardLayout*> DeviceState::layout(plan::LayoutShape shape) {
+  if (!planning.sets) return nullptr;
+  const std::scoped_lock lock(layouts_mutex_);
+  for (const auto& [known, layout] : layouts_) {
+    if (known == shape) return layout.get();
+  }
+  const std::vector<HalyardPlace> places = plan::places_in(shape);
+  const HalyardLayoutDesc desc{.struct_size = sizeof(HalyardLayoutDesc),
+                               .push_size = shape.push_size,
+                               .places = abi::array_of(places)};
+  auto layout = create<HalyardLayout>(&HalyardBackend::create_layout, &desc);
+  HALYARD_TRY(layout);
+  count({.pipeline_layouts = 1});
+  return layouts_.emplace_back(shape, std::move(*layout)).second.get();
+}
+
+Result<Owned<HalyardKernel>> DeviceState::create_kernel(const HalyardKernelDesc& desc) {
+  auto kernel = create<HalyardKernel>(&HalyardBackend::create_kernel, &desc);
+  if (kernel) count({.native_pipelines = 1});
+  return kernel;
+}
+
+Result<Owned<HalyardGroup>> DeviceState::create_group(
+    HalyardLayout* layout, std::uint32_t set, std::span<const HalyardDescriptor> descriptors,
+    std::span<const HalyardResource> resources, Counters& counted) {
+  const HalyardGroupDesc desc{.struct_size = sizeof(HalyardGroupDesc),
+                              .set = set,
+                              .layout = layout,
+                              .descriptors = abi::array_of(descriptors),
+                              .resources = abi::array_of(resources)};
+  HalyardCounters made{.struct_size = sizeof(HalyardCounters)};
+  auto group = create<HalyardGroup>(&HalyardBackend::create_group, &desc, &made);
+  const Counters more = counters_of(made);
+  counted += more;
+  count(more);
+  return group;
+}
+
+Result<Owned<HalyardRecording>> DeviceState::create_recording(std::uint32_t queue) {
+  auto recording = create<HalyardRecording>(&HalyardBackend::create_recording, queue);
+  if (recording) count({.allocations = 1});
+  return recording;
+}
+
+Result<> DeviceState::record(HalyardRecording* recording, const HalyardPlan& plan,
+                             Counters& counted) {
+  HalyardCounters made{.struct_size = sizeof(HalyardCounters)};
+  HALYARD_TRY(timeline.watch(backend.call(&HalyardBackend::record, recording, &plan, &made)));
+  Counters more = counters_of(made);
+  more.recordings = 1;
+  counted += more;
+  count(more);
+  return {};
+}
+
+void DeviceState::make_plan(const plan::Work& work, plan::Scratch& scratch, plan::Plan& plan,
+                            Counters& counted) {
+  const auto start = std::chrono::steady_clock::now();
+  plan::make_plan(work, planning, scratch, plan);
+  const std::chrono::nanoseconds spent = std::chrono::steady_clock::now() - start;
+  const Counters more{.planning_nanoseconds = static_cast<std::uint64_t>(spent.count())};
+  counted += more;
+  count(more);
+}
+
+void DeviceState::count(const Counters& more) {
+  const std::scoped_lock lock(totals_mutex_);
+  totals_ += more;
+}
+
+Counters DeviceState::totals() {
+  const std::scoped_lock lock(totals_mutex_);
+  Counters totals = totals_;
+  for (std::uint32_t queue = 0; queue < HALYARD_QUEUE_COUNT; ++queue) {
+    totals.submissions += timeline.last_submitted(queue).value;
+  }
+  return totals;
+}
+
+}  // namespace detail
+
+const DeviceInfo& Device::info() const {
+  static const DeviceInfo kNothing;
+  return state_ ? state_->info : kNothing;
+}
+
+Counters Device::counters() const { return state_ ? state_->totals() : Counters{}; }
+
+Result<std::vector<MemoryHeap>> Device::memory() const {
+  return with_device(state_, [&]() -> Result<std::vector<MemoryHeap>> {
+    state_->timeline.collect();
+    const detail::BackendDevice& backend = state_->backend;
+    std::vector<MemoryHeap> heaps;
+    for (std::uint32_t index = 0;; ++index) {
+      HalyardHeap heap{.struct_size = sizeof(HalyardHeap)};
+      if (backend.table().query_heap(backend.handle(), index, &heap) == 0) return heaps;
+      heaps.push_back(
+          {heap.device_local != 0, heap.size, heap.budget, heap.usage, heap.buffer_bytes});
+    }
+  });
+}
+
+Result<> Device::wait_idle() const {
+  return with_device(state_, [&] { return state_->timeline.wait_idle(); });
+}
+
+Result<bool> Fence::poll() const {
+  if (!device_) return true;
+  return detail::guarded([&] { return device_->timeline.poll({queue_, value_}); });
+}
+
+Result<> Fence::wait(std::chrono::nanoseconds timeout) const {
+  if (!device_) return {};
+  return detail::guarded([&] { return device_->timeline.wait({queue_, value_}, timeout); });
+}
+
+}  // namespace halyard

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "plan/layout.hpp"
+#include "plan/planner.hpp"
+#include "runtime/backend.hpp"
+#include "runtime/failure.hpp"
+#include "runtime/owned.hpp"
+#include "runtime/timeline.hpp"
+#include "runtime/workspace.hpp"
+
+namespace halyard::detail {
+
+Counters& operator+=(Counters& total, const Counters& more);
+
+/// An open device, and the counted, owned forms of its backend's calls. Nothing in it refers to a
+/// public handle, as those keep it alive.
+struct DeviceState {
+  DeviceState(BackendDevice opened, DeviceInfo described, std::uint32_t plan_parts,
+              const DeviceDesc& desc);
+
+  /// The backend's queue that runs work submitted to `queue`.
+  Result<std::uint32_t> backend_queue(Queue queue) const;
+  std::uint64_t next_buffer_id() { return ++last_buffer_id_; }
+
+  // Those with a `counted` add to it, and to the device's totals.
+  Result<Allocation> allocate(const char* label, std::uint64_t size, Intent intent);
+  /// Made on first use, and kept for the device's life.
+  Result<HalyardLayout*> layout(plan::LayoutShape shape);
+  Result<Owned<HalyardKernel>> create_kernel(const HalyardKernelDesc& desc);
+  Result<Owned<HalyardGroup>> create_group(HalyardLayout* layout, std::uint32_t set,
+                                           std::span<const HalyardDescriptor> descriptors,
+                                           std::span<const HalyardResource> resources,
+                                           Counters& counted);
+  Result<Owned<HalyardRecording>> create_recording(std::uint32_t queue);
+  Result<> record(HalyardRecording* recording, const HalyardPlan& plan, Counters& counted);
+  void make_plan(const plan::Work& work, plan::Scratch& scratch, plan::Plan& plan,
+                 Counters& counted);
+
+  void count(const Counters& more);
+  Counters totals();
+
+  // In this order, so that each goes before what it needs.
+  const BackendDevice backend;
+  const DeviceInfo info;
+  const plan::Options planning;
+  const std::uint64_t staging_size;
+  Timeline timeline;
+
+ private:
+  template <class Object, class Function, class Desc, class... More>
+  Result<Owned<Object>> create(Function HalyardBackend::* entry, Desc desc, More... more);
+
+  const bool has_transfer_queue_;
+  std::atomic<std::uint64_t> last_buffer_id_ = 0;
+  std::mutex totals_mutex_;
+  Counters totals_;
+  std::mutex layouts_mutex_;
+  std::vector<std::pair<plan::LayoutShape, Owned<HalyardLayout>>> layouts_;
+
+ public:
+  WorkspacePool workspaces;
+};
+
+/// Runs the body of a Device's method, if the handle has a device and it is not lost.
+template <class Call>
+auto with_device(const std::shared_ptr<DeviceState>& device, Call call) {
+  return guarded([&]() -> decltype(call()) {
+    if (!device) return empty_handle("Device");
+    HALYARD_TRY(device->timeline.check_alive());
+    return call();
+  });
+}
+
+}  // namespace halyard::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "halyard/backend.h"
+#include "halyard/halyard.hpp"
+
+namespace halyard::detail {
+
+/// The runtime's one way into the private parts of the public types.
+struct Internals {
+  template <class State>
+  static const std::shared_ptr<State>& state(const Handle<State>& handle) {
+    return handle.state_;
+  }
+  template <class Public, class State>
+  static Public wrap(std::shared_ptr<State> state) {
+    Public handle;
+    handle.state_ = std::move(state);
+    return handle;
+  }
+
+  static Fence fence(std::shared_ptr<DeviceState> device, HalyardPoint point) {
+    Fence fence;
+    fence.device_ = std::move(device);
+    fence.queue_ = point.queue;
+    fence.value_ = point.value;
+    return fence;
+  }
+
+  template <class Public>
+  static Public graph_range(std::uint64_t graph, std::uint32_t resource, std::uint64_t size) {
+    Public range;
+    range.graph_ = graph;
+    range.resource_ = resource;
+    range.size_ = size;
+    return range;
+  }
+  /// Null for a graph's range.
+  static const std::shared_ptr<BufferState>& buffer(const Range& r) { return state(r.buffer_); }
+  static std::uint64_t graph(const Range& range) { return range.graph_; }
+  static std::uint32_t resource(const Range& range) { return range.resource_; }
+  static const auto& overran(const Range& range) { return range.overran_; }
+
+  static const Range& range(const Binding& binding) { return binding.range_; }
+  /// The offset and size, as given.
+  static auto touched(const Binding& b) { return std::pair(b.touched_offset_, b.touched_size_); }
+
+  static const auto& value(const Constant::Key& key) { return key.value_; }
+
+  /// Null for a graph that nothing has been recorded in.
+  static const GraphState* state(const Graph& graph) { return graph.state_.get(); }
+  /// Runs `record` on the graph's state, and remembers if memory ran out.
+  template <class Record>
+  static auto change(Graph& graph, Record record);
+};
+
+}  // namespace halyard::detail

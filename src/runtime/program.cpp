@@ -1,0 +1,250 @@
+#include "halyard/program.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "runtime/buffer.hpp"
+#include "runtime/device.hpp"
+#include "runtime/graph.hpp"
+#include "runtime/internals.hpp"
+
+namespace halyard {
+namespace detail {
+
+/// A plan, all that it refers to, and its recordings for the slot bindings seen last.
+struct ProgramState {
+  ProgramState(std::shared_ptr<DeviceState> device, const GraphState& graph,
+               const ProgramDesc& desc)
+      : device_(std::move(device)),
+        label_(desc.label),
+        max_recordings_(desc.max_recordings),
+        graph_id_(graph.id),
+        locals_(graph.locals),
+        retained_(graph.retained),
+        tables_(graph.tables) {}
+
+  const DeviceState* device() const { return device_.get(); }
+  Name name() const { return {"program", label_}; }
+
+  Result<> compile(const GraphState& graph);
+  Result<HalyardPoint> submit(const List<SlotBinding>& slots, Queue queue);
+  Counters counters();
+
+ private:
+  struct Recording {
+    Owned<HalyardRecording> handle;
+    HalyardPoint last_use{};          ///< Its queue is the one it was recorded for.
+    std::vector<plan::Extent> slots;  ///< As in BoundSlots. Holding no buffer lets each be freed.
+    std::shared_ptr<plan::Footprint> footprint;  ///< Of the slots.
+  };
+
+  Result<> provide_memory(const GraphState& graph);
+  Result<> write_fixed_sets();
+  /// Each makes the recording for the bound slots the last of `recordings_`.
+  bool find_recording(std::uint32_t queue);
+  Result<> add_recording(std::uint32_t queue);
+  Result<Owned<HalyardRecording>> free_handle(std::uint32_t queue);
+
+  const std::shared_ptr<DeviceState> device_;
+  const std::string label_;
+  const std::uint32_t max_recordings_;
+  const std::uint64_t graph_id_;
+  const Locals locals_;
+  Retained retained_;
+  Tables tables_;
+  plan::Plan plan_;
+  std::vector<Owned<HalyardGroup>> fixed_sets_;
+  const std::shared_ptr<plan::Footprint> fixed_ = std::make_shared<plan::Footprint>();
+
+  std::mutex mutex_;  ///< For the rest.
+  std::vector<HalyardResource> resources_;
+  BoundSlots bound_;
+  std::vector<Recording> recordings_;  ///< The least recently used first.
+  Counters totals_;
+  Counters last_recorded_;
+};
+
+Result<> ProgramState::compile(const GraphState& graph) {
+  {
+    plan::Scratch scratch;
+    device_->make_plan(graph.work, scratch, plan_, totals_);
+  }
+  if (plan_.commands.empty()) return {};
+  totals_.pipeline_layouts = device_->planning.sets ? tables_.layouts.size() : 0;
+  totals_.native_pipelines = tables_.kernels.size();
+
+  graph.list_resources(resources_);
+  graph.add_fixed_buffers_to(*fixed_);
+  HALYARD_TRY(provide_memory(graph));
+  fixed_->seal();
+  HALYARD_TRY(write_fixed_sets());
+
+  if (std::ranges::any_of(locals_.all(Locals::Kind::slot), &Locals::Local::usage)) return {};
+  HALYARD_TRY(bound_.bind(graph_id_, locals_, {}, *device_));
+  return add_recording(HALYARD_QUEUE_MAIN);
+}
+
+/// The data and the heaps are ordinary buffers, in the footprint like any other. That orders the
+/// first submission after the data's upload, and keeps two queues off the same transients.
+Result<> ProgramState::provide_memory(const GraphState& graph) {
+  const auto provide = [&](const BufferDesc& desc, Access access) -> Result<HalyardResource> {
+    const auto buffer = Internals::wrap<Device>(device_).create_buffer(desc);
+    HALYARD_TRY(buffer);
+    const BufferState& state = *retained_.buffers.emplace_back(Internals::state(*buffer));
+    fixed_->add(state.extent(0, buffer->size()), access);
+    ++totals_.allocations;
+    return HalyardResource{.buffer = state.memory.buffer.get()};
+  };
+  if (!graph.data.empty()) {
+    const auto data =
+        provide({.label = join({"data of ", name()}), .data = graph.data}, Access::read);
+    HALYARD_TRY(data);
+    resources_[graph.data_resource] = *data;
+  }
+  for (const std::uint64_t size : plan_.heap_sizes) {
+    const auto heap =
+        provide({.label = join({"transients of ", name()}), .size = size, .uninitialized = true},
+                Access::read_write);
+    HALYARD_TRY(heap);
+    resources_.push_back(*heap);
+    totals_.transient_bytes += size;
+  }
+  device_->count({.transient_bytes = totals_.transient_bytes});
+  return {};
+}
+
+/// A set that holds no slot is written once and shared by every recording.
+Result<> ProgramState::write_fixed_sets() {
+  for (HalyardSet& set : plan_.sets) {
+    if (set.group != plan::kNone) continue;
+    const auto descriptors = plan::slice(plan_.descriptors, set.descriptors);
+    if (std::ranges::any_of(descriptors, [&](const HalyardDescriptor& descriptor) {
+          return resources_[descriptor.range.resource].buffer == nullptr;
+        })) {
+      continue;
+    }
+    auto group = device_->create_group(tables_.layouts[set.layout], set.set, descriptors,
+                                       resources_, totals_);
+    HALYARD_TRY(group);
+    set.group = plan::count(tables_.groups);
+    set.descriptors = {};
+    tables_.groups.push_back(group->get());
+    fixed_sets_.push_back(std::move(*group));
+  }
+  return {};
+}
+
+Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue queue) {
+  HALYARD_TRY(check_queue(tables_, queue));
+  const auto on = device_->backend_queue(queue);
+  HALYARD_TRY(on);
+
+  const std::scoped_lock lock(mutex_);
+  HALYARD_TRY(bound_.bind(graph_id_, locals_, slots, *device_));
+  if (plan_.commands.empty()) return device_->timeline.last_submitted(*on);
+  if (!find_recording(*on)) {
+    HALYARD_TRY(bound_.check_apart(locals_, *fixed_));
+    HALYARD_TRY(device_->timeline.check_unclaimed(*fixed_));
+    HALYARD_TRY(add_recording(*on));
+  }
+  Recording& recording = recordings_.back();
+  auto point = device_->timeline.submit(*on, recording.handle.get(), {fixed_, recording.footprint});
+  HALYARD_TRY(point);
+  recording.last_use = *point;
+  ++totals_.submissions;
+  return point;
+}
+
+bool ProgramState::find_recording(std::uint32_t queue) {
+  for (auto recording = recordings_.end(); recording != recordings_.begin();) {
+    --recording;
+    if (recording->last_use.queue == queue &&
+        std::ranges::equal(recording->slots, bound_.extents())) {
+      std::rotate(recording, recording + 1, recordings_.end());
+      return true;
+    }
+  }
+  return false;
+}
+
+Result<> ProgramState::add_recording(std::uint32_t queue) {
+  Recording recording{.last_use = {.queue = queue},
+                      .slots = {bound_.extents().begin(), bound_.extents().end()},
+                      .footprint = std::make_shared<plan::Footprint>()};
+  bound_.add_to(locals_, *recording.footprint);
+  recording.footprint->seal();
+  HALYARD_TRY(device_->timeline.check_unclaimed(*recording.footprint));
+
+  auto handle = free_handle(queue);
+  HALYARD_TRY(handle);
+  recording.handle = std::move(*handle);
+  bound_.add_to(locals_, resources_);
+  Counters counted;
+  HALYARD_TRY(
+      device_->record(recording.handle.get(), lend(plan_, tables_, resources_, true), counted));
+  totals_ += counted;
+  last_recorded_ = counted;
+  recordings_.push_back(std::move(recording));
+  return {};
+}
+
+/// Evicts a recording if the cache is full. One that is still running is never reused.
+Result<Owned<HalyardRecording>> ProgramState::free_handle(std::uint32_t queue) {
+  if (recordings_.size() == max_recordings_) {
+    Recording evicted = std::move(recordings_.front());
+    recordings_.erase(recordings_.begin());
+    const auto idle = device_->timeline.poll(evicted.last_use);
+    HALYARD_TRY(idle);
+    if (*idle && evicted.last_use.queue == queue) return std::move(evicted.handle);
+  }
+  auto handle = device_->create_recording(queue);
+  if (handle) ++totals_.allocations;
+  return handle;
+}
+
+Counters ProgramState::counters() {
+  const std::scoped_lock lock(mutex_);
+  Counters counters = totals_;
+  for (const auto command :
+       {&Counters::dispatches, &Counters::copies, &Counters::fills, &Counters::barriers,
+        &Counters::pipeline_binds, &Counters::set_binds, &Counters::push_updates}) {
+    counters.*command = last_recorded_.*command;
+  }
+  return counters;
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+Result<Program> Device::compile(const Graph& graph, const ProgramDesc& desc) const {
+  return with_device(state_, [&]() -> Result<Program> {
+    if (desc.max_recordings == 0) {
+      return fail(ErrorCode::invalid_argument,
+                  {Name{"program", desc.label}, ": max_recordings must be at least 1, not 0"});
+    }
+    const auto state = runnable(graph, *state_);
+    HALYARD_TRY(state);
+    auto program = std::make_shared<ProgramState>(state_, **state, desc);
+    HALYARD_TRY(program->compile(**state));
+    return Internals::wrap<Program>(std::move(program));
+  });
+}
+
+Result<Fence> Device::submit(const Program& program, const List<SlotBinding>& slots,
+                             const SubmitDesc& desc) const {
+  return with_device(state_, [&]() -> Result<Fence> {
+    const auto& state = Internals::state(program);
+    if (!state) return empty_handle("Program");
+    if (state->device() != state_.get()) return other_device(state->name());
+    const auto point = state->submit(slots, desc.queue);
+    if (!point) return fail({"submitting ", state->name()}, point.error());
+    return Internals::fence(state_, *point);
+  });
+}
+
+std::string_view Program::label() const { return state_ ? state_->name().label : ""; }
+
+Counters Program::counters() const { return state_ ? state_->counters() : Counters{}; }
+
+}  // namespace halyard

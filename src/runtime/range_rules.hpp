@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+
+#include "halyard/backend.h"
+#include "halyard/binding.hpp"
+#include "halyard/device_info.hpp"
+#include "runtime/failure.hpp"
+
+/// What a Range must be to serve in each way. `name` is that of the memory it is part of.
+namespace halyard::detail {
+
+struct DeviceState;
+
+/// It lies within what it was sliced from, and has bytes.
+Result<> check_range(const Range& range, Name name);
+
+/// The buffer of a range that passes check_range and is not a graph's, nor another device's.
+Result<const BufferState*> buffer_of(const Range& range, const DeviceState& device);
+
+/// The offset suits every HALYARD_USAGE_* in `usage`.
+Result<> check_alignment(std::uint64_t offset, std::uint32_t usage, const Limits& limits,
+                         Name name);
+
+inline std::uint8_t usage_of(BindingKind kind) {
+  return kind == BindingKind::storage_buffer ? HALYARD_USAGE_STORAGE : HALYARD_USAGE_UNIFORM;
+}
+
+/// Part of a bound range.
+struct Touched {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+};
+
+/// A range that passes check_range can serve as this binding. Returns the part that is touched.
+Result<Touched> check_binding(const Binding& binding, const BindingInfo& declared,
+                              const Limits& limits, Name name);
+
+Result<> check_min_size(std::uint64_t size, const BindingInfo& declared, Name name);
+
+}  // namespace halyard::detail

@@ -1,0 +1,206 @@
+#include "runtime/timeline.hpp"
+
+#include <algorithm>
+
+#include "runtime/failure.hpp"
+
+namespace halyard::detail {
+
+static_assert(HALYARD_QUEUE_COUNT == 2, "each queue has one other to wait for");
+
+Timeline::~Timeline() { drain(); }
+
+Result<HalyardPoint> Timeline::submit(std::uint32_t queue, HalyardRecording* recording,
+                                      const Footprints& footprints) {
+  QueueState& state = queues_[queue];
+  std::unique_lock lock(mutex_);
+  HALYARD_TRY(refresh());
+  while (state.unfinished.full()) {
+    const HalyardPoint oldest{queue, state.unfinished.front().value};
+    lock.unlock();
+    HALYARD_TRY(wait(oldest));
+    lock.lock();
+  }
+
+  HalyardPoint awaited{1 - queue, state.awaited};
+  for (const auto& footprint : footprints) {
+    if (!footprint) continue;
+    HALYARD_TRY(check_claims(*footprint));
+    awaited.value = last_conflict(awaited.queue, awaited.value, [&](plan::Footprint& other) {
+      return other.conflicts(*footprint);
+    });
+  }
+
+  const HalyardSubmitDesc desc{
+      .struct_size = sizeof(HalyardSubmitDesc),
+      .signal = {queue, state.submitted + 1},
+      .recordings = abi::array_of(std::span(&recording, 1)),
+      .waits = abi::array_of(std::span(&awaited, awaited.value > state.awaited ? 1 : 0))};
+  HALYARD_TRY(watch(backend_.call(&HalyardBackend::submit, &desc)));
+  state.submitted = desc.signal.value;
+  state.awaited = awaited.value;
+  state.unfinished.push({desc.signal.value, footprints});
+  return desc.signal;
+}
+
+Result<bool> Timeline::poll(HalyardPoint point) {
+  HALYARD_TRY(check_alive());
+  if (point.value <= queues_[point.queue].finished) return true;
+  const std::scoped_lock lock(mutex_);
+  HALYARD_TRY(refresh());
+  return point.value <= queues_[point.queue].finished;
+}
+
+Result<> Timeline::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
+  HALYARD_TRY(check_alive());
+  if (point.value <= queues_[point.queue].finished) return {};
+  const std::uint64_t nanoseconds =
+      timeout == kForever ? UINT64_MAX : std::max<std::int64_t>(timeout.count(), 0);
+  const Result<> waited = watch(backend_.call(&HalyardBackend::wait, point, nanoseconds));
+  if (!waited && waited.error().code == ErrorCode::timeout) {
+    return fail(ErrorCode::timeout, {"the work did not finish within ", nanoseconds, " ns"});
+  }
+  HALYARD_TRY(waited);
+  const std::scoped_lock lock(mutex_);
+  finish(point);
+  return {};
+}
+
+Result<> Timeline::wait_idle() { return wait_all(submitted(), kForever); }
+
+Result<> Timeline::wait_all(const Values& values, std::chrono::nanoseconds timeout) {
+  const auto start = std::chrono::steady_clock::now();
+  std::chrono::nanoseconds left = timeout;
+  for (std::uint32_t queue = 0; queue < values.size(); ++queue) {
+    HALYARD_TRY(wait({queue, values[queue]}, left));
+    if (timeout != kForever && timeout.count() > 0 && values[queue] > 0) {
+      left = timeout - (std::chrono::steady_clock::now() - start);
+    }
+  }
+  return {};
+}
+
+Result<> Timeline::claim(const Claim& claim, std::chrono::nanoseconds timeout) {
+  Values users{};
+  {
+    const std::scoped_lock lock(mutex_);
+    for (std::uint32_t queue = 0; queue < users.size(); ++queue) {
+      users[queue] = last_conflict(queue, 0, [&](plan::Footprint& footprint) {
+        return footprint.has_everything() || footprint.conflicts(claim.extent, claim.access);
+      });
+    }
+    claims_.push_back(&claim);
+  }
+  return wait_all(users, timeout);
+}
+
+void Timeline::release(const Claim& claim) {
+  const std::scoped_lock lock(mutex_);
+  std::erase(claims_, &claim);
+}
+
+Result<> Timeline::check_unclaimed(plan::Footprint& footprint) {
+  const std::scoped_lock lock(mutex_);
+  return check_claims(footprint);
+}
+
+Result<> Timeline::check_claims(plan::Footprint& footprint) const {
+  for (const Claim* claim : claims_) {
+    if (footprint.conflicts(claim->extent, claim->access)) {
+      return fail(ErrorCode::in_use,
+                  {"bytes ", claim->extent.begin, " to ", claim->extent.end, " of ",
+                   Name{"buffer", claim->label},
+                   " are mapped; drop the Mapping before submitting work that uses them"});
+    }
+  }
+  return {};
+}
+
+void Timeline::retire(std::uint32_t object_type, void* object) noexcept {
+  try {
+    const std::scoped_lock lock(mutex_);
+    if (!has_finished(submitted())) (void)refresh();
+    if (!has_finished(submitted())) {
+      retired_.push_back({submitted(), object_type, object});
+      return;
+    }
+  } catch (const std::bad_alloc&) {
+    drain();
+  }
+  backend_.table().destroy(backend_.handle(), object_type, object);
+}
+
+bool Timeline::collect() {
+  const std::scoped_lock lock(mutex_);
+  if (!retired_.empty()) (void)refresh();  // A lost device shows in the next call that can fail.
+  return !retired_.empty();
+}
+
+Result<> Timeline::check_alive() const {
+  if (lost_) return fail(ErrorCode::device_lost, {"the device has been lost"});
+  return {};
+}
+
+Result<> Timeline::watch(Result<> result) {
+  if (!result && result.error().code == ErrorCode::device_lost) lost_ = true;
+  return result;
+}
+
+Result<> Timeline::refresh() {
+  HALYARD_TRY(check_alive());
+  for (std::uint32_t queue = 0; queue < queues_.size(); ++queue) {
+    if (queues_[queue].unfinished.empty()) continue;
+    std::uint64_t value = 0;
+    HALYARD_TRY(watch(backend_.call(&HalyardBackend::poll, queue, &value)));
+    finish({queue, value});
+  }
+  return {};
+}
+
+void Timeline::finish(HalyardPoint point) {
+  QueueState& state = queues_[point.queue];
+  while (!state.unfinished.empty() && state.unfinished.front().value <= point.value) {
+    const std::uint64_t value = state.unfinished.front().value;
+    state.unfinished.pop();
+    state.finished = value;  // Only now may the submitter reuse its footprints.
+  }
+  while (!retired_.empty() && has_finished(retired_.front().after)) {
+    backend_.table().destroy(backend_.handle(), retired_.front().type, retired_.front().object);
+    retired_.pop_front();
+  }
+}
+
+Timeline::Values Timeline::submitted() const {
+  return {queues_[0].submitted, queues_[1].submitted};
+}
+
+bool Timeline::has_finished(const Values& values) const {
+  return values[0] <= queues_[0].finished && values[1] <= queues_[1].finished;
+}
+
+/// The last unfinished submission later than `after` that has a hazard, or else `after`.
+template <class Conflicts>
+std::uint64_t Timeline::last_conflict(std::uint32_t queue, std::uint64_t after,
+                                      Conflicts conflicts) {
+  auto& unfinished = queues_[queue].unfinished;
+  for (std::size_t index = unfinished.size(); index-- > 0 && unfinished[index].value > after;) {
+    for (const auto& footprint : unfinished[index].footprints) {
+      if (footprint && conflicts(*footprint)) return unfinished[index].value;
+    }
+  }
+  return after;
+}
+
+void Timeline::drain() noexcept {
+  for (std::uint32_t queue = 0; queue < queues_.size(); ++queue) {
+    const HalyardPoint last = last_submitted(queue);
+    if (last.value > queues_[queue].finished) {
+      HalyardError ignored;
+      backend_.table().wait(backend_.handle(), last, UINT64_MAX, &ignored);
+    }
+    const std::scoped_lock lock(mutex_);
+    finish(last);
+  }
+}
+
+}  // namespace halyard::detail

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "plan/footprint.hpp"
+#include "runtime/backend.hpp"
+#include "runtime/fifo.hpp"
+
+namespace halyard::detail {
+
+/// The footprints of one submission; either may be null. While it is unfinished, only the Timeline
+/// may touch one that is not sealed.
+using Footprints = std::array<std::shared_ptr<plan::Footprint>, 2>;
+
+/// A range that the host has mapped.
+struct Claim {
+  plan::Extent extent;
+  Access access{};
+  std::string_view label;
+};
+
+/// What has been submitted to a device and is not known to have finished, and all that follows from
+/// it: which queue waits for which, when the host may touch a range, and when an object may go.
+///
+/// Nothing is noted on buffers when work is submitted, which would make a replay cost as much as
+/// the buffers it has. Questions are put to the footprints of the unfinished submissions instead.
+///
+/// Any thread may call it, and no lock is held while one waits.
+class Timeline {
+ public:
+  static constexpr std::size_t kMaxUnfinished = 256;
+
+  explicit Timeline(const BackendDevice& backend) : backend_(backend) {}
+  /// Waits for all work, and destroys all that was retired.
+  ~Timeline();
+
+  /// Runs a recording after all that was submitted to its queue, and after what it has a hazard
+  /// with on the other.
+  Result<HalyardPoint> submit(std::uint32_t queue, HalyardRecording* recording,
+                              const Footprints& footprints);
+  HalyardPoint last_submitted(std::uint32_t queue) const {
+    return {queue, queues_[queue].submitted};
+  }
+
+  Result<bool> poll(HalyardPoint point);
+  Result<> wait(HalyardPoint point, std::chrono::nanoseconds timeout = kForever);
+  Result<> wait_idle();
+
+  /// Keeps new work off a range, and waits for the work that is already on it. The claim must stay
+  /// where it is until it is released, which it must be even if this fails.
+  Result<> claim(const Claim& claim, std::chrono::nanoseconds timeout);
+  void release(const Claim& claim);
+  /// `submit` makes this check too. Making it beforehand saves recording work that is refused.
+  Result<> check_unclaimed(plan::Footprint& footprint);
+
+  /// Destroys a backend's object once everything submitted so far has finished.
+  void retire(std::uint32_t object_type, void* object) noexcept;
+  /// Destroys what is due, and says whether anything is still waiting to be.
+  bool collect();
+
+  /// An error once the device is lost.
+  Result<> check_alive() const;
+  /// Takes note if a backend's call found the device lost.
+  Result<> watch(Result<> result);
+
+ private:
+  using Values = std::array<std::uint64_t, HALYARD_QUEUE_COUNT>;
+
+  struct Submission {
+    std::uint64_t value = 0;
+    Footprints footprints;
+  };
+  struct QueueState {
+    std::atomic<std::uint64_t> submitted = 0;
+    std::atomic<std::uint64_t> finished = 0;
+    /// The last submission to the other queue that this one has waited for.
+    std::uint64_t awaited = 0;
+    Fifo<Submission, kMaxUnfinished> unfinished;
+  };
+  struct Retired {
+    Values after{};
+    std::uint32_t type = 0;
+    void* object = nullptr;
+  };
+
+  // These need the lock.
+  Result<> refresh();
+  void finish(HalyardPoint point);
+  Values submitted() const;
+  bool has_finished(const Values& values) const;
+  template <class Conflicts>
+  std::uint64_t last_conflict(std::uint32_t queue, std::uint64_t after, Conflicts conflicts);
+  Result<> check_claims(plan::Footprint& footprint) const;
+
+  Result<> wait_all(const Values& values, std::chrono::nanoseconds timeout);
+  /// Waits as far as the backend will let it, even for a lost device.
+  void drain() noexcept;
+
+  const BackendDevice& backend_;
+  std::mutex mutex_;
+  std::array<QueueState, HALYARD_QUEUE_COUNT> queues_;
+  std::vector<const Claim*> claims_;
+  std::deque<Retired> retired_;
+  std::atomic<bool> lost_ = false;
+};
+
+}  // namespace halyard::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "runtime/buffer.hpp"
+
+/// Work on one buffer that needs no planning. The ranges are valid and not empty.
+namespace halyard::detail {
+
+Result<HalyardPoint> upload(const BufferState& to, std::uint64_t offset, Bytes bytes, Queue queue);
+Result<HalyardPoint> clear(const BufferState& buffer, std::uint64_t offset, std::uint64_t size,
+                           Queue queue);
+
+}  // namespace halyard::detail

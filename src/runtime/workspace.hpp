@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "plan/planner.hpp"
+#include "runtime/owned.hpp"
+#include "runtime/ring.hpp"
+#include "runtime/slots.hpp"
+
+namespace halyard::detail {
+
+/// All that one thread needs to run work once on one queue, kept from one submission to the next so
+/// that none allocates.
+class Workspace {
+ public:
+  Workspace(DeviceState& device, std::uint32_t queue)
+      : ring(device, queue), device_(device), queue_(queue) {}
+
+  std::uint32_t queue() const { return queue_; }
+
+  /// Starts a submission, and returns its empty footprint to be filled in.
+  Result<plan::Footprint*> begin(std::size_t extents);
+  /// Records and submits what was begun.
+  Result<HalyardPoint> run(const HalyardPlan& lent);
+
+  Ring ring;
+  Allocation read_back;
+  /// Submissions to one queue run one after another, so all of them can share these.
+  std::vector<Allocation> heaps;
+  plan::Scratch scratch;
+  plan::Plan plan;
+  std::vector<HalyardResource> resources;
+  BoundSlots slots;
+
+ private:
+  struct Frame {
+    Owned<HalyardRecording> recording;
+    std::shared_ptr<plan::Footprint> footprint = std::make_shared<plan::Footprint>();
+    std::uint64_t until = 0;
+  };
+
+  DeviceState& device_;
+  std::uint32_t queue_;
+  std::vector<Frame> frames_;  ///< A circle, in the order of use.
+  std::size_t oldest_ = 0;
+  std::size_t most_extents_ = 0;
+};
+
+/// Lends each thread a Workspace of its own, so that threads plan and record side by side, and one
+/// that waits for staging space holds up no other.
+class WorkspacePool {
+ public:
+  struct Return {
+    WorkspacePool* pool;
+    void operator()(Workspace* workspace) const;
+  };
+  using Lease = std::unique_ptr<Workspace, Return>;
+
+  explicit WorkspacePool(DeviceState& device) : device_(device) {}
+
+  Result<Lease> take(Queue queue);
+
+ private:
+  DeviceState& device_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Workspace>> all_;
+  std::array<std::vector<Workspace*>, HALYARD_QUEUE_COUNT> idle_;
+};
+
+}  // namespace halyard::detail
