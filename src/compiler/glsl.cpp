@@ -41,17 +41,21 @@ class Includer final : public glslang::TShader::Includer {
   Includer(std::span<const fs::path> directories, SourceFiles& files)
       : directories_(directories), files_(files) {}
 
-  // When this returns null, glslang goes on to includeSystem.
+  // When this returns null, glslang goes on to includeSystem, which reports for both.
   IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override {
     return open(fs::path(includer).parent_path() / name, depth);
   }
 
   IncludeResult* includeSystem(const char* name, const char*, std::size_t depth) override {
-    if (refusal_) return refusal_;
+    // glslang reads on after a failed include. The rest are given as empty, or a file that includes
+    // itself twice would fail 2^depth times.
+    if (reported_) return keep(name, "");
     for (const fs::path& directory : directories_) {
       if (IncludeResult* result = open(directory / name, depth)) return result;
     }
-    return refuse("no such file");
+    reported_ = true;
+    // A result with no name is a failure, and its text is the reason.
+    return keep("", problem_.value_or("no such file"));
   }
 
   // Results live as long as the includer does.
@@ -59,16 +63,13 @@ class Includer final : public glslang::TShader::Includer {
 
  private:
   IncludeResult* open(const fs::path& path, std::size_t depth) {
+    if (depth > kMaxIncludeDepth) problem_ = "includes nest too deeply; is a guard missing?";
+    if (problem_ || reported_) return nullptr;
     auto contents = files_.read(path);
-    if (!contents && contents.error().code == ErrorCode::not_found) return nullptr;
-    if (!contents) return refuse(std::move(contents.error().message));
-    if (depth > kMaxIncludeDepth) return refuse("includes nest too deeply; is a guard missing?");
-    return keep(path.string(), std::move(*contents));
+    if (contents) return keep(path.string(), std::move(*contents));
+    if (contents.error().code != ErrorCode::not_found) problem_ = contents.error().message;
+    return nullptr;
   }
-
-  /// glslang takes a result with no name as a failure, and its text as the reason. It tries
-  /// includeSystem after a local failure too, so the first reason is kept for that call.
-  IncludeResult* refuse(std::string reason) { return refusal_ = keep("", std::move(reason)); }
 
   IncludeResult* keep(const std::string& name, std::string contents) {
     const auto text = without_byte_order_mark(texts_.emplace_back(std::move(contents)));
@@ -79,7 +80,8 @@ class Includer final : public glslang::TShader::Includer {
   SourceFiles& files_;
   std::deque<std::string> texts_;
   std::deque<IncludeResult> results_;
-  IncludeResult* refusal_ = nullptr;
+  std::optional<std::string> problem_;  ///< What ended a search early.
+  bool reported_ = false;
 };
 
 bool is_identifier(std::string_view name) {

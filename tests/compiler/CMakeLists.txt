@@ -1,0 +1,4 @@
+halyard_add_test(compiler_tests
+  SOURCES bindings_test.cpp capabilities_test.cpp constants_test.cpp glsl_test.cpp packing.cpp
+          spirv_test.cpp workgroup_test.cpp
+  LIBRARIES halyard::compiler halyard_bundle SPIRV-Tools Threads::Threads)

@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <string>
+
+#include <gmock/gmock.h>
+#include <xxhash.h>
+
+#include "bundle/read.hpp"
+#include "bundle/sample.hpp"
+#include "bundle/write.hpp"
+
+namespace halyard::bundle {
+namespace {
+
+// From docs/bundle-format.md, not from the code under test.
+constexpr std::size_t kVersionAt = 4;
+constexpr std::size_t kSizeAt = 8;
+constexpr std::size_t kChecksumAt = 16;
+constexpr std::size_t kBodyAt = 24;
+
+/// Makes the header agree with the body, as a faulty writer would.
+void reseal(std::vector<std::byte>& bytes) {
+  const std::uint64_t size = bytes.size() - kBodyAt;
+  const std::uint64_t checksum = XXH64(bytes.data() + kBodyAt, size, 0);
+  std::memcpy(&bytes[kSizeAt], &size, sizeof size);
+  std::memcpy(&bytes[kChecksumAt], &checksum, sizeof checksum);
+}
+
+TEST(BundleHeader, IsAsDocumented) {
+  const auto bytes = write(sample());
+  EXPECT_EQ(std::string(reinterpret_cast<const char*>(bytes.data()), kSizeAt),
+            std::string("\x89HYB\1\0\0\0", kSizeAt));
+  auto resealed = bytes;
+  reseal(resealed);
+  EXPECT_EQ(resealed, bytes);
+}
+
+TEST(BundleDamage, OtherFilesAreNotBundles) {
+  const std::string text = "#version 450\nvoid main() {}\n";
+  expect_invalid(bytes_of(text), "not a Halyard bundle");
+}
+
+TEST(BundleDamage, NewerVersionIsNamed) {
+  auto bytes = write(sample());
+  bytes[kVersionAt] = std::byte{2};
+  expect_invalid(bytes, "format version 2, which is newer than this library's 1");
+}
+
+TEST(BundleDamage, EveryTruncationIsRefused) {
+  const auto bytes = write(sample());
+  for (auto end = bytes.begin(); end != bytes.end(); ++end) {
+    SCOPED_TRACE(end - bytes.begin());
+    expect_invalid(std::vector(bytes.begin(), end), "truncated");
+  }
+}
+
+TEST(BundleDamage, TrailingBytesAreRefused) {
+  auto bytes = write(sample());
+  bytes.emplace_back();
+  expect_invalid(bytes, "damaged: its body has");
+}
+
+TEST(BundleDamage, EveryFlippedBitIsRefused) {
+  auto bytes = write(sample());
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    SCOPED_TRACE(i);
+    for (int bit = 0; bit < 8; ++bit) {
+      bytes[i] ^= std::byte{1} << bit;
+      expect_invalid(bytes, i < kChecksumAt ? "bundle" : "checksum");
+      bytes[i] ^= std::byte{1} << bit;
+    }
+  }
+}
+
+TEST(BundleDamage, TruncationIsRefusedUnderAMatchingHeader) {
+  const auto bytes = write(sample());
+  // The last few bytes may be padding.
+  for (auto end = bytes.begin() + kBodyAt; end <= bytes.end() - kAlignment; ++end) {
+    SCOPED_TRACE(end - bytes.begin());
+    std::vector shorter(bytes.begin(), end);
+    reseal(shorter);
+    expect_invalid(shorter, "malformed");
+  }
+}
+
+TEST(BundleDamage, MisalignedPayloadIsRefused) {
+  auto bytes = write(std::span<const EntryPoint>(sample()).last(1));
+  // Move everything after the root offset by four bytes, which FlatBuffers itself allows.
+  bytes.insert(bytes.begin() + kBodyAt + 4, 4, std::byte{});
+  bytes[kBodyAt] = static_cast<std::byte>(std::to_integer<int>(bytes[kBodyAt]) + 4);
+  reseal(bytes);
+  expect_invalid(bytes, "a payload is misaligned");
+}
+
+void expect_safe_to_use(const EntryPoint& entry, Bytes file) {
+  for (const Variant& variant : entry.variants) {
+    EXPECT_GE(variant.code.data(), file.data());
+    EXPECT_LE(variant.code.data() + variant.code.size(), file.data() + file.size());
+    for (const BindingSite& site : variant.binding_sites) {
+      EXPECT_LT(site.index, entry.bindings.size());
+      EXPECT_LT(std::max(site.set_word, site.binding_word), variant.code.size() / 4);
+    }
+  }
+}
+
+TEST(BundleDamage, FlipsUnderAMatchingChecksumAreRefusedOrSafe) {
+  const auto original = write(sample());
+  std::vector<std::string> messages;
+  for (std::size_t bit = 8 * kBodyAt; bit < 8 * original.size(); ++bit) {
+    SCOPED_TRACE(bit);
+    auto bytes = original;
+    bytes[bit / 8] ^= std::byte{1} << bit % 8;
+    reseal(bytes);
+    if (const auto entries = read(bytes)) {
+      for (const EntryPoint& entry : *entries) expect_safe_to_use(entry, bytes);
+    } else {
+      EXPECT_EQ(entries.error().code, ErrorCode::invalid_bundle);
+      messages.push_back(entries.error().message);
+    }
+  }
+  for (const char* cause : {"malformed", "payload is missing", "three-dimensional"}) {
+    EXPECT_THAT(messages, testing::Contains(testing::HasSubstr(cause)));
+  }
+}
+
+TEST(BundleDamage, InconsistentInterfacesAreNamed) {
+  struct Case {
+    const char* cause;
+    void (*spoil)(EntryPoint&);
+  };
+  // One past the last enumerator of each.
+  static constexpr auto kBadStage = std::bit_cast<Stage>(std::uint8_t{5});
+  static constexpr auto kBadKind = std::bit_cast<BindingKind>(std::uint8_t{2});
+  static constexpr auto kBadAccess = std::bit_cast<Access>(std::uint8_t{4});
+  static constexpr auto kBadType = std::bit_cast<ScalarType>(std::uint8_t{12});
+  const std::vector<Case> cases{
+      {"two entry points are called 'bare'", [](auto& e) { e.name = "bare"; }},
+      {"name is empty", [](auto& e) { e.name.clear(); }},
+      {"'full': its stage is unknown", [](auto& e) { e.stage = kBadStage; }},
+      {"binding 1 is of an unknown kind", [](auto& e) { e.bindings[1].kind = kBadKind; }},
+      {"binding 0 has an unknown access", [](auto& e) { e.bindings[0].access = kBadAccess; }},
+      {"uniform buffer that is written", [](auto& e) { e.bindings[1].access = Access::write; }},
+      {"binding 1 is out of", [](auto& e) { e.bindings[1].set = 0; }},
+      {"binding 1 is out of", [](auto& e) { e.bindings[1] = e.bindings[0]; }},
+      {"'address' has an unknown type", [](auto& e) { e.push_members[0].type = kBadType; }},
+      {"'colour' ends beyond the block's 19 bytes", [](auto& e) { e.push_size = 19; }},
+      {"'address' ends beyond", [](auto& e) { e.push_members[0].offsets = {UINT32_MAX}; }},
+      {"constant 9 has an unknown type", [](auto& e) { e.constants[1].type = kBadType; }},
+      {"constant 0 is listed twice", [](auto& e) { e.constants[1].id = 0; }},
+      {"constant 0 has a default", [](auto& e) { e.constants[0].default_bits = 1ULL << 32; }},
+      {"group size has a factor of 0", [](auto& e) { e.group_size[2].scale = 0; }},
+      {"group size depends on constant 5", [](auto& e) { e.group_size[1].constant_id = 5; }},
+      {"memory depends on constant 9", [](auto& e) { e.workgroup_memory[0].constant_id = 9; }},
+      {"binding that is not listed", [](auto& e) { e.variants[0].binding_sites[0].index = 2; }},
+      {"outside its code", [](auto& e) { e.variants[0].binding_sites[0].set_word = 6; }},
+      {"outside its code", [](auto& e) { e.variants[1].binding_sites.push_back({0, 0, 1}); }},
+  };
+  for (const Case& each : cases) {
+    auto entries = sample();
+    each.spoil(entries[0]);
+    expect_invalid(write(entries), each.cause);
+  }
+}
+
+}  // namespace
+}  // namespace halyard::bundle

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "bundle/read.hpp"
+#include "halyard/entry_point.hpp"
+
+namespace halyard::bundle {
+
+inline constexpr std::array<std::uint32_t, 6> kWords{10, 11, 12, 13, 14, 15};
+inline constexpr std::string_view kOddBytes = "seven b";
+
+/// Two entry points that share a payload. The first gives every field a value of its own.
+inline std::vector<EntryPoint> sample() {
+  return {
+      {.name = "full",
+       .stage = Stage::mesh,
+       .bindings =
+           {{{"weights", "w"}, BindingKind::storage_buffer, Access::write, 1, 7, 1ULL << 40},
+            {{}, BindingKind::uniform_buffer, Access::read, 3, 2, 48}},
+       .push_size = 20,
+       .push_members = {{"address", ScalarType::uint64, {0}},
+                        {"colour", ScalarType::float32, {8, 12, 16}}},
+       .constants = {{"", 0, ScalarType::uint32, 64},
+                     {"tolerance", 9, ScalarType::float64, UINT64_MAX}},
+       .group_size = {{{2, 0}, {4}, {1}}},
+       .workgroup_memory = {{1ULL << 33}, {16, 0}},
+       .uses_addresses = true,
+       .variants = {{"fast", "spirv", bytes_of(kWords), "main", {"int8", "own"}, {{1, 4, 5}}},
+                    {"other", "vendor-isa", bytes_of(kOddBytes), "k", {}, {}}}},
+      {.name = "bare", .variants = {{.format = "spirv", .code = bytes_of(kWords)}}},
+  };
+}
+
+inline void expect_invalid(Bytes bytes, std::string_view cause) {
+  const auto result = read(bytes);
+  ASSERT_FALSE(result) << "expected: " << cause;
+  EXPECT_EQ(result.error().code, ErrorCode::invalid_bundle);
+  EXPECT_THAT(result.error().message, testing::HasSubstr(cause));
+}
+
+}  // namespace halyard::bundle

@@ -1,0 +1,132 @@
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include "compiler/packing.hpp"
+
+namespace halyard::compiler {
+namespace {
+
+using testing::ElementsAre;
+using testing::UnorderedElementsAre;
+using enum Access;
+using enum BindingKind;
+
+template <class T>
+std::vector<T> each(const Reflected& kernel, T BindingInfo::* field) {
+  std::vector<T> values;
+  values.reserve(kernel->bindings.size());
+  for (const BindingInfo& binding : kernel->bindings) values.push_back(binding.*field);
+  return values;
+}
+
+TEST(Bindings, AreInSetAndBindingOrderWithAllTheirNames) {
+  const Reflected kernel(glsl(R"(
+    layout(set = 9, binding = 0) buffer Out { float values[]; } result;
+    layout(set = 0, binding = 40) uniform Params { float scale; vec3 shift; };
+    layout(set = 0, binding = 3) readonly buffer In { float x[]; };
+    void main() { result.values[0] = x[0] * scale; })"));
+  EXPECT_THAT(
+      kernel->bindings,
+      ElementsAre(BindingInfo{{"x", "In"}, storage_buffer, read, 0, 3, 0},
+                  BindingInfo{{"Params"}, uniform_buffer, read, 0, 40, 28},
+                  BindingInfo{{"result", "values", "Out"}, storage_buffer, read_write, 9, 0, 0}));
+}
+
+TEST(Bindings, AccessFollowsQualifiersOnTheBlockOrOnAllMembers) {
+  const Reflected kernel(glsl(R"(
+    layout(binding = 0) readonly buffer A { uint a; };
+    layout(binding = 1) writeonly buffer B { uint b; };
+    layout(binding = 2) buffer C { readonly uint c; readonly uint c2; };
+    layout(binding = 3) buffer D { writeonly uint d; writeonly uint d2; };
+    layout(binding = 4) buffer E { readonly uint e; writeonly uint e2; };
+    void main() { b = a; d = c; e2 = e; })"));
+  EXPECT_THAT(each(kernel, &BindingInfo::access),
+              ElementsAre(read, write, read, write, read_write));
+}
+
+TEST(Bindings, UseIsWhatTheCallTreeMentions) {
+  const Reflected kernel(glsl(R"(
+    layout(binding = 0) buffer Unused { uint unused; };
+    layout(binding = 1) uniform UnusedUniform { uint unused_uniform; };
+    layout(binding = 2) buffer Uncalled { uint uncalled; };
+    layout(binding = 3) writeonly buffer Deep { uint deep; };
+    layout(binding = 4) readonly writeonly buffer Measured { uint measured[]; };
+    void never() { uncalled = 1; }
+    void inner() { deep = measured.length(); }
+    void outer() { inner(); }
+    void main() { outer(); })"));
+  EXPECT_THAT(each(kernel, &BindingInfo::access), ElementsAre(none, none, none, write, read));
+}
+
+TEST(Bindings, AliasesMerge) {
+  const Reflected kernel(glsl(R"(
+    layout(binding = 0) readonly buffer Words { uint count; uint words[]; };
+    layout(binding = 0) writeonly buffer Vectors { uvec4 first; uvec4 vectors[]; };
+    layout(binding = 1) readonly buffer Small { uint small; };
+    layout(binding = 1) buffer Unused { uint large[100]; };
+    void main() { vectors[0].x = words[small]; })"));
+  EXPECT_THAT(each(kernel, &BindingInfo::access), ElementsAre(read_write, read));
+  EXPECT_THAT(each(kernel, &BindingInfo::min_size), ElementsAre(16, 4));
+  EXPECT_THAT(kernel->bindings[0].names, UnorderedElementsAre("Words", "Vectors"));
+  EXPECT_EQ(kernel.variant().binding_sites.size(), 4);
+}
+
+TEST(Bindings, AliasesOfTwoKindsAreRefusedOnlyIfBothAreUsed) {
+  const std::string head = R"(
+    layout(binding = 0) uniform U { uint u; };
+    layout(binding = 0) buffer S { uint s; };)";
+  EXPECT_THAT(each(Reflected(glsl(head + "void main() { s = 1; }")), &BindingInfo::kind),
+              ElementsAre(storage_buffer));
+  expect_refused(glsl(head + "void main() { s = u; }"), ErrorCode::invalid_shader,
+                 {"set 0, binding 0", "both as a storage and as a uniform"});
+}
+
+TEST(Bindings, WritingAtTheSitesRenumbersThem) {
+  const Reflected before(glsl(R"(
+    layout(set = 1, binding = 5) buffer A { uint a; };
+    layout(set = 1, binding = 5) buffer Alias { float alias; };
+    layout(set = 2, binding = 6) buffer B { uint b; };
+    layout(set = 3, binding = 7) buffer Unused { uint unused; };
+    void main() { a = b; alias = 0; })"));
+  auto words = before.words();
+  for (const BindingSite& site : before.variant().binding_sites) {
+    words.at(site.set_word) = 0;
+    words.at(site.binding_word) = 12 - site.index;
+  }
+  const Reflected after(
+      Source{"k.spv", std::string(reinterpret_cast<const char*>(words.data()), 4 * words.size())});
+  EXPECT_THAT(each(after, &BindingInfo::set), ElementsAre(0, 0, 0));
+  EXPECT_THAT(each(after, &BindingInfo::binding), ElementsAre(10, 11, 12));
+  EXPECT_EQ(after->bindings[2].names, before->bindings[0].names);
+}
+
+TEST(Bindings, MinSizeEndsAtTheLastFixedByte) {
+  const Reflected kernel(glsl(R"(
+    layout(constant_id = 0) const int N = 100;
+    struct Pair { vec3 position; float mass; vec2 pad; };
+    layout(binding = 0) buffer A { uint count; vec4 items[]; };
+    layout(binding = 1) buffer B { uint head; float specialised[N]; };
+    layout(binding = 2) buffer C { Pair pairs[3]; };
+    layout(binding = 3) uniform D { float padded[4]; };
+    layout(binding = 4) buffer E { mat2x3 by_columns; };
+    layout(binding = 5, row_major) buffer F { mat2x3 by_rows; };
+    layout(binding = 6) buffer G { vec4 huge[1 << 26][8]; };
+    void main() {})"));
+  EXPECT_THAT(each(kernel, &BindingInfo::min_size),
+              ElementsAre(16, 4, 2 * 32 + 24, 3 * 16 + 4, 16 + 12, 2 * 8 + 8, 1ULL << 33));
+}
+
+TEST(Bindings, OtherKindsAreRefusedByName) {
+  const auto refused = [](const std::string& declaration, std::string_view kind) {
+    expect_refused(glsl("layout(set = 1, binding = 2" + declaration + "; void main() {}"),
+                   ErrorCode::unsupported, {"kernel.comp", "'thing' (set 1, binding 2)", kind});
+  };
+  refused(", rgba8) uniform image2D thing", "is an image;");
+  refused(") uniform sampler thing", "is a sampler");
+  refused(") uniform sampler2D thing", "is an image with a sampler");
+  refused(") buffer B { uint b; } thing[4]", "is an array of descriptors");
+}
+
+}  // namespace
+}  // namespace halyard::compiler
