@@ -12,6 +12,7 @@ function(halyard_add_test name)
                        PROPERTIES TIMEOUT 300)
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(bundle)
 add_subdirectory(compiler)
 add_subdirectory(plan)
