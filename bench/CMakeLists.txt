@@ -1,0 +1,55 @@
+find_path(HALYARD_WGPU_INCLUDE_DIR wgpu.h HINTS ${HALYARD_WGPU_PREFIX}/include NO_DEFAULT_PATH REQUIRED)
+find_library(HALYARD_WGPU_LIBRARY wgpu_native HINTS ${HALYARD_WGPU_PREFIX}/lib NO_DEFAULT_PATH REQUIRED)
+
+# The prefix has a C++ library of its own, which must stay off the search paths. So wgpu-native is
+# linked from a copy in a folder that holds nothing else.
+cmake_path(GET HALYARD_WGPU_LIBRARY FILENAME wgpu_file)
+configure_file(${HALYARD_WGPU_LIBRARY} wgpu/${wgpu_file} COPYONLY)
+add_library(halyard_wgpu SHARED IMPORTED)
+set_target_properties(halyard_wgpu PROPERTIES
+  IMPORTED_LOCATION ${CMAKE_CURRENT_BINARY_DIR}/wgpu/${wgpu_file}
+  IMPORTED_NO_SONAME TRUE
+  INTERFACE_INCLUDE_DIRECTORIES ${HALYARD_WGPU_INCLUDE_DIR})
+
+set(shaders
+  ${PROJECT_SOURCE_DIR}/examples/shaders/matvec_int8.comp
+  shaders/matvec_int8.wgsl
+  shaders/step.comp
+  shaders/step.wgsl
+  shaders/stream.comp
+  shaders/stream.wgsl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
+set(embedded_shaders "")
+foreach(shader IN LISTS shaders)
+  cmake_path(GET shader FILENAME name)
+  file(READ ${shader} text)
+  string(APPEND embedded_shaders "    {\"${name}\", R\"shader(${text})shader\"},\n")
+endforeach()
+configure_file(embedded_shaders.hpp.in embedded_shaders.hpp @ONLY)
+
+add_executable(halyard_bench EXCLUDE_FROM_ALL
+  bench.cpp
+  heap_watch.cpp
+  main.cpp
+  report.cpp
+  sampling.cpp
+  shader.cpp
+  workload.cpp
+  runners/halyard_runner.cpp
+  runners/vulkan_runner.cpp
+  runners/wgpu_runner.cpp
+  workloads/chains.cpp
+  workloads/compile.cpp
+  workloads/matvec.cpp
+  workloads/one_shot.cpp
+  workloads/replay.cpp
+  workloads/step_chain.cpp
+  workloads/upload.cpp)
+set_target_properties(halyard_bench PROPERTIES OUTPUT_NAME halyard-bench)
+target_include_directories(halyard_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(halyard_bench PRIVATE
+  halyard_options halyard::halyard halyard::compiler halyard_wgpu
+  CLI11::CLI11 fmt::fmt Threads::Threads Vulkan::Headers ${CMAKE_DL_LIBS})
+# The CPU references read gigabytes, and g++ vectorises their loops only at this level.
+set_source_files_properties(workloads/matvec.cpp workloads/step_chain.cpp workload.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>)

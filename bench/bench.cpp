@@ -1,0 +1,47 @@
+#include "bench.hpp"
+
+#include <array>
+#include <utility>
+
+#include "must.hpp"
+#include "runners/halyard_runner.hpp"
+
+namespace halyard::bench {
+namespace {
+
+DeviceIdentity identify(const DeviceInfo& info) {
+  DeviceIdentity identity{.vendor_id = info.vendor_id, .device_id = info.device_id};
+  const DeviceList list = must(list_devices());
+  for (const DeviceInfo& other : list.devices) {
+    if (other.backend == info.backend && other.index < info.index &&
+        other.vendor_id == info.vendor_id && other.device_id == info.device_id) {
+      ++identity.ordinal;
+    }
+  }
+  return identity;
+}
+
+}  // namespace
+
+Bench::Bench(Device device, Scale scale)
+    : device_(std::move(device)), scale_(scale), halyard_(open_halyard_runner(device_)) {
+  const DeviceIdentity identity = identify(device_.info());
+  raw_ = open_vulkan_runner(identity, device_.info().robustness);
+  wgpu_ = open_wgpu_runner(identity);
+}
+
+Sampling Bench::sampling() const {
+  return pick<Sampling>({.smoke = {.blocks = 1, .lead_in = 2, .samples = 3},
+                         .small = {.blocks = 3, .lead_in = 2, .samples = 3},
+                         .full = {.blocks = 9, .lead_in = 4, .samples = 11}});
+}
+
+Comparison Bench::compare(const Workload& workload) {
+  const std::array runners{halyard_.get(), raw_.get(), wgpu_.get()};
+  const std::vector<Timing> medians = measure(workload, runners, sampling());
+  const Comparison times{.halyard = medians[0], .raw = medians[1], .wgpu = medians[2]};
+  report_.add(workload.name, times);
+  return times;
+}
+
+}  // namespace halyard::bench

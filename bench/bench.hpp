@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "halyard/device.hpp"
+#include "report.hpp"
+#include "runners/runner.hpp"
+#include "sampling.hpp"
+
+namespace halyard::bench {
+
+enum class Scale : std::uint8_t {
+  smoke,  ///< Only enough to check the results.
+  small,  ///< For a device that is a CPU.
+  full,   ///< What the targets are set for.
+};
+
+template <class T>
+struct ByScale {
+  T smoke;
+  T small;
+  T full;
+};
+
+/// What a family of workloads runs on and reports to.
+class Bench {
+ public:
+  /// Opens the peers on the same physical device as `device`.
+  Bench(Device device, Scale scale);
+
+  const Device& device() const { return device_; }
+  Report& report() { return report_; }
+
+  template <class T>
+  T pick(const ByScale<T>& sizes) const {
+    if (scale_ == Scale::smoke) return sizes.smoke;
+    return scale_ == Scale::small ? sizes.small : sizes.full;
+  }
+  Sampling sampling() const;
+
+  /// Times and checks a workload on all three runners, and reports the medians.
+  Comparison compare(const Workload& workload);
+
+ private:
+  Device device_;
+  Scale scale_;
+  std::unique_ptr<Runner> halyard_;
+  std::unique_ptr<Runner> raw_;
+  std::unique_ptr<Runner> wgpu_;
+  Report report_;
+};
+
+}  // namespace halyard::bench

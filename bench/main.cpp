@@ -1,0 +1,77 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "bench.hpp"
+#include "must.hpp"
+#include "workloads/families.hpp"
+
+namespace halyard::bench {
+namespace {
+
+struct Options {
+  std::vector<std::string> families;
+  DeviceDesc device;
+  bool smoke = false;
+};
+
+void run(const Options& options) {
+  const Device device = must(open_device(options.device));
+  const DeviceInfo& info = device.info();
+  Scale scale = info.kind == DeviceKind::cpu ? Scale::small : Scale::full;
+  if (options.smoke) scale = Scale::smoke;
+  fmt::print("{}; {}; robustness: {}\n", info.name, info.driver, to_string(info.robustness));
+  if (scale != Scale::full) fmt::print("Sizes are reduced; the targets are set for a GPU.\n");
+
+  Bench bench(device, scale);
+  for (const Family& family : kFamilies) {
+    if (!options.families.empty() && std::ranges::count(options.families, family.name) == 0) {
+      continue;
+    }
+    const Stopwatch stopwatch;
+    family.run(bench);
+    fmt::print(stderr, "{} took {:.1f} s\n", family.name, stopwatch.microseconds() / 1e6);
+  }
+  fmt::print("{}\nAll results equal the CPU's.\n", bench.report().to_markdown());
+}
+
+int parse_and_run(int argc, char** argv) {
+  std::vector<std::string> names;
+  names.reserve(kFamilies.size());
+  for (const Family& family : kFamilies) names.emplace_back(family.name);
+
+  Options options;
+  CLI::App app("Times Halyard, raw Vulkan and wgpu-native on one device, and checks the results.",
+               "halyard-bench");
+  app.add_option("workloads", options.families, "Which to run; all by default")
+      ->check(CLI::IsMember(names));
+  app.add_option("--device", options.device.name, "A backend, or BACKEND:INDEX")
+      ->envname("HALYARD_DEVICE");
+  app.add_flag("!--no-robustness", options.device.robust,
+               "Leave shader access unchecked in Halyard and raw Vulkan");
+  app.add_flag("--smoke", options.smoke, "Tiny sizes and few samples");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  run(options);
+  return 0;
+}
+
+}  // namespace
+}  // namespace halyard::bench
+
+int main(int argc, char** argv) {
+  try {
+    return halyard::bench::parse_and_run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "halyard-bench: %s\n", error.what());
+    return 1;
+  }
+}

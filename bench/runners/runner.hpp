@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "halyard/device_info.hpp"
+#include "workload.hpp"
+
+namespace halyard::bench {
+
+/// A Workload on a device, prepared as far as Workload::reuse allows.
+class Job {
+ public:
+  virtual ~Job() = default;
+
+  /// All that the host has to do to start the work. `wait` follows before any other call.
+  virtual void submit(std::size_t slot_set) = 0;
+  virtual void wait() = 0;
+  virtual void read(BufferId buffer, std::span<std::uint32_t> words) = 0;
+};
+
+/// One API's way to run workloads. Every failure is an exception.
+class Runner {
+ public:
+  virtual ~Runner() = default;
+
+  virtual std::string_view name() const = 0;
+  /// The runner and the workload must outlive the Job.
+  virtual std::unique_ptr<Job> load(const Workload& workload) = 0;
+};
+
+/// How a peer finds the physical device that Halyard opened.
+struct DeviceIdentity {
+  std::uint32_t vendor_id = 0;
+  std::uint32_t device_id = 0;
+  std::uint32_t ordinal = 0;  ///< Among devices with the same ids, in the loader's order.
+};
+
+std::unique_ptr<Runner> open_vulkan_runner(DeviceIdentity identity, Robustness robustness);
+std::unique_ptr<Runner> open_wgpu_runner(DeviceIdentity identity);
+
+}  // namespace halyard::bench

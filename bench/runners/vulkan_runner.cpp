@@ -1,0 +1,340 @@
+// The floor: what an expert would write against Vulkan. Its RAII classes call through device-level
+// function pointers, past the loader's trampolines.
+#define VULKAN_HPP_NO_CONSTRUCTORS
+#define VULKAN_HPP_NO_SMART_HANDLE
+#define VULKAN_HPP_NO_SPACESHIP_OPERATOR
+#define VULKAN_HPP_NO_STRUCT_SETTERS
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+#include <vector>
+#include <vulkan/vulkan_raii.hpp>
+
+#include "runners/runner.hpp"
+
+namespace halyard::bench {
+namespace {
+
+using Access = vk::AccessFlagBits;
+using Memory = vk::MemoryPropertyFlagBits;
+using Stage = vk::PipelineStageFlagBits;
+
+constexpr std::uint64_t kStagingSize = std::uint64_t{32} << 20;
+constexpr std::uint64_t kRangeAlignment = 256;  // The most that Vulkan lets a device ask for.
+
+std::uint32_t count(const auto& container) { return static_cast<std::uint32_t>(container.size()); }
+
+void barrier(const vk::raii::CommandBuffer& commands, Stage from, vk::AccessFlags written, Stage to,
+             vk::AccessFlags used) {
+  commands.pipelineBarrier(
+      from, to, {}, vk::MemoryBarrier{.srcAccessMask = written, .dstAccessMask = used}, {}, {});
+}
+
+vk::raii::PhysicalDevice find_device(const vk::raii::Instance& instance, DeviceIdentity identity) {
+  for (const vk::raii::PhysicalDevice& candidate : instance.enumeratePhysicalDevices()) {
+    const vk::PhysicalDeviceProperties found = candidate.getProperties();
+    if (found.vendorID != identity.vendor_id || found.deviceID != identity.device_id) continue;
+    if (identity.ordinal-- != 0) continue;
+    if (found.apiVersion < vk::ApiVersion13) throw std::runtime_error("raw Vulkan needs 1.3");
+    return candidate;
+  }
+  throw std::runtime_error("raw Vulkan does not list the device that Halyard opened");
+}
+
+std::uint32_t find_compute_family(const vk::raii::PhysicalDevice& physical) {
+  const auto families = physical.getQueueFamilyProperties();
+  const auto found = std::ranges::find_if(families, [](const vk::QueueFamilyProperties& family) {
+    return static_cast<bool>(family.queueFlags & vk::QueueFlagBits::eCompute);
+  });
+  return static_cast<std::uint32_t>(found - families.begin());
+}
+
+vk::raii::Device create_device(const vk::raii::PhysicalDevice& physical, std::uint32_t family,
+                               Robustness robustness) {
+  const bool to_range = robustness == Robustness::range;
+  vk::PhysicalDeviceRobustness2FeaturesEXT robustness2{.robustBufferAccess2 = true};
+  const vk::PhysicalDeviceVulkan13Features features13{.pNext = to_range ? &robustness2 : nullptr,
+                                                      .shaderIntegerDotProduct = true,
+                                                      .maintenance4 = true};
+  const vk::PhysicalDeviceFeatures features{.robustBufferAccess = robustness != Robustness::none};
+  const float priority = 1;
+  const vk::DeviceQueueCreateInfo queue{
+      .queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &priority};
+  const char* const extension = vk::EXTRobustness2ExtensionName;
+  return physical.createDevice({.pNext = &features13,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = to_range ? 1U : 0U,
+                                .ppEnabledExtensionNames = &extension,
+                                .pEnabledFeatures = &features});
+}
+
+struct Allocation {
+  vk::raii::DeviceMemory memory = nullptr;
+  vk::raii::Buffer buffer = nullptr;
+};
+
+/// A device with one queue, which runs one submission at a time.
+class Gpu {
+ public:
+  Gpu(DeviceIdentity identity, Robustness robustness)
+      : physical_(find_device(instance_, identity)),
+        device_(create_device(physical_, family_, robustness)) {}
+
+  const vk::raii::Device& device() const { return device_; }
+
+  Allocation allocate(std::uint64_t size, vk::MemoryPropertyFlags wanted) const {
+    using Usage = vk::BufferUsageFlagBits;
+    vk::raii::Buffer buffer = device_.createBuffer(
+        {.size = size, .usage = Usage::eStorageBuffer | Usage::eTransferSrc | Usage::eTransferDst});
+    const vk::MemoryRequirements needs = buffer.getMemoryRequirements();
+    const vk::PhysicalDeviceMemoryProperties types = physical_.getMemoryProperties();
+    for (std::uint32_t i = 0; i < types.memoryTypeCount; ++i) {
+      if ((needs.memoryTypeBits >> i & 1) == 0) continue;
+      if ((types.memoryTypes[i].propertyFlags & wanted) != wanted) continue;
+      auto memory = device_.allocateMemory({.allocationSize = needs.size, .memoryTypeIndex = i});
+      buffer.bindMemory(memory, 0);
+      return {std::move(memory), std::move(buffer)};
+    }
+    throw std::runtime_error("raw Vulkan found no suitable memory type");
+  }
+
+  vk::raii::CommandBuffer allocate_commands() const {
+    return std::move(
+        device_.allocateCommandBuffers({.commandPool = pool_, .commandBufferCount = 1}).front());
+  }
+
+  void submit(vk::CommandBuffer commands) const {
+    queue_.submit(vk::SubmitInfo{.commandBufferCount = 1, .pCommandBuffers = &commands}, fence_);
+  }
+
+  void wait() const {
+    // With no time limit, the only other outcomes are exceptions.
+    static_cast<void>(device_.waitForFences(*fence_, true, UINT64_MAX));
+    device_.resetFences(*fence_);
+  }
+
+  void write(const vk::DescriptorBufferInfo& to, Bytes bytes) const {
+    for (std::uint64_t done = 0; done < bytes.size(); done += kStagingSize) {
+      const std::uint64_t size = std::min(kStagingSize, bytes.size() - done);
+      std::memcpy(staged_, bytes.data() + done, size);
+      transfer([&](const vk::raii::CommandBuffer& commands) {
+        commands.copyBuffer(staging_.buffer, to.buffer, vk::BufferCopy{0, to.offset + done, size});
+      });
+    }
+  }
+
+  void read(const vk::DescriptorBufferInfo& from, std::span<std::byte> bytes) const {
+    for (std::uint64_t done = 0; done < bytes.size(); done += kStagingSize) {
+      const std::uint64_t size = std::min(kStagingSize, bytes.size() - done);
+      transfer([&](const vk::raii::CommandBuffer& commands) {
+        commands.copyBuffer(from.buffer, staging_.buffer,
+                            vk::BufferCopy{from.offset + done, 0, size});
+        barrier(commands, Stage::eTransfer, Access::eTransferWrite, Stage::eHost,
+                Access::eHostRead);
+      });
+      std::memcpy(bytes.data() + done, staged_, size);
+    }
+  }
+
+  /// Runs what `record` records, and waits for it.
+  template <class Record>
+  void transfer(const Record& record) const {
+    const vk::raii::CommandBuffer commands = allocate_commands();
+    commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+    record(commands);
+    commands.end();
+    submit(commands);
+    wait();
+  }
+
+ private:
+  static constexpr vk::ApplicationInfo kApplication{.apiVersion = vk::ApiVersion13};
+
+  vk::raii::Context loader_;
+  vk::raii::Instance instance_ = loader_.createInstance({.pApplicationInfo = &kApplication});
+  vk::raii::PhysicalDevice physical_;
+  std::uint32_t family_ = find_compute_family(physical_);
+  vk::raii::Device device_;
+  vk::raii::Queue queue_ = device_.getQueue(family_, 0);
+  vk::raii::Fence fence_ = device_.createFence({});
+  vk::raii::CommandPool pool_ = device_.createCommandPool(
+      {.flags = vk::CommandPoolCreateFlagBits::eResetCommandBuffer, .queueFamilyIndex = family_});
+  Allocation staging_ = allocate(kStagingSize, Memory::eHostVisible | Memory::eHostCoherent);
+  void* staged_ = staging_.memory.mapMemory(0, kStagingSize);
+};
+
+vk::raii::Pipeline create_pipeline(const vk::raii::Device& device, vk::PipelineLayout layout,
+                                   const KernelSpec& spec) {
+  const EntryPoint& entry_point = spec.shader.entry_point();
+  std::vector<vk::SpecializationMapEntry> entries;
+  std::vector<std::uint32_t> values;
+  for (const auto& [name, value] : spec.constants) {
+    const auto declared = std::ranges::find(entry_point.constants, name, &ConstantInfo::name);
+    if (declared == entry_point.constants.end()) throw std::runtime_error("no constant " + name);
+    entries.push_back({declared->id, count(bytes_of(values)), sizeof value});
+    values.push_back(value);
+  }
+  const vk::SpecializationInfo constants{count(entries), entries.data(), bytes_of(values).size(),
+                                         values.data()};
+
+  const Variant& variant = entry_point.variants.front();
+  std::vector<std::uint32_t> code(variant.code.size() / sizeof(std::uint32_t));
+  std::ranges::copy(variant.code, writable_bytes_of(code).begin());
+  const vk::raii::ShaderModule module =
+      device.createShaderModule({.codeSize = variant.code.size(), .pCode = code.data()});
+  const vk::PipelineShaderStageCreateInfo stage{.stage = vk::ShaderStageFlagBits::eCompute,
+                                                .module = module,
+                                                .pName = variant.symbol.c_str(),
+                                                .pSpecializationInfo = &constants};
+  return device.createComputePipeline(nullptr, {.stage = stage, .layout = layout});
+}
+
+class VulkanJob final : public Job {
+ public:
+  VulkanJob(const Gpu& gpu, const Workload& workload) : gpu_(gpu), workload_(workload) {
+    create_buffers();
+    create_pipelines();
+    create_sets();
+    for (std::size_t i = 0; i < (replays() ? workload.slot_sets.size() : 1); ++i) {
+      recordings_.push_back(gpu.allocate_commands());
+      if (replays()) record(recordings_.back(), i);
+    }
+  }
+
+  void submit(std::size_t slot_set) override {
+    const vk::raii::CommandBuffer& commands = recordings_[replays() ? slot_set : 0];
+    if (!replays()) record(commands, slot_set);
+    gpu_.submit(commands);
+  }
+  void wait() override { gpu_.wait(); }
+  void read(BufferId buffer, std::span<std::uint32_t> words) override {
+    gpu_.read(ranges_[buffer], std::as_writable_bytes(words));
+  }
+
+ private:
+  struct Dispatch {
+    const Step* step = nullptr;
+    vk::DescriptorSet set{};  ///< Null if the step uses a slot.
+  };
+
+  bool replays() const { return workload_.reuse == Reuse::everything; }
+
+  void create_buffers() {
+    std::uint64_t size = 0;
+    for (const BufferSpec& spec : workload_.buffers) {
+      ranges_.push_back({.offset = size, .range = spec.size});
+      size += (spec.size + kRangeAlignment - 1) / kRangeAlignment * kRangeAlignment;
+    }
+    arena_ = gpu_.allocate(size, Memory::eDeviceLocal);
+    gpu_.transfer([&](const auto& commands) { commands.fillBuffer(arena_.buffer, 0, size, 0); });
+    for (std::size_t i = 0; i < ranges_.size(); ++i) {
+      ranges_[i].buffer = arena_.buffer;
+      gpu_.write(ranges_[i], bytes_of(workload_.buffers[i].contents));
+    }
+  }
+
+  void create_pipelines() {
+    std::vector<vk::DescriptorSetLayoutBinding> bindings;
+    for (const KernelSpec& spec : workload_.kernels) {
+      while (bindings.size() < spec.shader.entry_point().bindings.size()) {
+        bindings.push_back({count(bindings), vk::DescriptorType::eStorageBuffer, 1,
+                            vk::ShaderStageFlagBits::eCompute});
+      }
+    }
+    set_layout_ = gpu_.device().createDescriptorSetLayout(
+        {.bindingCount = count(bindings), .pBindings = bindings.data()});
+    layout_ =
+        gpu_.device().createPipelineLayout({.setLayoutCount = 1, .pSetLayouts = &*set_layout_});
+    for (const KernelSpec& spec : workload_.kernels) {
+      pipelines_.push_back(create_pipeline(gpu_.device(), layout_, spec));
+    }
+    descriptors_per_set_ = count(bindings);
+  }
+
+  void create_sets() {
+    std::uint32_t sets = 0;
+    for (const Step& step : workload_.steps) {
+      sets += workload_.uses_slot(step) ? count(workload_.slot_sets) : 1;
+    }
+    const vk::DescriptorPoolSize size{vk::DescriptorType::eStorageBuffer,
+                                      sets * descriptors_per_set_};
+    pool_ = gpu_.device().createDescriptorPool(
+        {.maxSets = sets, .poolSizeCount = 1, .pPoolSizes = &size});
+    for (const Step& step : workload_.steps) {
+      dispatches_.push_back({&step, workload_.uses_slot(step) ? nullptr : create_set(step, 0)});
+    }
+    std::ranges::stable_sort(dispatches_, {}, [](const Dispatch& d) { return d.step->level; });
+  }
+
+  /// The set lives as long as the pool.
+  vk::DescriptorSet create_set(const Step& step, std::size_t slot_set) const {
+    auto sets = gpu_.device().allocateDescriptorSets(
+        {.descriptorPool = pool_, .descriptorSetCount = 1, .pSetLayouts = &*set_layout_});
+    const vk::DescriptorSet set = sets.front().release();
+    std::vector<vk::DescriptorBufferInfo> ranges;
+    ranges.reserve(step.bind.size());
+    for (const BufferId id : step.bind) ranges.push_back(ranges_[workload_.resolve(id, slot_set)]);
+    const vk::WriteDescriptorSet write{.dstSet = set,
+                                       .descriptorCount = count(ranges),
+                                       .descriptorType = vk::DescriptorType::eStorageBuffer,
+                                       .pBufferInfo = ranges.data()};
+    gpu_.device().updateDescriptorSets(write, {});
+    return set;
+  }
+
+  void record(const vk::raii::CommandBuffer& commands, std::size_t slot_set) const {
+    constexpr auto kCompute = vk::PipelineBindPoint::eCompute;
+    vk::CommandBufferBeginInfo begin;
+    if (!replays()) begin.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit;
+    commands.begin(begin);
+    const Step* previous = nullptr;
+    for (const auto& [step, set] : dispatches_) {
+      if (previous != nullptr && previous->level != step->level) {
+        barrier(commands, Stage::eComputeShader, Access::eShaderWrite, Stage::eComputeShader,
+                Access::eShaderRead | Access::eShaderWrite);
+      }
+      if (previous == nullptr || previous->kernel != step->kernel) {
+        commands.bindPipeline(kCompute, pipelines_[step->kernel]);
+      }
+      const vk::DescriptorSet bound = set ? set : create_set(*step, slot_set);
+      commands.bindDescriptorSets(kCompute, layout_, 0, bound, {});
+      commands.dispatch(step->groups, 1, 1);
+      previous = step;
+    }
+    commands.end();
+  }
+
+  const Gpu& gpu_;
+  const Workload& workload_;
+  Allocation arena_;
+  std::vector<vk::DescriptorBufferInfo> ranges_;
+  std::uint32_t descriptors_per_set_ = 0;
+  vk::raii::DescriptorSetLayout set_layout_ = nullptr;
+  vk::raii::PipelineLayout layout_ = nullptr;
+  std::vector<vk::raii::Pipeline> pipelines_;
+  vk::raii::DescriptorPool pool_ = nullptr;
+  std::vector<Dispatch> dispatches_;  ///< By level.
+  std::vector<vk::raii::CommandBuffer> recordings_;
+};
+
+class VulkanRunner final : public Runner {
+ public:
+  VulkanRunner(DeviceIdentity identity, Robustness robustness) : gpu_(identity, robustness) {}
+
+  std::string_view name() const override { return "raw Vulkan"; }
+  std::unique_ptr<Job> load(const Workload& workload) override {
+    return std::make_unique<VulkanJob>(gpu_, workload);
+  }
+
+ private:
+  Gpu gpu_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> open_vulkan_runner(DeviceIdentity identity, Robustness robustness) {
+  return std::make_unique<VulkanRunner>(identity, robustness);
+}
+
+}  // namespace halyard::bench

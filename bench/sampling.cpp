@@ -1,0 +1,80 @@
+#include "sampling.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+namespace halyard::bench {
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+Timing median(std::span<const Timing> timings) {
+  const auto of = [&](double Timing::* part) {
+    std::vector<double> values(timings.size());
+    std::ranges::transform(timings, values.begin(), part);
+    return median(std::move(values));
+  };
+  return {.host = of(&Timing::host), .wall = of(&Timing::wall)};
+}
+
+Timing time_submission(Job& job, std::size_t slot_set) {
+  const Stopwatch stopwatch;
+  job.submit(slot_set);
+  const double host = stopwatch.microseconds();
+  job.wait();
+  return {.host = host, .wall = stopwatch.microseconds()};
+}
+
+void check_outputs(Job& job, const Workload& workload, std::size_t slot_set,
+                   const Outputs& expected, std::string_view runner) {
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    std::vector<std::uint32_t> actual(expected[i].size());
+    job.read(workload.resolve(workload.outputs[i], slot_set), actual);
+    require_equal(actual, expected[i],
+                  fmt::format("output {} of \"{}\" on {}", i, workload.name, runner));
+  }
+}
+
+std::vector<Timing> measure(const Workload& workload, std::span<Runner* const> runners,
+                            const Sampling& sampling) {
+  const std::size_t slot_sets = workload.slot_sets.size();
+  std::vector<Outputs> expected(slot_sets);
+  for (std::size_t set = 0; set < slot_sets; ++set) expected[set] = interpret(workload, set);
+
+  // The first submission is the one that a lost barrier would spoil: later ones would find the
+  // right values left over.
+  std::vector<std::unique_ptr<Job>> jobs;
+  for (Runner* runner : runners) {
+    Job& job = *jobs.emplace_back(runner->load(workload));
+    time_submission(job);
+    check_outputs(job, workload, 0, expected.front(), runner->name());
+  }
+
+  std::vector<std::vector<Timing>> samples(jobs.size());
+  const std::size_t block_size = sampling.lead_in + sampling.samples;
+  for (std::size_t block = 0; block < sampling.blocks; ++block) {
+    for (std::size_t turn = 0; turn < jobs.size(); ++turn) {
+      const std::size_t runner = (block + turn) % jobs.size();
+      for (std::size_t i = 0; i < block_size; ++i) {
+        const std::size_t submission = 1 + block * block_size + i;
+        const Timing timing = time_submission(*jobs[runner], submission % slot_sets);
+        if (i >= sampling.lead_in) samples[runner].push_back(timing);
+      }
+    }
+  }
+
+  std::vector<Timing> medians;
+  for (std::size_t runner = 0; runner < jobs.size(); ++runner) {
+    for (std::size_t set = 0; set < slot_sets; ++set) {
+      check_outputs(*jobs[runner], workload, set, expected[set], runners[runner]->name());
+    }
+    medians.push_back(median(samples[runner]));
+  }
+  return medians;
+}
+
+}  // namespace halyard::bench

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "halyard/bundle.hpp"
+
+namespace halyard::bench {
+
+/// A compute shader for every runner. Halyard and raw Vulkan run the same SPIR-V.
+struct Shader {
+  Bundle bundle{};
+  /// The same algorithm with the same bindings; empty if wgpu does not run it. It uses the
+  /// specialisation constants by name, without declaring them.
+  std::string_view wgsl{};
+
+  const EntryPoint& entry_point() const { return bundle.entry_points().front(); }
+};
+
+/// Compiles NAME.comp and finds NAME.wgsl, among the files that are embedded in the program.
+Shader load_shader(std::string_view name);
+
+}  // namespace halyard::bench

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "bench.hpp"
+
+namespace halyard::bench {
+
+void run_replay(Bench& bench);
+void run_chains(Bench& bench);
+void run_one_shot(Bench& bench);
+void run_compile(Bench& bench);
+void run_matvec(Bench& bench);
+void run_upload(Bench& bench);
+
+/// Related workloads, in a file of the same name.
+struct Family {
+  std::string_view name;
+  void (*run)(Bench&);
+};
+
+inline constexpr std::array kFamilies{
+    Family{"replay", run_replay},   Family{"chains", run_chains}, Family{"one-shot", run_one_shot},
+    Family{"compile", run_compile}, Family{"matvec", run_matvec}, Family{"upload", run_upload},
+};
+
+}  // namespace halyard::bench

@@ -1,0 +1,139 @@
+// Work that is built again for each submission.
+#include <algorithm>
+#include <array>
+#include <random>
+#include <utility>
+
+#include "heap_watch.hpp"
+#include "must.hpp"
+#include "runners/halyard_runner.hpp"
+#include "workloads/families.hpp"
+#include "workloads/step_chain.hpp"
+
+namespace halyard::bench {
+namespace {
+
+constexpr std::uint32_t kFramesInFlight = 3;
+constexpr std::uint32_t kMaxGroups = 16;
+constexpr std::uint64_t kMaxBytes = kMaxGroups * kStepBytes;
+
+/// A frame passes its own data through a chain of transients.
+struct FrameSize {
+  std::uint32_t steps = 0;
+  std::uint32_t groups = 0;  ///< In each step, which sets the size of the data and the transients.
+};
+
+/// A renderer's loop: wait for the oldest frame, then build and submit the next.
+class FrameLoop {
+ public:
+  explicit FrameLoop(Device device) : device_(std::move(device)) {
+    for (const KernelSpec& spec : specs_) kernels_.push_back(create_kernel(device_, spec));
+    for (Frame& frame : frames_) {
+      frame.result = must(device_.create_buffer({.size = kMaxBytes, .intent = Intent::read_back}));
+    }
+  }
+
+  /// Returns how many times Halyard called operator new.
+  std::uint64_t run_frame(FrameSize size) {
+    Frame& frame = frames_[next_++ % kFramesInFlight];
+    std::uint64_t allocations = allocations_in([&] { must(frame.done.wait()); });
+    check(frame);
+    frame.steps = size.steps;
+    frame.data = random_words(size.groups * kStepBytes / sizeof(std::uint32_t), next_);
+    allocations += allocations_in([&] {
+      graph_.clear();
+      Range last = graph_.data(bytes_of(frame.data));
+      for (std::uint32_t i = 0; i < size.steps; ++i) {
+        const Range next = graph_.transient("link", last.size());
+        graph_.dispatch(kernels_[i % kStepKernels],
+                        {.groups = {size.groups}, .bind = {last, next}});
+        last = next;
+      }
+      graph_.copy(last, frame.result.slice(0, last.size()));
+      frame.done = must(device_.submit(graph_));
+    });
+    return allocations;
+  }
+
+  void check_frames_in_flight() const {
+    for (const Frame& frame : frames_) check(frame);
+  }
+
+ private:
+  struct Frame {
+    Buffer result;
+    Fence done;
+    std::uint32_t steps = 0;
+    std::vector<std::uint32_t> data;
+  };
+
+  template <class Work>
+  static std::uint64_t allocations_in(const Work& work) {
+    const HeapWatch watch;
+    work();
+    return watch.allocations();
+  }
+
+  void check(const Frame& frame) const {
+    if (frame.data.empty()) return;
+    std::vector<std::uint32_t> expected = frame.data;
+    std::vector<std::uint32_t> other(expected.size());
+    for (std::uint32_t i = 0; i < frame.steps; ++i) {
+      specs_[i % kStepKernels].reference(std::array{Words(expected)}, other);
+      expected.swap(other);
+    }
+    const Mapping mapping =
+        must(frame.result.map({.size = bytes_of(other).size(), .access = Access::read}));
+    std::ranges::copy(mapping.bytes(), writable_bytes_of(other).begin());
+    require_equal(other, expected, "a one-shot frame");
+  }
+
+  Device device_;
+  std::vector<KernelSpec> specs_ = step_kernels();
+  std::vector<Kernel> kernels_;
+  std::array<Frame, kFramesInFlight> frames_;
+  std::uint64_t next_ = 0;
+  Graph graph_;
+};
+
+void run_steady_state(Bench& bench) {
+  const auto frames = bench.pick<std::uint32_t>({.smoke = 20, .small = 50, .full = 300});
+  const std::uint32_t max_steps = step_count(bench);
+  std::minstd_rand random(1);
+  const auto random_size = [&] {
+    using Uniform = std::uniform_int_distribution<std::uint32_t>;
+    return FrameSize{Uniform(1, max_steps)(random), Uniform(1, kMaxGroups)(random)};
+  };
+
+  // A pool is warm when it has seen its largest load.
+  FrameLoop loop(bench.device());
+  for (std::uint32_t i = 0; i < 3 * kFramesInFlight; ++i) loop.run_frame({max_steps, kMaxGroups});
+  for (std::uint32_t i = 0; i < frames / 4; ++i) loop.run_frame(random_size());
+
+  const std::uint64_t device_before = bench.device().counters().allocations;
+  std::uint64_t host = 0;
+  for (std::uint32_t i = 0; i < frames; ++i) host += loop.run_frame(random_size());
+  const std::uint64_t device = bench.device().counters().allocations - device_before;
+  loop.check_frames_in_flight();
+
+  bench.report().add(grouped(frames) + " frames of changing size, three in flight",
+                     {{"calls of operator new", static_cast<double>(host), "", at_most(0)},
+                      {"device allocations", static_cast<double>(device), "", at_most(0)}});
+}
+
+}  // namespace
+
+void run_one_shot(Bench& bench) {
+  const std::uint32_t length = step_count(bench);
+  Workload workload{.name = grouped(length) + " dependent dispatches, one-shot",
+                    .kernels = step_kernels(),
+                    .reuse = Reuse::bindings};
+  add_chain(workload, {.length = length});
+  const auto [halyard, raw, wgpu] = bench.compare(workload);
+  bench.report().add(workload.name,
+                     {{"host, Halyard / wgpu", halyard.host / wgpu.host, "x", at_most(0.8)},
+                      {"host, raw / wgpu", raw.host / wgpu.host, "x"}});
+  run_steady_state(bench);
+}
+
+}  // namespace halyard::bench
