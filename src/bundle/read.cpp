@@ -64,7 +64,7 @@ Result<const schema::Bundle*> verified_root(Bytes body) {
 
   const schema::Bundle* root = schema::GetBundle(body.data());
   for (const schema::Payload* payload : *root->payloads()) {
-    if (payload->code()->size() != 0 && !is_aligned(payload->code()->data())) {
+    if (!payload->code()->empty() && !is_aligned(payload->code()->data())) {
       return damaged("a payload is misaligned");
     }
   }

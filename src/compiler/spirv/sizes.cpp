@@ -22,7 +22,7 @@ std::optional<SizeTerm> combine(spv::Op op, const SizeTerm& a, const SizeTerm& b
       return SizeTerm{a.scale - b.scale};
     case spv::Op::OpUDiv:
     case spv::Op::OpSDiv:
-      if (b.constant_id || b.scale == 0 || !(both_fixed || a.scale % b.scale == 0)) break;
+      if (b.constant_id || b.scale == 0 || (a.constant_id && a.scale % b.scale != 0)) break;
       return SizeTerm{a.scale / b.scale, a.constant_id};
     case spv::Op::OpShiftLeftLogical:
       if (b.constant_id || b.scale >= 64) break;
