@@ -1,0 +1,5 @@
+add_executable(first_program first_program.cpp)
+target_link_libraries(first_program PRIVATE halyard_options halyard::halyard halyard::compiler)
+
+add_test(NAME examples.first_program COMMAND first_program)
+set_tests_properties(examples.first_program PROPERTIES PASS_REGULAR_EXPRESSION "^1 16 81 256\n$")

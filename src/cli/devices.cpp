@@ -1,0 +1,29 @@
+#include <cstdio>
+
+#include "commands.hpp"
+#include "failure.hpp"
+#include "reports.hpp"
+#include "with_device.hpp"
+
+namespace halyard::cli {
+namespace {
+
+/// Only an open device has a memory budget.
+Result<std::vector<MemoryHeap>> heaps_of(const DeviceInfo& info) {
+  const auto device = open_device({.name = selector_of(info)});
+  if (!device) return std::unexpected(device.error());
+  return device->memory();
+}
+
+}  // namespace
+
+void devices(const DevicesOptions& options) {
+  const DeviceList list = must(list_devices());
+  std::vector<ProbedDevice> probed;
+  probed.reserve(list.devices.size());
+  for (const DeviceInfo& info : list.devices) probed.push_back({info, heaps_of(info)});
+  const auto describe = options.json ? devices_json : devices_text;
+  std::fputs(describe(probed, list.unavailable).c_str(), stdout);
+}
+
+}  // namespace halyard::cli

@@ -1,0 +1,99 @@
+#include "loaded_job.hpp"
+
+#include "failure.hpp"
+#include "npy.hpp"
+
+namespace halyard::cli {
+namespace {
+
+Kernel create_kernel(const JobKernel& kernel, const Device& device) {
+  return must(device.create_kernel({.label = kernel.label,
+                                    .bundle = kernel.bundle,
+                                    .entry = kernel.entry->name,
+                                    .constants = kernel.constants,
+                                    .subgroup_size = kernel.subgroup_size}),
+              kernel.place);
+}
+
+Buffer create_buffer(const JobBuffer& buffer, const Device& device) {
+  const auto data = buffer.file.empty() ? buffer.data : read_npy_elements(buffer.file);
+  return must(
+      device.create_buffer({.label = buffer.name, .size = buffer.type.size(), .data = data}),
+      buffer.place);
+}
+
+/// Makes exactly one Graph call for each command, so that the two count commands alike.
+struct Recorder {
+  Graph& graph;
+  std::span<const Kernel> kernels;
+  std::span<const Range> buffers;
+  std::string_view label;
+
+  Range resolve(const std::optional<JobRange>& range) const {
+    return range ? buffers[range->buffer].slice(range->offset, range->size) : Range{};
+  }
+
+  void operator()(const JobDispatch& dispatch) const {
+    std::vector<Binding> bind;
+    bind.reserve(dispatch.bind.size());
+    for (const auto& range : dispatch.bind) bind.emplace_back(resolve(range));
+    graph.dispatch(kernels[dispatch.kernel], {.label = label,
+                                              .groups = dispatch.groups,
+                                              .indirect = resolve(dispatch.indirect),
+                                              .bind = bind,
+                                              .push = dispatch.push});
+  }
+  void operator()(const JobCopy& copy) const {
+    graph.copy(resolve(copy.from), resolve(copy.to), {.label = label});
+  }
+  void operator()(const JobFill& fill) const {
+    graph.fill(resolve(fill.range), fill.value, {.label = label});
+  }
+};
+
+}  // namespace
+
+LoadedJob load_job(const Job& job, const Device& device) {
+  LoadedJob loaded;
+  for (const JobKernel& kernel : job.kernels) {
+    loaded.kernels.push_back(create_kernel(kernel, device));
+  }
+
+  Graph graph;
+  std::vector<Range> ranges;
+  for (const JobBuffer& buffer : job.buffers) {
+    Buffer& memory = loaded.buffers.emplace_back();
+    if (buffer.role == Role::transient) {
+      ranges.push_back(graph.transient(buffer.name, buffer.type.size()));
+      continue;
+    }
+    memory = create_buffer(buffer, device);
+    if (buffer.role == Role::fixed) {
+      ranges.emplace_back(memory);
+    } else {
+      loaded.slots.push_back({graph.slot(buffer.name, memory.size()), memory});
+      ranges.push_back(loaded.slots.back().slot);
+    }
+  }
+
+  for (const JobCommand& command : job.commands) {
+    std::visit(Recorder{graph, loaded.kernels, ranges, command.label}, command.action);
+  }
+  auto program = device.compile(graph, {.label = job.path.filename().string()});
+  if (!program) fail_in_job(job, program.error());
+  loaded.program = *std::move(program);
+  return loaded;
+}
+
+void fail_in_job(const Job& job, Error error) {
+  // The library's "command 3" is the job's "commands[3]".
+  constexpr std::string_view kPrefix = "command ";
+  std::string& message = error.message;
+  const std::size_t end = message.find_first_not_of("0123456789", kPrefix.size());
+  if (message.starts_with(kPrefix) && end != kPrefix.size() && end != std::string::npos) {
+    message.insert(end, 1, ']').replace(0, kPrefix.size(), "commands[");
+  }
+  throw Failure(error).at(job.path.string());
+}
+
+}  // namespace halyard::cli

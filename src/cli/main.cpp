@@ -1,0 +1,141 @@
+// The only file that includes CLI11, which is slow to compile.
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdio>
+#include <new>
+
+#include "commands.hpp"
+#include "failure.hpp"
+#include "spelling.hpp"
+
+namespace halyard::cli {
+namespace {
+
+std::string check_not_empty(const std::string& text) {
+  return text.empty() ? "the path is empty" : "";
+}
+
+/// CLI11's own conversion would take "-1" and "010" for other numbers than they seem.
+std::uint64_t parse_repeat(const std::string& text) {
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc{} || end != text.data() + text.size() || count == 0) {
+    throw bad_input("--repeat: expected a whole number of at least 1, found \"" + text + '"');
+  }
+  return count;
+}
+
+void add_device_options(CLI::App& command, DeviceOptions& options) {
+  command.add_option("--device", options.name, "A backend or BACKEND:INDEX; the best by default")
+      ->type_name("NAME")
+      ->envname("HALYARD_DEVICE");
+  command.add_option("--disable", options.disable, "Optimisations and capabilities to go without")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->envname("HALYARD_DISABLE");
+  command.add_flag("--validate", options.validate, "Fail on any error from the validation layer");
+}
+
+void add_run_options(CLI::App& command, RunOptions& options) {
+  command.add_option("JOB", options.job, "The job file")->type_name("")->required();
+  command.add_option("--out", options.out, "Write each output there as NAME.npy")
+      ->type_name("DIR")
+      ->check(check_not_empty);
+  command.add_option("--input", options.inputs, "Replace an input's contents")
+      ->type_name("NAME=FILE.npy")
+      ->allow_extra_args(false);
+  command
+      .add_option_function<std::string>(
+          "--repeat", [&](const std::string& text) { options.repeat = parse_repeat(text); },
+          "Submit the job N times; contents carry over")
+      ->type_name("N");
+  command.add_option("--report", options.report, "Write the device and the counters as JSON")
+      ->type_name("FILE.json")
+      ->check(check_not_empty);
+  add_device_options(command, options.device);
+}
+
+/// Throws for the first word that the innermost command did not take, with a suggestion.
+void refuse_leftovers(const CLI::App& app) {
+  const std::vector<std::string> leftovers = app.remaining(true);
+  if (leftovers.empty()) return;
+  const std::string& word = leftovers.front();
+  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+
+  std::vector<std::string> names;
+  const bool is_option = word.starts_with('-');
+  if (is_option) {
+    for (const CLI::Option* option : command.get_options()) {
+      if (option->nonpositional()) names.push_back(option->get_name());
+    }
+  } else {
+    for (const CLI::App* other : command.get_subcommands({})) names.push_back(other->get_name());
+  }
+  const std::vector<std::string_view> known(names.begin(), names.end());
+  if (known.empty()) throw bad_input("unexpected argument \"" + word + '"');
+  throw bad_input(
+      unknown_name(is_option ? "option" : "command", word.substr(0, word.find('=')), known));
+}
+
+ExitCode run_command_line(int argc, char** argv) {
+  CLI::App app("Runs compute jobs on a GPU through Halyard.", "halyard");
+  app.set_version_flag("--version", "halyard " HALYARD_VERSION);
+  app.require_subcommand(0, 1);
+
+  DevicesOptions devices_options;
+  app.add_subcommand("devices", "List the devices with their capabilities and limits")
+      ->callback([&] { devices(devices_options); })
+      ->add_flag("--json", devices_options.json, "Print JSON");
+
+  RunOptions run_options;
+  add_run_options(*app.add_subcommand("run", "Run a job file")->callback([&] { run(run_options); }),
+                  run_options);
+
+  DeviceOptions demo_options;
+  add_device_options(
+      *app.add_subcommand("demo", "Run and check a chain of int8 mat-vecs")->callback([&] {
+        demo(demo_options);
+      }),
+      demo_options);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitCode::success;
+  } catch (const CLI::ParseError& error) {
+    refuse_leftovers(app);
+    throw bad_input(std::string(error.what()) + " (see --help)");
+  }
+  if (!app.get_subcommands().empty()) return ExitCode::success;
+  std::fputs(app.help().c_str(), stderr);
+  return ExitCode::bad_input;
+}
+
+int report(const char* message, ExitCode code) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "halyard: %s\n", message);
+  return static_cast<int>(code);
+}
+
+}  // namespace
+}  // namespace halyard::cli
+
+int main(int argc, char** argv) {
+  using namespace halyard::cli;
+  try {
+    const ExitCode code = run_command_line(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout)) {
+      return report("standard output cannot be written", ExitCode::failure);
+    }
+    return static_cast<int>(code);
+  } catch (const Failure& failure) {
+    return report(failure.what(), failure.code());
+  } catch (const std::bad_alloc&) {
+    return report("out of host memory", ExitCode::failure);
+  } catch (const std::exception& error) {
+    return report(error.what(), ExitCode::failure);
+  }
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <map>
+#include <string>
+
+#include "halyard/bytes.hpp"
+
+namespace halyard::cli {
+
+/// Files that appear together or not at all. Each is written beside its destination under a
+/// temporary name; `commit` renames them, and the destructor removes any that were not renamed.
+class OutputFiles {
+ public:
+  OutputFiles() = default;
+  OutputFiles(const OutputFiles&) = delete;
+  OutputFiles& operator=(const OutputFiles&) = delete;
+  ~OutputFiles();
+
+  /// Announces a destination, so that an impossible one is refused before the work is done.
+  /// Changes nothing on disk.
+  void reserve(const std::filesystem::path& path);
+  /// Stages the contents of a reserved destination, and makes its folder.
+  void write(const std::filesystem::path& path, std::initializer_list<Bytes> parts);
+  void commit();
+
+ private:
+  struct Entry {
+    std::filesystem::path name;  ///< As the user gave it.
+    std::filesystem::path temporary;
+    /// A pipe or device cannot be replaced by renaming, so its contents wait in memory.
+    bool is_stream = false;
+    std::string held;
+  };
+
+  std::map<std::filesystem::path, Entry> entries_;  ///< By destination, with links followed.
+};
+
+}  // namespace halyard::cli

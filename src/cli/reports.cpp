@@ -1,0 +1,181 @@
+#include "reports.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "halyard/capability.hpp"
+#include "with_device.hpp"
+
+namespace halyard::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t kLineWidth = 100;
+
+/// A driver's strings are not always UTF-8.
+std::string to_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json to_json(const Limits& limits) {
+  return {
+      {"max_buffer_size", limits.max_buffer_size},
+      {"max_storage_range", limits.max_storage_range},
+      {"max_uniform_range", limits.max_uniform_range},
+      {"storage_alignment", limits.storage_alignment},
+      {"uniform_alignment", limits.uniform_alignment},
+      {"max_storage_bindings", limits.max_storage_bindings},
+      {"max_uniform_bindings", limits.max_uniform_bindings},
+      {"max_push_size", limits.max_push_size},
+      {"max_groups", limits.max_groups},
+      {"max_group_size", limits.max_group_size},
+      {"max_group_invocations", limits.max_group_invocations},
+      {"max_workgroup_memory", limits.max_workgroup_memory},
+      {"min_subgroup_size", limits.min_subgroup_size},
+      {"max_subgroup_size", limits.max_subgroup_size},
+      {"max_subgroups_per_group", limits.max_subgroups_per_group},
+  };
+}
+
+Json to_json(const DeviceInfo& info) {
+  return {
+      {"backend", info.backend},      {"index", info.index},   {"name", info.name},
+      {"kind", to_string(info.kind)}, {"vendor", info.vendor}, {"vendor_id", info.vendor_id},
+      {"device_id", info.device_id},  {"driver", info.driver},
+  };
+}
+
+Json to_json(const Error& error) {
+  return {{"code", to_string(error.code)}, {"message", error.message}};
+}
+
+Json to_json(const ProbedDevice& device) {
+  const DeviceInfo& info = device.info;
+  Json json = to_json(info);
+  json["memory_size"] = info.memory_size;
+  json["unified_memory"] = info.unified_memory;
+  json["robustness"] = to_string(info.robustness);
+  json["shader_formats"] = info.shader_formats;
+  json["capabilities"] = info.capabilities;
+  json["limits"] = to_json(info.limits);
+  json["heaps"] = Json::array();
+  if (!device.heaps) {
+    json["error"] = to_json(device.heaps.error());
+    return json;
+  }
+  for (const MemoryHeap& heap : *device.heaps) {
+    json["heaps"].push_back({{"device_local", heap.device_local},
+                             {"size", heap.size},
+                             {"budget", heap.budget},
+                             {"usage", heap.usage}});
+  }
+  return json;
+}
+
+Json to_json(const Counters& counters) {
+  return {
+      {"dispatches", counters.dispatches},
+      {"draws", 0},
+      {"copies", counters.copies},
+      {"fills", counters.fills},
+      {"barriers", counters.barriers},
+      {"set_binds", counters.set_binds},
+      {"pipeline_binds", counters.pipeline_binds},
+      {"push_updates", counters.push_updates},
+      {"submissions", counters.submissions},
+      {"recordings", counters.recordings},
+      {"pipeline_layouts", counters.pipeline_layouts},
+      {"descriptor_sets", counters.descriptor_sets},
+      {"native_pipelines", counters.native_pipelines},
+      {"transient_bytes", counters.transient_bytes},
+  };
+}
+
+std::string_view packed_dot_of(const JobShader& shader, const LoadedJob& loaded) {
+  const bool native = std::ranges::any_of(shader.kernels, [&](std::size_t kernel) {
+    return std::ranges::count(loaded.kernels[kernel].variant().capabilities,
+                              capability::packed_dot) > 0;
+  });
+  return native ? "native" : "unused";
+}
+
+std::string row(std::string_view name, std::string_view value) {
+  return fmt::format("  {:<25}{}\n", name, value);
+}
+
+std::string wrapped_rows(std::string_view name, std::span<const std::string> words) {
+  std::string text, line;
+  for (const std::string& word : words) {
+    if (!line.empty() && row(name, line + ' ' + word).size() > kLineWidth) {
+      text += row(std::exchange(name, ""), std::exchange(line, ""));
+    }
+    line += line.empty() ? word : ' ' + word;
+  }
+  return text + row(name, line);
+}
+
+std::string mebibytes(std::uint64_t bytes) { return fmt::format("{} MiB", bytes >> 20); }
+
+std::string to_text(const ProbedDevice& device) {
+  const DeviceInfo& info = device.info;
+  std::string text = fmt::format("{}  {}\n", selector_of(info), info.name);
+  text += row("kind", to_string(info.kind));
+  text += row("vendor", fmt::format("{} ({:#06x}), device {:#06x}", info.vendor, info.vendor_id,
+                                    info.device_id));
+  text += row("driver", info.driver);
+  text += row("memory", mebibytes(info.memory_size) +
+                            (info.unified_memory ? ", unified with the host's" : ", not unified"));
+  if (device.heaps) {
+    for (const MemoryHeap& heap : *device.heaps) {
+      text += row(heap.device_local ? "device heap" : "host heap",
+                  fmt::format("{}, budget {}, in use {}", mebibytes(heap.size),
+                              mebibytes(heap.budget), mebibytes(heap.usage)));
+    }
+  } else {
+    text += row("cannot be opened", device.heaps.error().message);
+  }
+  text += row("robustness", to_string(info.robustness));
+  text += wrapped_rows("shader formats", info.shader_formats);
+  text += wrapped_rows("capabilities", info.capabilities);
+  const Json limits = to_json(info.limits);
+  for (const auto& [name, value] : limits.items()) text += row(name, value.dump());
+  return text;
+}
+
+}  // namespace
+
+std::string devices_text(std::span<const ProbedDevice> devices,
+                         std::span<const DeviceList::Unavailable> unavailable) {
+  std::string text;
+  for (const ProbedDevice& device : devices) text += (text.empty() ? "" : "\n") + to_text(device);
+  if (devices.empty()) text = "no devices\n";
+  for (const auto& [backend, reason] : unavailable) {
+    text += fmt::format("\n{} is unavailable: {}\n", backend, reason.message);
+  }
+  return text;
+}
+
+std::string devices_json(std::span<const ProbedDevice> devices,
+                         std::span<const DeviceList::Unavailable> unavailable) {
+  Json json{{"devices", Json::array()}, {"unavailable", Json::array()}};
+  for (const ProbedDevice& device : devices) json["devices"].push_back(to_json(device));
+  for (const auto& [backend, reason] : unavailable) {
+    json["unavailable"].push_back({{"backend", backend}, {"error", to_json(reason)}});
+  }
+  return to_text(json);
+}
+
+std::string run_json(const Job& job, const LoadedJob& loaded, const DeviceInfo& device) {
+  Json shaders = Json::object();
+  for (const JobShader& shader : job.shaders) {
+    shaders[shader.name]["packed_dot"] = packed_dot_of(shader, loaded);
+  }
+  return to_text(Json{{"device", to_json(device)},
+                      {"stats", to_json(loaded.program.counters())},
+                      {"shaders", shaders}});
+}
+
+}  // namespace halyard::cli

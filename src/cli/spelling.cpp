@@ -1,0 +1,55 @@
+#include "spelling.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <vector>
+
+namespace halyard::cli {
+namespace {
+
+constexpr std::size_t kMostListed = 16;
+
+bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+
+/// Insertions, deletions, replacements and swaps of neighbours, ignoring case.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1), above(row), two_above(row);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    two_above.swap(above);
+    above.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replace = above[j - 1] + (same_letter(a[i - 1], b[j - 1]) ? 0 : 1);
+      row[j] = std::min({replace, above[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1])) {
+        row[j] = std::min(row[j], two_above[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string unknown_name(std::string_view what, std::string_view name,
+                         std::span<const std::string_view> known) {
+  const std::string start = fmt::format("unknown {} {:?}", what, name);
+  if (known.empty()) return start + "; there are none";
+
+  std::vector<std::size_t> distances;
+  for (const std::string_view other : known) distances.push_back(edit_distance(name, other));
+  const auto least = std::ranges::min_element(distances);
+  const std::string_view nearest = known[least - distances.begin()];
+  if (*least <= std::max(name.size(), nearest.size()) / 2) {
+    return fmt::format("{}; did you mean {:?}?", start, nearest);
+  }
+  const auto listed = known.first(std::min(known.size(), kMostListed));
+  return fmt::format("{}; the choices are {:?}{}", start, fmt::join(listed, ", "),
+                     listed.size() < known.size() ? ", ..." : "");
+}
+
+}  // namespace halyard::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "commands.hpp"
+#include "halyard/device.hpp"
+
+namespace halyard::cli {
+
+/// Opens a device, calls `work` and closes the device. Validation messages go to standard error,
+/// and any error among them is a Failure. `work` must keep none of the device's objects, or the
+/// errors of closing would be missed.
+void with_device(const DeviceOptions& options, const std::function<void(const Device&)>& work);
+
+/// What `--device` takes to choose it, such as "vulkan:0".
+inline std::string selector_of(const DeviceInfo& info) {
+  return info.backend + ':' + std::to_string(info.index);
+}
+
+}  // namespace halyard::cli
