@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "halyard/bundle.hpp"
+#include "halyard/graph.hpp"
+
+namespace halyard::test {
+
+/// The bundle made from the files in kernels/ with that name. They are embedded in the program, and
+/// packed on first use. Tests get kernels no other way, so another backend's payloads go in here.
+Bundle bundle_named(std::string_view name);
+
+/// The group size of the kernels that work word by word.
+inline constexpr std::uint32_t kGroupSize = 64;
+
+/// Enough groups for such a kernel to cover `range`.
+inline Groups groups_over(const Range& range) {
+  return {static_cast<std::uint32_t>((range.size() / 4 + kGroupSize - 1) / kGroupSize)};
+}
+
+/// The push constants of `advance_at`.
+struct AddressPush {
+  std::uint64_t address = 0;
+  std::uint32_t count = 0;
+  std::uint32_t salt = 0;
+};
+
+}  // namespace halyard::test

@@ -1,0 +1,306 @@
+#include "vulkan/shim.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+namespace halyard::test {
+
+Shim& shim() {
+  static Shim settings;
+  return settings;
+}
+
+namespace {
+
+constexpr std::string_view kPortabilitySubset = "VK_KHR_portability_subset";
+
+PFN_vkVoidFunction real_function(VkInstance instance, const char* name) {
+  static const auto lookup = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
+      dlsym(dlopen("libvulkan.so.1", RTLD_NOW), "vkGetInstanceProcAddr"));
+  return lookup ? lookup(instance, name) : nullptr;
+}
+
+#define REAL(instance, name) reinterpret_cast<PFN_##name>(real_function(instance, #name))
+
+/// What a replaced function forwards to. No two of them have the same type.
+template <class Function>
+Function next = nullptr;
+
+/// A function that Shim::intercept sees first.
+template <class Function>
+struct Watched;
+
+template <class Return, class... Arguments>
+struct Watched<Return (*)(Arguments...)> {
+  static inline std::string_view name;
+
+  static Return call(Arguments... arguments) {
+    if (const auto result = shim().intercept ? shim().intercept(name) : std::nullopt) {
+      return static_cast<Return>(*result);
+    }
+    return next<Return (*)(Arguments...)>(arguments...);
+  }
+};
+
+// ---- Disguises ----
+
+/// A disguise needs a handle of its own, so each has the device from an instance of its own.
+struct Twin {
+  VkInstance instance{};
+  VkPhysicalDevice device{};
+  const Shim::Disguise* disguise = nullptr;
+};
+
+std::vector<Twin> twins;
+bool copy_engine_is_open = false;
+
+const Shim::Disguise* disguise_of(VkPhysicalDevice device) {
+  const auto twin = std::ranges::find(twins, device, &Twin::device);
+  return twin == twins.end() ? nullptr : twin->disguise;
+}
+
+template <class T, class Enumerate>
+std::vector<T> collect(const Enumerate& enumerate) {
+  std::uint32_t count = 0;
+  enumerate(&count, nullptr);
+  std::vector<T> items(count);
+  enumerate(&count, items.data());
+  return items;
+}
+
+template <class T>
+VkResult hand_over(const std::vector<T>& items, std::uint32_t* count, T* out) {
+  const auto size = static_cast<std::uint32_t>(items.size());
+  *count = out ? std::min(*count, size) : size;
+  if (out) std::copy_n(items.begin(), *count, out);
+  return *count == size ? VK_SUCCESS : VK_INCOMPLETE;
+}
+
+bool is_hidden(const char* name) { return std::ranges::count(shim().hidden, name) > 0; }
+
+VkResult instance_version(std::uint32_t* version) {
+  const VkResult result = next<PFN_vkEnumerateInstanceVersion>(version);
+  *version = shim().instance_version.value_or(*version);
+  return result;
+}
+
+VkResult instance_layers(std::uint32_t* count, VkLayerProperties* out) {
+  auto layers = collect<VkLayerProperties>(next<PFN_vkEnumerateInstanceLayerProperties>);
+  std::erase_if(layers, [](const auto& layer) { return is_hidden(layer.layerName); });
+  return hand_over(layers, count, out);
+}
+
+VkResult instance_extensions(const char* layer, std::uint32_t* count, VkExtensionProperties* out) {
+  if (layer && is_hidden(layer)) return VK_ERROR_LAYER_NOT_PRESENT;
+  auto extensions = collect<VkExtensionProperties>(
+      std::bind_front(next<PFN_vkEnumerateInstanceExtensionProperties>, layer));
+  std::erase_if(extensions, [](const auto& each) { return is_hidden(each.extensionName); });
+  return hand_over(extensions, count, out);
+}
+
+VkResult device_extensions(VkPhysicalDevice device, const char* layer, std::uint32_t* count,
+                           VkExtensionProperties* out) {
+  auto extensions = collect<VkExtensionProperties>(
+      std::bind_front(next<PFN_vkEnumerateDeviceExtensionProperties>, device, layer));
+  std::erase_if(extensions, [](const auto& each) { return is_hidden(each.extensionName); });
+  if (const auto* disguise = disguise_of(device); disguise && disguise->portability) {
+    std::ranges::copy(kPortabilitySubset, extensions.emplace_back().extensionName);
+  }
+  return hand_over(extensions, count, out);
+}
+
+VkResult create_instance(const VkInstanceCreateInfo* asked, const VkAllocationCallbacks* allocator,
+                         VkInstance* instance) {
+  const std::span extensions(asked->ppEnabledExtensionNames, asked->enabledExtensionCount);
+  const std::span layers(asked->ppEnabledLayerNames, asked->enabledLayerCount);
+  if (std::ranges::any_of(layers, is_hidden)) return VK_ERROR_LAYER_NOT_PRESENT;
+  if (std::ranges::any_of(extensions, is_hidden)) return VK_ERROR_EXTENSION_NOT_PRESENT;
+  shim().instance_flags = asked->flags;
+  shim().instance_extensions.assign(extensions.begin(), extensions.end());
+
+  VkApplicationInfo application = *asked->pApplicationInfo;
+  application.apiVersion = std::min(application.apiVersion, shim().instance_version.value_or(~0U));
+  VkInstanceCreateInfo info = *asked;
+  info.pApplicationInfo = &application;
+  const VkResult result = next<PFN_vkCreateInstance>(&info, allocator, instance);
+  if (result != VK_SUCCESS) return result;
+
+  for (const Shim::Disguise& disguise : shim().devices) {
+    if (disguise.portability && !(info.flags & VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR))
+      continue;
+    // The first is from the backend's own instance, so that its messenger hears of that device.
+    Twin twin{.instance = *instance, .disguise = &disguise};
+    if (!twins.empty()) next<PFN_vkCreateInstance>(&info, allocator, &twin.instance);
+    twin.device =
+        collect<VkPhysicalDevice>(
+            std::bind_front(REAL(twin.instance, vkEnumeratePhysicalDevices), twin.instance))
+            .at(0);
+    twins.push_back(twin);
+  }
+  return result;
+}
+
+void destroy_instance(VkInstance instance, const VkAllocationCallbacks* allocator) {
+  for (const Twin& twin : twins) {
+    if (twin.instance != instance) next<PFN_vkDestroyInstance>(twin.instance, allocator);
+  }
+  twins.clear();
+  next<PFN_vkDestroyInstance>(instance, allocator);
+}
+
+VkResult physical_devices(VkInstance instance, std::uint32_t* count, VkPhysicalDevice* out) {
+  if (shim().devices.empty()) return next<PFN_vkEnumeratePhysicalDevices>(instance, count, out);
+  std::vector<VkPhysicalDevice> devices(twins.size());
+  std::ranges::transform(twins, devices.begin(), &Twin::device);
+  return hand_over(devices, count, out);
+}
+
+void apply_disguise(VkPhysicalDevice device, VkPhysicalDeviceProperties& properties) {
+  if (const auto* disguise = disguise_of(device)) {
+    *std::ranges::copy(disguise->name, properties.deviceName).out = 0;
+    properties.deviceType = disguise->type;
+    properties.apiVersion = disguise->api_version;
+  }
+}
+
+void properties(VkPhysicalDevice device, VkPhysicalDeviceProperties* out) {
+  next<PFN_vkGetPhysicalDeviceProperties>(device, out);
+  apply_disguise(device, *out);
+}
+
+void properties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2* out) {
+  next<PFN_vkGetPhysicalDeviceProperties2>(device, out);
+  apply_disguise(device, out->properties);
+}
+
+void queue_families(VkPhysicalDevice device, std::uint32_t* count, VkQueueFamilyProperties* out) {
+  auto families = collect<VkQueueFamilyProperties>(
+      std::bind_front(next<PFN_vkGetPhysicalDeviceQueueFamilyProperties>, device));
+  if (const auto* disguise = disguise_of(device); disguise && disguise->copy_engine) {
+    families = {families.at(0), {.queueFlags = VK_QUEUE_TRANSFER_BIT, .queueCount = 1}};
+  }
+  hand_over(families, count, out);
+}
+
+VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* asked,
+                       const VkAllocationCallbacks* allocator, VkDevice* device) {
+  std::vector extensions(asked->ppEnabledExtensionNames,
+                         asked->ppEnabledExtensionNames + asked->enabledExtensionCount);
+  if (std::ranges::any_of(extensions, is_hidden)) return VK_ERROR_EXTENSION_NOT_PRESENT;
+  shim().device_extensions.assign(extensions.begin(), extensions.end());
+  const auto* disguise = disguise_of(physical);
+  copy_engine_is_open = disguise && disguise->copy_engine;
+  if (disguise) {
+    shim().opened = disguise->name;
+    if (disguise->portability) std::erase(extensions, kPortabilitySubset);
+  }
+  VkDeviceCreateInfo info = *asked;
+  info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+  info.ppEnabledExtensionNames = extensions.data();
+  if (copy_engine_is_open) info.queueCreateInfoCount = 1;
+  return next<PFN_vkCreateDevice>(physical, &info, allocator, device);
+}
+
+void get_queue(VkDevice device, std::uint32_t family, std::uint32_t index, VkQueue* queue) {
+  next<PFN_vkGetDeviceQueue>(device, copy_engine_is_open ? 0 : family, index, queue);
+}
+
+VkResult create_pool(VkDevice device, const VkCommandPoolCreateInfo* asked,
+                     const VkAllocationCallbacks* allocator, VkCommandPool* pool) {
+  VkCommandPoolCreateInfo info = *asked;
+  shim().pool_families.insert(info.queueFamilyIndex);
+  if (copy_engine_is_open) info.queueFamilyIndex = 0;
+  return Watched<PFN_vkCreateCommandPool>::call(device, &info, allocator, pool);
+}
+
+VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* asked,
+                       const VkAllocationCallbacks* allocator, VkBuffer* buffer) {
+  VkBufferCreateInfo info = *asked;
+  shim().exclusive_buffers += info.sharingMode == VK_SHARING_MODE_EXCLUSIVE;
+  if (copy_engine_is_open) info.sharingMode = VK_SHARING_MODE_EXCLUSIVE;
+  return Watched<PFN_vkCreateBuffer>::call(device, &info, allocator, buffer);
+}
+
+VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
+  shim().object_names.emplace_back(info->pObjectName ? info->pObjectName : "");
+  return next<PFN_vkSetDebugUtilsObjectNameEXT>(device, info);
+}
+
+// ---- Dispatch ----
+
+/// Notes the real function, and returns the one to use in its place.
+using Replace = PFN_vkVoidFunction (*)(std::string_view name, PFN_vkVoidFunction real);
+
+template <class Function, Function kReplacement = Watched<Function>::call>
+PFN_vkVoidFunction replace(std::string_view name, PFN_vkVoidFunction real) {
+  Watched<Function>::name = name;
+  next<Function> = reinterpret_cast<Function>(real);
+  return reinterpret_cast<PFN_vkVoidFunction>(kReplacement);
+}
+
+PFN_vkVoidFunction device_function(VkDevice device, const char* name);
+
+PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
+#define ROW(name, ...)                                    \
+  {                                                       \
+    #name, replace<PFN_##name __VA_OPT__(, ) __VA_ARGS__> \
+  }
+  static const std::map<std::string_view, Replace> kTable{
+      ROW(vkGetDeviceProcAddr, device_function),
+      ROW(vkEnumerateInstanceVersion, instance_version),
+      ROW(vkEnumerateInstanceLayerProperties, instance_layers),
+      ROW(vkEnumerateInstanceExtensionProperties, instance_extensions),
+      ROW(vkEnumerateDeviceExtensionProperties, device_extensions),
+      ROW(vkCreateInstance, create_instance),
+      ROW(vkDestroyInstance, destroy_instance),
+      ROW(vkEnumeratePhysicalDevices, physical_devices),
+      ROW(vkGetPhysicalDeviceProperties, properties),
+      ROW(vkGetPhysicalDeviceProperties2, properties2),
+      ROW(vkGetPhysicalDeviceQueueFamilyProperties, queue_families),
+      ROW(vkCreateDevice, create_device),
+      ROW(vkGetDeviceQueue, get_queue),
+      ROW(vkCreateCommandPool, create_pool),
+      ROW(vkCreateBuffer, create_buffer),
+      ROW(vkSetDebugUtilsObjectNameEXT, name_object),
+      ROW(vkAllocateCommandBuffers),
+      ROW(vkAllocateDescriptorSets),
+      ROW(vkAllocateMemory),
+      ROW(vkBeginCommandBuffer),
+      ROW(vkCmdBindDescriptorSets),
+      ROW(vkCmdBindPipeline),
+      ROW(vkCmdDispatch),
+      ROW(vkCmdPipelineBarrier2),
+      ROW(vkCmdPushConstants),
+
+      ROW(vkCreateComputePipelines),
+      ROW(vkCreateDescriptorPool),
+      ROW(vkCreateDescriptorSetLayout),
+      ROW(vkCreatePipelineLayout),
+      ROW(vkCreateSemaphore),
+      ROW(vkCreateShaderModule),
+      ROW(vkDestroyPipeline),
+      ROW(vkEndCommandBuffer),
+      ROW(vkMapMemory),
+      ROW(vkQueueSubmit2),
+      ROW(vkUpdateDescriptorSets),
+  };
+#undef ROW
+  if (name.ends_with("KHR")) name.remove_suffix(3);
+  const auto row = kTable.find(name);
+  return real && row != kTable.end() ? row->second(row->first, real) : real;
+}
+
+PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
+  return substitute(name, next<PFN_vkGetDeviceProcAddr>(device, name));
+}
+
+}  // namespace
+}  // namespace halyard::test
+
+extern "C" HALYARD_API PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance,
+                                                                const char* name) {
+  return halyard::test::substitute(name, halyard::test::real_function(instance, name));
+}

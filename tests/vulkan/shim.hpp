@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "halyard/export.h"
+
+namespace halyard::test {
+
+/// The settings of a library that stands in for the Vulkan loader. It forwards to the real one,
+/// from above the layers, and alters what it is told to. It serves one instance at a time.
+struct Shim {
+  /// A way to present the machine's first physical device.
+  struct Disguise {
+    std::string name = "disguised";
+    VkPhysicalDeviceType type = VK_PHYSICAL_DEVICE_TYPE_CPU;
+    std::uint32_t api_version = VK_API_VERSION_1_3;
+    /// Listed only for an instance that asks for portability drivers, as the loader would do.
+    bool portability = false;
+    /// Has a second queue family that only transfers. Its queue is really the first family's.
+    bool copy_engine = false;
+  };
+
+  /// The devices to list in place of the real ones.
+  std::vector<Disguise> devices{};
+  /// Reported by the instance, and the most that the layers and the driver are asked for.
+  std::optional<std::uint32_t> instance_version{};
+  /// Extensions and layers that are not offered.
+  std::vector<std::string> hidden{};
+  /// Sees each watched call in shim.cpp's table, named without "KHR". A result takes the call's
+  /// place.
+  std::function<std::optional<VkResult>(std::string_view call)> intercept{};
+
+  // What the backend has asked for.
+  VkInstanceCreateFlags instance_flags = 0;
+  std::vector<std::string> instance_extensions{};
+  std::vector<std::string> device_extensions{};
+  std::string opened{};  ///< The disguise's name.
+  std::vector<std::string> object_names{};
+  std::set<std::uint32_t> pool_families{};
+  std::uint32_t exclusive_buffers = 0;
+};
+
+HALYARD_API Shim& shim();
+
+}  // namespace halyard::test
