@@ -39,7 +39,10 @@ void add_device_options(CLI::App& command, DeviceOptions& options) {
 }
 
 void add_run_options(CLI::App& command, RunOptions& options) {
-  command.add_option("JOB", options.job, "The job file")->type_name("")->required();
+  command.add_option("JOB", options.job, "The job file")
+      ->type_name("")
+      ->required()
+      ->check(check_not_empty);
   command.add_option("--out", options.out, "Write each output there as NAME.npy")
       ->type_name("DIR")
       ->check(check_not_empty);

@@ -109,7 +109,7 @@ std::string row(std::string_view name, std::string_view value) {
 std::string wrapped_rows(std::string_view name, std::span<const std::string> words) {
   std::string text, line;
   for (const std::string& word : words) {
-    if (!line.empty() && row(name, line + ' ' + word).size() > kLineWidth) {
+    if (!line.empty() && row(name, line).size() + word.size() > kLineWidth) {
       text += row(std::exchange(name, ""), std::exchange(line, ""));
     }
     line += line.empty() ? word : ' ' + word;

@@ -95,6 +95,7 @@ def test_report_says_which_shaders_use_packed_dot_products(work):
         ([], "SUBCOMMAND"),
         (["devcies"], 'unknown command "devcies"; did you mean "devices"?'),
         (["run"], "JOB is required"),
+        (["run", ""], "JOB: the path is empty"),
         (["run", "a.json", "b.json"], 'unexpected argument "b.json"'),
         (["run", "a.json", "--reprot=r.json"], 'did you mean "--report"?'),
         (["run", "a.json", "--out"], "--out"),
