@@ -1,10 +1,10 @@
-// matvec_int8.comp for wgpu. The runner declares `columns`, `shift` and `rows_per_group`.
+// matvec_int8.comp for wgpu. A group takes four rows. The runner declares `columns`, `shift` and
+// `group_size`, which is at least 4 and at most columns / 16.
 
 @group(0) @binding(0) var<storage> x: array<vec4u>;
 @group(0) @binding(1) var<storage, read_write> y: array<u32>;
 @group(0) @binding(2) var<storage> w: array<vec4u>;
 
-const group_size = 128u;
 const vectors_per_row = columns / 16;
 
 var<workgroup> sums: array<atomic<i32>, 4>;
@@ -12,6 +12,14 @@ var<workgroup> sums: array<atomic<i32>, 4>;
 fn dot16(a: vec4u, b: vec4u) -> i32 {
   return dot4I8Packed(a.x, b.x) + dot4I8Packed(a.y, b.y) + dot4I8Packed(a.z, b.z) +
          dot4I8Packed(a.w, b.w);
+}
+
+fn four_rows(first_row: u32, column: u32) -> vec4i {
+  let inputs = x[column];
+  let at = first_row * vectors_per_row + column;
+  return vec4i(dot16(w[at], inputs), dot16(w[at + vectors_per_row], inputs),
+               dot16(w[at + 2 * vectors_per_row], inputs),
+               dot16(w[at + 3 * vectors_per_row], inputs));
 }
 
 @compute @workgroup_size(group_size)
@@ -23,13 +31,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   }
   workgroupBarrier();
 
-  var sum = vec4i();
-  for (var column = thread; column < vectors_per_row; column += group_size) {
-    let inputs = x[column];
-    let at = group.x * 4 * vectors_per_row + column;
-    sum += vec4i(dot16(w[at], inputs), dot16(w[at + vectors_per_row], inputs),
-                 dot16(w[at + 2 * vectors_per_row], inputs),
-                 dot16(w[at + 3 * vectors_per_row], inputs));
+  // wgpu adds a guard to every loop, so the usual case of one load from each row has none.
+  var sum = four_rows(group.x * 4, thread);
+  if group_size < vectors_per_row {
+    for (var column = thread + group_size; column < vectors_per_row; column += group_size) {
+      sum += four_rows(group.x * 4, column);
+    }
   }
   sum = subgroupAdd(sum);
   if lane == 0 {

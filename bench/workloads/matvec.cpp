@@ -13,7 +13,7 @@ namespace halyard::bench {
 namespace {
 
 constexpr std::uint64_t kWordSize = sizeof(std::uint32_t);
-constexpr std::uint32_t kRowsPerGroup = 4;
+constexpr std::uint32_t kRowsPerGroup = 4;  // The kernel's default.
 
 struct Shape {
   std::uint32_t size = 0;  ///< Rows, and columns. A power of four.
@@ -61,7 +61,7 @@ double measure_read_bandwidth(Bench& bench, Words memory) {
   return bandwidth;
 }
 
-KernelSpec matvec_kernel(std::uint32_t columns) {
+KernelSpec matvec_kernel(std::uint32_t columns, std::uint32_t max_group_size) {
   // Random weights scale a vector by about 74 * sqrt(columns). Taking out slightly less keeps its
   // values spread over the whole range, all along the chain.
   const std::uint32_t shift = 6 + std::countr_zero(columns) / 2;
@@ -78,13 +78,15 @@ KernelSpec matvec_kernel(std::uint32_t columns) {
     }
   };
   return {load_shader("matvec_int8"),
-          {{"columns", columns}, {"shift", shift}, {"rows_per_group", kRowsPerGroup}},
+          {{"columns", columns},
+           {"shift", shift},
+           {"group_size", std::min(columns / 16, max_group_size)}},
           reference};
 }
 
-Workload matvec_chain(Shape shape, Words weights) {
+Workload matvec_chain(Shape shape, Words weights, std::uint32_t max_group_size) {
   Workload workload{.name = fmt::format("{0} mat-vecs of {1}x{1}", shape.matrices, shape.size),
-                    .kernels = {matvec_kernel(shape.size)}};
+                    .kernels = {matvec_kernel(shape.size, max_group_size)}};
   const std::size_t matrix_words = shape.matrix_bytes() / kWordSize;
   BufferId x = workload.add_random_input(shape.size);
   for (std::uint32_t i = 0; i < shape.matrices; ++i) {
@@ -104,7 +106,10 @@ struct Targets {
 };
 
 void run(Bench& bench, Shape shape, Words weights, double bandwidth, const Targets& targets) {
-  const Workload workload = matvec_chain(shape, weights);
+  // Large groups are slow on a CPU.
+  const auto max_group_size = bench.pick<std::uint32_t>(
+      {.smoke = 32, .small = 32, .full = bench.device().info().limits.max_group_invocations});
+  const Workload workload = matvec_chain(shape, weights, max_group_size);
   const auto [halyard, raw, wgpu] = bench.compare(workload);
   const double rate = gigabytes_per_second(shape.bytes(), halyard);
   bench.report().add(

@@ -8,6 +8,8 @@
 layout(constant_id = 0) const uint columns = 4096;  // A multiple of 16.
 layout(constant_id = 1) const uint shift = 12;
 layout(constant_id = 2) const uint rows_per_group = 4;  // A multiple of 4.
+// Any size is right. One thread for each 16 columns is fastest: all loads are then issued at once.
+layout(constant_id = 3) const uint group_size = 128;
 layout(local_size_x = 128, local_size_x_id = 3) in;
 
 layout(binding = 0) readonly buffer X { ivec4 x[]; };
@@ -23,17 +25,21 @@ int dot16(ivec4 a, ivec4 b) {
          dotPacked4x8EXT(a.w, b.w);
 }
 
+// Every loop has constant bounds, so that it is unrolled or gone after specialisation.
 void main() {
   const uint thread = gl_LocalInvocationIndex;
-  const uint group_size = gl_WorkGroupSize.x;
   const uint first_row = gl_WorkGroupID.x * rows_per_group;
-  for (uint row = thread; row < rows_per_group; row += group_size) sums[row] = 0;
+  for (uint first = 0; first < rows_per_group; first += group_size) {
+    if (first + thread < rows_per_group) sums[first + thread] = 0;
+  }
   barrier();
 
   // Every thread works on every row, so it does not matter how threads form subgroups.
   for (uint row = 0; row < rows_per_group; row += 4) {
     ivec4 sum = ivec4(0);
-    for (uint column = thread; column < vectors_per_row; column += group_size) {
+    for (uint first = 0; first < vectors_per_row; first += group_size) {
+      const uint column = first + thread;
+      if (vectors_per_row % group_size != 0 && column >= vectors_per_row) break;
       const ivec4 inputs = x[column];
       [[unroll]] for (uint i = 0; i < 4; ++i) {
         sum[i] += dot16(w[(first_row + row + i) * vectors_per_row + column], inputs);
@@ -46,7 +52,9 @@ void main() {
   }
   barrier();
 
-  for (uint row = thread * 4; row < rows_per_group; row += group_size * 4) {
+  for (uint first = 0; first < rows_per_group; first += group_size * 4) {
+    const uint row = first + thread * 4;
+    if (row >= rows_per_group) break;
     const ivec4 sum = ivec4(sums[row], sums[row + 1], sums[row + 2], sums[row + 3]);
     const ivec4 bytes = clamp(sum >> shift, -127, 127) & 0xff;
     y[(first_row + row) / 4] = bytes.x | bytes.y << 8 | bytes.z << 16 | bytes.w << 24;
