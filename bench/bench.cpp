@@ -23,17 +23,22 @@ DeviceIdentity identify(const DeviceInfo& info) {
 
 }  // namespace
 
-Bench::Bench(Device device, Scale scale)
-    : device_(std::move(device)), scale_(scale), halyard_(open_halyard_runner(device_)) {
+Bench::Bench(Device device, Scale scale, Waiting waiting)
+    : device_(std::move(device)),
+      scale_(scale),
+      waiting_(waiting),
+      halyard_(open_halyard_runner(device_)) {
   const DeviceIdentity identity = identify(device_.info());
   raw_ = open_vulkan_runner(identity, device_.info().robustness);
   wgpu_ = open_wgpu_runner(identity);
 }
 
 Sampling Bench::sampling() const {
-  return pick<Sampling>({.smoke = {.blocks = 1, .lead_in = 2, .samples = 3},
-                         .small = {.blocks = 3, .lead_in = 2, .samples = 3},
-                         .full = {.blocks = 9, .lead_in = 4, .samples = 11}});
+  auto sampling = pick<Sampling>({.smoke = {.blocks = 1, .lead_in = 2, .samples = 3},
+                                  .small = {.blocks = 3, .lead_in = 2, .samples = 3},
+                                  .full = {.blocks = 9, .lead_in = 4, .samples = 11}});
+  sampling.waiting = waiting_;
+  return sampling;
 }
 
 Comparison Bench::compare(const Workload& workload) {

@@ -27,7 +27,7 @@ struct ByScale {
 class Bench {
  public:
   /// Opens the peers on the same physical device as `device`.
-  Bench(Device device, Scale scale);
+  Bench(Device device, Scale scale, Waiting waiting);
 
   const Device& device() const { return device_; }
   Report& report() { return report_; }
@@ -45,6 +45,7 @@ class Bench {
  private:
   Device device_;
   Scale scale_;
+  Waiting waiting_;
   std::unique_ptr<Runner> halyard_;
   std::unique_ptr<Runner> raw_;
   std::unique_ptr<Runner> wgpu_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct Options {
   std::vector<std::string> families;
   DeviceDesc device;
   bool smoke = false;
+  std::optional<bool> block;
 };
 
 void run(const Options& options) {
@@ -25,10 +27,13 @@ void run(const Options& options) {
   const DeviceInfo& info = device.info();
   Scale scale = info.kind == DeviceKind::cpu ? Scale::small : Scale::full;
   if (options.smoke) scale = Scale::smoke;
-  fmt::print("{}; {}; robustness: {}\n", info.name, info.driver, to_string(info.robustness));
+  // Polling would take a core from a device that is a CPU.
+  const bool block = options.block.value_or(info.kind == DeviceKind::cpu);
+  fmt::print("{}; {}; robustness: {}; waits {}\n", info.name, info.driver,
+             to_string(info.robustness), block ? "block" : "poll");
   if (scale != Scale::full) fmt::print("Sizes are reduced; the targets are set for a GPU.\n");
 
-  Bench bench(device, scale);
+  Bench bench(device, scale, block ? Waiting::block : Waiting::poll);
   for (const Family& family : kFamilies) {
     if (!options.families.empty() && std::ranges::count(options.families, family.name) == 0) {
       continue;
@@ -54,6 +59,8 @@ int parse_and_run(int argc, char** argv) {
       ->envname("HALYARD_DEVICE");
   app.add_flag("!--no-robustness", options.device.robust,
                "Leave shader access unchecked in Halyard and raw Vulkan");
+  app.add_flag("--block,!--poll", options.block,
+               "How to wait; by default, poll unless the device is a CPU");
   app.add_flag("--smoke", options.smoke, "Tiny sizes and few samples");
   try {
     app.parse(argc, argv);

@@ -21,12 +21,19 @@ Timing median(std::span<const Timing> timings) {
   return {.host = of(&Timing::host), .wall = of(&Timing::wall)};
 }
 
-Timing time_submission(Job& job, std::size_t slot_set) {
+Timing time_submission(Job& job, Waiting waiting, std::size_t slot_set) {
   const Stopwatch stopwatch;
   job.submit(slot_set);
   const double host = stopwatch.microseconds();
+  if (waiting == Waiting::block) {
+    job.wait();
+    return {.host = host, .wall = stopwatch.microseconds()};
+  }
+  while (!job.poll()) {
+  }
+  const double wall = stopwatch.microseconds();
   job.wait();
-  return {.host = host, .wall = stopwatch.microseconds()};
+  return {.host = host, .wall = wall};
 }
 
 void check_outputs(Job& job, const Workload& workload, std::size_t slot_set,
@@ -50,7 +57,7 @@ std::vector<Timing> measure(const Workload& workload, std::span<Runner* const> r
   std::vector<std::unique_ptr<Job>> jobs;
   for (Runner* runner : runners) {
     Job& job = *jobs.emplace_back(runner->load(workload));
-    time_submission(job);
+    time_submission(job, sampling.waiting);
     check_outputs(job, workload, 0, expected.front(), runner->name());
   }
 
@@ -61,7 +68,8 @@ std::vector<Timing> measure(const Workload& workload, std::span<Runner* const> r
       const std::size_t runner = (block + turn) % jobs.size();
       for (std::size_t i = 0; i < block_size; ++i) {
         const std::size_t submission = 1 + block * block_size + i;
-        const Timing timing = time_submission(*jobs[runner], submission % slot_sets);
+        const Timing timing =
+            time_submission(*jobs[runner], sampling.waiting, submission % slot_sets);
         if (i >= sampling.lead_in) samples[runner].push_back(timing);
       }
     }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,13 @@ struct Timing {
   double wall = 0;  ///< Until the host has seen the work finish.
 };
 
+/// How the host learns that work is done.
+enum class Waiting : std::uint8_t {
+  /// Asks in a loop, which leaves out the time that the system takes to wake a thread.
+  poll,
+  block,
+};
+
 /// Runners take turns in blocks, so that they share any drift of the clocks.
 struct Sampling {
   std::size_t blocks = 0;
@@ -33,6 +41,7 @@ struct Sampling {
   /// another runner.
   std::size_t lead_in = 0;
   std::size_t samples = 0;  ///< In each block.
+  Waiting waiting = Waiting::block;
 
   /// How many `measure` makes for each runner.
   std::size_t submissions() const { return 1 + blocks * (lead_in + samples); }
@@ -42,7 +51,7 @@ double median(std::vector<double> values);
 Timing median(std::span<const Timing> timings);
 
 /// Submits once, and waits.
-Timing time_submission(Job& job, std::size_t slot_set = 0);
+Timing time_submission(Job& job, Waiting waiting, std::size_t slot_set = 0);
 
 /// Throws unless the job's outputs for a slot set are `expected`.
 void check_outputs(Job& job, const Workload& workload, std::size_t slot_set,

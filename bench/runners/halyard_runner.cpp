@@ -19,6 +19,7 @@ class HalyardJob : public Job {
   HalyardJob(Device device, const Workload& workload)
       : device_(std::move(device)), resources_(device_, workload) {}
 
+  bool poll() override { return must(done_.poll()); }
   void wait() override { must(done_.wait()); }
   void read(BufferId buffer, std::span<std::uint32_t> words) override {
     must(device_.read(resources_.ranges()[buffer], std::as_writable_bytes(words)));

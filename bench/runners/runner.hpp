@@ -16,8 +16,10 @@ class Job {
  public:
   virtual ~Job() = default;
 
-  /// All that the host has to do to start the work. `wait` follows before any other call.
+  /// All that the host has to do to start the work. `wait` follows before the next one.
   virtual void submit(std::size_t slot_set) = 0;
+  /// Whether the work is done. Never blocks.
+  virtual bool poll() = 0;
   virtual void wait() = 0;
   virtual void read(BufferId buffer, std::span<std::uint32_t> words) = 0;
 };

@@ -108,6 +108,8 @@ class Gpu {
     queue_.submit(vk::SubmitInfo{.commandBufferCount = 1, .pCommandBuffers = &commands}, fence_);
   }
 
+  bool poll() const { return fence_.getStatus() == vk::Result::eSuccess; }
+
   void wait() const {
     // With no time limit, the only other outcomes are exceptions.
     static_cast<void>(device_.waitForFences(*fence_, true, UINT64_MAX));
@@ -207,6 +209,7 @@ class VulkanJob final : public Job {
     if (!replays()) record(commands, slot_set);
     gpu_.submit(commands);
   }
+  bool poll() override { return gpu_.poll(); }
   void wait() override { gpu_.wait(); }
   void read(BufferId buffer, std::span<std::uint32_t> words) override {
     gpu_.read(ranges_[buffer], std::as_writable_bytes(words));

@@ -223,6 +223,7 @@ class WgpuJob final : public Job {
     });
   }
 
+  bool poll() override { return wgpuDevicePoll(gpu_.device(), false, nullptr) != 0; }
   void wait() override { gpu_.wait(); }
 
   void read(BufferId buffer, std::span<std::uint32_t> words) override {

@@ -37,12 +37,12 @@ class FrameLoop {
   std::uint64_t run_frame(FrameSize size) {
     Frame& frame = frames_[next_++ % kFramesInFlight];
     std::uint64_t allocations = allocations_in([&] { must(frame.done.wait()); });
-    check(frame);
-    frame.steps = size.steps;
-    frame.data = random_words(size.groups * kStepBytes / sizeof(std::uint32_t), next_);
+    collect(frame);
+    frame.record = {size.steps,
+                    random_words(size.groups * kStepBytes / sizeof(std::uint32_t), next_)};
     allocations += allocations_in([&] {
       graph_.clear();
-      Range last = graph_.data(bytes_of(frame.data));
+      Range last = graph_.data(bytes_of(frame.record.data));
       for (std::uint32_t i = 0; i < size.steps; ++i) {
         const Range next = graph_.transient("link", last.size());
         graph_.dispatch(kernels_[i % kStepKernels],
@@ -55,16 +55,30 @@ class FrameLoop {
     return allocations;
   }
 
-  void check_frames_in_flight() const {
-    for (const Frame& frame : frames_) check(frame);
+  /// Left to the end, since it is slow enough to let the frames in flight drain.
+  void check_all_frames() {
+    for (Frame& frame : frames_) collect(frame);
+    for (auto& [steps, expected, result] : finished_) {
+      std::vector<std::uint32_t> next(expected.size());
+      for (std::uint32_t i = 0; i < steps; ++i) {
+        specs_[i % kStepKernels].reference(std::array{Words(expected)}, next);
+        expected.swap(next);
+      }
+      require_equal(result, expected, "a one-shot frame");
+    }
   }
 
  private:
+  struct Record {
+    std::uint32_t steps = 0;
+    std::vector<std::uint32_t> data{};
+    std::vector<std::uint32_t> result{};
+  };
+
   struct Frame {
     Buffer result;
     Fence done;
-    std::uint32_t steps = 0;
-    std::vector<std::uint32_t> data;
+    Record record;
   };
 
   template <class Work>
@@ -74,24 +88,20 @@ class FrameLoop {
     return watch.allocations();
   }
 
-  void check(const Frame& frame) const {
-    if (frame.data.empty()) return;
-    std::vector<std::uint32_t> expected = frame.data;
-    std::vector<std::uint32_t> other(expected.size());
-    for (std::uint32_t i = 0; i < frame.steps; ++i) {
-      specs_[i % kStepKernels].reference(std::array{Words(expected)}, other);
-      expected.swap(other);
-    }
-    const Mapping mapping =
-        must(frame.result.map({.size = bytes_of(other).size(), .access = Access::read}));
-    std::ranges::copy(mapping.bytes(), writable_bytes_of(other).begin());
-    require_equal(other, expected, "a one-shot frame");
+  void collect(Frame& frame) {
+    if (frame.record.steps == 0) return;
+    Record& record = finished_.emplace_back(std::exchange(frame.record, {}));
+    record.result.resize(record.data.size());
+    const std::span<std::byte> bytes = writable_bytes_of(record.result);
+    const Mapping mapping = must(frame.result.map({.size = bytes.size(), .access = Access::read}));
+    std::ranges::copy(mapping.bytes(), bytes.begin());
   }
 
   Device device_;
   std::vector<KernelSpec> specs_ = step_kernels();
   std::vector<Kernel> kernels_;
   std::array<Frame, kFramesInFlight> frames_;
+  std::vector<Record> finished_;
   std::uint64_t next_ = 0;
   Graph graph_;
 };
@@ -114,7 +124,7 @@ void run_steady_state(Bench& bench) {
   std::uint64_t host = 0;
   for (std::uint32_t i = 0; i < frames; ++i) host += loop.run_frame(random_size());
   const std::uint64_t device = bench.device().counters().allocations - device_before;
-  loop.check_frames_in_flight();
+  loop.check_all_frames();
 
   bench.report().add(grouped(frames) + " frames of changing size, three in flight",
                      {{"calls of operator new", static_cast<double>(host), "", at_most(0)},

@@ -72,13 +72,14 @@ void run_upload(Bench& bench) {
   const std::unique_ptr<Job> job = runner->load(workload);
 
   const double rate_alone = tensors.upload(0);
-  std::vector<Timing> alone(bench.sampling().submissions());
-  for (Timing& timing : alone) timing = time_submission(*job);
+  const Sampling sampling = bench.sampling();
+  std::vector<Timing> alone(sampling.submissions());
+  for (Timing& timing : alone) timing = time_submission(*job, sampling.waiting);
 
   std::future<double> upload = std::async(std::launch::async, [&] { return tensors.upload(1); });
   std::vector<Timing> beside;
   do {
-    beside.push_back(time_submission(*job));
+    beside.push_back(time_submission(*job, sampling.waiting));
   } while (upload.wait_for(std::chrono::seconds(0)) != std::future_status::ready);
   const double rate_beside = upload.get();
 
