@@ -5,10 +5,12 @@
 
 #include "support/device_test.hpp"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a type
 /// Declares a suite whose tests run once for each device under test.
 #define HALYARD_CONFORMANCE_SUITE(Name) \
   using Name = Conformance;             \
   INSTANTIATE_TEST_SUITE_P(, Name, testing::ValuesIn(devices_under_test()), device_suffix)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define SKIP_WITHOUT(name) \
   if (!device_.info().has(name)) GTEST_SKIP() << "the device lacks " << (name)

@@ -173,8 +173,8 @@ TEST_P(Transients, OfSubmissionsInFlightDoNotDisturbEachOther) {
   advance(graph, scratch, 1);
   graph.copy(scratch, state);
   const Program program = must(device_.compile(graph));
-  std::vector<Buffer> buffers;
-  for (std::uint32_t i = 0; i < 8; ++i) buffers.push_back(holding("state", Words(1 << 14, i)));
+  std::vector<Buffer> buffers(8);
+  for (std::uint32_t i = 0; i < 8; ++i) buffers[i] = holding("state", Words(1 << 14, i));
   for (const Buffer& buffer : buffers) {
     must(device_.submit(program, {{state, buffer}}));
     must(device_.submit(graph, {{state, buffer}}));
