@@ -4,8 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - clang-tools=21.1.8
-  - clang=21.1.8
+  - clang-tools=22.1.0
+  - clang=22.1.0
   - ruff=0.16.9
-  - mypy=2.3.0
-  - python=3.11
+  - mypy=1.20.0
+  - python=3.12.15

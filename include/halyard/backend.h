@@ -219,7 +219,7 @@ typedef struct HalyardKernelDesc {
   uint32_t group_size[3];
 } HalyardKernelDesc;
 
-/* Where one of a plan's resources is, this time. */
+/* Where one of a plan's resources is, this time. The buffer is null if no range names it. */
 typedef struct HalyardResource {
   HalyardBuffer* buffer;
   uint64_t offset;
@@ -317,7 +317,7 @@ typedef struct HalyardPlan {
 
   HalyardArray resources; /* HalyardResource */
   HalyardArray kernels;   /* HalyardKernel* */
-  HalyardArray layouts;   /* HalyardLayout* */
+  HalyardArray layouts;   /* HalyardLayout*, null without HALYARD_PLAN_SETS */
   HalyardArray groups;    /* HalyardGroup* */
 } HalyardPlan;
 

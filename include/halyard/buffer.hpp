@@ -62,7 +62,8 @@ class HALYARD_API Buffer : public detail::Handle<detail::BufferState> {
   /// The same as `Range(buffer).slice(offset, size)`.
   Range slice(std::uint64_t offset, std::uint64_t size = kRest) const;
 
-  /// The address by which shaders reach it. Needs capability::buffer_address.
+  /// The address by which shaders reach it. Needs capability::buffer_address. From now on, a kernel
+  /// that uses addresses without DispatchDesc::touches counts as a user of this buffer.
   Result<std::uint64_t> address() const;
 
   /// Gives the host a range of an `upload` or `read_back` buffer.

@@ -53,8 +53,8 @@ struct DeviceDesc {
   BackendsDesc backends{};
 };
 
-/// Every call is safe from any thread. A call that fails for bad input has made no driver call and
-/// changed nothing.
+/// Every call is safe from any thread. A call that fails for bad input has changed nothing, and
+/// the driver has seen none of that input.
 class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
  public:
   /// As opened: without what DeviceDesc turned off.

@@ -33,7 +33,7 @@ struct Touch {
 };
 
 struct DispatchDesc {
-  std::string_view label{};
+  std::string_view label{};  ///< Defaults to the kernel's.
   Groups groups{};
   /// Replaces `groups` with three uint32 read on the device, at an offset that is a multiple of 4.
   /// Keeping them within Limits::max_groups is up to the caller.

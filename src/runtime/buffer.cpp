@@ -13,7 +13,8 @@ namespace detail {
 struct MappingState {
   MappingState(std::shared_ptr<BufferState> mapped, const Range& range, Access access)
       : buffer(std::move(mapped)),
-        claim{buffer->extent(range.offset(), range.size()), access, buffer->label} {}
+        claim{buffer->extent(range.offset(), range.size()), access, buffer->label,
+              &buffer->addressed} {}
   MappingState(const MappingState&) = delete;
   MappingState& operator=(const MappingState&) = delete;
   ~MappingState() { buffer->device->timeline.release(claim); }
@@ -36,9 +37,21 @@ Result<> check_desc(const BufferDesc& desc, std::uint64_t size, const Limits& li
                 {name, " has ", size, " bytes, too few for its ", desc.data.size(), " of data"});
   }
   if (desc.intent > Intent::read_back) {
-    return fail(ErrorCode::invalid_argument, {name, " has an unknown intent"});
+    return fail(ErrorCode::invalid_argument,
+                {name, " has the unknown intent ", std::to_underlying(desc.intent)});
   }
   return {};
+}
+
+/// A new buffer has no users, so on the transfer queue it need not wait for running kernels. But a
+/// small one is most likely for the next frame, which should not wait for weights to load.
+Result<Queue> queue_for_new(const BufferState& buffer) {
+  constexpr std::uint64_t kSmall = std::uint64_t{1} << 20;
+  if (buffer.memory.size > kSmall) return Queue::transfer;
+  Timeline& timeline = buffer.device->timeline;
+  const auto idle = timeline.poll(timeline.last_submitted(HALYARD_QUEUE_TRANSFER));
+  HALYARD_TRY(idle);
+  return *idle ? Queue::transfer : Queue::main;
 }
 
 Result<> initialise(const BufferState& buffer, const BufferDesc& desc) {
@@ -47,9 +60,10 @@ Result<> initialise(const BufferState& buffer, const BufferDesc& desc) {
     std::fill_n(std::ranges::copy(desc.data, buffer.memory.mapped).out, zeros, std::byte{0});
     return {};
   }
-  // A new buffer has no users, so on the transfer queue it need not wait for running kernels.
-  if (!desc.data.empty()) HALYARD_TRY(upload(buffer, 0, desc.data, Queue::transfer));
-  if (zeros > 0) HALYARD_TRY(clear(buffer, desc.data.size(), zeros, Queue::transfer));
+  const auto queue = queue_for_new(buffer);
+  HALYARD_TRY(queue);
+  if (!desc.data.empty()) HALYARD_TRY(upload(buffer, 0, desc.data, *queue));
+  if (zeros > 0) HALYARD_TRY(clear(buffer, desc.data.size(), zeros, *queue));
   return {};
 }
 
@@ -63,10 +77,11 @@ Result<Buffer> Device::create_buffer(const BufferDesc& desc) const {
     const std::uint64_t size = desc.size != 0 ? desc.size : desc.data.size();
     HALYARD_TRY(check_desc(desc, size, state_->info.limits));
 
-    auto buffer = std::make_shared<BufferState>(BufferState{.device = state_,
-                                                            .id = state_->next_buffer_id(),
-                                                            .intent = desc.intent,
-                                                            .label = std::string(desc.label)});
+    auto buffer = std::make_shared<BufferState>();
+    buffer->device = state_;
+    buffer->id = state_->next_buffer_id();
+    buffer->intent = desc.intent;
+    buffer->label = desc.label;
     auto memory = state_->allocate(buffer->label.c_str(), size, desc.intent);
     HALYARD_TRY(memory);
     buffer->memory = std::move(*memory);
@@ -92,6 +107,7 @@ Result<std::uint64_t> Buffer::address() const {
       return fail(ErrorCode::unsupported, {state_->name(), " has no address: the device lacks ",
                                            capability::buffer_address});
     }
+    state_->addressed = true;
     return state_->memory.address;
   });
 }

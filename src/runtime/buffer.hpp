@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string>
 
@@ -16,6 +17,7 @@ struct BufferState {
   Allocation memory;
   Intent intent{};
   std::string label;
+  std::atomic<bool> addressed = false;  ///< Whether shaders may know its address.
 
   Name name() const { return {"buffer", label}; }
   plan::Extent extent(std::uint64_t offset, std::uint64_t size) const {

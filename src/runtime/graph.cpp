@@ -208,7 +208,8 @@ Range Graph::data(Bytes bytes) {
 
 void Graph::dispatch(const Kernel& kernel, const DispatchDesc& desc) {
   Internals::change(*this, [&](GraphState& graph) {
-    record(graph, "dispatch", desc.label, [&] { return add_dispatch(graph, kernel, desc); });
+    record(graph, "dispatch", desc.label.empty() ? kernel.label() : desc.label,
+           [&] { return add_dispatch(graph, kernel, desc); });
   });
 }
 

@@ -138,6 +138,7 @@ Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue 
   HALYARD_TRY(check_queue(tables_, queue));
   const auto on = device_->backend_queue(queue);
   HALYARD_TRY(on);
+  HALYARD_TRY(device_->timeline.wait_for_room(*on));
 
   const std::scoped_lock lock(mutex_);
   HALYARD_TRY(bound_.bind(graph_id_, locals_, slots, *device_));

@@ -10,6 +10,7 @@ namespace halyard::detail {
 namespace {
 
 constexpr std::uint64_t kSmallest = std::uint64_t{64} << 10;
+constexpr std::uint64_t kPatience = 32;
 
 }  // namespace
 
@@ -34,19 +35,21 @@ Result<std::uint64_t> Ring::make_room(std::uint64_t size) {
     held_.pop();
   }
 
-  // A graph's data that is larger than the staging size gets a ring of its own size.
+  // A graph's data that is larger than the staging size gets a ring of its own size, for a while.
+  const bool oversized = size > device_.staging_size;
+  blocks_since_oversized_ = oversized ? 0 : blocks_since_oversized_ + 1;
   const std::uint64_t most =
-      size <= device_.staging_size
-          ? device_.staging_size
-          : std::min(std::bit_ceil(size), device_.info.limits.max_buffer_size);
+      oversized ? std::min(std::bit_ceil(size), device_.info.limits.max_buffer_size)
+                : device_.staging_size;
   std::uint64_t wanted = std::bit_ceil(std::max(kDepth * size, kSmallest));
   if (!find_room(size) && !held_.full()) wanted = std::max(wanted, 2 * memory_.size);
   wanted = std::min(wanted, most);
-  if (wanted > memory_.size) {
-    auto grown = device_.allocate("staging ring", wanted, Intent::upload);
-    HALYARD_TRY(grown);
-    memory_ = std::move(*grown);
+  if (wanted > memory_.size || (memory_.size > most && blocks_since_oversized_ > kPatience)) {
+    memory_ = {};
     held_ = {};
+    auto replacement = device_.allocate("staging ring", wanted, Intent::upload);
+    HALYARD_TRY(replacement);
+    memory_ = std::move(*replacement);
   }
 
   for (;;) {

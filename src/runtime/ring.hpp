@@ -37,6 +37,7 @@ class Ring {
   Allocation memory_;
   Fifo<Block, Timeline::kMaxUnfinished> held_;
   Block staged_;
+  std::uint64_t blocks_since_oversized_ = 0;
 };
 
 }  // namespace halyard::detail

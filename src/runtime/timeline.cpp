@@ -1,6 +1,7 @@
 #include "runtime/timeline.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "runtime/failure.hpp"
 
@@ -16,9 +17,8 @@ Result<HalyardPoint> Timeline::submit(std::uint32_t queue, HalyardRecording* rec
   std::unique_lock lock(mutex_);
   HALYARD_TRY(refresh());
   while (state.unfinished.full()) {
-    const HalyardPoint oldest{queue, state.unfinished.front().value};
     lock.unlock();
-    HALYARD_TRY(wait(oldest));
+    HALYARD_TRY(wait_for_room(queue));
     lock.lock();
   }
 
@@ -43,17 +43,22 @@ Result<HalyardPoint> Timeline::submit(std::uint32_t queue, HalyardRecording* rec
   return desc.signal;
 }
 
+Result<> Timeline::wait_for_room(std::uint32_t queue) {
+  const std::uint64_t next = queues_[queue].submitted + 1;
+  return wait({queue, next > kMaxUnfinished ? next - kMaxUnfinished : 0});
+}
+
 Result<bool> Timeline::poll(HalyardPoint point) {
   HALYARD_TRY(check_alive());
-  if (point.value <= queues_[point.queue].finished) return true;
+  if (known_finished(point)) return true;
   const std::scoped_lock lock(mutex_);
   HALYARD_TRY(refresh());
-  return point.value <= queues_[point.queue].finished;
+  return known_finished(point);
 }
 
 Result<> Timeline::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
   HALYARD_TRY(check_alive());
-  if (point.value <= queues_[point.queue].finished) return {};
+  if (known_finished(point)) return {};
   const std::uint64_t nanoseconds =
       timeout == kForever ? UINT64_MAX : std::max<std::int64_t>(timeout.count(), 0);
   const Result<> waited = watch(backend_.call(&HalyardBackend::wait, point, nanoseconds));
@@ -86,7 +91,8 @@ Result<> Timeline::claim(const Claim& claim, std::chrono::nanoseconds timeout) {
     const std::scoped_lock lock(mutex_);
     for (std::uint32_t queue = 0; queue < users.size(); ++queue) {
       users[queue] = last_conflict(queue, 0, [&](plan::Footprint& footprint) {
-        return footprint.has_everything() || footprint.conflicts(claim.extent, claim.access);
+        return (footprint.has_everything() && *claim.addressed) ||
+               footprint.conflicts(claim.extent, claim.access);
       });
     }
     claims_.push_back(&claim);
@@ -106,6 +112,11 @@ Result<> Timeline::check_unclaimed(plan::Footprint& footprint) {
 
 Result<> Timeline::check_claims(plan::Footprint& footprint) const {
   for (const Claim* claim : claims_) {
+    if (footprint.has_everything() && *claim->addressed) {
+      return fail(ErrorCode::in_use,
+                  {Name{"buffer", claim->label}, " is mapped, and a kernel could reach it by its ",
+                   "address; drop the Mapping, or list what the kernel touches"});
+    }
     if (footprint.conflicts(claim->extent, claim->access)) {
       return fail(ErrorCode::in_use,
                   {"bytes ", claim->extent.begin, " to ", claim->extent.end, " of ",
@@ -183,9 +194,11 @@ template <class Conflicts>
 std::uint64_t Timeline::last_conflict(std::uint32_t queue, std::uint64_t after,
                                       Conflicts conflicts) {
   auto& unfinished = queues_[queue].unfinished;
-  for (std::size_t index = unfinished.size(); index-- > 0 && unfinished[index].value > after;) {
-    for (const auto& footprint : unfinished[index].footprints) {
-      if (footprint && conflicts(*footprint)) return unfinished[index].value;
+  for (std::size_t count = unfinished.size(); count > 0; --count) {
+    const Submission& submission = unfinished[count - 1];
+    if (submission.value <= after) break;
+    for (const auto& footprint : submission.footprints) {
+      if (footprint && conflicts(*footprint)) return submission.value;
     }
   }
   return after;
@@ -194,9 +207,11 @@ std::uint64_t Timeline::last_conflict(std::uint32_t queue, std::uint64_t after,
 void Timeline::drain() noexcept {
   for (std::uint32_t queue = 0; queue < queues_.size(); ++queue) {
     const HalyardPoint last = last_submitted(queue);
-    if (last.value > queues_[queue].finished) {
-      HalyardError ignored;
-      backend_.table().wait(backend_.handle(), last, UINT64_MAX, &ignored);
+    // Even a wait can run out of memory, and the work is then still running.
+    HalyardError ignored;
+    while (!known_finished(last) && backend_.table().wait(backend_.handle(), last, UINT64_MAX,
+                                                          &ignored) == HALYARD_OUT_OF_MEMORY) {
+      std::this_thread::yield();
     }
     const std::scoped_lock lock(mutex_);
     finish(last);

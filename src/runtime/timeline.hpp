@@ -23,6 +23,7 @@ struct Claim {
   plan::Extent extent;
   Access access{};
   std::string_view label;
+  const std::atomic<bool>* addressed = nullptr;  ///< Whether its buffer's address was ever taken.
 };
 
 /// What has been submitted to a device and is not known to have finished, and all that follows from
@@ -47,6 +48,13 @@ class Timeline {
   HalyardPoint last_submitted(std::uint32_t queue) const {
     return {queue, queues_[queue].submitted};
   }
+
+  /// As far as the last call that asked the backend could tell.
+  bool known_finished(HalyardPoint point) const {
+    return point.value <= queues_[point.queue].finished;
+  }
+  /// Waits until a submission would not have to. For a caller that submits with a lock held.
+  Result<> wait_for_room(std::uint32_t queue);
 
   Result<bool> poll(HalyardPoint point);
   Result<> wait(HalyardPoint point, std::chrono::nanoseconds timeout = kForever);

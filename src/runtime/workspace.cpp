@@ -8,27 +8,34 @@
 namespace halyard::detail {
 namespace {
 
-/// Three frames in flight and one being recorded. They are all used in turn from the start, so that
-/// none has to be made on the day that the device first falls behind.
-constexpr std::size_t kFewestFrames = 4;
+/// Three frames in flight and one being recorded. These are used in turn from the start, so that
+/// none has to be made on the day that the device first falls behind. Any more serve only in
+/// bursts, and so do not all grow to the size of the largest graph.
+constexpr std::size_t kRegularFrames = 4;
 
 }  // namespace
 
 Result<plan::Footprint*> Workspace::begin(std::size_t extents) {
-  if (frames_.empty()) frames_.resize(kFewestFrames);
-  const auto idle = device_.timeline.poll({queue_, frames_[oldest_].until});
+  if (frames_.empty()) frames_.resize(kRegularFrames);
+  current_ = submissions_ % kRegularFrames;
+  const auto idle = device_.timeline.poll({queue_, frames_[current_].until});
   HALYARD_TRY(idle);
-  if (!*idle) frames_.insert(frames_.begin() + static_cast<std::ptrdiff_t>(oldest_), Frame());
+  if (!*idle) {
+    const auto spare = std::ranges::find_if(frames_, [&](const Frame& frame) {
+      return device_.timeline.known_finished({queue_, frame.until});
+    });
+    current_ = static_cast<std::size_t>(spare - frames_.begin());
+    if (spare == frames_.end()) frames_.emplace_back();
+  }
 
-  most_extents_ = std::max(most_extents_, std::bit_ceil(extents));
-  plan::Footprint& footprint = *frames_[oldest_].footprint;
+  plan::Footprint& footprint = *frames_[current_].footprint;
   footprint.clear();
-  if (extents > 2) footprint.reserve(most_extents_);  // The frames of plain transfers stay small.
+  footprint.reserve(std::bit_ceil(extents));
   return &footprint;
 }
 
 Result<HalyardPoint> Workspace::run(const HalyardPlan& lent) {
-  Frame& frame = frames_[oldest_];
+  Frame& frame = frames_[current_];
   if (!frame.recording) {
     auto recording = device_.create_recording(queue_);
     HALYARD_TRY(recording);
@@ -39,7 +46,7 @@ Result<HalyardPoint> Workspace::run(const HalyardPlan& lent) {
   auto point = device_.timeline.submit(queue_, frame.recording.get(), {frame.footprint});
   HALYARD_TRY(point);
   frame.until = point->value;
-  oldest_ = (oldest_ + 1) % frames_.size();
+  ++submissions_;
   return point;
 }
 

@@ -44,9 +44,9 @@ class Workspace {
 
   DeviceState& device_;
   std::uint32_t queue_;
-  std::vector<Frame> frames_;  ///< A circle, in the order of use.
-  std::size_t oldest_ = 0;
-  std::size_t most_extents_ = 0;
+  std::vector<Frame> frames_;
+  std::size_t current_ = 0;
+  std::size_t submissions_ = 0;
 };
 
 /// Lends each thread a Workspace of its own, so that threads plan and record side by side, and one

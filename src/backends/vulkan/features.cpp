@@ -48,13 +48,14 @@ constexpr auto kExtensions = std::to_array<Extension>({
 
 using Bit = VkBool32& (*)(Features&);
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name cannot have any
 #define BIT(member) [](Features& features) -> VkBool32& { return features.member; }
 
 /// Without these a device is not listed.
-constexpr auto kFloor = std::to_array<Bit>({
-    BIT(v12.timelineSemaphore),
-    BIT(synchronization2.synchronization2),
-    BIT(dynamic_rendering.dynamicRendering),
+constexpr auto kFloor = std::to_array<std::pair<const char*, Bit>>({
+    {"timeline semaphores", BIT(v12.timelineSemaphore)},
+    {"VK_KHR_synchronization2", BIT(synchronization2.synchronization2)},
+    {"VK_KHR_dynamic_rendering", BIT(dynamic_rendering.dynamicRendering)},
 });
 
 /// On wherever the device has them. Shaders take the first three for granted, as Vulkan 1.2 does.
@@ -182,7 +183,12 @@ Support::Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
   properties.v10 = properties2.properties;
 }
 
-bool Support::meets_floor() const { return has_all(features, kFloor); }
+const char* Support::missing() const {
+  for (const auto& [name, bit] : kFloor) {
+    if (!has_all(features, {&bit, 1})) return name;
+  }
+  return nullptr;
+}
 
 std::vector<const char*> Support::capabilities() const {
   std::vector<const char*> names;
@@ -202,7 +208,7 @@ Features Support::features_for(abi::Items<const char*> wanted, bool robust) cons
       if (bit != nullptr) bit(enabled) = bit(supported);
     }
   };
-  enable(kFloor);
+  for (const auto& [name, bit] : kFloor) enable({&bit, 1});
   enable(kAlways);
   if (robust) enable(kRobust);
   for (const std::string_view name : wanted) {

@@ -57,8 +57,8 @@ struct Properties {
 struct Support {
   Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t version);
 
-  /// Whether it has all that the backend cannot do without.
-  bool meets_floor() const;
+  /// Something that it lacks and the backend cannot do without, or null.
+  const char* missing() const;
   std::vector<const char*> capabilities() const;
   /// The features that the floor, these of its capabilities and robustness take.
   Features features_for(abi::Items<const char*> wanted, bool robust) const;

@@ -21,7 +21,7 @@ constexpr const char* kLoader = "libvulkan.so.1";
 
 Failure unavailable(const std::string& why) { return {HALYARD_UNAVAILABLE, why}; }
 
-void* open_loader(abi::Items<HalyardOption> options) {
+std::string loader_in(abi::Items<HalyardOption> options) {
   std::string name = kLoader;
   for (const auto& [key, value] : options) {
     if (key != std::string_view("loader")) {
@@ -29,6 +29,10 @@ void* open_loader(abi::Items<HalyardOption> options) {
     }
     name = value;
   }
+  return name;
+}
+
+void* open_loader(const std::string& name) {
   void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): each thread has its own message
@@ -37,9 +41,11 @@ void* open_loader(abi::Items<HalyardOption> options) {
   return library;
 }
 
-Lookup lookup_in(void* library) {
+Lookup lookup_in(void* library, const std::string& name) {
   void* symbol = dlsym(library, "vkGetInstanceProcAddr");
-  if (symbol == nullptr) throw unavailable("the Vulkan loader has no vkGetInstanceProcAddr");
+  if (symbol == nullptr) {
+    throw unavailable(name + " is no Vulkan loader: it has no vkGetInstanceProcAddr");
+  }
   return {.in_instance = reinterpret_cast<PFN_vkGetInstanceProcAddr>(symbol)};
 }
 
@@ -156,11 +162,12 @@ std::vector<Adapter> find_adapters(const InstanceFunctions& vk) {
     std::string why = why_unusable(properties.apiVersion, VK_API_VERSION_1_2);
     if (why.empty()) {
       Adapter adapter(vk, device, std::min(properties.apiVersion, kApiVersion));
-      if (adapter.support.meets_floor() && !adapter.queues.empty()) {
+      const char* missing = adapter.queues.empty() ? "a compute queue" : adapter.support.missing();
+      if (missing == nullptr) {
         adapters.push_back(std::move(adapter));
         continue;
       }
-      why = adapter.queues.empty() ? "has no compute queue" : "lacks one of those";
+      why = std::string("lacks ") + missing;
     }
     passed_over += std::string("; ") + properties.deviceName + " " + why;
   }
@@ -176,8 +183,8 @@ std::vector<Adapter> find_adapters(const InstanceFunctions& vk) {
 
 Instance::Instance(const HalyardInstanceDesc& desc)
     : listener{desc.on_message, desc.context},
-      library(open_loader(desc.options), dlclose),
-      loader{lookup_in(library.get())},
+      library(open_loader(loader_in(desc.options)), dlclose),
+      loader{lookup_in(library.get(), loader_in(desc.options))},
       handle(create_instance(*this, desc.validate != 0)),
       vk{{loader.find.in_instance, handle.get()}} {
   if (desc.validate != 0) {
