@@ -34,6 +34,7 @@ target_link_libraries(halyard_internal INTERFACE halyard_options)
 add_custom_target(halyard_generated)
 
 add_subdirectory(src/bundle)
+add_subdirectory(src/cache)
 add_subdirectory(src/plan)
 add_subdirectory(src/backends/vulkan)
 add_subdirectory(src/runtime)

@@ -1,0 +1,146 @@
+#include "cache/store.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <memory>
+#include <random>
+#include <string>
+
+namespace halyard::cache {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kSuffix = ".hyc";
+constexpr std::string_view kPartialSuffix = ".hyc-partial";
+/// A partial file as old as this was left by a process that died while writing it.
+constexpr std::chrono::hours kAbandoned{1};
+
+/// In the host's byte order: a cache is of no use to another kind of machine.
+struct Header {
+  std::array<char, 4> magic{'H', 'Y', 'C', '\0'};
+  std::uint32_t version = 1;
+  std::uint64_t size = 0;
+  std::uint64_t checksum = 0;
+
+  bool operator==(const Header&) const = default;
+};
+
+/// Seeding the checksum with the key is what refuses a file copied from under another key.
+Header header_for(std::string_view key, Bytes contents) {
+  return {.size = contents.size(),
+          .checksum = XXH64(contents.data(), contents.size(), XXH64(key.data(), key.size(), 1))};
+}
+
+std::string hex(std::uint64_t value) {
+  std::string text(16, '0');
+  for (char& digit : text) {
+    digit = "0123456789abcdef"[value >> 60];
+    value <<= 4;
+  }
+  return text;
+}
+
+std::string stem_for(std::string_view key) { return hex(XXH64(key.data(), key.size(), 0)); }
+
+struct Close {
+  void operator()(std::FILE* file) const { (void)std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Close>;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+std::error_code write_new(const fs::path& path, const Header& header, Bytes contents) {
+  File file(std::fopen(path.string().c_str(), "wbx"));
+  if (!file || std::fwrite(&header, sizeof(header), 1, file.get()) != 1 ||
+      (!contents.empty() && std::fwrite(contents.data(), contents.size(), 1, file.get()) != 1) ||
+      std::fclose(file.release()) != 0) {
+    return last_error();
+  }
+  return {};
+}
+
+/// Errors are passed over: another process may be removing the same files.
+void trim(const Store& store, const fs::path& newest) {
+  struct Entry {
+    fs::file_time_type used;
+    std::uint64_t size;
+    fs::path path;
+  };
+  std::vector<Entry> entries;
+  std::uint64_t total = 0;
+  std::error_code error;
+  for (fs::directory_iterator it(store.directory, error); it != fs::directory_iterator();
+       it.increment(error)) {
+    const fs::file_time_type used = it->last_write_time(error);
+    if (error) continue;
+    const std::uint64_t size = it->file_size(error);
+    if (error) continue;
+    if (it->path().extension() == kSuffix) {
+      total += size;
+      if (it->path() != newest) entries.push_back({used, size, it->path()});
+    } else if (it->path().extension() == kPartialSuffix &&
+               used < fs::file_time_type::clock::now() - kAbandoned) {
+      fs::remove(it->path(), error);
+    }
+  }
+  std::ranges::sort(entries, {}, &Entry::used);
+  for (const Entry& entry : entries) {
+    if (total <= store.max_size) break;
+    fs::remove(entry.path, error);
+    total -= entry.size;
+  }
+}
+
+}  // namespace
+
+std::optional<std::vector<std::byte>> Store::load(std::string_view key) const {
+  const fs::path path = directory / stem_for(key).append(kSuffix);
+  std::error_code error;
+  if (!fs::is_regular_file(path, error)) return std::nullopt;
+  const File file(std::fopen(path.string().c_str(), "rb"));
+  Header header;
+  if (!file || std::fread(&header, sizeof(header), 1, file.get()) != 1 || header.size > max_size ||
+      header.size + sizeof(header) != fs::file_size(path, error)) {
+    return std::nullopt;
+  }
+  std::vector<std::byte> contents(header.size);
+  if (!contents.empty() && std::fread(contents.data(), contents.size(), 1, file.get()) != 1) {
+    return std::nullopt;
+  }
+  if (header != header_for(key, contents)) return std::nullopt;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), error);
+  return contents;
+}
+
+Result<> Store::save(std::string_view key, Bytes contents) const {
+  const fs::path path = directory / stem_for(key).append(kSuffix);
+  std::error_code error;
+  if (sizeof(Header) + contents.size() > max_size) {
+    fs::remove(path, error);
+    return {};
+  }
+
+  std::random_device random;
+  const std::uint64_t unique = std::uint64_t{random()} << 32 | random();
+  const fs::path partial = directory / hex(unique).append(kPartialSuffix);
+  fs::create_directories(directory, error);
+  // No fsync: after a crash, the checksum refuses whatever did not reach the disk.
+  if (!error) error = write_new(partial, header_for(key, contents), contents);
+  if (!error) fs::rename(partial, path, error);
+  if (error) {
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    return std::unexpected(Error{ErrorCode::io, "the cache in " + directory.string() +
+                                                    " cannot be written: " + error.message()});
+  }
+  trim(*this, path);
+  return {};
+}
+
+}  // namespace halyard::cache
