@@ -22,6 +22,11 @@ namespace fs = std::filesystem;
 constexpr int kDefaultVersion = 450;
 constexpr std::size_t kMaxIncludeDepth = 64;
 
+constexpr std::string_view kShippedName = "halyard/packed.glsl";
+constexpr const char* kShippedText =
+#include "packed.glsl.inc"
+    ;
+
 std::optional<EShLanguage> stage_of(const fs::path& path) {
   const fs::path ending = path.extension();
   if (ending == ".comp") return EShLangCompute;
@@ -36,6 +41,7 @@ std::string_view without_byte_order_mark(std::string_view text) {
 }
 
 /// Finds `"file"` beside the including file and then in the directories; `<file>` only in those.
+/// The include that Halyard ships comes before the directories.
 class Includer final : public glslang::TShader::Includer {
  public:
   Includer(std::span<const fs::path> directories, SourceFiles& files)
@@ -50,6 +56,7 @@ class Includer final : public glslang::TShader::Includer {
     // glslang reads on after a failed include. The rest are given as empty, or a file that includes
     // itself twice would fail 2^depth times.
     if (reported_) return keep(name, "");
+    if (name == kShippedName) return keep(name, kShippedText);
     for (const fs::path& directory : directories_) {
       if (IncludeResult* result = open(directory / name, depth)) return result;
     }

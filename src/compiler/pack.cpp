@@ -11,8 +11,7 @@
 #include "compiler/glsl.hpp"
 #include "compiler/source_files.hpp"
 #include "compiler/spirv/binary.hpp"
-#include "compiler/spirv/module.hpp"
-#include "compiler/spirv/reflect.hpp"
+#include "compiler/spirv/variants.hpp"
 #include "halyard/compiler.hpp"
 
 namespace halyard::compiler {
@@ -53,7 +52,7 @@ class Packer {
     if (!words) return std::unexpected(words.error());
     auto binary = spirv::validate(std::move(*words));
     if (!binary) return in_file(source, binary.error());
-    auto entry_points = spirv::reflect(spirv::Module(binaries_.emplace_back(std::move(*binary))));
+    auto entry_points = spirv::derive_entry_points(std::move(*binary), binaries_);
     if (!entry_points) return in_file(source, entry_points.error());
 
     for (EntryPoint& entry : *entry_points) {
