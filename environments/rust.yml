@@ -1,0 +1,7 @@
+# What builds naga on a machine without a working cargo, in .env/rust.
+name: halyard-rust
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rust=1.95.0
