@@ -1,19 +1,32 @@
 add_library(halyard_compiler SHARED
+  compile.cpp
   glsl.cpp
   pack.cpp
+  source_cache.cpp
   source_files.cpp
+  spirv/accesses.cpp
   spirv/binary.cpp
   spirv/bindings.cpp
   spirv/capabilities.cpp
   spirv/constants.cpp
+  spirv/editor.cpp
+  spirv/extensions.cpp
+  spirv/integers.cpp
   spirv/module.cpp
+  spirv/portable_dot.cpp
+  spirv/portable_packing.cpp
   spirv/push_constants.cpp
   spirv/reflect.cpp
   spirv/sizes.cpp
   spirv/types.cpp
   spirv/usage.cpp
   spirv/variants.cpp
-  spirv/workgroup.cpp)
+  spirv/workgroup.cpp
+  wgsl/declarations.cpp
+  wgsl/naga.cpp
+  wgsl/process.cpp
+  wgsl/trim.cpp
+  wgsl/wgsl.cpp)
 add_library(halyard::compiler ALIAS halyard_compiler)
 target_include_directories(halyard_compiler PUBLIC ${PROJECT_SOURCE_DIR}/include)
 # The GLSL include that Halyard ships becomes a string literal.
@@ -21,10 +34,16 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shipped/packed.gl
 file(READ shipped/packed.glsl text)
 file(CONFIGURE OUTPUT packed.glsl.inc CONTENT "R\"glsl(@text@)glsl\"" @ONLY)
 target_include_directories(halyard_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+set(naga_pin ${PROJECT_SOURCE_DIR}/environments/naga-version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${naga_pin})
+file(STRINGS ${naga_pin} naga_version)
+set_source_files_properties(wgsl/naga.cpp PROPERTIES
+  COMPILE_DEFINITIONS HALYARD_NAGA_VERSION="${naga_version}")
 # For the names of capabilities and stages in spirv.hpp11.
 target_compile_definitions(halyard_compiler PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(halyard_compiler PRIVATE
-  halyard_bundle fmt::fmt glslang::glslang glslang::glslang-default-resource-limits
+  halyard_bundle halyard_cache halyard_xxhash fmt::fmt ${CMAKE_DL_LIBS}
+  glslang::glslang glslang::glslang-default-resource-limits
   SPIRV-Headers::SPIRV-Headers SPIRV-Tools SPIRV-Tools-opt)
 # A linker with a sysroot, as conda's is, does not find these through the library's own run path.
 target_link_options(halyard_compiler INTERFACE

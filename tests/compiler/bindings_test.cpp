@@ -30,7 +30,7 @@ TEST(Bindings, AreInSetAndBindingOrderWithAllTheirNames) {
       kernel->bindings,
       ElementsAre(BindingInfo{{"x", "In"}, storage_buffer, read, 0, 3, 0},
                   BindingInfo{{"Params"}, uniform_buffer, read, 0, 40, 28},
-                  BindingInfo{{"result", "values", "Out"}, storage_buffer, read_write, 9, 0, 0}));
+                  BindingInfo{{"result", "values", "Out"}, storage_buffer, write, 9, 0, 0}));
 }
 
 TEST(Bindings, AccessFollowsQualifiersOnTheBlockOrOnAllMembers) {

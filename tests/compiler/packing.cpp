@@ -57,11 +57,17 @@ Source empty_kernel(const EmptyKernel& kernel, int minor) {
 Reflected::Reflected(const PackDesc& desc)
     : packed_(unwrap(pack(desc))), entries_(unwrap(bundle::read(packed_.bytes))) {}
 
-std::vector<std::uint32_t> Reflected::words() const {
-  const Bytes code = variant().code;
+std::vector<std::uint32_t> words_of(const Variant& variant) {
+  const Bytes code = variant.code;
   std::vector<std::uint32_t> words(code.size() / 4);
   std::memcpy(words.data(), code.data(), 4 * words.size());
   return words;
+}
+
+std::string disassembly(const Variant& variant) {
+  std::string text;
+  EXPECT_TRUE(spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(words_of(variant), &text));
+  return text;
 }
 
 void expect_refused(const PackDesc& desc, ErrorCode code,

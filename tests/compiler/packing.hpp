@@ -26,6 +26,9 @@ struct EmptyKernel {
 };
 Source empty_kernel(const EmptyKernel& kernel, int minor = 3);
 
+std::vector<std::uint32_t> words_of(const Variant& variant);
+std::string disassembly(const Variant& variant);
+
 /// A bundle that was packed and read back. A failure to pack throws, which fails the test.
 class Reflected {
  public:
@@ -39,7 +42,7 @@ class Reflected {
   const EntryPoint* operator->() const { return &entries_.at(0); }
   /// Its first variant.
   const Variant& variant() const { return entries_.at(0).variants.at(0); }
-  std::vector<std::uint32_t> words() const;
+  std::vector<std::uint32_t> words() const { return words_of(variant()); }
 
  private:
   Packed packed_;

@@ -43,17 +43,18 @@ bool has_decoration_groups(const Words& words) {
   return false;
 }
 
-/// Variables that share a set number through a group could not be renumbered one by one.
-Result<Binary> flatten_decoration_groups(const Binary& binary) {
+/// `goal` completes "could not ...".
+Result<Binary> run_pass(const Binary& binary, spvtools::Optimizer::PassToken pass,
+                        std::string_view goal) {
   spvtools::OptimizerOptions options;
   options.set_run_validator(false);
   spvtools::Optimizer optimizer(environment_of(binary));
-  optimizer.RegisterPass(spvtools::CreateFlattenDecorationPass());
-  Binary flat{.needs_scalar_layout = binary.needs_scalar_layout};
-  if (!optimizer.Run(binary.words.data(), binary.words.size(), &flat.words, options)) {
-    return failure(ErrorCode::unsupported, "its decoration groups could not be written out");
+  optimizer.RegisterPass(std::move(pass));
+  Binary changed{.needs_scalar_layout = binary.needs_scalar_layout};
+  if (!optimizer.Run(binary.words.data(), binary.words.size(), &changed.words, options)) {
+    return failure(ErrorCode::unsupported, "could not {}", goal);
   }
-  return flat;
+  return changed;
 }
 
 }  // namespace
@@ -88,8 +89,15 @@ Result<Binary> validate(Words words) {
     binary.needs_scalar_layout = true;
     if (const auto valid = run_validator(binary); !valid) return std::unexpected(valid.error());
   }
-  if (has_decoration_groups(binary.words)) return flatten_decoration_groups(binary);
-  return binary;
+  if (!has_decoration_groups(binary.words)) return binary;
+  // Variables that share a set number through a group could not be renumbered one by one.
+  return run_pass(binary, spvtools::CreateFlattenDecorationPass(),
+                  "write out its decoration groups");
+}
+
+Result<Binary> strip_non_semantic(const Binary& binary) {
+  return run_pass(binary, spvtools::CreateStripNonSemanticInfoPass(),
+                  "remove its non-semantic information");
 }
 
 }  // namespace halyard::compiler::spirv

@@ -34,4 +34,7 @@ Result<Words> decode(Bytes file);
 /// as they are, except that decoration groups are written out.
 Result<Binary> validate(Words words);
 
+/// Without non-semantic instructions and HLSL's reflection, and the extensions for them.
+Result<Binary> strip_non_semantic(const Binary& binary);
+
 }  // namespace halyard::compiler::spirv

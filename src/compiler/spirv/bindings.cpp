@@ -56,9 +56,8 @@ BindingKind kind_of(const Module& module, const Variable& variable, const Instru
   return is_storage ? BindingKind::storage_buffer : BindingKind::uniform_buffer;
 }
 
-/// What the code may do, narrowed by what the declaration promises.
-Access access_of(const Module& module, const Variable& variable, const Instruction& block) {
-  if (!variable.is_used()) return Access::none;
+/// The most that a declaration allows.
+Access allowed_by(const Module& module, const Variable& variable, const Instruction& block) {
   const auto promises = [&](spv::Decoration decoration) {
     const auto on_member = [&](std::uint32_t i) {
       return module.has({block.result, i}, decoration);
@@ -66,12 +65,18 @@ Access access_of(const Module& module, const Variable& variable, const Instructi
     const auto members = std::views::iota(0U, static_cast<std::uint32_t>(block.operands.size()));
     return module.has({variable.id()}, decoration) || std::ranges::all_of(members, on_member);
   };
+  if (promises(spv::Decoration::NonWritable)) return Access::read;
+  return promises(spv::Decoration::NonReadable) ? Access::write : Access::read_write;
+}
+
+/// What the code does, and where that is not all known, what the declaration allows as well.
+Access access_of(const Module& module, const Variable& variable, const Instruction& block) {
+  if (!variable.is_used) return Access::none;
+  if (kind_of(module, variable, block) == BindingKind::uniform_buffer) return Access::read;
+  const auto [seen, escapes] = variable.effects;
+  if (escapes) return combined(seen, allowed_by(module, variable, block));
   // A buffer that is neither read nor written, but asked for its length, has to be bound as well.
-  if (kind_of(module, variable, block) == BindingKind::uniform_buffer || !writes(variable.access) ||
-      promises(spv::Decoration::NonWritable)) {
-    return Access::read;
-  }
-  return promises(spv::Decoration::NonReadable) ? Access::write : variable.access;
+  return seen == Access::none ? Access::read : seen;
 }
 
 /// Adds an alias to a binding. An unused alias gives it names, but asks nothing of the buffer.
@@ -86,8 +91,7 @@ Result<> merge(BindingInfo& binding, const BindingInfo& alias) {
     return failure(ErrorCode::invalid_shader,
                    "{} is used both as a storage and as a uniform buffer", describe(binding));
   }
-  binding.access =
-      static_cast<Access>(std::to_underlying(binding.access) | std::to_underlying(alias.access));
+  binding.access = combined(binding.access, alias.access);
   binding.min_size = std::max(binding.min_size, alias.min_size);
   return {};
 }

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/spirv/extensions.hpp"
 #include "halyard/capability.hpp"
 
 namespace halyard::compiler::spirv {
@@ -20,6 +21,10 @@ bool has_version(const Module& module) {
 }
 
 bool has_scalar_layout(const Module& module) { return module.binary().needs_scalar_layout; }
+
+bool has_implicit_int8(const Module& module) {
+  return module.declares(spv::Capability::DotProductInput4x8Bit);
+}
 
 bool has_local_size_id(const Module& module) {
   return std::ranges::any_of(module.all(spv::Op::OpExecutionModeId), [](const Instruction& mode) {
@@ -87,6 +92,7 @@ constexpr auto kRows = std::to_array<Row>({
     {has_version<6>, capability::spirv_1_6},
 
     {Spv::Int8, capability::int8},
+    {has_implicit_int8, capability::int8},
     {Spv::Int16, capability::int16},
     {Spv::Int64, capability::int64},
     {Spv::Float16, capability::float16},
@@ -144,6 +150,9 @@ std::vector<std::string> required_capabilities(const Module& module) {
   std::set<std::string> names;
   for (const Instruction& declaration : module.all(spv::Op::OpCapability)) {
     names.insert(name_of(declaration.as<spv::Capability>(0)));
+  }
+  for (const Instruction& declaration : module.all(spv::Op::OpExtension)) {
+    names.insert(capability_for(declaration.text(0)));
   }
   for (const Row& row : kRows) {
     const auto* trait = std::get_if<Trait>(&row.cause);

@@ -31,6 +31,11 @@ std::string Instruction::text(std::size_t operand) const {
   return reinterpret_cast<const char*>(&operands[operand]);
 }
 
+bool Instruction::annotates() const {
+  return op == spv::Op::OpName || op == spv::Op::OpDecorate || op == spv::Op::OpDecorateId ||
+         op == spv::Op::OpDecorateString;
+}
+
 Module::Module(const Binary& binary) : binary_(binary) {
   std::uint32_t position = kHeaderWords;
   const auto on_header = [](spv_endianness_t, const spv_parsed_header_t&) { return SPV_SUCCESS; };
@@ -61,8 +66,20 @@ void Module::add(Instruction instruction, std::uint32_t last_word) {
   instructions_.push_back(std::move(instruction));
 }
 
-std::span<const Instruction> Module::body(Id function) const {
-  const auto rest = instructions().subspan(definitions_.at(function));
+bool Module::declares(spv::Capability capability) const {
+  return std::ranges::any_of(all(spv::Op::OpCapability), [&](const Instruction& each) {
+    return each.as<spv::Capability>(0) == capability;
+  });
+}
+
+bool Module::declares(std::string_view extension) const {
+  return std::ranges::any_of(all(spv::Op::OpExtension),
+                             [&](const Instruction& each) { return each.text(0) == extension; });
+}
+
+std::span<const Instruction> Module::body(Id id) const {
+  const auto rest = instructions().subspan(definitions_.at(id));
+  if (rest.front().op != spv::Op::OpFunction) return rest.first(1);
   return {rest.begin(), std::ranges::find(rest, spv::Op::OpFunctionEnd, &Instruction::op)};
 }
 

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <span>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -33,6 +34,8 @@ struct Instruction {
   }
   /// The string that starts at an operand.
   std::string text(std::size_t operand) const;
+  /// Whether it gives a name or a decoration to its first operand.
+  bool annotates() const;
 };
 
 /// What can have a name and decorations: an id, or a member of a struct type.
@@ -55,9 +58,12 @@ class Module {
     return instructions() | std::views::filter([op](const auto& each) { return each.op == op; });
   }
 
+  bool declares(spv::Capability capability) const;
+  bool declares(std::string_view extension) const;
+
   const Instruction& definition(Id id) const { return instructions_[definitions_.at(id)]; }
-  /// From a function's OpFunction up to its OpFunctionEnd.
-  std::span<const Instruction> body(Id function) const;
+  /// From a function's OpFunction up to its OpFunctionEnd; of anything else, its definition.
+  std::span<const Instruction> body(Id id) const;
   /// The type of what a variable holds.
   const Instruction& pointee(const Instruction& variable) const;
 

@@ -72,7 +72,7 @@ Result<PushBlock> reflect_push_block(const Module& module, const Sizes& sizes, c
   const Variable* chosen = nullptr;
   for (const Variable& variable : usage.variables) {
     if (variable.storage() != spv::StorageClass::PushConstant) continue;
-    if (!chosen || variable.is_used()) chosen = &variable;
+    if (!chosen || variable.is_used) chosen = &variable;
   }
   if (!chosen) return PushBlock{};
 

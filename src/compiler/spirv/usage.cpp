@@ -1,6 +1,7 @@
 #include "compiler/spirv/usage.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 namespace halyard::compiler::spirv {
@@ -34,10 +35,9 @@ CallTree walk(const Module& module, const Instruction& entry_point) {
   const Id root = entry_point.operands[1];
   CallTree tree{.entry_point = &entry_point, .reached = {root}};
   for (std::vector<Id> pending{root}; !pending.empty();) {
-    const Instruction& next = module.definition(pending.back());
-    pending.pop_back();
     // A variable is followed too, as its initialiser may point to another.
-    const auto code = is_global_variable(next) ? std::span(&next, 1) : module.body(next.result);
+    const auto code = module.body(pending.back());
+    pending.pop_back();
     for (const Instruction& instruction : code) {
       tree.uses_addresses |= yields_address(module, instruction);
       for (const Id id : instruction.ids) {
@@ -71,10 +71,13 @@ std::vector<Usage> find_usage(const Module& module) {
   for (const CallTree& tree : trees) {
     Usage& usage = usages.emplace_back(
         Usage{.entry_point = tree.entry_point, .uses_addresses = tree.uses_addresses});
+    std::ranges::copy_if(tree.reached, std::back_inserter(usage.functions),
+                         [&](Id id) { return module.definition(id).op == spv::Op::OpFunction; });
+    const Accesses accesses(module, tree.reached);
     for (const Instruction& variable : module.all(spv::Op::OpVariable)) {
       if (!is_global_variable(variable) || !belongs_to(tree, variable.result, trees)) continue;
       usage.variables.push_back(
-          {&variable, tree.uses(variable.result) ? Access::read_write : Access::none});
+          {&variable, tree.uses(variable.result), accesses.of(variable.result)});
     }
   }
   return usages;

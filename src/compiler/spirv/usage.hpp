@@ -2,21 +2,19 @@
 
 #include <vector>
 
+#include "compiler/spirv/accesses.hpp"
 #include "compiler/spirv/module.hpp"
-#include "halyard/access.hpp"
 
 namespace halyard::compiler::spirv {
 
 /// A module-scope variable, as one entry point sees it.
 struct Variable {
   const Instruction* declaration = nullptr;
-  /// At most what the entry point's code does with it: `none` if its call tree never mentions the
-  /// variable, and `read_write` otherwise. Reflection narrows this by the declaration.
-  Access access{};
+  bool is_used = false;  ///< Whether the call tree mentions it.
+  Effects effects{};
 
   Id id() const { return declaration->result; }
   spv::StorageClass storage() const { return declaration->as<spv::StorageClass>(0); }
-  bool is_used() const { return access != Access::none; }
 };
 
 /// What the call tree of one entry point reaches.
@@ -24,6 +22,7 @@ struct Usage {
   const Instruction* entry_point = nullptr;
   /// In the module's order: those it uses, and those that belong to no other entry point.
   std::vector<Variable> variables{};
+  std::vector<Id> functions{};
   bool uses_addresses = false;
 };
 

@@ -1,13 +1,119 @@
 #include "compiler/spirv/variants.hpp"
 
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string>
 #include <utility>
 
+#include "compiler/failure.hpp"
+#include "compiler/spirv/extensions.hpp"
+#include "compiler/spirv/portable_dot.hpp"
+#include "compiler/spirv/portable_packing.hpp"
 #include "compiler/spirv/reflect.hpp"
+#include "compiler/spirv/usage.hpp"
 
 namespace halyard::compiler::spirv {
+namespace {
+
+/// A way to do without a capability.
+struct Rewrite {
+  std::string_view name_before;
+  std::string_view name_after;
+  bool (*concerns)(const Module&, const Instruction&);
+  bool (*apply)(Editor&);
+};
+
+/// What gains most from being native comes first.
+constexpr auto kRewrites = std::to_array<Rewrite>({
+    {"native-dot", "portable-dot", is_integer_dot, make_dots_portable},
+    {"bitcast-pack", "shift-pack", yields_bytes, make_packing_portable},
+});
+
+/// One form of the whole module.
+struct Form {
+  const Binary* binary = nullptr;
+  /// The entry points that have it as a variant, by index, with that variant's name so far.
+  std::map<std::size_t, std::string> names{};
+};
+
+std::string joined(const std::string& name, std::string_view part) {
+  return fmt::format("{}{}{}", name, name.empty() ? "" : "+", part);
+}
+
+bool concerns(const Rewrite& rewrite, const Module& module, const Usage& usage) {
+  return std::ranges::any_of(usage.functions, [&](Id function) {
+    return std::ranges::any_of(module.body(function), [&](const Instruction& instruction) {
+      return rewrite.concerns(module, instruction);
+    });
+  });
+}
+
+/// Follows each form with its rewritten one, where it has one.
+Result<std::vector<Form>> branch(const std::vector<Form>& forms, const Rewrite& rewrite,
+                                 std::deque<Binary>& storage) {
+  std::vector<Form> branched;
+  for (const Form& form : forms) {
+    const Module module(*form.binary);
+    Editor editor(module);
+    if (!rewrite.apply(editor)) {
+      branched.push_back(form);
+      continue;
+    }
+    auto binary = editor.finish();
+    if (!binary) {
+      return failure(ErrorCode::invalid_shader, "its {} variant could not be derived: {}",
+                     rewrite.name_after, binary.error().message);
+    }
+    Form before{form.binary};
+    Form after{&storage.emplace_back(std::move(*binary)), form.names};
+    const std::vector<Usage> usages = find_usage(module);
+    for (auto& [index, name] : after.names) {
+      // An entry point that the rewrite leaves alone loses nothing by it, and needs less.
+      if (!concerns(rewrite, module, usages[index])) continue;
+      before.names[index] = joined(name, rewrite.name_before);
+      name = joined(name, rewrite.name_after);
+    }
+    if (!before.names.empty()) branched.push_back(std::move(before));
+    branched.push_back(std::move(after));
+  }
+  return branched;
+}
+
+Result<std::vector<Form>> derive_forms(const Module& module, std::size_t entry_points,
+                                       std::deque<Binary>& storage) {
+  Form original{&module.binary()};
+  for (std::size_t index = 0; index < entry_points; ++index) original.names[index] = "";
+  Result<std::vector<Form>> forms = std::vector{original};
+  for (const Rewrite& rewrite : kRewrites) {
+    if (forms) forms = branch(*forms, rewrite, storage);
+  }
+  return forms;
+}
+
+}  // namespace
 
 Result<std::vector<EntryPoint>> derive_entry_points(Binary binary, std::deque<Binary>& storage) {
-  return reflect(Module(storage.emplace_back(std::move(binary))));
+  auto shed = shed_extensions(std::move(binary));
+  if (!shed) return std::unexpected(shed.error());
+  const Module module(storage.emplace_back(std::move(*shed)));
+  auto entry_points = reflect(module);
+  if (!entry_points) return entry_points;
+  const auto forms = derive_forms(module, entry_points->size(), storage);
+  if (!forms) return std::unexpected(forms.error());
+
+  for (EntryPoint& entry : *entry_points) entry.variants.clear();
+  for (const Form& form : *forms) {
+    // The interface is the same in every form, but capabilities and binding sites are not.
+    auto reflected = reflect(Module(*form.binary));
+    if (!reflected) return reflected;
+    for (const auto& [index, name] : form.names) {
+      Variant& variant = (*reflected)[index].variants.front();
+      if (!name.empty()) variant.name = name;
+      (*entry_points)[index].variants.push_back(std::move(variant));
+    }
+  }
+  return entry_points;
 }
 
 }  // namespace halyard::compiler::spirv

@@ -82,7 +82,7 @@ std::vector<SizeTerm> reflect_workgroup_memory(const Module& module, const Sizes
                                                const Usage& usage) {
   Sum sum;
   for (const Variable& variable : usage.variables) {
-    if (variable.storage() != spv::StorageClass::Workgroup || !variable.is_used()) continue;
+    if (variable.storage() != spv::StorageClass::Workgroup || !variable.is_used) continue;
     const Instruction& type = module.pointee(*variable.declaration);
     add_bytes(module, sizes, type, {}, sum);
     // Where there are workgroup blocks, all variables are blocks, and all share one memory.

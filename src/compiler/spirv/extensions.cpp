@@ -1,0 +1,89 @@
+#include "compiler/spirv/extensions.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "compiler/spirv/editor.hpp"
+#include "halyard/capability.hpp"
+
+namespace halyard::compiler::spirv {
+namespace {
+
+struct Row {
+  std::string_view extension;
+  std::string_view capability{};
+};
+
+constexpr std::string_view kAddresses = "SPV_KHR_physical_storage_buffer";
+/// The same in all but name, and not part of Vulkan 1.2.
+constexpr std::string_view kOldAddresses = "SPV_EXT_physical_storage_buffer";
+/// Only non-semantic instructions may use it.
+constexpr std::string_view kForwardReferences = "SPV_KHR_relaxed_extended_instruction";
+
+constexpr auto kRows = std::to_array<Row>({
+    {"SPV_EXT_descriptor_indexing"},
+    {"SPV_EXT_shader_viewport_index_layer"},
+    {"SPV_KHR_16bit_storage"},
+    {"SPV_KHR_8bit_storage"},
+    {"SPV_KHR_device_group"},
+    {"SPV_KHR_float_controls"},
+    {"SPV_KHR_multiview"},
+    {kAddresses},
+    {"SPV_KHR_shader_draw_parameters"},
+    {"SPV_KHR_storage_buffer_storage_class"},
+    {"SPV_KHR_variable_pointers"},
+    {"SPV_KHR_vulkan_memory_model"},
+
+    {"SPV_EXT_shader_atomic_float_add", capability::float32_atomic_add},
+    {"SPV_KHR_cooperative_matrix", capability::cooperative_matrix},
+    {"SPV_KHR_integer_dot_product", capability::packed_dot},
+    {"SPV_KHR_shader_clock", capability::shader_clock},
+});
+
+constexpr auto kNonSemantic = std::to_array<std::string_view>(
+    {"SPV_KHR_non_semantic_info", "SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1",
+     "SPV_GOOGLE_user_type", kForwardReferences});
+
+/// A string as an operand: four characters to a word, the first in its lowest byte, and then zeros.
+Words literal(std::string_view text) {
+  Words words(text.size() / 4 + 1);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    words[i / 4] |= std::uint32_t{static_cast<unsigned char>(text[i])} << (i % 4 * 8);
+  }
+  return words;
+}
+
+Result<Binary> edit_declarations(const Binary& binary) {
+  const Module module(binary);
+  Editor editor(module);
+  editor.remove_extension(kForwardReferences);
+  for (const Instruction& extension : module.all(spv::Op::OpExtension)) {
+    if (extension.text(0) != kOldAddresses) continue;
+    editor.replace(extension);
+    editor.emit(spv::Op::OpExtension, literal(kAddresses));
+  }
+  return editor.finish();
+}
+
+}  // namespace
+
+Result<Binary> shed_extensions(Binary binary) {
+  const Module module(binary);
+  const auto declared = [&](std::string_view name) { return module.declares(name); };
+  if (std::ranges::any_of(kNonSemantic, declared)) {
+    const auto stripped = strip_non_semantic(binary);
+    return stripped ? edit_declarations(*stripped) : stripped;
+  }
+  if (declared(kOldAddresses)) return edit_declarations(binary);
+  return binary;
+}
+
+std::string capability_for(std::string_view extension) {
+  const auto* row = std::ranges::find(kRows, extension, &Row::extension);
+  return row == kRows.end() ? fmt::format("spirv-extension-{}", extension)
+                            : std::string(row->capability);
+}
+
+}  // namespace halyard::compiler::spirv
