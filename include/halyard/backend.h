@@ -30,6 +30,7 @@ typedef struct HalyardInstance HalyardInstance;
 typedef struct HalyardDevice HalyardDevice;
 typedef struct HalyardBuffer HalyardBuffer;
 typedef struct HalyardLayout HalyardLayout;
+typedef struct HalyardModule HalyardModule;
 typedef struct HalyardKernel HalyardKernel;
 typedef struct HalyardGroup HalyardGroup;
 typedef struct HalyardRecording HalyardRecording;
@@ -49,7 +50,8 @@ enum {
   HALYARD_DEVICE_LOST,
   HALYARD_UNAVAILABLE,
   HALYARD_UNSUPPORTED,
-  HALYARD_DRIVER_FAILURE
+  HALYARD_DRIVER_FAILURE,
+  HALYARD_INVALID_SHADER
 };
 
 /* A call that fails writes the cause here, NUL-terminated, and leaves nothing behind. */
@@ -120,6 +122,10 @@ typedef struct HalyardDeviceInfo {
   uint32_t min_subgroup_size;
   uint32_t max_subgroup_size;
   uint32_t max_subgroups_per_group;
+  uint32_t max_sets;
+
+  /* Differs wherever exported caches are not interchangeable. Null if there is no cache. */
+  const char* cache_key;
 } HalyardDeviceInfo;
 
 /* The transfer queue is used only if the device was opened with "transfer-queue". */
@@ -130,6 +136,9 @@ typedef struct HalyardDeviceDesc {
   uint32_t index;
   HalyardArray capabilities; /* const char*: those of its own to turn on */
   uint32_t robust;
+  uint32_t keep_cache; /* Whether `export_cache` will be called. */
+  const void* cache;   /* Exactly what it once gave under the same key, or null. */
+  uint64_t cache_size;
 } HalyardDeviceDesc;
 
 typedef struct HalyardHeap {
@@ -161,6 +170,7 @@ typedef struct HalyardCounters {
 enum {
   HALYARD_OBJECT_BUFFER,
   HALYARD_OBJECT_LAYOUT,
+  HALYARD_OBJECT_MODULE,
   HALYARD_OBJECT_KERNEL,
   HALYARD_OBJECT_GROUP,
   HALYARD_OBJECT_RECORDING
@@ -205,13 +215,20 @@ typedef struct HalyardConstant {
   uint64_t bits;
 } HalyardConstant;
 
+/* Code in one of the device's formats, which any number of kernels may then share. */
+typedef struct HalyardModuleDesc {
+  uint32_t struct_size;
+  const char* format;
+  const void* code; /* Aligned to 4, its bindings already renumbered to its kernels' places. */
+  uint64_t code_size;
+  void* native; /* In place of code: the user's object, valid only until its kernel is made. */
+} HalyardModuleDesc;
+
 typedef struct HalyardKernelDesc {
   uint32_t struct_size;
   uint32_t subgroup_size; /* Required, or zero. */
   const char* label;
-  const char* format;
-  const void* code; /* Aligned to 4, its bindings already renumbered to `places`. */
-  uint64_t code_size;
+  HalyardModule* module; /* Outlives the kernel, as the layout does. */
   const char* symbol;
   HalyardArray constants; /* HalyardConstant */
   HalyardLayout* layout;
@@ -359,6 +376,8 @@ typedef struct HalyardBackend {
                                  HalyardError*);
   HalyardStatus (*create_layout)(HalyardDevice*, const HalyardLayoutDesc*, HalyardLayout**,
                                  HalyardError*);
+  HalyardStatus (*create_module)(HalyardDevice*, const HalyardModuleDesc*, HalyardModule**,
+                                 HalyardError*);
   HalyardStatus (*create_kernel)(HalyardDevice*, const HalyardKernelDesc*, HalyardKernel**,
                                  HalyardError*);
   HalyardStatus (*create_group)(HalyardDevice*, const HalyardGroupDesc*, HalyardGroup**,
@@ -376,6 +395,14 @@ typedef struct HalyardBackend {
   HalyardStatus (*poll)(HalyardDevice*, uint32_t queue, uint64_t* value, HalyardError*);
   /* UINT64_MAX waits for ever. A lost device ends every wait. */
   HalyardStatus (*wait)(HalyardDevice*, HalyardPoint, uint64_t timeout_ns, HalyardError*);
+
+  /* The rest may be null. */
+  /* Calls `receive` once, with the pipelines compiled so far and those it was opened with. */
+  HalyardStatus (*export_cache)(HalyardDevice*,
+                                void (*receive)(void* context, const void* data, uint64_t size),
+                                void* context, HalyardError*);
+  /* The object of that name, or null. */
+  void* (*native)(HalyardDevice*, const char* name);
 } HalyardBackend;
 
 #ifdef __cplusplus

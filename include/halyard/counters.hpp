@@ -29,6 +29,10 @@ struct Counters {
   std::uint64_t transient_bytes = 0;  ///< Memory allocated for transients.
   /// Host time spent scheduling, placing transients and planning bindings.
   std::uint64_t planning_nanoseconds = 0;
+
+  // For a Device only.
+  std::uint64_t shader_modules = 0;
+  std::uint64_t cache_bytes_loaded = 0;  ///< Given to the driver from the persistent cache.
 };
 
 }  // namespace halyard

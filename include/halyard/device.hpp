@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <span>
 #include <string>
@@ -44,13 +45,22 @@ struct DeviceDesc {
   /// Turns on the backend's own checks. For Vulkan that is the Khronos validation layer, with
   /// synchronisation validation of shader accesses; it is an error if the layer is not installed.
   bool validate = false;
-  /// Receives what those checks find, on any thread, until the last object of the device is gone.
-  /// It must not throw or call Halyard.
+  /// Receives what those checks find, and a warning if the cache cannot be saved on closing. It is
+  /// called on any thread until the device's last object is gone, and must not throw or call
+  /// Halyard.
   std::function<void(Severity, std::string_view)> on_message{};
   /// The size that a staging ring may reach. There is one for each direction and queue, for each
   /// thread that is transferring at the same moment. One graph's data may exceed it.
   std::uint64_t staging_size = std::uint64_t{32} << 20;
   BackendsDesc backends{};
+  /// Where compiled pipelines persist between runs, if anywhere. Devices, drivers and processes can
+  /// share a folder. A file that is damaged or another's never reaches the driver.
+  std::filesystem::path cache_directory{};
+  /// What Halyard's files in that folder may take. The least recently used are removed.
+  std::uint64_t cache_size = std::uint64_t{256} << 20;
+  /// The most threads that build kernels beside the caller's. They start when they are first
+  /// needed. Zero means one for each processor, up to 16.
+  std::uint32_t build_threads = 0;
 };
 
 /// Every call is safe from any thread. A call that fails for bad input has changed nothing, and
@@ -88,6 +98,13 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
 
   /// Blocks until all that has been submitted is done.
   Result<> wait_idle() const;
+
+  /// Writes the pipelines built so far to DeviceDesc::cache_directory, if there is one and they are
+  /// new. Closing the device does the same.
+  Result<> save_cache() const;
+
+  /// One of the backend's own objects, by a name that it documents. halyard/vulkan.hpp has types.
+  Result<void*> native(std::string_view name) const;
 };
 
 struct DeviceList {

@@ -41,6 +41,7 @@ struct Limits {
   std::uint32_t min_subgroup_size = 0;
   std::uint32_t max_subgroup_size = 0;
   std::uint32_t max_subgroups_per_group = 0;  ///< Where a subgroup size is required.
+  std::uint32_t max_sets = 0;  ///< Applies only to a variant that keeps its own set numbers.
 };
 
 struct HALYARD_API DeviceInfo {

@@ -97,6 +97,9 @@ struct Variant {
   std::string symbol{};                     ///< The entry point's name inside `code`.
   std::vector<std::string> capabilities{};  ///< All are needed; see capability.hpp.
   std::vector<BindingSite> binding_sites{};
+  /// For KernelDesc::raw, in place of `code`: the backend's own object of that format, such as a
+  /// VkShaderModule. It stays the caller's, and must live until the Kernel is built.
+  void* native = nullptr;
 };
 
 /// A shader's interface, which all of its variants share.

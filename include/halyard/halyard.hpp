@@ -1,7 +1,7 @@
 #pragma once
 
-// The whole runtime API. The shader compiler (compiler.hpp) and the ABI for backends (backend.h)
-// are included on their own.
+// The whole runtime API. The shader compiler (compiler.hpp), Vulkan interop (vulkan.hpp) and the
+// ABI for backends (backend.h) are included on their own.
 
 #include "halyard/binding.hpp"      // IWYU pragma: export
 #include "halyard/buffer.hpp"       // IWYU pragma: export

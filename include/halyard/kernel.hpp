@@ -3,7 +3,7 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -55,6 +55,15 @@ struct Constant {
   Scalar value{};
 };
 
+/// When the driver compiles a kernel. All that Halyard can check is checked at once either way, and
+/// a Kernel can go into graphs at once: compiling or submitting one builds what it still needs, in
+/// parallel, and reports a driver's failure.
+enum class Build : std::uint8_t {
+  now,         ///< Before create_kernel returns.
+  background,  ///< Starting now, on the device's build threads.
+  deferred,    ///< When it is first needed.
+};
+
 struct KernelDesc {
   std::string_view label{};  ///< Defaults to the entry point's name.
   Bundle bundle{};
@@ -63,17 +72,44 @@ struct KernelDesc {
   /// A subgroup size that the kernel must run with; zero lets the driver choose. Needs
   /// capability::subgroup_size_control, unless it is the only size that the device has.
   std::uint32_t subgroup_size = 0;
+  Build build = Build::now;
+  /// Replaces `bundle` and `entry` with an interface and variants that the caller states. Their
+  /// code is copied. A variant without binding sites keeps the set and binding numbers stated.
+  ///
+  /// The interface is checked against itself and the device, and dispatches against the interface.
+  /// NOTHING checks the code, or that it matches the interface: invalid code, a missing capability
+  /// or a wrong binding is undefined behaviour in the driver, and a wrong access mode is a race.
+  std::optional<EntryPoint> raw{};
 };
 
-/// A compute entry point, specialised and compiled for a device.
+/// Why a kernel runs the variant that it does: it is the first that the device can run.
+struct VariantChoice {
+  struct PassedOver {
+    std::string variant{};
+    /// The capabilities that the device lacks or was opened without, or "format NAME".
+    std::vector<std::string> missing{};
+  };
+
+  std::vector<PassedOver> passed_over{};  ///< Those that are preferred to it.
+  std::string reason{};                   ///< The same as a sentence.
+};
+
+/// A compute entry point, specialised and compiled for a device. Kernels with the same code and
+/// constants share one native pipeline, and those with the same code one module.
 class HALYARD_API Kernel : public detail::Handle<detail::KernelState> {
  public:
   std::string_view label() const;
   const EntryPoint& entry_point() const;
   /// The variant that the device runs.
   const Variant& variant() const;
+  const VariantChoice& choice() const;
   /// Invocations in a workgroup, after specialisation.
   std::array<std::uint32_t, 3> group_size() const;
+
+  /// Whether it is built, or the error if the last attempt failed. Never blocks.
+  Result<bool> poll() const;
+  /// Returns once it is built, building it on this thread if no other has started to.
+  Result<> wait() const;
 };
 
 }  // namespace halyard

@@ -1,6 +1,8 @@
 #include "plan/bindings.hpp"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 
 namespace halyard::plan {
 namespace {
@@ -10,40 +12,40 @@ bool same(const HalyardDescriptor& a, const HalyardDescriptor& b) {
          a.range.offset == b.range.offset && a.range.size == b.range.size;
 }
 
-/// The set that holds a dispatch's ranges, or kNone if its kernel uses no binding.
-std::uint32_t set_for_ranges(const Kernel& kernel, HalyardSpan ranges, IndexTable& known,
-                             Plan& plan) {
+/// The set that holds those of a dispatch's ranges whose places are in set `number`.
+std::uint32_t set_for_ranges(const Kernel& kernel, std::uint32_t number, HalyardSpan ranges,
+                             IndexTable& known, Plan& plan) {
   HalyardSpan added{count(plan.descriptors), 0};
   std::uint64_t hash = kernel.layout;
   for (std::uint32_t index = 0; index < kernel.places.size(); ++index) {
     const HalyardPlace& place = kernel.places[index];
-    if (place.binding == kNone) continue;
+    if (place.binding == kNone || place.set != number) continue;
     const HalyardRange& range = plan.ranges[ranges.first + index];
     plan.descriptors.push_back({place.binding, place.kind, range});
     hash = mix(mix(mix(hash, range.resource), range.offset), range.size);
     ++added.count;
   }
-  if (added.count == 0) return kNone;
 
   const std::uint32_t set = known.intern(hash, count(plan.sets), [&](std::uint32_t other) {
-    return plan.sets[other].layout == kernel.layout &&
+    return plan.sets[other].layout == kernel.layout && plan.sets[other].set == number &&
            std::ranges::equal(slice(plan.descriptors, plan.sets[other].descriptors),
                               slice(plan.descriptors, added), same);
   });
   if (set == plan.sets.size()) {
-    plan.sets.push_back({.layout = kernel.layout, .group = kNone, .descriptors = added});
+    plan.sets.push_back(
+        {.layout = kernel.layout, .set = number, .group = kNone, .descriptors = added});
   } else {
     plan.descriptors.resize(added.first);
   }
   return set;
 }
 
-std::uint32_t set_for_group(const Kernel& kernel, std::uint32_t group, BindingScratch& scratch,
-                            Plan& plan) {
+std::uint32_t set_for_group(const Kernel& kernel, std::uint32_t number, std::uint32_t group,
+                            BindingScratch& scratch, Plan& plan) {
   std::uint32_t& set = scratch.sets_by_group[group];
   if (set == kNone) {
     set = count(plan.sets);
-    plan.sets.push_back({.layout = kernel.layout, .group = group});
+    plan.sets.push_back({.layout = kernel.layout, .set = number, .group = group});
   }
   return set;
 }
@@ -52,7 +54,7 @@ std::uint32_t set_for_group(const Kernel& kernel, std::uint32_t group, BindingSc
 struct Bound {
   std::uint32_t layout = kNone;
   std::uint32_t kernel = kNone;
-  std::uint32_t set = kNone;
+  std::array<std::optional<std::uint32_t>, kMaxSets> sets{};
   HalyardSpan push{};
 };
 
@@ -79,14 +81,18 @@ void plan_bindings(const Work& work, BindingScratch& scratch, Plan& plan) {
       command.changes |= HALYARD_CHANGES_PUSH;
       bound.push = command.push;
     }
-    const std::uint32_t group = work.commands[plan.origins[index]].group;
-    const std::uint32_t set =
-        group == kNone ? set_for_ranges(kernel, command.ranges, scratch.sets_by_content, plan)
-                       : set_for_group(kernel, group, scratch, plan);
-    if (set != kNone && set != bound.set) {
-      command.binds = {count(plan.binds), 1};
+
+    std::uint32_t group = work.commands[plan.origins[index]].group;
+    command.binds.first = count(plan.binds);
+    for (const std::uint32_t number : kernel.sets) {
+      const std::uint32_t set =
+          group == kNone
+              ? set_for_ranges(kernel, number, command.ranges, scratch.sets_by_content, plan)
+              : set_for_group(kernel, number, group++, scratch, plan);
+      if (bound.sets[number] == set) continue;
+      bound.sets[number] = set;
       plan.binds.push_back(set);
-      bound.set = set;
+      ++command.binds.count;
     }
   }
 }

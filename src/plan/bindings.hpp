@@ -14,7 +14,7 @@ struct BindingScratch {
   std::vector<std::uint32_t> sets_by_group;
 };
 
-/// Gives each dispatch a set in its kernel's canonical layout, one for each distinct content, and
+/// Gives each dispatch its sets in its kernel's layout, one for each distinct content, and
 /// marks only what it must change of the bound pipeline, set and push constants. Sets the plan's
 /// sets, descriptors and binds, from its commands and ranges.
 void plan_bindings(const Work& work, BindingScratch& scratch, Plan& plan);

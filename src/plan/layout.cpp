@@ -11,6 +11,10 @@ namespace {
 
 constexpr LayoutShape kPadding{.storage_bindings = 16, .uniform_bindings = 4, .push_size = 256};
 
+std::uint32_t kind_of(bool storage) {
+  return storage ? HALYARD_BINDING_STORAGE_BUFFER : HALYARD_BINDING_UNIFORM_BUFFER;
+}
+
 }  // namespace
 
 LayoutShape needs_of(const EntryPoint& entry) {
@@ -31,29 +35,37 @@ LayoutShape canonical_shape(LayoutShape needs, LayoutShape limits) {
           pad(&LayoutShape::push_size)};
 }
 
-std::vector<HalyardPlace> places_in(LayoutShape shape) {
-  std::vector<HalyardPlace> places(shape.storage_bindings + shape.uniform_bindings);
-  for (std::uint32_t binding = 0; binding < places.size(); ++binding) {
-    places[binding] = {.binding = binding,
-                       .kind = binding < shape.storage_bindings ? HALYARD_BINDING_STORAGE_BUFFER
-                                                                : HALYARD_BINDING_UNIFORM_BUFFER};
-  }
-  return places;
-}
+KernelLayout layout_for(const EntryPoint& entry, const Variant& variant, LayoutShape limits) {
+  const LayoutShape needs = needs_of(entry);
+  const LayoutShape shape = canonical_shape(needs, limits);
+  const bool as_declared =
+      variant.binding_sites.empty() && needs.storage_bindings + needs.uniform_bindings > 0;
 
-std::vector<HalyardPlace> places_of(const EntryPoint& entry, LayoutShape shape) {
+  KernelLayout layout{.push_size = shape.push_size};
   std::uint32_t next_storage = 0;
   std::uint32_t next_uniform = shape.storage_bindings;
-  std::vector<HalyardPlace> places;
-  places.reserve(entry.bindings.size());
   for (const BindingInfo& binding : entry.bindings) {
     const bool storage = binding.kind == BindingKind::storage_buffer;
+    HalyardPlace& place = layout.places.emplace_back(HalyardPlace{.binding = kNone});
+    if (binding.access == Access::none) continue;
     std::uint32_t& next = storage ? next_storage : next_uniform;
-    places.push_back(
-        {.binding = binding.access == Access::none ? kNone : next++,
-         .kind = storage ? HALYARD_BINDING_STORAGE_BUFFER : HALYARD_BINDING_UNIFORM_BUFFER});
+    place = {as_declared ? binding.set : 0, as_declared ? binding.binding : next++,
+             kind_of(storage)};
+    if (layout.sets.empty() || layout.sets.back() != place.set) layout.sets.push_back(place.set);
+    if (as_declared) layout.all.push_back(place);
   }
-  return places;
+  if (as_declared) return layout;
+
+  for (std::uint32_t at = 0; at < shape.storage_bindings + shape.uniform_bindings; ++at) {
+    layout.all.push_back({.binding = at, .kind = kind_of(at < shape.storage_bindings)});
+  }
+  return layout;
+}
+
+bool same_places(std::span<const HalyardPlace> a, std::span<const HalyardPlace> b) {
+  return std::ranges::equal(a, b, [](const HalyardPlace& one, const HalyardPlace& other) {
+    return one.set == other.set && one.binding == other.binding && one.kind == other.kind;
+  });
 }
 
 std::vector<std::uint32_t> renumber(const Variant& variant, std::span<const HalyardPlace> places) {

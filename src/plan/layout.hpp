@@ -26,11 +26,22 @@ LayoutShape needs_of(const EntryPoint& entry);
 /// kernels get the same one, and so keep their sets and push constants across a change of pipeline.
 LayoutShape canonical_shape(LayoutShape needs, LayoutShape limits);
 
-/// Every place in a layout.
-std::vector<HalyardPlace> places_in(LayoutShape shape);
+/// How a kernel's bindings reach the device.
+struct KernelLayout {
+  /// All of the layout's places, padding included, by set and then by binding.
+  std::vector<HalyardPlace> all;
+  std::uint32_t push_size = 0;
+  /// For each of the entry point's bindings.
+  std::vector<HalyardPlace> places;
+  /// The sets that hold any of those, in ascending order.
+  std::vector<std::uint32_t> sets;
+};
 
-/// The place of each of an entry point's bindings: those of one kind in order, from the first.
-std::vector<HalyardPlace> places_of(const EntryPoint& entry, LayoutShape shape);
+/// The canonical layout, where the bindings of each kind take that kind's places in order. Code
+/// without binding sites cannot be renumbered, and gets exactly the places that it declares.
+KernelLayout layout_for(const EntryPoint& entry, const Variant& variant, LayoutShape limits);
+
+bool same_places(std::span<const HalyardPlace> a, std::span<const HalyardPlace> b);
 
 /// A copy of a variant's code with its bindings renumbered to `places`. Unused bindings stay as
 /// they are: a variable that the entry point never touches need not match the layout.

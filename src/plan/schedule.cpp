@@ -17,6 +17,7 @@ void raise(Free& free, Free to) {
 template <class Inside, class Above>
 void walk(Node* nodes, const Cells::Run& run, Inside inside, Above above) {
   Node* tree = nodes + run.tree;
+  if (run.last == 1) return inside(tree[1]);  // The usual tree is its root alone.
   for (std::uint32_t left = run.first, right = run.last + 1; left < right; left /= 2, right /= 2) {
     if (left % 2 == 1) inside(tree[left++]);
     if (right % 2 == 1) inside(tree[--right]);

@@ -12,10 +12,12 @@
 namespace halyard::plan {
 
 inline constexpr std::uint32_t kNone = HALYARD_NO_INDEX;
+/// The most sets in a layout, whatever the device allows.
+inline constexpr std::uint32_t kMaxSets = 8;
 
 /// Memory that commands refer to. Distinct resources are taken never to share bytes.
 struct Resource {
-  std::uint64_t size = 0;
+  std::uint64_t size = 0;  ///< Needed only of a transient.
   bool transient = false;
 };
 
@@ -31,7 +33,8 @@ struct Use {
 struct Command {
   std::uint32_t kind = 0;  ///< HALYARD_COMMAND_*
   std::uint32_t kernel = kNone;
-  std::uint32_t group = kNone;  ///< A set made beforehand that holds its bindings.
+  /// If its sets were made beforehand: the first of a run of groups, one for each Kernel::sets.
+  std::uint32_t group = kNone;
   std::array<std::uint32_t, 3> groups{};
   std::uint32_t fill_value = 0;
   HalyardSpan ranges{};
@@ -42,7 +45,8 @@ struct Command {
 
 struct Kernel {
   std::uint32_t layout = 0;
-  std::span<const HalyardPlace> places;
+  std::span<const HalyardPlace> places;  ///< As in KernelLayout.
+  std::span<const std::uint32_t> sets;
 };
 
 /// The planner's input: valid commands in the order written.

@@ -2,6 +2,7 @@ add_library(halyard SHARED
   backend.cpp
   bind_group.cpp
   buffer.cpp
+  builder.cpp
   bundle.cpp
   commands.cpp
   device.cpp
@@ -11,6 +12,9 @@ add_library(halyard SHARED
   graph.cpp
   kernel.cpp
   one_shot.cpp
+  pipeline.cpp
+  pipeline_cache.cpp
+  pipeline_table.cpp
   program.cpp
   range_rules.cpp
   ring.cpp
@@ -19,11 +23,13 @@ add_library(halyard SHARED
   specialisation.cpp
   timeline.cpp
   transfer.cpp
+  variant_choice.cpp
   workspace.cpp)
 add_library(halyard::halyard ALIAS halyard)
 target_include_directories(halyard PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(halyard PUBLIC cxx_std_23)
 target_link_libraries(halyard
-  PRIVATE halyard_internal halyard_bundle halyard_plan halyard_vulkan Threads::Threads)
+  PRIVATE halyard_internal halyard_bundle halyard_cache halyard_plan halyard_vulkan halyard_xxhash
+          Threads::Threads)
 target_link_options(halyard PRIVATE
   $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections,--exclude-libs=ALL,--no-undefined,-Bsymbolic-functions>)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "plan/work.hpp"
 #include "runtime/failure.hpp"
 
 namespace halyard::detail {
@@ -20,6 +21,7 @@ ErrorCode code_of(HalyardStatus status) {
     case HALYARD_DEVICE_LOST: return ErrorCode::device_lost;
     case HALYARD_UNAVAILABLE: return ErrorCode::unavailable;
     case HALYARD_UNSUPPORTED: return ErrorCode::unsupported;
+    case HALYARD_INVALID_SHADER: return ErrorCode::invalid_shader;
     default: return ErrorCode::driver_failure;
   }
 }
@@ -47,7 +49,8 @@ Limits limits_of(const HalyardDeviceInfo& info) {
           .max_workgroup_memory = info.max_workgroup_memory,
           .min_subgroup_size = info.min_subgroup_size,
           .max_subgroup_size = info.max_subgroup_size,
-          .max_subgroups_per_group = info.max_subgroups_per_group};
+          .max_subgroups_per_group = info.max_subgroups_per_group,
+          .max_sets = std::min(info.max_sets, plan::kMaxSets)};
 }
 
 }  // namespace
@@ -82,8 +85,7 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
       .options = abi::array_of(options),
       .on_message =
           [](void* context, std::uint32_t severity, const char* message) {
-            const auto& on_message = static_cast<Instance*>(context)->on_message_;
-            if (on_message) on_message(static_cast<Severity>(severity), message);
+            static_cast<Instance*>(context)->tell(static_cast<Severity>(severity), message);
           },
       .context = instance.get()};
   HALYARD_TRY(call_backend(table.create_instance, &instance_desc, &instance->handle_));
@@ -116,14 +118,17 @@ DeviceInfo Instance::describe(std::uint32_t index) const {
 }
 
 Result<BackendDevice> BackendDevice::open(std::unique_ptr<Instance> instance,
-                                          const DeviceInfo& info) {
+                                          const DeviceInfo& info, std::optional<Bytes> cache) {
   std::vector<const char*> capabilities;
   capabilities.reserve(info.capabilities.size());
   for (const std::string& name : info.capabilities) capabilities.push_back(name.c_str());
   const HalyardDeviceDesc desc{.struct_size = sizeof(HalyardDeviceDesc),
                                .index = info.index,
                                .capabilities = abi::array_of(capabilities),
-                               .robust = info.robustness != Robustness::none};
+                               .robust = info.robustness != Robustness::none,
+                               .keep_cache = cache.has_value(),
+                               .cache = cache && !cache->empty() ? cache->data() : nullptr,
+                               .cache_size = cache ? cache->size() : 0};
   const HalyardBackend& table = instance->table();
   HalyardDevice* handle = nullptr;
   HALYARD_TRY(call_backend(table.open_device, instance->handle(), &desc, &handle));

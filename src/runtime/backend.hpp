@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -38,6 +39,9 @@ class Instance {
   HalyardInstance* handle() const { return handle_; }
   abi::Items<HalyardDeviceInfo> devices() const { return table_.list_devices(handle_); }
   DeviceInfo describe(std::uint32_t index) const;
+  void tell(Severity severity, std::string_view message) const {
+    if (on_message_) on_message_(severity, message);
+  }
 
  private:
   const HalyardBackend& table_;
@@ -48,8 +52,11 @@ class Instance {
 /// An open device of a backend, with its instance.
 class BackendDevice {
  public:
-  static Result<BackendDevice> open(std::unique_ptr<Instance> instance, const DeviceInfo& info);
+  /// With a `cache`, even an empty one, the backend keeps one for export.
+  static Result<BackendDevice> open(std::unique_ptr<Instance> instance, const DeviceInfo& info,
+                                    std::optional<Bytes> cache);
 
+  const Instance& instance() const { return *instance_; }
   const HalyardBackend& table() const { return instance_->table(); }
   HalyardDevice* handle() const { return handle_.get(); }
 

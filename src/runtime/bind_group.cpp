@@ -1,7 +1,5 @@
 #include "runtime/bind_group.hpp"
 
-#include <algorithm>
-
 #include "runtime/device.hpp"
 #include "runtime/internals.hpp"
 
@@ -18,7 +16,27 @@ Result<BindGroupState::Entry> entry_for(const Binding& binding, const BindingInf
   if (declared.access == Access::none) return {};
   const auto touched = check_binding(binding, declared, device.info.limits, (*buffer)->name());
   HALYARD_TRY(touched);
-  return BindGroupState::Entry{Internals::buffer(range), range.offset(), range.size(), *touched};
+  return BindGroupState::Entry{(*buffer)->id, (*buffer)->memory.buffer.get(), range.offset(),
+                               range.size(), *touched};
+}
+
+Result<> write_set(BindGroupState& group, std::uint32_t set, DeviceState& device) {
+  std::vector<HalyardDescriptor> descriptors;
+  std::vector<HalyardResource> resources;
+  for (std::size_t index = 0; index < group.entries.size(); ++index) {
+    const BindGroupState::Entry& entry = group.entries[index];
+    const HalyardPlace& place = group.kernel->layout().places[index];
+    if (entry.buffer == nullptr || place.set != set) continue;
+    descriptors.push_back(
+        {place.binding, place.kind, {plan::count(resources), entry.offset, entry.size}});
+    resources.push_back({.buffer = entry.buffer});
+  }
+  Counters counted;
+  auto handle = device.create_group(group.kernel->pipeline->recipe.layout_handle, set, descriptors,
+                                    resources, counted);
+  HALYARD_TRY(handle);
+  group.handles.push_back(std::move(*handle));
+  return {};
 }
 
 Result<> build(BindGroupState& group, const List<Binding>& bind, DeviceState& device) {
@@ -27,25 +45,16 @@ Result<> build(BindGroupState& group, const List<Binding>& bind, DeviceState& de
   if (kernel.device.get() != &device) return other_device(kernel.name());
   HALYARD_TRY(kernel.check_complete(bind));
 
-  std::vector<HalyardDescriptor> descriptors;
-  std::vector<HalyardResource> resources;
   group.entries.reserve(bind.size());
   for (std::size_t index = 0; index < bind.size(); ++index) {
     const auto entry = entry_for(bind[index], kernel.entry->bindings[index], device);
     if (!entry) return kernel.at_binding(index, entry.error());
     group.entries.push_back(*entry);
-    if (!entry->buffer) continue;
-    const HalyardPlace& place = kernel.places[index];
-    descriptors.push_back(
-        {place.binding, place.kind, {plan::count(resources), entry->offset, entry->size}});
-    resources.push_back({.buffer = entry->buffer->memory.buffer.get()});
+    if (entry->buffer != nullptr)
+      group.buffers.push_back(Internals::buffer(Internals::range(bind[index])));
   }
-  if (descriptors.empty() || !device.planning.sets) return {};
-
-  Counters counted;
-  auto handle = device.create_group(kernel.layout, 0, descriptors, resources, counted);
-  HALYARD_TRY(handle);
-  group.handle = std::move(*handle);
+  if (!device.planning.sets) return {};
+  for (const std::uint32_t set : kernel.layout().sets) HALYARD_TRY(write_set(group, set, device));
   return {};
 }
 
@@ -54,17 +63,15 @@ Result<> build(BindGroupState& group, const List<Binding>& bind, DeviceState& de
 Result<> BindGroupState::check_serves(const KernelState& other) const {
   if (&other == kernel.get()) return {};
   if (other.device != kernel->device) return other_device(name());
-  const auto same = [](const HalyardPlace& a, const HalyardPlace& b) {
-    return a.binding == b.binding && (a.binding == plan::kNone || a.kind == b.kind);
-  };
-  if (other.layout != kernel->layout || !std::ranges::equal(other.places, kernel->places, same)) {
+  if (other.pipeline->recipe.layout_handle != kernel->pipeline->recipe.layout_handle ||
+      !plan::same_places(other.layout().places, kernel->layout().places)) {
     return fail(ErrorCode::binding_mismatch,
                 {name(), " was made for ", kernel->name(), ", and ", other.name(),
                  " does not use the same kinds of binding in the same places"});
   }
   for (std::size_t index = 0; index < entries.size(); ++index) {
     const Entry& entry = entries[index];
-    if (!entry.buffer) continue;
+    if (entry.buffer == nullptr) continue;
     const auto fits = check_min_size(entry.size, other.entry->bindings[index], name());
     if (!fits) return other.at_binding(index, fits.error());
   }

@@ -11,8 +11,10 @@
 namespace halyard::detail {
 
 struct BindGroupState {
+  /// It repeats what a dispatch needs to know of its buffer, which saves a cache miss on each.
   struct Entry {
-    std::shared_ptr<BufferState> buffer;  ///< Null for a binding that the kernel never uses.
+    std::uint64_t buffer_id = 0;  ///< Zero for a binding that the kernel never uses.
+    HalyardBuffer* buffer = nullptr;
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
     Touched touched;
@@ -20,7 +22,9 @@ struct BindGroupState {
 
   std::shared_ptr<KernelState> kernel;
   std::vector<Entry> entries;
-  Owned<HalyardGroup> handle;  ///< Null if it has no descriptors, or the device has no sets.
+  std::vector<std::shared_ptr<BufferState>> buffers;
+  /// One for each of the kernel's sets, if the device has sets.
+  std::vector<Owned<HalyardGroup>> handles;
   std::string label;
 
   Name name() const { return {"bind group", label}; }

@@ -131,14 +131,14 @@ Result<> add_group(GraphState& graph, CommandBuilder& builder, const KernelState
     return fail(ErrorCode::invalid_argument, {"it has both a bind list and ", group->name()});
   }
   HALYARD_TRY(group->check_serves(kernel));
-  if (group->handle) builder.command.group = graph.number_of(group);
+  builder.command.group = graph.number_of(group);
   for (std::size_t index = 0; index < group->entries.size(); ++index) {
     const BindGroupState::Entry& entry = group->entries[index];
-    if (!entry.buffer) {
+    if (entry.buffer == nullptr) {
       builder.list({.resource = plan::kNone});
       continue;
     }
-    const Located at{{graph.number_of(entry.buffer), entry.offset, entry.size}};
+    const Located at{{graph.number_of(entry.buffer_id, entry.buffer), entry.offset, entry.size}};
     const BindingInfo& declared = kernel.entry->bindings[index];
     builder.use(at, usage_of(declared.kind), declared.access, entry.touched);
     builder.list(at.range);
@@ -219,7 +219,7 @@ Result<> add_dispatch(GraphState& graph, const Kernel& kernel, const DispatchDes
   std::vector<std::byte>& push = graph.work.push;
   push.insert(push.end(), desc.push.begin(), desc.push.begin() + state->entry->push_size);
   push.resize(plan::align_up(push.size(), 4));
-  builder.command.kernel = graph.number_of(state);
+  builder.command.kernel = graph.number_of(state->pipeline);
   builder.command.touches_everything = state->entry->uses_addresses && desc.touches.empty();
   return builder.finish();
 }

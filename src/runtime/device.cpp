@@ -15,7 +15,7 @@ struct CounterRow {
   std::uint64_t HalyardCounters::* from_backend = nullptr;
 };
 
-constexpr std::array<CounterRow, 16> kCounters{{
+constexpr std::array<CounterRow, 18> kCounters{{
     {&Counters::dispatches, &HalyardCounters::dispatches},
     {&Counters::copies, &HalyardCounters::copies},
     {&Counters::fills, &HalyardCounters::fills},
@@ -32,6 +32,8 @@ constexpr std::array<CounterRow, 16> kCounters{{
     {&Counters::allocations, &HalyardCounters::allocations},
     {&Counters::transient_bytes},
     {&Counters::planning_nanoseconds},
+    {&Counters::shader_modules},
+    {&Counters::cache_bytes_loaded},
 }};
 static_assert(sizeof(Counters) == kCounters.size() * sizeof(std::uint64_t));
 
@@ -62,14 +64,24 @@ Counters& operator+=(Counters& total, const Counters& more) {
 }
 
 DeviceState::DeviceState(BackendDevice opened, DeviceInfo described, std::uint32_t plan_parts,
-                         const DeviceDesc& desc)
+                         std::unique_ptr<PipelineCache> pipeline_cache, const DeviceDesc& desc)
     : backend(std::move(opened)),
       info(std::move(described)),
       planning(planning_for(info.limits, plan_parts, desc)),
       staging_size(std::min(desc.staging_size, info.limits.max_buffer_size)),
+      cache(std::move(pipeline_cache)),
       timeline(backend),
       has_transfer_queue_(info.has(capability::transfer_queue)),
-      workspaces(*this) {}
+      workspaces(*this),
+      pipelines(*this),
+      builder(desc.build_threads) {}
+
+DeviceState::~DeviceState() {
+  builder.stop();
+  const Result<> saved = guarded(
+      [&]() -> Result<> { return timeline.check_alive() ? cache->save(backend) : Result<>(); });
+  if (!saved) backend.instance().tell(Severity::warning, saved.error().message);
+}
 
 Result<std::uint32_t> DeviceState::backend_queue(Queue queue) const {
   switch (queue) {
@@ -109,25 +121,34 @@ Result<Owned<Object>> DeviceState::create(Function HalyardBackend::* entry, Desc
   return Owned<Object>(object, Retire(timeline));
 }
 
-Result<HalyardLayout*> DeviceState::layout(plan::LayoutShape shape) {
+Result<HalyardLayout*> DeviceState::layout(const plan::KernelLayout& wanted) {
   if (!planning.sets) return nullptr;
   const std::scoped_lock lock(layouts_mutex_);
   for (const auto& [known, layout] : layouts_) {
-    if (known == shape) return layout.get();
+    if (known.push_size == wanted.push_size && plan::same_places(known.all, wanted.all)) {
+      return layout.get();
+    }
   }
-  const std::vector<HalyardPlace> places = plan::places_in(shape);
   const HalyardLayoutDesc desc{.struct_size = sizeof(HalyardLayoutDesc),
-                               .push_size = shape.push_size,
-                               .places = abi::array_of(places)};
+                               .push_size = wanted.push_size,
+                               .places = abi::array_of(wanted.all)};
   auto layout = create<HalyardLayout>(&HalyardBackend::create_layout, &desc);
   HALYARD_TRY(layout);
   count({.pipeline_layouts = 1});
-  return layouts_.emplace_back(shape, std::move(*layout)).second.get();
+  return layouts_.emplace_back(wanted, std::move(*layout)).second.get();
+}
+
+Result<Owned<HalyardModule>> DeviceState::create_module(const HalyardModuleDesc& desc) {
+  auto module = create<HalyardModule>(&HalyardBackend::create_module, &desc);
+  if (module && desc.native == nullptr) count({.shader_modules = 1});
+  return module;
 }
 
 Result<Owned<HalyardKernel>> DeviceState::create_kernel(const HalyardKernelDesc& desc) {
   auto kernel = create<HalyardKernel>(&HalyardBackend::create_kernel, &desc);
-  if (kernel) count({.native_pipelines = 1});
+  HALYARD_TRY(kernel);
+  count({.native_pipelines = 1});
+  cache->note_new_pipeline();
   return kernel;
 }
 
@@ -213,6 +234,22 @@ Result<std::vector<MemoryHeap>> Device::memory() const {
 
 Result<> Device::wait_idle() const {
   return with_device(state_, [&] { return state_->timeline.wait_idle(); });
+}
+
+Result<> Device::save_cache() const {
+  return with_device(state_,
+                     [&] { return state_->timeline.watch(state_->cache->save(state_->backend)); });
+}
+
+Result<void*> Device::native(std::string_view name) const {
+  return with_device(state_, [&]() -> Result<void*> {
+    const auto find = state_->backend.table().native;
+    void* object =
+        find != nullptr ? find(state_->backend.handle(), std::string(name).c_str()) : nullptr;
+    if (object != nullptr) return object;
+    return detail::fail(ErrorCode::not_found, {"the backend ", state_->info.backend, " has no ",
+                                               detail::Name{"native object", name}});
+  });
 }
 
 Result<bool> Fence::poll() const {

@@ -9,8 +9,11 @@
 #include "plan/layout.hpp"
 #include "plan/planner.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/builder.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/owned.hpp"
+#include "runtime/pipeline_cache.hpp"
+#include "runtime/pipeline_table.hpp"
 #include "runtime/timeline.hpp"
 #include "runtime/workspace.hpp"
 
@@ -22,7 +25,8 @@ Counters& operator+=(Counters& total, const Counters& more);
 /// public handle, as those keep it alive.
 struct DeviceState {
   DeviceState(BackendDevice opened, DeviceInfo described, std::uint32_t plan_parts,
-              const DeviceDesc& desc);
+              std::unique_ptr<PipelineCache> pipeline_cache, const DeviceDesc& desc);
+  ~DeviceState();
 
   /// The backend's queue that runs work submitted to `queue`.
   Result<std::uint32_t> backend_queue(Queue queue) const;
@@ -31,7 +35,8 @@ struct DeviceState {
   // Those with a `counted` add to it, and to the device's totals.
   Result<Allocation> allocate(const char* label, std::uint64_t size, Intent intent);
   /// Made on first use, and kept for the device's life.
-  Result<HalyardLayout*> layout(plan::LayoutShape shape);
+  Result<HalyardLayout*> layout(const plan::KernelLayout& wanted);
+  Result<Owned<HalyardModule>> create_module(const HalyardModuleDesc& desc);
   Result<Owned<HalyardKernel>> create_kernel(const HalyardKernelDesc& desc);
   Result<Owned<HalyardGroup>> create_group(HalyardLayout* layout, std::uint32_t set,
                                            std::span<const HalyardDescriptor> descriptors,
@@ -50,6 +55,7 @@ struct DeviceState {
   const DeviceInfo info;
   const plan::Options planning;
   const std::uint64_t staging_size;
+  const std::unique_ptr<PipelineCache> cache;
   Timeline timeline;
 
  private:
@@ -61,10 +67,12 @@ struct DeviceState {
   std::mutex totals_mutex_;
   Counters totals_;
   std::mutex layouts_mutex_;
-  std::vector<std::pair<plan::LayoutShape, Owned<HalyardLayout>>> layouts_;
+  std::vector<std::pair<plan::KernelLayout, Owned<HalyardLayout>>> layouts_;
 
  public:
   WorkspacePool workspaces;
+  PipelineTable pipelines;
+  Builder builder;
 };
 
 /// Runs the body of a Device's method, if the handle has a device and it is not lost.

@@ -141,11 +141,16 @@ Result<Device> open(const DeviceDesc& desc) {
 
   auto& instance = *std::ranges::find_if(
       found.instances, [&](const auto& each) { return each->table().name == info->backend; });
-  const std::uint32_t plan_parts = instance->devices()[info->index].plan_parts;
-  auto backend = BackendDevice::open(std::move(instance), *info);
+  const HalyardDeviceInfo& described = instance->devices()[info->index];
+  auto cache = std::make_unique<PipelineCache>(desc, instance->table(), described);
+  const std::optional<std::vector<std::byte>> cached = cache->load();
+  auto backend = BackendDevice::open(std::move(instance), *info, cached);
   if (!backend) return fail({"opening ", info->name}, backend.error());
-  return Internals::wrap<Device>(
-      std::make_shared<DeviceState>(std::move(*backend), std::move(*info), plan_parts, desc));
+
+  const auto device = std::make_shared<DeviceState>(std::move(*backend), std::move(*info),
+                                                    described.plan_parts, std::move(cache), desc);
+  if (cached) device->count({.cache_bytes_loaded = cached->size()});
+  return Internals::wrap<Device>(device);
 }
 
 }  // namespace

@@ -70,68 +70,78 @@ std::uint64_t GraphState::fresh_id() {
 }
 
 std::uint32_t GraphState::number_of(const std::shared_ptr<BufferState>& buffer) {
-  const auto [number, fresh] = intern(buffer, buffers_, retained.buffers);
-  if (fresh) work.resources.push_back({.size = buffer->memory.size});
+  const std::size_t known = buffer_ids_.size();
+  const std::uint32_t number = number_of(buffer->id, buffer->memory.buffer.get());
+  if (number == known) retained.buffers.push_back(buffer);
   return number;
 }
 
-std::uint32_t GraphState::number_of(const std::shared_ptr<KernelState>& kernel) {
-  const auto [number, fresh] = intern(kernel, kernels_, retained.kernels);
-  if (!fresh) return number;
-  const auto layout = static_cast<std::uint32_t>(std::ranges::find(tables.layouts, kernel->layout) -
-                                                 tables.layouts.begin());
-  if (layout == tables.layouts.size()) tables.layouts.push_back(kernel->layout);
-  tables.kernels.push_back(kernel->handle.get());
-  work.kernels.push_back({layout, kernel->places});
-  return number;
-}
-
-std::uint32_t GraphState::number_of(const std::shared_ptr<BindGroupState>& group) {
-  const auto [number, fresh] = intern(group, groups_, retained.groups);
-  if (fresh) {
-    tables.groups.push_back(group->handle.get());
-    ++work.group_count;
+std::uint32_t GraphState::number_of(std::uint64_t buffer_id, HalyardBuffer* buffer) {
+  const std::uint32_t number =
+      buffers_.intern(plan::mix(0, buffer_id), plan::count(buffer_ids_),
+                      [&](std::uint32_t known) { return buffer_ids_[known] == buffer_id; });
+  if (number == buffer_ids_.size()) {
+    buffer_ids_.push_back(buffer_id);
+    tables.resources.push_back({.buffer = buffer});
+    work.resources.emplace_back();
   }
   return number;
 }
 
+std::uint32_t GraphState::number_of(const std::shared_ptr<Pipeline>& pipeline) {
+  const auto [number, fresh] = intern(pipeline, pipelines_, retained.pipelines);
+  if (!fresh) return number;
+  const Pipeline::Recipe& recipe = pipeline->recipe;
+  const auto layout = static_cast<std::uint32_t>(
+      std::ranges::find(tables.layouts, recipe.layout_handle) - tables.layouts.begin());
+  if (layout == tables.layouts.size()) tables.layouts.push_back(recipe.layout_handle);
+  work.kernels.push_back({layout, recipe.layout.places, recipe.layout.sets});
+  return number;
+}
+
+std::uint32_t GraphState::number_of(const std::shared_ptr<BindGroupState>& group) {
+  const auto [index, fresh] = intern(group, groups_, retained.groups);
+  if (fresh) {
+    first_groups_.push_back(work.group_count);
+    for (const auto& handle : group->handles) tables.groups.push_back(handle.get());
+    work.group_count = plan::count(tables.groups);
+  }
+  return first_groups_[index];
+}
+
 std::uint32_t GraphState::add_resource(plan::Resource resource) {
-  retained.buffers.emplace_back();
+  buffer_ids_.push_back(0);
+  tables.resources.emplace_back();
   work.resources.push_back(resource);
   return plan::count(work.resources) - 1;
 }
 
 void GraphState::clear() {
   id = fresh_id();
-  device = nullptr;
   mistake.reset();
   calls = 0;
   work.clear();
   locals.clear();
   retained.buffers.clear();
-  retained.kernels.clear();
+  retained.pipelines.clear();
   retained.groups.clear();
-  tables.kernels.clear();
+  tables.resources.clear();
   tables.layouts.clear();
   tables.groups.clear();
   data.clear();
   data_resource = plan::kNone;
+  buffer_ids_.clear();
+  first_groups_.clear();
   buffers_.clear();
-  kernels_.clear();
+  pipelines_.clear();
   groups_.clear();
-}
-
-void GraphState::list_resources(std::vector<HalyardResource>& resources) const {
-  resources.clear();
-  for (const auto& buffer : retained.buffers) {
-    resources.push_back({.buffer = buffer ? buffer->memory.buffer.get() : nullptr});
-  }
+  device = nullptr;  // Last, as pipelines do not keep it alive.
 }
 
 void GraphState::add_fixed_buffers_to(plan::Footprint& footprint) const {
   for (const plan::Use& use : work.uses) {
-    if (const auto& buffer = retained.buffers[use.resource]) {
-      footprint.add({buffer->id, use.begin, use.end}, use.access);
+    if (const std::uint64_t buffer = buffer_ids_[use.resource]; buffer != 0) {
+      footprint.add({buffer, use.begin, use.end}, use.access);
     }
   }
   if (std::ranges::any_of(work.commands, &plan::Command::touches_everything)) {
@@ -162,8 +172,8 @@ Result<const GraphState*> runnable(const Graph& graph, const DeviceState& device
   return state;
 }
 
-Result<> check_queue(const Tables& tables, Queue queue) {
-  if (queue != Queue::transfer || tables.kernels.empty()) return {};
+Result<> check_queue(const Retained& retained, Queue queue) {
+  if (queue != Queue::transfer || retained.pipelines.empty()) return {};
   return fail(ErrorCode::invalid_argument,
               {"the transfer queue takes only copies and fills, and this has a dispatch"});
 }
@@ -180,7 +190,7 @@ Graph::~Graph() = default;
 Slot Graph::slot(std::string_view label, std::uint64_t size) {
   return Internals::change(*this, [&](GraphState& graph) {
     return declare<Slot>(graph, Locals::Kind::slot, label,
-                         {.resource = graph.add_resource({.size = size}), .size = size});
+                         {.resource = graph.add_resource({}), .size = size});
   });
 }
 
@@ -199,7 +209,6 @@ Range Graph::data(Bytes bytes) {
         graph.data.size(), graph.device ? graph.device->planning.heaps.alignment : kAnyAlignment);
     graph.data.resize(offset);
     graph.data.insert(graph.data.end(), bytes.begin(), bytes.end());
-    graph.work.resources[graph.data_resource].size = graph.data.size();
     return declare<Range>(
         graph, Locals::Kind::data, {},
         {.resource = graph.data_resource, .offset = offset, .size = bytes.size()});

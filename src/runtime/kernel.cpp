@@ -1,9 +1,9 @@
 #include "runtime/kernel.hpp"
 
-#include "plan/layout.hpp"
+#include "bundle/check.hpp"
 #include "runtime/device.hpp"
 #include "runtime/internals.hpp"
-#include "runtime/specialisation.hpp"
+#include "runtime/variant_choice.hpp"
 
 namespace halyard {
 namespace detail {
@@ -13,38 +13,71 @@ std::string_view name_of(const BindingInfo& binding) {
   return binding.names.empty() ? std::string_view() : binding.names.front();
 }
 
-Result<> build(KernelState& kernel, const KernelDesc& desc) {
+Result<> adopt_raw(KernelState& kernel, const KernelDesc& desc, const EntryPoint& stated) {
+  if (desc.bundle || !desc.entry.empty()) {
+    return fail(ErrorCode::invalid_argument,
+                {"it has both a raw entry point and a bundle or entry"});
+  }
+  EntryPoint& entry = kernel.raw.emplace(stated);
+  if (entry.name.empty()) entry.name = desc.label.empty() ? "raw" : desc.label;
+  if (const auto problem = bundle::find_inconsistency({&entry, 1})) {
+    return fail(ErrorCode::invalid_argument, {*problem});
+  }
+  for (Variant& variant : entry.variants) {
+    if (variant.code.empty() == (variant.native == nullptr)) {
+      return fail(ErrorCode::invalid_argument,
+                  {Name{"variant", variant.name}, " must have either code or a native object"});
+    }
+    variant.code = kernel.raw_code.emplace_back(variant.code.begin(), variant.code.end());
+    if (variant.symbol.empty()) variant.symbol = "main";
+  }
+  kernel.entry = &entry;
+  return {};
+}
+
+Result<> find_entry_point(KernelState& kernel, const KernelDesc& desc) {
+  if (desc.raw) {
+    HALYARD_TRY(adopt_raw(kernel, desc, *desc.raw));
+  } else {
+    const auto entry = desc.bundle.find(desc.entry);
+    HALYARD_TRY(entry);
+    kernel.bundle = desc.bundle;
+    kernel.entry = *entry;
+  }
+  if (kernel.label.empty()) kernel.label = kernel.entry->name;
+  if (kernel.entry->stage == Stage::compute) return {};
+  return fail(ErrorCode::invalid_argument,
+              {Name{"entry point", kernel.entry->name}, " is not of the compute stage"});
+}
+
+Result<> set_up(KernelState& kernel, const KernelDesc& desc) {
   DeviceState& device = *kernel.device;
-  const auto specialised = specialise(*kernel.entry, desc, device.info);
-  HALYARD_TRY(specialised);
-  const Variant& variant = *specialised->variant;
-  kernel.variant = &variant;
-  kernel.group_size = specialised->group_size;
+  HALYARD_TRY(find_entry_point(kernel, desc));
+  const auto variant = choose_variant(*kernel.entry, device.info, kernel.choice);
+  HALYARD_TRY(variant);
+  kernel.variant = *variant;
+  auto specialisation = specialise(*kernel.entry, desc, device.info);
+  HALYARD_TRY(specialisation);
 
   const Limits& limits = device.info.limits;
-  const plan::LayoutShape shape = plan::canonical_shape(
-      plan::needs_of(*kernel.entry),
+  plan::KernelLayout layout = plan::layout_for(
+      *kernel.entry, **variant,
       {limits.max_storage_bindings, limits.max_uniform_bindings, limits.max_push_size});
-  const auto layout = device.layout(shape);
-  HALYARD_TRY(layout);
-  kernel.layout = *layout;
-  kernel.places = plan::places_of(*kernel.entry, shape);
-
-  const std::vector<std::uint32_t> code = plan::renumber(variant, kernel.places);
-  auto handle = device.create_kernel(
-      {.struct_size = sizeof(HalyardKernelDesc),
-       .subgroup_size = specialised->subgroup_size,
-       .label = kernel.label.c_str(),
-       .format = variant.format.c_str(),
-       .code = code.data(),
-       .code_size = variant.code.size(),
-       .symbol = variant.symbol.c_str(),
-       .constants = abi::array_of(specialised->constants),
-       .layout = kernel.layout,
-       .places = abi::array_of(kernel.places),
-       .group_size = {kernel.group_size[0], kernel.group_size[1], kernel.group_size[2]}});
-  HALYARD_TRY(handle);
-  kernel.handle = std::move(*handle);
+  if (device.planning.sets && !layout.sets.empty() && layout.sets.back() >= limits.max_sets) {
+    return fail(ErrorCode::limit_exceeded, {"it uses set ", layout.sets.back(),
+                                            " and has no binding sites to renumber it by, ",
+                                            "and the device's max_sets is ", limits.max_sets});
+  }
+  const auto layout_handle = device.layout(layout);
+  HALYARD_TRY(layout_handle);
+  kernel.pipeline =
+      device.pipelines.find_or_add(**variant, {.label = kernel.label,
+                                               .symbol = (*variant)->symbol,
+                                               .specialisation = std::move(*specialisation),
+                                               .layout = std::move(layout),
+                                               .layout_handle = *layout_handle});
+  if (desc.build == Build::now) HALYARD_TRY(kernel.pipeline->build());
+  if (desc.build == Build::background) device.builder.start(kernel.pipeline);
   return {};
 }
 
@@ -80,14 +113,10 @@ using namespace detail;
 
 Result<Kernel> Device::create_kernel(const KernelDesc& desc) const {
   return with_device(state_, [&]() -> Result<Kernel> {
-    const auto entry = desc.bundle.find(desc.entry);
-    if (!entry) return fail({Name{"kernel", desc.label}}, entry.error());
-    auto kernel = std::make_shared<KernelState>(
-        KernelState{.device = state_,
-                    .label = std::string(desc.label.empty() ? (*entry)->name : desc.label),
-                    .bundle = desc.bundle,
-                    .entry = *entry});
-    if (auto built = build(*kernel, desc); !built) return fail({kernel->name()}, built.error());
+    auto kernel = std::make_shared<KernelState>();
+    kernel->device = state_;
+    kernel->label = desc.label;
+    if (auto done = set_up(*kernel, desc); !done) return fail({kernel->name()}, done.error());
     return Internals::wrap<Kernel>(std::move(kernel));
   });
 }
@@ -104,8 +133,32 @@ const Variant& Kernel::variant() const {
   return state_ ? *state_->variant : kNothing;
 }
 
+const VariantChoice& Kernel::choice() const {
+  static const VariantChoice kNothing;
+  return state_ ? state_->choice : kNothing;
+}
+
+Result<bool> Kernel::poll() const {
+  return guarded([&]() -> Result<bool> {
+    if (!state_) return empty_handle("Kernel");
+    auto built = state_->pipeline->poll();
+    if (!built) return fail({state_->name()}, built.error());
+    return built;
+  });
+}
+
+Result<> Kernel::wait() const {
+  return guarded([&]() -> Result<> {
+    if (!state_) return empty_handle("Kernel");
+    if (auto built = state_->pipeline->build(); !built)
+      return fail({state_->name()}, built.error());
+    return {};
+  });
+}
+
 std::array<std::uint32_t, 3> Kernel::group_size() const {
-  return state_ ? state_->group_size : std::array<std::uint32_t, 3>{};
+  return state_ ? state_->pipeline->recipe.specialisation.group_size
+                : std::array<std::uint32_t, 3>{};
 }
 
 }  // namespace halyard

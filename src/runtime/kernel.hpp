@@ -1,27 +1,29 @@
 #pragma once
 
-#include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "halyard/binding.hpp"
 #include "runtime/failure.hpp"
-#include "runtime/owned.hpp"
+#include "runtime/pipeline.hpp"
 
 namespace halyard::detail {
 
 struct KernelState {
   std::shared_ptr<DeviceState> device;
   std::string label;
-  Bundle bundle;  ///< Holds the entry point.
+  /// One of these two holds the entry point.
+  Bundle bundle;
+  std::optional<EntryPoint> raw;
+  std::vector<std::vector<std::byte>> raw_code;
   const EntryPoint* entry = nullptr;
   const Variant* variant = nullptr;
-  std::array<std::uint32_t, 3> group_size{};
-  HalyardLayout* layout = nullptr;  ///< The device's own.
-  std::vector<HalyardPlace> places;
-  Owned<HalyardKernel> handle;
+  VariantChoice choice;
+  std::shared_ptr<Pipeline> pipeline;
 
+  const plan::KernelLayout& layout() const { return pipeline->recipe.layout; }
   Name name() const { return {"kernel", label}; }
 
   /// The list has one item for each binding, and leaves none empty that the kernel uses.

@@ -28,7 +28,7 @@ Result<> provide_heaps(DeviceState& device, Workspace& workspace) {
       heap = std::move(*grown);
       device.count({.transient_bytes = size});
     }
-    workspace.resources.push_back({.buffer = heap.buffer.get()});
+    workspace.tables.resources.push_back({.buffer = heap.buffer.get()});
   }
   return {};
 }
@@ -48,16 +48,17 @@ Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const G
 
   Counters counted;
   device.make_plan(graph.work, workspace.scratch, workspace.plan, counted);
-  graph.list_resources(workspace.resources);
-  workspace.slots.add_to(graph.locals, workspace.resources);
+  workspace.tables = graph.tables;
+  HALYARD_TRY(device.builder.finish(graph.retained.pipelines, workspace.tables.kernels));
+  workspace.slots.add_to(graph.locals, workspace.tables.resources);
   HALYARD_TRY(provide_heaps(device, workspace));
   if (!graph.data.empty()) {
     const auto staged = workspace.ring.stage(graph.data);
     HALYARD_TRY(staged);
-    workspace.resources[graph.data_resource] = *staged;
+    workspace.tables.resources[graph.data_resource] = *staged;
   }
 
-  auto point = workspace.run(lend(workspace.plan, graph.tables, workspace.resources, false));
+  auto point = workspace.run(lend(workspace.plan, workspace.tables, false));
   if (point && !graph.data.empty()) workspace.ring.hold_until(*point);
   return point;
 }
@@ -72,7 +73,7 @@ Result<Fence> Device::submit(const Graph& graph, const List<SlotBinding>& slots,
   return with_device(state_, [&]() -> Result<Fence> {
     const auto state = runnable(graph, *state_);
     HALYARD_TRY(state);
-    HALYARD_TRY(check_queue((*state)->tables, desc.queue));
+    HALYARD_TRY(check_queue((*state)->retained, desc.queue));
     const auto workspace = state_->workspaces.take(desc.queue);
     HALYARD_TRY(workspace);
     const auto point = run_once(*state_, **workspace, **state, slots);

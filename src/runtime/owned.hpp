@@ -13,6 +13,7 @@ class Retire {
 
   void operator()(HalyardBuffer* it) const { timeline_->retire(HALYARD_OBJECT_BUFFER, it); }
   void operator()(HalyardLayout* it) const { timeline_->retire(HALYARD_OBJECT_LAYOUT, it); }
+  void operator()(HalyardModule* it) const { timeline_->retire(HALYARD_OBJECT_MODULE, it); }
   void operator()(HalyardKernel* it) const { timeline_->retire(HALYARD_OBJECT_KERNEL, it); }
   void operator()(HalyardGroup* it) const { timeline_->retire(HALYARD_OBJECT_GROUP, it); }
   void operator()(HalyardRecording* it) const { timeline_->retire(HALYARD_OBJECT_RECORDING, it); }

@@ -51,13 +51,12 @@ struct ProgramState {
   const std::uint64_t graph_id_;
   const Locals locals_;
   Retained retained_;
-  Tables tables_;
   plan::Plan plan_;
   std::vector<Owned<HalyardGroup>> fixed_sets_;
   const std::shared_ptr<plan::Footprint> fixed_ = std::make_shared<plan::Footprint>();
 
   std::mutex mutex_;  ///< For the rest.
-  std::vector<HalyardResource> resources_;
+  Tables tables_;
   BoundSlots bound_;
   std::vector<Recording> recordings_;  ///< The least recently used first.
   Counters totals_;
@@ -71,9 +70,9 @@ Result<> ProgramState::compile(const GraphState& graph) {
   }
   if (plan_.commands.empty()) return {};
   totals_.pipeline_layouts = device_->planning.sets ? tables_.layouts.size() : 0;
-  totals_.native_pipelines = tables_.kernels.size();
+  totals_.native_pipelines = retained_.pipelines.size();
 
-  graph.list_resources(resources_);
+  HALYARD_TRY(device_->builder.finish(retained_.pipelines, tables_.kernels));
   graph.add_fixed_buffers_to(*fixed_);
   HALYARD_TRY(provide_memory(graph));
   fixed_->seal();
@@ -99,14 +98,14 @@ Result<> ProgramState::provide_memory(const GraphState& graph) {
     const auto data =
         provide({.label = join({"data of ", name()}), .data = graph.data}, Access::read);
     HALYARD_TRY(data);
-    resources_[graph.data_resource] = *data;
+    tables_.resources[graph.data_resource] = *data;
   }
   for (const std::uint64_t size : plan_.heap_sizes) {
     const auto heap =
         provide({.label = join({"transients of ", name()}), .size = size, .uninitialized = true},
                 Access::read_write);
     HALYARD_TRY(heap);
-    resources_.push_back(*heap);
+    tables_.resources.push_back(*heap);
     totals_.transient_bytes += size;
   }
   device_->count({.transient_bytes = totals_.transient_bytes});
@@ -119,12 +118,12 @@ Result<> ProgramState::write_fixed_sets() {
     if (set.group != plan::kNone) continue;
     const auto descriptors = plan::slice(plan_.descriptors, set.descriptors);
     if (std::ranges::any_of(descriptors, [&](const HalyardDescriptor& descriptor) {
-          return resources_[descriptor.range.resource].buffer == nullptr;
+          return tables_.resources[descriptor.range.resource].buffer == nullptr;
         })) {
       continue;
     }
     auto group = device_->create_group(tables_.layouts[set.layout], set.set, descriptors,
-                                       resources_, totals_);
+                                       tables_.resources, totals_);
     HALYARD_TRY(group);
     set.group = plan::count(tables_.groups);
     set.descriptors = {};
@@ -135,7 +134,7 @@ Result<> ProgramState::write_fixed_sets() {
 }
 
 Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue queue) {
-  HALYARD_TRY(check_queue(tables_, queue));
+  HALYARD_TRY(check_queue(retained_, queue));
   const auto on = device_->backend_queue(queue);
   HALYARD_TRY(on);
   HALYARD_TRY(device_->timeline.wait_for_room(*on));
@@ -179,10 +178,9 @@ Result<> ProgramState::add_recording(std::uint32_t queue) {
   auto handle = free_handle(queue);
   HALYARD_TRY(handle);
   recording.handle = std::move(*handle);
-  bound_.add_to(locals_, resources_);
+  bound_.add_to(locals_, tables_.resources);
   Counters counted;
-  HALYARD_TRY(
-      device_->record(recording.handle.get(), lend(plan_, tables_, resources_, true), counted));
+  HALYARD_TRY(device_->record(recording.handle.get(), lend(plan_, tables_, true), counted));
   totals_ += counted;
   last_recorded_ = counted;
   recordings_.push_back(std::move(recording));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 
 #include "plan/layout.hpp"
 #include "runtime/failure.hpp"
@@ -10,23 +9,6 @@
 
 namespace halyard::detail {
 namespace {
-
-Result<const Variant*> choose_variant(const EntryPoint& entry, const DeviceInfo& device) {
-  std::string reasons;
-  for (const Variant& variant : entry.variants) {
-    std::vector<std::string> missing;
-    if (std::ranges::count(device.shader_formats, variant.format) == 0) {
-      missing.push_back("the format " + variant.format);
-    } else {
-      std::ranges::copy_if(variant.capabilities, std::back_inserter(missing),
-                           [&](const std::string& name) { return !device.has(name); });
-    }
-    if (missing.empty()) return &variant;
-    reasons +=
-        join({"; ", Name{"variant", variant.name}, " needs ", listed(missing, std::identity())});
-  }
-  return fail(ErrorCode::unsupported, {device.name, " can run none of its variants", reasons});
-}
 
 std::string name_of(const ConstantInfo& constant) {
   if (constant.name.empty()) return join({"id ", constant.id});
@@ -132,18 +114,12 @@ Result<std::uint32_t> subgroup_size_for(std::uint32_t size, std::uint64_t invoca
 
 Result<Specialisation> specialise(const EntryPoint& entry, const KernelDesc& desc,
                                   const DeviceInfo& device) {
-  if (entry.stage != Stage::compute) {
-    return fail(ErrorCode::invalid_argument,
-                {Name{"entry point", entry.name}, " is not of the compute stage"});
-  }
-  const auto variant = choose_variant(entry, device);
-  HALYARD_TRY(variant);
   const auto constants = convert_constants(entry, desc.constants);
   HALYARD_TRY(constants);
   const Limits& limits = device.limits;
   HALYARD_TRY(check_interface(entry, limits));
 
-  Specialisation result{.variant = *variant, .constants = *constants};
+  Specialisation result{.constants = *constants};
   std::uint64_t invocations = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::uint64_t size = evaluate(entry.group_size[axis], *constants);

@@ -11,13 +11,12 @@ namespace halyard::detail {
 
 /// An entry point as one device will run it with one set of constants.
 struct Specialisation {
-  const Variant* variant = nullptr;
   std::vector<HalyardConstant> constants;
   std::array<std::uint32_t, 3> group_size{};
   std::uint32_t subgroup_size = 0;  ///< To require of the backend, or zero.
 };
 
-/// Chooses the variant, converts the constants, and checks the result against the device.
+/// Converts the constants, and checks the result against the device.
 Result<Specialisation> specialise(const EntryPoint& entry, const KernelDesc& desc,
                                   const DeviceInfo& device);
 

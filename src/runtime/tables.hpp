@@ -9,13 +9,13 @@ namespace halyard::detail {
 
 /// The backend's objects behind the numbers in a plan. It owns none of them.
 struct Tables {
+  std::vector<HalyardResource> resources;
   std::vector<HalyardKernel*> kernels;
   std::vector<HalyardLayout*> layouts;
   std::vector<HalyardGroup*> groups;
 };
 
-inline HalyardPlan lend(const plan::Plan& plan, const Tables& tables,
-                        const std::vector<HalyardResource>& resources, bool replayed) {
+inline HalyardPlan lend(const plan::Plan& plan, const Tables& tables, bool replayed) {
   using abi::array_of;
   return {.struct_size = sizeof(HalyardPlan),
           .replayed = replayed,
@@ -27,7 +27,7 @@ inline HalyardPlan lend(const plan::Plan& plan, const Tables& tables,
           .binds = array_of(plan.binds),
           .sets = array_of(plan.sets),
           .descriptors = array_of(plan.descriptors),
-          .resources = array_of(resources),
+          .resources = array_of(tables.resources),
           .kernels = array_of(tables.kernels),
           .layouts = array_of(tables.layouts),
           .groups = array_of(tables.groups)};

@@ -9,6 +9,7 @@
 #include "runtime/owned.hpp"
 #include "runtime/ring.hpp"
 #include "runtime/slots.hpp"
+#include "runtime/tables.hpp"
 
 namespace halyard::detail {
 
@@ -32,7 +33,7 @@ class Workspace {
   std::vector<Allocation> heaps;
   plan::Scratch scratch;
   plan::Plan plan;
-  std::vector<HalyardResource> resources;
+  Tables tables;
   BoundSlots slots;
 
  private:

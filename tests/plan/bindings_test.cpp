@@ -91,7 +91,7 @@ TEST(Layout, RenumbersUsedBindingsByKindAndLeavesUnusedOnes) {
   const std::array<std::uint32_t, 6> code{7, 7, 8, 8, 9, 9};
   const Variant variant{.code = bytes_of(code), .binding_sites = {{0, 0, 1}, {1, 2, 3}, {2, 4, 5}}};
   EXPECT_EQ(needs_of(entry), (LayoutShape{1, 1, 0}));
-  EXPECT_THAT(renumber(variant, places_of(entry, {16, 4, 256})),
+  EXPECT_THAT(renumber(variant, layout_for(entry, variant, kGenerous).places),
               testing::ElementsAre(0, 16, 8, 8, 0, 0));
 }
 

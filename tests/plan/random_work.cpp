@@ -8,10 +8,13 @@ namespace {
 
 constexpr std::array<HalyardPlace, 3> kPlaces{{{.binding = 0}, {.binding = 1}, {.binding = 2}}};
 
+constexpr std::array<std::uint32_t, 1> kSets{0};
+
 /// Kernel n has n % 4 bindings, and the last four have another layout.
 void add_kernels(Work& work) {
   for (std::uint32_t kernel = count(work.kernels); kernel < 12; ++kernel) {
-    work.kernels.push_back({kernel / 8, std::span(kPlaces).first(kernel % 4)});
+    work.kernels.push_back({kernel / 8, std::span(kPlaces).first(kernel % 4),
+                            std::span(kSets).first(kernel % 4 > 0 ? 1 : 0)});
   }
 }
 

@@ -39,7 +39,8 @@ constexpr HalyardDeviceInfo kDefaultInfo{.name = "Fake GPU",
                                          .max_workgroup_memory = 1024,
                                          .min_subgroup_size = 8,
                                          .max_subgroup_size = 8,
-                                         .max_subgroups_per_group = 4};
+                                         .max_subgroups_per_group = 4,
+                                         .max_sets = 4};
 
 }  // namespace
 
@@ -168,6 +169,14 @@ struct FakeCalls {
     return HALYARD_OK;
   }
 
+  static HalyardStatus create_module(HalyardDevice*, const HalyardModuleDesc*,
+                                     HalyardModule** module, HalyardError* error) {
+    const Call call("create_module");
+    if (const auto status = call.status(error)) return status;
+    add(HALYARD_OBJECT_MODULE, module);
+    return HALYARD_OK;
+  }
+
   static HalyardStatus create_kernel(HalyardDevice*, const HalyardKernelDesc* desc,
                                      HalyardKernel** kernel, HalyardError* error) {
     const Call call("create_kernel");
@@ -175,6 +184,7 @@ struct FakeCalls {
     if (fake->info.plan_parts & HALYARD_PLAN_SETS) {
       find_object(fake->objects_, desc->layout, HALYARD_OBJECT_LAYOUT);
     }
+    find_object(fake->objects_, desc->module, HALYARD_OBJECT_MODULE);
     add(HALYARD_OBJECT_KERNEL, kernel);
     return HALYARD_OK;
   }
@@ -305,6 +315,7 @@ const HalyardBackend& FakeBackend::table() {
                                          .query_heap = FakeCalls::query_heap,
                                          .create_buffer = FakeCalls::create_buffer,
                                          .create_layout = FakeCalls::create_layout,
+                                         .create_module = FakeCalls::create_module,
                                          .create_kernel = FakeCalls::create_kernel,
                                          .create_group = FakeCalls::create_group,
                                          .create_recording = FakeCalls::create_recording,

@@ -100,6 +100,7 @@ void describe_limits(const Properties& properties, HalyardDeviceInfo& info) {
   info.max_storage_bindings =
       std::min({limits.maxPerStageDescriptorStorageBuffers, limits.maxDescriptorSetStorageBuffers,
                 both - info.max_uniform_bindings});
+  info.max_sets = limits.maxBoundDescriptorSets;
   info.max_push_size = limits.maxPushConstantsSize;
 
   std::ranges::copy(limits.maxComputeWorkGroupCount, info.max_groups);
@@ -135,6 +136,13 @@ Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
   const Properties& properties = support.properties;
   driver_ = std::string(properties.v12.driverName) + " " + properties.v12.driverInfo + ", Vulkan " +
             version_text(properties.v10.apiVersion);
+  // Drivers have been known to keep their cache's UUID across versions that do not get along.
+  const VkPhysicalDeviceProperties& v10 = properties.v10;
+  cache_key_ = driver_;
+  for (const auto number : {v10.vendorID, v10.deviceID, v10.driverVersion}) {
+    cache_key_ += " " + std::to_string(number);
+  }
+  for (const std::uint8_t byte : v10.pipelineCacheUUID) cache_key_ += " " + std::to_string(byte);
 }
 
 HalyardDeviceInfo Adapter::describe() const {
@@ -148,7 +156,8 @@ HalyardDeviceInfo Adapter::describe() const {
                          .robustness = robustness_of(support.features),
                          .plan_parts = HALYARD_PLAN_SETS,
                          .capabilities = abi::array_of(capabilities_),
-                         .shader_formats = abi::array_of(kFormats)};
+                         .shader_formats = abi::array_of(kFormats),
+                         .cache_key = cache_key_.c_str()};
   describe_memory(memory, info);
   describe_limits(support.properties, info);
   return info;

@@ -31,6 +31,7 @@ class Adapter {
 
  private:
   std::string driver_;
+  std::string cache_key_;
   std::vector<const char*> capabilities_;
 };
 

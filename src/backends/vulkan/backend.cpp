@@ -73,6 +73,11 @@ HalyardStatus create_layout(HalyardDevice* device, const HalyardLayoutDesc* desc
   return make<Layout>(out, error, from_abi(device), *desc);
 }
 
+HalyardStatus create_module(HalyardDevice* device, const HalyardModuleDesc* desc,
+                            HalyardModule** out, HalyardError* error) {
+  return make<Module>(out, error, from_abi(device), *desc);
+}
+
 HalyardStatus create_kernel(HalyardDevice* device, const HalyardKernelDesc* desc,
                             HalyardKernel** out, HalyardError* error) {
   return make<Kernel>(out, error, from_abi(device), *desc);
@@ -93,6 +98,7 @@ void destroy(HalyardDevice* /*device*/, std::uint32_t type, void* object) {
   switch (type) {
     case HALYARD_OBJECT_BUFFER: delete static_cast<Buffer*>(object); break;
     case HALYARD_OBJECT_LAYOUT: delete static_cast<Layout*>(object); break;
+    case HALYARD_OBJECT_MODULE: delete static_cast<Module*>(object); break;
     case HALYARD_OBJECT_KERNEL: delete static_cast<Kernel*>(object); break;
     case HALYARD_OBJECT_GROUP: delete static_cast<Set*>(object); break;
     case HALYARD_OBJECT_RECORDING: delete static_cast<Recording*>(object); break;
@@ -123,6 +129,17 @@ HalyardStatus wait(HalyardDevice* device, HalyardPoint point, std::uint64_t time
   return in_time ? status : report(HALYARD_TIMEOUT, "the time ran out", error);
 }
 
+HalyardStatus export_cache(HalyardDevice* device,
+                           void (*receive)(void*, const void*, std::uint64_t), void* context,
+                           HalyardError* error) {
+  return attempt(error, [&] {
+    const std::vector<std::byte> bytes = from_abi(device).export_cache();
+    receive(context, bytes.data(), bytes.size());
+  });
+}
+
+void* native(HalyardDevice* device, const char* name) { return from_abi(device).native(name); }
+
 constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .abi_version = HALYARD_BACKEND_ABI_VERSION,
                                   .name = "vulkan",
@@ -134,6 +151,7 @@ constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .query_heap = query_heap,
                                   .create_buffer = create_buffer,
                                   .create_layout = create_layout,
+                                  .create_module = create_module,
                                   .create_kernel = create_kernel,
                                   .create_group = create_group,
                                   .create_recording = create_recording,
@@ -141,7 +159,9 @@ constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .record = record,
                                   .submit = submit,
                                   .poll = poll,
-                                  .wait = wait};
+                                  .wait = wait,
+                                  .export_cache = export_cache,
+                                  .native = native};
 
 }  // namespace
 

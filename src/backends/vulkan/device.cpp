@@ -76,6 +76,13 @@ Device::Device(const Instance& owner, const HalyardDeviceDesc& desc)
           .api_version = adapter.support.api_version}},
       allocator(create_allocator(*this), vmaDestroyAllocator) {
   for (const QueuePlace& place : queues_for(adapter, desc)) queues.emplace_back(vk, place);
+  if (desc.keep_cache != 0) {
+    cache = create(handle.get(), vk.CreatePipelineCache, vk.DestroyPipelineCache,
+                   VkPipelineCacheCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                             .initialDataSize = desc.cache_size,
+                                             .pInitialData = desc.cache},
+                   "vkCreatePipelineCache");
+  }
 }
 
 Device::~Device() { vk.DeviceWaitIdle(handle.get()); }
@@ -104,6 +111,21 @@ void Device::set_label(VkObjectType type, void* object, const char* label) const
       .objectHandle = reinterpret_cast<std::uintptr_t>(object),
       .pObjectName = label};
   instance.vk.SetDebugUtilsObjectNameEXT(handle.get(), &info);  // The object works without a name.
+}
+
+std::vector<std::byte> Device::export_cache() const {
+  return enumerate<std::byte, std::size_t>("vkGetPipelineCacheData", [&](auto size, auto bytes) {
+    return vk.GetPipelineCacheData(handle.get(), cache.get(), size, bytes);
+  });
+}
+
+void* Device::native(std::string_view name) const {
+  if (name == "VkDevice") return handle.get();
+  if (name == "VkPhysicalDevice") return adapter.handle;
+  if (name == "VkInstance") return instance.handle.get();
+  if (name == "vkGetInstanceProcAddr")
+    return reinterpret_cast<void*>(instance.loader.find.in_instance);
+  return nullptr;
 }
 
 VkBuffer Device::byte_table(HalyardCounters& counters) {

@@ -23,6 +23,9 @@ struct Device {
   bool describe_heap(std::uint32_t index, HalyardHeap& heap) const;
   /// Names an object for debuggers and validation messages.
   void set_label(VkObjectType type, void* object, const char* label) const noexcept;
+  std::vector<std::byte> export_cache() const;
+  /// Null for a name other than those in halyard/vulkan.hpp.
+  void* native(std::string_view name) const;
   /// A buffer that holds the byte n at offset n, made on first use.
   VkBuffer byte_table(HalyardCounters& counters);
 
@@ -32,7 +35,8 @@ struct Device {
   RootOwner<VkDevice> handle;
   DeviceFunctions vk;
   std::unique_ptr<VmaAllocator_T, void (*)(VmaAllocator)> allocator;
-  std::vector<Queue> queues;  ///< By HALYARD_QUEUE_*.
+  std::vector<Queue> queues;     ///< By HALYARD_QUEUE_*.
+  Owner<VkPipelineCache> cache;  ///< Empty unless it is to be exported.
 
  private:
   std::mutex byte_table_mutex_;

@@ -26,11 +26,11 @@ inline void check(VkResult result, const char* call) {
 }
 
 /// Runs one of Vulkan's two-call enumerations; `list` takes the count and the array.
-template <class T, class List>
+template <class T, class Count = std::uint32_t, class List>
 std::vector<T> enumerate(const char* call, List list) {
   std::vector<T> items;
   for (VkResult result = VK_INCOMPLETE; result == VK_INCOMPLETE;) {
-    std::uint32_t count = 0;
+    Count count = 0;
     check(list(&count, nullptr), call);
     items.resize(count);
     if (count == 0) break;

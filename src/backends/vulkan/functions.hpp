@@ -87,6 +87,7 @@ struct DeviceFunctions {
   PFN_vkCreateComputePipelines CreateComputePipelines = find("vkCreateComputePipelines");
   PFN_vkCreateDescriptorPool CreateDescriptorPool = find("vkCreateDescriptorPool");
   PFN_vkCreateDescriptorSetLayout CreateDescriptorSetLayout = find("vkCreateDescriptorSetLayout");
+  PFN_vkCreatePipelineCache CreatePipelineCache = find("vkCreatePipelineCache");
   PFN_vkCreatePipelineLayout CreatePipelineLayout = find("vkCreatePipelineLayout");
   PFN_vkCreateSemaphore CreateSemaphore = find("vkCreateSemaphore");
   PFN_vkCreateShaderModule CreateShaderModule = find("vkCreateShaderModule");
@@ -95,6 +96,7 @@ struct DeviceFunctions {
   PFN_vkDestroyDescriptorSetLayout DestroyDescriptorSetLayout =
       find("vkDestroyDescriptorSetLayout");
   PFN_vkDestroyPipeline DestroyPipeline = find("vkDestroyPipeline");
+  PFN_vkDestroyPipelineCache DestroyPipelineCache = find("vkDestroyPipelineCache");
   PFN_vkDestroyPipelineLayout DestroyPipelineLayout = find("vkDestroyPipelineLayout");
   PFN_vkDestroySemaphore DestroySemaphore = find("vkDestroySemaphore");
   PFN_vkDestroyShaderModule DestroyShaderModule = find("vkDestroyShaderModule");
@@ -102,6 +104,7 @@ struct DeviceFunctions {
   PFN_vkEndCommandBuffer EndCommandBuffer = find("vkEndCommandBuffer");
   PFN_vkGetBufferDeviceAddress GetBufferDeviceAddress = find("vkGetBufferDeviceAddress");
   PFN_vkGetDeviceQueue GetDeviceQueue = find("vkGetDeviceQueue");
+  PFN_vkGetPipelineCacheData GetPipelineCacheData = find("vkGetPipelineCacheData");
   PFN_vkGetSemaphoreCounterValue GetSemaphoreCounterValue = find("vkGetSemaphoreCounterValue");
   PFN_vkResetCommandPool ResetCommandPool = find("vkResetCommandPool");
   PFN_vkUpdateDescriptorSets UpdateDescriptorSets = find("vkUpdateDescriptorSets");

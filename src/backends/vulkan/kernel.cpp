@@ -11,15 +11,25 @@ namespace halyard::vulkan {
 static_assert(std::endian::native == std::endian::little,
               "a constant is the low bytes of its bits");
 
+Module::Module(const Device& device, const HalyardModuleDesc& desc)
+    : handle_(static_cast<VkShaderModule>(desc.native)) {
+  if (handle_ != VK_NULL_HANDLE) return;
+  constexpr std::uint32_t kMagic = 0x07230203;
+  constexpr std::uint64_t kHeaderSize = 20;
+  const auto* words = static_cast<const std::uint32_t*>(desc.code);
+  if (desc.code_size < kHeaderSize || desc.code_size % 4 != 0 || words[0] != kMagic) {
+    throw Failure(HALYARD_INVALID_SHADER, "its code is not SPIR-V in the host's byte order");
+  }
+  owner_ = create(device.handle.get(), device.vk.CreateShaderModule, device.vk.DestroyShaderModule,
+                  VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = desc.code_size,
+                                           .pCode = words},
+                  "vkCreateShaderModule");
+  handle_ = owner_.get();
+}
+
 Kernel::Kernel(const Device& device, const HalyardKernelDesc& desc)
     : layout_(from_abi(desc.layout).handle()) {
-  const Owner<VkShaderModule> module =
-      create(device.handle.get(), device.vk.CreateShaderModule, device.vk.DestroyShaderModule,
-             VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = desc.code_size,
-                                      .pCode = static_cast<const std::uint32_t*>(desc.code)},
-             "vkCreateShaderModule");
-
   std::vector<VkSpecializationMapEntry> entries;
   std::vector<std::uint64_t> values;
   for (const HalyardConstant& constant : abi::Items<HalyardConstant>(desc.constants)) {
@@ -33,7 +43,7 @@ Kernel::Kernel(const Device& device, const HalyardKernelDesc& desc)
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = module.get(),
+                .module = from_abi(desc.module).handle(),
                 .pName = desc.symbol,
                 .pSpecializationInfo = &constants},
       .layout = layout_};
@@ -50,7 +60,7 @@ Kernel::Kernel(const Device& device, const HalyardKernelDesc& desc)
   }
 
   VkPipeline pipeline = VK_NULL_HANDLE;
-  check(device.vk.CreateComputePipelines(device.handle.get(), VK_NULL_HANDLE, 1, &info, nullptr,
+  check(device.vk.CreateComputePipelines(device.handle.get(), device.cache.get(), 1, &info, nullptr,
                                          &pipeline),
         "vkCreateComputePipelines");
   pipeline_ = {pipeline, {device.vk.DestroyPipeline, device.handle.get()}};

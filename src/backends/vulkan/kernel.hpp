@@ -5,6 +5,17 @@
 
 namespace halyard::vulkan {
 
+class Module {
+ public:
+  Module(const Device& device, const HalyardModuleDesc& desc);
+
+  VkShaderModule handle() const { return handle_; }
+
+ private:
+  VkShaderModule handle_;
+  Owner<VkShaderModule> owner_;  ///< Empty if the module is the user's.
+};
+
 class Kernel {
  public:
   Kernel(const Device& device, const HalyardKernelDesc& desc);

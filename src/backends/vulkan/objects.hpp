@@ -10,6 +10,7 @@ struct Instance;
 struct Device;
 class Buffer;
 class Layout;
+class Module;
 class Kernel;
 class Set;
 class Recording;
@@ -18,6 +19,7 @@ inline Instance& from_abi(HalyardInstance* it) { return *reinterpret_cast<Instan
 inline Device& from_abi(HalyardDevice* it) { return *reinterpret_cast<Device*>(it); }
 inline Buffer& from_abi(HalyardBuffer* it) { return *reinterpret_cast<Buffer*>(it); }
 inline Layout& from_abi(HalyardLayout* it) { return *reinterpret_cast<Layout*>(it); }
+inline Module& from_abi(HalyardModule* it) { return *reinterpret_cast<Module*>(it); }
 inline Kernel& from_abi(HalyardKernel* it) { return *reinterpret_cast<Kernel*>(it); }
 inline Set& from_abi(HalyardGroup* it) { return *reinterpret_cast<Set*>(it); }
 inline Recording& from_abi(HalyardRecording* it) { return *reinterpret_cast<Recording*>(it); }

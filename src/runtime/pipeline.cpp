@@ -1,0 +1,59 @@
+#include "runtime/pipeline.hpp"
+
+#include "runtime/device.hpp"
+
+namespace halyard::detail {
+
+Result<HalyardModule*> Module::build(DeviceState& device) {
+  const std::scoped_lock lock(mutex_);
+  if (handle_) return handle_.get();
+  auto handle = device.create_module({.struct_size = sizeof(HalyardModuleDesc),
+                                      .format = format_.c_str(),
+                                      .code = code_.data(),
+                                      .code_size = code_size_,
+                                      .native = native_});
+  HALYARD_TRY(handle);
+  handle_ = std::move(*handle);
+  code_ = std::vector<std::uint32_t>();
+  return handle_.get();
+}
+
+Result<HalyardKernel*> Pipeline::build() {
+  const std::scoped_lock lock(building_);
+  if (handle_) return handle_.get();
+  Result<> created = guarded([&] { return create(); });
+  if (created) return built_ = handle_.get();
+
+  const std::scoped_lock failure_lock(failure_mutex_);
+  failure_ = std::move(created).error();
+  return std::unexpected(*failure_);
+}
+
+Result<bool> Pipeline::poll() {
+  if (built() != nullptr) return true;
+  const std::scoped_lock lock(failure_mutex_);
+  if (failure_) return std::unexpected(*failure_);
+  return false;
+}
+
+Result<> Pipeline::create() {
+  HALYARD_TRY(device_.timeline.check_alive());
+  const auto module = recipe.module->build(device_);
+  HALYARD_TRY(module);
+  const auto& [constants, group_size, subgroup_size] = recipe.specialisation;
+  auto handle =
+      device_.create_kernel({.struct_size = sizeof(HalyardKernelDesc),
+                             .subgroup_size = subgroup_size,
+                             .label = recipe.label.c_str(),
+                             .module = *module,
+                             .symbol = recipe.symbol.c_str(),
+                             .constants = abi::array_of(constants),
+                             .layout = recipe.layout_handle,
+                             .places = abi::array_of(recipe.layout.places),
+                             .group_size = {group_size[0], group_size[1], group_size[2]}});
+  HALYARD_TRY(handle);
+  handle_ = std::move(*handle);
+  return {};
+}
+
+}  // namespace halyard::detail
