@@ -2,20 +2,13 @@
 
 #include <array>
 #include <cstdio>
-#include <halyard/compiler.hpp>
 #include <halyard/halyard.hpp>
 
-constexpr const char* kSquare = R"(#version 450
-layout(local_size_x = 4) in;
-layout(binding = 0) readonly buffer X { int x[]; };
-layout(binding = 1) writeonly buffer Y { int y[]; };
-void main() { uint i = gl_GlobalInvocationID.x; y[i] = x[i] * x[i]; }
-)";
+#include "shaders.hpp"  // from halyard_add_shaders, which packs shaders/square.comp
 
 int main() try {
   auto device = halyard::open_device().value();
-  auto packed = halyard::compiler::pack({.sources = {{"square.comp", kSquare}}}).value();
-  auto bundle = halyard::Bundle::from_bytes(packed.bytes).value();
+  auto bundle = halyard::Bundle::from_memory(example::shaders()).value();
   auto square = device.create_kernel({.bundle = bundle}).value();
 
   std::array numbers{1, 2, 3, 4};

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "halyard/bytes.hpp"
+#include "halyard/entry_point.hpp"
 #include "halyard/error.hpp"
 
 /// Shader sources to bundles. This is a library of its own, `halyard::compiler`: a program that
@@ -12,8 +15,9 @@
 namespace halyard::compiler {
 
 struct Source {
-  /// The ending gives the language: `.comp`, `.vert` and `.frag` are GLSL, `.spv` is SPIR-V. An
-  /// entry point called `main` takes the file's name up to its first dot.
+  /// The ending gives the language: `.comp`, `.vert` and `.frag` are GLSL, `.wgsl` is WGSL, `.spv`
+  /// is SPIR-V, and `.hyb` is a bundle, whose entry points are taken as they are. An entry point
+  /// called `main` takes the file's name up to its first dot.
   std::filesystem::path path{};
   /// The file's contents, for a source that is not on disk.
   std::optional<std::string> contents{};
@@ -24,11 +28,49 @@ struct Define {
   std::string value{};
 };
 
+/// A value for a WGSL `override`. It is fixed in the bundle, as are the defaults of the others.
+struct Override {
+  std::string name{};  ///< Or its `@id`.
+  double value = 0;    ///< For a `bool`, 0 or 1.
+};
+
+/// WGSL is compiled by the `naga` program, which has to be on PATH.
+struct WgslOptions {
+  /// Clamps every index into its array. Without this, a stray index is undefined behaviour.
+  bool bounds_checks = true;
+  /// Without this, workgroup memory starts with any contents, as it does in GLSL.
+  bool zero_workgroup_memory = true;
+  /// Every WGSL source has to declare all of them.
+  std::vector<Override> overrides{};
+};
+
+/// Code that Halyard cannot read, such as MSL or DXIL. It becomes a variant named after its file,
+/// and is preferred to those from sources. Nothing checks that it has the entry point's interface.
+struct Payload {
+  Source source{};       ///< Its ending means nothing.
+  std::string format{};  ///< Any name but "spirv": SPIR-V is a source, and is validated.
+  /// Defaults to the interface's name, or else to the file's name up to its first dot.
+  std::string entry{};
+  std::string symbol{};  ///< The entry point's name inside the code; defaults to `entry`.
+  std::vector<std::string> capabilities{};
+  /// Defines the entry point, which a source or an earlier payload must do otherwise. Its variants
+  /// are ignored.
+  std::optional<EntryPoint> interface{};
+};
+
 struct PackDesc {
   std::vector<Source> sources{};
+  /// For GLSL.
   std::vector<Define> defines{};
   /// Searched after the including file's own folder.
   std::vector<std::filesystem::path> include_directories{};
+  WgslOptions wgsl{};
+  std::vector<Payload> payloads{};
+  /// Where compiled sources are kept for later calls and processes; empty for nowhere. A source is
+  /// compiled again when it, an include, an option or a compiler has changed.
+  std::filesystem::path cache_directory{};
+  /// In bytes. Past that, the least recently used are removed.
+  std::uint64_t cache_size = std::uint64_t{64} << 20;
 };
 
 struct Packed {
@@ -36,9 +78,18 @@ struct Packed {
   std::vector<std::byte> bytes{};
   /// Every file that was read, includes too.
   std::vector<std::filesystem::path> dependencies{};
+  /// How many of the sources came from the cache.
+  std::uint32_t cache_hits = 0;
+  /// Why the cache could not be written, which does not stop the packing.
+  std::optional<Error> cache_error{};
 };
 
-/// Compiles, validates and reflects the sources. An error names the file and the line.
+/// Compiles, validates and reflects the sources. An error names the file and the line, and is
+/// ErrorCode::unavailable if naga is needed and missing.
 HALYARD_API Result<Packed> pack(const PackDesc& desc);
+
+/// Validates a SPIR-V module, and returns a bundle that describes it as it is: entry points keep
+/// their own names, and each has the module as its only variant.
+HALYARD_API Result<std::vector<std::byte>> reflect(Bytes spirv);
 
 }  // namespace halyard::compiler

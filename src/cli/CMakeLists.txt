@@ -9,12 +9,14 @@ add_custom_target(halyard_demo_kernel DEPENDS ${demo_kernel_text})
 add_dependencies(halyard_generated halyard_demo_kernel)
 
 # Their time does not grow with a job's size, so optimising them would only lengthen the build.
-set(unoptimised devices.cpp main.cpp output_files.cpp reports.cpp run.cpp with_device.cpp)
+set(unoptimised cache_folders.cpp devices.cpp inspect.cpp interface_file.cpp main.cpp
+    output_files.cpp pack.cpp reports.cpp run.cpp with_device.cpp)
 set_source_files_properties(${unoptimised} PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
 add_executable(halyard_cli
   array_type.cpp
+  build_outputs.cpp
   demo.cpp
   input_file.cpp
   job.cpp

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 /// The subcommands. Each returns on success and throws a Failure otherwise.
@@ -13,6 +15,11 @@ struct DeviceOptions {
   bool validate = false;
 };
 
+struct CacheOptions {
+  std::string directory;  ///< Empty for the default.
+  bool disabled = false;
+};
+
 struct DevicesOptions {
   bool json = false;
 };
@@ -20,14 +27,36 @@ struct DevicesOptions {
 struct RunOptions {
   std::string job;
   DeviceOptions device;
+  CacheOptions cache;
   std::string out;                  ///< Empty if the outputs are not wanted.
   std::string report;               ///< Likewise.
   std::vector<std::string> inputs;  ///< Each is NAME=FILE.
   std::uint64_t repeat = 1;
 };
 
+struct PackOptions {
+  std::vector<std::string> sources;
+  std::string output;
+  std::string depfile;               ///< Empty if none is wanted.
+  std::optional<std::string> embed;  ///< The function to define, if the output is C++.
+  std::vector<std::string> include_directories;
+  std::vector<std::string> defines;    ///< Each is NAME or NAME=VALUE.
+  std::vector<std::string> overrides;  ///< Each is NAME=VALUE.
+  bool no_bounds_checks = false;
+  bool no_workgroup_zeroing = false;
+  std::vector<std::pair<std::string, std::string>> payloads;  ///< A file, and KEY=VALUE,...
+  CacheOptions cache;
+};
+
+struct InspectOptions {
+  std::string file;
+  bool json = false;
+};
+
 void devices(const DevicesOptions& options);
 void run(const RunOptions& options);
+void pack(const PackOptions& options);
+void inspect(const InspectOptions& options);
 void demo(const DeviceOptions& options);
 
 }  // namespace halyard::cli

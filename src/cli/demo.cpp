@@ -67,8 +67,7 @@ struct Chain {
   Slot y;
 };
 
-Chain compile_chain(const Device& device, std::span<const Int8s> matrices) {
-  const Kernel matvec = create_matvec(device);
+Chain compile_chain(const Device& device, const Kernel& matvec, std::span<const Int8s> matrices) {
   Graph graph;
   Chain chain{.x = graph.slot("x", kWidth), .y = graph.slot("y", kWidth)};
   Range from = chain.x;
@@ -162,7 +161,9 @@ void run_demo(const Device& device) {
                .y = must(device.create_buffer({.label = "y", .size = kWidth}))};
   }
 
-  const Chain chain = compile_chain(device, matrices);
+  const Kernel matvec = create_matvec(device);
+  fmt::print("kernel      {}\n", matvec.choice().reason);
+  const Chain chain = compile_chain(device, matvec, matrices);
   replay(device, chain, requests, 1);  // The first submission with each set of buffers records.
   const Timing timing = measure(device, chain, requests);
   for (const Request& request : requests) check(device, request);
@@ -171,6 +172,6 @@ void run_demo(const Device& device) {
 
 }  // namespace
 
-void demo(const DeviceOptions& options) { with_device(options, run_demo); }
+void demo(const DeviceOptions& options) { with_device(options, {}, run_demo); }
 
 }  // namespace halyard::cli

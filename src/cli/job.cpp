@@ -2,25 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "cache_folders.hpp"
 #include "failure.hpp"
 #include "halyard/compiler.hpp"
 #include "job_reader.hpp"
 #include "spelling.hpp"
 
 namespace halyard::cli {
-namespace {
 
-Result<Bundle> load_bundle(const std::filesystem::path& path) {
-  if (path.extension() == ".hyb") return Bundle::from_file(path);
-  auto packed = compiler::pack({.sources = {{.path = path}}});
-  if (!packed) return std::unexpected(packed.error());
-  return Bundle::from_bytes(std::move(packed->bytes));
-}
-
-}  // namespace
-
-Job read_job(const std::filesystem::path& path) {
-  return JobReader(path).read(*Node::parse_file(path));
+Job read_job(const std::filesystem::path& path, const std::filesystem::path& source_cache) {
+  return JobReader(path, source_cache).read(*Node::parse_file(path));
 }
 
 Job JobReader::read(const Node& root) && {
@@ -54,11 +47,23 @@ std::size_t JobReader::look_up(const Node& name, std::string_view what, const Na
   name.fail(unknown_name(what, name.string(), known));
 }
 
-JobShader JobReader::read_shader(const Node& node) {
-  const std::filesystem::path path = read_path(node);
-  Bundle& bundle = bundles_[path];
-  if (!bundle) bundle = must(load_bundle(path), node.place());
-  return {.name = node.key(), .bundle = bundle};
+JobShader JobReader::read_shader(const Node& node) const {
+  JobShader shader{.name = node.key(), .file = read_path(node)};
+  const auto earlier = std::ranges::find(job_.shaders, shader.file, &JobShader::file);
+  if (earlier != job_.shaders.end()) {
+    shader.bundle = earlier->bundle;
+    shader.cached = earlier->cached;
+  } else if (shader.file.extension() == ".hyb") {
+    shader.bundle = must(Bundle::from_file(shader.file), node.place());
+  } else {
+    auto packed =
+        must(compiler::pack({.sources = {{.path = shader.file}}, .cache_directory = source_cache_}),
+             node.place());
+    warn_of_cache_error(packed);
+    shader.bundle = must(Bundle::from_bytes(std::move(packed.bytes)), node.place());
+    shader.cached = packed.cache_hits > 0;
+  }
+  return shader;
 }
 
 JobRange JobReader::read_range(const Node& node) const {

@@ -19,7 +19,9 @@ enum class Role : std::uint8_t { fixed, input, output, transient };
 
 struct JobShader {
   std::string name;
+  std::filesystem::path file;
   Bundle bundle;
+  bool cached = false;               ///< Whether it came from the cache of compiled sources.
   std::vector<std::size_t> kernels;  ///< Those that its dispatches use, as indices of Job::kernels.
 };
 
@@ -82,8 +84,9 @@ struct Job {
   std::vector<JobCommand> commands;
 };
 
-/// Throws a Failure for the first mistake; docs/job-file.md has the rules.
-Job read_job(const std::filesystem::path& path);
+/// Throws a Failure for the first mistake; docs/job-file.md has the rules. `source_cache` may be
+/// empty.
+Job read_job(const std::filesystem::path& path, const std::filesystem::path& source_cache);
 
 /// Makes a .npy file the contents of an input, whose dtype and size it must have.
 void replace_input(Job& job, std::string_view name, const std::filesystem::path& file);

@@ -162,6 +162,9 @@ std::size_t JobReader::read_kernel(const Node& command) {
 
   std::map<std::uint32_t, std::uint64_t> changed;
   if (const Node* constants = command.find("constants")) {
+    if (shader.file.extension() == ".wgsl" && !constants->members().empty()) {
+      constants->fail("WGSL overrides are fixed when packing: use `halyard pack --override`");
+    }
     std::map<std::uint32_t, std::string_view> given;
     for (const Node& member : constants->members()) {
       const ConstantInfo& constant = find_constant(member, entry);

@@ -16,7 +16,10 @@ namespace halyard::cli {
 /// Turns a job file's JSON into a Job. Each part of the file has a source file of its own.
 class JobReader {
  public:
-  explicit JobReader(const std::filesystem::path& path) { job_.path = path; }
+  JobReader(const std::filesystem::path& path, std::filesystem::path source_cache)
+      : source_cache_(std::move(source_cache)) {
+    job_.path = path;
+  }
 
   Job read(const Node& root) &&;
 
@@ -29,7 +32,7 @@ class JobReader {
   // job.cpp
   std::filesystem::path read_path(const Node& node) const;
   static std::size_t look_up(const Node& name, std::string_view what, const Names& names);
-  JobShader read_shader(const Node& node);
+  JobShader read_shader(const Node& node) const;
   JobRange read_range(const Node& node) const;
   JobCommand read_command(const Node& node);
 
@@ -42,10 +45,10 @@ class JobReader {
   std::vector<std::optional<JobRange>> read_bindings(const Node& command,
                                                      const EntryPoint& entry) const;
 
+  std::filesystem::path source_cache_;
   Job job_;
   Names shader_names_;
   Names buffer_names_;
-  std::map<std::filesystem::path, Bundle> bundles_;
   std::map<KernelKey, std::size_t> kernels_;
 };
 

@@ -6,12 +6,14 @@
 namespace halyard::cli {
 namespace {
 
+/// Left for the Program to build, which builds them all in parallel.
 Kernel create_kernel(const JobKernel& kernel, const Device& device) {
   return must(device.create_kernel({.label = kernel.label,
                                     .bundle = kernel.bundle,
                                     .entry = kernel.entry->name,
                                     .constants = kernel.constants,
-                                    .subgroup_size = kernel.subgroup_size}),
+                                    .subgroup_size = kernel.subgroup_size,
+                                    .build = Build::deferred}),
               kernel.place);
 }
 

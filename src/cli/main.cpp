@@ -38,6 +38,48 @@ void add_device_options(CLI::App& command, DeviceOptions& options) {
   command.add_flag("--validate", options.validate, "Fail on any error from the validation layer");
 }
 
+void add_cache_options(CLI::App& command, CacheOptions& options) {
+  CLI::Option* directory =
+      command.add_option("--cache", options.directory, "Where compiled shaders persist")
+          ->type_name("DIR")
+          ->check(check_not_empty);
+  command.add_flag("--no-cache", options.disabled, "Neither read nor write a cache")
+      ->excludes(directory);
+}
+
+void add_pack_options(CLI::App& command, PackOptions& options) {
+  const auto add_path = [&](const char* name, auto& value, const char* help, const char* type) {
+    return command.add_option(name, value, help)->type_name(type)->check(check_not_empty);
+  };
+  const auto add_list = [&](const char* name, auto& values, const char* help, const char* type) {
+    command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  };
+  add_path("SOURCE", options.sources, "GLSL, WGSL, SPIR-V or bundle files", "");
+  add_path("-o,--output", options.output, "The bundle to write", "FILE.hyb")->required();
+  add_list("-I", options.include_directories, "A folder to search for GLSL includes", "DIR");
+  add_list("-D", options.defines, "A GLSL macro; its value is 1 by default", "NAME[=VALUE]");
+  add_list("--override", options.overrides, "Fix a WGSL override", "NAME=VALUE");
+  command.add_flag("--no-bounds-checks", options.no_bounds_checks, "Leave WGSL indices unchecked");
+  command.add_flag("--no-workgroup-zeroing", options.no_workgroup_zeroing,
+                   "Leave WGSL workgroup memory uninitialised");
+  add_list("--payload", options.payloads,
+           "Add opaque code; the keys are format, entry, symbol, needs and interface",
+           "FILE KEY=VALUE,...");
+  add_path("--depfile", options.depfile, "Write a Make rule that lists the files read", "FILE");
+  command
+      .add_option("--embed", options.embed, "Write C++ in which this function returns the bundle")
+      ->type_name("NAME");
+  add_cache_options(command, options.cache);
+}
+
+void add_inspect_options(CLI::App& command, InspectOptions& options) {
+  command.add_option("FILE", options.file, "A bundle or a SPIR-V module")
+      ->type_name("")
+      ->required()
+      ->check(check_not_empty);
+  command.add_flag("--json", options.json, "Print JSON");
+}
+
 void add_run_options(CLI::App& command, RunOptions& options) {
   command.add_option("JOB", options.job, "The job file")
       ->type_name("")
@@ -57,6 +99,7 @@ void add_run_options(CLI::App& command, RunOptions& options) {
   command.add_option("--report", options.report, "Write the device and the counters as JSON")
       ->type_name("FILE.json")
       ->check(check_not_empty);
+  add_cache_options(command, options.cache);
   add_device_options(command, options.device);
 }
 
@@ -83,7 +126,7 @@ void refuse_leftovers(const CLI::App& app) {
 }
 
 ExitCode run_command_line(int argc, char** argv) {
-  CLI::App app("Runs compute jobs on a GPU through Halyard.", "halyard");
+  CLI::App app("Packs shaders, and runs compute jobs on a GPU through Halyard.", "halyard");
   app.set_version_flag("--version", "halyard " HALYARD_VERSION);
   app.require_subcommand(0, 1);
 
@@ -95,6 +138,19 @@ ExitCode run_command_line(int argc, char** argv) {
   RunOptions run_options;
   add_run_options(*app.add_subcommand("run", "Run a job file")->callback([&] { run(run_options); }),
                   run_options);
+
+  PackOptions pack_options;
+  add_pack_options(*app.add_subcommand("pack", "Compile shaders to a bundle")->callback([&] {
+    pack(pack_options);
+  }),
+                   pack_options);
+
+  InspectOptions inspect_options;
+  add_inspect_options(
+      *app.add_subcommand("inspect", "Show entry points, bindings and variants")->callback([&] {
+        inspect(inspect_options);
+      }),
+      inspect_options);
 
   DeviceOptions demo_options;
   add_device_options(

@@ -3,22 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "halyard/capability.hpp"
+#include "json_text.hpp"
 #include "with_device.hpp"
 
 namespace halyard::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr std::size_t kLineWidth = 100;
-
-/// A driver's strings are not always UTF-8.
-std::string to_text(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
 
 Json to_json(const Limits& limits) {
   return {
@@ -37,6 +30,7 @@ Json to_json(const Limits& limits) {
       {"min_subgroup_size", limits.min_subgroup_size},
       {"max_subgroup_size", limits.max_subgroup_size},
       {"max_subgroups_per_group", limits.max_subgroups_per_group},
+      {"max_sets", limits.max_sets},
   };
 }
 
@@ -94,12 +88,34 @@ Json to_json(const Counters& counters) {
   };
 }
 
-std::string_view packed_dot_of(const JobShader& shader, const LoadedJob& loaded) {
-  const bool native = std::ranges::any_of(shader.kernels, [&](std::size_t kernel) {
-    return std::ranges::count(loaded.kernels[kernel].variant().capabilities,
-                              capability::packed_dot) > 0;
-  });
-  return native ? "native" : "unused";
+bool has_packed_dot(const Variant& variant) {
+  return std::ranges::count(variant.capabilities, capability::packed_dot) > 0;
+}
+
+std::string_view packed_dot_of(const Kernel& kernel) {
+  if (has_packed_dot(kernel.variant())) return "native";
+  const auto is_native_twin = [&](const Variant& other) {
+    return other.format == kernel.variant().format && has_packed_dot(other);
+  };
+  return std::ranges::any_of(kernel.entry_point().variants, is_native_twin) ? "polyfill" : "unused";
+}
+
+Json to_json(const JobShader& shader, const LoadedJob& loaded, const DeviceInfo& device) {
+  std::string_view packed_dot = "unused";
+  Json entry_points = Json::object();
+  for (const std::size_t index : shader.kernels) {
+    const Kernel& kernel = loaded.kernels[index];
+    const std::string_view its_own = packed_dot_of(kernel);
+    if (packed_dot == "unused" || its_own == "polyfill") packed_dot = its_own;
+    entry_points[kernel.entry_point().name] = {{"variant", kernel.variant().name},
+                                               {"reason", kernel.choice().reason},
+                                               {"packed_dot", its_own}};
+  }
+  return {{"packed_dot", packed_dot},
+          {"packed_dot_accelerated",
+           packed_dot == "native" && device.has(capability::packed_dot_accelerated)},
+          {"cached", shader.cached},
+          {"entry_points", entry_points}};
 }
 
 std::string row(std::string_view name, std::string_view value) {
@@ -119,7 +135,7 @@ std::string wrapped_rows(std::string_view name, std::span<const std::string> wor
 
 std::string mebibytes(std::uint64_t bytes) { return fmt::format("{} MiB", bytes >> 20); }
 
-std::string to_text(const ProbedDevice& device) {
+std::string describe(const ProbedDevice& device) {
   const DeviceInfo& info = device.info;
   std::string text = fmt::format("{}  {}\n", selector_of(info), info.name);
   text += row("kind", to_string(info.kind));
@@ -150,7 +166,7 @@ std::string to_text(const ProbedDevice& device) {
 std::string devices_text(std::span<const ProbedDevice> devices,
                          std::span<const DeviceList::Unavailable> unavailable) {
   std::string text;
-  for (const ProbedDevice& device : devices) text += (text.empty() ? "" : "\n") + to_text(device);
+  for (const ProbedDevice& device : devices) text += (text.empty() ? "" : "\n") + describe(device);
   if (devices.empty()) text = "no devices\n";
   for (const auto& [backend, reason] : unavailable) {
     text += fmt::format("\n{} is unavailable: {}\n", backend, reason.message);
@@ -168,13 +184,14 @@ std::string devices_json(std::span<const ProbedDevice> devices,
   return to_text(json);
 }
 
-std::string run_json(const Job& job, const LoadedJob& loaded, const DeviceInfo& device) {
+std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device) {
   Json shaders = Json::object();
   for (const JobShader& shader : job.shaders) {
-    shaders[shader.name]["packed_dot"] = packed_dot_of(shader, loaded);
+    shaders[shader.name] = to_json(shader, loaded, device.info());
   }
-  return to_text(Json{{"device", to_json(device)},
+  return to_text(Json{{"device", to_json(device.info())},
                       {"stats", to_json(loaded.program.counters())},
+                      {"cache_bytes_loaded", device.counters().cache_bytes_loaded},
                       {"shaders", shaders}});
 }
 

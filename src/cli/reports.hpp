@@ -22,6 +22,6 @@ std::string devices_json(std::span<const ProbedDevice> devices,
                          std::span<const DeviceList::Unavailable> unavailable);
 
 /// The contents of `--report`.
-std::string run_json(const Job& job, const LoadedJob& loaded, const DeviceInfo& device);
+std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device);
 
 }  // namespace halyard::cli

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <set>
 
+#include "cache_folders.hpp"
 #include "commands.hpp"
 #include "failure.hpp"
 #include "job.hpp"
@@ -63,7 +64,8 @@ double submit(const Job& job, const LoadedJob& loaded, const Device& device, std
 }  // namespace
 
 void run(const RunOptions& options) {
-  Job job = read_job(options.job);
+  const CacheFolders cache = cache_folders(options.cache);
+  Job job = read_job(options.job, cache.sources);
   replace_inputs(job, options.inputs);
 
   OutputFiles files;
@@ -72,7 +74,7 @@ void run(const RunOptions& options) {
   if (!options.report.empty()) files.reserve(options.report);
 
   std::string summary;
-  with_device(options.device, [&](const Device& device) {
+  with_device(options.device, cache.pipelines, [&](const Device& device) {
     const LoadedJob loaded = load_job(job, device);
     const double milliseconds = submit(job, loaded, device, options.repeat);
     summary = fmt::format("ran {} {} on {} ({}) in {:.3f} ms\n", options.job,
@@ -87,7 +89,7 @@ void run(const RunOptions& options) {
       summary += fmt::format("wrote {}: {}\n", file.string(), buffer.type.to_string());
     }
     if (!options.report.empty()) {
-      files.write(options.report, {bytes_of(run_json(job, loaded, device.info()))});
+      files.write(options.report, {bytes_of(run_json(job, loaded, device))});
     }
   });
   files.commit();

@@ -24,14 +24,18 @@ Device open(const DeviceDesc& desc) {
 
 }  // namespace
 
-void with_device(const DeviceOptions& options, const std::function<void(const Device&)>& work) {
+void with_device(const DeviceOptions& options, const std::filesystem::path& pipeline_cache,
+                 const std::function<void(const Device&)>& work) {
   const auto errors = std::make_shared<std::atomic<unsigned>>(0);
-  DeviceDesc desc{.name = options.name, .disable = options.disable, .validate = options.validate};
+  DeviceDesc desc{.name = options.name,
+                  .disable = options.disable,
+                  .validate = options.validate,
+                  .cache_directory = pipeline_cache};
   std::erase(desc.disable, "");
   desc.on_message = [errors](Severity severity, std::string_view message) {
     const bool is_error = severity == Severity::error;
     if (is_error) ++*errors;
-    std::fprintf(stderr, "halyard: validation %s: %.*s\n", is_error ? "error" : "warning",
+    std::fprintf(stderr, "halyard: %s: %.*s\n", is_error ? "validation error" : "warning",
                  static_cast<int>(message.size()), message.data());
   };
 

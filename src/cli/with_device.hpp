@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 
 #include "commands.hpp"
@@ -9,8 +10,9 @@ namespace halyard::cli {
 
 /// Opens a device, calls `work` and closes the device. Validation messages go to standard error,
 /// and any error among them is a Failure. `work` must keep none of the device's objects, or the
-/// errors of closing would be missed.
-void with_device(const DeviceOptions& options, const std::function<void(const Device&)>& work);
+/// errors of closing would be missed. `pipeline_cache` may be empty.
+void with_device(const DeviceOptions& options, const std::filesystem::path& pipeline_cache,
+                 const std::function<void(const Device&)>& work);
 
 /// What `--device` takes to choose it, such as "vulkan:0".
 inline std::string selector_of(const DeviceInfo& info) {

@@ -35,11 +35,6 @@ std::optional<EShLanguage> stage_of(const fs::path& path) {
   return std::nullopt;
 }
 
-std::string_view without_byte_order_mark(std::string_view text) {
-  constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  return text.starts_with(kMark) ? text.substr(kMark.size()) : text;
-}
-
 /// Finds `"file"` beside the including file and then in the directories; `<file>` only in those.
 /// The include that Halyard ships comes before the directories.
 class Includer final : public glslang::TShader::Includer {
@@ -143,6 +138,11 @@ void initialise_glslang() {
 }  // namespace
 
 bool is_glsl(const fs::path& path) { return stage_of(path).has_value(); }
+
+std::string glslang_version() {
+  const glslang::Version version = glslang::GetVersion();
+  return fmt::format("{}.{}.{}{}", version.major, version.minor, version.patch, version.flavor);
+}
 
 Result<std::vector<std::uint32_t>> compile_glsl(const fs::path& path, std::string_view text,
                                                 const PackDesc& desc, SourceFiles& files) {

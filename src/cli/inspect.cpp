@@ -1,0 +1,163 @@
+#include <fmt/ranges.h>
+
+#include <bit>
+
+#include "commands.hpp"
+#include "failure.hpp"
+#include "halyard/bundle.hpp"
+#include "halyard/compiler.hpp"
+#include "input_file.hpp"
+#include "interface_names.hpp"
+#include "json_text.hpp"
+
+namespace halyard::cli {
+namespace {
+
+/// By its contents, since SPIR-V files go by many endings.
+Bundle open(const std::string& file) {
+  const std::string contents = InputFile(file).read_string();
+  const Bytes bytes = bytes_of(contents);
+  if (contents.starts_with("\x03\x02\x23\x07") || contents.starts_with("\x07\x23\x02\x03")) {
+    return must(Bundle::from_bytes(must(compiler::reflect(bytes), file)), file);
+  }
+  if (!contents.starts_with("\x89HYB")) {
+    throw bad_input("is neither a bundle nor SPIR-V; `halyard pack` makes a bundle of a source")
+        .at(file);
+  }
+  return must(Bundle::from_bytes({bytes.begin(), bytes.end()}), file);
+}
+
+Json describe(const SizeTerm& size) {
+  if (!size.constant_id) return size.scale;
+  return {{"scale", size.scale}, {"constant_id", *size.constant_id}};
+}
+
+Json describe(const BindingInfo& binding) {
+  return {{"names", binding.names},
+          {"kind", name_of(binding.kind)},
+          {"access", name_of(binding.access)},
+          {"set", binding.set},
+          {"binding", binding.binding},
+          {"min_size", binding.min_size}};
+}
+
+Json describe(const PushMember& member) {
+  return {{"name", member.name}, {"type", name_of(member.type)}, {"offsets", member.offsets}};
+}
+
+Json describe(const ConstantInfo& constant) {
+  return {{"name", constant.name},
+          {"id", constant.id},
+          {"type", name_of(constant.type)},
+          {"default_bits", constant.default_bits}};
+}
+
+Json describe(const Variant& variant) {
+  return {{"name", variant.name},
+          {"format", variant.format},
+          {"size", variant.code.size()},
+          {"symbol", variant.symbol},
+          {"capabilities", variant.capabilities}};
+}
+
+template <class Items>
+Json describe_all(const Items& items) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(describe(item));
+  return list;
+}
+
+Json to_json(const EntryPoint& entry) {
+  return {{"name", entry.name},
+          {"stage", name_of(entry.stage)},
+          {"bindings", describe_all(entry.bindings)},
+          {"push_size", entry.push_size},
+          {"push_members", describe_all(entry.push_members)},
+          {"constants", describe_all(entry.constants)},
+          {"group_size", describe_all(entry.group_size)},
+          {"workgroup_memory", describe_all(entry.workgroup_memory)},
+          {"uses_addresses", entry.uses_addresses},
+          {"variants", describe_all(entry.variants)}};
+}
+
+std::string sizes_text(std::span<const SizeTerm> sizes, std::string_view separator) {
+  std::vector<std::string> parts;
+  for (const auto& [scale, id] : sizes) {
+    const std::string factor = scale == 1 ? "" : fmt::format("{} * ", scale);
+    parts.push_back(id ? fmt::format("{}constant {}", factor, *id) : fmt::to_string(scale));
+  }
+  return fmt::to_string(fmt::join(parts, separator));
+}
+
+std::string default_text(const ConstantInfo& constant) {
+  const std::uint64_t bits = constant.default_bits;
+  switch (constant.type) {
+    case ScalarType::boolean: return bits != 0 ? "true" : "false";
+    case ScalarType::int8:
+    case ScalarType::int16:
+    case ScalarType::int32:
+    case ScalarType::int64: {
+      const std::uint32_t spare = 64 - 8 * size_of(constant.type);
+      return fmt::to_string(static_cast<std::int64_t>(bits << spare) >> spare);
+    }
+    case ScalarType::float16: return fmt::format("bits {:#06x}", bits);
+    case ScalarType::float32:
+      return fmt::to_string(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+    case ScalarType::float64: return fmt::to_string(std::bit_cast<double>(bits));
+    default: return fmt::to_string(bits);
+  }
+}
+
+void print(const EntryPoint& entry) {
+  const auto row = [](std::string_view name, const std::string& text) {
+    fmt::print("  {:<18}{}\n", name, text);
+  };
+  const auto named = [](const std::string& name) { return name.empty() ? "" : name + ": "; };
+
+  fmt::print("{} ({})\n", entry.name, name_of(entry.stage));
+  if (entry.stage != Stage::vertex && entry.stage != Stage::fragment) {
+    row("group size", sizes_text(entry.group_size, ", "));
+  }
+  if (!entry.workgroup_memory.empty()) {
+    row("workgroup memory", sizes_text(entry.workgroup_memory, " + ") + " bytes");
+  }
+  for (const BindingInfo& binding : entry.bindings) {
+    row(fmt::format("binding {}.{}", binding.set, binding.binding),
+        fmt::format("{}{}, {}{}", named(fmt::to_string(fmt::join(binding.names, ", "))),
+                    name_of(binding.kind),
+                    binding.access == Access::none ? "unused" : name_of(binding.access),
+                    binding.min_size ? fmt::format(", at least {} bytes", binding.min_size) : ""));
+  }
+  for (const PushMember& member : entry.push_members) {
+    row("push", fmt::format("{}{} at {}", named(member.name), name_of(member.type),
+                            fmt::join(member.offsets, ", ")));
+  }
+  for (const ConstantInfo& constant : entry.constants) {
+    row(fmt::format("constant {}", constant.id),
+        fmt::format("{}{} = {}", named(constant.name), name_of(constant.type),
+                    default_text(constant)));
+  }
+  if (entry.uses_addresses) row("addresses", "reaches memory through buffer addresses");
+  for (const Variant& variant : entry.variants) {
+    row("variant", fmt::format("{}{}, {} bytes{}{}", named(variant.name), variant.format,
+                               variant.code.size(), variant.capabilities.empty() ? "" : ", needs ",
+                               fmt::join(variant.capabilities, ", ")));
+  }
+}
+
+}  // namespace
+
+void inspect(const InspectOptions& options) {
+  const Bundle bundle = open(options.file);
+  if (options.json) {
+    Json list = Json::array();
+    for (const EntryPoint& entry : bundle.entry_points()) list.push_back(to_json(entry));
+    return fmt::print("{}", to_text(Json{{"entry_points", list}}));
+  }
+  for (const EntryPoint& entry : bundle.entry_points()) {
+    if (&entry != bundle.entry_points().data()) fmt::print("\n");
+    print(entry);
+  }
+}
+
+}  // namespace halyard::cli

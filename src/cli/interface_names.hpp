@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "halyard/entry_point.hpp"
+
+/// How `inspect` writes the enums of an interface, and how an interface file spells them.
+namespace halyard::cli {
+
+/// In the order of the enumerators.
+constexpr auto names_of(Stage) {
+  return std::to_array<std::string_view>({"compute", "vertex", "fragment", "task", "mesh"});
+}
+constexpr auto names_of(BindingKind) {
+  return std::to_array<std::string_view>({"storage_buffer", "uniform_buffer"});
+}
+constexpr auto names_of(Access) {
+  return std::to_array<std::string_view>({"none", "read", "write", "read_write"});
+}
+constexpr auto names_of(ScalarType) {
+  return std::to_array<std::string_view>({"bool", "int8", "uint8", "int16", "uint16", "int32",
+                                          "uint32", "int64", "uint64", "float16", "float32",
+                                          "float64"});
+}
+
+template <class Enum>
+std::string_view name_of(Enum value) {
+  return names_of(value).at(std::to_underlying(value));
+}
+
+}  // namespace halyard::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace halyard::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// The strings of drivers and shaders are not always UTF-8.
+inline std::string to_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace halyard::cli

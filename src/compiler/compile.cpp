@@ -1,0 +1,88 @@
+#include "compiler/compile.hpp"
+
+#include <deque>
+#include <set>
+#include <utility>
+
+#include "bundle/check.hpp"
+#include "bundle/write.hpp"
+#include "compiler/failure.hpp"
+#include "compiler/glsl.hpp"
+#include "compiler/spirv/binary.hpp"
+#include "compiler/spirv/module.hpp"
+#include "compiler/spirv/reflect.hpp"
+#include "compiler/spirv/variants.hpp"
+#include "compiler/wgsl/wgsl.hpp"
+
+namespace halyard::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Never writes what could not be read back.
+Result<std::vector<std::byte>> write_bundle(std::span<const EntryPoint> entry_points) {
+  if (const auto problem = bundle::find_inconsistency(entry_points)) {
+    return failure(ErrorCode::invalid_shader, "{}", *problem);
+  }
+  return bundle::write(entry_points);
+}
+
+Result<spirv::Words> to_spirv(const fs::path& path, std::string_view contents, const PackDesc& desc,
+                              SourceFiles& files) {
+  if (is_glsl(path)) return compile_glsl(path, contents, desc, files);
+  if (wgsl::is_wgsl(path)) return wgsl::compile(path, contents, desc.wgsl);
+  auto words = spirv::decode(bytes_of(contents));
+  if (!words) return in_file(path, words.error());
+  return words;
+}
+
+Result<std::vector<std::byte>> to_bundle(const fs::path& path, spirv::Words words,
+                                         const PackDesc& desc) {
+  const auto binary = spirv::validate(std::move(words));
+  if (!binary) return std::unexpected(binary.error());
+  std::deque<spirv::Binary> storage;
+  auto entry_points = spirv::derive_entry_points(*binary, storage);
+  if (!entry_points) return std::unexpected(entry_points.error());
+  if (wgsl::is_wgsl(path) && desc.wgsl.bounds_checks) {
+    wgsl::require_one_element(spirv::Module(*binary), *entry_points);
+  }
+
+  std::set<std::string> names;
+  for (EntryPoint& entry : *entry_points) {
+    if (entry.name == "main") entry.name = base_name(path);
+    if (!names.insert(entry.name).second) {
+      return failure(ErrorCode::invalid_argument, "there is already an entry point called '{}'",
+                     entry.name);
+    }
+  }
+  return write_bundle(*entry_points);
+}
+
+}  // namespace
+
+bool is_compilable(const fs::path& path) {
+  return is_glsl(path) || wgsl::is_wgsl(path) || path.extension() == ".spv";
+}
+
+Result<std::vector<std::byte>> compile(const fs::path& path, std::string_view contents,
+                                       const PackDesc& desc, SourceFiles& files) {
+  auto words = to_spirv(path, contents, desc, files);
+  if (!words) return std::unexpected(words.error());
+  auto bytes = to_bundle(path, std::move(*words), desc);
+  if (!bytes) return in_file(path, bytes.error());
+  return bytes;
+}
+
+Result<std::vector<std::byte>> reflect(Bytes spirv) {
+  return guarded([&]() -> Result<std::vector<std::byte>> {
+    auto words = spirv::decode(spirv);
+    if (!words) return std::unexpected(words.error());
+    const auto binary = spirv::validate(std::move(*words));
+    if (!binary) return std::unexpected(binary.error());
+    const auto entry_points = spirv::reflect(spirv::Module(*binary));
+    if (!entry_points) return std::unexpected(entry_points.error());
+    return write_bundle(*entry_points);
+  });
+}
+
+}  // namespace halyard::compiler

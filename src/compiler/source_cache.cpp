@@ -1,0 +1,110 @@
+#include "compiler/source_cache.hpp"
+
+#include <dlfcn.h>
+
+#include <utility>
+
+#include <fmt/format.h>
+#include <spirv-tools/libspirv.h>
+#include <xxhash.h>
+
+#include "compiler/glsl.hpp"
+#include "compiler/wgsl/naga.hpp"
+#include "compiler/wgsl/wgsl.hpp"
+
+namespace halyard::compiler {
+namespace {
+
+std::string digest(std::string_view contents) {
+  const XXH128_hash_t hash = XXH3_128bits(contents.data(), contents.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+/// What was at a path. An absence counts: a file that appears there would shadow an include.
+std::string state_of(const Result<std::string>& contents) {
+  if (contents) return digest(*contents);
+  return contents.error().code == ErrorCode::not_found ? "absent" : "unreadable";
+}
+
+/// The digest of this library's own file. A version number would miss a rebuild with other code.
+const std::optional<std::string>& own_digest() {
+  static const auto found = []() -> std::optional<std::string> {
+    Dl_info library{};
+    if (dladdr(reinterpret_cast<const void*>(&own_digest), &library) == 0) return std::nullopt;
+    const auto contents = read_file(library.dli_fname);
+    return contents ? std::optional(digest(*contents)) : std::nullopt;
+  }();
+  return found;
+}
+
+/// Removes and returns what comes before the first zero.
+std::string_view take_field(std::string_view& text) {
+  const std::string_view field = text.substr(0, text.find('\0'));
+  text.remove_prefix(std::min(field.size() + 1, text.size()));
+  return field;
+}
+
+}  // namespace
+
+std::optional<SourceCacheEntry> SourceCacheEntry::find(const std::filesystem::path& path,
+                                                       std::string_view contents,
+                                                       const PackDesc& desc) {
+  if (desc.cache_directory.empty()) return std::nullopt;
+  const std::optional<std::string>& compiler = own_digest();
+  if (!compiler) return std::nullopt;
+
+  SourceCacheEntry entry;
+  entry.store_ = {.directory = desc.cache_directory, .max_size = desc.cache_size};
+  const auto add = [&](std::string_view name, std::string_view value) {
+    entry.key_ += fmt::format("{} {} {}\n", name, value.size(), value);
+  };
+  add("compiler", *compiler);
+  add("spirv-tools", spvSoftwareVersionDetailsString());
+  add("path", path.string());
+  add("contents", digest(contents));
+  if (is_glsl(path)) {
+    add("glslang", glslang_version());
+    for (const Define& define : desc.defines) {
+      add("define", define.name);
+      add("as", define.value);
+    }
+    for (const auto& directory : desc.include_directories) add("include", directory.string());
+  } else if (wgsl::is_wgsl(path)) {
+    const auto naga = wgsl::naga_version();
+    if (!naga) return std::nullopt;
+    add("naga", *naga);
+    add("checks", fmt::format("{} {}", desc.wgsl.bounds_checks, desc.wgsl.zero_workgroup_memory));
+    for (const Override& each : desc.wgsl.overrides) {
+      add("override", fmt::format("{} {}", each.value, each.name));
+    }
+  }
+  return entry;
+}
+
+// An entry is a path and a state for each lookup, then an empty path, each ended by a zero. The
+// bundle follows.
+
+std::optional<std::vector<std::byte>> SourceCacheEntry::load(SourceFiles& files) const {
+  auto stored = store_.load(key_);
+  if (!stored) return std::nullopt;
+  std::string_view rest(reinterpret_cast<const char*>(stored->data()), stored->size());
+  SourceFiles includes;
+  for (std::string_view path = take_field(rest); !path.empty(); path = take_field(rest)) {
+    if (state_of(includes.read(path)) != take_field(rest)) return std::nullopt;
+  }
+  files.append(std::move(includes));
+  stored->erase(stored->begin(), stored->end() - std::ssize(rest));
+  return stored;
+}
+
+Result<> SourceCacheEntry::save(Bytes bundle, const SourceFiles& includes) const {
+  std::string stored;
+  for (const auto& [path, contents] : includes.lookups()) {
+    stored += path.string() + '\0' + state_of(contents) + '\0';
+  }
+  stored += '\0';
+  stored.append(reinterpret_cast<const char*>(bundle.data()), bundle.size());
+  return store_.save(key_, bytes_of(stored));
+}
+
+}  // namespace halyard::compiler

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace halyard::compiler::wgsl {
+
+/// What a module declares, used or not.
+struct Declarations {
+  struct Override {
+    std::string name{};
+    std::string id{};  ///< Empty if it has none.
+  };
+
+  std::vector<Override> overrides{};
+  /// The names of its storage, uniform and immediate variables.
+  std::vector<std::string> buffers{};
+};
+
+/// Reads naga's text dump of a module, which is Rust's debug form with one item a line.
+Declarations read_declarations(const std::string& dump);
+
+}  // namespace halyard::compiler::wgsl

@@ -1,0 +1,124 @@
+#include "compiler/wgsl/wgsl.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "compiler/failure.hpp"
+#include "compiler/source_files.hpp"
+#include "compiler/wgsl/declarations.hpp"
+#include "compiler/wgsl/naga.hpp"
+#include "compiler/wgsl/trim.hpp"
+
+namespace halyard::compiler::wgsl {
+namespace {
+
+using Options = std::vector<std::string>;
+
+constexpr std::string_view kKeeperName = "halyard_keep_declarations";
+
+/// In fixing overrides, naga drops whatever no entry point uses, which would shift the bindings
+/// that follow. So it is given an entry point that uses all, and that is removed afterwards.
+std::string keeper_of(const Declarations& declarations) {
+  std::string text = fmt::format("\n@compute @workgroup_size(1) fn {}() {{", kKeeperName);
+  for (const std::string& name : declarations.buffers) text += fmt::format(" _ = &{};", name);
+  return text + " }\n";
+}
+
+/// naga knows an override that has an id only by that.
+Result<> add_overrides(std::span<const Override> given, const Declarations& declarations,
+                       Options& options) {
+  std::set<std::string> seen;
+  for (const Override& each : given) {
+    const auto found = std::ranges::find_if(declarations.overrides, [&](const auto& declared) {
+      return each.name == declared.name || (each.name == declared.id && !declared.id.empty());
+    });
+    if (found == declarations.overrides.end()) {
+      return failure(ErrorCode::not_found, "it declares no override '{}'", each.name);
+    }
+    if (!seen.insert(found->name).second) {
+      return failure(ErrorCode::invalid_argument, "the override '{}' is given twice", found->name);
+    }
+    const std::string& key = found->id.empty() ? found->name : found->id;
+    options.insert(options.end(), {"--override", fmt::format("{}={}", key, each.value)});
+  }
+  return {};
+}
+
+/// Where the first element of the run-time array that ends a block ends; zero if there is none.
+std::uint64_t end_of_first_element(const spirv::Module& module, const spirv::Instruction& block) {
+  std::uint64_t offset = 0;
+  const spirv::Instruction* type = &block;
+  while (type->op == spv::Op::OpTypeStruct && !type->operands.empty()) {
+    const auto last = static_cast<std::uint32_t>(type->operands.size() - 1);
+    offset += module.value({type->result, last}, spv::Decoration::Offset).value_or(0);
+    type = &module.definition(type->operands[last]);
+  }
+  if (type->op != spv::Op::OpTypeRuntimeArray) return 0;
+  return offset + module.value({type->result}, spv::Decoration::ArrayStride).value_or(0);
+}
+
+}  // namespace
+
+Result<spirv::Words> compile(const std::filesystem::path& path, std::string_view text,
+                             const WgslOptions& options) {
+  if (text.contains('\0')) {
+    return failure(ErrorCode::invalid_shader, "{}: is not UTF-8 text; save it as UTF-8",
+                   path.string());
+  }
+  std::string source(without_byte_order_mark(text));
+  // Names come only with debug symbols. The policy that skips stray writes cannot do atomics.
+  Options naga_options{"--generate-debug-symbols", "--keep-coordinate-space"};
+  naga_options.insert(naga_options.end(), {"--spirv-version", "1.3", "--index-bounds-check-policy",
+                                           options.bounds_checks ? "Restrict" : "Unchecked"});
+
+  Declarations declarations;
+  if (source.contains("override")) {
+    const auto dump = run_naga(path, source, ".txt", {});
+    if (!dump) return std::unexpected(dump.error());
+    declarations = read_declarations(*dump);
+  }
+  if (!declarations.overrides.empty()) source += keeper_of(declarations);
+  if (const auto added = add_overrides(options.overrides, declarations, naga_options); !added) {
+    return in_file(path, added.error());
+  }
+
+  const auto output = run_naga(path, source, ".spv", std::move(naga_options));
+  if (!output) return std::unexpected(output.error());
+  auto words = spirv::decode(bytes_of(*output));
+  if (!words) return in_file(path, words.error());
+  const auto binary = spirv::validate(std::move(*words));
+  if (!binary) return in_file(path, binary.error());
+
+  const spirv::Module module(*binary);
+  const auto is_authored = [](const auto& each) {
+    return each.op == spv::Op::OpEntryPoint && each.text(2) != kKeeperName;
+  };
+  if (std::ranges::none_of(module.instructions(), is_authored)) {
+    return failure(ErrorCode::invalid_shader, "{}: it has no entry point", path.string());
+  }
+  return trim(module,
+              {.entry_point = kKeeperName, .workgroup_zeroing = !options.zero_workgroup_memory});
+}
+
+void require_one_element(const spirv::Module& module, std::span<EntryPoint> entry_points) {
+  for (const spirv::Instruction& variable : module.all(spv::Op::OpVariable)) {
+    const auto set = module.value({variable.result}, spv::Decoration::DescriptorSet);
+    const auto number = module.value({variable.result}, spv::Decoration::Binding);
+    const std::string name = module.name({variable.result});
+    for (EntryPoint& entry : entry_points) {
+      for (BindingInfo& binding : entry.bindings) {
+        // Entry points may each have a variable of their own at one place.
+        if (binding.set != set || binding.binding != number ||
+            std::ranges::count(binding.names, name) == 0) {
+          continue;
+        }
+        binding.min_size =
+            std::max(binding.min_size, end_of_first_element(module, module.pointee(variable)));
+      }
+    }
+  }
+}
+
+}  // namespace halyard::compiler::wgsl
