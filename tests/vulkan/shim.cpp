@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <span>
 
 namespace halyard::test {
@@ -224,6 +225,16 @@ VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* asked,
   return Watched<PFN_vkCreateBuffer>::call(device, &info, allocator, buffer);
 }
 
+VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
+                       const VkAllocationCallbacks* allocator, VkShaderModule* module) {
+  {
+    static std::mutex mutex;  // Kernels may be built on several threads.
+    const std::scoped_lock lock(mutex);
+    shim().modules.emplace_back(info->pCode, info->pCode + info->codeSize / 4);
+  }
+  return Watched<PFN_vkCreateShaderModule>::call(device, info, allocator, module);
+}
+
 VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
   shim().object_names.emplace_back(info->pObjectName ? info->pObjectName : "");
   return next<PFN_vkSetDebugUtilsObjectNameEXT>(device, info);
@@ -280,7 +291,7 @@ PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
       ROW(vkCreateDescriptorSetLayout),
       ROW(vkCreatePipelineLayout),
       ROW(vkCreateSemaphore),
-      ROW(vkCreateShaderModule),
+      ROW(vkCreateShaderModule, create_module),
       ROW(vkDestroyPipeline),
       ROW(vkEndCommandBuffer),
       ROW(vkMapMemory),
