@@ -14,6 +14,7 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(bundle)
+add_subdirectory(cache)
 add_subdirectory(compiler)
 add_subdirectory(plan)
 add_subdirectory(conformance)

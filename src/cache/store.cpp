@@ -53,6 +53,13 @@ struct Close {
 };
 using File = std::unique_ptr<std::FILE, Close>;
 
+/// Of the open file, not of its path, where another process may since have put a new one. It is
+/// huge if it cannot be told.
+std::uint64_t size_of(const File& file) {
+  const long size = std::fseek(file.get(), 0, SEEK_END) == 0 ? std::ftell(file.get()) : -1;
+  return std::fseek(file.get(), 0, SEEK_SET) == 0 ? static_cast<std::uint64_t>(size) : UINT64_MAX;
+}
+
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
 std::error_code write_new(const fs::path& path, const Header& header, Bytes contents) {
@@ -104,9 +111,11 @@ std::optional<std::vector<std::byte>> Store::load(std::string_view key) const {
   std::error_code error;
   if (!fs::is_regular_file(path, error)) return std::nullopt;
   const File file(std::fopen(path.string().c_str(), "rb"));
+  if (!file) return std::nullopt;
+  const std::uint64_t size = size_of(file);
   Header header;
-  if (!file || std::fread(&header, sizeof(header), 1, file.get()) != 1 || header.size > max_size ||
-      header.size + sizeof(header) != fs::file_size(path, error)) {
+  if (size > max_size || std::fread(&header, sizeof(header), 1, file.get()) != 1 ||
+      header.size != size - sizeof(header)) {
     return std::nullopt;
   }
   std::vector<std::byte> contents(header.size);

@@ -4,6 +4,17 @@ target_compile_options(halyard_fake_backend PRIVATE $<$<CXX_COMPILER_ID:GNU,Clan
 
 halyard_add_test(halyard_runtime_tests
   SOURCES
-    backend_test.cpp failure_test.cpp memory_test.cpp queue_test.cpp random_test.cpp value_test.cpp
+    backend_test.cpp build_test.cpp failure_test.cpp memory_test.cpp queue_test.cpp
+    random_test.cpp value_test.cpp
   LIBRARIES halyard_fake_backend)
 halyard_add_test(halyard_allocation_tests SOURCES allocation_test.cpp LIBRARIES halyard_fake_backend)
+
+# Sizes and symbols are those of an optimised ELF library.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  add_test(NAME runtime.library
+    COMMAND Python3::Interpreter -B -m pytest -q -p no:cacheprovider
+            ${CMAKE_CURRENT_SOURCE_DIR}/library_test.py)
+  set_tests_properties(runtime.library PROPERTIES ENVIRONMENT
+    "HALYARD_LIBRARY=$<TARGET_FILE:halyard>;HALYARD_COMPILER=$<TARGET_FILE:halyard_compiler>")
+endif()

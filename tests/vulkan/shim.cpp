@@ -235,6 +235,12 @@ VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
   return Watched<PFN_vkCreateShaderModule>::call(device, info, allocator, module);
 }
 
+VkResult create_cache(VkDevice device, const VkPipelineCacheCreateInfo* info,
+                      const VkAllocationCallbacks* allocator, VkPipelineCache* cache) {
+  shim().cache_data_size = info->initialDataSize;
+  return Watched<PFN_vkCreatePipelineCache>::call(device, info, allocator, cache);
+}
+
 VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
   shim().object_names.emplace_back(info->pObjectName ? info->pObjectName : "");
   return next<PFN_vkSetDebugUtilsObjectNameEXT>(device, info);
@@ -289,6 +295,7 @@ PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
       ROW(vkCreateComputePipelines),
       ROW(vkCreateDescriptorPool),
       ROW(vkCreateDescriptorSetLayout),
+      ROW(vkCreatePipelineCache, create_cache),
       ROW(vkCreatePipelineLayout),
       ROW(vkCreateSemaphore),
       ROW(vkCreateShaderModule, create_module),

@@ -46,6 +46,7 @@ struct Shim {
   std::vector<std::string> object_names{};
   std::set<std::uint32_t> pool_families{};
   std::uint32_t exclusive_buffers = 0;
+  std::size_t cache_data_size = 0;  ///< Of the last pipeline cache that was created.
   std::vector<std::vector<std::uint32_t>> modules{};  ///< The code of each shader module.
 };
 

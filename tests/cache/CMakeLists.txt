@@ -1,0 +1,1 @@
+halyard_add_test(halyard_cache_tests SOURCES store_test.cpp LIBRARIES halyard_cache halyard_internal)
