@@ -26,7 +26,8 @@ add_library(halyard_compiler SHARED
   wgsl/naga.cpp
   wgsl/process.cpp
   wgsl/trim.cpp
-  wgsl/wgsl.cpp)
+  wgsl/wgsl.cpp
+  wgsl/workgroup_types.cpp)
 add_library(halyard::compiler ALIAS halyard_compiler)
 target_include_directories(halyard_compiler PUBLIC ${PROJECT_SOURCE_DIR}/include)
 # The GLSL include that Halyard ships becomes a string literal.

@@ -32,9 +32,10 @@ Declarations read_declarations(const std::string& dump) {
     } else if (line.ends_with("]: GlobalVariable {")) {
       const std::string name = next_optional(lines);
       const std::string space = next_line(lines);
-      if (space == "space: Storage {" || space == "space: Uniform," ||
-          space == "space: Immediate,") {
-        declarations.buffers.push_back(name);
+      if (space == "space: Storage {") {
+        declarations.storage.push_back(name);
+      } else if (space == "space: Uniform," || space == "space: Immediate,") {
+        declarations.read_only.push_back(name);
       }
     }
   }

@@ -69,7 +69,7 @@ std::string to_message(const std::string& output, const fs::path& path) {
   std::istringstream lines(without_colours(output));
   for (std::string line; std::getline(lines, line);) {
     if (line.empty() || line.starts_with("Could not parse WGSL") || line.starts_with("[ERROR") ||
-        line.starts_with("Generating SPIR-V output requires")) {
+        line.starts_with("[WARN") || line.starts_with("Generating SPIR-V output requires")) {
       continue;
     }
     if (const std::size_t name = line.find(kInputName); name != std::string::npos) {

@@ -6,23 +6,22 @@
 #include <span>
 
 namespace halyard::compiler::wgsl {
-namespace {
 
+using spirv::Editor;
 using spirv::Id;
 using spirv::Instruction;
 using spirv::Module;
 using spv::Op;
 
-using Instructions = std::set<const Instruction*>;
-
-void find_source_text(const Module& module, Instructions& found) {
+void remove_source_text(Editor& editor) {
+  const Module& module = editor.module();
   for (const Op op : {Op::OpString, Op::OpSource, Op::OpSourceContinued, Op::OpLine}) {
-    for (const Instruction& each : module.all(op)) found.insert(&each);
+    for (const Instruction& each : module.all(op)) editor.remove(each);
   }
 }
 
-/// naga declares all of these for any 16-bit type, and a device would have to have them all.
-void find_idle_capabilities(const Module& module, Instructions& found) {
+void remove_idle_capabilities(Editor& editor) {
+  const Module& module = editor.module();
   std::set<spv::Capability> idle{spv::Capability::StorageBuffer16BitAccess,
                                  spv::Capability::UniformAndStorageBuffer16BitAccess,
                                  spv::Capability::StorageInputOutput16};
@@ -57,32 +56,25 @@ void find_idle_capabilities(const Module& module, Instructions& found) {
       default: break;
     }
   }
-  for (const Instruction& each : module.all(Op::OpCapability)) {
-    if (idle.contains(each.as<spv::Capability>(0))) found.insert(&each);
-  }
+  for (const spv::Capability capability : idle) editor.remove(capability);
 }
 
-void find_entry_point(const Module& module, const Instruction& entry, Instructions& found) {
+void remove_entry_point(Editor& editor, const Instruction& entry) {
   const Id function = entry.operands[1];
-  const std::span<const Instruction> body = module.body(function);
-  std::set<Id> ids;
-  for (const Instruction& each : body) {
-    found.insert(&each);
-    ids.insert(each.result);
+  editor.remove(entry);
+  for (const Instruction& mode : editor.module().all(Op::OpExecutionMode)) {
+    if (mode.operands[0] == function) editor.remove(mode);
   }
-  found.insert(&entry);
-  found.insert(std::to_address(body.end()));  // Its OpFunctionEnd.
-  for (const Op op : {Op::OpExecutionMode, Op::OpName, Op::OpDecorate}) {
-    for (const Instruction& each : module.all(op)) {
-      if (ids.contains(each.operands[0])) found.insert(&each);
-    }
-  }
+  const std::span<const Instruction> body = editor.module().body(function);
+  for (const Instruction& each : body) editor.remove(each);
+  editor.remove(*std::to_address(body.end()));  // Its OpFunctionEnd.
 }
 
-/// An entry point that uses workgroup memory starts with four blocks of naga's own: a prelude, a
-/// test for the first invocation, its stores of zeros, and a barrier. No other entry point stores
-/// to workgroup memory, so the shader's own stores cannot be mistaken for these.
-void find_zeroing(const Module& module, const Instruction& entry, Instructions& found) {
+// An entry point that uses workgroup memory starts with four blocks of naga's own: a prelude, a
+// test for the first invocation, its stores of zeros, and a barrier. No other entry point stores
+// to workgroup memory, so the shader's own stores cannot be mistaken for these.
+void remove_zeroing(Editor& editor, const Instruction& entry) {
+  const Module& module = editor.module();
   const auto is_zeroing = [&](const Instruction& each) {
     if (each.op != Op::OpStore) return false;
     const Instruction& target = module.definition(each.operands[0]);
@@ -96,36 +88,11 @@ void find_zeroing(const Module& module, const Instruction& entry, Instructions& 
     if (each.op == Op::OpLabel) ++block;
     if (block == 3 && is_zeroing(each)) {
       has_stores = true;
-      found.insert(&each);
+      editor.remove(each);
     } else if (block == 4 && has_stores && each.op == Op::OpControlBarrier) {
-      found.insert(&each);
+      editor.remove(each);
     }
   }
-}
-
-}  // namespace
-
-spirv::Words trim(const Module& module, const TrimDesc& desc) {
-  Instructions removed;
-  find_source_text(module, removed);
-  find_idle_capabilities(module, removed);
-  for (const Instruction& entry : module.all(Op::OpEntryPoint)) {
-    if (entry.text(2) == desc.entry_point) {
-      find_entry_point(module, entry, removed);
-    } else if (desc.workgroup_zeroing) {
-      find_zeroing(module, entry, removed);
-    }
-  }
-
-  const spirv::Words& words = module.binary().words;
-  auto next = words.begin() + spirv::kHeaderWords;
-  spirv::Words kept(words.begin(), next);
-  for (const Instruction& each : module.instructions()) {
-    const auto end = next + (*next >> spv::WordCountShift);
-    if (!removed.contains(&each)) kept.insert(kept.end(), next, end);
-    next = end;
-  }
-  return kept;
 }
 
 }  // namespace halyard::compiler::wgsl

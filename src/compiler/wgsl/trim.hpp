@@ -1,18 +1,21 @@
 #pragma once
 
-#include <string_view>
+#include "compiler/spirv/editor.hpp"
 
-#include "compiler/spirv/module.hpp"
-
+/// Removes from naga's output what its command line has no switch for.
 namespace halyard::compiler::wgsl {
 
-struct TrimDesc {
-  std::string_view entry_point{};  ///< Removed with its function, if the module has it.
-  bool workgroup_zeroing = false;  ///< Whether that is removed.
-};
+/// All debug information but names.
+void remove_source_text(spirv::Editor& editor);
 
-/// Removes from naga's output what its command line has no switch for: all debug information but
-/// names, capabilities for 16-bit storage that the module does not use, and what `desc` says.
-spirv::Words trim(const spirv::Module& module, const TrimDesc& desc);
+/// naga declares every kind of 16-bit storage for any 16-bit type, and a device would need them
+/// all.
+void remove_idle_capabilities(spirv::Editor& editor);
+
+/// `entry` is an OpEntryPoint. Its function goes with it.
+void remove_entry_point(spirv::Editor& editor, const spirv::Instruction& entry);
+
+/// The code at the start of an entry point that zeroes workgroup memory.
+void remove_zeroing(spirv::Editor& editor, const spirv::Instruction& entry);
 
 }  // namespace halyard::compiler::wgsl

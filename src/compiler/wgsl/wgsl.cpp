@@ -10,6 +10,7 @@
 #include "compiler/wgsl/declarations.hpp"
 #include "compiler/wgsl/naga.hpp"
 #include "compiler/wgsl/trim.hpp"
+#include "compiler/wgsl/workgroup_types.hpp"
 
 namespace halyard::compiler::wgsl {
 namespace {
@@ -22,7 +23,8 @@ constexpr std::string_view kKeeperName = "halyard_keep_declarations";
 /// that follow. So it is given an entry point that uses all, and that is removed afterwards.
 std::string keeper_of(const Declarations& declarations) {
   std::string text = fmt::format("\n@compute @workgroup_size(1) fn {}() {{", kKeeperName);
-  for (const std::string& name : declarations.buffers) text += fmt::format(" _ = &{};", name);
+  for (const std::string& name : declarations.storage) text += fmt::format(" _ = &{};", name);
+  for (const std::string& name : declarations.read_only) text += fmt::format(" _ = {};", name);
   return text + " }\n";
 }
 
@@ -44,6 +46,26 @@ Result<> add_overrides(std::span<const Override> given, const Declarations& decl
     options.insert(options.end(), {"--override", fmt::format("{}={}", key, each.value)});
   }
   return {};
+}
+
+/// naga's output is well formed, but is not valid for Vulkan until this is done.
+Result<spirv::Binary> finish(const spirv::Binary& output, const WgslOptions& options) {
+  const spirv::Module module(output);
+  spirv::Editor editor(module);
+  remove_workgroup_layouts(editor);
+  remove_source_text(editor);
+  remove_idle_capabilities(editor);
+  bool has_entry_point = false;
+  for (const spirv::Instruction& entry : module.all(spv::Op::OpEntryPoint)) {
+    if (entry.text(2) == kKeeperName) {
+      remove_entry_point(editor, entry);
+      continue;
+    }
+    has_entry_point = true;
+    if (!options.zero_workgroup_memory) remove_zeroing(editor, entry);
+  }
+  if (!has_entry_point) return failure(ErrorCode::invalid_shader, "it has no entry point");
+  return editor.finish();
 }
 
 /// Where the first element of the run-time array that ends a block ends; zero if there is none.
@@ -70,7 +92,7 @@ Result<spirv::Words> compile(const std::filesystem::path& path, std::string_view
   std::string source(without_byte_order_mark(text));
   // Names come only with debug symbols. The policy that skips stray writes cannot do atomics.
   Options naga_options{"--generate-debug-symbols", "--keep-coordinate-space"};
-  naga_options.insert(naga_options.end(), {"--spirv-version", "1.3", "--index-bounds-check-policy",
+  naga_options.insert(naga_options.end(), {"--spirv-version", "1.4", "--index-bounds-check-policy",
                                            options.bounds_checks ? "Restrict" : "Unchecked"});
 
   Declarations declarations;
@@ -88,18 +110,9 @@ Result<spirv::Words> compile(const std::filesystem::path& path, std::string_view
   if (!output) return std::unexpected(output.error());
   auto words = spirv::decode(bytes_of(*output));
   if (!words) return in_file(path, words.error());
-  const auto binary = spirv::validate(std::move(*words));
+  auto binary = finish({.words = std::move(*words)}, options);
   if (!binary) return in_file(path, binary.error());
-
-  const spirv::Module module(*binary);
-  const auto is_authored = [](const auto& each) {
-    return each.op == spv::Op::OpEntryPoint && each.text(2) != kKeeperName;
-  };
-  if (std::ranges::none_of(module.instructions(), is_authored)) {
-    return failure(ErrorCode::invalid_shader, "{}: it has no entry point", path.string());
-  }
-  return trim(module,
-              {.entry_point = kKeeperName, .workgroup_zeroing = !options.zero_workgroup_memory});
+  return std::move(binary->words);
 }
 
 void require_one_element(const spirv::Module& module, std::span<EntryPoint> entry_points) {

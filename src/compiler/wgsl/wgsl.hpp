@@ -11,7 +11,7 @@ namespace halyard::compiler::wgsl {
 
 inline bool is_wgsl(const std::filesystem::path& path) { return path.extension() == ".wgsl"; }
 
-/// Compiles `text`, the contents of the WGSL file `path`, to SPIR-V 1.3 that keeps its names and
+/// Compiles `text`, the contents of the WGSL file `path`, to SPIR-V 1.4 that keeps its names and
 /// unused bindings. Errors name the file.
 Result<spirv::Words> compile(const std::filesystem::path& path, std::string_view text,
                              const WgslOptions& options);
