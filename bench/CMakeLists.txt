@@ -13,7 +13,23 @@ set_target_properties(halyard_wgpu PROPERTIES
 
 set(shaders
   ${PROJECT_SOURCE_DIR}/examples/shaders/matvec_int8.comp
+  shaders/dot_tile.comp
+  shaders/dot_tile.wgsl
+  shaders/matvec_int4.comp
+  shaders/matvec_int4.wgsl
   shaders/matvec_int8.wgsl
+  shaders/matvec_rans.comp
+  shaders/matvec_rans.wgsl
+  shaders/startup/matmul.comp
+  shaders/startup/matmul.wgsl
+  shaders/startup/normalise.comp
+  shaders/startup/normalise.wgsl
+  shaders/startup/scan.comp
+  shaders/startup/scan.wgsl
+  shaders/startup/sort.comp
+  shaders/startup/sort.wgsl
+  shaders/startup/stencil.comp
+  shaders/startup/stencil.wgsl
   shaders/step.comp
   shaders/step.wgsl
   shaders/stream.comp
@@ -42,7 +58,12 @@ add_executable(halyard_bench EXCLUDE_FROM_ALL
   workloads/compile.cpp
   workloads/matvec.cpp
   workloads/one_shot.cpp
+  workloads/packed.cpp
+  workloads/rans.cpp
   workloads/replay.cpp
+  workloads/size.cpp
+  workloads/startup.cpp
+  workloads/startup_kernels.cpp
   workloads/step_chain.cpp
   workloads/upload.cpp)
 set_target_properties(halyard_bench PROPERTIES OUTPUT_NAME halyard-bench)
@@ -51,5 +72,17 @@ target_link_libraries(halyard_bench PRIVATE
   halyard_options halyard::halyard halyard::compiler halyard_wgpu
   CLI11::CLI11 fmt::fmt Threads::Threads Vulkan::Headers ${CMAKE_DL_LIBS})
 # The CPU references read gigabytes, and g++ vectorises their loops only at this level.
-set_source_files_properties(workloads/matvec.cpp workloads/step_chain.cpp workload.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>)
+set_source_files_properties(workloads/matvec.cpp workloads/step_chain.cpp workload.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>)
+
+# The programs whose start is timed. Each links only what it needs, and is found beside halyard-bench.
+function(halyard_startup_program name)
+  add_executable(halyard_startup_${name} EXCLUDE_FROM_ALL startup/with_${name}.cpp)
+  set_target_properties(halyard_startup_${name} PROPERTIES OUTPUT_NAME halyard-startup-${name})
+  target_include_directories(halyard_startup_${name} PRIVATE .)
+  target_link_libraries(halyard_startup_${name} PRIVATE halyard_options ${ARGN})
+  add_dependencies(halyard_bench halyard_startup_${name})
+endfunction()
+halyard_startup_program(halyard halyard::halyard)
+halyard_startup_program(vulkan Vulkan::Headers ${CMAKE_DL_LIBS})
+halyard_startup_program(wgpu halyard_wgpu)

@@ -23,14 +23,23 @@ DeviceIdentity identify(const DeviceInfo& info) {
 
 }  // namespace
 
-Bench::Bench(Device device, Scale scale, Waiting waiting)
-    : device_(std::move(device)),
+Bench::Bench(DeviceDesc desc, DeviceInfo info, Scale scale, Waiting waiting)
+    : desc_(std::move(desc)),
+      info_(std::move(info)),
+      identity_(identify(info_)),
       scale_(scale),
-      waiting_(waiting),
-      halyard_(open_halyard_runner(device_)) {
-  const DeviceIdentity identity = identify(device_.info());
-  raw_ = open_vulkan_runner(identity, device_.info().robustness);
-  wgpu_ = open_wgpu_runner(identity);
+      waiting_(waiting) {}
+
+const Device& Bench::device() {
+  if (!device_) device_ = must(open_device(desc_));
+  return device_;
+}
+
+std::array<Runner*, 3> Bench::runners() {
+  if (!halyard_) halyard_ = open_halyard_runner(device());
+  if (!raw_) raw_ = open_vulkan_runner(identity_, info_.robustness);
+  if (!wgpu_) wgpu_ = open_wgpu_runner(identity_);
+  return {halyard_.get(), raw_.get(), wgpu_.get()};
 }
 
 Sampling Bench::sampling() const {
@@ -42,8 +51,7 @@ Sampling Bench::sampling() const {
 }
 
 Comparison Bench::compare(const Workload& workload) {
-  const std::array runners{halyard_.get(), raw_.get(), wgpu_.get()};
-  const std::vector<Timing> medians = measure(workload, runners, sampling());
+  const std::vector<Timing> medians = measure(workload, runners(), sampling());
   const Comparison times{.halyard = medians[0], .raw = medians[1], .wgpu = medians[2]};
   report_.add(workload.name, times);
   return times;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 
@@ -26,10 +27,15 @@ struct ByScale {
 /// What a family of workloads runs on and reports to.
 class Bench {
  public:
-  /// Opens the peers on the same physical device as `device`.
-  Bench(Device device, Scale scale, Waiting waiting);
+  /// `info` describes what `desc` opens. No device is opened until a family needs one.
+  Bench(DeviceDesc desc, DeviceInfo info, Scale scale, Waiting waiting);
 
-  const Device& device() const { return device_; }
+  const DeviceDesc& desc() const { return desc_; }
+  const DeviceInfo& info() const { return info_; }
+  DeviceIdentity identity() const { return identity_; }
+  const Device& device();
+  /// Halyard, raw Vulkan and wgpu, all on the same physical device.
+  std::array<Runner*, 3> runners();
   Report& report() { return report_; }
 
   template <class T>
@@ -43,9 +49,12 @@ class Bench {
   Comparison compare(const Workload& workload);
 
  private:
-  Device device_;
+  DeviceDesc desc_;
+  DeviceInfo info_;
+  DeviceIdentity identity_;
   Scale scale_;
   Waiting waiting_;
+  Device device_;
   std::unique_ptr<Runner> halyard_;
   std::unique_ptr<Runner> raw_;
   std::unique_ptr<Runner> wgpu_;

@@ -22,9 +22,9 @@ struct Options {
   std::optional<bool> block;
 };
 
-void run(const Options& options) {
-  const Device device = must(open_device(options.device));
-  const DeviceInfo& info = device.info();
+/// Whether every family ran. One that fails does not cost the others' figures.
+bool run(const Options& options) {
+  const DeviceInfo info = must(open_device(options.device)).info();
   Scale scale = info.kind == DeviceKind::cpu ? Scale::small : Scale::full;
   if (options.smoke) scale = Scale::smoke;
   // Polling would take a core from a device that is a CPU.
@@ -33,16 +33,23 @@ void run(const Options& options) {
              to_string(info.robustness), block ? "block" : "poll");
   if (scale != Scale::full) fmt::print("Sizes are reduced; the targets are set for a GPU.\n");
 
-  Bench bench(device, scale, block ? Waiting::block : Waiting::poll);
+  Bench bench(options.device, info, scale, block ? Waiting::block : Waiting::poll);
+  std::string failures;
   for (const Family& family : kFamilies) {
     if (!options.families.empty() && std::ranges::count(options.families, family.name) == 0) {
       continue;
     }
     const Stopwatch stopwatch;
-    family.run(bench);
+    try {
+      family.run(bench);
+    } catch (const std::exception& error) {
+      failures += fmt::format("{} FAILED: {}\n", family.name, error.what());
+    }
     fmt::print(stderr, "{} took {:.1f} s\n", family.name, stopwatch.microseconds() / 1e6);
   }
-  fmt::print("{}\nAll results equal the CPU's.\n", bench.report().to_markdown());
+  fmt::print("{}\n{}", bench.report().to_markdown(),
+             failures.empty() ? "All results equal the CPU's.\n" : failures);
+  return failures.empty();
 }
 
 int parse_and_run(int argc, char** argv) {
@@ -67,8 +74,7 @@ int parse_and_run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
-  run(options);
-  return 0;
+  return run(options) ? 0 : 1;
 }
 
 }  // namespace

@@ -55,6 +55,12 @@ void Report::add(std::string_view workload, const Comparison& times) {
                     rounded(times.wgpu.wall)});
 }
 
+void Report::add(std::string_view program, const StartupTiming& times) {
+  startups_.push_back({std::string(program), rounded(times.loading), rounded(times.opening),
+                       rounded(times.building), rounded(times.running), rounded(times.first_result),
+                       rounded(times.closing)});
+}
+
 void Report::add(std::string_view workload, const std::vector<Figure>& figures) {
   for (const auto& [name, value, unit, target] : figures) {
     // A workload is named in its first row only.
@@ -73,6 +79,9 @@ std::string Report::to_markdown() const {
   return table({"Medians, us", "Halyard host", "raw host", "wgpu host", "Halyard wall", "raw wall",
                 "wgpu wall"},
                times_, 1, 6) +
+         table({"Medians, ms", "loading", "opening", "building", "running", "first result",
+                "closing"},
+               startups_, 1, 6) +
          table({"Workload", "Figure", "Measured", "Target", "Result"}, figures_, 2, 2);
 }
 

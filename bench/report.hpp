@@ -17,6 +17,16 @@ struct Comparison {
   Timing wgpu{};
 };
 
+/// Where a program's time goes, in milliseconds.
+struct StartupTiming {
+  double loading = 0;  ///< From the spawn to `main`.
+  double opening = 0;
+  double building = 0;
+  double running = 0;
+  double first_result = 0;  ///< From the spawn, so all of the above.
+  double closing = 0;       ///< From then until the process has gone, with its caches saved.
+};
+
 struct Target {
   enum class Bound : std::uint8_t { at_most, at_least };
 
@@ -38,6 +48,7 @@ struct Figure {
 class Report {
  public:
   void add(std::string_view workload, const Comparison& times);
+  void add(std::string_view program, const StartupTiming& times);
   void add(std::string_view workload, const std::vector<Figure>& figures);
 
   std::string to_markdown() const;
@@ -46,6 +57,7 @@ class Report {
   using Row = std::vector<std::string>;
 
   std::vector<Row> times_;
+  std::vector<Row> startups_;
   std::vector<Row> figures_;
 };
 

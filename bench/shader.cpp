@@ -8,14 +8,11 @@
 #include "must.hpp"
 
 namespace halyard::bench {
-namespace {
 
 std::string_view embedded_text(std::string_view file) {
   const auto* found = std::ranges::find(kEmbeddedShaders, file, &EmbeddedShader::file);
   return found == std::end(kEmbeddedShaders) ? std::string_view() : found->text;
 }
-
-}  // namespace
 
 Shader load_shader(std::string_view name) {
   const std::string file = std::string(name) + ".comp";

@@ -16,6 +16,9 @@ struct Shader {
   const EntryPoint& entry_point() const { return bundle.entry_points().front(); }
 };
 
+/// A shader file that is embedded in the program, or nothing if there is none of that name.
+std::string_view embedded_text(std::string_view file);
+
 /// Compiles NAME.comp and finds NAME.wgsl, among the files that are embedded in the program.
 Shader load_shader(std::string_view name);
 

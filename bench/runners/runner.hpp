@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "halyard/device_info.hpp"
+#include "runners/device_identity.hpp"
 #include "workload.hpp"
 
 namespace halyard::bench {
@@ -32,13 +33,6 @@ class Runner {
   virtual std::string_view name() const = 0;
   /// The runner and the workload must outlive the Job.
   virtual std::unique_ptr<Job> load(const Workload& workload) = 0;
-};
-
-/// How a peer finds the physical device that Halyard opened.
-struct DeviceIdentity {
-  std::uint32_t vendor_id = 0;
-  std::uint32_t device_id = 0;
-  std::uint32_t ordinal = 0;  ///< Among devices with the same ids, in the loader's order.
 };
 
 std::unique_ptr<Runner> open_vulkan_runner(DeviceIdentity identity, Robustness robustness);

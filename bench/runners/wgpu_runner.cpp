@@ -1,144 +1,20 @@
 // wgpu-native in its best ordinary use. WebGPU cannot replay compute work, so only the encoding is
 // left to each submission.
 #include <fmt/format.h>
-#include <wgpu.h>
 
-#include <cstring>
-#include <stdexcept>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 #include "runners/runner.hpp"
+#include "runners/wgpu_gpu.hpp"
 
 namespace halyard::bench {
 namespace {
 
-struct Release {
-  void operator()(WGPUAdapter object) const { wgpuAdapterRelease(object); }
-  void operator()(WGPUBindGroup object) const { wgpuBindGroupRelease(object); }
-  void operator()(WGPUBindGroupLayout object) const { wgpuBindGroupLayoutRelease(object); }
-  void operator()(WGPUBuffer object) const { wgpuBufferRelease(object); }
-  void operator()(WGPUCommandBuffer object) const { wgpuCommandBufferRelease(object); }
-  void operator()(WGPUCommandEncoder object) const { wgpuCommandEncoderRelease(object); }
-  void operator()(WGPUComputePassEncoder object) const { wgpuComputePassEncoderRelease(object); }
-  void operator()(WGPUComputePipeline object) const { wgpuComputePipelineRelease(object); }
-  void operator()(WGPUDevice object) const { wgpuDeviceRelease(object); }
-  void operator()(WGPUInstance object) const { wgpuInstanceRelease(object); }
-  void operator()(WGPUPipelineLayout object) const { wgpuPipelineLayoutRelease(object); }
-  void operator()(WGPUQueue object) const { wgpuQueueRelease(object); }
-  void operator()(WGPUShaderModule object) const { wgpuShaderModuleRelease(object); }
-};
-
-template <class Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release>;
-
-template <class Handle>
-Owned<Handle> own(Handle handle) {
-  return Owned<Handle>(handle);
-}
-
-WGPUStringView view(std::string_view text) { return {text.data(), text.size()}; }
-
-Owned<WGPUInstance> create_instance() {
-  // Naming any flag replaces the defaults, so validation layers and debug information are off.
-  const WGPUInstanceExtras extras{
-      .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
-      .backends = WGPUInstanceBackend_Vulkan,
-      .flags = WGPUInstanceFlag_DiscardHalLabels};
-  const WGPUInstanceDescriptor desc{.nextInChain = &extras.chain};
-  return own(wgpuCreateInstance(&desc));
-}
-
-Owned<WGPUAdapter> find_adapter(WGPUInstance instance, DeviceIdentity identity) {
-  std::vector<WGPUAdapter> handles(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
-  wgpuInstanceEnumerateAdapters(instance, nullptr, handles.data());
-  std::vector<Owned<WGPUAdapter>> adapters(handles.begin(), handles.end());
-  for (Owned<WGPUAdapter>& adapter : adapters) {
-    WGPUAdapterInfo info{};
-    wgpuAdapterGetInfo(adapter.get(), &info);
-    const bool alike = info.vendorID == identity.vendor_id && info.deviceID == identity.device_id;
-    wgpuAdapterInfoFreeMembers(info);
-    if (alike && identity.ordinal-- == 0) return std::move(adapter);
-  }
-  throw std::runtime_error("wgpu does not list the device that Halyard opened");
-}
-
-class WgpuRunner final : public Runner {
- public:
-  explicit WgpuRunner(DeviceIdentity identity) {
-    const Owned<WGPUAdapter> adapter = find_adapter(instance_.get(), identity);
-    WGPULimits limits{};
-    wgpuAdapterGetLimits(adapter.get(), &limits);
-    const auto subgroups = static_cast<WGPUFeatureName>(WGPUNativeFeature_Subgroup);
-    const auto on_error = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self,
-                             void*) { static_cast<WgpuRunner*>(self)->keep_error(message); };
-    const auto on_device = [](WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView message,
-                              void* self, void*) {
-      static_cast<WgpuRunner*>(self)->device_.reset(device);
-      if (device == nullptr) static_cast<WgpuRunner*>(self)->keep_error(message);
-    };
-    const WGPUDeviceDescriptor desc{
-        .requiredFeatureCount = 1,
-        .requiredFeatures = &subgroups,
-        .requiredLimits = &limits,
-        .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = this}};
-    // wgpu-native calls back before it returns.
-    wgpuAdapterRequestDevice(adapter.get(), &desc, {.callback = on_device, .userdata1 = this});
-    throw_any_error();
-    queue_ = own(wgpuDeviceGetQueue(device()));
-  }
-
-  std::string_view name() const override { return "wgpu"; }
-  std::unique_ptr<Job> load(const Workload& workload) override;
-
-  WGPUDevice device() const { return device_.get(); }
-  WGPUQueue queue() const { return queue_.get(); }
-
-  Owned<WGPUBuffer> create_buffer(std::uint64_t size, WGPUBufferUsage usage) const {
-    const WGPUBufferDescriptor desc{.usage = usage | WGPUBufferUsage_CopyDst, .size = size};
-    return own(wgpuDeviceCreateBuffer(device(), &desc));
-  }
-
-  template <class Encode>
-  void submit(const Encode& encode) const {
-    const auto encoder = own(wgpuDeviceCreateCommandEncoder(device(), nullptr));
-    encode(encoder.get());
-    const auto commands = own(wgpuCommandEncoderFinish(encoder.get(), nullptr));
-    throw_any_error();  // Submitting invalid commands would abort the process.
-    WGPUCommandBuffer handle = commands.get();
-    wgpuQueueSubmit(queue(), 1, &handle);
-  }
-
-  void wait() const {
-    wgpuDevicePoll(device(), true, nullptr);
-    throw_any_error();
-  }
-
-  void throw_any_error() const {
-    if (!error_.empty()) throw std::runtime_error(error_);
-  }
-
- private:
-  /// A callback cannot throw through wgpu's frames.
-  void keep_error(WGPUStringView message) {
-    if (error_.empty()) error_ = "wgpu: " + std::string(message.data, message.length);
-  }
-
-  std::string error_;
-  Owned<WGPUInstance> instance_ = create_instance();
-  Owned<WGPUDevice> device_;
-  Owned<WGPUQueue> queue_;
-};
+using namespace wgpu;
 
 /// Explicit, and shared by all kernels of a shader.
-struct Layout {
-  Bundle shader;
-  Owned<WGPUBindGroupLayout> group;
-  Owned<WGPUPipelineLayout> pipeline;
-};
-
-Layout create_layout(WGPUDevice device, const Shader& shader) {
+Layout create_layout(const Gpu& gpu, const Shader& shader) {
   std::vector<WGPUBindGroupLayoutEntry> entries;
   for (const BindingInfo& binding : shader.entry_point().bindings) {
     const auto type = writes(binding.access) ? WGPUBufferBindingType_Storage
@@ -148,32 +24,21 @@ Layout create_layout(WGPUDevice device, const Shader& shader) {
                        .visibility = WGPUShaderStage_Compute,
                        .buffer = {.type = type, .minBindingSize = 16}});
   }
-  const WGPUBindGroupLayoutDescriptor group_desc{.entryCount = entries.size(),
-                                                 .entries = entries.data()};
-  WGPUBindGroupLayout group = wgpuDeviceCreateBindGroupLayout(device, &group_desc);
-  const WGPUPipelineLayoutDescriptor desc{.bindGroupLayoutCount = 1, .bindGroupLayouts = &group};
-  return {shader.bundle, own(group), own(wgpuDeviceCreatePipelineLayout(device, &desc))};
+  return gpu.create_layout(entries);
 }
 
-Owned<WGPUComputePipeline> create_pipeline(WGPUDevice device, const Layout& layout,
+Owned<WGPUComputePipeline> create_pipeline(const Gpu& gpu, const Layout& layout,
                                            const KernelSpec& spec) {
   std::string code(spec.shader.wgsl);
   for (const auto& [name, value] : spec.constants) {
     code += fmt::format("const {} = {}u;\n", name, value);
   }
-  const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
-                                    .code = view(code)};
-  const WGPUShaderModuleDescriptor module_desc{.nextInChain = &source.chain};
-  const auto module = own(wgpuDeviceCreateShaderModule(device, &module_desc));
-  const WGPUComputePipelineDescriptor desc{
-      .layout = layout.pipeline.get(),
-      .compute = {.module = module.get(), .entryPoint = view("main")}};
-  return own(wgpuDeviceCreateComputePipeline(device, &desc));
+  return gpu.create_pipeline(layout.pipeline.get(), code);
 }
 
 class WgpuJob final : public Job {
  public:
-  WgpuJob(const WgpuRunner& gpu, const Workload& workload) : gpu_(gpu), workload_(workload) {
+  WgpuJob(const Gpu& gpu, const Workload& workload) : gpu_(gpu), workload_(workload) {
     // wgpu tracks whole buffers, so ranges of one arena would all depend on each other.
     for (const auto& [size, contents, placement] : workload.buffers) {
       buffers_.push_back(
@@ -183,11 +48,13 @@ class WgpuJob final : public Job {
       gpu.submit([](WGPUCommandEncoder) {});  // Lets the staging memory go.
       gpu.wait();
     }
+    Bundle shader;
     for (const KernelSpec& spec : workload.kernels) {
-      if (layouts_.empty() || layouts_.back().shader != spec.shader.bundle) {
-        layouts_.push_back(create_layout(gpu.device(), spec.shader));
+      if (shader != spec.shader.bundle) {
+        shader = spec.shader.bundle;
+        layouts_.push_back(create_layout(gpu, spec.shader));
       }
-      pipelines_.push_back(create_pipeline(gpu.device(), layouts_.back(), spec));
+      pipelines_.push_back(create_pipeline(gpu, layouts_.back(), spec));
       group_layouts_.push_back(layouts_.back().group.get());
     }
     for (const Step& step : workload.steps) {
@@ -227,21 +94,7 @@ class WgpuJob final : public Job {
   void wait() override { gpu_.wait(); }
 
   void read(BufferId buffer, std::span<std::uint32_t> words) override {
-    const std::size_t size = words.size_bytes();
-    const auto staging = gpu_.create_buffer(size, WGPUBufferUsage_MapRead);
-    gpu_.submit([&](WGPUCommandEncoder encoder) {
-      wgpuCommandEncoderCopyBufferToBuffer(encoder, buffers_[buffer].get(), 0, staging.get(), 0,
-                                           size);
-    });
-    WGPUMapAsyncStatus status = WGPUMapAsyncStatus_Unknown;
-    const auto on_mapped = [](WGPUMapAsyncStatus outcome, WGPUStringView, void* kept, void*) {
-      *static_cast<WGPUMapAsyncStatus*>(kept) = outcome;
-    };
-    wgpuBufferMapAsync(staging.get(), WGPUMapMode_Read, 0, size,
-                       {.callback = on_mapped, .userdata1 = &status});
-    gpu_.wait();
-    if (status != WGPUMapAsyncStatus_Success) throw std::runtime_error("wgpu: mapping failed");
-    std::memcpy(words.data(), wgpuBufferGetConstMappedRange(staging.get(), 0, size), size);
+    gpu_.read(buffers_[buffer].get(), words);
   }
 
  private:
@@ -259,7 +112,7 @@ class WgpuJob final : public Job {
     return own(wgpuDeviceCreateBindGroup(gpu_.device(), &desc));
   }
 
-  const WgpuRunner& gpu_;
+  const Gpu& gpu_;
   const Workload& workload_;
   std::vector<Owned<WGPUBuffer>> buffers_;
   std::vector<Layout> layouts_;
@@ -269,9 +122,18 @@ class WgpuJob final : public Job {
   std::vector<std::vector<Owned<WGPUBindGroup>>> groups_;
 };
 
-std::unique_ptr<Job> WgpuRunner::load(const Workload& workload) {
-  return std::make_unique<WgpuJob>(*this, workload);
-}
+class WgpuRunner final : public Runner {
+ public:
+  explicit WgpuRunner(DeviceIdentity identity) : gpu_(identity) {}
+
+  std::string_view name() const override { return "wgpu"; }
+  std::unique_ptr<Job> load(const Workload& workload) override {
+    return std::make_unique<WgpuJob>(gpu_, workload);
+  }
+
+ private:
+  Gpu gpu_;
+};
 
 }  // namespace
 

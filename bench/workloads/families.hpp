@@ -7,11 +7,14 @@
 
 namespace halyard::bench {
 
+void run_size(Bench& bench);
+void run_startup(Bench& bench);
 void run_replay(Bench& bench);
 void run_chains(Bench& bench);
 void run_one_shot(Bench& bench);
 void run_compile(Bench& bench);
 void run_matvec(Bench& bench);
+void run_packed(Bench& bench);
 void run_upload(Bench& bench);
 
 /// Related workloads, in a file of the same name.
@@ -20,9 +23,11 @@ struct Family {
   void (*run)(Bench&);
 };
 
+/// "startup" comes before any that opens a device, so that its programs have the GPU to themselves.
 inline constexpr std::array kFamilies{
-    Family{"replay", run_replay},   Family{"chains", run_chains}, Family{"one-shot", run_one_shot},
-    Family{"compile", run_compile}, Family{"matvec", run_matvec}, Family{"upload", run_upload},
+    Family{"size", run_size},     Family{"startup", run_startup},   Family{"replay", run_replay},
+    Family{"chains", run_chains}, Family{"one-shot", run_one_shot}, Family{"compile", run_compile},
+    Family{"matvec", run_matvec}, Family{"packed", run_packed},     Family{"upload", run_upload},
 };
 
 }  // namespace halyard::bench

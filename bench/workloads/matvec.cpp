@@ -1,5 +1,7 @@
 // Chains of int8 matrix-vector products, as in decoding a language model. They are bound by memory,
 // so they are set against the fastest that the device can read it.
+#include "workloads/matvec.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,7 +15,6 @@ namespace halyard::bench {
 namespace {
 
 constexpr std::uint64_t kWordSize = sizeof(std::uint32_t);
-constexpr std::uint32_t kRowsPerGroup = 4;  // The kernel's default.
 
 struct Shape {
   std::uint32_t size = 0;  ///< Rows, and columns. A power of four.
@@ -61,32 +62,12 @@ double measure_read_bandwidth(Bench& bench, Words memory) {
   return bandwidth;
 }
 
-KernelSpec matvec_kernel(std::uint32_t columns, std::uint32_t max_group_size) {
+Workload matvec_chain(Shape shape, Words weights, std::uint32_t max_group_size) {
   // Random weights scale a vector by about 74 * sqrt(columns). Taking out slightly less keeps its
   // values spread over the whole range, all along the chain.
-  const std::uint32_t shift = 6 + std::countr_zero(columns) / 2;
-  const auto reference = [=](std::span<const Words> inputs, std::span<std::uint32_t> output) {
-    const Bytes x = std::as_bytes(inputs[0]);
-    Bytes w = std::as_bytes(inputs[1]);
-    for (std::byte& y : std::as_writable_bytes(output)) {
-      std::int32_t sum = 0;
-      for (std::size_t i = 0; i < columns; ++i) {
-        sum += static_cast<std::int8_t>(w[i]) * static_cast<std::int8_t>(x[i]);
-      }
-      y = static_cast<std::byte>(std::clamp(sum >> shift, -127, 127));
-      w = w.subspan(columns);
-    }
-  };
-  return {load_shader("matvec_int8"),
-          {{"columns", columns},
-           {"shift", shift},
-           {"group_size", std::min(columns / 16, max_group_size)}},
-          reference};
-}
-
-Workload matvec_chain(Shape shape, Words weights, std::uint32_t max_group_size) {
+  const std::uint32_t shift = 6 + std::countr_zero(shape.size) / 2;
   Workload workload{.name = fmt::format("{0} mat-vecs of {1}x{1}", shape.matrices, shape.size),
-                    .kernels = {matvec_kernel(shape.size, max_group_size)}};
+                    .kernels = {matvec_kernel(shape.size, shift, max_group_size)}};
   const std::size_t matrix_words = shape.matrix_bytes() / kWordSize;
   BufferId x = workload.add_random_input(shape.size);
   for (std::uint32_t i = 0; i < shape.matrices; ++i) {
@@ -106,10 +87,7 @@ struct Targets {
 };
 
 void run(Bench& bench, Shape shape, Words weights, double bandwidth, const Targets& targets) {
-  // Large groups are slow on a CPU.
-  const auto max_group_size = bench.pick<std::uint32_t>(
-      {.smoke = 32, .small = 32, .full = bench.device().info().limits.max_group_invocations});
-  const Workload workload = matvec_chain(shape, weights, max_group_size);
+  const Workload workload = matvec_chain(shape, weights, largest_group(bench));
   const auto [halyard, raw, wgpu] = bench.compare(workload);
   const double rate = gigabytes_per_second(shape.bytes(), halyard);
   bench.report().add(
@@ -121,6 +99,35 @@ void run(Bench& bench, Shape shape, Words weights, double bandwidth, const Targe
 }
 
 }  // namespace
+
+void multiply(Bytes matrix, Words vector, std::uint32_t shift, std::span<std::uint32_t> product) {
+  const Bytes x = std::as_bytes(vector);
+  for (std::byte& y : std::as_writable_bytes(product)) {
+    std::int32_t sum = 0;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      sum += static_cast<std::int8_t>(matrix[i]) * static_cast<std::int8_t>(x[i]);
+    }
+    y = static_cast<std::byte>(std::clamp(sum >> shift, -127, 127));
+    matrix = matrix.subspan(x.size());
+  }
+}
+
+std::uint32_t largest_group(const Bench& bench) {
+  // Large groups are slow on a CPU.
+  return bench.pick<std::uint32_t>(
+      {.smoke = 32, .small = 32, .full = bench.info().limits.max_group_invocations});
+}
+
+KernelSpec matvec_kernel(std::uint32_t columns, std::uint32_t shift, std::uint32_t max_group_size) {
+  const auto reference = [=](std::span<const Words> inputs, std::span<std::uint32_t> output) {
+    multiply(std::as_bytes(inputs[1]), inputs[0], shift, output);
+  };
+  return {load_shader("matvec_int8"),
+          {{"columns", columns},
+           {"shift", shift},
+           {"group_size", std::min(columns / 16, max_group_size)}},
+          reference};
+}
 
 void run_matvec(Bench& bench) {
   const auto many =
