@@ -28,7 +28,7 @@ constexpr const char* kShippedText =
     ;
 
 std::optional<EShLanguage> stage_of(const fs::path& path) {
-  const fs::path ending = path.extension();
+  const std::string ending = ending_of(path);
   if (ending == ".comp") return EShLangCompute;
   if (ending == ".vert") return EShLangVertex;
   if (ending == ".frag") return EShLangFragment;

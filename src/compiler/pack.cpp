@@ -68,7 +68,7 @@ class Packer {
   };
 
   Result<std::vector<std::byte>> bundle_of(const Source& source) {
-    const bool is_bundle = source.path.extension() == ".hyb";
+    const bool is_bundle = ending_of(source.path) == ".hyb";
     if (!is_bundle && !is_compilable(source.path)) {
       return failure(
           ErrorCode::invalid_argument,

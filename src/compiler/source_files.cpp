@@ -28,6 +28,14 @@ Result<std::string> read_file(const fs::path& path) {
   return contents;
 }
 
+std::string ending_of(const fs::path& path) {
+  std::string ending = path.extension().string();
+  for (char& c : ending) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return ending;
+}
+
 std::string base_name(const fs::path& path) {
   const std::string file = path.filename().string();
   return file.substr(0, file.find('.'));

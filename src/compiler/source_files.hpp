@@ -13,6 +13,9 @@ namespace halyard::compiler {
 /// The error is `not_found` if there is no such file, and `io` if it cannot be read.
 Result<std::string> read_file(const std::filesystem::path& path);
 
+/// Such as ".comp", in lower case however it is written.
+std::string ending_of(const std::filesystem::path& path);
+
 /// The name that a file gives to its `main`: its own, up to the first dot.
 std::string base_name(const std::filesystem::path& path);
 

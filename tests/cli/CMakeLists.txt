@@ -1,10 +1,15 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # One ctest test for each file, so that they run side by side.
-foreach(topic commands devices documents examples npy options outputs refusals)
+foreach(topic cache commands devices documents embedding examples fixture npy options outputs pack
+              refusals wgsl)
   add_test(NAME cli.${topic}
-    COMMAND Python3::Interpreter -B -m pytest -q -o cache_dir=${CMAKE_CURRENT_BINARY_DIR}/${topic}
+    COMMAND Python3::Interpreter -B -m pytest -q -rs -o cache_dir=${CMAKE_CURRENT_BINARY_DIR}/${topic}
             ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES
     ENVIRONMENT HALYARD_BINARY=$<TARGET_FILE:halyard_cli> TIMEOUT 600)
 endforeach()
+set_property(TEST cli.embedding APPEND PROPERTY ENVIRONMENT
+  CMAKE_COMMAND=${CMAKE_COMMAND} CXX=${CMAKE_CXX_COMPILER})
+# Shows as skipped, rather than passed, where there is no naga.
+set_tests_properties(cli.wgsl PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")

@@ -26,6 +26,7 @@ class Workspace:
         self.folder = folder
         self.binary = binary
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith("HALYARD_")}
+        self.environment["XDG_CACHE_HOME"] = str(folder / "xdg")
         self.shaders = {}
         self.buffers = {
             "x": {"dtype": "int32", "data": [1, 2, 3, 4], "role": "input"},
@@ -36,9 +37,19 @@ class Workspace:
         self.job = {"shaders": self.shaders, "buffers": self.buffers, "commands": self.commands}
         self.shader("add", ADD)
 
-    def shader(self, name, source):
-        (self.folder / f"{name}.comp").write_text(source)
-        self.shaders[name] = f"{name}.comp"
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return path
+
+    def shader(self, name, source, ending="comp"):
+        self.shaders[name] = self.write(f"{name}.{ending}", source).name
+
+    def inspect(self, file):
+        """The entry points of a bundle or module, by name."""
+        listed = json.loads(self.call("inspect", file, "--json").stdout)
+        return {entry["name"]: entry for entry in listed["entry_points"]}
 
     def call(self, *arguments, status=0, program=None):
         done = subprocess.run(
@@ -82,3 +93,10 @@ def work(tmp_path):
     binary = os.environ.get("HALYARD_BINARY") or shutil.which("halyard")
     assert binary, "set HALYARD_BINARY, or put halyard on PATH"
     return Workspace(tmp_path, Path(binary).resolve())
+
+
+@pytest.fixture
+def naga():
+    """For a test that needs WGSL. If CI is set it is never skipped, and so fails without naga."""
+    if not shutil.which("naga") and not os.environ.get("CI"):
+        pytest.skip("WGSL needs naga on PATH; `./dev naga` installs it")

@@ -83,7 +83,8 @@ def test_report_says_which_shaders_use_packed_dot_products(work):
     )
     work.commands.append({"dispatch": "dot", "groups": [1], "bind": ["y"]})
     report = work.report()
-    assert report["shaders"] == {"add": {"packed_dot": "unused"}, "dot": {"packed_dot": "native"}}
+    paths = {name: shader["packed_dot"] for name, shader in report["shaders"].items()}
+    assert paths == {"add": "unused", "dot": "native"}
     assert report["device"]["backend"] == "vulkan"
     counts = {"dispatches": 2, "draws": 0, "barriers": 1, "pipeline_binds": 2}
     assert counts.items() <= report["stats"].items()

@@ -1,0 +1,147 @@
+#include "support/wgsl.hpp"
+
+#include <gmock/gmock.h>
+#include <spirv-tools/libspirv.hpp>
+
+#include "compiler/packing.hpp"
+
+namespace halyard::compiler {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+class Wgsl : public testing::Test {
+ protected:
+  void SetUp() override { SKIP_WITHOUT_NAGA(); }
+};
+
+PackDesc wgsl(const std::string& text, WgslOptions options = {}) {
+  return {.sources = {{"kernel.wgsl", text}}, .wgsl = std::move(options)};
+}
+
+std::string listing(const PackDesc& desc) {
+  std::string text;
+  EXPECT_TRUE(spvtools::SpirvTools(SPV_ENV_VULKAN_1_2).Disassemble(Reflected(desc).words(), &text));
+  return text;
+}
+
+std::size_t count(const std::string& text, std::string_view word) {
+  std::size_t found = 0;
+  for (auto at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) ++found;
+  return found;
+}
+
+constexpr const char* kBindings = R"(
+  struct Scale { offset: u32, factor: f32 }
+  struct Tail { count: u32, items: array<vec4f> }
+  var<immediate> push: Scale;
+  @group(0) @binding(0) var<storage> input1: array<f32>;
+  @group(0) @binding(1) var<uniform> spare: Scale;
+  @group(0) @binding(2) var<storage> unread: array<u32>;
+  @group(2) @binding(0) var<storage, read_write> output: Tail;
+)";
+
+TEST_F(Wgsl, KeepsNamesAndUnusedDeclarationsWithOrWithoutOverrides) {
+  for (const char* size : {"const size = 4;", "override size = 4;"}) {
+    const Reflected kernel(wgsl(std::string(kBindings) + size + R"(
+      @compute @workgroup_size(size) fn main() { output.items[0].x += input1[0]; })"));
+    ASSERT_EQ(kernel.entries().size(), 1);
+    EXPECT_EQ(kernel->name, "kernel");
+    EXPECT_EQ(kernel->group_size[0].scale, 4);
+    using enum BindingKind;
+    EXPECT_THAT(
+        kernel->bindings,
+        ElementsAre(BindingInfo{{"input1"}, storage_buffer, Access::read, 0, 0, 4},
+                    BindingInfo{{"spare"}, uniform_buffer, Access::none, 0, 1, 8},
+                    BindingInfo{{"unread"}, storage_buffer, Access::none, 0, 2, 4},
+                    BindingInfo{{"output", "Tail"}, storage_buffer, Access::read_write, 2, 0, 32}));
+    EXPECT_THAT(kernel->push_members, ElementsAre(PushMember{"offset", ScalarType::uint32, {0}},
+                                                  PushMember{"factor", ScalarType::float32, {4}}));
+  }
+}
+
+TEST_F(Wgsl, FixesOverridesByNameOrId) {
+  const std::string text = R"(
+    override x: u32;
+    @id(7) override y = 2u;
+    @id(8) override z = 3u;
+    @compute @workgroup_size(x, y, z) fn main() {})";
+  const Reflected kernel(wgsl(text, {.overrides = {{"x", 4}, {"y", 5}, {"8", 6}}}));
+  EXPECT_THAT(kernel->group_size, ElementsAre(SizeTerm{4}, SizeTerm{5}, SizeTerm{6}));
+  EXPECT_TRUE(kernel->constants.empty());
+
+  expect_refused(wgsl(text), ErrorCode::invalid_shader, {"kernel.wgsl: ", "'x'"});
+  expect_refused(wgsl(text, {.overrides = {{"w", 1}}}), ErrorCode::not_found, {"override 'w'"});
+  expect_refused(wgsl(text, {.overrides = {{"y", 1}, {"7", 1}}}), ErrorCode::invalid_argument,
+                 {"'y' is given twice"});
+  expect_refused({.sources = {glsl("void main() {}")}, .wgsl = {.overrides = {{"x", 1}}}},
+                 ErrorCode::invalid_argument, {"no WGSL source"});
+}
+
+TEST_F(Wgsl, BoundsChecksCanBeSwitchedOff) {
+  const std::string text = R"(
+    @group(0) @binding(0) var<storage, read_write> items: array<u32>;
+    @compute @workgroup_size(1) fn main() { items[items[0]] = 1; })";
+  EXPECT_THAT(listing(wgsl(text)), HasSubstr("OpArrayLength"));
+  EXPECT_THAT(listing(wgsl(text, {.bounds_checks = false})), Not(HasSubstr("OpArrayLength")));
+}
+
+TEST_F(Wgsl, SwitchingOffZeroingLeavesTheShadersOwnStoresAndBarriers) {
+  const std::string text = R"(
+    var<workgroup> tile: array<u32, 4>;
+    var<workgroup> flag: u32;
+    @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {
+      if i == 0 { tile = array<u32, 4>(); }
+      workgroupBarrier();
+      flag = tile[i];
+    })";
+  const std::string zeroed = listing(wgsl(text));
+  EXPECT_EQ(count(zeroed, "OpStore"), 4);
+  EXPECT_EQ(count(zeroed, "OpControlBarrier"), 2);
+  const std::string bare = listing(wgsl(text, {.zero_workgroup_memory = false}));
+  EXPECT_EQ(count(bare, "OpStore"), 2);
+  EXPECT_EQ(count(bare, "OpControlBarrier"), 1);
+}
+
+TEST_F(Wgsl, NeedsOnlyTheSixteenBitStorageThatItUses) {
+  const auto needs = [](const std::string& space) {
+    return Reflected(wgsl("enable f16; struct Pair { half: vec2h } " + space + R"( from_: Pair;
+      @group(0) @binding(1) var<storage, read_write> to: f32;
+      @compute @workgroup_size(1) fn main() { to = f32(from_.half.x); })"))
+        .variant()
+        .capabilities;
+  };
+  EXPECT_THAT(needs("var<workgroup>"), ElementsAre("float16", "spirv-1.4"));
+  EXPECT_THAT(needs("@group(0) @binding(0) var<storage>"),
+              ElementsAre("float16", "spirv-1.4", "storage16"));
+  EXPECT_THAT(needs("@group(0) @binding(0) var<uniform>"), testing::Contains("uniform16"));
+}
+
+TEST_F(Wgsl, DoesNotFlipY) {
+  EXPECT_THAT(
+      listing(wgsl("@vertex fn main() -> @builtin(position) vec4f { return vec4f(0, 1, 0, 1); }")),
+      Not(HasSubstr("OpFNegate")));
+}
+
+TEST_F(Wgsl, OutputDependsOnNeitherFolderNorComments) {
+  const std::string text = "@compute @workgroup_size(1) fn main() { var x = 1; x++; }";
+  const PackDesc elsewhere{.sources = {{"a/b/kernel.wgsl", "\xEF\xBB\xBF// Note\r\n\n" + text}}};
+  EXPECT_EQ(Reflected(wgsl(text)).packed().bytes, Reflected(elsewhere).packed().bytes);
+}
+
+TEST_F(Wgsl, ErrorsStartWithFileAndLine) {
+  const auto message = [](const std::string& text) {
+    const auto packed = pack({.sources = {{"my shaders/-a $b.wgsl", text}}});
+    return packed ? "" : packed.error().message;
+  };
+  EXPECT_THAT(message("\nfn f() { g(); }"), testing::StartsWith("my shaders/-a $b.wgsl:2:10: no"));
+  const std::string invalid = message("override a = 1;\n\nfn f() -> u32 { return vec2u(); }");
+  EXPECT_THAT(invalid, testing::StartsWith("my shaders/-a $b.wgsl:3:1: "));
+  EXPECT_THAT(invalid, Not(HasSubstr("\x1B")));
+  EXPECT_THAT(message("override a = 1;"), HasSubstr("it has no entry point"));
+}
+
+}  // namespace
+}  // namespace halyard::compiler
