@@ -234,6 +234,7 @@ typedef struct HalyardKernelDesc {
   HalyardLayout* layout;
   HalyardArray places; /* HalyardPlace, one for each of the entry point's bindings */
   uint32_t group_size[3];
+  uint32_t full_subgroups; /* No subgroup may have idle lanes. The group size allows that. */
 } HalyardKernelDesc;
 
 /* Where one of a plan's resources is, this time. The buffer is null if no range names it. */
@@ -396,7 +397,7 @@ typedef struct HalyardBackend {
   /* UINT64_MAX waits for ever. A lost device ends every wait. */
   HalyardStatus (*wait)(HalyardDevice*, HalyardPoint, uint64_t timeout_ns, HalyardError*);
 
-  /* The rest may be null. */
+  /* The rest may be null, or past `struct_size`. */
   /* Calls `receive` once, with the pipelines compiled so far and those it was opened with. */
   HalyardStatus (*export_cache)(HalyardDevice*,
                                 void (*receive)(void* context, const void* data, uint64_t size),

@@ -71,7 +71,7 @@ class HALYARD_API Buffer : public detail::Handle<detail::BufferState> {
   /// The host and the device never race for it. This waits for submitted work that uses the range
   /// (for Access::read, only work that writes it), or fails with ErrorCode::timeout. While the
   /// Mapping lives, submitting such work fails with ErrorCode::in_use. Other ranges of the buffer
-  /// stay free, and mapping makes no driver call, so map each frame's part as it is needed.
+  /// stay free, and mapping an idle range is cheap, so map each frame's part as it is needed.
   Result<Mapping> map(const MapDesc& desc = {}) const;
 };
 

@@ -18,7 +18,9 @@ enum class DeviceKind : std::uint8_t { discrete_gpu, integrated_gpu, virtual_gpu
 enum class Robustness : std::uint8_t {
   none,    ///< Not at all.
   buffer,  ///< To the memory of the bound buffer.
-  range,   ///< To the bound range: reads outside it give zero, and writes are dropped.
+  /// To the bound range: reads outside it give zero, and writes are dropped. The device may round
+  /// a storage range's size up to a multiple of 4, and a uniform range's to one of 256.
+  range,
 };
 
 HALYARD_API std::string_view to_string(DeviceKind kind);

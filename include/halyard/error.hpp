@@ -25,7 +25,7 @@ enum class ErrorCode : std::uint8_t {
   in_use,                ///< The host has the range mapped.
   timeout,               ///< A wait ran out of time. The work goes on.
   out_of_memory,         ///< On the host or the device. The device stays usable.
-  device_lost,           ///< Final: every later call on the device fails the same way.
+  device_lost,           ///< Final: all later work on the device fails the same way.
   unavailable,           ///< A backend, its driver or its validation layer cannot be loaded.
   driver_failure,        ///< The driver failed a call that was valid.
 };

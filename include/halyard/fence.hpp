@@ -30,7 +30,7 @@ enum class Queue : std::uint8_t {
 /// does not wait. A default-constructed Fence is done.
 class HALYARD_API Fence {
  public:
-  /// Whether the work is done. Never blocks.
+  /// Whether the work is done. Never waits for the device.
   Result<bool> poll() const;
   /// Blocks until the work is done, or fails with ErrorCode::timeout.
   Result<> wait(std::chrono::nanoseconds timeout = kForever) const;

@@ -72,7 +72,7 @@ struct KernelDesc {
   /// A subgroup size that the kernel must run with; zero lets the driver choose. Needs
   /// capability::subgroup_size_control, unless it is the only size that the device has.
   std::uint32_t subgroup_size = 0;
-  Build build = Build::now;
+  Build build = Build::now;  ///< Always `now` for a Variant::native, which may then be destroyed.
   /// Replaces `bundle` and `entry` with an interface and variants that the caller states. Their
   /// code is copied. A variant without binding sites keeps the set and binding numbers stated.
   ///

@@ -8,8 +8,8 @@
 #include <chrono>
 #include <cstdio>
 #include <memory>
-#include <random>
 #include <string>
+#include <thread>
 
 namespace halyard::cache {
 namespace {
@@ -135,8 +135,8 @@ Result<> Store::save(std::string_view key, Bytes contents) const {
     return {};
   }
 
-  std::random_device random;
-  const std::uint64_t unique = std::uint64_t{random()} << 32 | random();
+  const std::uint64_t unique = std::chrono::system_clock::now().time_since_epoch().count() ^
+                               (std::hash<std::thread::id>()(std::this_thread::get_id()) << 20);
   const fs::path partial = directory / hex(unique).append(kPartialSuffix);
   fs::create_directories(directory, error);
   // No fsync: after a crash, the checksum refuses whatever did not reach the disk.

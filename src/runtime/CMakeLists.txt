@@ -10,6 +10,7 @@ add_library(halyard SHARED
   discovery.cpp
   failure.cpp
   graph.cpp
+  heaps.cpp
   kernel.cpp
   one_shot.cpp
   pipeline.cpp

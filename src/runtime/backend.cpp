@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "plan/work.hpp"
 #include "runtime/failure.hpp"
@@ -24,6 +25,21 @@ ErrorCode code_of(HalyardStatus status) {
     case HALYARD_INVALID_SHADER: return ErrorCode::invalid_shader;
     default: return ErrorCode::driver_failure;
   }
+}
+
+/// A struct of the ABI that its maker knew as `size` bytes.
+template <class Struct>
+Struct widen(const void* start, std::size_t size) {
+  Struct whole{};
+  std::memcpy(&whole, start, std::min(size, sizeof(whole)));
+  return whole;
+}
+
+bool is_complete(const HalyardBackend& it) {
+  return it.create_instance && it.destroy_instance && it.list_devices && it.open_device &&
+         it.close_device && it.query_heap && it.create_buffer && it.create_layout &&
+         it.create_module && it.create_kernel && it.create_group && it.create_recording &&
+         it.destroy && it.record && it.submit && it.poll && it.wait;
 }
 
 std::string text(const char* or_null) { return or_null != nullptr ? or_null : ""; }
@@ -68,9 +84,10 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
                                          " of the backend ABI, and this library has version ",
                                          unsigned{HALYARD_BACKEND_ABI_VERSION}});
   }
-  if (table.struct_size < sizeof(HalyardBackend)) {
-    return fail(ErrorCode::unavailable, {"its table has ", table.struct_size,
-                                         " bytes, and the backend ABI has ", sizeof(table)});
+  auto instance = std::make_unique<Instance>(table, desc);
+  if (!is_complete(instance->table_)) {
+    return fail(ErrorCode::unavailable, {"its table of ", table.struct_size,
+                                         " bytes lacks a function that the ABI requires"});
   }
   const std::string prefix = join({table.name, "."});
   std::vector<HalyardOption> options;
@@ -78,7 +95,6 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
     if (key.starts_with(prefix)) options.push_back({key.c_str() + prefix.size(), value.c_str()});
   }
 
-  auto instance = std::make_unique<Instance>(table, desc);
   const HalyardInstanceDesc instance_desc{
       .struct_size = sizeof(HalyardInstanceDesc),
       .validate = desc.validate,
@@ -89,9 +105,16 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
           },
       .context = instance.get()};
   HALYARD_TRY(call_backend(table.create_instance, &instance_desc, &instance->handle_));
-  if (instance->devices().size() == 0) return fail(ErrorCode::unavailable, {"it has no device"});
+  const HalyardArray devices = table.list_devices(instance->handle_);
+  if (devices.count == 0) return fail(ErrorCode::unavailable, {"it has no device"});
+  for (const std::byte& start : abi::Items<std::byte>(devices)) {
+    instance->devices_.push_back(widen<HalyardDeviceInfo>(&start, devices.stride));
+  }
   return instance;
 }
+
+Instance::Instance(const HalyardBackend& table, const DeviceDesc& desc)
+    : table_(widen<HalyardBackend>(&table, table.struct_size)), on_message_(desc.on_message) {}
 
 Instance::~Instance() {
   if (handle_ != nullptr) table_.destroy_instance(handle_);

@@ -29,22 +29,23 @@ class Instance {
  public:
   static Result<std::unique_ptr<Instance>> create(const HalyardBackend& table,
                                                   const DeviceDesc& desc);
-  Instance(const HalyardBackend& table, const DeviceDesc& desc)
-      : table_(table), on_message_(desc.on_message) {}
+  Instance(const HalyardBackend& table, const DeviceDesc& desc);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
 
   const HalyardBackend& table() const { return table_; }
   HalyardInstance* handle() const { return handle_; }
-  abi::Items<HalyardDeviceInfo> devices() const { return table_.list_devices(handle_); }
+  const std::vector<HalyardDeviceInfo>& devices() const { return devices_; }
   DeviceInfo describe(std::uint32_t index) const;
   void tell(Severity severity, std::string_view message) const {
     if (on_message_) on_message_(severity, message);
   }
 
  private:
-  const HalyardBackend& table_;
+  // Copies, in which what an older backend's structs lack is zero.
+  HalyardBackend table_;
+  std::vector<HalyardDeviceInfo> devices_;
   std::function<void(Severity, std::string_view)> on_message_;
   HalyardInstance* handle_ = nullptr;
 };

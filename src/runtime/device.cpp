@@ -102,7 +102,8 @@ Result<Allocation> DeviceState::allocate(const char* label, std::uint64_t size, 
   };
   const bool more_will_be_freed = timeline.collect();
   Result<> result = attempt();
-  if (!result && result.error().code == ErrorCode::out_of_memory && more_will_be_freed) {
+  if (!result && result.error().code == ErrorCode::out_of_memory &&
+      (workspaces.release_idle_heaps() || more_will_be_freed)) {
     HALYARD_TRY(timeline.wait_idle());
     result = attempt();
   }

@@ -50,6 +50,22 @@ Result<> find_entry_point(KernelState& kernel, const KernelDesc& desc) {
               {Name{"entry point", kernel.entry->name}, " is not of the compute stage"});
 }
 
+/// For code that has no binding sites, and so cannot be renumbered.
+Result<> check_declared_numbers(const EntryPoint& entry, const Limits& limits) {
+  // Vulkan has no limit, but drivers size their tables by the largest number.
+  constexpr std::uint32_t kMaxBinding = 65535;
+  for (const BindingInfo& binding : entry.bindings) {
+    if (binding.access == Access::none) continue;
+    if (binding.set >= limits.max_sets || binding.binding > kMaxBinding) {
+      return fail(ErrorCode::limit_exceeded,
+                  {"it uses set ", binding.set, ", binding ", binding.binding,
+                   " and has no binding sites to renumber that by; the device's max_sets is ",
+                   limits.max_sets, ", and the largest binding number is ", kMaxBinding});
+    }
+  }
+  return {};
+}
+
 Result<> set_up(KernelState& kernel, const KernelDesc& desc) {
   DeviceState& device = *kernel.device;
   HALYARD_TRY(find_entry_point(kernel, desc));
@@ -63,10 +79,8 @@ Result<> set_up(KernelState& kernel, const KernelDesc& desc) {
   plan::KernelLayout layout = plan::layout_for(
       *kernel.entry, **variant,
       {limits.max_storage_bindings, limits.max_uniform_bindings, limits.max_push_size});
-  if (device.planning.sets && !layout.sets.empty() && layout.sets.back() >= limits.max_sets) {
-    return fail(ErrorCode::limit_exceeded, {"it uses set ", layout.sets.back(),
-                                            " and has no binding sites to renumber it by, ",
-                                            "and the device's max_sets is ", limits.max_sets});
+  if (device.planning.sets && (*variant)->binding_sites.empty()) {
+    HALYARD_TRY(check_declared_numbers(*kernel.entry, limits));
   }
   const auto layout_handle = device.layout(layout);
   HALYARD_TRY(layout_handle);
@@ -76,8 +90,11 @@ Result<> set_up(KernelState& kernel, const KernelDesc& desc) {
                                                .specialisation = std::move(*specialisation),
                                                .layout = std::move(layout),
                                                .layout_handle = *layout_handle});
-  if (desc.build == Build::now) HALYARD_TRY(kernel.pipeline->build());
-  if (desc.build == Build::background) device.builder.start(kernel.pipeline);
+  if (desc.build == Build::now || (*variant)->native != nullptr) {
+    HALYARD_TRY(kernel.pipeline->build());
+  } else if (desc.build == Build::background) {
+    device.builder.start(kernel.pipeline);
+  }
   return {};
 }
 

@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <bit>
-
 #include "runtime/device.hpp"
 #include "runtime/graph.hpp"
 #include "runtime/internals.hpp"
@@ -8,30 +5,6 @@
 namespace halyard {
 namespace detail {
 namespace {
-
-/// Past this, a heap grows to what is asked and no further: doubling would waste too much.
-constexpr std::uint64_t kHeapGranule = std::uint64_t{64} << 20;
-
-/// Appends the heaps that the workspace's plan needs to its resources.
-Result<> provide_heaps(DeviceState& device, Workspace& workspace) {
-  const std::vector<std::uint64_t>& sizes = workspace.plan.heap_sizes;
-  if (workspace.heaps.size() < sizes.size()) workspace.heaps.resize(sizes.size());
-  for (std::size_t index = 0; index < sizes.size(); ++index) {
-    Allocation& heap = workspace.heaps[index];
-    if (heap.size < sizes[index]) {
-      heap = {};
-      const std::uint64_t size =
-          std::min({std::bit_ceil(sizes[index]), plan::align_up(sizes[index], kHeapGranule),
-                    device.planning.heaps.max_size});
-      auto grown = device.allocate("one-shot transients", size, Intent::device);
-      HALYARD_TRY(grown);
-      heap = std::move(*grown);
-      device.count({.transient_bytes = size});
-    }
-    workspace.tables.resources.push_back({.buffer = heap.buffer.get()});
-  }
-  return {};
-}
 
 Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const GraphState& graph,
                               const List<SlotBinding>& slots) {
@@ -51,7 +24,7 @@ Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const G
   workspace.tables = graph.tables;
   HALYARD_TRY(device.builder.finish(graph.retained.pipelines, workspace.tables.kernels));
   workspace.slots.add_to(graph.locals, workspace.tables.resources);
-  HALYARD_TRY(provide_heaps(device, workspace));
+  HALYARD_TRY(workspace.heaps.provide(workspace.plan.heap_sizes, workspace.tables.resources));
   if (!graph.data.empty()) {
     const auto staged = workspace.ring.stage(graph.data);
     HALYARD_TRY(staged);

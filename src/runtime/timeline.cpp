@@ -40,6 +40,8 @@ Result<HalyardPoint> Timeline::submit(std::uint32_t queue, HalyardRecording* rec
   state.submitted = desc.signal.value;
   state.awaited = awaited.value;
   state.unfinished.push({desc.signal.value, footprints});
+  lock.unlock();
+  try_to_destroy_due();
   return desc.signal;
 }
 
@@ -51,8 +53,10 @@ Result<> Timeline::wait_for_room(std::uint32_t queue) {
 Result<bool> Timeline::poll(HalyardPoint point) {
   HALYARD_TRY(check_alive());
   if (known_finished(point)) return true;
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   HALYARD_TRY(refresh());
+  lock.unlock();
+  try_to_destroy_due();
   return known_finished(point);
 }
 
@@ -66,38 +70,44 @@ Result<> Timeline::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
     return fail(ErrorCode::timeout, {"the work did not finish within ", nanoseconds, " ns"});
   }
   HALYARD_TRY(waited);
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   finish(point);
+  lock.unlock();
+  try_to_destroy_due();
   return {};
 }
 
-Result<> Timeline::wait_idle() { return wait_all(submitted(), kForever); }
-
-Result<> Timeline::wait_all(const Values& values, std::chrono::nanoseconds timeout) {
-  const auto start = std::chrono::steady_clock::now();
-  std::chrono::nanoseconds left = timeout;
-  for (std::uint32_t queue = 0; queue < values.size(); ++queue) {
-    HALYARD_TRY(wait({queue, values[queue]}, left));
-    if (timeout != kForever && timeout.count() > 0 && values[queue] > 0) {
-      left = timeout - (std::chrono::steady_clock::now() - start);
-    }
-  }
+Result<> Timeline::wait_idle() {
+  const Values last = submitted();
+  for (std::uint32_t queue = 0; queue < last.size(); ++queue)
+    HALYARD_TRY(wait({queue, last[queue]}));
+  collect();
   return {};
 }
 
 Result<> Timeline::claim(const Claim& claim, std::chrono::nanoseconds timeout) {
-  Values users{};
-  {
-    const std::scoped_lock lock(mutex_);
-    for (std::uint32_t queue = 0; queue < users.size(); ++queue) {
-      users[queue] = last_conflict(queue, 0, [&](plan::Footprint& footprint) {
-        return (footprint.has_everything() && *claim.addressed) ||
-               footprint.conflicts(claim.extent, claim.access);
-      });
+  const auto start = std::chrono::steady_clock::now();
+  std::chrono::nanoseconds left = timeout;
+  for (;;) {
+    HALYARD_TRY(check_alive());
+    std::unique_lock lock(mutex_);
+    HalyardPoint user{};
+    for (std::uint32_t queue = 0; queue < queues_.size() && user.value == 0; ++queue) {
+      user = {queue, last_conflict(queue, 0, [&](plan::Footprint& footprint) {
+                return (footprint.has_everything() && *claim.addressed) ||
+                       footprint.conflicts(claim.extent, claim.access);
+              })};
     }
-    claims_.push_back(&claim);
+    if (user.value == 0) {
+      claims_.push_back(&claim);
+      return {};
+    }
+    lock.unlock();
+    HALYARD_TRY(wait(user, left));
+    if (timeout != kForever && timeout.count() > 0) {
+      left = timeout - (std::chrono::steady_clock::now() - start);
+    }
   }
-  return wait_all(users, timeout);
 }
 
 void Timeline::release(const Claim& claim) {
@@ -129,10 +139,13 @@ Result<> Timeline::check_claims(plan::Footprint& footprint) const {
 
 void Timeline::retire(std::uint32_t object_type, void* object) noexcept {
   try {
-    const std::scoped_lock lock(mutex_);
-    if (!has_finished(submitted())) (void)refresh();
-    if (!has_finished(submitted())) {
-      retired_.push_back({submitted(), object_type, object});
+    const Values after = submitted();
+    if (!has_finished(after)) look();
+    const std::scoped_lock lock(retired_mutex_);
+    const bool due = has_finished(after);
+    destroy_due();
+    if (!due || !retired_.empty()) {
+      retired_.push_back({after, object_type, object});
       return;
     }
   } catch (const std::bad_alloc&) {
@@ -142,9 +155,26 @@ void Timeline::retire(std::uint32_t object_type, void* object) noexcept {
 }
 
 bool Timeline::collect() {
-  const std::scoped_lock lock(mutex_);
-  if (!retired_.empty()) (void)refresh();  // A lost device shows in the next call that can fail.
+  const std::scoped_lock lock(retired_mutex_);
+  if (!retired_.empty()) look();
+  destroy_due();
   return !retired_.empty();
+}
+
+void Timeline::look() {
+  const std::scoped_lock lock(mutex_);
+  (void)refresh();  // A lost device shows in the next call that can fail.
+}
+
+void Timeline::destroy_due() {
+  while (!retired_.empty() && has_finished(retired_.front().after)) {
+    backend_.table().destroy(backend_.handle(), retired_.front().type, retired_.front().object);
+    retired_.pop_front();
+  }
+}
+
+void Timeline::try_to_destroy_due() {
+  if (const std::unique_lock lock(retired_mutex_, std::try_to_lock); lock) destroy_due();
 }
 
 Result<> Timeline::check_alive() const {
@@ -174,10 +204,6 @@ void Timeline::finish(HalyardPoint point) {
     const std::uint64_t value = state.unfinished.front().value;
     state.unfinished.pop();
     state.finished = value;  // Only now may the submitter reuse its footprints.
-  }
-  while (!retired_.empty() && has_finished(retired_.front().after)) {
-    backend_.table().destroy(backend_.handle(), retired_.front().type, retired_.front().object);
-    retired_.pop_front();
   }
 }
 
@@ -216,6 +242,8 @@ void Timeline::drain() noexcept {
     const std::scoped_lock lock(mutex_);
     finish(last);
   }
+  const std::scoped_lock lock(retired_mutex_);
+  destroy_due();
 }
 
 }  // namespace halyard::detail

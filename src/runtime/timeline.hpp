@@ -60,8 +60,8 @@ class Timeline {
   Result<> wait(HalyardPoint point, std::chrono::nanoseconds timeout = kForever);
   Result<> wait_idle();
 
-  /// Keeps new work off a range, and waits for the work that is already on it. The claim must stay
-  /// where it is until it is released, which it must be even if this fails.
+  /// Waits until no work is on a range, and then keeps new work off it. The claim must stay where
+  /// it is until it is released.
   Result<> claim(const Claim& claim, std::chrono::nanoseconds timeout);
   void release(const Claim& claim);
   /// `submit` makes this check too. Making it beforehand saves recording work that is refused.
@@ -97,16 +97,22 @@ class Timeline {
     void* object = nullptr;
   };
 
-  // These need the lock.
+  // These need `mutex_`.
   Result<> refresh();
   void finish(HalyardPoint point);
-  Values submitted() const;
-  bool has_finished(const Values& values) const;
   template <class Conflicts>
   std::uint64_t last_conflict(std::uint32_t queue, std::uint64_t after, Conflicts conflicts);
   Result<> check_claims(plan::Footprint& footprint) const;
 
-  Result<> wait_all(const Values& values, std::chrono::nanoseconds timeout);
+  /// Needs `retired_mutex_`.
+  void destroy_due();
+
+  Values submitted() const;
+  bool has_finished(const Values& values) const;
+  /// Asks the backend what has finished.
+  void look();
+  /// Leaves it to another thread that is already at it.
+  void try_to_destroy_due();
   /// Waits as far as the backend will let it, even for a lost device.
   void drain() noexcept;
 
@@ -114,6 +120,8 @@ class Timeline {
   std::mutex mutex_;
   std::array<QueueState, HALYARD_QUEUE_COUNT> queues_;
   std::vector<const Claim*> claims_;
+  /// Freeing memory can be slow, so it has a lock of its own. It is taken before `mutex_`.
+  std::mutex retired_mutex_;
   std::deque<Retired> retired_;
   std::atomic<bool> lost_ = false;
 };

@@ -66,6 +66,15 @@ Result<WorkspacePool::Lease> WorkspacePool::take(Queue queue) {
   return Lease(workspace, Return{this});
 }
 
+bool WorkspacePool::release_idle_heaps() {
+  const std::scoped_lock lock(mutex_);
+  bool released = false;
+  for (const auto& of_queue : idle_) {
+    for (Workspace* workspace : of_queue) released |= workspace->heaps.release();
+  }
+  return released;
+}
+
 void WorkspacePool::Return::operator()(Workspace* workspace) const {
   const std::scoped_lock lock(pool->mutex_);
   pool->idle_[workspace->queue()].push_back(workspace);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "plan/planner.hpp"
+#include "runtime/heaps.hpp"
 #include "runtime/owned.hpp"
 #include "runtime/ring.hpp"
 #include "runtime/slots.hpp"
@@ -18,7 +19,7 @@ namespace halyard::detail {
 class Workspace {
  public:
   Workspace(DeviceState& device, std::uint32_t queue)
-      : ring(device, queue), device_(device), queue_(queue) {}
+      : ring(device, queue), heaps(device), device_(device), queue_(queue) {}
 
   std::uint32_t queue() const { return queue_; }
 
@@ -29,8 +30,7 @@ class Workspace {
 
   Ring ring;
   Allocation read_back;
-  /// Submissions to one queue run one after another, so all of them can share these.
-  std::vector<Allocation> heaps;
+  Heaps heaps;
   plan::Scratch scratch;
   plan::Plan plan;
   Tables tables;
@@ -63,6 +63,8 @@ class WorkspacePool {
   explicit WorkspacePool(DeviceState& device) : device_(device) {}
 
   Result<Lease> take(Queue queue);
+  /// Gives back the heaps of the workspaces that are not lent out, and says if there were any.
+  bool release_idle_heaps();
 
  private:
   DeviceState& device_;

@@ -46,6 +46,22 @@ TEST_F(Backends, OfAnotherAbiAreNeverCalled) {
   EXPECT_TRUE(fake_.take_calls().empty());
 }
 
+TEST_F(Backends, WhoseStructsEndEarlierAreReadAsZeroFromThere) {
+  close();
+  HalyardBackend older = FakeBackend::table();
+  older.native = [](HalyardDevice* device, const char*) -> void* { return device; };
+  older.struct_size = offsetof(HalyardBackend, native);
+  older.list_devices = [](HalyardInstance* instance) {
+    HalyardArray devices = FakeBackend::table().list_devices(instance);
+    devices.stride = offsetof(HalyardDeviceInfo, max_sets);
+    return devices;
+  };
+  const Device device = must(open_device({.name = "fake", .backends = {.extra = {&older}}}));
+  EXPECT_EQ(device.info().limits.max_push_size, fake_.info.max_push_size);
+  EXPECT_EQ(device.info().limits.max_sets, 0U);
+  EXPECT_ERROR(device.native("anything"), not_found, "anything");
+}
+
 TEST_F(Backends, GetTheirOwnOptionsAndTheCapabilitiesLeftOn) {
   reopen({.disable = {"spirv-1.4", "reorder"},
           .backends = {.options = {{"fake.colour", "red"}, {"vulkan.loader", "elsewhere"}}}});

@@ -71,6 +71,32 @@ TEST_F(Staging, HoldsGraphDataWithinItsSizeAndGivesBackWhatExceededIt) {
   EXPECT_LE(fake_.bytes(HALYARD_INTENT_UPLOAD), 8192U);
 }
 
+TEST_F(Retirement, ALargeHeapOfOneShotTransientsGoesWhenItIsNoLongerNeeded) {
+  constexpr std::uint64_t kLarge = std::uint64_t{65} << 20;
+  fake_.info.max_buffer_size = kLarge;
+  reopen();
+  const auto frame = [&](std::uint64_t size) {
+    Graph graph;
+    graph.fill(graph.transient("scratch", size).slice(0, 4), 1);
+    run(graph);
+  };
+  frame(kLarge);
+  frame(64);
+  EXPECT_EQ(fake_.bytes(HALYARD_INTENT_DEVICE), kLarge);
+  for (int i = 0; i < 256; ++i) frame(64);
+  EXPECT_EQ(fake_.bytes(HALYARD_INTENT_DEVICE), 64U);
+}
+
+TEST_F(Retirement, OneShotTransientsMakeWayWhenMemoryRunsOut) {
+  Graph graph;
+  graph.fill(graph.transient("scratch", 4096), 1);
+  run(graph);
+  fake_.fail("create_buffer", HALYARD_OUT_OF_MEMORY);
+  const Buffer wanted = zeroed("wanted", 64);
+  EXPECT_EQ(fake_.bytes(HALYARD_INTENT_DEVICE), 64U);
+  run(graph);
+}
+
 TEST_F(Retirement, ObjectsLastUntilTheirWorkIsDoneAndNoLonger) {
   {
     const Kernel step = kernel("advance");

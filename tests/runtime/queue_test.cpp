@@ -250,8 +250,9 @@ TEST_F(Queues, NoWorkSlipsInWhileMapIsWaiting) {
     rival = device_.submit(graph);
   });
   const Mapping mapping = must(weights_.map());
-  // Either the rival was refused, or the map has waited for it as well.
-  EXPECT_SAME(mapping.bytes(), Words(64, rival ? 3 : 2));
+  // Nothing was mapped yet, so the rival ran, and the map has waited for it as well.
+  EXPECT_OK(rival);
+  EXPECT_SAME(mapping.bytes(), Words(64, 3));
   EXPECT_EQ(fake_.pending(Queue::main), 0U);
 }
 

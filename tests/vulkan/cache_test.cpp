@@ -44,6 +44,16 @@ TEST_F(PipelineCache, ThatIsDamagedNeverReachesTheDriverAndIsRebuilt) {
   }
 }
 
+TEST_F(PipelineCache, ThatTheDriverRefusesDoesNotKeepTheDeviceFromOpening) {
+  run_once();
+  shim().intercept = [](std::string_view call) -> std::optional<VkResult> {
+    if (call != "vkCreatePipelineCache" || shim().cache_data_size == 0) return std::nullopt;
+    return VK_ERROR_INITIALIZATION_FAILED;
+  };
+  device_ = must(open({.name = "vulkan", .cache_directory = folder_.path()}));
+  EXPECT_OK(device_.create_kernel({.bundle = bundle_named("advance")}));
+}
+
 TEST_F(PipelineCache, OfAnotherDriverIsKeptApartAndNeverLoaded) {
   shim().devices = {{.api_version = VK_API_VERSION_1_3}};
   run_once();

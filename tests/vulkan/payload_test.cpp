@@ -54,7 +54,7 @@ TEST_F(Payloads, ANativeModuleStaysTheCallersAndMayGoOnceTheKernelIsBuilt) {
   ASSERT_EQ(create(vk.device, &info, nullptr, &module), VK_SUCCESS);
 
   entry_.variants = {vulkan::variant_of(module)};
-  const Kernel native = must(device_.create_kernel({.raw = entry_}));
+  const Kernel native = must(device_.create_kernel({.build = Build::deferred, .raw = entry_}));
   destroy(vk.device, module, nullptr);
   EXPECT_EQ(device_.counters().shader_modules, 0);
   expect_it_adds_terms(native);
@@ -64,6 +64,11 @@ TEST_F(Payloads, ASetPastTheLimitIsRefused) {
   entry_.bindings.back().set = limits().max_sets;
   EXPECT_ERROR(device_.create_kernel({.raw = entry_}), limit_exceeded, "max_sets",
                limits().max_sets);
+}
+
+TEST_F(Payloads, AnAbsurdBindingNumberIsRefused) {
+  entry_.bindings.back().binding = UINT32_MAX;
+  EXPECT_ERROR(device_.create_kernel({.raw = entry_}), limit_exceeded, UINT32_MAX, 65535);
 }
 
 TEST_F(Payloads, BytesThatAreNotSpirvAtAllNeverReachTheDriver) {

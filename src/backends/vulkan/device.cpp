@@ -64,6 +64,21 @@ VmaAllocator create_allocator(const Device& device) {
   return allocator;
 }
 
+Owner<VkPipelineCache> create_cache(const Device& device, const void* data, std::size_t size) {
+  try {
+    return create(device.handle.get(), device.vk.CreatePipelineCache,
+                  device.vk.DestroyPipelineCache,
+                  VkPipelineCacheCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                            .initialDataSize = size,
+                                            .pInitialData = data},
+                  "vkCreatePipelineCache");
+  } catch (const Failure&) {
+    // A driver should ignore data that it dislikes. One that fails instead must not do so for good.
+    if (size == 0) throw;
+    return create_cache(device, nullptr, 0);
+  }
+}
+
 }  // namespace
 
 Device::Device(const Instance& owner, const HalyardDeviceDesc& desc)
@@ -76,13 +91,7 @@ Device::Device(const Instance& owner, const HalyardDeviceDesc& desc)
           .api_version = adapter.support.api_version}},
       allocator(create_allocator(*this), vmaDestroyAllocator) {
   for (const QueuePlace& place : queues_for(adapter, desc)) queues.emplace_back(vk, place);
-  if (desc.keep_cache != 0) {
-    cache = create(handle.get(), vk.CreatePipelineCache, vk.DestroyPipelineCache,
-                   VkPipelineCacheCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
-                                             .initialDataSize = desc.cache_size,
-                                             .pInitialData = desc.cache},
-                   "vkCreatePipelineCache");
-  }
+  if (desc.keep_cache != 0) cache = create_cache(*this, desc.cache, desc.cache_size);
 }
 
 Device::~Device() { vk.DeviceWaitIdle(handle.get()); }
