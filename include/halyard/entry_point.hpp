@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -71,12 +71,64 @@ struct ConstantInfo {
   bool operator==(const ConstantInfo&) const = default;
 };
 
-/// A size that is `scale` alone, or `scale` times the value of a specialisation constant.
-struct SizeTerm {
-  std::uint64_t scale = 1;
-  std::optional<std::uint32_t> constant_id{};
+/// Each but the first two replaces the top two values of a stack with its result, as the SPIR-V
+/// instruction does on 32-bit integers. Truth values are 0 and 1.
+enum class SizeOp : std::uint8_t {
+  number,    ///< Pushes the step's value.
+  constant,  ///< Pushes the low 32 bits of the constant whose id is the step's value.
+  add,
+  subtract,
+  multiply,
+  divide,
+  signed_divide,
+  remainder,
+  signed_remainder,  ///< With the sign of the dividend.
+  signed_modulo,     ///< With the sign of the divisor.
+  shift_left,
+  shift_right,
+  signed_shift_right,
+  bit_and,
+  bit_or,
+  bit_xor,
+  equal,
+  less,
+  signed_less,
+  select,  ///< Takes three: a condition, the result if it holds, and the result if not.
+};
 
-  bool operator==(const SizeTerm&) const = default;
+struct SizeStep {
+  SizeOp op{};
+  std::uint32_t value = 0;
+
+  auto operator<=>(const SizeStep&) const = default;
+};
+
+/// A number, or a postfix expression over specialisation constants.
+struct Size {
+  std::uint32_t fixed = 1;  ///< Counts only if there are no steps.
+  std::vector<SizeStep> steps{};
+
+  auto operator<=>(const Size&) const = default;
+};
+
+/// An amount of memory: `bytes` times each of `lengths`.
+struct MemoryTerm {
+  std::uint64_t bytes = 0;
+  std::vector<Size> lengths{};
+
+  bool operator==(const MemoryTerm&) const = default;
+};
+
+/// A scalar or vector that a vertex shader takes. Each column of a matrix, and each element of an
+/// array, is an input of its own, such as "model[2]".
+struct VertexInput {
+  std::string name{};  ///< May be empty.
+  std::uint32_t location = 0;
+  ScalarType type{};
+  std::uint32_t components = 1;
+  std::uint32_t first_component = 0;  ///< Within the location, which inputs may share.
+
+  bool operator==(const VertexInput&) const = default;
 };
 
 /// Where a payload holds a binding's set and binding numbers, as indices of 32-bit words, so that
@@ -110,9 +162,14 @@ struct EntryPoint {
   std::uint32_t push_size = 0;          ///< Up to the last member's end.
   std::vector<PushMember> push_members{};
   std::vector<ConstantInfo> constants{};
-  std::array<SizeTerm, 3> group_size{};
-  /// Workgroup memory in bytes is at least the sum of these.
-  std::vector<SizeTerm> workgroup_memory{};
+  std::array<Size, 3> group_size{};
+  /// Those that depend on constants. A kernel is refused unless each is from 1 to 2^31 - 1.
+  std::vector<Size> array_lengths{};
+  /// Workgroup memory is the sum of these, and whatever padding the driver adds.
+  std::vector<MemoryTerm> workgroup_memory{};
+  /// The same for each invocation's own arrays, where their lengths depend on constants.
+  std::vector<MemoryTerm> private_memory{};
+  std::vector<VertexInput> vertex_inputs{};  ///< By location, and then by first component.
   /// Whether it reaches memory through buffer addresses; see DispatchDesc::touches.
   bool uses_addresses = false;
   /// The most preferred first. A device takes the first whose format and capabilities it has.

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "bundle/size.hpp"
+
 namespace halyard::bundle {
 namespace {
 
@@ -69,31 +71,61 @@ Problem check_constants(const EntryPoint& entry) {
   return std::nullopt;
 }
 
-Problem check_terms(const EntryPoint& entry, std::span<const SizeTerm> terms,
-                    const std::string& what) {
-  for (const SizeTerm& term : terms) {
-    if (!term.constant_id) continue;
-    const std::uint32_t id = *term.constant_id;
-    const auto constant = std::ranges::find(entry.constants, id, &ConstantInfo::id);
-    if (constant == entry.constants.end() || constant->type < ScalarType::int8 ||
-        constant->type > ScalarType::uint64) {
-      return what + " depends on constant " + to_string(id) + ", which is no integer that it has";
+Problem check_size(const EntryPoint& entry, const Size& size) {
+  if (size.steps.empty()) return std::nullopt;
+  std::size_t depth = 0;
+  for (const auto& [op, value] : size.steps) {
+    if (op > SizeOp::select) return "has an unknown operation";
+    if (depth < operand_count(op)) return "has an operation with too few operands";
+    depth = depth - operand_count(op) + 1;
+    if (op != SizeOp::constant) continue;
+    const auto constant = std::ranges::find(entry.constants, value, &ConstantInfo::id);
+    if (constant == entry.constants.end() || constant->type > ScalarType::uint64) {
+      return "depends on constant " + to_string(value) + ", which is no integer that it has";
     }
+  }
+  if (depth != 1) return "leaves " + to_string(depth) + " values, not one";
+  return std::nullopt;
+}
+
+Problem check_sizes(const EntryPoint& entry, std::span<const Size> sizes, const char* what) {
+  for (const Size& size : sizes) {
+    if (const Problem problem = check_size(entry, size)) return what + *problem;
   }
   return std::nullopt;
 }
 
 Problem check_group_size(const EntryPoint& entry) {
-  for (const SizeTerm& term : entry.group_size) {
-    if (term.scale == 0 || term.scale > UINT32_MAX) {
-      return "its group size has a factor of " + to_string(term.scale);
-    }
+  for (const Size& size : entry.group_size) {
+    if (size.steps.empty() && size.fixed == 0) return "its group size has a factor of 0";
   }
-  return check_terms(entry, entry.group_size, "its group size");
+  return check_sizes(entry, entry.group_size, "its group size ");
 }
 
-Problem check_workgroup_memory(const EntryPoint& entry) {
-  return check_terms(entry, entry.workgroup_memory, "its workgroup memory");
+Problem check_arrays(const EntryPoint& entry) {
+  for (const auto* terms : {&entry.workgroup_memory, &entry.private_memory}) {
+    for (const MemoryTerm& term : *terms) {
+      if (Problem problem = check_sizes(entry, term.lengths, "its memory ")) return problem;
+    }
+  }
+  return check_sizes(entry, entry.array_lengths, "an array's length ");
+}
+
+Problem check_vertex_inputs(const EntryPoint& entry) {
+  const auto place = [&](std::size_t i) {
+    return std::pair(entry.vertex_inputs[i].location, entry.vertex_inputs[i].first_component);
+  };
+  for (std::size_t i = 0; i < entry.vertex_inputs.size(); ++i) {
+    const VertexInput& input = entry.vertex_inputs[i];
+    const auto problem = [&](const char* what) { return "vertex input " + to_string(i) + what; };
+    if (entry.stage != Stage::vertex) return "it has vertex inputs, but is of another stage";
+    if (!is_known(input.type)) return problem(" has an unknown type");
+    if (input.components == 0 || std::uint64_t{input.first_component} + input.components > 4) {
+      return problem(" does not lie within four components");
+    }
+    if (i > 0 && place(i - 1) >= place(i)) return problem(" is out of location order");
+  }
+  return std::nullopt;
 }
 
 Problem check_binding_sites(const EntryPoint& entry) {
@@ -116,8 +148,9 @@ std::optional<std::string> find_inconsistency(std::span<const EntryPoint> entry_
   std::set<std::string_view> names;
   for (const EntryPoint& entry : entry_points) {
     if (!names.insert(entry.name).second) return "two entry points are called '" + entry.name + "'";
-    for (const auto check : {check_identity, check_bindings, check_push_members, check_constants,
-                             check_group_size, check_workgroup_memory, check_binding_sites}) {
+    for (const auto check :
+         {check_identity, check_bindings, check_push_members, check_constants, check_group_size,
+          check_arrays, check_vertex_inputs, check_binding_sites}) {
       if (const Problem problem = check(entry)) {
         return "entry point '" + entry.name + "': " + *problem;
       }

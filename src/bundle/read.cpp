@@ -111,8 +111,24 @@ ConstantInfo constant(const schema::Constant& stored) {
           .default_bits = stored.default_bits()};
 }
 
-SizeTerm size_term(const schema::SizeTerm& stored) {
-  return {.scale = stored.scale(), .constant_id = stored.constant_id()};
+SizeStep size_step(const schema::SizeStep& stored) {
+  return {static_cast<SizeOp>(stored.op()), stored.value()};
+}
+
+Size size(const schema::Size& stored) {
+  return {.fixed = stored.fixed(), .steps = convert_all(stored.steps(), size_step)};
+}
+
+MemoryTerm memory_term(const schema::MemoryTerm& stored) {
+  return {.bytes = stored.bytes(), .lengths = convert_all(stored.lengths(), size)};
+}
+
+VertexInput vertex_input(const schema::VertexInput& stored) {
+  return {.name = stored.name()->str(),
+          .location = stored.location(),
+          .type = static_cast<ScalarType>(stored.type()),
+          .components = stored.components(),
+          .first_component = stored.first_component()};
 }
 
 BindingSite binding_site(const schema::BindingSite& stored) {
@@ -137,8 +153,11 @@ EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& r
           .push_size = stored.push_size(),
           .push_members = convert_all(stored.push_members(), push_member),
           .constants = convert_all(stored.constants(), constant),
-          .group_size = {size_term(*group[0]), size_term(*group[1]), size_term(*group[2])},
-          .workgroup_memory = convert_all(stored.workgroup_memory(), size_term),
+          .group_size = {size(*group[0]), size(*group[1]), size(*group[2])},
+          .array_lengths = convert_all(stored.array_lengths(), size),
+          .workgroup_memory = convert_all(stored.workgroup_memory(), memory_term),
+          .private_memory = convert_all(stored.private_memory(), memory_term),
+          .vertex_inputs = convert_all(stored.vertex_inputs(), vertex_input),
           .uses_addresses = stored.uses_addresses(),
           .variants = convert_all(stored.variants(),
                                   [&](const auto& each) { return variant(each, root); })};

@@ -17,6 +17,7 @@ using flatbuffers::Offset;
 // Enums are stored by value, so the schema's have to grow with the API's.
 static_assert(std::to_underlying(schema::Stage::MAX) == std::to_underlying(Stage::mesh));
 static_assert(std::to_underlying(schema::Access::MAX) == std::to_underlying(Access::read_write));
+static_assert(std::to_underlying(schema::SizeOp::MAX) == std::to_underlying(SizeOp::select));
 static_assert(std::to_underlying(schema::BindingKind::MAX) ==
               std::to_underlying(BindingKind::uniform_buffer));
 static_assert(std::to_underlying(schema::ScalarType::MAX) ==
@@ -36,8 +37,19 @@ class BodyWriter {
  private:
   Offset<flatbuffers::String> add(const std::string& text) { return builder_.CreateString(text); }
 
-  Offset<schema::SizeTerm> add(const SizeTerm& term) {
-    return schema::CreateSizeTerm(builder_, term.scale, term.constant_id);
+  Offset<schema::Size> add(const Size& size) {
+    std::vector<schema::SizeStep> steps;
+    steps.reserve(size.steps.size());
+    for (const auto& [op, value] : size.steps) {
+      steps.emplace_back(static_cast<schema::SizeOp>(op), value);
+    }
+    return schema::CreateSize(builder_, size.fixed, builder_.CreateVectorOfStructs(steps));
+  }
+
+  Offset<schema::VertexInput> add(const VertexInput& input) {
+    return schema::CreateVertexInput(builder_, add(input.name), input.location,
+                                     static_cast<schema::ScalarType>(input.type), input.components,
+                                     input.first_component);
   }
 
   Offset<schema::Constant> add(const ConstantInfo& constant) {
@@ -81,17 +93,25 @@ class BodyWriter {
     return builder_.CreateVector(offsets);
   }
 
+  Offset<schema::MemoryTerm> add(const MemoryTerm& term) {
+    return schema::CreateMemoryTerm(builder_, term.bytes, add_all<schema::Size>(term.lengths));
+  }
+
   Offset<schema::EntryPoint> add(const EntryPoint& entry) {
     const auto variants = add_all<schema::Variant>(entry.variants);
     const auto name = add(entry.name);
     const auto bindings = add_all<schema::Binding>(entry.bindings);
     const auto push_members = add_all<schema::PushMember>(entry.push_members);
     const auto constants = add_all<schema::Constant>(entry.constants);
-    const auto group_size = add_all<schema::SizeTerm>(entry.group_size);
-    const auto workgroup_memory = add_all<schema::SizeTerm>(entry.workgroup_memory);
+    const auto group_size = add_all<schema::Size>(entry.group_size);
+    const auto array_lengths = add_all<schema::Size>(entry.array_lengths);
+    const auto workgroup_memory = add_all<schema::MemoryTerm>(entry.workgroup_memory);
+    const auto private_memory = add_all<schema::MemoryTerm>(entry.private_memory);
+    const auto vertex_inputs = add_all<schema::VertexInput>(entry.vertex_inputs);
     return schema::CreateEntryPoint(builder_, name, static_cast<schema::Stage>(entry.stage),
                                     bindings, entry.push_size, push_members, constants, group_size,
-                                    workgroup_memory, entry.uses_addresses, variants);
+                                    array_lengths, workgroup_memory, private_memory, vertex_inputs,
+                                    entry.uses_addresses, variants);
   }
 
   /// Adds the variant's payload, unless an equal one is there already.

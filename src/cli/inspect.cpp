@@ -27,9 +27,32 @@ Bundle open(const std::string& file) {
   return must(Bundle::from_bytes({bytes.begin(), bytes.end()}), file);
 }
 
-Json describe(const SizeTerm& size) {
-  if (!size.constant_id) return size.scale;
-  return {{"scale", size.scale}, {"constant_id", *size.constant_id}};
+Json describe(const Size& size) {
+  if (size.steps.empty()) return size.fixed;
+  Json steps = Json::array();
+  for (const auto& [op, value] : size.steps) {
+    if (op == SizeOp::constant) {
+      steps.push_back({{"constant", value}});
+    } else {
+      steps.push_back(op == SizeOp::number ? Json(value) : Json(name_of(op)));
+    }
+  }
+  return steps;
+}
+
+Json describe(const MemoryTerm& term) {
+  if (term.lengths.empty()) return term.bytes;
+  Json lengths = Json::array();
+  for (const Size& length : term.lengths) lengths.push_back(describe(length));
+  return {{"bytes", term.bytes}, {"lengths", lengths}};
+}
+
+Json describe(const VertexInput& input) {
+  return {{"name", input.name},
+          {"location", input.location},
+          {"type", name_of(input.type)},
+          {"components", input.components},
+          {"first_component", input.first_component}};
 }
 
 Json describe(const BindingInfo& binding) {
@@ -75,17 +98,41 @@ Json to_json(const EntryPoint& entry) {
           {"push_members", describe_all(entry.push_members)},
           {"constants", describe_all(entry.constants)},
           {"group_size", describe_all(entry.group_size)},
+          {"array_lengths", describe_all(entry.array_lengths)},
           {"workgroup_memory", describe_all(entry.workgroup_memory)},
+          {"private_memory", describe_all(entry.private_memory)},
+          {"vertex_inputs", describe_all(entry.vertex_inputs)},
           {"uses_addresses", entry.uses_addresses},
           {"variants", describe_all(entry.variants)}};
 }
 
-std::string sizes_text(std::span<const SizeTerm> sizes, std::string_view separator) {
-  std::vector<std::string> parts;
-  for (const auto& [scale, id] : sizes) {
-    const std::string factor = scale == 1 ? "" : fmt::format("{} * ", scale);
-    parts.push_back(id ? fmt::format("{}constant {}", factor, *id) : fmt::to_string(scale));
+/// Such as `add(constant 0, 1)`.
+std::string text_of(const Size& size) {
+  if (size.steps.empty()) return fmt::to_string(size.fixed);
+  std::vector<std::string> stack;
+  for (const auto& [op, value] : size.steps) {
+    if (op == SizeOp::number || op == SizeOp::constant) {
+      stack.push_back(fmt::format("{}{}", op == SizeOp::constant ? "constant " : "", value));
+      continue;
+    }
+    const auto operands = stack.end() - (op == SizeOp::select ? 3 : 2);
+    *operands = fmt::format("{}({})", name_of(op), fmt::join(operands, stack.end(), ", "));
+    stack.erase(operands + 1, stack.end());
   }
+  return stack.front();
+}
+
+std::string text_of(const MemoryTerm& term) {
+  std::string text = fmt::to_string(term.bytes);
+  for (const Size& length : term.lengths) text += " * " + text_of(length);
+  return text;
+}
+
+template <class Items>
+std::string sizes_text(const Items& items, std::string_view separator) {
+  std::vector<std::string> parts;
+  parts.reserve(items.size());
+  for (const auto& item : items) parts.push_back(text_of(item));
   return fmt::to_string(fmt::join(parts, separator));
 }
 
@@ -120,6 +167,14 @@ void print(const EntryPoint& entry) {
   }
   if (!entry.workgroup_memory.empty()) {
     row("workgroup memory", sizes_text(entry.workgroup_memory, " + ") + " bytes");
+  }
+  if (!entry.private_memory.empty()) {
+    row("private arrays", sizes_text(entry.private_memory, " + ") + " bytes");
+  }
+  if (!entry.array_lengths.empty()) row("array lengths", sizes_text(entry.array_lengths, ", "));
+  for (const VertexInput& input : entry.vertex_inputs) {
+    row(fmt::format("input {}.{}", input.location, input.first_component),
+        fmt::format("{}{} x {}", named(input.name), name_of(input.type), input.components));
   }
   for (const BindingInfo& binding : entry.bindings) {
     row(fmt::format("binding {}.{}", binding.set, binding.binding),

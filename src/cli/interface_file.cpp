@@ -11,10 +11,12 @@ namespace halyard::cli {
 namespace {
 
 template <class Enum>
-Enum read_enum(const Node& node) {
+Enum read_enum(const Node& node, std::string_view what = {}) {
   const auto names = names_of(Enum{});
   const auto found = std::ranges::find(names, node.string());
-  if (found == names.end()) node.fail(unknown_name(node.key(), node.string(), names));
+  if (found == names.end()) {
+    node.fail(unknown_name(what.empty() ? node.key() : what, node.string(), names));
+  }
   return static_cast<Enum>(found - names.begin());
 }
 
@@ -55,20 +57,55 @@ ConstantInfo read_constant(const Node& node) {
           .default_bits = node.at("default_bits").count()};
 }
 
-SizeTerm read_size(const Node& node) {
-  if (!node.is_object()) return {.scale = node.count()};
-  node.allow_keys({"scale", "constant_id"});
-  return {.scale = node.at("scale").count(), .constant_id = node.at("constant_id").count32()};
+SizeStep read_step(const Node& node) {
+  if (node.is_object()) {
+    node.allow_keys({"constant"});
+    return {SizeOp::constant, node.at("constant").count32()};
+  }
+  if (!node.is_string()) return {SizeOp::number, node.count32()};
+  const auto op = read_enum<SizeOp>(node, "operation");
+  if (op == SizeOp::number || op == SizeOp::constant) {
+    node.fail_expecting("a number, {\"constant\": ID} or an operation");
+  }
+  return {op};
+}
+
+Size read_size(const Node& node) {
+  if (!node.is_list()) return {node.count32()};
+  if (node.items().empty()) node.fail("the list is empty");
+  Size size;
+  for (const Node& step : node.items()) size.steps.push_back(read_step(step));
+  return size;
+}
+
+MemoryTerm read_memory(const Node& node) {
+  if (!node.is_object()) return {node.count()};
+  node.allow_keys({"bytes", "lengths"});
+  return {node.at("bytes").count(), read_list(node, "lengths", read_size)};
+}
+
+VertexInput read_vertex_input(const Node& node) {
+  node.allow_keys({"name", "location", "type", "components", "first_component"});
+  VertexInput input{.name = node.at("name").string(),
+                    .location = node.at("location").count32(),
+                    .type = read_enum<ScalarType>(node.at("type")),
+                    .components = node.at("components").count32()};
+  if (const Node* first = node.find("first_component")) input.first_component = first->count32();
+  return input;
 }
 
 EntryPoint read_entry_point(const Node& node) {
   node.allow_keys({"name", "stage", "bindings", "push_size", "push_members", "constants",
-                   "group_size", "workgroup_memory", "uses_addresses", "variants"});
+                   "group_size", "array_lengths", "workgroup_memory", "private_memory",
+                   "vertex_inputs", "uses_addresses", "variants"});
   EntryPoint entry{.name = node.at("name").string(),
                    .bindings = read_list(node, "bindings", read_binding),
                    .push_members = read_list(node, "push_members", read_push_member),
                    .constants = read_list(node, "constants", read_constant),
-                   .workgroup_memory = read_list(node, "workgroup_memory", read_size)};
+                   .array_lengths = read_list(node, "array_lengths", read_size),
+                   .workgroup_memory = read_list(node, "workgroup_memory", read_memory),
+                   .private_memory = read_list(node, "private_memory", read_memory),
+                   .vertex_inputs = read_list(node, "vertex_inputs", read_vertex_input)};
   if (const Node* stage = node.find("stage")) entry.stage = read_enum<Stage>(*stage);
   if (const Node* size = node.find("push_size")) entry.push_size = size->count32();
   if (const Node* uses = node.find("uses_addresses")) {

@@ -24,6 +24,28 @@ constexpr auto names_of(ScalarType) {
                                           "uint32", "int64", "uint64", "float16", "float32",
                                           "float64"});
 }
+constexpr auto names_of(SizeOp) {
+  return std::to_array<std::string_view>({"number",
+                                          "constant",
+                                          "add",
+                                          "subtract",
+                                          "multiply",
+                                          "divide",
+                                          "signed_divide",
+                                          "remainder",
+                                          "signed_remainder",
+                                          "signed_modulo",
+                                          "shift_left",
+                                          "shift_right",
+                                          "signed_shift_right",
+                                          "bit_and",
+                                          "bit_or",
+                                          "bit_xor",
+                                          "equal",
+                                          "less",
+                                          "signed_less",
+                                          "select"});
+}
 
 template <class Enum>
 std::string_view name_of(Enum value) {

@@ -5,6 +5,7 @@ add_library(halyard_compiler SHARED
   source_cache.cpp
   source_files.cpp
   spirv/accesses.cpp
+  spirv/arrays.cpp
   spirv/binary.cpp
   spirv/bindings.cpp
   spirv/capabilities.cpp
@@ -13,14 +14,17 @@ add_library(halyard_compiler SHARED
   spirv/extensions.cpp
   spirv/integers.cpp
   spirv/module.cpp
+  spirv/operations.cpp
   spirv/portable_dot.cpp
   spirv/portable_packing.cpp
   spirv/push_constants.cpp
   spirv/reflect.cpp
   spirv/sizes.cpp
   spirv/types.cpp
+  spirv/unused_bindings.cpp
   spirv/usage.cpp
   spirv/variants.cpp
+  spirv/vertex_inputs.cpp
   spirv/workgroup.cpp
   wgsl/declarations.cpp
   wgsl/naga.cpp

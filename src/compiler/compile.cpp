@@ -10,7 +10,7 @@
 #include "compiler/glsl.hpp"
 #include "compiler/spirv/binary.hpp"
 #include "compiler/spirv/module.hpp"
-#include "compiler/spirv/reflect.hpp"
+#include "compiler/spirv/unused_bindings.hpp"
 #include "compiler/spirv/variants.hpp"
 #include "compiler/wgsl/wgsl.hpp"
 
@@ -79,7 +79,8 @@ Result<std::vector<std::byte>> reflect(Bytes spirv) {
     if (!words) return std::unexpected(words.error());
     const auto binary = spirv::validate(std::move(*words));
     if (!binary) return std::unexpected(binary.error());
-    const auto entry_points = spirv::reflect(spirv::Module(*binary));
+    std::deque<spirv::Binary> storage;
+    const auto entry_points = spirv::reflect_and_unlist(*binary, storage);
     if (!entry_points) return std::unexpected(entry_points.error());
     return write_bundle(*entry_points);
   });

@@ -55,6 +55,7 @@ std::shared_ptr<Pipeline> PipelineTable::find_or_add(const Variant& variant,
   append<HalyardConstant>(key, recipe.specialisation.constants);
   append_one(key, recipe.specialisation.group_size);
   append_one(key, recipe.specialisation.subgroup_size);
+  append_one(key, recipe.specialisation.full_subgroups);
   append<HalyardPlace>(key, recipe.layout.places);
   append_one(key, reinterpret_cast<std::uintptr_t>(recipe.layout_handle));
 

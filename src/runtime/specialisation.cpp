@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <bit>
 
+#include "bundle/size.hpp"
 #include "plan/layout.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/variant_choice.hpp"
 
 namespace halyard::detail {
 namespace {
@@ -61,11 +63,76 @@ std::uint64_t product(std::uint64_t a, std::uint64_t b) {
   return b != 0 && a > kHuge / b ? kHuge : a * b;
 }
 
-std::uint64_t evaluate(const SizeTerm& term, std::span<const HalyardConstant> constants) {
-  if (!term.constant_id) return product(term.scale, 1);
-  // Reading a bundle has checked that the constant exists.
-  return product(term.scale,
-                 std::ranges::find(constants, *term.constant_id, &HalyardConstant::id)->bits);
+/// No device states a limit, and drivers crash on far more. This is the most that CUDA allows.
+constexpr std::uint64_t kMaxPrivateMemory = std::uint64_t{512} << 10;
+
+/// An entry point's sizes under one set of constants.
+class Sizes {
+ public:
+  Sizes(const EntryPoint& entry, std::span<const HalyardConstant> constants) : entry_(entry) {
+    values_.reserve(constants.size());
+    for (const HalyardConstant& constant : constants) {
+      values_.push_back({constant.id, static_cast<std::uint32_t>(constant.bits)});
+    }
+  }
+
+  /// From 1 to `most`; what is over that is taken for a negative number.
+  Result<std::uint32_t> positive(const Size& size, std::string_view what,
+                                 std::uint32_t most = INT32_MAX) const {
+    const auto value = bundle::evaluate(size, values_);
+    if (value && *value != 0 && *value <= most) return *value;
+    return fail(ErrorCode::invalid_argument,
+                {what, causes({&size, 1}), " is ",
+                 value ? std::to_string(static_cast<std::int32_t>(*value))
+                       : "undefined, by a division or a shift",
+                 "; it must be at least 1"});
+  }
+
+  Result<> check_memory(std::span<const MemoryTerm> terms, std::string_view what,
+                        std::string_view limit, std::uint64_t most) const {
+    std::uint64_t sum = 0;
+    std::vector<Size> lengths;
+    for (const MemoryTerm& term : terms) {
+      std::uint64_t bytes = product(term.bytes, 1);
+      for (const Size& length : term.lengths) {
+        const auto value = positive(lengths.emplace_back(length), "an array's length");
+        HALYARD_TRY(value);
+        bytes = product(bytes, *value);
+      }
+      sum = std::min(sum + bytes, kHuge);
+    }
+    if (sum <= most) return {};
+    return fail(ErrorCode::limit_exceeded,
+                {what, causes(lengths), " is ", sum, ", over ", limit, " of ", most});
+  }
+
+ private:
+  /// Such as `, from constant "n" (id 0),`.
+  std::string causes(std::span<const Size> sizes) const {
+    std::string text;
+    for (const ConstantInfo& constant : entry_.constants) {
+      const auto names_it = [&](const Size& size) {
+        return std::ranges::count(size.steps, SizeStep{SizeOp::constant, constant.id}) != 0;
+      };
+      if (std::ranges::any_of(sizes, names_it)) {
+        text += join({text.empty() ? ", from" : " and", " constant ", name_of(constant)});
+      }
+    }
+    return text.empty() ? text : text + ",";
+  }
+
+  const EntryPoint& entry_;
+  std::vector<bundle::ConstantValue> values_;
+};
+
+Result<> check_arrays(const EntryPoint& entry, const Sizes& sizes, const Limits& limits) {
+  for (const Size& length : entry.array_lengths) {
+    HALYARD_TRY(sizes.positive(length, "an array's length"));
+  }
+  HALYARD_TRY(sizes.check_memory(entry.private_memory, "the size of each invocation's arrays",
+                                 "Halyard's limit", kMaxPrivateMemory));
+  return sizes.check_memory(entry.workgroup_memory, "the size of its workgroup memory",
+                            "the device's max_workgroup_memory", limits.max_workgroup_memory);
 }
 
 Result<> check_limit(std::string_view what, std::uint64_t value, std::string_view limit,
@@ -110,6 +177,23 @@ Result<std::uint32_t> subgroup_size_for(std::uint32_t size, std::uint64_t invoca
   return size;
 }
 
+/// All the lanes of a subgroup hold a cooperative matrix between them.
+Result<bool> needs_full_subgroups(const EntryPoint& entry, std::uint32_t width,
+                                  std::uint32_t required_size, const DeviceInfo& device) {
+  VariantChoice choice;
+  const auto variant = choose_variant(entry, device, choice);
+  HALYARD_TRY(variant);
+  if (std::ranges::count((*variant)->capabilities, capability::cooperative_matrix) == 0) {
+    return false;
+  }
+  const std::uint32_t size = required_size != 0 ? required_size : device.limits.max_subgroup_size;
+  if (size == 0 || width % size == 0) return true;
+  return fail(
+      ErrorCode::invalid_argument,
+      {"it uses cooperative matrices, so its group size in x, ", width, ", must be a multiple of ",
+       required_size != 0 ? "its subgroup size, " : "the device's max_subgroup_size, ", size});
+}
+
 }  // namespace
 
 Result<Specialisation> specialise(const EntryPoint& entry, const KernelDesc& desc,
@@ -119,29 +203,27 @@ Result<Specialisation> specialise(const EntryPoint& entry, const KernelDesc& des
   const Limits& limits = device.limits;
   HALYARD_TRY(check_interface(entry, limits));
 
+  const Sizes sizes(entry, *constants);
   Specialisation result{.constants = *constants};
   std::uint64_t invocations = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const std::uint64_t size = evaluate(entry.group_size[axis], *constants);
     const std::string what = std::string("its group size in ") + "xyz"[axis];
-    if (size == 0) return fail(ErrorCode::invalid_argument, {what, " is 0"});
-    HALYARD_TRY(check_limit(what, size, "max_group_size", limits.max_group_size[axis]));
-    result.group_size[axis] = static_cast<std::uint32_t>(size);
-    invocations = product(invocations, size);
+    const auto size = sizes.positive(entry.group_size[axis], what, UINT32_MAX);
+    HALYARD_TRY(size);
+    HALYARD_TRY(check_limit(what, *size, "max_group_size", limits.max_group_size[axis]));
+    result.group_size[axis] = *size;
+    invocations = product(invocations, *size);
   }
   HALYARD_TRY(check_limit("its number of invocations in a group", invocations,
                           "max_group_invocations", limits.max_group_invocations));
-
-  std::uint64_t memory = 0;
-  for (const SizeTerm& term : entry.workgroup_memory) {
-    memory = std::min(memory + evaluate(term, *constants), kHuge);
-  }
-  HALYARD_TRY(check_limit("the size of its workgroup memory", memory, "max_workgroup_memory",
-                          limits.max_workgroup_memory));
+  HALYARD_TRY(check_arrays(entry, sizes, limits));
 
   const auto subgroup_size = subgroup_size_for(desc.subgroup_size, invocations, device);
   HALYARD_TRY(subgroup_size);
   result.subgroup_size = *subgroup_size;
+  const auto full = needs_full_subgroups(entry, result.group_size[0], *subgroup_size, device);
+  HALYARD_TRY(full);
+  result.full_subgroups = *full;
   return result;
 }
 

@@ -14,6 +14,7 @@ struct Specialisation {
   std::vector<HalyardConstant> constants;
   std::array<std::uint32_t, 3> group_size{};
   std::uint32_t subgroup_size = 0;  ///< To require of the backend, or zero.
+  bool full_subgroups = false;
 };
 
 /// Converts the constants, and checks the result against the device.

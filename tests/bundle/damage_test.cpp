@@ -134,6 +134,7 @@ TEST(BundleDamage, InconsistentInterfacesAreNamed) {
   static constexpr auto kBadKind = std::bit_cast<BindingKind>(std::uint8_t{2});
   static constexpr auto kBadAccess = std::bit_cast<Access>(std::uint8_t{4});
   static constexpr auto kBadType = std::bit_cast<ScalarType>(std::uint8_t{12});
+  static constexpr auto kBadOp = std::bit_cast<SizeOp>(std::uint8_t{20});
   const std::vector<Case> cases{
       {"two entry points are called 'bare'", [](auto& e) { e.name = "bare"; }},
       {"name is empty", [](auto& e) { e.name.clear(); }},
@@ -149,9 +150,18 @@ TEST(BundleDamage, InconsistentInterfacesAreNamed) {
       {"constant 9 has an unknown type", [](auto& e) { e.constants[1].type = kBadType; }},
       {"constant 0 is listed twice", [](auto& e) { e.constants[1].id = 0; }},
       {"constant 0 has a default", [](auto& e) { e.constants[0].default_bits = 1ULL << 32; }},
-      {"group size has a factor of 0", [](auto& e) { e.group_size[2].scale = 0; }},
-      {"group size depends on constant 5", [](auto& e) { e.group_size[1].constant_id = 5; }},
-      {"memory depends on constant 9", [](auto& e) { e.workgroup_memory[0].constant_id = 9; }},
+      {"group size has a factor of 0", [](auto& e) { e.group_size[2].fixed = 0; }},
+      {"group size depends on constant 5", [](auto& e) { e.group_size[0].steps[0].value = 5; }},
+      {"memory depends on constant 9",
+       [](auto& e) { e.private_memory[0].lengths[0].steps[0].value = 9; }},
+      {"memory leaves 2 values",
+       [](auto& e) { e.workgroup_memory[1].lengths[0].steps.pop_back(); }},
+      {"too few operands", [](auto& e) { e.array_lengths[0].steps[2].op = SizeOp::select; }},
+      {"unknown operation", [](auto& e) { e.array_lengths[0].steps[2].op = kBadOp; }},
+      {"is of another stage", [](auto& e) { e.stage = Stage::compute; }},
+      {"input 0 has an unknown type", [](auto& e) { e.vertex_inputs[0].type = kBadType; }},
+      {"input 1 does not lie within", [](auto& e) { e.vertex_inputs[1].components = 4; }},
+      {"input 1 is out of", [](auto& e) { e.vertex_inputs[1].location = 0; }},
       {"binding that is not listed", [](auto& e) { e.variants[0].binding_sites[0].index = 2; }},
       {"outside its code", [](auto& e) { e.variants[0].binding_sites[0].set_word = 6; }},
       {"outside its code", [](auto& e) { e.variants[1].binding_sites.push_back({0, 0, 1}); }},

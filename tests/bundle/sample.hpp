@@ -17,9 +17,10 @@ inline constexpr std::string_view kOddBytes = "seven b";
 
 /// Two entry points that share a payload. The first gives every field a value of its own.
 inline std::vector<EntryPoint> sample() {
+  const Size twice{.steps = {{SizeOp::constant, 0}, {SizeOp::number, 2}, {SizeOp::multiply}}};
   return {
       {.name = "full",
-       .stage = Stage::mesh,
+       .stage = Stage::vertex,
        .bindings =
            {{{"weights", "w"}, BindingKind::storage_buffer, Access::write, 1, 7, 1ULL << 40},
             {{}, BindingKind::uniform_buffer, Access::read, 3, 2, 48}},
@@ -28,8 +29,11 @@ inline std::vector<EntryPoint> sample() {
                         {"colour", ScalarType::float32, {8, 12, 16}}},
        .constants = {{"", 0, ScalarType::uint32, 64},
                      {"tolerance", 9, ScalarType::float64, UINT64_MAX}},
-       .group_size = {{{2, 0}, {4}, {1}}},
-       .workgroup_memory = {{1ULL << 33}, {16, 0}},
+       .group_size = {{twice, {4}, {1}}},
+       .array_lengths = {twice},
+       .workgroup_memory = {{1ULL << 33}, {16, {twice, {3}}}},
+       .private_memory = {{8, {twice}}},
+       .vertex_inputs = {{"position", 1, ScalarType::float32, 3}, {"", 5, ScalarType::int16, 2, 1}},
        .uses_addresses = true,
        .variants = {{"fast", "spirv", bytes_of(kWords), "main", {"int8", "own"}, {{1, 4, 5}}},
                     {"other", "vendor-isa", bytes_of(kOddBytes), "k", {}, {}}}},

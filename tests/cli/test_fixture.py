@@ -24,7 +24,7 @@ def old(work):
 
 
 def test_it_is_the_original():
-    digest = "6cf3938bbe6fcc4323ac9105c0d46beb91757188ddbbc065b01b3a83f1dae8e0"
+    digest = "60e35e152446c4dbde7a8a76b44c69184a2376775ee6dedd29638f5b1a2070b9"
     assert hashlib.sha256(FIXTURE.read_bytes()).hexdigest() == digest
 
 
@@ -48,8 +48,16 @@ def test_interfaces_and_variants(work):
         ("", 0, "uint32", 4),
         ("times", 7, "int32", 2),
     ]
-    assert scale["group_size"] == [{"scale": 1, "constant_id": 0}, 1, 1]
-    assert scale["workgroup_memory"] == [{"scale": 4, "constant_id": 0}]
+    width = [{"constant": 0}]
+    longer = [{"constant": 7}, 1, "add"]
+    assert scale["group_size"] == [width, 1, 1]
+    assert scale["array_lengths"] == [width, longer]
+    assert scale["workgroup_memory"] == [{"bytes": 4, "lengths": [width]}]
+    assert scale["private_memory"] == [{"bytes": 4, "lengths": [longer]}]
+    assert [tuple(each.values()) for each in entries["corner"]["vertex_inputs"]] == [
+        ("position", 0, "float32", 3, 0),
+        ("cell", 2, "uint32", 2, 1),
+    ]
     assert keys(scale["variants"], "name", "format", "symbol", "capabilities") == [
         ("scale.acme", "acme-isa", "go", ["acme-tensor"]),
         ("default", "spirv", "main", ["spirv-1.5"]),
@@ -72,3 +80,19 @@ def test_both_variants_and_a_shared_module_run(old, options):
     old.dispatch["entry"] = "dot_self"
     old.commands.append({"dispatch": "add", "entry": "count_up", "groups": [1], "bind": ["y"]})
     assert old.result(*options).tolist() == [64516, 65536 + 1, 4 + 2, 30 + 3]
+
+
+def test_inspect_shows_sizes_and_vertex_inputs(work):
+    lines = [" ".join(line.split()) for line in work.call("inspect", FIXTURE).stdout.splitlines()]
+    assert "array lengths constant 0, add(constant 7, 1)" in lines
+    assert "private arrays 4 * add(constant 7, 1) bytes" in lines
+    assert "input 2.1 cell: uint32 x 2" in lines
+
+
+@pytest.mark.parametrize("name", ["scale", "corner"])
+def test_its_interfaces_survive_an_interface_file(work, name):
+    work.write("all.json", work.call("inspect", FIXTURE, "--json").stdout)
+    settings = f"format=acme,interface=all.json,entry={name}"
+    work.call("pack", "--payload", "all.json", settings, "-o", "stated.hyb")
+    stated, packed = work.inspect("stated.hyb")[name], work.inspect(FIXTURE)[name]
+    assert stated | {"variants": []} == packed | {"variants": []}

@@ -1,5 +1,5 @@
 halyard_add_test(compiler_tests
   SOURCES accesses_test.cpp extensions_test.cpp variants_test.cpp
           bindings_test.cpp capabilities_test.cpp constants_test.cpp glsl_test.cpp packing.cpp
-          payload_test.cpp spirv_test.cpp wgsl_test.cpp workgroup_test.cpp
+          payload_test.cpp spirv_test.cpp vertex_inputs_test.cpp wgsl_test.cpp workgroup_test.cpp
   LIBRARIES halyard::compiler halyard_bundle SPIRV-Tools Threads::Threads)

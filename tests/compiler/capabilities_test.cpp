@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "compiler/packing.hpp"
+#include "halyard/capability.hpp"
 
 namespace halyard::compiler {
 namespace {
@@ -41,7 +42,8 @@ TEST(Capabilities, DeclaredOnesAreSortedAndCommonOnesLeftOut) {
     OpCapability Geometry
     OpCapability Float16)"}));
   EXPECT_THAT(kernel.variant().capabilities,
-              ElementsAre("float16", "int64", "spirv-capability-Geometry", "variable-pointers"));
+              ElementsAre("float16", "int64", "spirv-capability-Geometry",
+                          "variable-buffer-pointers", "variable-pointers"));
 }
 
 TEST(Capabilities, NarrowStorageAndPackedDotProducts) {
@@ -83,6 +85,59 @@ TEST(Capabilities, SubgroupOperationsOnExtendedTypes) {
   for (const char* type : {"int8_t", "uint64_t", "f16vec2"}) {
     EXPECT_THAT(on(type), Contains("subgroup-extended-types")) << type;
   }
+}
+
+TEST(Capabilities, AtomicsGoByTypeOperationAndMemory) {
+  const auto of = [](const std::string& type, const std::string& call) {
+    auto names =
+        needs("GL_EXT_shader_atomic_float", R"(
+      #extension GL_EXT_shader_atomic_int64 : require
+      #extension GL_KHR_memory_scope_semantics : require
+      layout(binding = 0) buffer B { )" + type + " stored; }; shared " +
+                                                type + " held; void main() { " + call + "; }");
+    std::erase_if(names, [](const std::string& name) { return !name.contains("atomic"); });
+    return names;
+  };
+  EXPECT_THAT(of("uint", "atomicAdd(stored, 1)"), IsEmpty());
+  EXPECT_THAT(of("float", "atomicExchange(stored, 1)"), ElementsAre("float32-atomics"));
+  EXPECT_THAT(of("float", "atomicLoad(held, gl_ScopeWorkgroup, 0, 0)"),
+              ElementsAre("workgroup-float32-atomics"));
+  EXPECT_THAT(of("double", "atomicStore(stored, 1.0LF, gl_ScopeWorkgroup, 0, 0)"),
+              ElementsAre("float64-atomics"));
+  EXPECT_THAT(of("float", "atomicAdd(stored, 1)"), ElementsAre("float32-atomic-add"));
+  EXPECT_THAT(of("float", "atomicAdd(held, 1)"), ElementsAre("workgroup-float32-atomic-add"));
+  EXPECT_THAT(of("double", "atomicAdd(held, 1)"), ElementsAre("workgroup-float64-atomic-add"));
+  EXPECT_THAT(of("int64_t", "atomicMax(held, 1L)"), ElementsAre("workgroup-int64-atomics"));
+  EXPECT_THAT(of("int64_t", "atomicMax(held, atomicOr(stored, 1L))"),
+              ElementsAre("int64-atomics", "workgroup-int64-atomics"));
+}
+
+TEST(Capabilities, EachClockHasItsOwn) {
+  EXPECT_THAT(needs("GL_ARB_shader_clock", "void main() { clock2x32ARB(); }"),
+              ElementsAre("subgroup-clock"));
+  EXPECT_THAT(needs("GL_EXT_shader_realtime_clock", "void main() { clockRealtime2x32EXT(); }"),
+              ElementsAre("shader-clock"));
+}
+
+TEST(Capabilities, FloatControlsGoByWidth) {
+  const auto with = [](std::initializer_list<std::pair<std::string, int>> modes) {
+    EmptyKernel kernel;
+    for (const auto& [mode, width] : modes) {
+      kernel.capabilities += "OpCapability " + mode + "\n";
+      kernel.modes += "\nOpExecutionMode %main " + mode + " " + std::to_string(width);
+    }
+    auto names = Reflected(empty_kernel(kernel, 4)).variant().capabilities;
+    std::erase(names, "spirv-1.4");
+    for (const std::string& name : names) EXPECT_THAT(capability::all, Contains(name));
+    return names;
+  };
+  EXPECT_THAT(
+      with({{"DenormPreserve", 16}, {"RoundingModeRTE", 32}, {"SignedZeroInfNanPreserve", 64}}),
+      ElementsAre("denorm-preserve16", "inf-nan-preserve64", "round-even32"));
+  EXPECT_THAT(with({{"DenormPreserve", 16}, {"DenormFlushToZero", 32}}),
+              ElementsAre("denorm-flush32", "denorm-preserve16", "mixed-denorms32"));
+  EXPECT_THAT(with({{"RoundingModeRTZ", 16}, {"RoundingModeRTE", 64}}),
+              ElementsAre("mixed-rounding", "round-even64", "round-zero16"));
 }
 
 TEST(Addresses, CountOnlyWhenTheCodeHandlesOne) {

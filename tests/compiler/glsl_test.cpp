@@ -34,7 +34,7 @@ TEST(Glsl, EndingGivesTheStageAndFileTheName) {
 TEST(Glsl, DefinesReachTheSource) {
   const Reflected kernel(
       PackDesc{.sources = {glsl(kSized)}, .defines = {{"SIZE", "(EMPTY 3 * 4)"}, {"EMPTY", ""}}});
-  EXPECT_EQ(kernel->group_size[0].scale, 12);
+  EXPECT_EQ(kernel->group_size[0].fixed, 12);
 }
 
 TEST(Glsl, MalformedDefinesAreRefused) {
@@ -105,7 +105,7 @@ class GlslFiles : public testing::Test {
 TEST_F(GlslFiles, IncludesWorkWithAndWithoutTheExtension) {
   file("size.glsl", "#define SIZE 5");
   for (const std::string head : {"", "#extension GL_GOOGLE_include_directive : require\n"}) {
-    EXPECT_EQ(Reflected(kernel(head + "#include \"size.glsl\""))->group_size[0].scale, 5);
+    EXPECT_EQ(Reflected(kernel(head + "#include \"size.glsl\""))->group_size[0].fixed, 5);
   }
 }
 
@@ -120,7 +120,7 @@ TEST_F(GlslFiles, OwnFolderComesFirstThenDirectoriesInOrder) {
     const auto source = kernel("#include " + a + "\n#include \"b.glsl\"\n#include <deep/c.glsl>");
     const PackDesc desc{.sources = {source},
                         .include_directories = {folder_ / "first", folder_ / "second"}};
-    return Reflected(desc)->group_size[0].scale;
+    return Reflected(desc)->group_size[0].fixed;
   };
   EXPECT_EQ(size_with("\"a.glsl\""), 6);
   EXPECT_EQ(size_with("<a.glsl>"), 33);
@@ -137,7 +137,7 @@ TEST_F(GlslFiles, DependenciesListEachFileOnce) {
 TEST_F(GlslFiles, ByteOrderMarksAndCrlfAreAccepted) {
   file("size.glsl", "\xEF\xBB\xBF#define SIZE \\\r\n 7\r\n");
   const std::string head = "\xEF\xBB\xBF#version 450\r\n#include \"size.glsl\"\r\n";
-  EXPECT_EQ(Reflected(Source{file("k.comp", head + kSized)})->group_size[0].scale, 7);
+  EXPECT_EQ(Reflected(Source{file("k.comp", head + kSized)})->group_size[0].fixed, 7);
   expect_refused(Source{file("k.comp", head + "\r\nfloat x = nope;\r\n")},
                  ErrorCode::invalid_shader, {"k.comp:4:"});
 }

@@ -80,14 +80,14 @@ TEST(Spirv, EachEntryPointHasItsOwnInterface) {
   EXPECT_THAT(first.bindings,
               ElementsAre(spare, BindingInfo{{}, storage_buffer, write, 4000000000, 1, 4}));
   EXPECT_THAT(first.push_members, ElementsAre(PushMember{"", ScalarType::uint32, {0}}));
-  EXPECT_THAT(first.group_size, ElementsAre(SizeTerm{8}, SizeTerm{1}, SizeTerm{1}));
+  EXPECT_THAT(first.group_size, ElementsAre(Size{8}, Size{1}, Size{1}));
 
   const EntryPoint& second = module.entries()[1];
   EXPECT_EQ(second.variants[0].symbol, "second");
   EXPECT_THAT(second.bindings,
               ElementsAre(spare, BindingInfo{{}, uniform_buffer, read, 4000000000, 1, 20}));
   EXPECT_EQ(second.push_size, 20);
-  EXPECT_THAT(second.group_size, ElementsAre(SizeTerm{2}, SizeTerm{3}, SizeTerm{4}));
+  EXPECT_THAT(second.group_size, ElementsAre(Size{2}, Size{3}, Size{4}));
 
   EXPECT_EQ(first.variants[0].code.data(), second.variants[0].code.data());
 }

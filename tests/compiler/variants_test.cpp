@@ -120,6 +120,26 @@ TEST(Variants, ADotProductOfUnpackedBytesCanDoWithoutBoth) {
                           "portable-dot+shift-pack:"));
 }
 
+TEST(Variants, NoneListsAnUnusedBindingInItsInterface) {
+  const Reflected kernel(glsl(R"(
+    #include <halyard/packed.glsl>
+    layout(set = 4, binding = 6) buffer B { uint a; uint b; ivec4 v; };
+    layout(set = 5, binding = 40) uniform Spare { int spare; };
+    void main() {)" + std::string(kDotAndPack) +
+                              "}"));
+  EXPECT_EQ(kernel->bindings.back().access, Access::none);
+  EXPECT_GT(kernel->variants.size(), 1);
+  for (const Variant& variant : kernel->variants) {
+    const std::string text = disassembly(variant);
+    const std::size_t start = text.find("OpEntryPoint");
+    const std::string line = text.substr(start, text.find('\n', start) - start);
+    // The function, and the one buffer that it uses.
+    EXPECT_EQ(std::ranges::count(line, '%'), 2) << line;
+    EXPECT_EQ(words_of(variant).at(variant.binding_sites.back().set_word), 5);
+    EXPECT_EQ(words_of(variant).at(variant.binding_sites.back().binding_word), 40);
+  }
+}
+
 TEST(Variants, EachHasItsOwnBindingSites) {
   const Reflected kernel(with_include(kDotAndPack));
   for (const Variant& variant : kernel->variants) {

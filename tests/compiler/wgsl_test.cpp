@@ -49,7 +49,7 @@ TEST_F(Wgsl, KeepsNamesAndUnusedDeclarationsWithOrWithoutOverrides) {
       @compute @workgroup_size(size) fn main() { output.items[0].x += input1[0]; })"));
     ASSERT_EQ(kernel.entries().size(), 1);
     EXPECT_EQ(kernel->name, "kernel");
-    EXPECT_EQ(kernel->group_size[0].scale, 4);
+    EXPECT_EQ(kernel->group_size[0].fixed, 4);
     using enum BindingKind;
     EXPECT_THAT(
         kernel->bindings,
@@ -69,7 +69,7 @@ TEST_F(Wgsl, FixesOverridesByNameOrId) {
     @id(8) override z = 3u;
     @compute @workgroup_size(x, y, z) fn main() {})";
   const Reflected kernel(wgsl(text, {.overrides = {{"x", 4}, {"y", 5}, {"8", 6}}}));
-  EXPECT_THAT(kernel->group_size, ElementsAre(SizeTerm{4}, SizeTerm{5}, SizeTerm{6}));
+  EXPECT_THAT(kernel->group_size, ElementsAre(Size{4}, Size{5}, Size{6}));
   EXPECT_TRUE(kernel->constants.empty());
 
   expect_refused(wgsl(text), ErrorCode::invalid_shader, {"kernel.wgsl: ", "'x'"});

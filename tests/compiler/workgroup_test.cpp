@@ -1,14 +1,19 @@
-#include <algorithm>
+#include <array>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include <gmock/gmock.h>
 
+#include "bundle/size.hpp"
 #include "compiler/packing.hpp"
 
 namespace halyard::compiler {
 namespace {
 
 using testing::ElementsAre;
+
+Size constant(std::uint32_t id) { return {.steps = {{SizeOp::constant, id}}}; }
 
 /// A kernel whose group size is (%x, 2, 1), where `x` defines %x from constants 4 and 5.
 Source sized_by(const std::string& x) {
@@ -25,10 +30,10 @@ Source sized_by(const std::string& x) {
 TEST(GroupSize, IsFixedOrSpecialisableByAxis) {
   EXPECT_THAT(
       Reflected(glsl("layout(local_size_x = 8, local_size_z = 2) in; void main() {}"))->group_size,
-      ElementsAre(SizeTerm{8}, SizeTerm{1}, SizeTerm{2}));
+      ElementsAre(Size{8}, Size{1}, Size{2}));
   EXPECT_THAT(Reflected(glsl("layout(local_size_x = 8, local_size_y_id = 7) in; void main() {}"))
                   ->group_size,
-              ElementsAre(SizeTerm{8}, SizeTerm{1, 7}, SizeTerm{1}));
+              ElementsAre(Size{8}, constant(7), Size{1}));
 }
 
 TEST(GroupSize, BuiltInOverridesTheExecutionMode) {
@@ -36,48 +41,125 @@ TEST(GroupSize, BuiltInOverridesTheExecutionMode) {
       empty_kernel({.decorations = "OpDecorate %size BuiltIn WorkgroupSize", .declarations = R"(
                                      %n = OpConstant %uint 4
                                      %size = OpConstantComposite %uint3 %n %n %n)"}));
-  EXPECT_THAT(kernel->group_size, testing::Each(SizeTerm{4}));
+  EXPECT_THAT(kernel->group_size, testing::Each(Size{4}));
 }
 
-TEST(GroupSize, MayBeAMultipleOfOneConstant) {
+TEST(GroupSize, MayBeAnExpression) {
   const Reflected kernel(sized_by("OpSpecConstantOp %uint IMul %two %b"));
-  EXPECT_THAT(kernel->group_size, ElementsAre(SizeTerm{2, 5}, SizeTerm{2}, SizeTerm{1}));
+  const Size twice{.steps = {{SizeOp::number, 2}, {SizeOp::constant, 5}, {SizeOp::multiply}}};
+  EXPECT_THAT(kernel->group_size, ElementsAre(twice, Size{2}, Size{1}));
   EXPECT_THAT(kernel.variant().capabilities, ElementsAre("local-size-id"));
   // Without an id, nothing can specialise it.
-  EXPECT_EQ(Reflected(sized_by("OpSpecConstant %uint 3"))->group_size[0], SizeTerm{3});
+  EXPECT_EQ(Reflected(sized_by("OpSpecConstant %uint 3"))->group_size[0], Size{3});
 }
 
-TEST(GroupSize, OtherExpressionsAreRefused) {
-  for (const std::string operation : {"IMul %a %b", "IAdd %a %one", "UDiv %a %two", "Not %a"}) {
-    expect_refused(sized_by("OpSpecConstantOp %uint " + operation), ErrorCode::unsupported,
-                   {"module.spv", "group size in x is an expression"});
+using Value = std::optional<std::uint32_t>;
+
+Value value_of(const Size& size, std::int32_t a, std::int32_t b) {
+  const std::array<bundle::ConstantValue, 2> constants{
+      {{4, static_cast<std::uint32_t>(a)}, {5, static_cast<std::uint32_t>(b)}}};
+  return bundle::evaluate(size, constants);
+}
+
+TEST(Sizes, FollowTheArithmeticOfSpirv) {
+  struct Case {
+    std::string operation;
+    std::int32_t a, b;
+    Value expected;
+  };
+  const std::vector<Case> cases{{"IAdd", -1, 3, 2},
+                                {"ISub", 1, 3, -2},
+                                {"IMul", 65537, 65536, 65536},
+                                {"UDiv", -8, 2, 0x7FFFFFFC},
+                                {"SDiv", -7, 2, -3},
+                                {"UMod", -1, 10, 5},
+                                {"SRem", -7, 3, -1},
+                                {"SMod", -7, 3, 2},
+                                {"SMod", 7, -3, -2},
+                                {"SMod", -6, 3, 0},
+                                {"ShiftLeftLogical", 3, 4, 48},
+                                {"ShiftRightLogical", -1, 28, 15},
+                                {"ShiftRightArithmetic", -16, 2, -4},
+                                {"BitwiseAnd", 6, 3, 2},
+                                {"BitwiseOr", 6, 3, 7},
+                                {"BitwiseXor", 6, 3, 5},
+                                {"UDiv", 1, 0, {}},
+                                {"UMod", 1, 0, {}},
+                                {"SMod", 1, 0, {}},
+                                {"SDiv", INT32_MIN, -1, {}},
+                                {"ShiftLeftLogical", 1, 32, {}}};
+  for (const auto& [operation, a, b, expected] : cases) {
+    const Reflected kernel(sized_by("OpSpecConstantOp %uint " + operation + " %a %b"));
+    EXPECT_EQ(value_of(kernel->group_size[0], a, b), expected) << operation << " " << a << " " << b;
   }
 }
 
-/// The workgroup memory of a kernel that uses `shared float s` with these dimensions.
-std::vector<SizeTerm> memory_of(const std::string& dimensions) {
-  const std::string element = std::ranges::count(dimensions, '[') == 1 ? "s[0]" : "s[0][0]";
+Source with_length(const std::string& type, const std::string& length) {
+  return glsl(
+      "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+      "layout(constant_id = 4) const " +
+      type + " A = " + type +
+      "(8);\n"
+      "layout(constant_id = 5) const int B = 2;\n"
+      "void main() { float items[" +
+      length + "]; items[0] = 1; }");
+}
+
+Value length_of(const std::string& type, const std::string& length, int a, int b) {
+  return value_of(Reflected(with_length(type, length))->array_lengths.at(0), a, b);
+}
+
+TEST(ArrayLengths, MayChooseCompareAndConvert) {
+  for (const std::string type : {"int", "uint"}) {
+    const std::string b = type + "(B)";
+    const std::string comparisons = "(A < " + b + " ? 1 : 0) + (A <= " + b + " ? 2 : 0) + (A > " +
+                                    b + " ? 4 : 0) + (A >= " + b + " ? 8 : 0) + (A != " + b +
+                                    " ? 16 : 0)";
+    EXPECT_EQ(length_of(type, comparisons, 3, 3), 2 + 8);
+    EXPECT_EQ(length_of(type, comparisons, -1, 3), type == "int" ? 1 + 2 + 16 : 4 + 8 + 16);
+  }
+  EXPECT_EQ(length_of("int", "B > 0 ? A / B : 7", 8, 0), 7);
+  EXPECT_EQ(length_of("int", "-A * ~B", 3, 4), 15);
+  EXPECT_EQ(length_of("int", "(ivec2(A, B) * ivec2(2, 3)).yx.x", 1, 5), 15);
+  EXPECT_EQ(length_of("bool", "!A || B == 3 ? 4 : 9", 1, 2), 9);
+  EXPECT_EQ(length_of("int16_t", "int(A) + B", 0xFFFF, 5), 4);
+  EXPECT_EQ(length_of("uint16_t", "int(A) + B", 0xFFFF, 5), 65540);
+  EXPECT_EQ(length_of("int64_t", "int(A) + B", 6, 5), 11);
+}
+
+TEST(ArrayLengths, ThatCannotBeCheckedAreRefused) {
+  expect_refused(with_length("int64_t", "int(A * A)"), ErrorCode::unsupported,
+                 {"kernel.comp", "array's length", "32-bit"});
+}
+
+TEST(ArrayLengths, AreListedOnceWhereverTheArrayIs) {
+  const Reflected kernel(glsl(R"(
+    layout(constant_id = 1) const int N = 4;
+    layout(constant_id = 2) const int M = 4;
+    layout(constant_id = 3) const int K = 4;
+    layout(binding = 0) buffer B { float stored[N]; };
+    shared float unused[M];
+    vec2 global[K];
+    void main() { uint local[K][3]; float plain[9]; local[0][0] = 1; plain[0] = global[0].x; })"));
+  EXPECT_THAT(kernel->array_lengths, ElementsAre(constant(1), constant(2), constant(3)));
+  EXPECT_THAT(kernel->private_memory, ElementsAre(MemoryTerm{8 + 12, {constant(3)}}));
+}
+
+/// The workgroup memory of a kernel that uses `shared float s` with two dimensions.
+std::vector<MemoryTerm> memory_of(const std::string& dimensions) {
   const std::string head = R"(
     layout(local_size_x_id = 0, local_size_y = 6) in;
     layout(constant_id = 1) const int N = 4;
     shared float s)";
-  const Reflected kernel(glsl(head + dimensions + "; void main() { " + element + " = 1; }"));
-  return kernel->workgroup_memory;
+  return Reflected(glsl(head + dimensions + "; void main() { s[0][0] = 1; }"))->workgroup_memory;
 }
 
-TEST(WorkgroupMemory, IsExactForMultiplesOfOneConstant) {
-  EXPECT_THAT(memory_of("[10][3]"), ElementsAre(SizeTerm{120}));
-  EXPECT_THAT(memory_of("[N]"), ElementsAre(SizeTerm{4, 1}));
-  EXPECT_THAT(memory_of("[2][uint(N) << 2]"), ElementsAre(SizeTerm{32, 1}));
-  EXPECT_THAT(memory_of("[gl_WorkGroupSize.x]"), ElementsAre(SizeTerm{4, 0}));
-  EXPECT_THAT(memory_of("[gl_WorkGroupSize.x * gl_WorkGroupSize.y]"), ElementsAre(SizeTerm{24, 0}));
-  EXPECT_THAT(memory_of("[(gl_WorkGroupSize.y + 5) / 2 - 1]"), ElementsAre(SizeTerm{16}));
-}
-
-TEST(WorkgroupMemory, IsALowerBoundOtherwise) {
-  EXPECT_THAT(memory_of("[N][gl_WorkGroupSize.x]"), ElementsAre(SizeTerm{4, 1}));
-  EXPECT_THAT(memory_of("[3][N - 2]"), ElementsAre(SizeTerm{12}));
-  EXPECT_THAT(memory_of("[3][N * -1 + 9]"), ElementsAre(SizeTerm{12}));
+TEST(WorkgroupMemory, HasAFactorForEachSpecialisedLength) {
+  EXPECT_THAT(memory_of("[10][3]"), ElementsAre(MemoryTerm{120}));
+  EXPECT_THAT(memory_of("[2][uint(N)]"), ElementsAre(MemoryTerm{8, {constant(1)}}));
+  EXPECT_THAT(memory_of("[1][(gl_WorkGroupSize.y + 5) / 2 - 1]"), ElementsAre(MemoryTerm{16}));
+  EXPECT_THAT(memory_of("[N][gl_WorkGroupSize.x]"),
+              ElementsAre(MemoryTerm{4, {constant(1), constant(0)}}));
 }
 
 TEST(WorkgroupMemory, SumsTheVariablesThatAreUsed) {
@@ -89,7 +171,8 @@ TEST(WorkgroupMemory, SumsTheVariablesThatAreUsed) {
     shared uint counter;
     shared float unused[1000];
     void main() { items[0].flag = pairs[0].x == counter; })"));
-  EXPECT_THAT(kernel->workgroup_memory, ElementsAre(SizeTerm{3 * 20 + 4}, SizeTerm{3 * 8 + 8, 1}));
+  EXPECT_THAT(kernel->workgroup_memory,
+              ElementsAre(MemoryTerm{3 * 20 + 4}, MemoryTerm{3 * 8 + 8, {constant(1)}}));
 }
 
 TEST(WorkgroupMemory, AliasedBlocksAreNotAddedUp) {
@@ -98,7 +181,7 @@ TEST(WorkgroupMemory, AliasedBlocksAreNotAddedUp) {
     shared Words { uint words[8]; };
     shared Floats { float floats[8]; };
     void main() { floats[0] = words[1]; })"));
-  EXPECT_THAT(kernel->workgroup_memory, ElementsAre(SizeTerm{32}));
+  EXPECT_THAT(kernel->workgroup_memory, ElementsAre(MemoryTerm{32}));
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace {
 
 using F = Features;
 using P = Properties;
+using P12 = VkPhysicalDeviceVulkan12Properties;
 
 template <auto Member, class Structs>
 VkBaseOutStructure* base(Structs& structs) {
@@ -69,6 +70,7 @@ constexpr auto kAlways = std::to_array<Bit>({
 constexpr auto kRobust = std::to_array<Bit>({
     BIT(v10.robustBufferAccess),
     BIT(robustness2.robustBufferAccess2),
+    BIT(matrix.cooperativeMatrixRobustBufferAccess),
 });
 
 template <VkSubgroupFeatureFlags Operations>
@@ -76,6 +78,18 @@ bool subgroups(const Support& support) {
   const auto& v11 = support.properties.v11;
   return (v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0 &&
          (v11.subgroupSupportedOperations & Operations) != 0;
+}
+template <auto Member>
+bool property(const Support& support) {
+  return support.properties.v12.*Member != VK_FALSE;
+}
+template <auto Member>
+bool all_independent(const Support& support) {
+  return support.properties.v12.*Member == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
+}
+template <auto Member>
+bool some_independent(const Support& support) {
+  return support.properties.v12.*Member != VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
 }
 bool vulkan_1_3(const Support& support) { return support.api_version >= k13; }
 bool fast_dot(const Support& support) {
@@ -105,7 +119,7 @@ constexpr auto kCapabilities = std::to_array<Capability>({
     {capability::float64,                   {BIT(v10.shaderFloat64)}},
     {capability::packed_dot,                {BIT(dot.shaderIntegerDotProduct)}},
     {capability::packed_dot_accelerated,    {BIT(dot.shaderIntegerDotProduct)}, fast_dot},
-    {capability::cooperative_matrix,        {BIT(matrix.cooperativeMatrix)}},
+    {capability::cooperative_matrix,        {BIT(matrix.cooperativeMatrix), BIT(size_control.computeFullSubgroups)}},
     {capability::storage8,                  {BIT(v12.storageBuffer8BitAccess)}},
     {capability::storage16,                 {BIT(v11.storageBuffer16BitAccess)}},
     {capability::uniform8,                  {BIT(v12.uniformAndStorageBuffer8BitAccess)}},
@@ -114,10 +128,39 @@ constexpr auto kCapabilities = std::to_array<Capability>({
     {capability::push16,                    {BIT(v11.storagePushConstant16)}},
     {capability::buffer_address,            {BIT(v12.bufferDeviceAddress)}},
     {capability::scalar_layout,             {BIT(v12.scalarBlockLayout)}},
-    {capability::variable_pointers,         {BIT(v11.variablePointers), BIT(v11.variablePointersStorageBuffer)}},
-    {capability::memory_model,              {BIT(v12.vulkanMemoryModel), BIT(v12.vulkanMemoryModelDeviceScope)}},
-    {capability::int64_atomics,             {BIT(v12.shaderBufferInt64Atomics), BIT(v12.shaderSharedInt64Atomics)}},
-    {capability::float32_atomic_add,        {BIT(atomic_float.shaderBufferFloat32AtomicAdd), BIT(atomic_float.shaderSharedFloat32AtomicAdd)}},
+    {capability::variable_pointers,        {BIT(v11.variablePointers), BIT(v11.variablePointersStorageBuffer)}},
+    {capability::variable_buffer_pointers, {BIT(v11.variablePointersStorageBuffer)}},
+    {capability::memory_model,             {BIT(v12.vulkanMemoryModel)}},
+    {capability::memory_model_device_scope, {BIT(v12.vulkanMemoryModel), BIT(v12.vulkanMemoryModelDeviceScope)}},
+    {capability::int64_atomics,            {BIT(v12.shaderBufferInt64Atomics)}},
+    {capability::workgroup_int64_atomics,  {BIT(v12.shaderSharedInt64Atomics)}},
+    {capability::float32_atomics,          {BIT(atomic_float.shaderBufferFloat32Atomics)}},
+    {capability::workgroup_float32_atomics, {BIT(atomic_float.shaderSharedFloat32Atomics)}},
+    {capability::float32_atomic_add,       {BIT(atomic_float.shaderBufferFloat32AtomicAdd)}},
+    {capability::workgroup_float32_atomic_add, {BIT(atomic_float.shaderSharedFloat32AtomicAdd)}},
+    {capability::float64_atomics,          {BIT(atomic_float.shaderBufferFloat64Atomics)}},
+    {capability::workgroup_float64_atomics, {BIT(atomic_float.shaderSharedFloat64Atomics)}},
+    {capability::float64_atomic_add,       {BIT(atomic_float.shaderBufferFloat64AtomicAdd)}},
+    {capability::workgroup_float64_atomic_add, {BIT(atomic_float.shaderSharedFloat64AtomicAdd)}},
+    {capability::denorm_preserve16,        {}, property<&P12::shaderDenormPreserveFloat16>},
+    {capability::denorm_preserve32,        {}, property<&P12::shaderDenormPreserveFloat32>},
+    {capability::denorm_preserve64,        {}, property<&P12::shaderDenormPreserveFloat64>},
+    {capability::denorm_flush16,           {}, property<&P12::shaderDenormFlushToZeroFloat16>},
+    {capability::denorm_flush32,           {}, property<&P12::shaderDenormFlushToZeroFloat32>},
+    {capability::denorm_flush64,           {}, property<&P12::shaderDenormFlushToZeroFloat64>},
+    {capability::inf_nan_preserve16,       {}, property<&P12::shaderSignedZeroInfNanPreserveFloat16>},
+    {capability::inf_nan_preserve32,       {}, property<&P12::shaderSignedZeroInfNanPreserveFloat32>},
+    {capability::inf_nan_preserve64,       {}, property<&P12::shaderSignedZeroInfNanPreserveFloat64>},
+    {capability::round_even16,             {}, property<&P12::shaderRoundingModeRTEFloat16>},
+    {capability::round_even32,             {}, property<&P12::shaderRoundingModeRTEFloat32>},
+    {capability::round_even64,             {}, property<&P12::shaderRoundingModeRTEFloat64>},
+    {capability::round_zero16,             {}, property<&P12::shaderRoundingModeRTZFloat16>},
+    {capability::round_zero32,             {}, property<&P12::shaderRoundingModeRTZFloat32>},
+    {capability::round_zero64,             {}, property<&P12::shaderRoundingModeRTZFloat64>},
+    {capability::mixed_denorms,            {}, all_independent<&P12::denormBehaviorIndependence>},
+    {capability::mixed_denorms32,          {}, some_independent<&P12::denormBehaviorIndependence>},
+    {capability::mixed_rounding,           {}, all_independent<&P12::roundingModeIndependence>},
+    {capability::mixed_rounding32,         {}, some_independent<&P12::roundingModeIndependence>},
     {capability::zeroed_workgroup_memory,   {BIT(zeroing.shaderZeroInitializeWorkgroupMemory)}},
     {capability::local_size_id,             {BIT(maintenance4.maintenance4)}},
     {capability::subgroup_basic,            {}, subgroups<VK_SUBGROUP_FEATURE_BASIC_BIT>},
@@ -130,7 +173,8 @@ constexpr auto kCapabilities = std::to_array<Capability>({
     {capability::subgroup_quad,             {}, subgroups<VK_SUBGROUP_FEATURE_QUAD_BIT>},
     {capability::subgroup_extended_types,   {BIT(v12.shaderSubgroupExtendedTypes)}},
     {capability::subgroup_size_control,     {BIT(size_control.subgroupSizeControl)}, sized_compute},
-    {capability::shader_clock,              {BIT(clock.shaderSubgroupClock), BIT(clock.shaderDeviceClock)}},
+    {capability::shader_clock,             {BIT(clock.shaderDeviceClock)}},
+    {capability::subgroup_clock,           {BIT(clock.shaderSubgroupClock)}},
 });
 // clang-format on
 

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "compiler/spirv/extensions.hpp"
+#include "compiler/spirv/operations.hpp"
 #include "halyard/capability.hpp"
 
 namespace halyard::compiler::spirv {
@@ -113,11 +114,12 @@ constexpr auto kRows = std::to_array<Row>({
     {Spv::PhysicalStorageBufferAddresses, capability::buffer_address},
     {has_scalar_layout, capability::scalar_layout},
     {Spv::VariablePointers, capability::variable_pointers},
-    {Spv::VariablePointersStorageBuffer, capability::variable_pointers},
+    {Spv::VariablePointersStorageBuffer, capability::variable_buffer_pointers},
     {Spv::VulkanMemoryModel, capability::memory_model},
-    {Spv::VulkanMemoryModelDeviceScope, capability::memory_model},
+    {Spv::VulkanMemoryModelDeviceScope, capability::memory_model_device_scope},
     {Spv::Int64Atomics, capability::int64_atomics},
     {Spv::AtomicFloat32AddEXT, capability::float32_atomic_add},
+    {Spv::AtomicFloat64AddEXT, capability::float64_atomic_add},
     {has_workgroup_initialiser, capability::zeroed_workgroup_memory},
 
     {has_local_size_id, capability::local_size_id},
@@ -131,7 +133,35 @@ constexpr auto kRows = std::to_array<Row>({
     {Spv::GroupNonUniformQuad, capability::subgroup_quad},
     {has_extended_subgroup_operation, capability::subgroup_extended_types},
 
+    {Spv::DenormPreserve, capability::denorm_preserve32},
+    {Spv::DenormFlushToZero, capability::denorm_flush32},
+    {Spv::SignedZeroInfNanPreserve, capability::inf_nan_preserve32},
+    {Spv::RoundingModeRTE, capability::round_even32},
+    {Spv::RoundingModeRTZ, capability::round_zero32},
+
     {Spv::ShaderClockKHR, capability::shader_clock},
+});
+
+/// Any one of several features lets a module make these declarations. The first name is needed only
+/// if the module's operations need none of the others.
+struct Alternatives {
+  std::string_view name;
+  std::array<std::string_view, 3> others;
+};
+
+constexpr auto kAlternatives = std::to_array<Alternatives>({
+    {capability::int64_atomics, {capability::workgroup_int64_atomics}},
+    {capability::float32_atomic_add,
+     {capability::workgroup_float32_atomic_add, capability::float64_atomic_add,
+      capability::workgroup_float64_atomic_add}},
+    {capability::float64_atomic_add, {capability::workgroup_float64_atomic_add}},
+    {capability::denorm_preserve32, {capability::denorm_preserve16, capability::denorm_preserve64}},
+    {capability::denorm_flush32, {capability::denorm_flush16, capability::denorm_flush64}},
+    {capability::inf_nan_preserve32,
+     {capability::inf_nan_preserve16, capability::inf_nan_preserve64}},
+    {capability::round_even32, {capability::round_even16, capability::round_even64}},
+    {capability::round_zero32, {capability::round_zero16, capability::round_zero64}},
+    {capability::shader_clock, {capability::subgroup_clock}},
 });
 
 std::string name_of(spv::Capability declared) {
@@ -158,6 +188,12 @@ std::vector<std::string> required_capabilities(const Module& module) {
     const auto* trait = std::get_if<Trait>(&row.cause);
     if (trait && (*trait)(module)) names.emplace(row.name);
   }
+  const std::set<std::string> used = capabilities_of_operations(module);
+  const auto is_used = [&](std::string_view name) { return used.contains(std::string(name)); };
+  for (const auto& [name, others] : kAlternatives) {
+    if (std::ranges::any_of(others, is_used)) names.erase(std::string(name));
+  }
+  names.insert(used.begin(), used.end());
   names.erase(std::string(kEveryDevice));
   return {names.begin(), names.end()};
 }

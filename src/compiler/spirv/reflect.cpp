@@ -3,12 +3,14 @@
 #include <utility>
 
 #include "compiler/failure.hpp"
+#include "compiler/spirv/arrays.hpp"
 #include "compiler/spirv/bindings.hpp"
 #include "compiler/spirv/capabilities.hpp"
 #include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/push_constants.hpp"
 #include "compiler/spirv/sizes.hpp"
 #include "compiler/spirv/usage.hpp"
+#include "compiler/spirv/vertex_inputs.hpp"
 #include "compiler/spirv/workgroup.hpp"
 
 namespace halyard::compiler::spirv {
@@ -27,7 +29,7 @@ Result<Stage> stage_of(spv::ExecutionModel model) {
   }
 }
 
-/// All but what the module's entry points have in common: constants and capabilities.
+/// All but what the module's entry points have in common: constants, lengths and capabilities.
 Result<EntryPoint> reflect_entry_point(const Module& module, const Sizes& sizes,
                                        const Usage& usage) {
   const auto stage = stage_of(usage.entry_point->as<spv::ExecutionModel>(0));
@@ -42,8 +44,13 @@ Result<EntryPoint> reflect_entry_point(const Module& module, const Sizes& sizes,
                    .bindings = std::move(bindings->list),
                    .push_size = push->size,
                    .push_members = std::move(push->members),
+                   .private_memory = reflect_private_memory(module, sizes, usage),
                    .uses_addresses = usage.uses_addresses};
-  if (*stage != Stage::vertex && *stage != Stage::fragment) {
+  if (*stage == Stage::vertex) {
+    auto inputs = reflect_vertex_inputs(module, sizes, usage);
+    if (!inputs) return std::unexpected(inputs.error());
+    entry.vertex_inputs = std::move(*inputs);
+  } else if (*stage != Stage::fragment) {
     const auto group_size = reflect_group_size(module, sizes, usage);
     if (!group_size) return std::unexpected(group_size.error());
     entry.group_size = *group_size;
@@ -67,6 +74,8 @@ Result<std::vector<EntryPoint>> reflect(const Module& module) {
   if (!constants) return std::unexpected(constants.error());
   const std::vector<std::string> capabilities = required_capabilities(module);
   const Sizes sizes(module);
+  const auto array_lengths = reflect_array_lengths(module, sizes);
+  if (!array_lengths) return std::unexpected(array_lengths.error());
 
   std::vector<EntryPoint> entry_points;
   for (const Usage& usage : find_usage(module)) {
@@ -76,6 +85,7 @@ Result<std::vector<EntryPoint>> reflect(const Module& module) {
                      entry.error().message);
     }
     entry->constants = *constants;
+    entry->array_lengths = *array_lengths;
     entry->variants.front().capabilities = capabilities;
     entry_points.push_back(std::move(*entry));
   }

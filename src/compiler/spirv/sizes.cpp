@@ -1,35 +1,93 @@
 #include "compiler/spirv/sizes.hpp"
 
+#include <algorithm>
+
+#include "bundle/size.hpp"
+
 namespace halyard::compiler::spirv {
 namespace {
 
-constexpr SizeTerm kZero{.scale = 0};
+/// Constants that each use the last one twice would double in length every time.
+constexpr std::size_t kMaxSteps = 4096;
 
-std::optional<SizeTerm> combine(spv::Op op, const SizeTerm& a, const SizeTerm& b) {
-  const bool both_fixed = !a.constant_id && !b.constant_id;
-  switch (op) {
-    case spv::Op::OpIMul:
-      if (a.constant_id && b.constant_id) break;
-      return SizeTerm{saturating_multiply(a.scale, b.scale),
-                      a.constant_id ? a.constant_id : b.constant_id};
-    case spv::Op::OpIAdd:
-      // Adding zero is how a module converts between signed and unsigned.
-      if (a == kZero || b == kZero) return a == kZero ? b : a;
-      if (a.constant_id != b.constant_id) break;
-      return SizeTerm{saturating_add(a.scale, b.scale), a.constant_id};
-    case spv::Op::OpISub:
-      if (!both_fixed || a.scale < b.scale) break;
-      return SizeTerm{a.scale - b.scale};
-    case spv::Op::OpUDiv:
-    case spv::Op::OpSDiv:
-      if (b.constant_id || b.scale == 0 || (a.constant_id && a.scale % b.scale != 0)) break;
-      return SizeTerm{a.scale / b.scale, a.constant_id};
-    case spv::Op::OpShiftLeftLogical:
-      if (b.constant_id || b.scale >= 64) break;
-      return SizeTerm{saturating_multiply(a.scale, std::uint64_t{1} << b.scale), a.constant_id};
-    default: break;
+/// Folds what depends on no constant.
+Size make(SizeOp op, std::initializer_list<Size> operands) {
+  Size result;
+  for (const Size& operand : operands) {
+    if (operand.steps.empty()) result.steps.push_back({SizeOp::number, operand.fixed});
+    result.steps.insert(result.steps.end(), operand.steps.begin(), operand.steps.end());
   }
-  return std::nullopt;
+  result.steps.push_back({op});
+  if (std::ranges::count(result.steps, SizeOp::constant, &SizeStep::op) != 0) return result;
+  const auto value = bundle::evaluate(result, {});
+  return value ? Size{*value} : result;
+}
+
+Size negation(const Size& truth) { return make(SizeOp::equal, {truth, {0}}); }
+
+std::optional<Size> binary(spv::Op op, const Size& a, const Size& b) {
+  using enum spv::Op;
+  switch (op) {
+    // Adding zero is how a module converts between signed and unsigned.
+    case OpIAdd: return b == Size{0} ? a : make(SizeOp::add, {a, b});
+    case OpISub: return make(SizeOp::subtract, {a, b});
+    case OpIMul: return make(SizeOp::multiply, {a, b});
+    case OpUDiv: return make(SizeOp::divide, {a, b});
+    case OpSDiv: return make(SizeOp::signed_divide, {a, b});
+    case OpUMod: return make(SizeOp::remainder, {a, b});
+    case OpSRem: return make(SizeOp::signed_remainder, {a, b});
+    case OpSMod: return make(SizeOp::signed_modulo, {a, b});
+    case OpShiftLeftLogical: return make(SizeOp::shift_left, {a, b});
+    case OpShiftRightLogical: return make(SizeOp::shift_right, {a, b});
+    case OpShiftRightArithmetic: return make(SizeOp::signed_shift_right, {a, b});
+    case OpBitwiseAnd:
+    case OpLogicalAnd: return make(SizeOp::bit_and, {a, b});
+    case OpBitwiseOr:
+    case OpLogicalOr: return make(SizeOp::bit_or, {a, b});
+    case OpBitwiseXor: return make(SizeOp::bit_xor, {a, b});
+    case OpIEqual:
+    case OpLogicalEqual: return make(SizeOp::equal, {a, b});
+    case OpINotEqual:
+    case OpLogicalNotEqual: return negation(make(SizeOp::equal, {a, b}));
+    case OpULessThan: return make(SizeOp::less, {a, b});
+    case OpSLessThan: return make(SizeOp::signed_less, {a, b});
+    case OpUGreaterThan: return make(SizeOp::less, {b, a});
+    case OpSGreaterThan: return make(SizeOp::signed_less, {b, a});
+    case OpULessThanEqual: return negation(make(SizeOp::less, {b, a}));
+    case OpSLessThanEqual: return negation(make(SizeOp::signed_less, {b, a}));
+    case OpUGreaterThanEqual: return negation(make(SizeOp::less, {a, b}));
+    case OpSGreaterThanEqual: return negation(make(SizeOp::signed_less, {a, b}));
+    default: return std::nullopt;
+  }
+}
+
+std::optional<Size> scalar_operation(spv::Op op, std::span<const Size> operands) {
+  if (operands.size() == 2) return binary(op, operands[0], operands[1]);
+  if (operands.size() == 3 && op == spv::Op::OpSelect) {
+    return make(SizeOp::select, {operands[0], operands[1], operands[2]});
+  }
+  if (operands.size() != 1) return std::nullopt;
+  switch (op) {
+    case spv::Op::OpSNegate: return make(SizeOp::subtract, {{0}, operands[0]});
+    case spv::Op::OpNot: return make(SizeOp::bit_xor, {operands[0], {UINT32_MAX}});
+    case spv::Op::OpLogicalNot: return negation(operands[0]);
+    default: return std::nullopt;
+  }
+}
+
+/// How many 32-bit integers or truth values a scalar or vector has; zero for any other type.
+std::uint32_t component_count(const Module& module, Id id) {
+  const Instruction& type = module.definition(id);
+  if (type.op == spv::Op::OpTypeVector) {
+    return type.operands[1] * component_count(module, type.operands[0]);
+  }
+  const bool is_word = type.op == spv::Op::OpTypeInt && type.operands[0] == 32;
+  return is_word || type.op == spv::Op::OpTypeBool ? 1 : 0;
+}
+
+bool lists_parts(const Instruction& constant) {
+  return constant.op == spv::Op::OpConstantComposite ||
+         constant.op == spv::Op::OpSpecConstantComposite;
 }
 
 }  // namespace
@@ -41,60 +99,122 @@ std::uint64_t literal_bits(const Module& module, const Instruction& constant) {
   return low & ((std::uint64_t{1} << width) - 1);
 }
 
-// Constants are defined before their uses, so one pass in order evaluates them all.
-Sizes::Sizes(const Module& module) {
+// Constants are defined before their uses, so one pass in order reads them all.
+Sizes::Sizes(const Module& module) : module_(module) {
   for (const Instruction& instruction : module.instructions()) {
     if (instruction.op == spv::Op::OpFunction) break;
-    if (instruction.type == 0) continue;
-    const Instruction& type = module.definition(instruction.type);
-    if (type.op != spv::Op::OpTypeInt) continue;
-    // What is negative, or has wrapped, is no size.
-    const std::uint32_t value_bits = type.operands[0] - type.operands[1];
-    const auto value = evaluate(module, instruction);
-    if (value && (value_bits >= 64 || value->scale >> value_bits == 0)) {
-      terms_[instruction.result] = *value;
+    const std::uint32_t count = instruction.type ? component_count(module, instruction.type) : 0;
+    if (count == 0) continue;
+    Parts parts = read(instruction);
+    const auto is_short = [](const Size& size) { return size.steps.size() <= kMaxSteps; };
+    if (parts.size() == count && std::ranges::all_of(parts, is_short)) {
+      parts_[instruction.result] = std::move(parts);
     }
   }
 }
 
-std::optional<SizeTerm> Sizes::term(Id constant) const {
-  const auto found = terms_.find(constant);
-  return found == terms_.end() ? std::nullopt : std::optional(found->second);
+std::optional<Size> Sizes::of(Id constant) const {
+  const Parts parts = parts_of(constant);
+  return parts.size() == 1 ? std::optional(parts.front()) : std::nullopt;
 }
 
 std::optional<std::uint64_t> Sizes::fixed(Id constant) const {
-  const auto value = term(constant);
-  return value && !value->constant_id ? std::optional(value->scale) : std::nullopt;
+  const Instruction& definition = module_.definition(constant);
+  if (definition.op == spv::Op::OpConstant) return literal_bits(module_, definition);
+  const auto size = of(constant);
+  if (!size || !size->steps.empty() || size->fixed == 0 || size->fixed > INT32_MAX) {
+    return std::nullopt;
+  }
+  return size->fixed;
 }
 
-std::optional<SizeTerm> Sizes::evaluate(const Module& module, const Instruction& constant) const {
+Sizes::Parts Sizes::parts_of(Id constant) const {
+  const auto found = parts_.find(constant);
+  return found == parts_.end() ? Parts() : found->second;
+}
+
+Sizes::Parts Sizes::read(const Instruction& constant) const {
+  using enum spv::Op;
   switch (constant.op) {
-    case spv::Op::OpConstantNull: return kZero;
-    case spv::Op::OpConstant:
-    case spv::Op::OpSpecConstant:
-      if (const auto id = module.value({constant.result}, spv::Decoration::SpecId)) {
-        return SizeTerm{.constant_id = id};
-      }
-      return SizeTerm{.scale = literal_bits(module, constant)};
-    case spv::Op::OpSpecConstantOp: return evaluate_operation(module, constant);
-    default: return std::nullopt;
+    case OpConstantNull: return Parts(component_count(module_, constant.type), Size{0});
+    case OpConstant:
+    case OpConstantTrue:
+    case OpConstantFalse:
+    case OpSpecConstant:
+    case OpSpecConstantTrue:
+    case OpSpecConstantFalse: return {leaf(constant)};
+    case OpSpecConstantOp: return read_operation(constant);
+    default: break;
   }
+  Parts parts;
+  if (!lists_parts(constant)) return parts;
+  for (const Id part : constant.ids) {
+    if (const auto size = of(part)) parts.push_back(*size);
+  }
+  return parts;
 }
 
-std::optional<SizeTerm> Sizes::evaluate_operation(const Module& module,
-                                                  const Instruction& operation) const {
-  if (operation.operands.size() != 3) return std::nullopt;
+Sizes::Parts Sizes::read_operation(const Instruction& operation) const {
   const auto op = operation.as<spv::Op>(0);
-  if (op == spv::Op::OpCompositeExtract) {
-    const Instruction& composite = module.definition(operation.operands[1]);
-    const std::uint32_t index = operation.operands[2];
-    const bool lists_parts = composite.op == spv::Op::OpConstantComposite ||
-                             composite.op == spv::Op::OpSpecConstantComposite;
-    return lists_parts && index < composite.ids.size() ? term(composite.ids[index]) : std::nullopt;
+  const auto operands = operation.operands.subspan(1);
+  if (op == spv::Op::OpCompositeExtract) return extract(operands[0], operands.subspan(1));
+  if (op == spv::Op::OpSConvert || op == spv::Op::OpUConvert) {
+    return convert(module_.definition(operands[0]), op == spv::Op::OpSConvert);
   }
-  const auto a = term(operation.operands[1]);
-  const auto b = term(operation.operands[2]);
-  return a && b ? combine(op, *a, *b) : std::nullopt;
+  Parts result;
+  if (op == spv::Op::OpVectorShuffle) {
+    Parts both = parts_of(operands[0]);
+    const Parts second = parts_of(operands[1]);
+    if (both.empty()) return {};
+    both.insert(both.end(), second.begin(), second.end());
+    for (const std::uint32_t index : operands.subspan(2)) {
+      if (index < both.size()) result.push_back(both[index]);
+    }
+    return result;
+  }
+  for (std::uint32_t i = 0; i < component_count(module_, operation.type); ++i) {
+    Parts scalars;
+    for (const Id operand : operation.ids) {
+      const Parts parts = parts_of(operand);
+      if (parts.empty()) return {};
+      // One condition may select between whole vectors.
+      scalars.push_back(parts[i % parts.size()]);
+    }
+    if (const auto size = scalar_operation(op, scalars)) result.push_back(*size);
+  }
+  return result;
+}
+
+Sizes::Parts Sizes::extract(Id composite, std::span<const std::uint32_t> indices) const {
+  if (indices.empty()) return parts_of(composite);
+  const Instruction& whole = module_.definition(composite);
+  if (lists_parts(whole) && indices[0] < whole.ids.size()) {
+    return extract(whole.ids[indices[0]], indices.subspan(1));
+  }
+  const Parts parts = parts_of(composite);
+  return indices[0] < parts.size() ? Parts{parts[indices[0]]} : Parts();
+}
+
+/// A constant of another width, as 32 bits.
+Sizes::Parts Sizes::convert(const Instruction& constant, bool is_signed) const {
+  if (constant.op != spv::Op::OpSpecConstant && constant.op != spv::Op::OpConstant) return {};
+  const std::uint32_t width = module_.definition(constant.type).operands[0];
+  if (!is_signed || width >= 32) return {leaf(constant)};
+  const Size spare{32 - width};
+  return {
+      make(SizeOp::signed_shift_right, {make(SizeOp::shift_left, {leaf(constant), spare}), spare})};
+}
+
+Size Sizes::leaf(const Instruction& constant) const {
+  if (const auto id = module_.value({constant.result}, spv::Decoration::SpecId)) {
+    return {.steps = {{SizeOp::constant, *id}}};
+  }
+  if (!constant.operands.empty()) {
+    return {static_cast<std::uint32_t>(literal_bits(module_, constant))};
+  }
+  const bool holds =
+      constant.op == spv::Op::OpConstantTrue || constant.op == spv::Op::OpSpecConstantTrue;
+  return {holds ? 1U : 0U};
 }
 
 }  // namespace halyard::compiler::spirv

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
+#include <vector>
 
 #include "compiler/spirv/module.hpp"
 #include "halyard/entry_point.hpp"
@@ -23,19 +24,27 @@ std::uint64_t literal_bits(const Module& module, const Instruction& constant);
 /// A module's integer constants and constant expressions, read as array lengths and group sizes.
 class Sizes {
  public:
+  /// `module` must outlive it.
   explicit Sizes(const Module& module);
 
-  /// Empty unless the value is a number, or a number times one specialisation constant.
-  std::optional<SizeTerm> term(Id constant) const;
-  /// Empty unless the value is the same under every specialisation.
+  /// Empty for what a Size cannot express, such as arithmetic in other than 32 bits.
+  std::optional<Size> of(Id constant) const;
+  /// Empty unless the value is a length, and the same under every specialisation.
   std::optional<std::uint64_t> fixed(Id constant) const;
 
  private:
-  std::optional<SizeTerm> evaluate(const Module& module, const Instruction& constant) const;
-  std::optional<SizeTerm> evaluate_operation(const Module& module,
-                                             const Instruction& operation) const;
+  /// One for a scalar, and one for each component of a vector. None if any is not known.
+  using Parts = std::vector<Size>;
 
-  std::unordered_map<Id, SizeTerm> terms_;
+  Parts parts_of(Id constant) const;
+  Parts read(const Instruction& constant) const;
+  Parts read_operation(const Instruction& operation) const;
+  Parts extract(Id composite, std::span<const std::uint32_t> indices) const;
+  Parts convert(const Instruction& constant, bool is_signed) const;
+  Size leaf(const Instruction& constant) const;
+
+  const Module& module_;
+  std::unordered_map<Id, Parts> parts_;
 };
 
 }  // namespace halyard::compiler::spirv

@@ -11,6 +11,7 @@
 #include "compiler/spirv/portable_dot.hpp"
 #include "compiler/spirv/portable_packing.hpp"
 #include "compiler/spirv/reflect.hpp"
+#include "compiler/spirv/unused_bindings.hpp"
 #include "compiler/spirv/usage.hpp"
 
 namespace halyard::compiler::spirv {
@@ -105,7 +106,7 @@ Result<std::vector<EntryPoint>> derive_entry_points(Binary binary, std::deque<Bi
   for (EntryPoint& entry : *entry_points) entry.variants.clear();
   for (const Form& form : *forms) {
     // The interface is the same in every form, but capabilities and binding sites are not.
-    auto reflected = reflect(Module(*form.binary));
+    auto reflected = reflect_and_unlist(*form.binary, storage);
     if (!reflected) return reflected;
     for (const auto& [index, name] : form.names) {
       Variant& variant = (*reflected)[index].variants.front();

@@ -1,0 +1,93 @@
+#include "compiler/spirv/operations.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "halyard/capability.hpp"
+
+namespace halyard::compiler::spirv {
+namespace {
+
+using Names = std::set<std::string>;
+
+void add_atomic(const Module& module, const Instruction& atomic, Names& names) {
+  const auto type_of = [&](Id value) -> const Instruction& {
+    return module.definition(module.definition(value).type);
+  };
+  const Instruction& type = type_of(atomic.result != 0 ? atomic.result : atomic.ids.back());
+  const bool is_float = type.op == spv::Op::OpTypeFloat;
+  if (!is_float && (type.op != spv::Op::OpTypeInt || type.operands[0] == 32)) return;
+  const auto storage = type_of(atomic.ids[0]).as<spv::StorageClass>(0);
+  const bool in_workgroup = storage == spv::StorageClass::Workgroup ||
+                            storage == spv::StorageClass::TaskPayloadWorkgroupEXT;
+  names.insert(fmt::format("{}{}{}-{}", in_workgroup ? "workgroup-" : "",
+                           is_float ? "float" : "int", type.operands[0],
+                           atomic.op == spv::Op::OpAtomicFAddEXT ? "atomic-add" : "atomics"));
+}
+
+std::string_view clock_of(const Module& module, const Instruction& read) {
+  const Instruction& scope = module.definition(read.ids[0]);
+  const bool is_subgroup =
+      scope.op == spv::Op::OpConstant && scope.as<spv::Scope>(0) == spv::Scope::Subgroup;
+  return is_subgroup ? capability::subgroup_clock : capability::shader_clock;
+}
+
+struct FloatControl {
+  spv::ExecutionMode mode;
+  std::string_view name;     ///< Less the width.
+  std::string_view mixed{};  ///< What it takes for another width to have the rival mode.
+};
+
+constexpr auto kFloatControls = std::to_array<FloatControl>({
+    {spv::ExecutionMode::DenormPreserve, "denorm-preserve", capability::mixed_denorms},
+    {spv::ExecutionMode::DenormFlushToZero, "denorm-flush", capability::mixed_denorms},
+    {spv::ExecutionMode::SignedZeroInfNanPreserve, "inf-nan-preserve"},
+    {spv::ExecutionMode::RoundingModeRTE, "round-even", capability::mixed_rounding},
+    {spv::ExecutionMode::RoundingModeRTZ, "round-zero", capability::mixed_rounding},
+});
+
+void add_float_controls(const Module& module, Names& names) {
+  struct Setting {
+    Id entry_point;
+    const FloatControl* control;
+    std::uint32_t width;
+  };
+  std::vector<Setting> settings;
+  for (const Instruction& mode : module.all(spv::Op::OpExecutionMode)) {
+    const auto* control =
+        std::ranges::find(kFloatControls, mode.as<spv::ExecutionMode>(1), &FloatControl::mode);
+    if (control == kFloatControls.end()) continue;
+    const std::uint32_t width = mode.operands[2];
+    names.insert(fmt::format("{}{}", control->name, width));
+    for (const Setting& other : settings) {
+      if (other.entry_point == mode.operands[0] && other.control != control &&
+          other.control->mixed == control->mixed) {
+        names.insert(
+            fmt::format("{}{}", control->mixed, width == 32 || other.width == 32 ? "32" : ""));
+      }
+    }
+    settings.push_back({mode.operands[0], control, width});
+  }
+}
+
+}  // namespace
+
+std::set<std::string> capabilities_of_operations(const Module& module) {
+  using enum spv::Op;
+  Names names;
+  for (const Instruction& each : module.instructions()) {
+    if ((each.op >= OpAtomicLoad && each.op <= OpAtomicXor) || each.op == OpAtomicFAddEXT) {
+      add_atomic(module, each, names);
+    } else if (each.op == OpReadClockKHR) {
+      names.emplace(clock_of(module, each));
+    }
+  }
+  add_float_controls(module, names);
+  return names;
+}
+
+}  // namespace halyard::compiler::spirv
