@@ -110,14 +110,12 @@ Value length_of(const std::string& type, const std::string& length, int a, int b
 }
 
 TEST(ArrayLengths, MayChooseCompareAndConvert) {
-  for (const std::string type : {"int", "uint"}) {
-    const std::string b = type + "(B)";
-    const std::string comparisons = "(A < " + b + " ? 1 : 0) + (A <= " + b + " ? 2 : 0) + (A > " +
-                                    b + " ? 4 : 0) + (A >= " + b + " ? 8 : 0) + (A != " + b +
-                                    " ? 16 : 0)";
-    EXPECT_EQ(length_of(type, comparisons, 3, 3), 2 + 8);
-    EXPECT_EQ(length_of(type, comparisons, -1, 3), type == "int" ? 1 + 2 + 16 : 4 + 8 + 16);
-  }
+  const std::string comparisons =
+      "(A < B ? 1 : 0) + (A <= B ? 2 : 0) + (A > B ? 4 : 0) + (A >= B ? 8 : 0) + (A != B ? 16 : 0)";
+  EXPECT_EQ(length_of("int", comparisons, 3, 3), 2 + 8);
+  EXPECT_EQ(length_of("uint", comparisons, 3, 3), 2 + 8);
+  EXPECT_EQ(length_of("int", comparisons, -1, 3), 1 + 2 + 16);
+  EXPECT_EQ(length_of("uint", comparisons, -1, 3), 4 + 8 + 16);
   EXPECT_EQ(length_of("int", "B > 0 ? A / B : 7", 8, 0), 7);
   EXPECT_EQ(length_of("int", "-A * ~B", 3, 4), 15);
   EXPECT_EQ(length_of("int", "(ivec2(A, B) * ivec2(2, 3)).yx.x", 1, 5), 15);
