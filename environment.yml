@@ -6,6 +6,7 @@ channels:
 dependencies:
   # The oldest compiler and C library that Halyard supports, so that nothing newer creeps in.
   - gxx=12.4.0
+  - binutils=2.46.1
   - sysroot_linux-64=2.28
   - cmake=4.4.4
   - ninja=1.13.2

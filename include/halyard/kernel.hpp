@@ -70,7 +70,9 @@ struct KernelDesc {
   std::string_view entry{};  ///< May be empty if the bundle has one entry point.
   std::vector<Constant> constants{};
   /// A subgroup size that the kernel must run with; zero lets the driver choose. Needs
-  /// capability::subgroup_size_control, unless it is the only size that the device has.
+  /// capability::subgroup_size_control, unless it is the only size that the device has. A kernel
+  /// with cooperative matrices needs a group width that is a multiple of it, or if it is zero, of
+  /// Limits::max_subgroup_size.
   std::uint32_t subgroup_size = 0;
   Build build = Build::now;  ///< Always `now` for a Variant::native, which may then be destroyed.
   /// Replaces `bundle` and `entry` with an interface and variants that the caller states. Their

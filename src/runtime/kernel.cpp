@@ -72,7 +72,7 @@ Result<> set_up(KernelState& kernel, const KernelDesc& desc) {
   const auto variant = choose_variant(*kernel.entry, device.info, kernel.choice);
   HALYARD_TRY(variant);
   kernel.variant = *variant;
-  auto specialisation = specialise(*kernel.entry, desc, device.info);
+  auto specialisation = specialise(*kernel.entry, **variant, desc, device.info);
   HALYARD_TRY(specialisation);
 
   const Limits& limits = device.info.limits;

@@ -7,7 +7,6 @@
 #include "plan/layout.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/internals.hpp"
-#include "runtime/variant_choice.hpp"
 
 namespace halyard::detail {
 namespace {
@@ -178,12 +177,9 @@ Result<std::uint32_t> subgroup_size_for(std::uint32_t size, std::uint64_t invoca
 }
 
 /// All the lanes of a subgroup hold a cooperative matrix between them.
-Result<bool> needs_full_subgroups(const EntryPoint& entry, std::uint32_t width,
+Result<bool> needs_full_subgroups(const Variant& variant, std::uint32_t width,
                                   std::uint32_t required_size, const DeviceInfo& device) {
-  VariantChoice choice;
-  const auto variant = choose_variant(entry, device, choice);
-  HALYARD_TRY(variant);
-  if (std::ranges::count((*variant)->capabilities, capability::cooperative_matrix) == 0) {
+  if (std::ranges::count(variant.capabilities, capability::cooperative_matrix) == 0) {
     return false;
   }
   const std::uint32_t size = required_size != 0 ? required_size : device.limits.max_subgroup_size;
@@ -196,8 +192,8 @@ Result<bool> needs_full_subgroups(const EntryPoint& entry, std::uint32_t width,
 
 }  // namespace
 
-Result<Specialisation> specialise(const EntryPoint& entry, const KernelDesc& desc,
-                                  const DeviceInfo& device) {
+Result<Specialisation> specialise(const EntryPoint& entry, const Variant& variant,
+                                  const KernelDesc& desc, const DeviceInfo& device) {
   const auto constants = convert_constants(entry, desc.constants);
   HALYARD_TRY(constants);
   const Limits& limits = device.limits;
@@ -221,7 +217,7 @@ Result<Specialisation> specialise(const EntryPoint& entry, const KernelDesc& des
   const auto subgroup_size = subgroup_size_for(desc.subgroup_size, invocations, device);
   HALYARD_TRY(subgroup_size);
   result.subgroup_size = *subgroup_size;
-  const auto full = needs_full_subgroups(entry, result.group_size[0], *subgroup_size, device);
+  const auto full = needs_full_subgroups(variant, result.group_size[0], *subgroup_size, device);
   HALYARD_TRY(full);
   result.full_subgroups = *full;
   return result;

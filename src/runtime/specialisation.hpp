@@ -18,7 +18,7 @@ struct Specialisation {
 };
 
 /// Converts the constants, and checks the result against the device.
-Result<Specialisation> specialise(const EntryPoint& entry, const KernelDesc& desc,
-                                  const DeviceInfo& device);
+Result<Specialisation> specialise(const EntryPoint& entry, const Variant& variant,
+                                  const KernelDesc& desc, const DeviceInfo& device);
 
 }  // namespace halyard::detail
