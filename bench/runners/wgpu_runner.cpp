@@ -90,7 +90,19 @@ class WgpuJob final : public Job {
     });
   }
 
-  bool poll() override { return wgpuDevicePoll(gpu_.device(), false, nullptr) != 0; }
+  /// What wgpuDevicePoll returns is no guide: without waiting, it says true while work is running.
+  bool poll() override {
+    if (!asked_) {
+      done_ = false;
+      const auto on_done = [](WGPUQueueWorkDoneStatus, void* done, void*) {
+        *static_cast<bool*>(done) = true;
+      };
+      wgpuQueueOnSubmittedWorkDone(gpu_.queue(), {.callback = on_done, .userdata1 = &done_});
+    }
+    wgpuDevicePoll(gpu_.device(), false, nullptr);
+    asked_ = !done_;
+    return done_;
+  }
   void wait() override { gpu_.wait(); }
 
   void read(BufferId buffer, std::span<std::uint32_t> words) override {
@@ -112,6 +124,8 @@ class WgpuJob final : public Job {
     return own(wgpuDeviceCreateBindGroup(gpu_.device(), &desc));
   }
 
+  bool asked_ = false;
+  bool done_ = false;
   const Gpu& gpu_;
   const Workload& workload_;
   std::vector<Owned<WGPUBuffer>> buffers_;

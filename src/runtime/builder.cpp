@@ -1,22 +1,20 @@
 #include "runtime/builder.hpp"
 
 #include <algorithm>
-#include <system_error>
+#include <chrono>
+#include <exception>
 
 #include "runtime/failure.hpp"
 
 namespace halyard::detail {
 namespace {
 
-/// A failure stays with the pipeline, for whoever asks for it next.
-void try_to_build(Pipeline& pipeline) {
-  (void)guarded([&] { return pipeline.build(); });
-}
+constexpr std::chrono::milliseconds kSlowBuild{2};
 
 }  // namespace
 
 void Builder::start(const std::shared_ptr<Pipeline>& pipeline) {
-  if (pipeline->built() == nullptr && !enqueue(pipeline)) try_to_build(*pipeline);
+  if (pipeline->built() == nullptr && !enqueue(pipeline)) (void)build(*pipeline);
 }
 
 Result<> Builder::finish(std::span<const std::shared_ptr<Pipeline>> pipelines,
@@ -33,7 +31,7 @@ Result<> Builder::finish(std::span<const std::shared_ptr<Pipeline>> pipelines,
     --unbuilt;
   }
   for (std::size_t index = pipelines.size(); index-- > 0;) {
-    const auto handle = pipelines[index]->build();
+    const auto handle = build(*pipelines[index]);
     if (!handle) return fail({Name{"kernel", pipelines[index]->recipe.label}}, handle.error());
     handles[index] = *handle;
   }
@@ -52,18 +50,34 @@ void Builder::stop() {
 
 bool Builder::enqueue(const std::shared_ptr<Pipeline>& pipeline) {
   const std::scoped_lock lock(mutex_);
+  waiting_.push_back(pipeline);
+  hire();
+  wake_.notify_one();
+  return !threads_.empty();
+}
+
+void Builder::hire() {
   if (max_threads_ == 0) max_threads_ = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
-  if (waiting_.size() >= idle_ && threads_.size() < max_threads_) {
+  while (!stopping_ && waiting_.size() > idle_ && threads_.size() < (warm_ ? 1 : max_threads_)) {
     try {
       threads_.emplace_back([this] { work(); });
-      ++idle_;
-    } catch (const std::system_error&) {
-      if (threads_.empty()) return false;
+    } catch (const std::exception&) {
+      return;  // Fewer threads will do.
     }
+    ++idle_;
   }
-  waiting_.push_back(pipeline);
-  wake_.notify_one();
-  return true;
+}
+
+/// A failure also stays with the pipeline, for whoever asks for it next.
+Result<HalyardKernel*> Builder::build(Pipeline& pipeline) {
+  const auto start = std::chrono::steady_clock::now();
+  auto handle = guarded([&] { return pipeline.build(); });
+  if (std::chrono::steady_clock::now() - start > kSlowBuild) {
+    const std::scoped_lock lock(mutex_);
+    warm_ = false;
+    hire();
+  }
+  return handle;
 }
 
 void Builder::work() {
@@ -75,7 +89,7 @@ void Builder::work() {
     waiting_.pop_front();
     --idle_;
     lock.unlock();
-    if (const auto pipeline = next.lock()) try_to_build(*pipeline);
+    if (const auto pipeline = next.lock()) (void)build(*pipeline);
     lock.lock();
     ++idle_;
   }

@@ -15,8 +15,9 @@ namespace halyard::detail {
 /// Builds pipelines on threads that it starts as they are needed.
 class Builder {
  public:
-  /// Zero is as in DeviceDesc::build_threads.
-  explicit Builder(std::uint32_t max_threads) : max_threads_(max_threads) {}
+  /// Zero is as in DeviceDesc::build_threads. Pipelines that come from a `warm` cache are built in
+  /// less time than threads take to start, so it uses only one until a build proves slow.
+  Builder(std::uint32_t max_threads, bool warm) : max_threads_(max_threads), warm_(warm) {}
   ~Builder() { stop(); }
 
   /// A pipeline that is dropped before its turn is never built.
@@ -30,6 +31,9 @@ class Builder {
  private:
   /// False if there is no thread to take it.
   bool enqueue(const std::shared_ptr<Pipeline>& pipeline);
+  /// Starts threads for what is waiting. It needs the lock.
+  void hire();
+  Result<HalyardKernel*> build(Pipeline& pipeline);
   void work();
 
   std::mutex mutex_;
@@ -37,6 +41,7 @@ class Builder {
   std::deque<std::weak_ptr<Pipeline>> waiting_;
   std::vector<std::thread> threads_;
   std::size_t max_threads_;
+  bool warm_;
   std::size_t idle_ = 0;
   bool stopping_ = false;
 };

@@ -74,7 +74,7 @@ DeviceState::DeviceState(BackendDevice opened, DeviceInfo described, std::uint32
       has_transfer_queue_(info.has(capability::transfer_queue)),
       workspaces(*this),
       pipelines(*this),
-      builder(desc.build_threads) {}
+      builder(desc.build_threads, cache->is_warm()) {}
 
 DeviceState::~DeviceState() {
   builder.stop();

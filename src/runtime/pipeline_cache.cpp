@@ -23,6 +23,7 @@ std::optional<std::vector<std::byte>> PipelineCache::load() {
   if (key_.empty()) return std::nullopt;
   auto bytes = store_.load(key_);
   if (!bytes) return std::vector<std::byte>();
+  warm_ = true;
   saved_hash_ = hash_of(*bytes);
   return bytes;
 }

@@ -169,5 +169,12 @@ TEST_P(Fences, TimeOutWhileTheWorkGoesOn) {
   EXPECT_EQ(words_in(state.slice(state.size() - 4)), expected);
 }
 
+TEST_P(Devices, CanBeListedAgainAndAgainWithNoneOpen) {
+  close();
+  for (int round = 0; round < 40; ++round)
+    ASSERT_FALSE(must(list_devices()).devices.empty()) << round;
+  reopen({});
+}
+
 }  // namespace
 }  // namespace halyard::test

@@ -9,6 +9,7 @@ add_library(halyard_vulkan STATIC
   instance.cpp
   kernel.cpp
   layout.cpp
+  pinning.cpp
   queue.cpp
   recording.cpp
   vma.cpp)

@@ -6,6 +6,7 @@
 #include "backends/vulkan/device.hpp"
 #include "backends/vulkan/kernel.hpp"
 #include "backends/vulkan/layout.hpp"
+#include "backends/vulkan/pinning.hpp"
 #include "backends/vulkan/recording.hpp"
 
 namespace halyard::vulkan {
@@ -38,6 +39,7 @@ HalyardStatus make(Handle** out, HalyardError* error, Arguments&&... arguments) 
 
 HalyardStatus create_instance(const HalyardInstanceDesc* desc, HalyardInstance** out,
                               HalyardError* error) {
+  const PinNewLibraries pin;
   return make<Instance>(out, error, *desc);
 }
 
@@ -49,6 +51,7 @@ HalyardArray list_devices(HalyardInstance* instance) {
 
 HalyardStatus open_device(HalyardInstance* instance, const HalyardDeviceDesc* desc,
                           HalyardDevice** out, HalyardError* error) {
+  const PinNewLibraries pin;
   return make<Device>(out, error, from_abi(instance), *desc);
 }
 

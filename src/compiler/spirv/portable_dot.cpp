@@ -137,6 +137,20 @@ bool is_integer_dot(const Module&, const Instruction& instruction) {
   return form_of(instruction) != nullptr;
 }
 
+bool write_out_wide_saturating_dots(Editor& editor) {
+  const Module& module = editor.module();
+  bool found = false;
+  for (const Instruction& instruction : module.instructions()) {
+    const Form* form = form_of(instruction);
+    if (form && form->accumulates && integer_type(module, instruction.type).width == 64 &&
+        integer_type_of(module, instruction.ids[0]).width != 0) {
+      write_out(editor, instruction, *form);
+      found = true;
+    }
+  }
+  return found;
+}
+
 bool make_dots_portable(Editor& editor) {
   for (const Instruction& instruction : editor.module().instructions()) {
     const Form* form = form_of(instruction);

@@ -81,6 +81,14 @@ Result<std::vector<Form>> branch(const std::vector<Form>& forms, const Rewrite& 
   return branched;
 }
 
+/// What every variant gets, the native ones too.
+Result<Binary> avoid_driver_faults(Binary binary) {
+  const Module module(binary);
+  Editor editor(module);
+  if (write_out_wide_saturating_dots(editor)) return editor.finish();
+  return binary;
+}
+
 Result<std::vector<Form>> derive_forms(const Module& module, std::size_t entry_points,
                                        std::deque<Binary>& storage) {
   Form original{&module.binary()};
@@ -96,6 +104,7 @@ Result<std::vector<Form>> derive_forms(const Module& module, std::size_t entry_p
 
 Result<std::vector<EntryPoint>> derive_entry_points(Binary binary, std::deque<Binary>& storage) {
   auto shed = shed_extensions(std::move(binary));
+  if (shed) shed = avoid_driver_faults(std::move(*shed));
   if (!shed) return std::unexpected(shed.error());
   const Module module(storage.emplace_back(std::move(*shed)));
   auto entry_points = reflect(module);
