@@ -151,7 +151,7 @@ void run_demo(const Device& device) {
   fmt::print("work        a chain of {0} int8 {1}x{1} mat-vecs, on {2} inputs in turn\n", kLayers,
              kWidth, requests.size());
 
-  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): the same data every time
+  std::minstd_rand random;
   std::array<Int8s, kLayers> matrices;
   for (Int8s& matrix : matrices) matrix = random_values(std::size_t{kWidth} * kWidth, random);
   for (Request& request : requests) {

@@ -39,7 +39,7 @@ std::vector<Quad> edge_and_random_quads() {
 
 /// Values at and near the ends of their types' ranges, with small ones that do not overflow.
 std::vector<DotOperands> edge_and_random_operands(int component_bits, int sum_bits) {
-  std::mt19937_64 random(2);  // NOLINT(bugprone-random-generator-seed): the same on every run
+  std::mt19937_64 random(2);
   const auto draw = [&](int bits) -> std::uint64_t {
     const std::uint64_t lowest = std::uint64_t{1} << (bits - 1);
     const std::uint64_t base = std::array<std::uint64_t, 3>{0, 0, lowest}[random() % 3];
