@@ -33,10 +33,13 @@ constexpr std::array<VmaAllocationCreateInfo, 3> kIntents{{
 /// So that a shader can read any type through a buffer's address.
 constexpr VkDeviceSize kAlignment = 16;
 
+/// These get memory of their own size. Many programs have no host buffers but a little staging, and
+/// pinning a whole block for each kind costs them milliseconds at the start.
+constexpr std::uint64_t kFirstHostBuffers = 4;
+
 }  // namespace
 
-Buffer::Buffer(const Device& device, const HalyardBufferDesc& desc)
-    : allocator_(device.allocator.get()) {
+Buffer::Buffer(Device& device, const HalyardBufferDesc& desc) : allocator_(device.allocator.get()) {
   const bool addressed = device.features.v12.bufferDeviceAddress != VK_FALSE;
   // Sharing a buffer between families costs nothing, and spares transfers of ownership.
   const std::array families{device.queues.front().family(), device.queues.back().family()};
@@ -49,9 +52,13 @@ Buffer::Buffer(const Device& device, const HalyardBufferDesc& desc)
     info.pQueueFamilyIndices = families.data();
   }
 
+  VmaAllocationCreateInfo allocation = kIntents[desc.intent];
+  if (desc.intent != HALYARD_INTENT_DEVICE && device.host_buffers_made++ < kFirstHostBuffers) {
+    allocation.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
+  }
   VmaAllocationInfo made{};
-  check(vmaCreateBufferWithAlignment(allocator_, &info, &kIntents[desc.intent], kAlignment,
-                                     &handle_, &allocation_, &made),
+  check(vmaCreateBufferWithAlignment(allocator_, &info, &allocation, kAlignment, &handle_,
+                                     &allocation_, &made),
         "vmaCreateBuffer");
   mapped_ = made.pMappedData;
   if (addressed) {

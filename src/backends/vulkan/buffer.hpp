@@ -8,7 +8,7 @@ namespace halyard::vulkan {
 
 class Buffer {
  public:
-  Buffer(const Device& device, const HalyardBufferDesc& desc);
+  Buffer(Device& device, const HalyardBufferDesc& desc);
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
   ~Buffer();

@@ -2,6 +2,7 @@
 
 #include <vk_mem_alloc.h>
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -37,6 +38,7 @@ struct Device {
   std::unique_ptr<VmaAllocator_T, void (*)(VmaAllocator)> allocator;
   std::vector<Queue> queues;     ///< By HALYARD_QUEUE_*.
   Owner<VkPipelineCache> cache;  ///< Empty unless it is to be exported.
+  std::atomic<std::uint64_t> host_buffers_made = 0;
 
  private:
   std::mutex byte_table_mutex_;
