@@ -2,7 +2,6 @@
 name: halyard
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # The oldest compiler and C library that Halyard supports, so that nothing newer creeps in.
   - gxx=12.4.0

@@ -2,7 +2,6 @@
 name: halyard-bench
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208

@@ -2,7 +2,6 @@
 name: halyard-lint
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - clang-tools=22.1.0
   - clang=22.1.0

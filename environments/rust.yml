@@ -2,6 +2,5 @@
 name: halyard-rust
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - rust=1.95.0
