@@ -61,12 +61,17 @@ TEST_P(Pipelines, AreSharedByKernelsWithTheSameCodeAndConstants) {
 }
 
 TEST_P(Pipelines, GiveTheSameResultsWheneverTheyAreBuilt) {
+  // No size comes twice: a build thread may still hold the last round's pipeline, which is then
+  // shared.
+  std::uint32_t size = 0;
   for (const Build build : {Build::now, Build::background, Build::deferred}) {
     for (const bool replayed : {false, true}) {
       const std::uint64_t before = device_.counters().native_pipelines;
       const Buffer count = zeroed("count", 256);
       Graph graph;
-      for (std::uint32_t size = 1; size <= 6; ++size) {
+      std::uint32_t invocations = 0;
+      for (int made = 0; made < 6; ++made) {
+        invocations += ++size;
         const KernelDesc desc{
             .bundle = bundle_named("count_invocations"), .constants = {{0, size}}, .build = build};
         graph.dispatch(must(device_.create_kernel(desc)), {.bind = {count}});
@@ -75,7 +80,7 @@ TEST_P(Pipelines, GiveTheSameResultsWheneverTheyAreBuilt) {
         EXPECT_EQ(device_.counters().native_pipelines, before);
       }
       replayed ? run(must(device_.compile(graph))) : run(graph);
-      EXPECT_EQ(words_in(count)[0], 21);
+      EXPECT_EQ(words_in(count)[0], invocations);
       EXPECT_EQ(device_.counters().native_pipelines - before, 6);
     }
   }
