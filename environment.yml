@@ -19,6 +19,8 @@ dependencies:
   - glslang=16.6.0
   - spirv-tools=2026.2
   - spirv-headers=1.4.350.0
+  # CPU kernels
+  - libhwy=1.4.0
   # Command
   - cli11=2.7.2
   - fmt=12.2.0
