@@ -1,4 +1,5 @@
-/* The C ABI between Halyard's runtime and a backend. Built-in backends use it too.
+/* The C ABI between Halyard's runtime and a backend. Built-in backends use it too, and
+ * docs/backends.md walks through writing one.
  *
  * A backend states what its devices can do as data, and then translates finished plans. It holds
  * no policy and checks no arguments: the runtime has validated everything against that data.
@@ -11,13 +12,15 @@
  * recording or group may outlive the buffers and kernels it names; it is then never submitted.
  *
  * Threads. Calls come from any thread, at the same time. The exceptions: `submit` is never called
- * twice at once for one device, and a recording is recorded by one thread, and only while idle.
+ * twice at once for one device, and a recording is changed by one thread, and only while idle.
  */
 #ifndef HALYARD_BACKEND_H
 #define HALYARD_BACKEND_H
 
 /* NOLINTBEGIN(modernize-*, performance-enum-size): this header is C. */
 #include <stdint.h>
+
+#include "halyard/export.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -86,6 +89,14 @@ enum {
 };
 enum { HALYARD_ROBUSTNESS_NONE, HALYARD_ROBUSTNESS_BUFFER, HALYARD_ROBUSTNESS_RANGE };
 
+/* Ways in which commands use memory. */
+enum {
+  HALYARD_USAGE_STORAGE = 1,
+  HALYARD_USAGE_UNIFORM = 2,
+  HALYARD_USAGE_INDIRECT = 4,
+  HALYARD_USAGE_TRANSFER = 8
+};
+
 /* The parts of a plan that a device wants beyond commands, ranges and levels. */
 enum {
   HALYARD_PLAN_SETS = 1,        /* It binds through layouts and sets. */
@@ -102,6 +113,7 @@ typedef struct HalyardDeviceInfo {
   uint32_t kind;       /* HALYARD_DEVICE_* */
   uint32_t robustness; /* HALYARD_ROBUSTNESS_*, when asked for */
   uint32_t plan_parts; /* HALYARD_PLAN_* */
+  uint32_t rebinds;    /* HALYARD_USAGE_*: the uses that `rebind` can point at other memory */
   uint32_t unified_memory;
   uint64_t memory_size;
   HalyardArray capabilities;   /* const char* */
@@ -122,7 +134,10 @@ typedef struct HalyardDeviceInfo {
   uint32_t min_subgroup_size;
   uint32_t max_subgroup_size;
   uint32_t max_subgroups_per_group;
+  /* With HALYARD_PLAN_SETS. Dynamic places count towards the numbers of bindings too. */
   uint32_t max_sets;
+  uint32_t max_dynamic_storage_bindings;
+  uint32_t max_dynamic_uniform_bindings;
 
   /* Differs wherever exported caches are not interchangeable. Null if there is no cache. */
   const char* cache_key;
@@ -149,6 +164,16 @@ typedef struct HalyardHeap {
   uint64_t usage;
   uint64_t buffer_bytes;
 } HalyardHeap;
+
+/* One of the host's threads that runs a device's work. See WorkerStatistics. */
+typedef struct HalyardWorker {
+  uint32_t struct_size;
+  uint64_t busy_ns;
+  uint64_t idle_ns;
+  uint64_t groups;
+  uint64_t steals;
+  uint64_t wake_ups;
+} HalyardWorker;
 
 /* A backend adds to these where it makes the calls. See counters.hpp. */
 typedef struct HalyardCounters {
@@ -195,11 +220,26 @@ typedef struct HalyardBufferInfo {
 
 enum { HALYARD_BINDING_STORAGE_BUFFER, HALYARD_BINDING_UNIFORM_BUFFER };
 
+enum { HALYARD_ACCESS_READ = 1, HALYARD_ACCESS_WRITE = 2 };
+
+/* One of an entry point's bindings. */
+typedef struct HalyardBinding {
+  uint32_t kind;   /* HALYARD_BINDING_* */
+  uint32_t access; /* HALYARD_ACCESS_*; zero if the kernel never uses it */
+} HalyardBinding;
+
+/* No set has places of both sorts. */
+enum {
+  HALYARD_PLACE_DYNAMIC = 1, /* Each bind adds an offset to its descriptor's. */
+  HALYARD_PLACE_LATE = 2     /* `rebind` may rewrite its descriptor. */
+};
+
 /* A place in a layout. */
 typedef struct HalyardPlace {
   uint32_t set;
   uint32_t binding; /* HALYARD_NO_INDEX for a binding that its kernel never uses. */
   uint32_t kind;    /* HALYARD_BINDING_* */
+  uint32_t flags;   /* HALYARD_PLACE_* */
 } HalyardPlace;
 
 /* Layouts and groups are made only for a device with HALYARD_PLAN_SETS. */
@@ -219,7 +259,7 @@ typedef struct HalyardConstant {
 typedef struct HalyardModuleDesc {
   uint32_t struct_size;
   const char* format;
-  const void* code; /* Aligned to 4, its bindings already renumbered to its kernels' places. */
+  const void* code; /* Aligned to 4. With HALYARD_PLAN_SETS, renumbered to its kernels' places. */
   uint64_t code_size;
   void* native; /* In place of code: the user's object, valid only until its kernel is made. */
 } HalyardModuleDesc;
@@ -230,11 +270,15 @@ typedef struct HalyardKernelDesc {
   const char* label;
   HalyardModule* module; /* Outlives the kernel, as the layout does. */
   const char* symbol;
-  HalyardArray constants; /* HalyardConstant */
-  HalyardLayout* layout;
-  HalyardArray places; /* HalyardPlace, one for each of the entry point's bindings */
+  HalyardArray bindings;  /* HalyardBinding: all of the entry point's, in its order */
+  HalyardArray constants; /* HalyardConstant: likewise, defaults included */
+  uint32_t push_size;     /* A multiple of 4. */
+  uint32_t workgroup_memory;
   uint32_t group_size[3];
   uint32_t full_subgroups; /* No subgroup may have idle lanes. The group size allows that. */
+  /* With HALYARD_PLAN_SETS. */
+  HalyardLayout* layout;
+  HalyardArray places; /* HalyardPlace, one for each binding */
 } HalyardKernelDesc;
 
 /* Where one of a plan's resources is, this time. The buffer is null if no range names it. */
@@ -251,7 +295,6 @@ typedef struct HalyardRange {
 
 typedef struct HalyardDescriptor {
   uint32_t binding;
-  uint32_t kind; /* HALYARD_BINDING_* */
   HalyardRange range;
 } HalyardDescriptor;
 
@@ -270,7 +313,10 @@ enum {
   HALYARD_COMMAND_DISPATCH,          /* Ranges: the bindings, in the entry point's order. */
   HALYARD_COMMAND_DISPATCH_INDIRECT, /* Ranges: the bindings, then the three counts. */
   HALYARD_COMMAND_COPY,              /* Ranges: from and to, at any offset and size. */
-  HALYARD_COMMAND_FILL               /* Ranges: one, at any offset and size. */
+  HALYARD_COMMAND_FILL,              /* Ranges: one, at any offset and size. */
+  /* Only with HALYARD_PLAN_DEPENDENCIES. It does nothing, and stands between many commands and
+   * many that wait for all of them. */
+  HALYARD_COMMAND_JOIN
 };
 
 /* Items `first` to `first + count` of one of the plan's arrays. */
@@ -288,20 +334,12 @@ typedef struct HalyardCommand {
   HalyardSpan push; /* Bytes, a multiple of 4. */
   /* With HALYARD_PLAN_SETS: what differs from the commands before it. */
   uint32_t changes;  /* HALYARD_CHANGES_* */
-  HalyardSpan binds; /* Sets to bind. */
+  HalyardSpan binds; /* Made before it, in its kernel's layout. */
   /* With HALYARD_PLAN_DEPENDENCIES: earlier commands that must finish before it starts. */
   HalyardSpan dependencies;
 } HalyardCommand;
 
 enum { HALYARD_CHANGES_KERNEL = 1, HALYARD_CHANGES_PUSH = 2 };
-
-/* Ways in which commands use memory. */
-enum {
-  HALYARD_USAGE_STORAGE = 1,
-  HALYARD_USAGE_UNIFORM = 2,
-  HALYARD_USAGE_INDIRECT = 4,
-  HALYARD_USAGE_TRANSFER = 8
-};
 
 /* Commands that may all run at once. Each level after the first starts with one barrier, which
  * orders all earlier uses of the kinds in `after` before all later ones of the kinds in `before`.
@@ -320,6 +358,12 @@ typedef struct HalyardSet {
   HalyardSpan descriptors;
 } HalyardSet;
 
+/* Sets with neighbouring numbers, bound by one call. */
+typedef struct HalyardBind {
+  HalyardSpan sets;    /* Of `bound_sets`, the lowest number first. */
+  HalyardSpan offsets; /* One for each dynamic place in them, padding included, in order. */
+} HalyardBind;
+
 /* Everything that one submission does. Numbers that name things are indices into these arrays. */
 typedef struct HalyardPlan {
   uint32_t struct_size;
@@ -329,7 +373,9 @@ typedef struct HalyardPlan {
   HalyardArray ranges;       /* HalyardRange */
   HalyardArray push;         /* bytes */
   HalyardArray dependencies; /* uint32_t, into `commands` */
-  HalyardArray binds;        /* uint32_t, into `sets` */
+  HalyardArray binds;        /* HalyardBind */
+  HalyardArray bound_sets;   /* uint32_t, into `sets` */
+  HalyardArray offsets;      /* uint32_t */
   HalyardArray sets;         /* HalyardSet */
   HalyardArray descriptors;  /* HalyardDescriptor */
 
@@ -338,6 +384,16 @@ typedef struct HalyardPlan {
   HalyardArray layouts;   /* HalyardLayout*, null without HALYARD_PLAN_SETS */
   HalyardArray groups;    /* HalyardGroup* */
 } HalyardPlan;
+
+/* The plan that a recording holds, with some of its resources elsewhere. Those are used only as
+ * HalyardDeviceInfo::rebinds allows, and named only by late places of sets that are not groups. */
+typedef struct HalyardRebindDesc {
+  uint32_t struct_size;
+  const HalyardPlan* plan;
+  /* What names a resource that may have moved: uint32_t, ascending, into the plan's arrays. */
+  HalyardArray commands;
+  HalyardArray sets;
+} HalyardRebindDesc;
 
 /* A point on a queue's timeline. Each submission to a queue advances it by one, from zero. */
 typedef struct HalyardPoint {
@@ -357,6 +413,7 @@ typedef struct HalyardSubmitDesc {
 /* ---- The backend ---- */
 
 typedef struct HalyardBackend {
+  /* These three are the same in every version of the ABI. */
   uint32_t struct_size;
   uint32_t abi_version; /* HALYARD_BACKEND_ABI_VERSION */
   const char* name;
@@ -375,14 +432,10 @@ typedef struct HalyardBackend {
 
   HalyardStatus (*create_buffer)(HalyardDevice*, const HalyardBufferDesc*, HalyardBufferInfo*,
                                  HalyardError*);
-  HalyardStatus (*create_layout)(HalyardDevice*, const HalyardLayoutDesc*, HalyardLayout**,
-                                 HalyardError*);
   HalyardStatus (*create_module)(HalyardDevice*, const HalyardModuleDesc*, HalyardModule**,
                                  HalyardError*);
   HalyardStatus (*create_kernel)(HalyardDevice*, const HalyardKernelDesc*, HalyardKernel**,
                                  HalyardError*);
-  HalyardStatus (*create_group)(HalyardDevice*, const HalyardGroupDesc*, HalyardGroup**,
-                                HalyardCounters*, HalyardError*);
   HalyardStatus (*create_recording)(HalyardDevice*, uint32_t queue, HalyardRecording**,
                                     HalyardError*);
   void (*destroy)(HalyardDevice*, uint32_t object_type, void* object);
@@ -398,6 +451,17 @@ typedef struct HalyardBackend {
   HalyardStatus (*wait)(HalyardDevice*, HalyardPoint, uint64_t timeout_ns, HalyardError*);
 
   /* The rest may be null, or past `struct_size`. */
+  /* Both are required with HALYARD_PLAN_SETS. */
+  HalyardStatus (*create_layout)(HalyardDevice*, const HalyardLayoutDesc*, HalyardLayout**,
+                                 HalyardError*);
+  HalyardStatus (*create_group)(HalyardDevice*, const HalyardGroupDesc*, HalyardGroup**,
+                                HalyardCounters*, HalyardError*);
+  /* Required if a device `rebinds` anything. Has the effect of `record` on a replayed recording, at
+   * less cost. If it fails, the recording is recorded again before it is used. */
+  HalyardStatus (*rebind)(HalyardDevice*, HalyardRecording*, const HalyardRebindDesc*,
+                          HalyardCounters*, HalyardError*);
+  /* Describes one worker, or returns zero if there are not that many. */
+  uint32_t (*query_worker)(HalyardDevice*, uint32_t index, HalyardWorker*);
   /* Calls `receive` once, with the pipelines compiled so far and those it was opened with. */
   HalyardStatus (*export_cache)(HalyardDevice*,
                                 void (*receive)(void* context, const void* data, uint64_t size),
@@ -405,6 +469,10 @@ typedef struct HalyardBackend {
   /* The object of that name, or null. */
   void* (*native)(HalyardDevice*, const char* name);
 } HalyardBackend;
+
+/* All that a plugin exports. It is told the runtime's version of the ABI, and returns its table for
+ * that version, or else the one it has. The table lasts for good: a plugin is never unloaded. */
+HALYARD_API const HalyardBackend* halyard_backend(uint32_t abi_version);
 
 #ifdef __cplusplus
 }

@@ -90,6 +90,11 @@ inline constexpr std::string_view subgroup_size_control = "subgroup-size-control
 /// The clock that the whole device shares.
 inline constexpr std::string_view shader_clock = "shader-clock";
 inline constexpr std::string_view subgroup_clock = "subgroup-clock";
+/// DispatchDesc::indirect.
+inline constexpr std::string_view indirect_dispatch = "indirect-dispatch";
+/// Kernels are machine code that runs in this process, with all of its rights. Such a device is
+/// opened only by name.
+inline constexpr std::string_view host_code = "host-code";
 /// Queue::transfer runs beside Queue::main. Without this, both are one queue.
 inline constexpr std::string_view transfer_queue = "transfer-queue";
 
@@ -108,7 +113,8 @@ inline constexpr std::array all{
     round_zero64, mixed_denorms, mixed_denorms32, mixed_rounding, mixed_rounding32, local_size_id,
     subgroup_basic, subgroup_vote, subgroup_arithmetic, subgroup_ballot, subgroup_shuffle,
     subgroup_shuffle_relative, subgroup_clustered, subgroup_quad, subgroup_extended_types,
-    subgroup_size_control, shader_clock, subgroup_clock, transfer_queue};
+    subgroup_size_control, shader_clock, subgroup_clock, indirect_dispatch, host_code,
+    transfer_queue};
 // clang-format on
 
 }  // namespace halyard::capability

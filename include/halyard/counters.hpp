@@ -20,6 +20,7 @@ struct Counters {
 
   std::uint64_t submissions = 0;
   std::uint64_t recordings = 0;
+  std::uint64_t rebinds = 0;  ///< Recordings pointed at other slot buffers, not recorded again.
   std::uint64_t pipeline_layouts = 0;
   std::uint64_t native_pipelines = 0;
   std::uint64_t descriptor_sets = 0;  ///< Sets written.
@@ -29,10 +30,21 @@ struct Counters {
   std::uint64_t transient_bytes = 0;  ///< Memory allocated for transients.
   /// Host time spent scheduling, placing transients and planning bindings.
   std::uint64_t planning_nanoseconds = 0;
+  /// Host time that the backend spent recording and rebinding, and writing descriptor sets.
+  std::uint64_t recording_nanoseconds = 0;
 
   // For a Device only.
   std::uint64_t shader_modules = 0;
   std::uint64_t cache_bytes_loaded = 0;  ///< Given to the driver from the persistent cache.
+};
+
+/// What one of the threads of a device that runs on the host has done since it was opened.
+struct WorkerStatistics {
+  std::uint64_t busy_nanoseconds = 0;
+  std::uint64_t idle_nanoseconds = 0;  ///< Looking for work, or asleep.
+  std::uint64_t groups = 0;            ///< Workgroups run.
+  std::uint64_t steals = 0;            ///< Times that it took work from another.
+  std::uint64_t wake_ups = 0;          ///< Times that it was woken from sleep.
 };
 
 }  // namespace halyard

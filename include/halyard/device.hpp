@@ -71,6 +71,8 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
   const DeviceInfo& info() const;
   Result<std::vector<MemoryHeap>> memory() const;
   Counters counters() const;
+  /// Empty unless the device runs its work on threads of the host.
+  Result<std::vector<WorkerStatistics>> workers() const;
 
   Result<Buffer> create_buffer(const BufferDesc& desc) const;
   Result<Kernel> create_kernel(const KernelDesc& desc) const;

@@ -43,7 +43,11 @@ struct Limits {
   std::uint32_t min_subgroup_size = 0;
   std::uint32_t max_subgroup_size = 0;
   std::uint32_t max_subgroups_per_group = 0;  ///< Where a subgroup size is required.
-  std::uint32_t max_sets = 0;  ///< Applies only to a variant that keeps its own set numbers.
+  // These bound the layouts that are planned; only a variant that keeps its own set numbers can
+  // exceed one. They are zero on a device that does not bind through descriptor sets.
+  std::uint32_t max_sets = 0;
+  std::uint32_t max_dynamic_storage_bindings = 0;
+  std::uint32_t max_dynamic_uniform_bindings = 0;
 };
 
 struct HALYARD_API DeviceInfo {

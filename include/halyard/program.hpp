@@ -16,8 +16,8 @@ struct ProgramState;
 
 struct ProgramDesc {
   std::string_view label{};
-  /// How many sets of slot bindings keep a recording. Submitting with another set records again,
-  /// without planning again, in place of the least recently used.
+  /// How many sets of slot bindings keep a recording. Another set takes over an idle recording
+  /// where the device can rebind it, and is otherwise recorded again, without planning again.
   std::uint32_t max_recordings = 8;
 };
 

@@ -6,6 +6,7 @@ add_library(halyard_plan STATIC
   layout.cpp
   levels.cpp
   planner.cpp
+  rebinding.cpp
   schedule.cpp
   transients.cpp)
 target_link_libraries(halyard_plan PRIVATE halyard_internal)

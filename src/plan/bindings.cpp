@@ -21,7 +21,7 @@ std::uint32_t set_for_ranges(const Kernel& kernel, std::uint32_t number, Halyard
     const HalyardPlace& place = kernel.places[index];
     if (place.binding == kNone || place.set != number) continue;
     const HalyardRange& range = plan.ranges[ranges.first + index];
-    plan.descriptors.push_back({place.binding, place.kind, range});
+    plan.descriptors.push_back({place.binding, range});
     hash = mix(mix(mix(hash, range.resource), range.offset), range.size);
     ++added.count;
   }
@@ -91,8 +91,12 @@ void plan_bindings(const Work& work, BindingScratch& scratch, Plan& plan) {
               : set_for_group(kernel, number, group++, scratch, plan);
       if (bound.sets[number] == set) continue;
       bound.sets[number] = set;
-      plan.binds.push_back(set);
-      ++command.binds.count;
+      if (command.binds.count == 0 || plan.sets[plan.bound_sets.back()].set + 1 != number) {
+        plan.binds.push_back({.sets = {count(plan.bound_sets)}});
+        ++command.binds.count;
+      }
+      plan.bound_sets.push_back(set);
+      ++plan.binds.back().sets.count;
     }
   }
 }

@@ -11,8 +11,10 @@ namespace {
 
 constexpr LayoutShape kPadding{.storage_bindings = 16, .uniform_bindings = 4, .push_size = 256};
 
-std::uint32_t kind_of(bool storage) {
-  return storage ? HALYARD_BINDING_STORAGE_BUFFER : HALYARD_BINDING_UNIFORM_BUFFER;
+HalyardPlace place_at(std::uint32_t set, std::uint32_t binding, bool storage, bool late) {
+  if (!storage) return {set, binding, HALYARD_BINDING_UNIFORM_BUFFER};
+  return {set, binding, HALYARD_BINDING_STORAGE_BUFFER,
+          late ? std::uint32_t{HALYARD_PLACE_LATE} : 0};
 }
 
 }  // namespace
@@ -35,7 +37,8 @@ LayoutShape canonical_shape(LayoutShape needs, LayoutShape limits) {
           pad(&LayoutShape::push_size)};
 }
 
-KernelLayout layout_for(const EntryPoint& entry, const Variant& variant, LayoutShape limits) {
+KernelLayout layout_for(const EntryPoint& entry, const Variant& variant, LayoutShape limits,
+                        bool late) {
   const LayoutShape needs = needs_of(entry);
   const LayoutShape shape = canonical_shape(needs, limits);
   const bool as_declared =
@@ -49,22 +52,23 @@ KernelLayout layout_for(const EntryPoint& entry, const Variant& variant, LayoutS
     HalyardPlace& place = layout.places.emplace_back(HalyardPlace{.binding = kNone});
     if (binding.access == Access::none) continue;
     std::uint32_t& next = storage ? next_storage : next_uniform;
-    place = {as_declared ? binding.set : 0, as_declared ? binding.binding : next++,
-             kind_of(storage)};
+    place = place_at(as_declared ? binding.set : 0, as_declared ? binding.binding : next++, storage,
+                     late);
     if (layout.sets.empty() || layout.sets.back() != place.set) layout.sets.push_back(place.set);
     if (as_declared) layout.all.push_back(place);
   }
   if (as_declared) return layout;
 
   for (std::uint32_t at = 0; at < shape.storage_bindings + shape.uniform_bindings; ++at) {
-    layout.all.push_back({.binding = at, .kind = kind_of(at < shape.storage_bindings)});
+    layout.all.push_back(place_at(0, at, at < shape.storage_bindings, late));
   }
   return layout;
 }
 
 bool same_places(std::span<const HalyardPlace> a, std::span<const HalyardPlace> b) {
   return std::ranges::equal(a, b, [](const HalyardPlace& one, const HalyardPlace& other) {
-    return one.set == other.set && one.binding == other.binding && one.kind == other.kind;
+    return one.set == other.set && one.binding == other.binding && one.kind == other.kind &&
+           one.flags == other.flags;
   });
 }
 

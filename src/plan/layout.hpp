@@ -39,7 +39,9 @@ struct KernelLayout {
 
 /// The canonical layout, where the bindings of each kind take that kind's places in order. Code
 /// without binding sites cannot be renumbered, and gets exactly the places that it declares.
-KernelLayout layout_for(const EntryPoint& entry, const Variant& variant, LayoutShape limits);
+/// Storage places are `late` if asked; uniform ones never are, as that slows some devices' reads.
+KernelLayout layout_for(const EntryPoint& entry, const Variant& variant, LayoutShape limits,
+                        bool late);
 
 bool same_places(std::span<const HalyardPlace> a, std::span<const HalyardPlace> b);
 

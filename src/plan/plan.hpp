@@ -18,7 +18,9 @@ struct Plan {
   std::vector<HalyardRange> ranges;
   std::vector<std::byte> push;
   std::vector<std::uint32_t> dependencies;
-  std::vector<std::uint32_t> binds;
+  std::vector<HalyardBind> binds;
+  std::vector<std::uint32_t> bound_sets;
+  std::vector<std::uint32_t> offsets;
   std::vector<HalyardSet> sets;
   std::vector<HalyardDescriptor> descriptors;
 

@@ -37,6 +37,8 @@ void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan&
   plan.sets.clear();
   plan.descriptors.clear();
   plan.binds.clear();
+  plan.bound_sets.clear();
+  plan.offsets.clear();
   if (options.sets) plan_bindings(work, scratch.bindings, plan);
 
   plan.dependencies.clear();

@@ -14,6 +14,7 @@ struct Options {
   bool reorder = true;
   bool sets = true;           ///< HALYARD_PLAN_SETS
   bool dependencies = false;  ///< HALYARD_PLAN_DEPENDENCIES
+  std::uint32_t rebinds = 0;  ///< As HalyardDeviceInfo::rebinds.
   HeapLimits heaps{};
 };
 

@@ -19,6 +19,7 @@ inline constexpr std::uint32_t kMaxSets = 8;
 struct Resource {
   std::uint64_t size = 0;  ///< Needed only of a transient.
   bool transient = false;
+  bool slot = false;
 };
 
 /// Bytes that a command touches, which is all that hazards are judged by.

@@ -18,6 +18,7 @@ add_library(halyard SHARED
   pipeline_table.cpp
   program.cpp
   range_rules.cpp
+  recordings.cpp
   ring.cpp
   scalar.cpp
   slots.cpp

@@ -13,6 +13,8 @@ namespace {
 static_assert(std::to_underlying(DeviceKind::cpu) == HALYARD_DEVICE_CPU);
 static_assert(std::to_underlying(Robustness::range) == HALYARD_ROBUSTNESS_RANGE);
 static_assert(std::to_underlying(Intent::read_back) == HALYARD_INTENT_READ_BACK);
+static_assert(std::to_underlying(Access::write) == HALYARD_ACCESS_WRITE);
+static_assert(std::to_underlying(BindingKind::uniform_buffer) == HALYARD_BINDING_UNIFORM_BUFFER);
 static_assert(std::to_underlying(Severity::error) == HALYARD_SEVERITY_ERROR);
 
 ErrorCode code_of(HalyardStatus status) {
@@ -37,9 +39,14 @@ Struct widen(const void* start, std::size_t size) {
 
 bool is_complete(const HalyardBackend& it) {
   return it.create_instance && it.destroy_instance && it.list_devices && it.open_device &&
-         it.close_device && it.query_heap && it.create_buffer && it.create_layout &&
-         it.create_module && it.create_kernel && it.create_group && it.create_recording &&
-         it.destroy && it.record && it.submit && it.poll && it.wait;
+         it.close_device && it.query_heap && it.create_buffer && it.create_module &&
+         it.create_kernel && it.create_recording && it.destroy && it.record && it.submit &&
+         it.poll && it.wait;
+}
+
+bool serves(const HalyardBackend& it, const HalyardDeviceInfo& device) {
+  return ((device.plan_parts & HALYARD_PLAN_SETS) == 0 || (it.create_layout && it.create_group)) &&
+         (device.rebinds == 0 || it.rebind);
 }
 
 std::string text(const char* or_null) { return or_null != nullptr ? or_null : ""; }
@@ -66,7 +73,9 @@ Limits limits_of(const HalyardDeviceInfo& info) {
           .min_subgroup_size = info.min_subgroup_size,
           .max_subgroup_size = info.max_subgroup_size,
           .max_subgroups_per_group = info.max_subgroups_per_group,
-          .max_sets = std::min(info.max_sets, plan::kMaxSets)};
+          .max_sets = std::min(info.max_sets, plan::kMaxSets),
+          .max_dynamic_storage_bindings = info.max_dynamic_storage_bindings,
+          .max_dynamic_uniform_bindings = info.max_dynamic_uniform_bindings};
 }
 
 }  // namespace
@@ -109,6 +118,10 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
   if (devices.count == 0) return fail(ErrorCode::unavailable, {"it has no device"});
   for (const std::byte& start : abi::Items<std::byte>(devices)) {
     instance->devices_.push_back(widen<HalyardDeviceInfo>(&start, devices.stride));
+    if (!serves(instance->table_, instance->devices_.back())) {
+      return fail(ErrorCode::unavailable,
+                  {"its table lacks a function that its device's plan_parts or rebinds require"});
+    }
   }
   return instance;
 }

@@ -27,8 +27,7 @@ Result<> write_set(BindGroupState& group, std::uint32_t set, DeviceState& device
     const BindGroupState::Entry& entry = group.entries[index];
     const HalyardPlace& place = group.kernel->layout().places[index];
     if (entry.buffer == nullptr || place.set != set) continue;
-    descriptors.push_back(
-        {place.binding, place.kind, {plan::count(resources), entry.offset, entry.size}});
+    descriptors.push_back({place.binding, {plan::count(resources), entry.offset, entry.size}});
     resources.push_back({.buffer = entry.buffer});
   }
   Counters counted;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "halyard/capability.hpp"
 #include "runtime/bind_group.hpp"
 #include "runtime/device.hpp"
 #include "runtime/internals.hpp"
@@ -146,10 +147,13 @@ Result<> add_group(GraphState& graph, CommandBuilder& builder, const KernelState
   return {};
 }
 
-Result<> add_indirect(CommandBuilder& builder, const Range& range, const Limits& limits) {
+Result<> add_indirect(CommandBuilder& builder, const Range& range, const DeviceInfo& device) {
+  if (!device.has(capability::indirect_dispatch)) {
+    return fail(ErrorCode::unsupported, {device.name, " lacks ", capability::indirect_dispatch});
+  }
   auto at = builder.locate(range, Access::read);
   HALYARD_TRY(at);
-  HALYARD_TRY(check_alignment(range.offset(), HALYARD_USAGE_INDIRECT, limits, at->name));
+  HALYARD_TRY(check_alignment(range.offset(), HALYARD_USAGE_INDIRECT, device.limits, at->name));
   if (range.size() < kIndirectSize) {
     return fail(ErrorCode::out_of_range, {"the range of ", at->name, " has ", range.size(),
                                           " bytes, and three counts take ", kIndirectSize});
@@ -203,7 +207,7 @@ Result<> add_dispatch(GraphState& graph, const Kernel& kernel, const DispatchDes
   HALYARD_TRY(desc.bind_group ? add_group(graph, builder, *state, desc)
                               : add_bindings(builder, *state, desc.bind));
   if (indirect) {
-    const auto added = add_indirect(builder, desc.indirect, limits);
+    const auto added = add_indirect(builder, desc.indirect, state->device->info);
     if (!added) return fail({"its indirect counts"}, added.error());
   } else {
     HALYARD_TRY(check_groups(groups, limits));

@@ -15,7 +15,7 @@ struct CounterRow {
   std::uint64_t HalyardCounters::* from_backend = nullptr;
 };
 
-constexpr std::array<CounterRow, 18> kCounters{{
+constexpr std::array<CounterRow, 20> kCounters{{
     {&Counters::dispatches, &HalyardCounters::dispatches},
     {&Counters::copies, &HalyardCounters::copies},
     {&Counters::fills, &HalyardCounters::fills},
@@ -25,6 +25,7 @@ constexpr std::array<CounterRow, 18> kCounters{{
     {&Counters::push_updates, &HalyardCounters::push_updates},
     {&Counters::submissions},
     {&Counters::recordings},
+    {&Counters::rebinds},
     {&Counters::pipeline_layouts},
     {&Counters::native_pipelines},
     {&Counters::descriptor_sets, &HalyardCounters::descriptor_sets},
@@ -32,6 +33,7 @@ constexpr std::array<CounterRow, 18> kCounters{{
     {&Counters::allocations, &HalyardCounters::allocations},
     {&Counters::transient_bytes},
     {&Counters::planning_nanoseconds},
+    {&Counters::recording_nanoseconds},
     {&Counters::shader_modules},
     {&Counters::cache_bytes_loaded},
 }};
@@ -45,14 +47,25 @@ Counters counters_of(const HalyardCounters& made) {
   return counters;
 }
 
-plan::Options planning_for(const Limits& limits, std::uint32_t plan_parts, const DeviceDesc& desc) {
+using Clock = std::chrono::steady_clock;
+
+std::uint64_t nanoseconds_since(Clock::time_point start) {
+  return static_cast<std::uint64_t>(std::chrono::nanoseconds(Clock::now() - start).count());
+}
+
+plan::Options planning_for(const Limits& limits, const HalyardDeviceInfo& device,
+                           const DeviceDesc& desc) {
+  const auto enabled = [&](const char* name) {
+    return std::ranges::count(desc.disable, name) == 0;
+  };
   // Indirect counts need 4.
   const std::uint64_t alignment =
       std::max({limits.storage_alignment, limits.uniform_alignment, 4U});
   const std::uint64_t largest = std::min(limits.max_buffer_size, plan::HeapLimits::kLargest);
-  return {.reorder = std::ranges::count(desc.disable, "reorder") == 0,
-          .sets = (plan_parts & HALYARD_PLAN_SETS) != 0,
-          .dependencies = (plan_parts & HALYARD_PLAN_DEPENDENCIES) != 0,
+  return {.reorder = enabled("reorder"),
+          .sets = (device.plan_parts & HALYARD_PLAN_SETS) != 0,
+          .dependencies = (device.plan_parts & HALYARD_PLAN_DEPENDENCIES) != 0,
+          .rebinds = enabled("update-after-bind") ? device.rebinds : 0,
           .heaps = {.alignment = alignment, .max_size = largest - (largest % alignment)}};
 }
 
@@ -63,11 +76,11 @@ Counters& operator+=(Counters& total, const Counters& more) {
   return total;
 }
 
-DeviceState::DeviceState(BackendDevice opened, DeviceInfo described, std::uint32_t plan_parts,
+DeviceState::DeviceState(BackendDevice opened, DeviceInfo described,
                          std::unique_ptr<PipelineCache> pipeline_cache, const DeviceDesc& desc)
     : backend(std::move(opened)),
       info(std::move(described)),
-      planning(planning_for(info.limits, plan_parts, desc)),
+      planning(planning_for(info.limits, backend.instance().devices()[info.index], desc)),
       staging_size(std::min(desc.staging_size, info.limits.max_buffer_size)),
       cache(std::move(pipeline_cache)),
       timeline(backend),
@@ -122,6 +135,19 @@ Result<Owned<Object>> DeviceState::create(Function HalyardBackend::* entry, Desc
   return Owned<Object>(object, Retire(timeline));
 }
 
+template <class Call>
+auto DeviceState::counting(Counters& counted, Counters more, Call call) {
+  HalyardCounters made{.struct_size = sizeof(HalyardCounters)};
+  const Clock::time_point start = Clock::now();
+  auto result = call(&made);
+  if (!result) return result;
+  more.recording_nanoseconds = nanoseconds_since(start);
+  more += counters_of(made);
+  counted += more;
+  count(more);
+  return result;
+}
+
 Result<HalyardLayout*> DeviceState::layout(const plan::KernelLayout& wanted) {
   if (!planning.sets) return nullptr;
   const std::scoped_lock lock(layouts_mutex_);
@@ -161,12 +187,9 @@ Result<Owned<HalyardGroup>> DeviceState::create_group(
                               .layout = layout,
                               .descriptors = abi::array_of(descriptors),
                               .resources = abi::array_of(resources)};
-  HalyardCounters made{.struct_size = sizeof(HalyardCounters)};
-  auto group = create<HalyardGroup>(&HalyardBackend::create_group, &desc, &made);
-  const Counters more = counters_of(made);
-  counted += more;
-  count(more);
-  return group;
+  return counting(counted, {}, [&](HalyardCounters* made) {
+    return create<HalyardGroup>(&HalyardBackend::create_group, &desc, made);
+  });
 }
 
 Result<Owned<HalyardRecording>> DeviceState::create_recording(std::uint32_t queue) {
@@ -177,21 +200,23 @@ Result<Owned<HalyardRecording>> DeviceState::create_recording(std::uint32_t queu
 
 Result<> DeviceState::record(HalyardRecording* recording, const HalyardPlan& plan,
                              Counters& counted) {
-  HalyardCounters made{.struct_size = sizeof(HalyardCounters)};
-  HALYARD_TRY(timeline.watch(backend.call(&HalyardBackend::record, recording, &plan, &made)));
-  Counters more = counters_of(made);
-  more.recordings = 1;
-  counted += more;
-  count(more);
-  return {};
+  return counting(counted, {.recordings = 1}, [&](HalyardCounters* made) {
+    return timeline.watch(backend.call(&HalyardBackend::record, recording, &plan, made));
+  });
+}
+
+Result<> DeviceState::rebind(HalyardRecording* recording, const HalyardRebindDesc& desc,
+                             Counters& counted) {
+  return counting(counted, {.rebinds = 1}, [&](HalyardCounters* made) {
+    return timeline.watch(backend.call(&HalyardBackend::rebind, recording, &desc, made));
+  });
 }
 
 void DeviceState::make_plan(const plan::Work& work, plan::Scratch& scratch, plan::Plan& plan,
                             Counters& counted) {
-  const auto start = std::chrono::steady_clock::now();
+  const Clock::time_point start = Clock::now();
   plan::make_plan(work, planning, scratch, plan);
-  const std::chrono::nanoseconds spent = std::chrono::steady_clock::now() - start;
-  const Counters more{.planning_nanoseconds = static_cast<std::uint64_t>(spent.count())};
+  const Counters more{.planning_nanoseconds = nanoseconds_since(start)};
   counted += more;
   count(more);
 }
@@ -229,6 +254,18 @@ Result<std::vector<MemoryHeap>> Device::memory() const {
       if (backend.table().query_heap(backend.handle(), index, &heap) == 0) return heaps;
       heaps.push_back(
           {heap.device_local != 0, heap.size, heap.budget, heap.usage, heap.buffer_bytes});
+    }
+  });
+}
+
+Result<std::vector<WorkerStatistics>> Device::workers() const {
+  return with_device(state_, [&]() -> Result<std::vector<WorkerStatistics>> {
+    const auto query = state_->backend.table().query_worker;
+    std::vector<WorkerStatistics> workers;
+    for (std::uint32_t index = 0;; ++index) {
+      HalyardWorker it{.struct_size = sizeof(HalyardWorker)};
+      if (query == nullptr || query(state_->backend.handle(), index, &it) == 0) return workers;
+      workers.push_back({it.busy_ns, it.idle_ns, it.groups, it.steals, it.wake_ups});
     }
   });
 }

@@ -24,7 +24,7 @@ Counters& operator+=(Counters& total, const Counters& more);
 /// An open device, and the counted, owned forms of its backend's calls. Nothing in it refers to a
 /// public handle, as those keep it alive.
 struct DeviceState {
-  DeviceState(BackendDevice opened, DeviceInfo described, std::uint32_t plan_parts,
+  DeviceState(BackendDevice opened, DeviceInfo described,
               std::unique_ptr<PipelineCache> pipeline_cache, const DeviceDesc& desc);
   ~DeviceState();
 
@@ -44,6 +44,7 @@ struct DeviceState {
                                            Counters& counted);
   Result<Owned<HalyardRecording>> create_recording(std::uint32_t queue);
   Result<> record(HalyardRecording* recording, const HalyardPlan& plan, Counters& counted);
+  Result<> rebind(HalyardRecording* recording, const HalyardRebindDesc& desc, Counters& counted);
   void make_plan(const plan::Work& work, plan::Scratch& scratch, plan::Plan& plan,
                  Counters& counted);
 
@@ -61,6 +62,9 @@ struct DeviceState {
  private:
   template <class Object, class Function, class Desc, class... More>
   Result<Owned<Object>> create(Function HalyardBackend::* entry, Desc desc, More... more);
+  /// Makes a call that takes HalyardCounters. If it succeeds, they count, with its time and `more`.
+  template <class Call>
+  auto counting(Counters& counted, Counters more, Call call);
 
   const bool has_transfer_queue_;
   std::atomic<std::uint64_t> last_buffer_id_ = 0;

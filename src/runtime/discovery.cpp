@@ -14,8 +14,7 @@ namespace halyard {
 namespace detail {
 namespace {
 
-/// What DeviceDesc::disable accepts beside capabilities. Only "reorder" changes anything so far;
-/// the others name optimisations that no device applies.
+/// What DeviceDesc::disable accepts beside capabilities. No device applies "dynamic-state".
 constexpr std::array<std::string_view, 4> kOptimisations{"reorder", "planner", "update-after-bind",
                                                          "dynamic-state"};
 
@@ -147,8 +146,8 @@ Result<Device> open(const DeviceDesc& desc) {
   auto backend = BackendDevice::open(std::move(instance), *info, cached);
   if (!backend) return fail({"opening ", info->name}, backend.error());
 
-  const auto device = std::make_shared<DeviceState>(std::move(*backend), std::move(*info),
-                                                    described.plan_parts, std::move(cache), desc);
+  const auto device =
+      std::make_shared<DeviceState>(std::move(*backend), std::move(*info), std::move(cache), desc);
   if (cached) device->count({.cache_bytes_loaded = cached->size()});
   return Internals::wrap<Device>(device);
 }

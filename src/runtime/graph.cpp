@@ -190,7 +190,7 @@ Graph::~Graph() = default;
 Slot Graph::slot(std::string_view label, std::uint64_t size) {
   return Internals::change(*this, [&](GraphState& graph) {
     return declare<Slot>(graph, Locals::Kind::slot, label,
-                         {.resource = graph.add_resource({}), .size = size});
+                         {.resource = graph.add_resource({.slot = true}), .size = size});
   });
 }
 

@@ -78,7 +78,8 @@ Result<> set_up(KernelState& kernel, const KernelDesc& desc) {
   const Limits& limits = device.info.limits;
   plan::KernelLayout layout = plan::layout_for(
       *kernel.entry, **variant,
-      {limits.max_storage_bindings, limits.max_uniform_bindings, limits.max_push_size});
+      {limits.max_storage_bindings, limits.max_uniform_bindings, limits.max_push_size},
+      (device.planning.rebinds & HALYARD_USAGE_STORAGE) != 0);
   if (device.planning.sets && (*variant)->binding_sites.empty()) {
     HALYARD_TRY(check_declared_numbers(*kernel.entry, limits));
   }

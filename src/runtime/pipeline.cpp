@@ -40,17 +40,22 @@ Result<> Pipeline::create() {
   HALYARD_TRY(device_.timeline.check_alive());
   const auto module = recipe.module->build(device_);
   HALYARD_TRY(module);
-  const auto& [constants, group_size, subgroup_size, full_subgroups] = recipe.specialisation;
-  auto handle = device_.create_kernel({.struct_size = sizeof(HalyardKernelDesc),
-                                       .subgroup_size = subgroup_size,
-                                       .label = recipe.label.c_str(),
-                                       .module = *module,
-                                       .symbol = recipe.symbol.c_str(),
-                                       .constants = abi::array_of(constants),
-                                       .layout = recipe.layout_handle,
-                                       .places = abi::array_of(recipe.layout.places),
-                                       .group_size = {group_size[0], group_size[1], group_size[2]},
-                                       .full_subgroups = full_subgroups});
+  const Specialisation& it = recipe.specialisation;
+  auto handle = device_.create_kernel({
+      .struct_size = sizeof(HalyardKernelDesc),
+      .subgroup_size = it.subgroup_size,
+      .label = recipe.label.c_str(),
+      .module = *module,
+      .symbol = recipe.symbol.c_str(),
+      .bindings = abi::array_of(it.bindings),
+      .constants = abi::array_of(it.constants),
+      .push_size = it.push_size,
+      .workgroup_memory = it.workgroup_memory,
+      .group_size = {it.group_size[0], it.group_size[1], it.group_size[2]},
+      .full_subgroups = it.full_subgroups,
+      .layout = recipe.layout_handle,
+      .places = abi::array_of(recipe.layout.places),
+  });
   HALYARD_TRY(handle);
   handle_ = std::move(*handle);
   return {};

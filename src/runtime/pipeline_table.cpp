@@ -53,6 +53,9 @@ std::shared_ptr<Pipeline> PipelineTable::find_or_add(const Variant& variant,
   std::string key = module_key;
   append<char>(key, recipe.symbol);
   append<HalyardConstant>(key, recipe.specialisation.constants);
+  append<HalyardBinding>(key, recipe.specialisation.bindings);
+  append_one(key, recipe.specialisation.push_size);
+  append_one(key, recipe.specialisation.workgroup_memory);
   append_one(key, recipe.specialisation.group_size);
   append_one(key, recipe.specialisation.subgroup_size);
   append_one(key, recipe.specialisation.full_subgroups);

@@ -7,6 +7,7 @@
 #include "runtime/device.hpp"
 #include "runtime/graph.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/recordings.hpp"
 
 namespace halyard {
 namespace detail {
@@ -17,11 +18,11 @@ struct ProgramState {
                const ProgramDesc& desc)
       : device_(std::move(device)),
         label_(desc.label),
-        max_recordings_(desc.max_recordings),
         graph_id_(graph.id),
         locals_(graph.locals),
         retained_(graph.retained),
-        tables_(graph.tables) {}
+        tables_(graph.tables),
+        recordings_(*device_, desc.max_recordings) {}
 
   const DeviceState* device() const { return device_.get(); }
   Name name() const { return {"program", label_}; }
@@ -31,23 +32,14 @@ struct ProgramState {
   Counters counters();
 
  private:
-  struct Recording {
-    Owned<HalyardRecording> handle;
-    HalyardPoint last_use{};          ///< Its queue is the one it was recorded for.
-    std::vector<plan::Extent> slots;  ///< As in BoundSlots. Holding no buffer lets each be freed.
-    std::shared_ptr<plan::Footprint> footprint;  ///< Of the slots.
-  };
-
   Result<> provide_memory(const GraphState& graph);
   Result<> write_fixed_sets();
-  /// Each makes the recording for the bound slots the last of `recordings_`.
-  bool find_recording(std::uint32_t queue);
-  Result<> add_recording(std::uint32_t queue);
-  Result<Owned<HalyardRecording>> free_handle(std::uint32_t queue);
+  void allow_rebinding(const plan::Work& work);
+  /// For the slots as they are bound.
+  Result<Recordings::Recording*> add_recording(std::uint32_t queue);
 
   const std::shared_ptr<DeviceState> device_;
   const std::string label_;
-  const std::uint32_t max_recordings_;
   const std::uint64_t graph_id_;
   const Locals locals_;
   Retained retained_;
@@ -58,9 +50,8 @@ struct ProgramState {
   std::mutex mutex_;  ///< For the rest.
   Tables tables_;
   BoundSlots bound_;
-  std::vector<Recording> recordings_;  ///< The least recently used first.
+  Recordings recordings_;
   Counters totals_;
-  Counters last_recorded_;
 };
 
 Result<> ProgramState::compile(const GraphState& graph) {
@@ -77,10 +68,21 @@ Result<> ProgramState::compile(const GraphState& graph) {
   HALYARD_TRY(provide_memory(graph));
   fixed_->seal();
   HALYARD_TRY(write_fixed_sets());
+  allow_rebinding(graph.work);
 
   if (std::ranges::any_of(locals_.all(Locals::Kind::slot), &Locals::Local::usage)) return {};
   HALYARD_TRY(bound_.bind(graph_id_, locals_, {}, *device_));
-  return add_recording(HALYARD_QUEUE_MAIN);
+  HALYARD_TRY(add_recording(HALYARD_QUEUE_MAIN));
+  return {};
+}
+
+void ProgramState::allow_rebinding(const plan::Work& work) {
+  plan::Rebinding rebinding = plan::find_rebinding(work, device_->planning, plan_);
+  std::vector<bool> movable;
+  for (const Locals::Local& slot : locals_.all(Locals::Kind::slot)) {
+    movable.push_back(rebinding.movable[slot.resource]);
+  }
+  recordings_.allow(std::move(rebinding), std::move(movable));
 }
 
 /// The data and the heaps are ordinary buffers, in the footprint like any other. That orders the
@@ -142,63 +144,30 @@ Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue 
   const std::scoped_lock lock(mutex_);
   HALYARD_TRY(bound_.bind(graph_id_, locals_, slots, *device_));
   if (plan_.commands.empty()) return device_->timeline.last_submitted(*on);
-  if (!find_recording(*on)) {
+  Recordings::Recording* recording = recordings_.find(*on, bound_.extents());
+  if (recording == nullptr) {
     HALYARD_TRY(bound_.check_apart(locals_, *fixed_));
     HALYARD_TRY(device_->timeline.check_unclaimed(*fixed_));
-    HALYARD_TRY(add_recording(*on));
+    const auto added = add_recording(*on);
+    HALYARD_TRY(added);
+    recording = *added;
   }
-  Recording& recording = recordings_.back();
-  auto point = device_->timeline.submit(*on, recording.handle.get(), {fixed_, recording.footprint});
+  auto point =
+      device_->timeline.submit(*on, recording->handle.get(), {fixed_, recording->footprint});
   HALYARD_TRY(point);
-  recording.last_use = *point;
+  recording->last_use = *point;
   ++totals_.submissions;
   return point;
 }
 
-bool ProgramState::find_recording(std::uint32_t queue) {
-  for (auto recording = recordings_.end(); recording != recordings_.begin();) {
-    --recording;
-    if (recording->last_use.queue == queue &&
-        std::ranges::equal(recording->slots, bound_.extents())) {
-      std::rotate(recording, recording + 1, recordings_.end());
-      return true;
-    }
-  }
-  return false;
-}
-
-Result<> ProgramState::add_recording(std::uint32_t queue) {
-  Recording recording{.last_use = {.queue = queue},
-                      .slots = {bound_.extents().begin(), bound_.extents().end()},
-                      .footprint = std::make_shared<plan::Footprint>()};
-  bound_.add_to(locals_, *recording.footprint);
-  recording.footprint->seal();
-  HALYARD_TRY(device_->timeline.check_unclaimed(*recording.footprint));
-
-  auto handle = free_handle(queue);
-  HALYARD_TRY(handle);
-  recording.handle = std::move(*handle);
+Result<Recordings::Recording*> ProgramState::add_recording(std::uint32_t queue) {
+  auto footprint = std::make_shared<plan::Footprint>();
+  bound_.add_to(locals_, *footprint);
+  footprint->seal();
+  HALYARD_TRY(device_->timeline.check_unclaimed(*footprint));
   bound_.add_to(locals_, tables_.resources);
-  Counters counted;
-  HALYARD_TRY(device_->record(recording.handle.get(), lend(plan_, tables_, true), counted));
-  totals_ += counted;
-  last_recorded_ = counted;
-  recordings_.push_back(std::move(recording));
-  return {};
-}
-
-/// Evicts a recording if the cache is full. One that is still running is never reused.
-Result<Owned<HalyardRecording>> ProgramState::free_handle(std::uint32_t queue) {
-  if (recordings_.size() == max_recordings_) {
-    Recording evicted = std::move(recordings_.front());
-    recordings_.erase(recordings_.begin());
-    const auto idle = device_->timeline.poll(evicted.last_use);
-    HALYARD_TRY(idle);
-    if (*idle && evicted.last_use.queue == queue) return std::move(evicted.handle);
-  }
-  auto handle = device_->create_recording(queue);
-  if (handle) ++totals_.allocations;
-  return handle;
+  return recordings_.add(queue, bound_.extents(), std::move(footprint), lend(plan_, tables_, true),
+                         totals_);
 }
 
 Counters ProgramState::counters() {
@@ -207,7 +176,7 @@ Counters ProgramState::counters() {
   for (const auto command :
        {&Counters::dispatches, &Counters::copies, &Counters::fills, &Counters::barriers,
         &Counters::pipeline_binds, &Counters::set_binds, &Counters::push_updates}) {
-    counters.*command = last_recorded_.*command;
+    counters.*command = recordings_.last_recorded().*command;
   }
   return counters;
 }

@@ -63,7 +63,7 @@ std::uint64_t product(std::uint64_t a, std::uint64_t b) {
 }
 
 /// No device states a limit, and drivers crash on far more. This is the most that CUDA allows.
-constexpr std::uint64_t kMaxPrivateMemory = std::uint64_t{512} << 10;
+constexpr std::uint32_t kMaxPrivateMemory = 512 << 10;
 
 /// An entry point's sizes under one set of constants.
 class Sizes {
@@ -87,8 +87,9 @@ class Sizes {
                  "; it must be at least 1"});
   }
 
-  Result<> check_memory(std::span<const MemoryTerm> terms, std::string_view what,
-                        std::string_view limit, std::uint64_t most) const {
+  /// The sum of the terms, up to `most`.
+  Result<std::uint32_t> memory(std::span<const MemoryTerm> terms, std::string_view what,
+                               std::string_view limit, std::uint32_t most) const {
     std::uint64_t sum = 0;
     std::vector<Size> lengths;
     for (const MemoryTerm& term : terms) {
@@ -100,7 +101,7 @@ class Sizes {
       }
       sum = std::min(sum + bytes, kHuge);
     }
-    if (sum <= most) return {};
+    if (sum <= most) return static_cast<std::uint32_t>(sum);
     return fail(ErrorCode::limit_exceeded,
                 {what, causes(lengths), " is ", sum, ", over ", limit, " of ", most});
   }
@@ -124,14 +125,13 @@ class Sizes {
   std::vector<bundle::ConstantValue> values_;
 };
 
-Result<> check_arrays(const EntryPoint& entry, const Sizes& sizes, const Limits& limits) {
+Result<> check_arrays(const EntryPoint& entry, const Sizes& sizes) {
   for (const Size& length : entry.array_lengths) {
     HALYARD_TRY(sizes.positive(length, "an array's length"));
   }
-  HALYARD_TRY(sizes.check_memory(entry.private_memory, "the size of each invocation's arrays",
-                                 "Halyard's limit", kMaxPrivateMemory));
-  return sizes.check_memory(entry.workgroup_memory, "the size of its workgroup memory",
-                            "the device's max_workgroup_memory", limits.max_workgroup_memory);
+  HALYARD_TRY(sizes.memory(entry.private_memory, "the size of each invocation's arrays",
+                           "Halyard's limit", kMaxPrivateMemory));
+  return {};
 }
 
 Result<> check_limit(std::string_view what, std::uint64_t value, std::string_view limit,
@@ -200,7 +200,11 @@ Result<Specialisation> specialise(const EntryPoint& entry, const Variant& varian
   HALYARD_TRY(check_interface(entry, limits));
 
   const Sizes sizes(entry, *constants);
-  Specialisation result{.constants = *constants};
+  Specialisation result{.constants = *constants, .push_size = plan::needs_of(entry).push_size};
+  for (const BindingInfo& binding : entry.bindings) {
+    result.bindings.push_back(
+        {std::to_underlying(binding.kind), std::to_underlying(binding.access)});
+  }
   std::uint64_t invocations = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::string what = std::string("its group size in ") + "xyz"[axis];
@@ -212,7 +216,12 @@ Result<Specialisation> specialise(const EntryPoint& entry, const Variant& varian
   }
   HALYARD_TRY(check_limit("its number of invocations in a group", invocations,
                           "max_group_invocations", limits.max_group_invocations));
-  HALYARD_TRY(check_arrays(entry, sizes, limits));
+  HALYARD_TRY(check_arrays(entry, sizes));
+  const auto shared =
+      sizes.memory(entry.workgroup_memory, "the size of its workgroup memory",
+                   "the device's max_workgroup_memory", limits.max_workgroup_memory);
+  HALYARD_TRY(shared);
+  result.workgroup_memory = *shared;
 
   const auto subgroup_size = subgroup_size_for(desc.subgroup_size, invocations, device);
   HALYARD_TRY(subgroup_size);

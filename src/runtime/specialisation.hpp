@@ -11,7 +11,10 @@ namespace halyard::detail {
 
 /// An entry point as one device will run it with one set of constants.
 struct Specialisation {
+  std::vector<HalyardBinding> bindings;
   std::vector<HalyardConstant> constants;
+  std::uint32_t push_size = 0;
+  std::uint32_t workgroup_memory = 0;
   std::array<std::uint32_t, 3> group_size{};
   std::uint32_t subgroup_size = 0;  ///< To require of the backend, or zero.
   bool full_subgroups = false;

@@ -25,6 +25,8 @@ inline HalyardPlan lend(const plan::Plan& plan, const Tables& tables, bool repla
           .push = array_of(plan.push),
           .dependencies = array_of(plan.dependencies),
           .binds = array_of(plan.binds),
+          .bound_sets = array_of(plan.bound_sets),
+          .offsets = array_of(plan.offsets),
           .sets = array_of(plan.sets),
           .descriptors = array_of(plan.descriptors),
           .resources = array_of(tables.resources),

@@ -100,14 +100,13 @@ TEST_P(Counting, AProgramDescribesOneSubmissionAndADeviceWhatWasRecorded) {
   EXPECT_EQ(program.counters().dispatches, 0U);
   EXPECT_GT(program.counters().planning_nanoseconds, 0U);
 
-  run(program, {{slot, first}});
-  run(program, {{slot, second}});
+  for (const Buffer& buffer : {first, second, first}) run(program, {{slot, buffer}});
   const Counters before = device_.counters();
-  for (int i = 0; i < 3; ++i) run(program, {{slot, first}});
+  for (const Buffer& buffer : {second, first, second}) run(program, {{slot, buffer}});
   const Counters after = device_.counters();
   EXPECT_EQ(program.counters().dispatches, 2U);
   EXPECT_EQ(program.counters().barriers, 1U);
-  EXPECT_EQ(program.counters().submissions, 5U);
+  EXPECT_EQ(program.counters().submissions, 6U);
   EXPECT_EQ(after.submissions, before.submissions + 3);
   EXPECT_EQ(after.dispatches, 2 * program.counters().recordings);
   EXPECT_EQ(after.recordings, before.recordings);

@@ -15,7 +15,7 @@ using Content = std::vector<std::tuple<std::uint32_t, std::uint32_t, std::uint64
 
 Content content_of(const Plan& plan, const HalyardSet& set) {
   Content content;
-  for (const auto& [binding, kind, range] : slice(plan.descriptors, set.descriptors)) {
+  for (const auto& [binding, range] : slice(plan.descriptors, set.descriptors)) {
     content.emplace_back(binding, range.resource, range.offset, range.size);
   }
   return content;
@@ -47,7 +47,9 @@ void expect_exact_and_minimal(const Work& work, const Plan& plan, const HalyardC
     wanted.emplace_back(count(wanted), range.resource, range.offset, range.size);
   }
   EXPECT_EQ(command.binds.count, !wanted.empty() && wanted != bound.set ? 1 : 0);
-  for (const std::uint32_t set : slice(plan.binds, command.binds)) {
+  for (const HalyardBind& bind : slice(plan.binds, command.binds)) {
+    EXPECT_EQ(bind.sets.count, 1);
+    const std::uint32_t set = plan.bound_sets[bind.sets.first];
     EXPECT_EQ(plan.sets[set].layout, bound.layout);
     bound.set = content_of(plan, plan.sets[set]);
   }
@@ -91,7 +93,7 @@ TEST(Layout, RenumbersUsedBindingsByKindAndLeavesUnusedOnes) {
   const std::array<std::uint32_t, 6> code{7, 7, 8, 8, 9, 9};
   const Variant variant{.code = bytes_of(code), .binding_sites = {{0, 0, 1}, {1, 2, 3}, {2, 4, 5}}};
   EXPECT_EQ(needs_of(entry), (LayoutShape{1, 1, 0}));
-  EXPECT_THAT(renumber(variant, layout_for(entry, variant, kGenerous).places),
+  EXPECT_THAT(renumber(variant, layout_for(entry, variant, kGenerous, false).places),
               testing::ElementsAre(0, 16, 8, 8, 0, 0));
 }
 

@@ -66,8 +66,8 @@ TEST_F(Backends, GetTheirOwnOptionsAndTheCapabilitiesLeftOn) {
   reopen({.disable = {"spirv-1.4", "reorder"},
           .backends = {.options = {{"fake.colour", "red"}, {"vulkan.loader", "elsewhere"}}}});
   EXPECT_EQ(fake_.options, (std::map<std::string, std::string>{{"colour", "red"}}));
-  EXPECT_EQ(fake_.enabled,
-            (std::vector<std::string>{"buffer-address", "spirv-1.5", "transfer-queue"}));
+  EXPECT_EQ(fake_.enabled, (std::vector<std::string>{"buffer-address", "indirect-dispatch",
+                                                     "spirv-1.5", "transfer-queue"}));
 }
 
 TEST_F(Backends, MustExistToBeGivenOptions) {

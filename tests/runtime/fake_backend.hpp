@@ -37,8 +37,8 @@ class FakeBackend {
 
   // May be changed until a device is opened.
   HalyardDeviceInfo info;
-  std::vector<const char*> capabilities{"buffer-address", "spirv-1.4", "spirv-1.5",
-                                        "transfer-queue"};
+  std::vector<const char*> capabilities{"buffer-address", "indirect-dispatch", "spirv-1.4",
+                                        "spirv-1.5", "transfer-queue"};
 
   // As the latest instance and device were asked for.
   std::map<std::string, std::string> options;

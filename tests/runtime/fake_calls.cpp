@@ -314,16 +314,16 @@ const HalyardBackend& FakeBackend::table() {
                                          .close_device = FakeCalls::close_device,
                                          .query_heap = FakeCalls::query_heap,
                                          .create_buffer = FakeCalls::create_buffer,
-                                         .create_layout = FakeCalls::create_layout,
                                          .create_module = FakeCalls::create_module,
                                          .create_kernel = FakeCalls::create_kernel,
-                                         .create_group = FakeCalls::create_group,
                                          .create_recording = FakeCalls::create_recording,
                                          .destroy = FakeCalls::destroy,
                                          .record = FakeCalls::record,
                                          .submit = FakeCalls::submit,
                                          .poll = FakeCalls::poll,
-                                         .wait = FakeCalls::wait};
+                                         .wait = FakeCalls::wait,
+                                         .create_layout = FakeCalls::create_layout,
+                                         .create_group = FakeCalls::create_group};
   return kTable;
 }
 

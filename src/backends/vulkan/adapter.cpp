@@ -101,6 +101,8 @@ void describe_limits(const Properties& properties, HalyardDeviceInfo& info) {
       std::min({limits.maxPerStageDescriptorStorageBuffers, limits.maxDescriptorSetStorageBuffers,
                 both - info.max_uniform_bindings});
   info.max_sets = limits.maxBoundDescriptorSets;
+  info.max_dynamic_storage_bindings = limits.maxDescriptorSetStorageBuffersDynamic;
+  info.max_dynamic_uniform_bindings = limits.maxDescriptorSetUniformBuffersDynamic;
   info.max_push_size = limits.maxPushConstantsSize;
 
   std::ranges::copy(limits.maxComputeWorkGroupCount, info.max_groups);
@@ -155,6 +157,7 @@ HalyardDeviceInfo Adapter::describe() const {
                          .kind = kind_of(device.deviceType),
                          .robustness = robustness_of(support.features),
                          .plan_parts = HALYARD_PLAN_SETS,
+                         .rebinds = support.rebinds(),
                          .capabilities = abi::array_of(capabilities_),
                          .shader_formats = abi::array_of(kFormats),
                          .cache_key = cache_key_.c_str()};

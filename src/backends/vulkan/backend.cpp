@@ -1,8 +1,5 @@
 #include "backends/vulkan/backend.hpp"
 
-#include <cstdio>
-#include <new>
-
 #include "backends/vulkan/device.hpp"
 #include "backends/vulkan/kernel.hpp"
 #include "backends/vulkan/layout.hpp"
@@ -12,30 +9,8 @@
 namespace halyard::vulkan {
 namespace {
 
-HalyardStatus report(HalyardStatus status, const char* message, HalyardError* error) {
-  (void)std::snprintf(error->message, sizeof(error->message), "%s", message);
-  return status;
-}
-
-/// No exception crosses the ABI.
-template <class Call>
-HalyardStatus attempt(HalyardError* error, Call call) {
-  try {
-    call();
-    return HALYARD_OK;
-  } catch (const Failure& failure) {
-    return report(failure.status, failure.what(), error);
-  } catch (const std::bad_alloc&) {
-    return report(HALYARD_OUT_OF_MEMORY, "out of host memory", error);
-  }
-}
-
-template <class Object, class Handle, class... Arguments>
-HalyardStatus make(Handle** out, HalyardError* error, Arguments&&... arguments) {
-  return attempt(error, [&] {
-    *out = reinterpret_cast<Handle*>(new Object(std::forward<Arguments>(arguments)...));
-  });
-}
+using abi::attempt;
+using abi::make;
 
 HalyardStatus create_instance(const HalyardInstanceDesc* desc, HalyardInstance** out,
                               HalyardError* error) {
@@ -114,6 +89,12 @@ HalyardStatus record(HalyardDevice* /*device*/, HalyardRecording* recording,
   return attempt(error, [&] { from_abi(recording).record(*plan, *counters); });
 }
 
+HalyardStatus rebind(HalyardDevice* /*device*/, HalyardRecording* recording,
+                     const HalyardRebindDesc* desc, HalyardCounters* counters,
+                     HalyardError* error) {
+  return attempt(error, [&] { from_abi(recording).rebind(*desc, *counters); });
+}
+
 HalyardStatus submit(HalyardDevice* device, const HalyardSubmitDesc* desc, HalyardError* error) {
   std::vector<Queue>& queues = from_abi(device).queues;
   return attempt(error, [&] { queues[desc->signal.queue].submit(*desc, queues); });
@@ -129,7 +110,7 @@ HalyardStatus wait(HalyardDevice* device, HalyardPoint point, std::uint64_t time
   bool in_time = true;
   const HalyardStatus status = attempt(
       error, [&] { in_time = from_abi(device).queues[point.queue].wait(point.value, timeout_ns); });
-  return in_time ? status : report(HALYARD_TIMEOUT, "the time ran out", error);
+  return in_time ? status : abi::report(HALYARD_TIMEOUT, "the time ran out", error);
 }
 
 HalyardStatus export_cache(HalyardDevice* device,
@@ -153,16 +134,17 @@ constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .close_device = close_device,
                                   .query_heap = query_heap,
                                   .create_buffer = create_buffer,
-                                  .create_layout = create_layout,
                                   .create_module = create_module,
                                   .create_kernel = create_kernel,
-                                  .create_group = create_group,
                                   .create_recording = create_recording,
                                   .destroy = destroy,
                                   .record = record,
                                   .submit = submit,
                                   .poll = poll,
                                   .wait = wait,
+                                  .create_layout = create_layout,
+                                  .create_group = create_group,
+                                  .rebind = rebind,
                                   .export_cache = export_cache,
                                   .native = native};
 

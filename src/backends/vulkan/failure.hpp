@@ -3,21 +3,14 @@
 #include <vulkan/vulkan_core.h>
 
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "halyard/backend.h"
+#include "halyard/backend_failure.hpp"
 
 namespace halyard::vulkan {
 
-/// Thrown inside this backend, and turned into a status where a call leaves it.
-class Failure : public std::runtime_error {
- public:
-  Failure(HalyardStatus why, const std::string& message) : runtime_error(message), status(why) {}
-
-  HalyardStatus status;
-};
+using abi::Failure;
 
 [[noreturn]] void fail(VkResult result, const char* call);
 

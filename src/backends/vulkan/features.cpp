@@ -73,6 +73,12 @@ constexpr auto kRobust = std::to_array<Bit>({
     BIT(matrix.cooperativeMatrixRobustBufferAccess),
 });
 
+/// What lets a descriptor for each kind of use be updated after it is bound.
+constexpr auto kLate = std::to_array<std::pair<std::uint32_t, Bit>>({
+    {HALYARD_USAGE_STORAGE, BIT(v12.descriptorBindingStorageBufferUpdateAfterBind)},
+    {HALYARD_USAGE_UNIFORM, BIT(v12.descriptorBindingUniformBufferUpdateAfterBind)},
+});
+
 template <VkSubgroupFeatureFlags Operations>
 bool subgroups(const Support& support) {
   const auto& v11 = support.properties.v11;
@@ -109,6 +115,7 @@ struct Capability {
 
 // clang-format off
 constexpr auto kCapabilities = std::to_array<Capability>({
+    {capability::indirect_dispatch},
     {capability::spirv_1_4},
     {capability::spirv_1_5},
     {capability::spirv_1_6,                 {}, vulkan_1_3},
@@ -244,6 +251,18 @@ std::vector<const char*> Support::capabilities() const {
   return names;
 }
 
+std::uint32_t Support::rebinds() const {
+  // Canonical sets are late as a whole, so a small budget for such descriptors would limit graphs.
+  constexpr std::uint32_t kAmple = 1 << 24;
+  if (properties.v12.robustBufferAccessUpdateAfterBind == VK_FALSE ||
+      properties.v12.maxUpdateAfterBindDescriptorsInAllPools < kAmple) {
+    return 0;
+  }
+  std::uint32_t usage = 0;
+  for (const auto& [use, bit] : kLate) usage |= has_all(features, {&bit, 1}) ? use : 0;
+  return usage;
+}
+
 Features Support::features_for(abi::Items<const char*> wanted, bool robust) const {
   Features supported = features;
   Features enabled;
@@ -255,6 +274,9 @@ Features Support::features_for(abi::Items<const char*> wanted, bool robust) cons
   for (const auto& [name, bit] : kFloor) enable({&bit, 1});
   enable(kAlways);
   if (robust) enable(kRobust);
+  for (const auto& [use, bit] : kLate) {
+    if ((rebinds() & use) != 0) enable({&bit, 1});
+  }
   for (const std::string_view name : wanted) {
     const auto row = std::ranges::find(kCapabilities, name, &Capability::name);
     if (row != kCapabilities.end()) enable(row->features);

@@ -60,6 +60,8 @@ struct Support {
   /// Something that it lacks and the backend cannot do without, or null.
   const char* missing() const;
   std::vector<const char*> capabilities() const;
+  /// As HalyardDeviceInfo::rebinds.
+  std::uint32_t rebinds() const;
   /// The features that the floor, these of its capabilities and robustness take.
   Features features_for(abi::Items<const char*> wanted, bool robust) const;
   /// Links those of the structs that the device knows, and returns the first.

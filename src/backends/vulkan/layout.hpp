@@ -17,7 +17,7 @@ namespace halyard::vulkan {
 /// the same places as before, so that its padding never names a buffer that has been destroyed.
 class SetPool {
  public:
-  SetPool(const Device& device, std::span<const VkDescriptorSetLayoutBinding> bindings);
+  SetPool(const Device& device, std::span<const HalyardPlace> places);
 
   VkDescriptorSetLayout layout() const { return layout_.get(); }
 
@@ -30,11 +30,24 @@ class SetPool {
     std::size_t owned = 0;
   };
 
+  struct Place {
+    VkDescriptorType type{};
+    bool late = false;
+
+    bool operator==(const Place&) const = default;
+  };
+
   VkDescriptorSet take(Shelf& shelf, HalyardCounters& counters);
+  void write(VkDescriptorSet set, abi::Items<HalyardDescriptor> descriptors,
+             abi::Items<HalyardResource> resources, bool only_late,
+             HalyardCounters& counters) const;
 
   const Device& device_;
   Owner<VkDescriptorSetLayout> layout_;
+  std::vector<Place> places_;  ///< By binding number.
   std::vector<VkDescriptorPoolSize> per_set_;
+  VkDescriptorPoolCreateFlags pool_flags_ = 0;
+  std::uint32_t largest_pool_ = 0;
 
   std::mutex mutex_;
   std::vector<Owner<VkDescriptorPool>> pools_;
@@ -46,6 +59,7 @@ class SetPool {
 /// A written descriptor set, which goes back to its pool when it is dropped.
 class Set {
  public:
+  Set() = default;
   Set(SetPool& pool, abi::Items<HalyardDescriptor> descriptors,
       abi::Items<HalyardResource> resources, HalyardCounters& counters);
   Set(Set&& other) noexcept;
@@ -53,10 +67,13 @@ class Set {
   ~Set();
 
   VkDescriptorSet handle() const { return handle_; }
+  /// Writes the late places again, which leaves command buffers that bind the set valid.
+  void rewrite_late(abi::Items<HalyardDescriptor> descriptors,
+                    abi::Items<HalyardResource> resources, HalyardCounters& counters);
 
  private:
   VkDescriptorSet handle_ = VK_NULL_HANDLE;
-  SetPool* pool_;
+  SetPool* pool_ = nullptr;
   SetPool::Shelf* shelf_ = nullptr;
 };
 

@@ -45,12 +45,12 @@ Scope scope_of(std::uint32_t usage) {
 class Encoder {
  public:
   Encoder(Device& device, VkCommandBuffer commands, const HalyardPlan& plan,
-          std::span<const VkDescriptorSet> sets, HalyardCounters& counters)
+          std::span<const VkDescriptorSet> bound_sets, HalyardCounters& counters)
       : device_(device),
         vk_(device.vk),
         commands_(commands),
         plan_(plan),
-        sets_(sets),
+        bound_sets_(bound_sets),
         counters_(counters) {}
 
   void encode() {
@@ -90,17 +90,24 @@ class Encoder {
     vk_.CmdPipelineBarrier2(commands_, &info);
   }
 
+  void bind(const HalyardBind& bind, VkPipelineLayout layout) {
+    const std::uint32_t first = abi::Items<std::uint32_t>(plan_.bound_sets)[bind.sets.first];
+    const auto* offsets = static_cast<const std::uint32_t*>(plan_.offsets.data);
+    vk_.CmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, layout,
+                              abi::Items<HalyardSet>(plan_.sets)[first].set, bind.sets.count,
+                              &bound_sets_[bind.sets.first], bind.offsets.count,
+                              offsets + bind.offsets.first);
+    ++counters_.set_binds;
+  }
+
   void dispatch(const HalyardCommand& command) {
     const Kernel& kernel = from_abi(abi::Items<HalyardKernel*>(plan_.kernels)[command.kernel]);
     if ((command.changes & HALYARD_CHANGES_KERNEL) != 0) {
       vk_.CmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, kernel.pipeline());
       ++counters_.pipeline_binds;
     }
-    for (const std::uint32_t set : abi::Items<std::uint32_t>(plan_.binds).slice(command.binds)) {
-      vk_.CmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, kernel.layout(),
-                                abi::Items<HalyardSet>(plan_.sets)[set].set, 1, &sets_[set], 0,
-                                nullptr);
-      ++counters_.set_binds;
+    for (const HalyardBind& sets : abi::Items<HalyardBind>(plan_.binds).slice(command.binds)) {
+      bind(sets, kernel.layout());
     }
     if ((command.changes & HALYARD_CHANGES_PUSH) != 0) {
       vk_.CmdPushConstants(commands_, kernel.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
@@ -156,7 +163,7 @@ class Encoder {
   const DeviceFunctions& vk_;
   VkCommandBuffer commands_;
   const HalyardPlan& plan_;
-  std::span<const VkDescriptorSet> sets_;
+  std::span<const VkDescriptorSet> bound_sets_;
   HalyardCounters& counters_;
 };
 
@@ -186,23 +193,40 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
                                                     ? VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT
                                                     : VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(vk.BeginCommandBuffer(commands_, &begin), "vkBeginCommandBuffer");
-  Encoder(device_, commands_, plan, sets_, counters).encode();
+  Encoder(device_, commands_, plan, bound_sets_, counters).encode();
   check(vk.EndCommandBuffer(commands_), "vkEndCommandBuffer");
 }
 
+void Recording::rebind(const HalyardRebindDesc& desc, HalyardCounters& counters) {
+  const HalyardPlan& plan = *desc.plan;
+  const abi::Items<HalyardDescriptor> descriptors = plan.descriptors;
+  for (const std::uint32_t set : abi::Items<std::uint32_t>(desc.sets)) {
+    own_sets_[set].rewrite_late(
+        descriptors.slice(abi::Items<HalyardSet>(plan.sets)[set].descriptors), plan.resources,
+        counters);
+  }
+}
+
 void Recording::provide_sets(const HalyardPlan& plan, HalyardCounters& counters) {
+  const abi::Items<HalyardSet> sets = plan.sets;
   own_sets_.clear();
-  sets_.clear();
-  for (const HalyardSet& set : abi::Items<HalyardSet>(plan.sets)) {
+  for (const HalyardSet& set : sets) {
     if (set.group != HALYARD_NO_INDEX) {
-      sets_.push_back(from_abi(abi::Items<HalyardGroup*>(plan.groups)[set.group]).handle());
+      own_sets_.emplace_back();
       continue;
     }
     Layout& layout = from_abi(abi::Items<HalyardLayout*>(plan.layouts)[set.layout]);
     const auto descriptors = abi::Items<HalyardDescriptor>(plan.descriptors).slice(set.descriptors);
-    sets_.push_back(
-        own_sets_.emplace_back(layout.set(set.set), descriptors, plan.resources, counters)
-            .handle());
+    own_sets_.emplace_back(layout.set(set.set), descriptors, plan.resources, counters);
+  }
+
+  bound_sets_.clear();
+  for (const std::uint32_t index : abi::Items<std::uint32_t>(plan.bound_sets)) {
+    const std::uint32_t group = sets[index].group;
+    const Set& set = group == HALYARD_NO_INDEX
+                         ? own_sets_[index]
+                         : from_abi(abi::Items<HalyardGroup*>(plan.groups)[group]);
+    bound_sets_.push_back(set.handle());
   }
 }
 

@@ -15,14 +15,15 @@ class Recording {
   Recording(Device& device, std::uint32_t queue);
 
   void record(const HalyardPlan& plan, HalyardCounters& counters);
+  void rebind(const HalyardRebindDesc& desc, HalyardCounters& counters);
   VkCommandBuffer commands() const { return commands_; }
 
  private:
   void provide_sets(const HalyardPlan& plan, HalyardCounters& counters);
 
   Device& device_;
-  std::vector<Set> own_sets_;
-  std::vector<VkDescriptorSet> sets_;  ///< For each of the plan's.
+  std::vector<Set> own_sets_;                ///< For each of the plan's sets; empty for a group.
+  std::vector<VkDescriptorSet> bound_sets_;  ///< As in the plan.
   Owner<VkCommandPool> pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
 };
