@@ -4,6 +4,7 @@ project(halyard VERSION 0.1.0 LANGUAGES CXX
 
 option(HALYARD_BUILD_TOOLS "Build the shader compiler library and the halyard command" ON)
 option(HALYARD_BUILD_TESTS "Build the tests (needs the tools)" ${PROJECT_IS_TOP_LEVEL})
+option(HALYARD_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 set(HALYARD_WGPU_PREFIX "" CACHE PATH "Where wgpu-native is; the benchmarks are built if it is set")
 
 set(CMAKE_CXX_STANDARD 23)
@@ -19,9 +20,15 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include(cmake/dependencies.cmake)
 include(cmake/shaders.cmake)
 
+# The public headers alone, which is all that a plugin needs.
+add_library(halyard_backend INTERFACE)
+add_library(halyard::backend ALIAS halyard_backend)
+target_include_directories(halyard_backend INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
 # How all of the project's own code is compiled.
 add_library(halyard_options INTERFACE)
-target_include_directories(halyard_options INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(halyard_options INTERFACE halyard_backend)
 target_compile_options(halyard_options INTERFACE
   $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers -ffunction-sections -fdata-sections>)
@@ -51,4 +58,8 @@ if(HALYARD_BUILD_TOOLS)
   if(HALYARD_WGPU_PREFIX)
     add_subdirectory(bench)
   endif()
+endif()
+
+if(HALYARD_INSTALL)
+  include(cmake/install.cmake)
 endif()

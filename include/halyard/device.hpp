@@ -24,18 +24,21 @@ namespace halyard {
 
 enum class Severity : std::uint8_t { warning, error };
 
-/// Which backends to look in, and how.
+/// Which backends to look in, and how. They are `extra`, `plugins`, the built-in ones, the plugins
+/// in HALYARD_BACKEND_PATH and the installed plugins, in that order. The first of a name counts.
 struct BackendsDesc {
-  /// Backends beside the built-in ones (see backend.h), which must outlive their devices. One with
-  /// a built-in backend's name replaces it.
+  /// The program's own backends (see backend.h), which must outlive their devices.
   std::vector<const HalyardBackend*> extra{};
   /// Settings named "backend.key". "vulkan.loader" is the library to open in place of the system's
   /// Vulkan loader.
   std::vector<std::pair<std::string, std::string>> options{};
+  /// Absolute paths of files named libhalyard_backend_NAME.so. A plugin is trusted code.
+  std::vector<std::filesystem::path> plugins{};
 };
 
 struct DeviceDesc {
-  /// A backend ("vulkan") for its best device, or "BACKEND:INDEX". Empty means the best of all.
+  /// A backend ("vulkan") for its best device, or "BACKEND:INDEX". Empty means the best of all
+  /// that lack capability::host_code.
   std::string name{};
   /// Capabilities to go without, and optimisations to turn off: "reorder" keeps commands in the
   /// order written. A name that nothing answers to is an error.
@@ -111,7 +114,7 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
 
 struct DeviceList {
   struct Unavailable {
-    std::string backend{};
+    std::string backend{};  ///< Or the path of a plugin or folder that was ignored.
     Error reason{};
   };
 

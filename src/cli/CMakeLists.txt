@@ -29,6 +29,7 @@ add_executable(halyard_cli
   spelling.cpp
   # Last, so that the linker prefers the others' copies of inline functions.
   ${unoptimised})
+add_executable(halyard::cli ALIAS halyard_cli)
 set_target_properties(halyard_cli PROPERTIES OUTPUT_NAME halyard)
 add_dependencies(halyard_cli halyard_demo_kernel)
 target_include_directories(halyard_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -11,6 +11,7 @@ namespace halyard::cli {
 
 struct DeviceOptions {
   std::string name;
+  std::vector<std::string> plugins;
   std::vector<std::string> disable;
   bool validate = false;
 };
@@ -21,6 +22,7 @@ struct CacheOptions {
 };
 
 struct DevicesOptions {
+  std::vector<std::string> plugins;
   bool json = false;
 };
 

@@ -9,8 +9,8 @@ namespace halyard::cli {
 namespace {
 
 /// Only an open device has a memory budget.
-Result<std::vector<MemoryHeap>> heaps_of(const DeviceInfo& info) {
-  const auto device = open_device({.name = selector_of(info)});
+Result<std::vector<MemoryHeap>> heaps_of(const DeviceInfo& info, const BackendsDesc& backends) {
+  const auto device = open_device({.name = selector_of(info), .backends = backends});
   if (!device) return std::unexpected(device.error());
   return device->memory();
 }
@@ -18,10 +18,11 @@ Result<std::vector<MemoryHeap>> heaps_of(const DeviceInfo& info) {
 }  // namespace
 
 void devices(const DevicesOptions& options) {
-  const DeviceList list = must(list_devices());
+  const BackendsDesc backends = backends_with(options.plugins);
+  const DeviceList list = must(list_devices(backends), "--backend");
   std::vector<ProbedDevice> probed;
   probed.reserve(list.devices.size());
-  for (const DeviceInfo& info : list.devices) probed.push_back({info, heaps_of(info)});
+  for (const DeviceInfo& info : list.devices) probed.push_back({info, heaps_of(info, backends)});
   const auto describe = options.json ? devices_json : devices_text;
   std::fputs(describe(probed, list.unavailable).c_str(), stdout);
 }

@@ -26,7 +26,15 @@ std::uint64_t parse_repeat(const std::string& text) {
   return count;
 }
 
+void add_plugin_option(CLI::App& command, std::vector<std::string>& plugins) {
+  command.add_option("--backend", plugins, "Load a plugin, named libhalyard_backend_NAME.so")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingFile.description(""));
+}
+
 void add_device_options(CLI::App& command, DeviceOptions& options) {
+  add_plugin_option(command, options.plugins);
   command.add_option("--device", options.name, "A backend or BACKEND:INDEX; the best by default")
       ->type_name("NAME")
       ->envname("HALYARD_DEVICE");
@@ -131,9 +139,11 @@ ExitCode run_command_line(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   DevicesOptions devices_options;
-  app.add_subcommand("devices", "List the devices with their capabilities and limits")
-      ->callback([&] { devices(devices_options); })
-      ->add_flag("--json", devices_options.json, "Print JSON");
+  CLI::App& devices_command =
+      *app.add_subcommand("devices", "List the devices with their capabilities and limits")
+           ->callback([&] { devices(devices_options); });
+  devices_command.add_flag("--json", devices_options.json, "Print JSON");
+  add_plugin_option(devices_command, devices_options.plugins);
 
   RunOptions run_options;
   add_run_options(*app.add_subcommand("run", "Run a job file")->callback([&] { run(run_options); }),

@@ -19,6 +19,7 @@ Device open(const DeviceDesc& desc) {
     sources += sources.empty() ? "" : " or ";
     sources += "--disable (HALYARD_DISABLE)";
   }
+  if (!desc.backends.plugins.empty()) sources += sources.empty() ? "--backend" : " or --backend";
   throw Failure(device.error()).at(sources.empty() ? "opening a device" : sources);
 }
 
@@ -30,6 +31,7 @@ void with_device(const DeviceOptions& options, const std::filesystem::path& pipe
   DeviceDesc desc{.name = options.name,
                   .disable = options.disable,
                   .validate = options.validate,
+                  .backends = backends_with(options.plugins),
                   .cache_directory = pipeline_cache};
   std::erase(desc.disable, "");
   desc.on_message = [errors](Severity severity, std::string_view message) {

@@ -14,6 +14,13 @@ namespace halyard::cli {
 void with_device(const DeviceOptions& options, const std::filesystem::path& pipeline_cache,
                  const std::function<void(const Device&)>& work);
 
+/// With the files given to `--backend`, which may be relative like any other that the user names.
+inline BackendsDesc backends_with(const std::vector<std::string>& plugins) {
+  BackendsDesc desc;
+  for (const std::string& file : plugins) desc.plugins.push_back(std::filesystem::absolute(file));
+  return desc;
+}
+
 /// What `--device` takes to choose it, such as "vulkan:0".
 inline std::string selector_of(const DeviceInfo& info) {
   return info.backend + ':' + std::to_string(info.index);

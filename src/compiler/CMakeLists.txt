@@ -33,7 +33,8 @@ add_library(halyard_compiler SHARED
   wgsl/wgsl.cpp
   wgsl/workgroup_types.cpp)
 add_library(halyard::compiler ALIAS halyard_compiler)
-target_include_directories(halyard_compiler PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(halyard_compiler PUBLIC halyard_backend)
+target_compile_features(halyard_compiler PUBLIC cxx_std_23)
 # The GLSL include that Halyard ships becomes a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shipped/packed.glsl)
 file(READ shipped/packed.glsl text)

@@ -16,6 +16,7 @@ add_library(halyard SHARED
   pipeline.cpp
   pipeline_cache.cpp
   pipeline_table.cpp
+  plugins.cpp
   program.cpp
   range_rules.cpp
   recordings.cpp
@@ -28,10 +29,10 @@ add_library(halyard SHARED
   variant_choice.cpp
   workspace.cpp)
 add_library(halyard::halyard ALIAS halyard)
-target_include_directories(halyard PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(halyard PUBLIC cxx_std_23)
 target_link_libraries(halyard
+  PUBLIC halyard_backend
   PRIVATE halyard_internal halyard_bundle halyard_cache halyard_plan halyard_vulkan halyard_xxhash
-          Threads::Threads)
+          Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(halyard PRIVATE
   $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections,--exclude-libs=ALL,--no-undefined,-Bsymbolic-functions>)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "plan/work.hpp"
@@ -15,7 +16,6 @@ static_assert(std::to_underlying(Robustness::range) == HALYARD_ROBUSTNESS_RANGE)
 static_assert(std::to_underlying(Intent::read_back) == HALYARD_INTENT_READ_BACK);
 static_assert(std::to_underlying(Access::write) == HALYARD_ACCESS_WRITE);
 static_assert(std::to_underlying(BindingKind::uniform_buffer) == HALYARD_BINDING_UNIFORM_BUFFER);
-static_assert(std::to_underlying(Severity::error) == HALYARD_SEVERITY_ERROR);
 
 ErrorCode code_of(HalyardStatus status) {
   switch (status) {
@@ -44,9 +44,39 @@ bool is_complete(const HalyardBackend& it) {
          it.poll && it.wait;
 }
 
-bool serves(const HalyardBackend& it, const HalyardDeviceInfo& device) {
-  return ((device.plan_parts & HALYARD_PLAN_SETS) == 0 || (it.create_layout && it.create_group)) &&
-         (device.rebinds == 0 || it.rebind);
+/// Whether an array's items can be read, each as at least `item_size` bytes.
+bool is_readable(HalyardArray array, std::size_t item_size) {
+  return array.count == 0 || (array.data != nullptr && array.stride >= item_size);
+}
+
+bool holds_strings(HalyardArray array) {
+  if (!is_readable(array, sizeof(const char*))) return false;
+  for (const char* item : abi::Items<const char*>(array)) {
+    if (item == nullptr) return false;
+  }
+  return true;
+}
+
+/// What is wrong with a device's description, among the things that the runtime relies on, or "".
+std::string_view flaw_in(const HalyardDeviceInfo& device, const HalyardBackend& table) {
+  constexpr std::uint32_t kPlanParts = HALYARD_PLAN_SETS | HALYARD_PLAN_DEPENDENCIES;
+  const bool has_sets = (device.plan_parts & HALYARD_PLAN_SETS) != 0;
+  const std::initializer_list<std::pair<bool, std::string_view>> rules{
+      {device.name != nullptr, "name is null"},
+      {device.kind <= HALYARD_DEVICE_CPU, "kind is no HALYARD_DEVICE_*"},
+      {device.robustness <= HALYARD_ROBUSTNESS_RANGE, "robustness is no HALYARD_ROBUSTNESS_*"},
+      {(device.plan_parts & ~kPlanParts) == 0, "plan_parts has a bit that is no HALYARD_PLAN_*"},
+      {holds_strings(device.capabilities), "capabilities is not an array of strings"},
+      {holds_strings(device.shader_formats), "shader_formats is not an array of strings"},
+      {std::has_single_bit(device.storage_alignment), "storage_alignment is not a power of two"},
+      {std::has_single_bit(device.uniform_alignment), "uniform_alignment is not a power of two"},
+      {!has_sets || (table.create_layout && table.create_group),
+       "plan_parts asks for sets, and the table lacks create_layout or create_group"},
+      {device.rebinds == 0 || table.rebind, "rebinds is set, and the table lacks rebind"}};
+  for (const auto& [holds, flaw] : rules) {
+    if (!holds) return flaw;
+  }
+  return {};
 }
 
 std::string text(const char* or_null) { return or_null != nullptr ? or_null : ""; }
@@ -61,8 +91,8 @@ Limits limits_of(const HalyardDeviceInfo& info) {
   return {.max_buffer_size = info.max_buffer_size,
           .max_storage_range = info.max_storage_range,
           .max_uniform_range = info.max_uniform_range,
-          .storage_alignment = std::max(info.storage_alignment, 1U),
-          .uniform_alignment = std::max(info.uniform_alignment, 1U),
+          .storage_alignment = info.storage_alignment,
+          .uniform_alignment = info.uniform_alignment,
           .max_storage_bindings = info.max_storage_bindings,
           .max_uniform_bindings = info.max_uniform_bindings,
           .max_push_size = info.max_push_size,
@@ -98,6 +128,10 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
     return fail(ErrorCode::unavailable, {"its table of ", table.struct_size,
                                          " bytes lacks a function that the ABI requires"});
   }
+  if (const std::string_view name = table.name;
+      name.empty() || name.find_first_of(":.") != std::string_view::npos) {
+    return fail(ErrorCode::unavailable, {"its name is empty, or has a colon or a dot in it"});
+  }
   const std::string prefix = join({table.name, "."});
   std::vector<HalyardOption> options;
   for (const auto& [key, value] : desc.backends.options) {
@@ -110,18 +144,24 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
       .options = abi::array_of(options),
       .on_message =
           [](void* context, std::uint32_t severity, const char* message) {
-            static_cast<Instance*>(context)->tell(static_cast<Severity>(severity), message);
+            static_cast<Instance*>(context)->tell(
+                severity == HALYARD_SEVERITY_WARNING ? Severity::warning : Severity::error,
+                message != nullptr ? message : "");
           },
       .context = instance.get()};
   HALYARD_TRY(call_backend(table.create_instance, &instance_desc, &instance->handle_));
   const HalyardArray devices = table.list_devices(instance->handle_);
   if (devices.count == 0) return fail(ErrorCode::unavailable, {"it has no device"});
+  if (!is_readable(devices, 1)) {
+    return fail(ErrorCode::unavailable, {"its array of devices has no data or no stride"});
+  }
   for (const std::byte& start : abi::Items<std::byte>(devices)) {
-    instance->devices_.push_back(widen<HalyardDeviceInfo>(&start, devices.stride));
-    if (!serves(instance->table_, instance->devices_.back())) {
+    const auto device = widen<HalyardDeviceInfo>(&start, devices.stride);
+    if (const std::string_view flaw = flaw_in(device, instance->table_); !flaw.empty()) {
       return fail(ErrorCode::unavailable,
-                  {"its table lacks a function that its device's plan_parts or rebinds require"});
+                  {"it describes device ", instance->devices_.size(), " wrongly: ", flaw});
     }
+    instance->devices_.push_back(device);
   }
   return instance;
 }

@@ -9,6 +9,7 @@
 #include "runtime/device.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/plugins.hpp"
 
 namespace halyard {
 namespace detail {
@@ -18,24 +19,62 @@ namespace {
 constexpr std::array<std::string_view, 4> kOptimisations{"reorder", "planner", "update-after-bind",
                                                          "dynamic-state"};
 
-using Backends = std::vector<const HalyardBackend*>;
+/// A backend that has been found. A plugin has a file, and no table until it is needed.
+struct Candidate {
+  std::string name;
+  const HalyardBackend* table = nullptr;
+  std::filesystem::path file{};
+};
 
-auto named(std::string_view name) {
-  return [name](const HalyardBackend* backend) { return backend->name == name; };
-}
+/// In order of precedence, each under a name of its own.
+struct Backends {
+  std::vector<Candidate> candidates;
+  std::vector<DeviceList::Unavailable> ignored;
+
+  const Candidate* find(std::string_view name) const {
+    const auto found = std::ranges::find(candidates, name, &Candidate::name);
+    return found != candidates.end() ? &*found : nullptr;
+  }
+
+  void add(const HalyardBackend& table) {
+    if (find(table.name) == nullptr) candidates.push_back({table.name, &table});
+  }
+
+  void add(const std::filesystem::path& plugin) {
+    const std::string name = plugin_name(plugin).value_or("");
+    const Candidate* first = find(name);
+    if (first == nullptr) return candidates.push_back({name, nullptr, plugin});
+    if (std::error_code unreadable; equivalent(first->file, plugin, unreadable)) return;
+    const std::string holder = first->file.empty() ? "the program" : first->file.native();
+    ignored.push_back(
+        {plugin.native(), fail(ErrorCode::unavailable,
+                               {Name{"the backend", name}, " comes from ", holder, " instead"})
+                              .error()});
+  }
+};
 
 Result<Backends> backends_of(const BackendsDesc& desc) {
-  Backends backends{&vulkan::backend()};
+  Backends backends;
   for (const HalyardBackend* extra : desc.extra) {
     if (extra == nullptr || extra->name == nullptr) {
       return fail(ErrorCode::invalid_argument, {"an extra backend is null or has no name"});
     }
-    std::erase_if(backends, named(extra->name));
-    backends.push_back(extra);
+    backends.add(*extra);
   }
+  for (const std::filesystem::path& plugin : desc.plugins) {
+    if (!plugin.is_absolute() || !plugin_name(plugin)) {
+      return fail(
+          ErrorCode::invalid_argument,
+          {"the plugin \"", plugin.native(), "\" is not the absolute path of a ", kPluginPattern});
+    }
+    backends.add(plugin);
+  }
+  backends.add(vulkan::backend());
+  for (const std::filesystem::path& plugin : find_plugins(backends.ignored)) backends.add(plugin);
+
   for (const auto& [key, value] : desc.options) {
     const std::size_t dot = key.find('.');
-    if (dot == std::string::npos || std::ranges::none_of(backends, named(key.substr(0, dot)))) {
+    if (dot == std::string::npos || backends.find(key.substr(0, dot)) == nullptr) {
       return fail(ErrorCode::invalid_argument,
                   {Name{"option", key}, " does not start with a backend's name and a dot"});
     }
@@ -43,46 +82,72 @@ Result<Backends> backends_of(const BackendsDesc& desc) {
   return backends;
 }
 
+Result<std::unique_ptr<Instance>> start(const Candidate& candidate, const DeviceDesc& desc) {
+  if (candidate.table != nullptr) return Instance::create(*candidate.table, desc);
+  const auto table = load_plugin(candidate.file, candidate.name);
+  HALYARD_TRY(table);
+  auto instance = Instance::create(**table, desc);
+  if (!instance) return fail({candidate.file.native()}, instance.error());
+  return instance;
+}
+
+/// The backends that have been started, and their devices.
 struct Survey {
   std::vector<std::unique_ptr<Instance>> instances;
   DeviceList list;
-};
 
-Survey survey(const Backends& backends, const DeviceDesc& desc) {
-  Survey found;
-  for (const HalyardBackend* backend : backends) {
-    auto instance = Instance::create(*backend, desc);
-    if (!instance) {
-      found.list.unavailable.push_back({backend->name, instance.error()});
-      continue;
-    }
+  void add(const Candidate& candidate, const DeviceDesc& desc) {
+    auto instance = start(candidate, desc);
+    if (!instance) return list.unavailable.push_back({candidate.name, instance.error()});
+    const auto rank = [](const DeviceInfo& info) {
+      return std::pair(info.has(capability::host_code), info.kind);
+    };
     for (std::uint32_t index = 0; index < (*instance)->devices().size(); ++index) {
       DeviceInfo info = (*instance)->describe(index);
-      auto& devices = found.list.devices;
-      const auto rank = std::ranges::upper_bound(devices, info.kind, {}, &DeviceInfo::kind);
-      devices.insert(rank, std::move(info));
+      const auto place = std::ranges::upper_bound(list.devices, rank(info), {}, rank);
+      list.devices.insert(place, std::move(info));
     }
-    found.instances.push_back(std::move(*instance));
+    instances.push_back(std::move(*instance));
   }
-  return found;
+};
+
+std::string reasons(const std::vector<DeviceList::Unavailable>& unavailable) {
+  std::string text;
+  for (const auto& [backend, reason] : unavailable) {
+    text += join({text.empty() ? "" : "; ", backend, ": ", reason.message});
+  }
+  return text;
 }
 
-/// Narrows `backends` to the one in a device's name, and returns the index in it, if it has one.
-Result<std::optional<std::uint32_t>> apply_name(std::string_view name, Backends& backends) {
-  if (name.empty()) return std::nullopt;
-  const std::string_view backend = name.substr(0, name.find(':'));
-  const auto found = std::ranges::find_if(backends, named(backend));
-  if (found == backends.end()) {
-    return fail(ErrorCode::not_found,
-                {"there is no ", Name{"backend", backend.empty() ? name : backend},
-                 "; the backends are: ", listed(backends, [](auto* b) { return b->name; })});
+Result<DeviceInfo> choose_best(const Backends& backends, const DeviceDesc& desc, Survey& found) {
+  const std::vector<DeviceInfo>& devices = found.list.devices;
+  const auto has_choice = [&] {
+    return !devices.empty() && !devices.front().has(capability::host_code);
+  };
+  for (const Candidate& candidate : backends.candidates) {
+    found.add(candidate, desc);
+    // Nothing later can rank higher, and a driver can take a tenth of a second to start.
+    if (has_choice() && devices.front().kind == DeviceKind::discrete_gpu) break;
   }
-  std::erase_if(backends, std::not_fn(named(backend)));
-  if (backend == name) return std::nullopt;
+  if (has_choice()) return devices.front();
 
+  std::vector<DeviceList::Unavailable>& unavailable = found.list.unavailable;
+  for (const DeviceInfo& info : devices) {
+    unavailable.push_back({join({info.backend, ":", info.index}),
+                           {ErrorCode::unavailable,
+                            "its kernels are native code that runs in this process, so it is "
+                            "opened only by name"}});
+  }
+  return fail(unavailable.front().reason.code, {"no device can be opened: ", reasons(unavailable)});
+}
+
+/// The index in "BACKEND:INDEX", or none in "BACKEND".
+Result<std::optional<std::uint32_t>> index_in(std::string_view name) {
+  const std::size_t colon = name.find(':');
+  if (colon == std::string_view::npos) return std::nullopt;
   std::uint32_t index = 0;
   const char* end = name.data() + name.size();
-  const auto parsed = std::from_chars(name.data() + backend.size() + 1, end, index);
+  const auto parsed = std::from_chars(name.data() + colon + 1, end, index);
   if (parsed.ec != std::errc() || parsed.ptr != end) {
     return fail(ErrorCode::invalid_argument,
                 {Name{"the device name", name}, " is neither BACKEND nor BACKEND:INDEX"});
@@ -90,19 +155,31 @@ Result<std::optional<std::uint32_t>> apply_name(std::string_view name, Backends&
   return index;
 }
 
-Result<DeviceInfo> choose(const DeviceList& list, std::optional<std::uint32_t> index) {
-  if (list.devices.empty()) {
-    return fail(list.unavailable.front().reason.code,
-                {"no device can be opened: ", listed(list.unavailable, [](const auto& backend) {
-                   return join({backend.backend, ": ", backend.reason.message});
-                 })});
+Result<DeviceInfo> choose_named(const Backends& backends, const DeviceDesc& desc, Survey& found) {
+  const std::string backend = desc.name.substr(0, desc.name.find(':'));
+  const Candidate* candidate = backends.find(backend);
+  if (candidate == nullptr) {
+    return fail(ErrorCode::not_found,
+                {"there is no ", Name{"backend", backend.empty() ? desc.name : backend},
+                 "; the backends are: ",
+                 listed(backends.candidates, [](const Candidate& each) { return each.name; }),
+                 backends.ignored.empty() ? "" : "; ignored ", reasons(backends.ignored)});
   }
-  if (!index) return list.devices.front();
-  const auto found = std::ranges::find(list.devices, *index, &DeviceInfo::index);
-  if (found != list.devices.end()) return *found;
+  const auto index = index_in(desc.name);
+  HALYARD_TRY(index);
+
+  found.add(*candidate, desc);
+  const auto& [devices, unavailable] = found.list;
+  if (devices.empty()) {
+    return fail(unavailable.front().reason.code,
+                {"no device can be opened: ", reasons(unavailable)});
+  }
+  const std::uint32_t wanted = index->value_or(devices.front().index);
+  const auto match = std::ranges::find(devices, wanted, &DeviceInfo::index);
+  if (match != devices.end()) return *match;
   return fail(ErrorCode::not_found,
-              {"there is no device ", list.devices.front().backend, ":", *index,
-               "; the devices are: ", listed(list.devices, [](const DeviceInfo& info) {
+              {"there is no device ", backend, ":", wanted,
+               "; the devices are: ", listed(devices, [](const DeviceInfo& info) {
                  return join({info.backend, ":", info.index, " (", info.name, ")"});
                })});
 }
@@ -128,13 +205,10 @@ Result<> apply_switches(const DeviceDesc& desc, DeviceInfo& info) {
 
 Result<Device> open(const DeviceDesc& desc) {
   if (desc.staging_size == 0) return fail(ErrorCode::invalid_argument, {"staging_size is 0"});
-  auto backends = backends_of(desc.backends);
+  const auto backends = backends_of(desc.backends);
   HALYARD_TRY(backends);
-  const auto index = apply_name(desc.name, *backends);
-  HALYARD_TRY(index);
-
-  Survey found = survey(*backends, desc);
-  auto info = choose(found.list, *index);
+  Survey found;
+  auto info = (desc.name.empty() ? choose_best : choose_named)(*backends, desc, found);
   HALYARD_TRY(info);
   HALYARD_TRY(apply_switches(desc, *info));
 
@@ -159,7 +233,10 @@ Result<DeviceList> list_devices(const BackendsDesc& desc) {
   return detail::guarded([&]() -> Result<DeviceList> {
     const auto backends = detail::backends_of(desc);
     HALYARD_TRY(backends);
-    return detail::survey(*backends, {.backends = desc}).list;
+    detail::Survey found;
+    for (const auto& candidate : backends->candidates) found.add(candidate, {.backends = desc});
+    std::ranges::copy(backends->ignored, std::back_inserter(found.list.unavailable));
+    return std::move(found.list);
   });
 }
 
