@@ -44,6 +44,7 @@ add_custom_target(halyard_generated)
 add_subdirectory(src/bundle)
 add_subdirectory(src/cache)
 add_subdirectory(src/plan)
+add_subdirectory(src/backends/cpu)
 add_subdirectory(src/backends/vulkan)
 add_subdirectory(src/runtime)
 

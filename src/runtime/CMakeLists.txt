@@ -32,7 +32,7 @@ add_library(halyard::halyard ALIAS halyard)
 target_compile_features(halyard PUBLIC cxx_std_23)
 target_link_libraries(halyard
   PUBLIC halyard_backend
-  PRIVATE halyard_internal halyard_bundle halyard_cache halyard_plan halyard_vulkan halyard_xxhash
-          Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE halyard_internal halyard_bundle halyard_cache halyard_cpu halyard_plan halyard_vulkan
+          halyard_xxhash Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(halyard PRIVATE
   $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections,--exclude-libs=ALL,--no-undefined,-Bsymbolic-functions>)

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "backends/cpu/backend.hpp"
 #include "backends/vulkan/backend.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/device.hpp"
@@ -70,6 +71,7 @@ Result<Backends> backends_of(const BackendsDesc& desc) {
     backends.add(plugin);
   }
   backends.add(vulkan::backend());
+  backends.add(cpu::backend());
   for (const std::filesystem::path& plugin : find_plugins(backends.ignored)) backends.add(plugin);
 
   for (const auto& [key, value] : desc.options) {

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "backends/cpu/task.hpp"
+
+/// When sharing a task pays, and how its cost is learnt. Times are in nanoseconds.
+namespace halyard::cpu {
+
+/// Handing out a task's groups and gathering them costs about this much for each worker, most of it
+/// in moving cache lines.
+inline constexpr float kWorkerNs = 200;
+/// The least work that is worth a claim of its own, or a thief's cold cache.
+inline constexpr float kPartNs = 8'000;
+inline constexpr std::uint32_t kMaxParts = 255;
+inline constexpr std::uint64_t kRunsBetweenTimings = 64;
+
+/// A slice of the groups for each of `width` workers, each in `parts` that others can steal.
+struct Split {
+  std::uint32_t width = 1;
+  std::uint32_t parts = 1;
+
+  bool is_whole() const { return width == 1 && parts == 1; }
+};
+
+/// The quick test that nearly all steps of a fine-grained chain stop at.
+inline bool is_tiny(std::uint64_t groups, float group_ns) {
+  return groups <= 1 ||
+         static_cast<float>(static_cast<std::int64_t>(groups)) * group_ns < 4 * kWorkerNs;
+}
+
+/// Work of an unknown cost, zero, is taken to be long.
+inline Split split_of(std::uint64_t groups, float group_ns, std::uint32_t team_size) {
+  const float total = group_ns > 0 ? static_cast<float>(groups) * group_ns : INFINITY;
+  const auto count = [](float wanted, std::uint64_t most) {
+    return static_cast<std::uint32_t>(std::max(1.0F, std::min(wanted, static_cast<float>(most))));
+  };
+  // total / width + width * kWorkerNs is least at this width.
+  const std::uint32_t width =
+      count(std::sqrt(total / kWorkerNs), std::min<std::uint64_t>(groups, team_size));
+  return {width, count(total / static_cast<float>(width) / kPartNs,
+                       std::min<std::uint64_t>(groups / width, kMaxParts))};
+}
+
+/// Takes note of a timing. One that is a surprise, as when the thread was interrupted, is believed
+/// only until the next run.
+inline void learn(Task& task, std::uint64_t run, std::uint64_t groups, std::int64_t took_ns) {
+  const float group_ns =
+      static_cast<float>(std::max<std::int64_t>(took_ns, 1)) / static_cast<float>(groups);
+  const auto agrees = [&](float other) { return group_ns < 2 * other && other < 2 * group_ns; };
+  task.trusted_until = run + (agrees(task.group_ns) ? kRunsBetweenTimings : 0);
+  task.group_ns = group_ns;
+  // Many workers read this, so it is seldom written.
+  if (!agrees(task.kernel_group_ns->load(std::memory_order_relaxed))) {
+    task.kernel_group_ns->store(group_ns, std::memory_order_relaxed);
+  }
+}
+
+}  // namespace halyard::cpu

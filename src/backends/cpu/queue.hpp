@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include "backends/cpu/task.hpp"
+#include "halyard/backend.h"
+
+namespace halyard::cpu {
+
+class Recording;
+
+/// The submitted recordings, which run one at a time, and the timeline that they advance.
+class Queue {
+ public:
+  /// Gives the task to start with if nothing was running, and otherwise null.
+  Task* submit(const HalyardSubmitDesc& desc);
+  /// Ends the running recording, and gives the task that starts the next, if there is one.
+  Task* advance();
+
+  std::uint64_t submitted() const { return submitted_; }
+  std::uint64_t finished() const { return finished_; }
+  bool is_idle() const { return finished_ == submitted_; }
+  /// Recording::run of the one that is running, for a worker that holds one of its tasks.
+  std::uint64_t run() const { return run_; }
+  /// Sleeps, and says whether the timeline reached the value in time.
+  bool wait(std::uint64_t value, std::uint64_t timeout_ns);
+
+ private:
+  struct Entry {
+    Recording* recording = nullptr;  ///< Null for the signal that ends a submission.
+    std::uint64_t value = 0;
+  };
+
+  Task* start_next(std::int64_t now);
+
+  std::mutex mutex_;
+  std::condition_variable reached_;
+  /// The least value that a sleeper waits for.
+  std::uint64_t awaited_ = UINT64_MAX;
+  std::vector<Entry> entries_;
+  std::size_t running_ = 0;  ///< The entries before it are over.
+
+  alignas(kCacheLine) std::atomic<std::uint64_t> submitted_ = 0;
+  std::atomic<std::uint64_t> finished_ = 0;
+  std::uint64_t run_ = 0;
+};
+
+}  // namespace halyard::cpu

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+#include "backends/cpu/task.hpp"
+#include "halyard/backend.h"
+
+namespace halyard::cpu {
+
+/// A plan as a graph of tasks: one for each command, one that precedes them all and one that
+/// follows them all.
+class Recording {
+ public:
+  explicit Recording(std::uint32_t workers) : workers_(workers) {}
+
+  /// Allocates only to grow.
+  void record(const HalyardPlan& plan, HalyardCounters& counters);
+  void rebind(const HalyardRebindDesc& desc);
+
+  /// Gives the first task.
+  Task& begin_run(std::int64_t now_ns);
+  void end_run(std::int64_t now_ns);
+  /// Counts from one, and leaps when tasks should time themselves again.
+  std::uint64_t run() const { return run_; }
+
+ private:
+  void translate(const HalyardPlan& plan, const HalyardCommand& command, Task& task,
+                 HalyardCounters& counters);
+  void locate(const HalyardPlan& plan, const HalyardCommand& command, Task& task);
+  void link(const HalyardPlan& plan);
+  void assign_teams(const HalyardPlan& plan);
+
+  std::uint32_t workers_;
+  std::vector<Task> tasks_;
+  std::vector<Task*> successors_;
+  std::vector<std::uint32_t> successor_counts_;
+  std::vector<HalyardCpuBinding> bindings_;  ///< One for each of the plan's ranges.
+  std::vector<std::uint64_t> push_;
+  std::size_t push_used_ = 0;
+  std::atomic<float> transfer_group_ns_ = 0;
+
+  std::uint64_t run_ = 0;
+  std::int64_t began_ns_ = 0;
+  std::int64_t took_ns_ = 0;
+};
+
+}  // namespace halyard::cpu
