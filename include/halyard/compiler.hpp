@@ -14,10 +14,27 @@
 /// ships bundles does not link it. Any thread may call it.
 namespace halyard::compiler {
 
+enum class Language : std::uint8_t {
+  unknown,
+  glsl,    ///< `.comp`, `.vert` and `.frag`.
+  wgsl,    ///< `.wgsl`.
+  spirv,   ///< `.spv`.
+  bundle,  ///< `.hyb`. Its entry points are taken as they are.
+  // The rest hold kernels and no interfaces. Each kernel becomes a variant of the entry point of
+  // its name, which another source or PackDesc::interfaces has to define.
+  cpp,            ///< `.cpp`, `.cc` and `.cxx`; see cpu_kernel.h.
+  shared_object,  ///< `.so`: the same, compiled.
+  cuda,           ///< `.cu`; see cuda_kernel.h.
+  ptx,            ///< `.ptx`.
+  cubin,          ///< `.cubin`.
+};
+
+/// By the ending, in either case.
+HALYARD_API Language language_of(const std::filesystem::path& path);
+
 struct Source {
-  /// The ending gives the language: `.comp`, `.vert` and `.frag` are GLSL, `.wgsl` is WGSL, `.spv`
-  /// is SPIR-V, and `.hyb` is a bundle, whose entry points are taken as they are. An entry point
-  /// called `main` takes the file's name up to its first dot.
+  /// The ending gives the language. An entry point called `main` takes the file's name up to its
+  /// first dot.
   std::filesystem::path path{};
   /// The file's contents, for a source that is not on disk.
   std::optional<std::string> contents{};
@@ -44,6 +61,22 @@ struct WgslOptions {
   std::vector<Override> overrides{};
 };
 
+/// C++ is compiled by the program in the environment variable CXX, or else by `c++` on PATH: as
+/// optimised C++20, for every processor of the compiler's architecture.
+struct CpuOptions {
+  /// They follow Halyard's own, and so override them. They are trusted, as a command line is.
+  std::vector<std::string> flags{};
+  /// With any of these, the code is not cached.
+  std::vector<std::string> link_flags{};
+};
+
+/// CUDA is compiled by the `nvcc` on PATH.
+struct CudaOptions {
+  /// Each gives a variant: "compute_NN" as PTX, and "sm_NN" as a cubin. Empty for "compute_75".
+  std::vector<std::string> architectures{};
+  std::vector<std::string> flags{};  ///< Trusted likewise.
+};
+
 /// Code that Halyard cannot read, such as MSL or DXIL. It becomes a variant named after its file,
 /// and is preferred to those from sources. Nothing checks that it has the entry point's interface.
 struct Payload {
@@ -60,7 +93,7 @@ struct Payload {
 
 struct PackDesc {
   std::vector<Source> sources{};
-  /// For GLSL.
+  /// For GLSL, C++ and CUDA.
   std::vector<Define> defines{};
   /// Searched after the including file's own folder.
   std::vector<std::filesystem::path> include_directories{};
@@ -71,6 +104,10 @@ struct PackDesc {
   std::filesystem::path cache_directory{};
   /// In bytes. Past that, the least recently used are removed.
   std::uint64_t cache_size = std::uint64_t{64} << 20;
+  CpuOptions cpu{};
+  CudaOptions cuda{};
+  /// Entry points for kernels and payloads that no shader describes. Their variants are ignored.
+  std::vector<EntryPoint> interfaces{};
 };
 
 struct Packed {
@@ -85,7 +122,8 @@ struct Packed {
 };
 
 /// Compiles, validates and reflects the sources. An error names the file and the line, and is
-/// ErrorCode::unavailable if naga is needed and missing.
+/// ErrorCode::unavailable if naga, a C++ compiler or nvcc is needed and missing. Kernels are
+/// never loaded or run, but their compilers are not hardened against hostile sources.
 HALYARD_API Result<Packed> pack(const PackDesc& desc);
 
 /// Validates a SPIR-V module, and returns a bundle that describes it as it is: entry points keep

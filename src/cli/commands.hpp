@@ -46,6 +46,10 @@ struct PackOptions {
   std::vector<std::string> overrides;  ///< Each is NAME=VALUE.
   bool no_bounds_checks = false;
   bool no_workgroup_zeroing = false;
+  std::vector<std::string> cxx_flags;
+  std::vector<std::string> link_flags;
+  std::vector<std::string> cuda_architectures;
+  std::vector<std::string> nvcc_flags;
   std::vector<std::pair<std::string, std::string>> payloads;  ///< A file, and KEY=VALUE,...
   CacheOptions cache;
 };

@@ -136,4 +136,20 @@ EntryPoint read_interface(const std::filesystem::path& path, std::string_view na
   list.fail(unknown_name("entry point", name, known));
 }
 
+bool is_interface_file(const std::filesystem::path& path) {
+  return path.extension() == ".json" || path.extension() == ".JSON";
+}
+
+void add_source(compiler::PackDesc& desc, const std::filesystem::path& path) {
+  if (!is_interface_file(path)) {
+    desc.sources.push_back({.path = path});
+    return;
+  }
+  const auto root = Node::parse_file(path);
+  root->allow_keys({"entry_points"});
+  const Node& list = root->at("entry_points");
+  if (list.items().empty()) list.fail("the list is empty");
+  for (const Node& entry : list.items()) desc.interfaces.push_back(read_entry_point(entry));
+}
+
 }  // namespace halyard::cli

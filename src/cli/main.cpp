@@ -60,16 +60,23 @@ void add_pack_options(CLI::App& command, PackOptions& options) {
     return command.add_option(name, value, help)->type_name(type)->check(check_not_empty);
   };
   const auto add_list = [&](const char* name, auto& values, const char* help, const char* type) {
-    command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+    return command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
   };
-  add_path("SOURCE", options.sources, "GLSL, WGSL, SPIR-V or bundle files", "");
+  add_path("SOURCE", options.sources, "Shaders, C++ and CUDA kernels, bundles and interface files",
+           "");
   add_path("-o,--output", options.output, "The bundle to write", "FILE.hyb")->required();
-  add_list("-I", options.include_directories, "A folder to search for GLSL includes", "DIR");
-  add_list("-D", options.defines, "A GLSL macro; its value is 1 by default", "NAME[=VALUE]");
+  add_list("-I", options.include_directories, "A folder to search for includes", "DIR");
+  add_list("-D", options.defines, "A macro; its value is 1 by default", "NAME[=VALUE]");
   add_list("--override", options.overrides, "Fix a WGSL override", "NAME=VALUE");
   command.add_flag("--no-bounds-checks", options.no_bounds_checks, "Leave WGSL indices unchecked");
   command.add_flag("--no-workgroup-zeroing", options.no_workgroup_zeroing,
                    "Leave WGSL workgroup memory uninitialised");
+  add_list("--cxx-flag", options.cxx_flags, "An argument for the C++ compiler", "FLAG");
+  add_list("--link-flag", options.link_flags, "An argument for linking C++ kernels", "FLAG");
+  add_list("--cuda-arch", options.cuda_architectures,
+           "compute_NN for PTX, sm_NN for a cubin; compute_75 by default", "A,B")
+      ->delimiter(',');
+  add_list("--nvcc-flag", options.nvcc_flags, "An argument for nvcc", "FLAG");
   add_list("--payload", options.payloads,
            "Add opaque code; the keys are format, entry, symbol, needs and interface",
            "FILE KEY=VALUE,...");

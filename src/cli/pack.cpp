@@ -80,8 +80,13 @@ compiler::PackDesc to_desc(const PackOptions& options, std::vector<fs::path>& in
                                                   options.include_directories.end()},
                           .wgsl = {.bounds_checks = !options.no_bounds_checks,
                                    .zero_workgroup_memory = !options.no_workgroup_zeroing},
-                          .cache_directory = cache_folders(options.cache).sources};
-  for (const std::string& source : options.sources) desc.sources.push_back({.path = source});
+                          .cache_directory = cache_folders(options.cache).sources,
+                          .cpu = {options.cxx_flags, options.link_flags},
+                          .cuda = {options.cuda_architectures, options.nvcc_flags}};
+  for (const std::string& source : options.sources) {
+    add_source(desc, source);
+    if (is_interface_file(source)) inputs.emplace_back(source);
+  }
   for (const std::string& define : options.defines) {
     const auto [name, value] = split(define, "1");
     desc.defines.push_back({name, value});

@@ -1,7 +1,15 @@
 add_library(halyard_compiler SHARED
   compile.cpp
+  defines.cpp
   glsl.cpp
+  native/attach.cpp
+  native/elf.cpp
+  native/ptx.cpp
+  native/toolchain.cpp
+  native/unit.cpp
   pack.cpp
+  process.cpp
+  scratch_folder.cpp
   source_cache.cpp
   source_files.cpp
   spirv/accesses.cpp
@@ -28,7 +36,6 @@ add_library(halyard_compiler SHARED
   spirv/workgroup.cpp
   wgsl/declarations.cpp
   wgsl/naga.cpp
-  wgsl/process.cpp
   wgsl/trim.cpp
   wgsl/wgsl.cpp
   wgsl/workgroup_types.cpp)
@@ -39,6 +46,15 @@ target_compile_features(halyard_compiler PUBLIC cxx_std_23)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shipped/packed.glsl)
 file(READ shipped/packed.glsl text)
 file(CONFIGURE OUTPUT packed.glsl.inc CONTENT "R\"glsl(@text@)glsl\"" @ONLY)
+# So do the headers for C++ and CUDA kernels, which are then found wherever the library is.
+set(rows "")
+foreach(name cpu_kernel.h cpu_kernel.hpp cuda_kernel.h export.h)
+  set(header ${PROJECT_SOURCE_DIR}/include/halyard/${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} text)
+  string(APPEND rows "{\"${name}\", R\"header(${text})header\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT kernel_headers.inc CONTENT "@rows@" @ONLY)
 target_include_directories(halyard_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set(naga_pin ${PROJECT_SOURCE_DIR}/environments/naga-version)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${naga_pin})

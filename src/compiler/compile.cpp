@@ -60,10 +60,6 @@ Result<std::vector<std::byte>> to_bundle(const fs::path& path, spirv::Words word
 
 }  // namespace
 
-bool is_compilable(const fs::path& path) {
-  return is_glsl(path) || wgsl::is_wgsl(path) || ending_of(path) == ".spv";
-}
-
 Result<std::vector<std::byte>> compile(const fs::path& path, std::string_view contents,
                                        const PackDesc& desc, SourceFiles& files) {
   auto words = to_spirv(path, contents, desc, files);

@@ -9,9 +9,6 @@
 
 namespace halyard::compiler {
 
-/// Whether the ending of `path` names a language that `compile` takes.
-bool is_compilable(const std::filesystem::path& path);
-
 /// The bundle for one GLSL, WGSL or SPIR-V file. It depends on the arguments, on what is looked up
 /// through `files` and on the compilers, and on nothing else. Errors name the file.
 Result<std::vector<std::byte>> compile(const std::filesystem::path& path, std::string_view contents,

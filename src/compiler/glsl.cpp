@@ -12,6 +12,7 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include "compiler/defines.hpp"
 #include "compiler/failure.hpp"
 
 namespace halyard::compiler {
@@ -86,28 +87,11 @@ class Includer final : public glslang::TShader::Includer {
   bool reported_ = false;
 };
 
-bool is_identifier(std::string_view name) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-  const auto is_allowed = [&](char c) {
-    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-  };
-  return !name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, is_allowed);
-}
-
 /// What glslang reads between `#version` and the rest of the source.
 Result<std::string> make_preamble(std::span<const Define> defines) {
-  std::string preamble = "#extension GL_GOOGLE_include_directive : enable\n";
-  for (const auto& [name, value] : defines) {
-    if (!is_identifier(name)) {
-      return failure(ErrorCode::invalid_argument, "the define '{}' is not an identifier", name);
-    }
-    if (value.find_first_of("\r\n") != std::string::npos || value.ends_with('\\')) {
-      return failure(ErrorCode::invalid_argument, "the value of the define '{}' is not one line",
-                     name);
-    }
-    preamble += fmt::format("#define {} {}\n", name, value);
-  }
-  return preamble;
+  const auto lines = define_lines(defines);
+  if (!lines) return std::unexpected(lines.error());
+  return "#extension GL_GOOGLE_include_directive : enable\n" + *lines;
 }
 
 /// The errors in a glslang log as "file:line: cause", without its warnings and its summary.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "bundle/check.hpp"
@@ -8,6 +9,8 @@
 #include "bundle/write.hpp"
 #include "compiler/compile.hpp"
 #include "compiler/failure.hpp"
+#include "compiler/native/code.hpp"
+#include "compiler/native/unit.hpp"
 #include "compiler/source_cache.hpp"
 #include "compiler/source_files.hpp"
 #include "compiler/wgsl/wgsl.hpp"
@@ -22,6 +25,8 @@ std::vector<std::byte> to_bytes(std::string_view contents) {
   const Bytes bytes = bytes_of(contents);
   return {bytes.begin(), bytes.end()};
 }
+
+bool holds_only_kernels(const Source& source) { return language_of(source.path) >= Language::cpp; }
 
 std::string entry_name_of(const Payload& payload) {
   if (!payload.entry.empty()) return payload.entry;
@@ -42,6 +47,33 @@ class Packer {
     for (EntryPoint& entry : *entry_points) {
       const auto defined = define(std::move(entry), source.path);
       if (!defined) return in_file(source.path, defined.error());
+    }
+    return {};
+  }
+
+  Result<> add(EntryPoint interface, const fs::path& path) {
+    interface.variants.clear();
+    if (const auto problem = bundle::find_inconsistency({&interface, 1})) {
+      return failure(ErrorCode::invalid_argument, "{}", *problem);
+    }
+    return define(std::move(interface), path);
+  }
+
+  Result<> add_kernels(const Source& source) {
+    const auto contents = files_.contents_of(source);
+    if (!contents) return std::unexpected(contents.error());
+    const Language language = language_of(source.path);
+    if (language != Language::cpp && language != Language::cuda) {
+      return attach_kernels(source.path, to_bytes(*contents));
+    }
+    const auto toolchains = native::toolchains_for(source.path, desc_);
+    if (!toolchains) return in_file(source.path, toolchains.error());
+    native::Unit unit;
+    if (auto prepared = unit.prepare(source.path, *contents, desc_); !prepared) return prepared;
+    for (const native::Toolchain& toolchain : *toolchains) {
+      auto code = code_of(source.path, *contents, unit, toolchain);
+      if (!code) return std::unexpected(code.error());
+      if (auto attached = attach_kernels(source.path, std::move(*code)); !attached) return attached;
     }
     return {};
   }
@@ -67,25 +99,17 @@ class Packer {
     std::ptrdiff_t payloads = 0;  ///< How many have been attached.
   };
 
-  Result<std::vector<std::byte>> bundle_of(const Source& source) {
-    const bool is_bundle = ending_of(source.path) == ".hyb";
-    if (!is_bundle && !is_compilable(source.path)) {
-      return failure(
-          ErrorCode::invalid_argument,
-          "{}: unknown language: a source's name ends in .comp, .vert, .frag, .wgsl, .spv or .hyb",
-          source.path.string());
-    }
-    const auto contents = files_.contents_of(source);
-    if (!contents) return std::unexpected(contents.error());
-    if (is_bundle) return to_bytes(*contents);
+  using Compiled = Result<std::vector<std::byte>>;
 
-    const auto cached = SourceCacheEntry::find(source.path, *contents, desc_);
+  /// What `compile(includes)` gives, or gave before.
+  template <class Compile>
+  Compiled through_cache(const std::optional<SourceCacheEntry>& cached, const Compile& compile) {
     if (auto bytes = cached ? cached->load(files_) : std::nullopt) {
       ++packed_.cache_hits;
       return std::move(*bytes);
     }
     SourceFiles includes;
-    auto bytes = compile(source.path, *contents, desc_, includes);
+    Compiled bytes = compile(includes);
     if (bytes && cached) {
       if (const auto saved = cached->save(*bytes, includes); !saved) {
         packed_.cache_error = saved.error();
@@ -93,6 +117,42 @@ class Packer {
     }
     files_.append(std::move(includes));
     return bytes;
+  }
+
+  Compiled bundle_of(const Source& source) {
+    const auto contents = files_.contents_of(source);
+    if (!contents) return std::unexpected(contents.error());
+    if (language_of(source.path) == Language::bundle) return to_bytes(*contents);
+    return through_cache(
+        SourceCacheEntry::find(source.path, *contents, desc_),
+        [&](SourceFiles& includes) { return compile(source.path, *contents, desc_, includes); });
+  }
+
+  Compiled code_of(const fs::path& path, std::string_view contents, const native::Unit& unit,
+                   const native::Toolchain& toolchain) {
+    // The compiler does not say where it looked in vain. Asking it again each time is what shows
+    // that a new file has shadowed an include.
+    const auto paths = unit.includes(toolchain);
+    if (!paths) return std::unexpected(paths.error());
+    std::string key = toolchain.identity;
+    for (const std::string& word : toolchain.command) key += '\0' + word;
+    for (const fs::path& include : *paths) key += '\0' + include.string();
+    return through_cache(toolchain.identity.empty()
+                             ? std::nullopt
+                             : SourceCacheEntry::find(path, contents, desc_, key),
+                         [&](SourceFiles& includes) -> Compiled {
+                           for (const fs::path& include : *paths)
+                             std::ignore = includes.read(include);
+                           return unit.compile(toolchain);
+                         });
+  }
+
+  Result<> attach_kernels(const fs::path& path, std::vector<std::byte> code) {
+    const Bytes kept = storage_.emplace_back(std::move(code));
+    const auto attached = native::attach_kernels(
+        {reinterpret_cast<const char*>(kept.data()), kept.size()}, entry_points_);
+    if (!attached) return in_file(path, attached.error());
+    return {};
   }
 
   Result<> define(EntryPoint entry, const fs::path& path) {
@@ -120,11 +180,7 @@ class Packer {
     if (payload.interface) {
       EntryPoint entry = *payload.interface;
       entry.name = name;
-      entry.variants.clear();
-      if (const auto problem = bundle::find_inconsistency({&entry, 1})) {
-        return failure(ErrorCode::invalid_argument, "{}", *problem);
-      }
-      if (auto defined = define(std::move(entry), payload.source.path); !defined) return defined;
+      if (auto added = add(std::move(entry), payload.source.path); !added) return added;
     }
 
     const auto origin = origins_.find(name);
@@ -160,7 +216,7 @@ class Packer {
 
 Result<Packed> pack(const PackDesc& desc) {
   return guarded([&]() -> Result<Packed> {
-    if (desc.sources.empty() && desc.payloads.empty()) {
+    if (desc.sources.empty() && desc.payloads.empty() && desc.interfaces.empty()) {
       return failure(ErrorCode::invalid_argument, "no sources to pack");
     }
     if (!desc.wgsl.overrides.empty() &&
@@ -168,12 +224,29 @@ Result<Packed> pack(const PackDesc& desc) {
       return failure(ErrorCode::invalid_argument, "the override '{}' is given, but no WGSL source",
                      desc.wgsl.overrides.front().name);
     }
-    Packer packer(desc);
     for (const Source& source : desc.sources) {
+      if (language_of(source.path) != Language::unknown) continue;
+      return failure(ErrorCode::invalid_argument,
+                     "{}: unknown language: a source's name ends in .comp, .vert, .frag, .wgsl, "
+                     ".spv or .hyb, or for kernels in .cpp, .so, .cu, .ptx or .cubin",
+                     source.path.string());
+    }
+    Packer packer(desc);
+    for (const EntryPoint& interface : desc.interfaces) {
+      const auto added = packer.add(interface, "an interface");
+      if (!added) return std::unexpected(added.error());
+    }
+    for (const Source& source : desc.sources) {
+      if (holds_only_kernels(source)) continue;
       if (const auto added = packer.add(source); !added) return std::unexpected(added.error());
     }
     for (const Payload& payload : desc.payloads) {
       if (const auto added = packer.add(payload); !added) return std::unexpected(added.error());
+    }
+    for (const Source& source : desc.sources) {
+      if (!holds_only_kernels(source)) continue;
+      const auto added = packer.add_kernels(source);
+      if (!added) return std::unexpected(added.error());
     }
     return std::move(packer).finish();
   });

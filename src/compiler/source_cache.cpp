@@ -48,7 +48,8 @@ std::string_view take_field(std::string_view& text) {
 
 std::optional<SourceCacheEntry> SourceCacheEntry::find(const std::filesystem::path& path,
                                                        std::string_view contents,
-                                                       const PackDesc& desc) {
+                                                       const PackDesc& desc,
+                                                       std::string_view toolchain) {
   if (desc.cache_directory.empty()) return std::nullopt;
   const std::optional<std::string>& compiler = own_digest();
   if (!compiler) return std::nullopt;
@@ -62,8 +63,9 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const std::filesystem::pa
   add("spirv-tools", spvSoftwareVersionDetailsString());
   add("path", path.string());
   add("contents", digest(contents));
-  if (is_glsl(path)) {
-    add("glslang", glslang_version());
+  add("toolchain", digest(toolchain));
+  if (is_glsl(path)) add("glslang", glslang_version());
+  if (is_glsl(path) || !toolchain.empty()) {
     for (const Define& define : desc.defines) {
       add("define", define.name);
       add("as", define.value);

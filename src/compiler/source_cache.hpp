@@ -19,10 +19,12 @@ namespace halyard::compiler {
 class SourceCacheEntry {
  public:
   /// Nothing if `desc` has no cache, or if a compiler cannot be told from its other builds.
+  /// `toolchain` is all else that a C++ or CUDA source's code depends on.
   static std::optional<SourceCacheEntry> find(const std::filesystem::path& path,
-                                              std::string_view contents, const PackDesc& desc);
+                                              std::string_view contents, const PackDesc& desc,
+                                              std::string_view toolchain = {});
 
-  /// The bundle, if it is there and up to date. Its includes are then added to `files`.
+  /// The bundle or the code, if it is there and up to date. Its includes are then added to `files`.
   std::optional<std::vector<std::byte>> load(SourceFiles& files) const;
   /// `includes` has to hold exactly the lookups that compiling the source made.
   Result<> save(Bytes bundle, const SourceFiles& includes) const;

@@ -1,8 +1,10 @@
 #include "compiler/source_files.hpp"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <iterator>
+#include <set>
 #include <system_error>
 
 #include "compiler/failure.hpp"
@@ -36,6 +38,29 @@ std::string ending_of(const fs::path& path) {
   return ending;
 }
 
+Language language_of(const fs::path& path) {
+  using enum Language;
+  constexpr auto kEndings =
+      std::to_array<std::pair<std::string_view, Language>>({{".comp", glsl},
+                                                            {".vert", glsl},
+                                                            {".frag", glsl},
+                                                            {".wgsl", wgsl},
+                                                            {".spv", spirv},
+                                                            {".hyb", bundle},
+                                                            {".cpp", cpp},
+                                                            {".cc", cpp},
+                                                            {".cxx", cpp},
+                                                            {".so", shared_object},
+                                                            {".cu", cuda},
+                                                            {".ptx", ptx},
+                                                            {".cubin", cubin}});
+  const std::string ending = ending_of(path);
+  for (const auto& [known, language] : kEndings) {
+    if (ending == known) return language;
+  }
+  return unknown;
+}
+
 std::string base_name(const fs::path& path) {
   const std::string file = path.filename().string();
   return file.substr(0, file.find('.'));
@@ -61,12 +86,12 @@ void SourceFiles::append(SourceFiles other) {
 
 std::vector<fs::path> SourceFiles::paths() const {
   std::vector<fs::path> paths;
+  std::set<fs::path> known;
   for (const Lookup& lookup : lookups_) {
-    const auto is_this_file = [&](const fs::path& known) {
-      std::error_code ignored;
-      return fs::equivalent(known, lookup.path, ignored);
-    };
-    if (lookup.contents && std::ranges::none_of(paths, is_this_file)) paths.push_back(lookup.path);
+    if (!lookup.contents) continue;
+    std::error_code error;
+    const fs::path real = fs::canonical(lookup.path, error);
+    if (known.insert(error ? lookup.path : real).second) paths.push_back(lookup.path);
   }
   return paths;
 }

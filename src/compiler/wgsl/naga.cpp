@@ -1,15 +1,12 @@
 #include "compiler/wgsl/naga.hpp"
 
-#include <cerrno>
-#include <cstdlib>
-#include <fstream>
 #include <sstream>
-#include <system_error>
 #include <utility>
 
 #include "compiler/failure.hpp"
+#include "compiler/process.hpp"
+#include "compiler/scratch_folder.hpp"
 #include "compiler/source_files.hpp"
-#include "compiler/wgsl/process.hpp"
 
 namespace halyard::compiler::wgsl {
 namespace {
@@ -21,36 +18,6 @@ constexpr std::string_view kHowToInstall =
     "install it with `cargo install naga-cli --locked --version " HALYARD_NAGA_VERSION "`";
 /// naga is given a copy of the source under this name, whatever the real one is.
 constexpr std::string_view kInputName = "halyard-input.wgsl";
-
-/// A private folder, removed with all that it holds.
-class ScratchFolder {
- public:
-  ScratchFolder() = default;
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    if (!path_.empty()) fs::remove_all(path_, ignored);
-  }
-
-  /// Makes the folder, and one file in it.
-  Result<fs::path> create_with(std::string_view name, std::string_view contents) {
-    std::error_code error;
-    std::string pattern = (fs::temp_directory_path(error) / "halyard-XXXXXX").string();
-    if (!error && !mkdtemp(pattern.data())) error.assign(errno, std::generic_category());
-    if (error) {
-      return failure(ErrorCode::io, "no temporary folder can be made (see TMPDIR): {}",
-                     error.message());
-    }
-    path_ = pattern;
-    std::ofstream file(path_ / name, std::ios::binary);
-    if (!(file << contents).flush()) return failure(ErrorCode::io, "{} is not writable", pattern);
-    return path_ / name;
-  }
-
- private:
-  fs::path path_;
-};
 
 /// naga colours some errors even when they go to a pipe.
 std::string without_colours(std::string text) {
@@ -102,7 +69,7 @@ Result<std::string> naga_version() {
 Result<std::string> run_naga(const fs::path& path, std::string_view text, std::string_view ending,
                              std::vector<std::string> options) {
   ScratchFolder folder;
-  const auto input = folder.create_with(kInputName, text);
+  const auto input = folder.write(kInputName, text);
   if (!input) return in_file(path, input.error());
   const fs::path output = fs::path(*input).replace_extension(ending);
   options.insert(options.end(), {"--", input->string(), output.string()});

@@ -1,4 +1,4 @@
-#include "compiler/wgsl/process.hpp"
+#include "compiler/process.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -11,7 +11,7 @@
 
 #include "compiler/failure.hpp"
 
-namespace halyard::compiler::wgsl {
+namespace halyard::compiler {
 namespace {
 
 class Descriptor {
@@ -89,4 +89,4 @@ Result<Finished> run_process(std::vector<std::string> command) {
   return finished;
 }
 
-}  // namespace halyard::compiler::wgsl
+}  // namespace halyard::compiler

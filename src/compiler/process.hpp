@@ -5,7 +5,7 @@
 
 #include "halyard/error.hpp"
 
-namespace halyard::compiler::wgsl {
+namespace halyard::compiler {
 
 struct Finished {
   bool succeeded = false;
@@ -16,4 +16,4 @@ struct Finished {
 /// `unavailable` if it cannot be started.
 Result<Finished> run_process(std::vector<std::string> command);
 
-}  // namespace halyard::compiler::wgsl
+}  // namespace halyard::compiler

@@ -1,0 +1,164 @@
+#include "compiler/native/unit.hpp"
+
+#include <algorithm>
+#include <array>
+#include <system_error>
+#include <utility>
+
+#include "compiler/defines.hpp"
+#include "compiler/failure.hpp"
+#include "compiler/process.hpp"
+#include "compiler/source_files.hpp"
+
+namespace halyard::compiler::native {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto kShippedHeaders = std::to_array<std::pair<std::string_view, std::string_view>>({
+#include "kernel_headers.inc"
+});
+
+/// The copy keeps the source's name where that is harmless, since Highway has a file include
+/// itself.
+std::string name_for_copy(const fs::path& path) {
+  const std::string stem = path.stem().string();
+  const auto is_plain = [](char c) {
+    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
+           c == '-' || c == '.';
+  };
+  return (std::ranges::all_of(stem, is_plain) ? stem : "halyard-source") + ending_of(path);
+}
+
+/// Makes the compiler's messages name the source, and not its copy.
+std::string line_directive(const fs::path& path) {
+  std::string name;
+  for (const char c : path.string()) {
+    if (c == '"' || c == '\\') name += '\\';
+    name += c == '\n' || c == '\r' ? ' ' : c;
+  }
+  return fmt::format("#line 1 \"{}\"\n", name);
+}
+
+/// The words of a Make rule, with their escapes undone.
+std::vector<std::string> words_of_rule(std::string_view rule) {
+  std::vector<std::string> words(1);
+  for (std::size_t i = 0; i < rule.size(); ++i) {
+    const std::string_view pair = rule.substr(i, 2);
+    if (pair == "\\ " || pair == "\\#" || pair == "$$") {
+      words.back() += rule[++i];
+    } else if (pair == "\\\n" || rule[i] == ' ' || rule[i] == '\n') {
+      words.emplace_back();
+    } else {
+      words.back() += rule[i];
+    }
+  }
+  std::erase(words, "");
+  return words;
+}
+
+/// nvcc names what has internal linkage after a hash of the copy's path, which is new each time.
+void erase_path_hashes(std::string& code) {
+  constexpr std::size_t kDigits = 8;
+  for (const std::string_view mark : {"_INTERNAL_", "_GLOBAL__N__"}) {
+    for (std::size_t at = code.find(mark); at != std::string::npos; at = code.find(mark, at)) {
+      const bool is_mangled = at > 0 && code[at - 1] >= '0' && code[at - 1] <= '9';
+      at += mark.size();
+      if (is_mangled && code.find_first_not_of("0123456789abcdef", at) == at + kDigits) {
+        code.replace(at, kDigits, kDigits, '0');
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Result<> Unit::prepare(const fs::path& path, std::string_view contents, const PackDesc& desc) {
+  path_ = path;
+  const auto defines = define_lines(desc.defines);
+  if (!defines) return in_file(path, defines.error());
+  auto written = scratch_.write("halyard-defines.h", *defines);
+  for (const auto& [name, text] : kShippedHeaders) {
+    if (written) written = scratch_.write(fs::path("halyard-include/halyard") / name, text);
+  }
+  if (written) {
+    written = scratch_.write(fs::path("halyard-source") / name_for_copy(path),
+                             line_directive(path).append(without_byte_order_mark(contents)));
+  }
+  if (!written) return in_file(path, written.error());
+  copy_ = *written;
+
+  folders_ = desc.include_directories;
+  folders_.insert(folders_.begin(), path.parent_path());
+  for (std::size_t i = 0; i < folders_.size(); ++i) {
+    std::error_code error;
+    fs::create_directory_symlink(fs::absolute(folders_[i] / "."), link(i), error);
+    if (error) {
+      return failure(ErrorCode::io, "{}: {} cannot be made: {}", path.string(), link(i),
+                     error.message());
+    }
+  }
+  return {};
+}
+
+Result<std::vector<fs::path>> Unit::includes(const Toolchain& toolchain) const {
+  const auto rule = run(toolchain, {"-M", "-MT", "code"});
+  if (!rule) return std::unexpected(rule.error());
+  std::vector<fs::path> paths;
+  for (std::string& word : words_of_rule(*rule)) {
+    if (word == "code" || word == "code:" || word == ":") continue;
+    word = with_real_folders(std::move(word));
+    if (!word.starts_with(scratch_.path().string())) paths.emplace_back(std::move(word));
+  }
+  return paths;
+}
+
+Result<std::vector<std::byte>> Unit::compile(const Toolchain& toolchain) const {
+  auto code = run(toolchain, toolchain.output_flags);
+  if (!code) return std::unexpected(code.error());
+  if (language_of(path_) == Language::cuda) erase_path_hashes(*code);
+  const Bytes bytes = bytes_of(*code);
+  return std::vector(bytes.begin(), bytes.end());
+}
+
+Result<std::string> Unit::run(const Toolchain& toolchain,
+                              const std::vector<std::string>& flags) const {
+  const std::string root = scratch_.path().string();
+  const std::string output = root + "/halyard-output";
+  std::vector<std::string> command = toolchain.command;
+  command.insert(command.end(),
+                 {toolchain.rename_option + root + "=.", "-include", root + "/halyard-defines.h",
+                  toolchain.quote_option + link(0), "-I" + root + "/halyard-include"});
+  for (std::size_t i = 1; i < folders_.size(); ++i) command.push_back("-I" + link(i));
+  command.insert(command.end(), {"-o", output, copy_.string()});
+  command.insert(command.end(), flags.begin(), flags.end());
+
+  std::error_code ignored;
+  fs::remove(output, ignored);
+  const auto finished = run_process(std::move(command));
+  if (!finished) return in_file(path_, finished.error());
+  if (finished->succeeded) {
+    if (auto written = read_file(output)) return written;
+  }
+  std::string messages = with_real_folders(finished->output);
+  messages.erase(messages.find_last_not_of('\n') + 1);
+  return failure(ErrorCode::invalid_shader, "{}: {} failed\n{}", path_.string(),
+                 fs::path(toolchain.command.front()).filename().string(), messages);
+}
+
+std::string Unit::link(std::size_t index) const {
+  return fmt::format("{}/halyard-folder-{}", scratch_.path().string(), index);
+}
+
+std::string Unit::with_real_folders(std::string text) const {
+  for (std::size_t i = 0; i < folders_.size(); ++i) {
+    const std::string from = link(i) + '/', to = (folders_[i] / "").string();
+    for (std::size_t at = text.find(from); at != std::string::npos;
+         at = text.find(from, at + to.size())) {
+      text.replace(at, from.size(), to);
+    }
+  }
+  return text;
+}
+
+}  // namespace halyard::compiler::native
