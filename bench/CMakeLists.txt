@@ -57,6 +57,7 @@ add_executable(halyard_bench EXCLUDE_FROM_ALL
   workloads/chains.cpp
   workloads/compile.cpp
   workloads/matvec.cpp
+  workloads/matvec_chain.cpp
   workloads/one_shot.cpp
   workloads/packed.cpp
   workloads/rans.cpp
@@ -72,7 +73,7 @@ target_link_libraries(halyard_bench PRIVATE
   halyard_options halyard::halyard halyard::compiler halyard_wgpu
   CLI11::CLI11 fmt::fmt Threads::Threads Vulkan::Headers ${CMAKE_DL_LIBS})
 # The CPU references read gigabytes, and g++ vectorises their loops only at this level.
-set_source_files_properties(workloads/matvec.cpp workloads/step_chain.cpp workload.cpp
+set_source_files_properties(workloads/matvec_chain.cpp workloads/step_chain.cpp workload.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>)
 
 # The programs whose start is timed. Each links only what it needs, and is found beside halyard-bench.
