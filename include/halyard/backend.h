@@ -315,7 +315,8 @@ enum {
   HALYARD_COMMAND_COPY,              /* Ranges: from and to, at any offset and size. */
   HALYARD_COMMAND_FILL,              /* Ranges: one, at any offset and size. */
   /* Only with HALYARD_PLAN_DEPENDENCIES. It does nothing, and stands between many commands and
-   * many that wait for all of them. */
+   * many that wait for all of them. It has no kernel and no ranges, and is in the level of the
+   * first that waits for it. */
   HALYARD_COMMAND_JOIN
 };
 

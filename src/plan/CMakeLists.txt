@@ -6,6 +6,7 @@ add_library(halyard_plan STATIC
   layout.cpp
   levels.cpp
   planner.cpp
+  precedence.cpp
   rebinding.cpp
   schedule.cpp
   transients.cpp)

@@ -52,7 +52,9 @@ void Cells::add_cluster(std::span<const Use> uses, std::span<const std::uint32_t
            static_cast<std::uint32_t>(std::ranges::lower_bound(points_, point) - points_.begin());
   };
   for (const std::uint32_t use : members) {
-    runs_[use] = {tree, leaf_at(uses[use].begin), leaf_at(uses[use].end) - 1};
+    // The spare leaves go with the last cell, so that a use of the whole cluster is the root alone.
+    const std::uint32_t end = uses[use].end == points_.back() ? 2 * leaves : leaf_at(uses[use].end);
+    runs_[use] = {tree, leaf_at(uses[use].begin), end - 1};
   }
   node_count_ += (2 * leaves) - 1;
 }

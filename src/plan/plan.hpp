@@ -25,7 +25,7 @@ struct Plan {
   std::vector<HalyardDescriptor> descriptors;
 
   std::vector<std::uint64_t> heap_sizes;
-  /// For each command, its index in the Work.
+  /// For each command, its index in the Work, or kNone for a join.
   std::vector<std::uint32_t> origins;
 };
 
