@@ -73,7 +73,10 @@ JobRange JobReader::read_range(const Node& node) const {
   }
   if (!node.is_object()) node.fail_expecting(R"(a buffer's name or {"buffer", "offset", "size"})");
   node.allow_keys({"buffer", "offset", "size"});
+  return read_range_keys(node);
+}
 
+JobRange JobReader::read_range_keys(const Node& node) const {
   JobRange range{.buffer = look_up(node.at("buffer"), "buffer", buffer_names_)};
   const JobBuffer& buffer = job_.buffers[range.buffer];
   const std::uint64_t total = buffer.type.size();

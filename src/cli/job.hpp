@@ -52,11 +52,18 @@ struct JobRange {
   std::uint64_t size = 0;
 };
 
+struct JobBinding {
+  JobRange range;
+  /// The part that the kernel touches, counted from the start of `range`.
+  std::uint64_t touched_offset = 0;
+  std::uint64_t touched_size = 0;
+};
+
 struct JobDispatch {
   std::size_t kernel = 0;  ///< Into Job::kernels.
   Groups groups;
   std::optional<JobRange> indirect;
-  std::vector<std::optional<JobRange>> bind;  ///< One for each of the entry point's bindings.
+  std::vector<std::optional<JobBinding>> bind;  ///< One for each of the entry point's bindings.
   std::vector<std::byte> push;
 };
 

@@ -189,16 +189,32 @@ std::size_t JobReader::read_kernel(const Node& command) {
   return found->second;
 }
 
-std::vector<std::optional<JobRange>> JobReader::read_bindings(const Node& command,
-                                                              const EntryPoint& entry) const {
+JobBinding JobReader::read_binding(const Node& node) const {
+  if (node.is_object()) node.allow_keys({"buffer", "offset", "size", "touched"});
+  const JobRange range = node.is_object() ? read_range_keys(node) : read_range(node);
+  const Node* touched = node.is_object() ? node.find("touched") : nullptr;
+  if (!touched) return {.range = range, .touched_size = range.size};
+
+  touched->allow_keys({"offset", "size"});
+  const std::uint64_t offset = touched->at("offset").count(), size = touched->at("size").count();
+  if (size == 0) touched->fail("the size is 0, and the touched part cannot be empty");
+  if (offset > range.size || size > range.size - offset) {
+    touched->fail(fmt::format("{} bytes at offset {} reach outside the range, which has {} bytes",
+                              size, offset, range.size));
+  }
+  return {.range = range, .touched_offset = offset, .touched_size = size};
+}
+
+std::vector<std::optional<JobBinding>> JobReader::read_bindings(const Node& command,
+                                                                const EntryPoint& entry) const {
   const Node* bind = command.find("bind");
   const auto given = match(bind, entry.bindings.size(), "binding",
                            [&](const Node& member) { return find_binding(member, entry); });
-  std::vector<std::optional<JobRange>> ranges(given.size());
+  std::vector<std::optional<JobBinding>> bindings(given.size());
   for (std::size_t index = 0; index < given.size(); ++index) {
     const Node* node = given[index];
     if (node && !node->is_null()) {
-      ranges[index] = read_range(*node);
+      bindings[index] = read_binding(*node);
     } else if (entry.bindings[index].access != Access::none) {
       const Node* container = bind ? bind : &command;
       (node ? node : container)
@@ -206,7 +222,7 @@ std::vector<std::optional<JobRange>> JobReader::read_bindings(const Node& comman
                              describe(entry.bindings[index])));
     }
   }
-  return ranges;
+  return bindings;
 }
 
 JobDispatch JobReader::read_dispatch(const Node& command) {

@@ -34,6 +34,8 @@ class JobReader {
   static std::size_t look_up(const Node& name, std::string_view what, const Names& names);
   JobShader read_shader(const Node& node) const;
   JobRange read_range(const Node& node) const;
+  /// Leaves it to the caller to say which keys the object may have.
+  JobRange read_range_keys(const Node& node) const;
   JobCommand read_command(const Node& node);
 
   // job_buffers.cpp
@@ -42,8 +44,9 @@ class JobReader {
   // job_dispatch.cpp
   JobDispatch read_dispatch(const Node& command);
   std::size_t read_kernel(const Node& command);
-  std::vector<std::optional<JobRange>> read_bindings(const Node& command,
-                                                     const EntryPoint& entry) const;
+  JobBinding read_binding(const Node& node) const;
+  std::vector<std::optional<JobBinding>> read_bindings(const Node& command,
+                                                       const EntryPoint& entry) const;
 
   std::filesystem::path source_cache_;
   Job job_;

@@ -38,7 +38,11 @@ struct Recorder {
   void operator()(const JobDispatch& dispatch) const {
     std::vector<Binding> bind;
     bind.reserve(dispatch.bind.size());
-    for (const auto& range : dispatch.bind) bind.emplace_back(resolve(range));
+    for (const auto& given : dispatch.bind) {
+      bind.push_back(
+          given ? Binding(resolve(given->range), given->touched_offset, given->touched_size)
+                : Binding());
+    }
     graph.dispatch(kernels[dispatch.kernel], {.label = label,
                                               .groups = dispatch.groups,
                                               .indirect = resolve(dispatch.indirect),

@@ -36,6 +36,34 @@ def test_unused_binding_keeps_its_place_and_may_be_empty(work, bind):
     assert work.result().tolist() == [4, 0, 0, 0]
 
 
+@pytest.mark.parametrize(("offset", "barriers"), [(8, 0), (4, 1)])
+def test_touched_part_decides_the_hazards(work, offset, barriers):
+    work.dispatch.update(
+        groups=[2], bind=["x", {"buffer": "y", "touched": {"offset": 0, "size": 8}}]
+    )
+    work.commands.append({"fill": {"buffer": "y", "offset": offset, "size": 4}, "value": 7})
+    assert work.report()["stats"]["barriers"] == barriers
+    assert np.load(work.folder / "out/y.npy").tolist() == (
+        [11, 7, 0, 0] if barriers else [11, 12, 7, 0]
+    )
+
+
+@pytest.mark.parametrize(
+    ("touched", "message"),
+    [
+        (
+            {"offset": 12, "size": 8},
+            "bind[1].touched: 8 bytes at offset 12 reach outside the range",
+        ),
+        ({"offset": 0, "size": 0}, "the touched part cannot be empty"),
+        ({"offset": 0}, 'the key "size" is missing'),
+    ],
+)
+def test_touched_part_lies_in_its_range(work, touched, message):
+    work.dispatch["bind"] = ["x", {"buffer": "y", "touched": touched}]
+    assert message in work.refusal()
+
+
 def test_name_that_two_bindings_share_is_refused(work):
     work.shader(
         "twins",
