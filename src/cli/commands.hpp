@@ -34,6 +34,7 @@ struct RunOptions {
   std::string report;               ///< Likewise.
   std::vector<std::string> inputs;  ///< Each is NAME=FILE.
   std::uint64_t repeat = 1;
+  bool time = false;
 };
 
 struct PackOptions {

@@ -111,6 +111,7 @@ void add_run_options(CLI::App& command, RunOptions& options) {
           "--repeat", [&](const std::string& text) { options.repeat = parse_repeat(text); },
           "Submit the job N times; contents carry over")
       ->type_name("N");
+  command.add_flag("--time", options.time, "Wait for each submission, and give the median times");
   command.add_option("--report", options.report, "Write the device and the counters as JSON")
       ->type_name("FILE.json")
       ->check(check_not_empty);

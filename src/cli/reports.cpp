@@ -184,15 +184,21 @@ std::string devices_json(std::span<const ProbedDevice> devices,
   return to_text(json);
 }
 
-std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device) {
+std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device,
+                     const std::optional<SubmissionTimes>& times) {
   Json shaders = Json::object();
   for (const JobShader& shader : job.shaders) {
     shaders[shader.name] = to_json(shader, loaded, device.info());
   }
-  return to_text(Json{{"device", to_json(device.info())},
-                      {"stats", to_json(loaded.program.counters())},
-                      {"cache_bytes_loaded", device.counters().cache_bytes_loaded},
-                      {"shaders", shaders}});
+  Json report{{"device", to_json(device.info())},
+              {"stats", to_json(loaded.program.counters())},
+              {"cache_bytes_loaded", device.counters().cache_bytes_loaded},
+              {"shaders", shaders}};
+  if (times) {
+    report["times"] = {{"host_nanoseconds", times->host.count()},
+                       {"wall_nanoseconds", times->wall.count()}};
+  }
+  return to_text(report);
 }
 
 }  // namespace halyard::cli

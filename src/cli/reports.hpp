@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,6 +12,12 @@
 
 /// What the command says about devices and runs, for people and as JSON.
 namespace halyard::cli {
+
+/// Medians, each from the start of the call that submits.
+struct SubmissionTimes {
+  std::chrono::nanoseconds host{};  ///< Until it returns.
+  std::chrono::nanoseconds wall{};  ///< Until the work has finished.
+};
 
 struct ProbedDevice {
   DeviceInfo info;
@@ -22,6 +30,7 @@ std::string devices_json(std::span<const ProbedDevice> devices,
                          std::span<const DeviceList::Unavailable> unavailable);
 
 /// The contents of `--report`.
-std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device);
+std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device,
+                     const std::optional<SubmissionTimes>& times);
 
 }  // namespace halyard::cli

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
+#include <optional>
 #include <set>
 
 #include "cache_folders.hpp"
@@ -48,17 +50,33 @@ std::vector<Output> outputs_of(const Job& job, const std::filesystem::path& fold
   return outputs;
 }
 
-/// Returns the milliseconds from the first submission to the end of the last.
-double submit(const Job& job, const LoadedJob& loaded, const Device& device, std::uint64_t times) {
-  must(device.wait_idle());  // The uploads are no part of the time.
-  const auto start = std::chrono::steady_clock::now();
-  for (std::uint64_t done = 0; done < times; ++done) {
-    const auto fence = device.submit(loaded.program, loaded.slots);
-    if (!fence) fail_in_job(job, fence.error());
+using Clock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+Fence submit(const Job& job, const LoadedJob& loaded, const Device& device) {
+  auto fence = device.submit(loaded.program, loaded.slots);
+  if (!fence) fail_in_job(job, fence.error());
+  return *std::move(fence);
+}
+
+std::chrono::nanoseconds median(std::vector<Clock::duration>& times) {
+  const auto middle = times.begin() + (std::ssize(times) - 1) / 2;
+  std::ranges::nth_element(times, middle);
+  return *middle;
+}
+
+SubmissionTimes submit_one_by_one(const Job& job, const LoadedJob& loaded, const Device& device,
+                                  std::uint64_t count) {
+  std::vector<Clock::duration> host, wall;
+  for (std::uint64_t done = 0; done < count; ++done) {
+    const auto start = Clock::now();
+    const Fence fence = submit(job, loaded, device);
+    const auto submitted = Clock::now();
+    must(fence.wait(), job.path.string());
+    wall.push_back(Clock::now() - start);
+    host.push_back(submitted - start);
   }
-  must(device.wait_idle(), job.path.string());
-  const auto elapsed = std::chrono::steady_clock::now() - start;
-  return std::chrono::duration<double, std::milli>(elapsed).count();
+  return {.host = median(host), .wall = median(wall)};
 }
 
 }  // namespace
@@ -76,10 +94,23 @@ void run(const RunOptions& options) {
   std::string summary;
   with_device(options.device, cache.pipelines, [&](const Device& device) {
     const LoadedJob loaded = load_job(job, device);
-    const double milliseconds = submit(job, loaded, device, options.repeat);
+    must(device.wait_idle());  // The uploads are no part of the time.
+    const auto start = Clock::now();
+    std::optional<SubmissionTimes> times;
+    if (options.time) {
+      times = submit_one_by_one(job, loaded, device, options.repeat);
+    } else {
+      for (std::uint64_t done = 0; done < options.repeat; ++done) submit(job, loaded, device);
+    }
+    must(device.wait_idle(), job.path.string());
+    const double milliseconds = Milliseconds(Clock::now() - start).count();
     summary = fmt::format("ran {} {} on {} ({}) in {:.3f} ms\n", options.job,
                           options.repeat == 1 ? "once" : fmt::format("{} times", options.repeat),
                           selector_of(device.info()), device.info().name, milliseconds);
+    if (times) {
+      summary += fmt::format("median of a submission: {:.4f} ms on the host, {:.4f} ms in all\n",
+                             Milliseconds(times->host).count(), Milliseconds(times->wall).count());
+    }
 
     for (const auto& [index, file] : outputs) {
       const JobBuffer& buffer = job.buffers[index];
@@ -89,7 +120,7 @@ void run(const RunOptions& options) {
       summary += fmt::format("wrote {}: {}\n", file.string(), buffer.type.to_string());
     }
     if (!options.report.empty()) {
-      files.write(options.report, {bytes_of(run_json(job, loaded, device))});
+      files.write(options.report, {bytes_of(run_json(job, loaded, device, times))});
     }
   });
   files.commit();

@@ -110,3 +110,11 @@ def test_misuse(work, arguments, message):
 def test_help_and_version(work):
     assert "--validate" in work.call("run", "--help").stdout
     assert work.call("--version").stdout.startswith("halyard 0.")
+
+
+def test_time_reports_medians_and_submits_no_more_often(work):
+    assert "times" not in work.report()
+    report = work.report("--time", "--repeat", "3")
+    assert report["stats"]["submissions"] == 3
+    assert 0 < report["times"]["host_nanoseconds"] <= report["times"]["wall_nanoseconds"]
+    assert np.load(work.folder / "out/y.npy").tolist() == [33, 36, 39, 42]
