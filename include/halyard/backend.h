@@ -78,6 +78,7 @@ typedef struct HalyardInstanceDesc {
   /* Both stay valid until the instance is destroyed. */
   void (*on_message)(void* context, uint32_t severity, const char* text);
   void* context;
+  void* backend_context; /* HalyardBackend::context */
 } HalyardInstanceDesc;
 
 enum {
@@ -469,6 +470,8 @@ typedef struct HalyardBackend {
                                 void* context, HalyardError*);
   /* The object of that name, or null. */
   void* (*native)(HalyardDevice*, const char* name);
+  /* Passed to `create_instance`, so that a backend inside a program needs no global state. */
+  void* context;
 } HalyardBackend;
 
 /* All that a plugin exports. It is told the runtime's version of the ABI, and returns its table for

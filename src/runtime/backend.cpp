@@ -148,7 +148,8 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
                 severity == HALYARD_SEVERITY_WARNING ? Severity::warning : Severity::error,
                 message != nullptr ? message : "");
           },
-      .context = instance.get()};
+      .context = instance.get(),
+      .backend_context = instance->table_.context};
   HALYARD_TRY(call_backend(table.create_instance, &instance_desc, &instance->handle_));
   const HalyardArray devices = table.list_devices(instance->handle_);
   if (devices.count == 0) return fail(ErrorCode::unavailable, {"it has no device"});
