@@ -37,3 +37,11 @@ write_basic_package_version_file(halyard-config-version.cmake COMPATIBILITY Same
 install(FILES ${PROJECT_BINARY_DIR}/halyard-config.cmake
               ${PROJECT_BINARY_DIR}/halyard-config-version.cmake cmake/shaders.cmake
         DESTINATION ${package_folder} COMPONENT halyard)
+
+if(TARGET halyard_conformance)
+  halyard_install(halyard_conformance conformance conformance)
+  install(DIRECTORY tests/conformance/kernels/ DESTINATION ${conformance_folder}
+          COMPONENT conformance)
+  install(EXPORT conformance-targets NAMESPACE halyard:: DESTINATION ${package_folder}
+          COMPONENT conformance)
+endif()

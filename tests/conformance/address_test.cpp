@@ -33,7 +33,7 @@ TEST_P(Addresses, WithTouchesAreOrderedOnlyAgainstThoseBytes) {
   must(device_.submit(program));
   EXPECT_SAME(must(second.map()).bytes(), Words(100, 31));
   EXPECT_EQ(words_in(first), Words(100, 14));
-  EXPECT_EQ(program.counters().barriers, 1U);
+  EXPECT_EQ(program.counters().barriers, barriers_between(2));
 }
 
 TEST_P(Addresses, WithoutTouchesAreOrderedAgainstEverything) {
@@ -47,7 +47,7 @@ TEST_P(Addresses, WithoutTouchesAreOrderedAgainstEverything) {
   const Program program = must(device_.compile(graph));
   run(program);
   EXPECT_EQ(words_in(copy), Words(100, 14));
-  EXPECT_EQ(program.counters().barriers, 3U);
+  EXPECT_EQ(program.counters().barriers, barriers_between(4));
 }
 
 TEST_P(Addresses, WithoutTouchesAreOrderedAgainstBackgroundUploadsAndMapping) {

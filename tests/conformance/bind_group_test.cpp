@@ -16,11 +16,11 @@ TEST_P(BindGroups, ServeManyGraphsAndKeepTheirBuffersAlive) {
   graph.dispatch(add, {.bind_group = group});
   group = {};
   must(device_.submit(graph));
+  EXPECT_EQ(device_.counters().descriptor_sets, sets);
   const Program program = must(device_.compile(graph));
   graph.clear();
   run(program);
   EXPECT_EQ(words_in(state), (Words{156, 312, 468, 624}));
-  EXPECT_EQ(device_.counters().descriptor_sets, sets);
 }
 
 TEST_P(BindGroups, AreOrderedByWhatTheDispatchedKernelDoes) {
@@ -51,7 +51,7 @@ TEST_P(BindGroups, MayLeaveBindingsEmptyOrHaveNone) {
   EXPECT_EQ(words_in(target), Words{42});
 }
 
-TEST_P(BindGroups, MayOutnumberADescriptorPoolAndComeAndGo) {
+TEST_P(BindGroups, MayComeAndGoInThousands) {
   constexpr std::uint32_t kCount = 1500;
   const Kernel step = kernel("advance");
   const std::uint64_t stride = alignment();

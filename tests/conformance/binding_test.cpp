@@ -81,7 +81,7 @@ TEST_P(Bindings, OfOneDispatchMayOverlap) {
 }
 
 TEST_P(Bindings, MayBeManyBesideKernelsWithFew) {
-  if (limits().max_storage_bindings < 21) GTEST_SKIP() << "the device has too few storage bindings";
+  if (limits().max_storage_bindings < 21) GTEST_SKIP() << "max_storage_bindings is under 21";
   const Words words = random_words(24, 1);
   std::vector<Buffer> buffers;
   for (const std::uint32_t word : words) buffers.push_back(holding("input", Words{word}));
@@ -104,7 +104,7 @@ TEST_P(Bindings, MayBeManyBesideKernelsWithFew) {
   }
 }
 
-TEST_P(Bindings, MayOutnumberADescriptorPool) {
+TEST_P(Bindings, MayDifferInEachOfThousandsOfDispatches) {
   constexpr std::uint32_t kCount = 3000;
   const std::uint64_t step = alignment();
   const Buffer buffer = zeroed("cells", kCount * step);
@@ -197,7 +197,7 @@ TEST_P(Bindings, NarrowedApartShareALevel) {
   const Program program = must(device_.compile(graph));
   run(program);
   EXPECT_EQ(words_in(state), (Words{4, 22, 31, 13}));
-  EXPECT_EQ(program.counters().barriers, 1U);
+  EXPECT_EQ(program.counters().barriers, barriers_between(2));
   // Validation knows nothing of the promise, and may take the first two for a race.
   for (const std::string& error : take_validation_errors()) {
     EXPECT_TRUE(Mention("hazard").is_in(error)) << error;
@@ -216,7 +216,7 @@ TEST_P(Bindings, CannotBeNarrowedToBytesOutsideThem) {
 
 TEST_P(Bindings, ContainStrayAccessAsTightlyAsTheDeviceSays) {
   const Robustness robustness = device_.info().robustness;
-  if (robustness == Robustness::none) GTEST_SKIP() << "the device contains nothing";
+  if (robustness == Robustness::none) GTEST_SKIP() << "the device's robustness is none";
   const Kernel stray = kernel("stray");
   const Words ones(256, 1);
   const Buffer before = holding("before", ones);

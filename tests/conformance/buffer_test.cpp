@@ -62,7 +62,8 @@ TEST_P(Buffers, OfEveryIntentServeInEveryCommand) {
     const Buffer state = zeroed("state", 16, intent);
     Graph graph;
     graph.fill(state, 10);
-    graph.dispatch(kernel("add_terms"), {.indirect = counts, .bind = {terms, state}});
+    const Range indirect = device_.info().has(capability::indirect_dispatch) ? counts : Range{};
+    graph.dispatch(kernel("add_terms"), {.indirect = indirect, .bind = {terms, state}});
     graph.copy(state, terms);
     run(graph);
     EXPECT_EQ(words_in(terms), (Words{51, 52, 53, 54}));

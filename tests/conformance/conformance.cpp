@@ -2,33 +2,30 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <sstream>
 
 namespace halyard::test {
 namespace {
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets variables
-  return value ? value : "";
+bool in_ci() {
+  const char* value = std::getenv("CI");  // NOLINT(concurrency-mt-unsafe): nothing sets variables
+  return value != nullptr && *value != '\0';
 }
 
 bool is_absent(const std::string& name) {
   // Without validation, so that a missing layer counts as a broken device.
-  const auto device = open_device({.name = name});
-  return !device && (device.error().code == ErrorCode::not_found ||
-                     device.error().code == ErrorCode::unavailable);
+  const auto device = open_device({.name = name, .backends = subjects().backends});
+  return !device && means_absent(device.error());
 }
 
 }  // namespace
 
-std::vector<std::string> devices_under_test() {
-  std::vector<std::string> names;
-  std::istringstream list(environment("HALYARD_TEST_DEVICES"));
-  for (std::string name; std::getline(list, name, ',');) {
-    if (!name.empty()) names.push_back(name);
-  }
-  if (names.empty()) names.emplace_back("vulkan");
-  return names;
+Subjects& subjects() {
+  static Subjects all;
+  return all;
+}
+
+bool means_absent(const Error& error) {
+  return error.code == ErrorCode::not_found || error.code == ErrorCode::unavailable;
 }
 
 std::string device_suffix(const testing::TestParamInfo<std::string>& info) {
@@ -39,7 +36,7 @@ std::string device_suffix(const testing::TestParamInfo<std::string>& info) {
 
 void Conformance::SetUp() {
   auto device = open();
-  if (!device && environment("CI").empty() && is_absent(GetParam())) {
+  if (!device && !in_ci() && is_absent(GetParam())) {
     GTEST_SKIP() << device.error().message;
   }
   device_ = must(std::move(device));
@@ -57,13 +54,22 @@ void Conformance::TearDown() {
 }
 
 Result<Device> Conformance::open(DeviceDesc desc) {
-  desc.name = GetParam();
+  if (desc.name.empty()) desc.name = GetParam();
+  desc.backends.plugins = subjects().backends.plugins;
   return open_device(validated(std::move(desc)));
 }
 
 void Conformance::reopen(DeviceDesc desc) {
   close();
   device_ = must(open(std::move(desc)));
+}
+
+std::uint64_t Conformance::barriers_between(std::uint64_t levels) const {
+  const Buffer word = zeroed("word", 4);
+  Graph two_levels;
+  two_levels.fill(word, 1);
+  two_levels.fill(word, 2);
+  return must(device_.compile(two_levels)).counters().barriers == 0 ? 0 : levels - 1;
 }
 
 Result<> Conformance::verdict_on(const Graph& graph) const {

@@ -15,10 +15,21 @@
 #define SKIP_WITHOUT(name) \
   if (!device_.info().has(name)) GTEST_SKIP() << "the device lacks " << (name)
 
+#define SKIP_WITHOUT_SETS() \
+  if (limits().max_sets == 0) GTEST_SKIP() << "the device binds without sets: its max_sets is 0"
+
 namespace halyard::test {
 
-/// The names in HALYARD_TEST_DEVICES, which are separated by commas, or else "vulkan".
-std::vector<std::string> devices_under_test();
+/// What the suite runs on. The command line sets it before GoogleTest starts.
+struct Subjects {
+  std::vector<std::string> devices;
+  BackendsDesc backends;
+};
+Subjects& subjects();
+inline std::vector<std::string> devices_under_test() { return subjects().devices; }
+
+/// Whether an error from open_device says that there is no such device, rather than a broken one.
+bool means_absent(const Error& error);
 std::string device_suffix(const testing::TestParamInfo<std::string>& info);
 
 /// Opens the device with validation on. One that is absent skips the test, unless CI is set.
@@ -32,6 +43,10 @@ class Conformance : public DeviceTest, public testing::WithParamInterface<std::s
   Result<Device> open(DeviceDesc desc = {});
   /// The same, in place of the fixture's device.
   void reopen(DeviceDesc desc);
+
+  /// The barriers in a plan with that many levels: one between each two on a device that runs
+  /// levels, and none on one that follows dependencies or runs commands one by one.
+  std::uint64_t barriers_between(std::uint64_t levels) const;
 
   /// What `compile` says about the graph, having checked that `validate` and `submit` agree.
   Result<> verdict_on(const Graph& graph) const;

@@ -5,6 +5,15 @@ namespace {
 
 HALYARD_CONFORMANCE_SUITE(Counting);
 
+/// Gives what one submission of the graph adds to a counter. It uses the canonical layouts.
+auto counts_of(const Device& device, const Graph& graph) {
+  const Counters before = device.counters();
+  must(must(device.submit(graph)).wait());
+  return [before, after = device.counters()](std::uint64_t Counters::* counter) {
+    return after.*counter - before.*counter;
+  };
+}
+
 TEST_P(Counting, IndependentChainsShareTheirBarriersUnlessReorderIsOff) {
   constexpr std::uint32_t kChains = 8;
   constexpr std::uint32_t kLength = 5;
@@ -24,10 +33,11 @@ TEST_P(Counting, IndependentChainsShareTheirBarriersUnlessReorderIsOff) {
     EXPECT_EQ(device_.counters().barriers - before, program.counters().barriers);
     return program.counters().barriers;
   };
-  EXPECT_EQ(barriers(), kLength - 1);
+  const std::uint64_t expected = barriers_between(kLength);
+  EXPECT_EQ(barriers(), expected);
   reopen({.disable = {"reorder"}});
   // In the order written, the last of one chain still runs with the first of the next.
-  EXPECT_EQ(barriers(), kChains * (kLength - 1));
+  EXPECT_EQ(barriers(), kChains * expected);
 }
 
 TEST_P(Counting, ReadersOfTheSameBytesNeedNoBarrier) {
@@ -45,19 +55,20 @@ TEST_P(Counting, ReadersOfTheSameBytesNeedNoBarrier) {
 }
 
 TEST_P(Counting, NothingIsBoundOrPushedTwiceInARow) {
+  SKIP_WITHOUT_SETS();
   const Buffer state = zeroed("state", 16);
   Graph graph;
   for (const std::uint32_t salt : {1, 1, 1, 2, 2, 1}) advance(graph, state, salt);
-  const Counters counters = must(device_.compile(graph)).counters();
-  EXPECT_EQ(counters.barriers, 5U);
-  EXPECT_EQ(counters.pipeline_binds, 1U);
-  EXPECT_EQ(counters.set_binds, 1U);
-  EXPECT_EQ(counters.push_updates, 3U);
-  EXPECT_EQ(counters.descriptor_sets, 1U);
-  EXPECT_EQ(counters.descriptor_writes, 1U);
+  const auto count = counts_of(device_, graph);
+  EXPECT_EQ(count(&Counters::pipeline_binds), 1U);
+  EXPECT_EQ(count(&Counters::set_binds), 1U);
+  EXPECT_EQ(count(&Counters::push_updates), 3U);
+  EXPECT_EQ(count(&Counters::descriptor_sets), 1U);
+  EXPECT_EQ(count(&Counters::descriptor_writes), 1U);
 }
 
 TEST_P(Counting, EqualBindingsShareASet) {
+  SKIP_WITHOUT_SETS();
   const Buffer ping = zeroed("ping", 16);
   const Buffer pong = zeroed("pong", 16);
   Graph graph;
@@ -65,26 +76,24 @@ TEST_P(Counting, EqualBindingsShareASet) {
     combine(graph, ping, ping, pong, 0);
     combine(graph, pong, pong, ping, 0);
   }
-  const Counters counters = must(device_.compile(graph)).counters();
-  EXPECT_EQ(counters.descriptor_sets, 2U);
-  EXPECT_EQ(counters.set_binds, 10U);
-  EXPECT_EQ(counters.pipeline_binds, 1U);
+  const auto count = counts_of(device_, graph);
+  EXPECT_EQ(count(&Counters::descriptor_sets), 2U);
+  EXPECT_EQ(count(&Counters::set_binds), 10U);
+  EXPECT_EQ(count(&Counters::pipeline_binds), 1U);
 }
 
 TEST_P(Counting, OneLayoutServesUnlikeKernelsAndSetsSurviveAChangeOfKernel) {
+  SKIP_WITHOUT_SETS();
   const Buffer state = zeroed("state", 16);
   Graph graph;
   advance(graph, state, 1);
   graph.dispatch(kernel("advance_part"), {.bind = {state}, .push = bytes_of(Words{1, 2, 3})});
   graph.dispatch(kernel("add_terms"), {.bind = {holding("terms", Words{1, 2, 3, 4}), state}});
   combine(graph, state, state, state, 0);
-  const Program program = must(device_.compile(graph));
-  run(program);
+  const auto count = counts_of(device_, graph);
   EXPECT_EQ(words_in(state), (Words{32 * 6, 32 * 32, 32 * 33, 32 * 9}));
-  EXPECT_EQ(program.counters().pipeline_layouts, 1U);
-  EXPECT_EQ(program.counters().native_pipelines, 4U);
-  EXPECT_EQ(program.counters().pipeline_binds, 4U);
-  EXPECT_EQ(program.counters().set_binds, 3U);
+  EXPECT_EQ(count(&Counters::pipeline_binds), 4U);
+  EXPECT_EQ(count(&Counters::set_binds), 3U);
   EXPECT_EQ(device_.counters().pipeline_layouts, 1U);
   EXPECT_EQ(device_.counters().native_pipelines, 4U);
 }
@@ -105,7 +114,7 @@ TEST_P(Counting, AProgramDescribesOneSubmissionAndADeviceWhatWasRecorded) {
   for (const Buffer& buffer : {second, first, second}) run(program, {{slot, buffer}});
   const Counters after = device_.counters();
   EXPECT_EQ(program.counters().dispatches, 2U);
-  EXPECT_EQ(program.counters().barriers, 1U);
+  EXPECT_EQ(program.counters().barriers, barriers_between(2));
   EXPECT_EQ(program.counters().submissions, 6U);
   EXPECT_EQ(after.submissions, before.submissions + 3);
   EXPECT_EQ(after.dispatches, 2 * program.counters().recordings);

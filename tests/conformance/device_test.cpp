@@ -27,7 +27,7 @@ TEST_P(Devices, DescribeThemselves) {
   EXPECT_FALSE(info.has("time-travel"));
 }
 
-TEST_P(Devices, HaveAtLeastVulkansMinimumLimits) {
+TEST_P(Devices, HaveTheLimitsThatPortableCodeCountsOn) {
   EXPECT_GE(limits().max_buffer_size, 1U << 27);
   EXPECT_GE(limits().max_storage_range, 1U << 27);
   EXPECT_GE(limits().max_uniform_range, 16384U);
@@ -44,10 +44,9 @@ TEST_P(Devices, HaveAtLeastVulkansMinimumLimits) {
   EXPECT_LE(limits().min_subgroup_size, limits().max_subgroup_size);
 }
 
-TEST_P(Devices, AreListedBestFirstAndOpenByIndex) {
+TEST_P(Devices, AreListedAndOpenByIndex) {
   const DeviceInfo& info = device_.info();
-  const DeviceList list = must(list_devices());
-  EXPECT_TRUE(std::ranges::is_sorted(list.devices, {}, &DeviceInfo::kind));
+  const DeviceList list = must(list_devices(subjects().backends));
   const auto listed = std::ranges::find_if(list.devices, [&](const DeviceInfo& other) {
     return other.backend == info.backend && other.index == info.index;
   });
@@ -56,17 +55,16 @@ TEST_P(Devices, AreListedBestFirstAndOpenByIndex) {
   EXPECT_EQ(listed->capabilities, info.capabilities);
 
   const std::string name = info.backend + ":" + std::to_string(info.index);
-  EXPECT_EQ(must(open_device(validated({.name = name}))).info().name, info.name);
-  EXPECT_EQ(must(open_device()).info().name, list.devices.front().name);
+  EXPECT_EQ(must(open({.name = name})).info().name, info.name);
 }
 
 TEST_P(Devices, UnknownNamesAreRefused) {
   const std::string backend = device_.info().backend;
-  EXPECT_ERROR(open_device({.name = "abacus"}), not_found, "abacus", backend);
-  EXPECT_ERROR(open_device({.name = backend + ":99"}), not_found, backend, 99);
+  EXPECT_ERROR(open({.name = "abacus"}), not_found, "abacus", backend);
+  EXPECT_ERROR(open({.name = backend + ":99"}), not_found, backend, 99);
   EXPECT_ERROR(open({.disable = {"gravity"}}), invalid_argument, "gravity");
   for (const char* index : {":", ":first", ":-1", ":0x", ":4294967296"}) {
-    EXPECT_ERROR(open_device({.name = backend + index}), invalid_argument, backend + index);
+    EXPECT_ERROR(open({.name = backend + index}), invalid_argument, backend + index);
   }
 }
 
@@ -75,20 +73,36 @@ TEST_P(Devices, NeedSomeStagingAndProgramsSomeRecordings) {
   EXPECT_ERROR(device_.compile({}, {.max_recordings = 0}), invalid_argument, "max_recordings");
 }
 
-TEST_P(Devices, GoWithoutADisabledCapability) {
-  SKIP_WITHOUT(capability::buffer_address);
+TEST_P(Devices, WithoutBufferAddressesSaySo) {
   reopen({.disable = {std::string(capability::buffer_address)}});
   EXPECT_FALSE(device_.info().has(capability::buffer_address));
   EXPECT_ERROR(zeroed("weights", 16).address(), unsupported, "weights", capability::buffer_address);
-  EXPECT_ERROR(device_.create_kernel({.bundle = bundle_named("advance_at")}), unsupported,
-               "advance_at", capability::buffer_address);
+  // Native code takes a pointer like any other value, so its variant need not list the capability.
+  const auto made = device_.create_kernel({.bundle = bundle_named("advance_at")});
+  if (made) {
+    EXPECT_EQ(std::ranges::count(made->variant().capabilities, capability::buffer_address), 0);
+  } else {
+    EXPECT_ERROR(made, unsupported, "advance_at", capability::buffer_address);
+  }
+}
+
+TEST_P(Devices, WithoutIndirectDispatchSaySo) {
+  reopen({.disable = {std::string(capability::indirect_dispatch)}});
+  Graph graph;
+  graph.dispatch(kernel("idle"), {.label = "counted", .indirect = zeroed("counts", 12)});
+  EXPECT_ERROR(verdict_on(graph), unsupported, "counted", capability::indirect_dispatch);
+}
+
+TEST_P(Devices, NameANativeObjectThatTheyLack) {
+  EXPECT_ERROR(device_.native("abacus"), not_found, "abacus");
 }
 
 TEST_P(Devices, WorkWithEverythingOptionalDisabled) {
   std::vector<std::string> optional = device_.info().capabilities;
-  const std::size_t needed = std::erase(optional, capability::spirv_1_5);
+  const std::vector<std::string> needed = kernel("advance").variant().capabilities;
+  for (const std::string& name : needed) std::erase(optional, name);
   reopen({.disable = optional, .robust = false});
-  EXPECT_EQ(device_.info().capabilities.size(), needed);
+  EXPECT_EQ(device_.info().capabilities.size(), needed.size());
   EXPECT_EQ(device_.info().robustness, Robustness::none);
   const Buffer state = holding("state", Words{1, 2});
   Graph graph;
@@ -156,23 +170,27 @@ TEST_P(Fences, TimeOutWhileTheWorkGoesOn) {
   Words expected{0};
   Graph graph;
   Result<> waited;
+  bool runs_ahead = false;
   // The work doubles until a wait finds it unfinished, so no speed is assumed.
   for (std::uint32_t length = 0; waited && length < 4096;) {
     for (const std::uint32_t goal = 2 * length + 4; length < goal; ++length)
       advance(graph, state, 1);
     for (std::uint32_t i = 0; i < length; ++i) expected = advanced(expected, 1);
     const Fence fence = must(device_.submit(graph));
+    runs_ahead |= !must(fence.poll());
     waited = fence.wait(1ns);
     EXPECT_OK(fence.wait());
   }
-  EXPECT_ERROR(waited, timeout);
   EXPECT_EQ(words_in(state.slice(state.size() - 4)), expected);
+  if (!runs_ahead) GTEST_SKIP() << "the device finishes its work before submit returns";
+  EXPECT_ERROR(waited, timeout);
 }
 
-TEST_P(Devices, CanBeListedAgainAndAgainWithNoneOpen) {
+TEST_P(Devices, CanBeOpenedAgainAndAgainWithNoneOpen) {
   close();
-  for (int round = 0; round < 40; ++round)
-    ASSERT_FALSE(must(list_devices()).devices.empty()) << round;
+  for (int round = 0; round < 40; ++round) {
+    must(open_device({.name = GetParam(), .backends = subjects().backends}));
+  }
   reopen({});
 }
 

@@ -24,11 +24,9 @@ TEST_P(Kernels, DescribeThemselves) {
             "mine");
 }
 
-TEST_P(Kernels, NeedAComputeEntryPoint) {
+TEST_P(Kernels, NeedAnEntryPoint) {
   EXPECT_ERROR(device_.create_kernel({.bundle = bundle_named("advance"), .entry = "retreat"}),
                not_found, "retreat", "advance");
-  EXPECT_ERROR(device_.create_kernel({.bundle = bundle_named("corner")}), invalid_argument,
-               "corner", "compute");
 }
 
 TEST_P(Kernels, TakeConstantsByNameOrIdAndKeepTheOtherDefaults) {
@@ -113,12 +111,12 @@ TEST_P(Kernels, RunWithEachSubgroupSizeThatTheyRequire) {
 }
 
 TEST_P(Kernels, RefuseASubgroupSizeThatTheDeviceLacks) {
-  SKIP_WITHOUT(capability::subgroup_size_control);
   const auto create = [&](std::uint32_t size) {
     return device_.create_kernel({.bundle = bundle_named("advance"), .subgroup_size = size});
   };
   const std::uint32_t most = limits().max_subgroup_size;
-  EXPECT_ERROR(create(2 * most), limit_exceeded, "advance", "subgroup", 2 * most, most);
+  const std::uint32_t beyond = std::bit_ceil(most + 1);
+  EXPECT_ERROR(create(beyond), limit_exceeded, "advance", "subgroup", beyond, most);
   EXPECT_ERROR(create(12), invalid_argument, "advance", "subgroup", 12);
 }
 
@@ -191,6 +189,7 @@ TEST_P(Dispatches, MayHaveGroupsUpToTheLimitAndNoMore) {
 }
 
 TEST_P(Dispatches, ReadIndirectCountsAtEachSubmission) {
+  SKIP_WITHOUT(capability::indirect_dispatch);
   const Buffer counts = zeroed("counts", 16);
   const Buffer report = zeroed("report", 16);
   Graph graph;
@@ -206,6 +205,7 @@ TEST_P(Dispatches, ReadIndirectCountsAtEachSubmission) {
 }
 
 TEST_P(Dispatches, TakeIndirectCountsFromAKernelASlotOrData) {
+  SKIP_WITHOUT(capability::indirect_dispatch);
   const Kernel count = kernel("count_invocations");
   const Buffer report = zeroed("report", 16);
   Graph graph;
@@ -222,6 +222,7 @@ TEST_P(Dispatches, TakeIndirectCountsFromAKernelASlotOrData) {
 }
 
 TEST_P(Dispatches, RefuseIndirectCountsThatAreMisalignedOrShort) {
+  SKIP_WITHOUT(capability::indirect_dispatch);
   const Kernel idle = kernel("idle");
   const Buffer counts = zeroed("counts", 32);
   Graph graph;

@@ -18,10 +18,10 @@ Result<Kernel> sized(const Device& device, std::vector<Constant> constants) {
 TEST_P(SpecialisedArrays, MayFillWorkgroupMemoryAndNoMore) {
   const std::uint32_t limit = limits().max_workgroup_memory;
   const std::uint32_t half = limit / 8;
-  EXPECT_ERROR(sized(device_, {{"rows", 512}, {"columns", 512}}), limit_exceeded, "rows", "columns",
-               (512 * 512 + 4) * 4, limit);
-  EXPECT_ERROR(sized(device_, {{"width", 512}, {"height", 512}}), limit_exceeded, "width", "height",
-               (512 * 512 + 4) * 4, limit);
+  EXPECT_ERROR(sized(device_, {{"rows", 4096}, {"columns", 4096}}), limit_exceeded, "rows",
+               "columns", (4096 * 4096 + 4) * 4, limit);
+  EXPECT_ERROR(sized(device_, {{"width", 4096}, {"height", 4096}}), limit_exceeded, "width",
+               "height", (4096 * 4096 + 4) * 4, limit);
   EXPECT_ERROR(sized(device_, {{"rows", 65536}, {"columns", 65536}}), limit_exceeded, limit);
   EXPECT_ERROR(sized(device_, {{"rows", half / 2}, {"width", half / 2 + 1}}), limit_exceeded,
                limit + 8);

@@ -1,18 +1,11 @@
-# The kernels become string literals, so that a test program runs wherever it is copied.
-file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
-set(table "")
-foreach(path IN LISTS kernel_files)
-  cmake_path(GET path FILENAME name)
-  file(READ ${path} contents)
-  string(APPEND table "{\"${name}\", R\"kernel(${contents})kernel\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT kernel_files.inc CONTENT "@table@" @ONLY)
-
 add_library(halyard_test_support STATIC
-  catalogue.cpp device_test.cpp expect.cpp interpret.cpp random_script.cpp reference.cpp trial.cpp)
-target_include_directories(halyard_test_support
-  PUBLIC ${PROJECT_SOURCE_DIR}/tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  catalogue.cpp device_test.cpp expect.cpp interpret.cpp random_script.cpp reference.cpp trial.cpp
+  ../conformance/conformance.cpp)
+target_include_directories(halyard_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(halyard_test_support
-  PUBLIC halyard::halyard GTest::gtest PRIVATE halyard_options halyard::compiler)
+  PUBLIC halyard::halyard GTest::gtest PRIVATE halyard_bundle halyard::compiler)
 target_compile_options(halyard_test_support PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+
+# The shaders become string literals, so that a test program runs wherever it is copied.
+file(GLOB shaders CONFIGURE_DEPENDS kernels/* ../conformance/kernels/*.comp)
+halyard_embed_text(halyard_test_support kernel_files ${shaders})

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <string>
 
+#include "bundle/write.hpp"
 #include "halyard/compiler.hpp"
 #include "support/expect.hpp"
 
@@ -19,7 +20,15 @@ constexpr File kFiles[] = {
 #include "kernel_files.inc"
 };
 
+Bundle& given_kernels() {
+  static Bundle all;
+  return all;
+}
+
 Bundle pack_named(std::string_view name) {
+  if (const Bundle& all = given_kernels()) {
+    return must(Bundle::from_bytes(bundle::write({must(all.find(name)), 1})));
+  }
   compiler::PackDesc desc;
   for (const File& file : kFiles) {
     const std::filesystem::path path = file.name;
@@ -29,6 +38,8 @@ Bundle pack_named(std::string_view name) {
 }
 
 }  // namespace
+
+void take_kernels_from(Bundle all) { given_kernels() = std::move(all); }
 
 Bundle bundle_named(std::string_view name) {
   static std::mutex mutex;

@@ -8,9 +8,12 @@
 
 namespace halyard::test {
 
-/// The bundle made from the files in kernels/ with that name. They are embedded in the program, and
-/// packed on first use. Tests get kernels no other way, so another backend's payloads go in here.
+/// A bundle of the one kernel of that name. Tests get kernels no other way. It is packed on first
+/// use from its shader in kernels/ or ../conformance/kernels/, which is embedded in the program.
 Bundle bundle_named(std::string_view name);
+
+/// Has bundle_named take its kernels from `all` instead. Call it before any test runs.
+void take_kernels_from(Bundle all);
 
 /// The group size of the kernels that work word by word.
 inline constexpr std::uint32_t kGroupSize = 64;

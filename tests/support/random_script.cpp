@@ -37,6 +37,7 @@ class Author {
     while (script_.steps.size() < desc_.steps) {
       const std::uint32_t actions = !desc_.dispatches ? 2 : desc_.addresses ? 8 : 7;
       const auto action = static_cast<Action>(dice_.below(actions));
+      if (action == Action::advance_indirectly && !desc_.indirect) continue;
       // Most proposals that read are refused, so without insisting nearly all steps would be fills.
       for (int attempt = 0; attempt < 20; ++attempt) {
         if (const Script::Step step = propose(action); is_valid(step)) {

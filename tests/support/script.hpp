@@ -66,6 +66,7 @@ struct ScriptDesc {
   std::uint32_t steps = 40;
   std::uint32_t alignment = 16;  ///< Of bindings.
   bool dispatches = true;
+  bool indirect = true;
   bool addresses = false;
 };
 

@@ -35,6 +35,7 @@ struct Trial::Piece {
   std::vector<Home> homes;
   std::vector<Range> ranges;
   std::vector<Slot> slots;
+  std::map<std::size_t, Mirrored> visitors;  ///< Buffers made for one slot, by its memory.
 
   Graph graph;
   Program program;
@@ -51,15 +52,20 @@ void Trial::start(std::uint32_t seed) {
   dice_ = Dice(seed);
   pieces_.clear();
   pool_.clear();
+  keepsakes_.clear();
   for (std::uint32_t i = 0; i < kPoolBuffers; ++i) {
-    Octets contents = random_octets(dice_.below(kPoolBufferSize), dice_.word());
-    Buffer buffer = must(device_.create_buffer({.label = "pool " + std::to_string(i),
-                                                .size = kPoolBufferSize,
-                                                .data = bytes_of(contents),
-                                                .intent = static_cast<Intent>(dice_.below(3))}));
-    contents.resize(kPoolBufferSize);
-    pool_.push_back({std::move(buffer), std::move(contents)});
+    pool_.push_back(make_buffer("pool " + std::to_string(i), kPoolBufferSize));
   }
+}
+
+Trial::Mirrored Trial::make_buffer(std::string_view label, std::uint32_t size) {
+  Octets contents = random_octets(dice_.below(size), dice_.word());
+  Buffer buffer = must(device_.create_buffer({.label = label,
+                                              .size = size,
+                                              .data = bytes_of(contents),
+                                              .intent = static_cast<Intent>(dice_.below(3))}));
+  contents.resize(size);
+  return {std::move(buffer), std::move(contents)};
 }
 
 /// A part of the pool that none of the piece's other memories is in.
@@ -84,6 +90,7 @@ Trial::Piece& Trial::add_piece(bool dispatches, std::uint32_t steps) {
       random_script(dice_, {.steps = steps,
                             .alignment = alignment_,
                             .dispatches = dispatches,
+                            .indirect = device_.info().has(capability::indirect_dispatch),
                             .addresses = device_.info().has(capability::buffer_address)});
   for (const auto& [role, size, contents] : piece.script.memories) {
     const std::string label = "memory " + std::to_string(piece.ranges.size());
@@ -139,6 +146,28 @@ void Trial::record(Piece& piece, const Script::Step& step) {
   piece.graph.dispatch(kernel, desc);
 }
 
+void Trial::move_slot(Piece& piece, std::size_t memory) {
+  // A visitor is dropped while its work may be running, so its contents are checked in a copy.
+  if (auto leaving = piece.visitors.extract(memory)) {
+    Mirrored& visitor = leaving.mapped();
+    const Buffer copy = must(device_.create_buffer(
+        {.label = "a visitor's copy", .size = visitor.buffer.size(), .uninitialized = true}));
+    Graph graph;
+    graph.copy(visitor.buffer, copy);
+    must(device_.submit(graph));
+    keepsakes_.push_back({copy, std::move(visitor.expected)});
+  }
+  const std::uint32_t size = piece.script.memories[memory].size;
+  Home& home = piece.homes[memory];
+  home = {};
+  if (dice_.one_in(2)) {
+    home = pick_home(piece, size);
+  } else {
+    home.offset = dice_.below(3) * alignment_;
+    home.in = &(piece.visitors[memory] = make_buffer("a visitor", home.offset + size));
+  }
+}
+
 std::vector<SlotBinding> Trial::rehearse(Piece& piece) {
   const bool move_slots = dice_.one_in(2);
   std::vector<SlotBinding> slots;
@@ -146,10 +175,7 @@ std::vector<SlotBinding> Trial::rehearse(Piece& piece) {
   for (std::size_t i = 0; i < piece.homes.size(); ++i) {
     Home& home = piece.homes[i];
     if (const Slot& slot = piece.slots[i]) {
-      if (move_slots) {
-        home = {};
-        home = pick_home(piece, piece.script.memories[i].size);
-      }
+      if (move_slots) move_slot(piece, i);
       slots.push_back({slot, home.in->buffer.slice(home.offset, slot.size())});
     }
     memories.push_back(home.in ? home.in->expected.data() + home.offset : nullptr);
@@ -206,10 +232,15 @@ void Trial::do_something() {
 }
 
 void Trial::check() const {
-  for (const auto& [buffer, expected] : pool_) {
-    Octets actual(expected.size());
-    must(device_.read(buffer, writable_bytes_of(actual)));
-    EXPECT_SAME(actual, expected) << buffer.label();
+  const auto check_one = [&](const Mirrored& mirrored) {
+    Octets actual(mirrored.expected.size());
+    must(device_.read(mirrored.buffer, writable_bytes_of(actual)));
+    EXPECT_SAME(actual, mirrored.expected) << mirrored.buffer.label();
+  };
+  std::ranges::for_each(pool_, check_one);
+  std::ranges::for_each(keepsakes_, check_one);
+  for (const auto& piece : pieces_) {
+    for (const auto& [memory, visitor] : piece->visitors) check_one(visitor);
   }
 }
 

@@ -28,7 +28,8 @@ class Trial {
 
   /// Pieces take their fixed buffers and slots from one pool, so they depend on each other.
   Piece& add_piece(bool dispatches, std::uint32_t steps);
-  /// Both move the slots to other ranges half of the time.
+  /// Both move the slots half of the time: to other ranges of the pool, or to new buffers that are
+  /// dropped at the next move.
   void replay(Piece& piece, Queue queue = Queue::main);
   void submit_once(Piece& piece, Queue queue = Queue::main);
   void upload_something(Queue queue);
@@ -49,7 +50,9 @@ class Trial {
     std::uint32_t offset = 0;
   };
 
+  Mirrored make_buffer(std::string_view label, std::uint32_t size);
   Home pick_home(const Piece& piece, std::uint32_t size);
+  void move_slot(Piece& piece, std::size_t memory);
   void record(Piece& piece, const Script::Step& step);
   /// Chooses the slots' ranges, and applies the piece to the host copies.
   std::vector<SlotBinding> rehearse(Piece& piece);
@@ -59,6 +62,7 @@ class Trial {
   Dice dice_{0};
   std::uint32_t alignment_;
   std::deque<Mirrored> pool_;
+  std::vector<Mirrored> keepsakes_;  ///< Copies of the buffers that have been dropped.
   std::vector<std::unique_ptr<Piece>> pieces_;
   std::map<std::string_view, Kernel> kernels_;
 };

@@ -7,8 +7,8 @@
 #include <span>
 
 #include "conformance/conformance.hpp"
-#include "conformance/dot_reference.hpp"
 #include "support/wgsl.hpp"
+#include "vulkan/dot_reference.hpp"
 
 namespace halyard::test {
 namespace {
@@ -155,8 +155,7 @@ class PackedArithmetic : public Conformance {
                 six_dots<Component, kCount, Sum>);
   }
 };
-INSTANTIATE_TEST_SUITE_P(, PackedArithmetic, testing::ValuesIn(devices_under_test()),
-                         device_suffix);
+INSTANTIATE_TEST_SUITE_P(, PackedArithmetic, testing::Values("vulkan"), device_suffix);
 
 TEST_P(PackedArithmetic, TheChoiceSaysWhyTheDotProductIsNotNative) {
   SKIP_WITHOUT(capability::packed_dot);
