@@ -34,14 +34,6 @@ set(shaders
   shaders/step.wgsl
   shaders/stream.comp
   shaders/stream.wgsl)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
-set(embedded_shaders "")
-foreach(shader IN LISTS shaders)
-  cmake_path(GET shader FILENAME name)
-  file(READ ${shader} text)
-  string(APPEND embedded_shaders "    {\"${name}\", R\"shader(${text})shader\"},\n")
-endforeach()
-configure_file(embedded_shaders.hpp.in embedded_shaders.hpp @ONLY)
 
 add_executable(halyard_bench EXCLUDE_FROM_ALL
   bench.cpp
@@ -68,7 +60,8 @@ add_executable(halyard_bench EXCLUDE_FROM_ALL
   workloads/step_chain.cpp
   workloads/upload.cpp)
 set_target_properties(halyard_bench PROPERTIES OUTPUT_NAME halyard-bench)
-target_include_directories(halyard_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(halyard_bench PRIVATE .)
+halyard_embed_text(halyard_bench shaders ${shaders})
 target_link_libraries(halyard_bench PRIVATE
   halyard_options halyard::halyard halyard::compiler halyard_wgpu
   CLI11::CLI11 fmt::fmt Threads::Threads Vulkan::Headers ${CMAKE_DL_LIBS})

@@ -3,11 +3,22 @@
 #include <algorithm>
 #include <string>
 
-#include "embedded_shaders.hpp"
 #include "halyard/compiler.hpp"
 #include "must.hpp"
 
 namespace halyard::bench {
+namespace {
+
+struct EmbeddedShader {
+  std::string_view file;
+  std::string_view text;
+};
+
+constexpr EmbeddedShader kEmbeddedShaders[] = {
+#include "shaders.inc"
+};
+
+}  // namespace
 
 std::string_view embedded_text(std::string_view file) {
   const auto* found = std::ranges::find(kEmbeddedShaders, file, &EmbeddedShader::file);
