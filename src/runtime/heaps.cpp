@@ -10,7 +10,7 @@ namespace {
 
 /// Up to this size a heap grows by doubling and is always kept. Past it, that would waste too much.
 constexpr std::uint64_t kLarge = std::uint64_t{64} << 20;
-constexpr std::uint32_t kPatience = 256;
+constexpr std::uint32_t kHeapPatience = 256;
 
 }  // namespace
 
@@ -21,7 +21,7 @@ Result<> Heaps::provide(std::span<const std::uint64_t> sizes,
     auto& [memory, underused] = heaps_[index];
     const std::uint64_t needed = index < sizes.size() ? sizes[index] : 0;
     underused = memory.size > kLarge && needed < memory.size / 2 ? underused + 1 : 0;
-    if (memory.size < needed || underused > kPatience) memory = {};
+    if (memory.size < needed || underused > kHeapPatience) memory = {};
     if (needed == 0) continue;
 
     if (!memory.buffer) {

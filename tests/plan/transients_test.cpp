@@ -7,7 +7,6 @@
 namespace halyard::plan {
 namespace {
 
-constexpr std::uint8_t kStorage = HALYARD_USAGE_STORAGE;
 constexpr Options kRoomy{.heaps = {.alignment = 16, .max_size = 1 << 20}};
 
 struct Life {
@@ -63,8 +62,8 @@ TEST(Transients, AChainNeedsTwo) {
   Work work;
   work.resources.assign(31, {.size = 256, .transient = true});
   for (std::uint32_t step = 0; step < 30; ++step) {
-    add_dispatch(work, {{step, kStorage, Access::read, 0, 256},
-                        {step + 1, kStorage, Access::write, 0, 256}});
+    add_dispatch(work, {{step, HALYARD_USAGE_STORAGE, Access::read, 0, 256},
+                        {step + 1, HALYARD_USAGE_STORAGE, Access::write, 0, 256}});
   }
   EXPECT_EQ(Planned(work, kRoomy).plan.heap_sizes, std::vector<std::uint64_t>{512});
 }
@@ -73,9 +72,9 @@ TEST(Transients, AreFilledWhenTheyAreNeededNotAllAtTheStart) {
   Work work{.resources = {{.size = 16}}};
   for (std::uint32_t layer = 1; layer <= 50; ++layer) {
     work.resources.push_back({.size = 1024, .transient = true});
-    add_dispatch(work, {{layer, kStorage, Access::write, 0, 1024}});
-    add_dispatch(
-        work, {{layer, kStorage, Access::read, 0, 1024}, {0, kStorage, Access::read_write, 0, 16}});
+    add_dispatch(work, {{layer, HALYARD_USAGE_STORAGE, Access::write, 0, 1024}});
+    add_dispatch(work, {{layer, HALYARD_USAGE_STORAGE, Access::read, 0, 1024},
+                        {0, HALYARD_USAGE_STORAGE, Access::read_write, 0, 16}});
   }
   const Planned planned(work, kRoomy);
   EXPECT_EQ(planned.plan.heap_sizes, std::vector<std::uint64_t>{2048});
@@ -88,15 +87,17 @@ TEST(Transients, NeighbouringHolesMerge) {
   work.resources.push_back({.size = 192, .transient = true});
   work.resources.push_back({.size = 16});
   for (std::uint32_t part = 0; part < 3; ++part) {
-    add_dispatch(work, {{part, kStorage, Access::read, 0, 64}, {4, kStorage, Access::read, 0, 16}});
+    add_dispatch(work, {{part, HALYARD_USAGE_STORAGE, Access::read, 0, 64},
+                        {4, HALYARD_USAGE_STORAGE, Access::read, 0, 16}});
   }
-  add_dispatch(work, {{3, kStorage, Access::write, 0, 192}, {4, kStorage, Access::write, 0, 16}});
+  add_dispatch(work, {{3, HALYARD_USAGE_STORAGE, Access::write, 0, 192},
+                      {4, HALYARD_USAGE_STORAGE, Access::write, 0, 16}});
   EXPECT_EQ(Planned(work, kRoomy).plan.heap_sizes, std::vector<std::uint64_t>{192});
 }
 
 TEST(Transients, ThatNoCommandUsesTakeNoMemory) {
   Work work{.resources = {{.size = 16}, {.size = 64, .transient = true}}};
-  add_dispatch(work, {{0, kStorage, Access::write, 0, 16}});
+  add_dispatch(work, {{0, HALYARD_USAGE_STORAGE, Access::write, 0, 16}});
   EXPECT_TRUE(Planned(work).plan.heap_sizes.empty());
 }
 

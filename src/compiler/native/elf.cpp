@@ -93,7 +93,7 @@ std::vector<std::uint32_t> parameter_sizes(ElfFile& file, const std::string& ker
     std::uint8_t form, kind;
     std::uint16_t size;  ///< Of what follows, if the form is kSized.
   };
-  struct Parameter {
+  struct ParameterAttribute {
     std::uint32_t index;
     std::uint16_t ordinal, offset;
     std::uint32_t size_and_flags;
@@ -111,7 +111,7 @@ std::vector<std::uint32_t> parameter_sizes(ElfFile& file, const std::string& ker
     at += sizeof attribute;
     if (attribute.form != kSized) continue;
     if (attribute.kind == kParameter || attribute.kind == kLargeParameter) {
-      const auto parameter = file.read<Parameter>(attributes, at);
+      const auto parameter = file.read<ParameterAttribute>(attributes, at);
       if (parameter.ordinal >= sizes.size()) sizes.resize(parameter.ordinal + 1);
       sizes[parameter.ordinal] = attribute.kind == kParameter ? parameter.size_and_flags >> 18
                                                               : parameter.size_and_flags & 0xFFFF;

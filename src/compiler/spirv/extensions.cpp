@@ -11,7 +11,7 @@
 namespace halyard::compiler::spirv {
 namespace {
 
-struct Row {
+struct ExtensionRow {
   std::string_view extension;
   std::string_view capability{};
 };
@@ -22,7 +22,7 @@ constexpr std::string_view kOldAddresses = "SPV_EXT_physical_storage_buffer";
 /// Only non-semantic instructions may use it.
 constexpr std::string_view kForwardReferences = "SPV_KHR_relaxed_extended_instruction";
 
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kExtensionRows = std::to_array<ExtensionRow>({
     {"SPV_EXT_descriptor_indexing"},
     {"SPV_EXT_shader_viewport_index_layer"},
     {"SPV_KHR_16bit_storage"},
@@ -81,9 +81,9 @@ Result<Binary> shed_extensions(Binary binary) {
 }
 
 std::string capability_for(std::string_view extension) {
-  const auto* row = std::ranges::find(kRows, extension, &Row::extension);
-  return row == kRows.end() ? fmt::format("spirv-extension-{}", extension)
-                            : std::string(row->capability);
+  const auto* row = std::ranges::find(kExtensionRows, extension, &ExtensionRow::extension);
+  return row == kExtensionRows.end() ? fmt::format("spirv-extension-{}", extension)
+                                     : std::string(row->capability);
 }
 
 }  // namespace halyard::compiler::spirv

@@ -16,7 +16,7 @@ constexpr std::array kCapabilities{spv::Capability::DotProduct, spv::Capability:
                                    spv::Capability::DotProductInput4x8Bit,
                                    spv::Capability::DotProductInput4x8BitPacked};
 
-struct Form {
+struct DotForm {
   spv::Op op;
   bool first_is_signed;  ///< And so is the sum.
   bool second_is_signed;
@@ -24,7 +24,7 @@ struct Form {
 };
 
 // clang-format off
-constexpr auto kForms = std::to_array<Form>({
+constexpr auto kForms = std::to_array<DotForm>({
     {OpSDot,        true,  true,  false},
     {OpUDot,        false, false, false},
     {OpSUDot,       true,  false, false},
@@ -34,8 +34,8 @@ constexpr auto kForms = std::to_array<Form>({
 });
 // clang-format on
 
-const Form* form_of(const Instruction& instruction) {
-  const auto* form = std::ranges::find(kForms, instruction.op, &Form::op);
+const DotForm* form_of(const Instruction& instruction) {
+  const auto* form = std::ranges::find(kForms, instruction.op, &DotForm::op);
   return form == kForms.end() ? nullptr : form;
 }
 
@@ -61,7 +61,8 @@ std::vector<Id> components_of(Editor& editor, Id operand, bool is_signed, std::u
 }
 
 /// The low bits of the exact sum, as many as the result has.
-Id write_sum(Editor& editor, const Instruction& dot, const Form& form, const IntegerType& result) {
+Id write_sum(Editor& editor, const Instruction& dot, const DotForm& form,
+             const IntegerType& result) {
   // Four products of bytes always fit in 32 bits, whatever the width of the result.
   const bool converts =
       integer_type_of(editor.module(), dot.ids[0]).count == 1 && result.width != 32;
@@ -100,7 +101,7 @@ void add_saturating_signed(Editor& editor, const IntegerType& result, Id a, Id b
   editor.emit(OpSelect, type, {wrapped, editor.emit(OpBitwiseXor, type, {sign, highest}), sum});
 }
 
-void write_out(Editor& editor, const Instruction& dot, const Form& form) {
+void write_out(Editor& editor, const Instruction& dot, const DotForm& form) {
   const IntegerType result = integer_type(editor.module(), dot.type);
   editor.replace(dot);
   const Id sum = write_sum(editor, dot, form, result);
@@ -141,7 +142,7 @@ bool write_out_wide_saturating_dots(Editor& editor) {
   const Module& module = editor.module();
   bool found = false;
   for (const Instruction& instruction : module.instructions()) {
-    const Form* form = form_of(instruction);
+    const DotForm* form = form_of(instruction);
     if (form && form->accumulates && integer_type(module, instruction.type).width == 64 &&
         integer_type_of(module, instruction.ids[0]).width != 0) {
       write_out(editor, instruction, *form);
@@ -153,7 +154,7 @@ bool write_out_wide_saturating_dots(Editor& editor) {
 
 bool make_dots_portable(Editor& editor) {
   for (const Instruction& instruction : editor.module().instructions()) {
-    const Form* form = form_of(instruction);
+    const DotForm* form = form_of(instruction);
     if (!form) continue;
     if (integer_type_of(editor.module(), instruction.ids[0]).width == 0) return false;
     write_out(editor, instruction, *form);
