@@ -1,14 +1,12 @@
 """Runs the linters over the checkout, or over the named files. Any warning is a failure."""
 
 import argparse
-import os
 import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from tidy import ROOT, tidy
 
 
 def project_files() -> list[Path]:
@@ -28,36 +26,18 @@ def run(command: list[str | Path], files: list[Path]) -> bool:
     return done.returncode == 0
 
 
-def tidy(tools: Path, build: Path, files: list[Path]) -> bool:
-    # Clang has to read the headers of the g++ that the build uses, not the system's.
-    environment = Path(os.environ["HALYARD_ENV"])
-    triple = "x86_64-conda-linux-gnu"
-    flags = [
-        f"--target={triple}",
-        f"--gcc-toolchain={environment}",
-        f"--sysroot={environment / triple / 'sysroot'}",
-        f"-isystem{environment / 'include'}",
-        "-Wno-unknown-warning-option",
-    ]
-    command: list[str | Path] = [tools / "clang-tidy", "--quiet", "-p", build]
-    command += [f"--extra-arg={flag}" for flag in flags]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda file: run(command, [file]), files))
-    return all(results)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tools", type=Path, required=True, help="the folder with the linters")
-    parser.add_argument("--build", type=Path, required=True, help="a configured build folder")
+    parser.add_argument("--build", type=Path, action="append", default=[], help="a build folder")
     parser.add_argument("--fix", action="store_true", help="only format, in place")
     parser.add_argument("files", type=Path, nargs="*")
     arguments = parser.parse_args()
     tools: Path = arguments.tools
 
     files = [file.resolve() for file in arguments.files] or project_files()
-    cpp = [file for file in files if file.suffix in {".cpp", ".hpp", ".c", ".h"}]
-    units = [file for file in cpp if file.suffix == ".cpp"]
+    cpp = [file for file in files if file.suffix in {".cpp", ".hpp", ".c", ".h", ".cu", ".cuh"}]
+    units = [file for file in cpp if file.suffix in {".cpp", ".c"}]
     python = [file for file in files if file.suffix == ".py"]
     typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
 
@@ -70,7 +50,7 @@ def main() -> int:
         "ruff format": lambda: run([tools / "ruff", "format", "--check"], python),
         "ruff check": lambda: run([tools / "ruff", "check"], python),
         "mypy": lambda: run([tools / "mypy", "--python-executable", sys.executable], typed),
-        "clang-tidy": lambda: tidy(tools, arguments.build, units),
+        "clang-tidy": lambda: tidy(tools / "clang-tidy", arguments.build, units),
     }
     failed = False
     for name, check in checks.items():
