@@ -52,14 +52,24 @@ class Board {
     return as_of(notice, slices_[slice].left.load(std::memory_order_relaxed)).any();
   }
 
+  /// Takes a quarter of what is left: long ranges at first, and short ones to even out the end.
   std::optional<Groups> claim(Notice notice, std::uint32_t slice, End end) {
     std::atomic<Left>& shared = slices_[slice].left;
     for (Left seen = shared.load(std::memory_order_relaxed);;) {
       Left left = as_of(notice, seen);
       if (!left.any()) return std::nullopt;
-      const std::uint32_t part = end == End::front ? left.front++ : --left.back;
+      const Left before = left;
+      const auto taken = static_cast<std::uint16_t>((left.back - left.front + 3) / 4);
+      if (end == End::front) {
+        left.front += taken;
+      } else {
+        left.back -= taken;
+      }
       if (shared.compare_exchange_weak(seen, left, std::memory_order_relaxed)) {
-        return groups_.piece(slice, notice.width).piece(part, notice.parts);
+        const Groups whole = groups_.piece(slice, notice.width);
+        const std::uint32_t part = end == End::front ? before.front : left.back;
+        return Groups{whole.piece(part, notice.parts).first,
+                      whole.piece(part + taken - 1, notice.parts).end};
       }
     }
   }

@@ -9,13 +9,14 @@
 /// When sharing a task pays, and how its cost is learnt. Times are in nanoseconds.
 namespace halyard::cpu {
 
-/// Handing out a task's groups and gathering them costs about this much for each worker, most of it
-/// in moving cache lines.
-inline constexpr float kWorkerNs = 200;
+/// Less work than this is done sooner than it could be handed to another core and gathered again.
+inline constexpr float kHandOverNs = 800;
+/// What each further worker adds to that, by moving cache lines.
+inline constexpr float kWorkerNs = 50;
 /// The least work that is worth a claim of its own, or a thief's cold cache.
 inline constexpr float kPartNs = 8'000;
 inline constexpr std::uint32_t kMaxParts = 255;
-inline constexpr std::uint64_t kRunsBetweenTimings = 64;
+inline constexpr std::uint64_t kRunsBetweenTimings = 256;
 
 /// A slice of the groups for each of `width` workers, each in `parts` that others can steal.
 struct Split {
@@ -25,15 +26,31 @@ struct Split {
   bool is_whole() const { return width == 1 && parts == 1; }
 };
 
+/// As last timed.
+inline float cost_of(const Task& task) {
+  return static_cast<float>(static_cast<std::int64_t>(task.groups)) * task.group_ns;
+}
+
 /// The quick test that nearly all steps of a fine-grained chain stop at.
-inline bool is_tiny(std::uint64_t groups, float group_ns) {
-  return groups <= 1 ||
-         static_cast<float>(static_cast<std::int64_t>(groups)) * group_ns < 4 * kWorkerNs;
+inline bool is_known_to_run_whole(const Task& task, std::uint64_t run) {
+  return run <= task.trusted_until && (task.groups == 1 || cost_of(task) < kHandOverNs);
+}
+
+/// What a task and its followers take, if they are few and have all been timed, or else infinity.
+inline float cost_of_short_chain(const Task* task) {
+  float total = 0;
+  for (int steps = 0; task != nullptr; task = task->follower) {
+    const bool known = task->counts == nullptr && (task->groups == 0 || task->trusted_until > 0);
+    if (!known || ++steps > 8) return INFINITY;
+    total += cost_of(*task);
+  }
+  return total;
 }
 
 /// Work of an unknown cost, zero, is taken to be long.
 inline Split split_of(std::uint64_t groups, float group_ns, std::uint32_t team_size) {
   const float total = group_ns > 0 ? static_cast<float>(groups) * group_ns : INFINITY;
+  if (total < kHandOverNs) return {};
   const auto count = [](float wanted, std::uint64_t most) {
     return static_cast<std::uint32_t>(std::max(1.0F, std::min(wanted, static_cast<float>(most))));
   };
@@ -50,7 +67,9 @@ inline void learn(Task& task, std::uint64_t run, std::uint64_t groups, std::int6
   const float group_ns =
       static_cast<float>(std::max<std::int64_t>(took_ns, 1)) / static_cast<float>(groups);
   const auto agrees = [&](float other) { return group_ns < 2 * other && other < 2 * group_ns; };
-  task.trusted_until = run + (agrees(task.group_ns) ? kRunsBetweenTimings : 0);
+  // The shortest timings are mostly the clock's own noise.
+  const bool tiny = static_cast<float>(task.groups) * group_ns < kHandOverNs / 4;
+  task.trusted_until = run + (tiny || agrees(task.group_ns) ? kRunsBetweenTimings : 0);
   task.group_ns = group_ns;
   // Many workers read this, so it is seldom written.
   if (!agrees(task.kernel_group_ns->load(std::memory_order_relaxed))) {

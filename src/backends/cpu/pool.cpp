@@ -81,9 +81,7 @@ void Pool::submit(const HalyardSubmitDesc& desc) {
   Task* first = queue.submit(desc);
   if (first == nullptr) return;
   // The caller is likely to wait at once, and run it. Any worker that is awake steals it otherwise.
-  TaskList tasks;
-  tasks.push(*first);
-  ready[0].add(tasks);
+  ready[0].add(TaskList(*first));
   if (sleepers_ >= size_) rouse_one(waiter_helps_ ? 1 % size_ : 0);
 }
 

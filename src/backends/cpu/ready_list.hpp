@@ -10,13 +10,13 @@ namespace halyard::cpu {
 /// Tasks in order, linked through themselves.
 class TaskList {
  public:
+  TaskList() = default;
+  explicit TaskList(Task& only) : first_(&only), last_(&only) { only.next_ready = nullptr; }
+
   bool empty() const { return first_ == nullptr; }
   Task* front() const { return first_; }
 
-  void push(Task& task) {
-    task.next_ready = nullptr;
-    append({&task, &task});
-  }
+  void push(Task& task) { append(TaskList(task)); }
   void append(TaskList other) {
     if (other.empty()) return;
     (empty() ? first_ : last_->next_ready) = other.first_;
@@ -28,11 +28,7 @@ class TaskList {
     return task;
   }
 
-  TaskList() = default;
-
  private:
-  TaskList(Task* first, Task* last) : first_(first), last_(last) {}
-
   Task* first_ = nullptr;
   Task* last_ = nullptr;
 };

@@ -121,13 +121,15 @@ bool Worker::run_posted(Board& board, Board::Notice notice, std::uint32_t slice)
 
 void Worker::run_from(Task* task) {
   const std::uint64_t run = task != nullptr ? pool_.queue.run() : 0;
-  for (; task != nullptr; task = task->follower ? task->follower : release_successors(*task)) {
+  while (task != nullptr) {
     if (task->counts != nullptr) read_counts(*task);
-    if (task->groups == 0) continue;
-    if (run <= task->trusted_until && is_tiny(task->groups, task->group_ns)) {
+    if (task->groups == 0) {
+      task = release_successors(*task);
+    } else if (is_known_to_run_whole(*task, run)) {
       call(*task, {0, task->groups});
-    } else if (!execute(*task, run)) {
-      break;
+      task = task->follower != nullptr ? task->follower : release_successors(*task);
+    } else {
+      task = execute(*task, run) ? release_successors(*task) : brief_.pop();
     }
   }
   release_board();
@@ -135,14 +137,16 @@ void Worker::run_from(Task* task) {
 
 bool Worker::execute(Task& task, std::uint64_t run) {
   Groups groups{0, task.groups};
-  if (groups.size() == 1 || pool_.size() == 1) {
+  // With nobody to share with there is nothing to learn, and most recordings run only once.
+  if (pool_.size() == 1) task.trusted_until = UINT64_MAX;
+  if (pool_.size() == 1 || (groups.size() == 1 && run == 1)) {
     call(task, groups);
     return true;
   }
-  if (task.trusted_until == 0)
-    task.group_ns = task.kernel_group_ns->load(std::memory_order_relaxed);
+  const bool guessed = task.trusted_until == 0 && groups.size() > 1;
+  if (guessed) task.group_ns = task.kernel_group_ns->load(std::memory_order_relaxed);
   Split split = split_of(groups.size(), task.group_ns, task.team.size);
-  if (task.trusted_until == 0 && split.is_whole()) {
+  if (guessed && split.is_whole()) {
     // The guess comes from other arguments, so it is put to the test while there is time to share.
     const Groups sample = groups.piece(0, 8);
     call_and_time(task, sample);
@@ -215,11 +219,7 @@ void Worker::call_and_time(Task& task, Groups groups) {
 Task* Worker::release_successors(const Task& task) {
   if (task.follower != nullptr) return task.follower;
   if (task.successors.empty()) {
-    if (Task* first = pool_.queue.advance()) {
-      TaskList next;
-      next.push(*first);
-      pool_.ready[index_].add(next);
-    }
+    if (Task* first = pool_.queue.advance()) pool_.ready[index_].add(TaskList(*first));
     return nullptr;
   }
 
@@ -228,19 +228,25 @@ Task* Worker::release_successors(const Task& task) {
   Task* kept = nullptr;
   TaskList batch;
   std::uint32_t owner = 0;
+  float room_ns = kHandOverNs;
   for (Task* successor : successors) {
     if (!arrive(*successor)) continue;
-    if (kept == nullptr && (successors.size() == 1 || successor->team.first == index_)) {
+    if (const float cost = cost_of_short_chain(successor); cost < room_ns) {
+      room_ns -= cost;
+      brief_.push(*successor);
+    } else if (kept == nullptr && (successors.size() == 1 || successor->team.first == index_)) {
       kept = successor;
-      continue;
+    } else {
+      if (successor->team.first != owner) hand_over(std::exchange(batch, {}), owner);
+      owner = successor->team.first;
+      batch.push(*successor);
     }
-    if (successor->team.first != owner) hand_over(std::exchange(batch, {}), owner);
-    owner = successor->team.first;
-    batch.push(*successor);
   }
-  if (kept == nullptr) kept = batch.pop();
+  if (kept == nullptr && brief_.empty()) kept = batch.pop();
   hand_over(batch, owner);
-  return kept;
+  if (brief_.empty()) return kept;
+  if (kept != nullptr) hand_over(TaskList(*kept), index_);
+  return brief_.pop();
 }
 
 void Worker::hand_over(TaskList tasks, std::uint32_t owner) {

@@ -68,6 +68,8 @@ class alignas(2 * kCacheLine) Worker {
   bool eager_ = false;
   /// The board of the task that it has just ended, kept for the next step of the chain.
   Board* board_ = nullptr;
+  /// Ready tasks that take less time than handing them over would. They run before any other.
+  TaskList brief_;
   std::vector<Seen> seen_;
   std::unique_ptr<Scratch> scratch_;
 };
