@@ -68,5 +68,10 @@ target_link_libraries(halyard_compiler PRIVATE
   glslang::glslang glslang::glslang-default-resource-limits
   SPIRV-Headers::SPIRV-Headers SPIRV-Tools SPIRV-Tools-opt)
 # A linker with a sysroot, as conda's is, does not find these through the library's own run path.
-target_link_options(halyard_compiler INTERFACE
-  "$<BUILD_INTERFACE:$<$<PLATFORM_ID:Linux>:LINKER:-rpath-link,$<TARGET_FILE_DIR:glslang::glslang>>>")
+get_target_property(glslang_is_installed glslang::glslang IMPORTED)
+if(glslang_is_installed)
+  get_target_property(glslang_file glslang::glslang LOCATION)
+  cmake_path(GET glslang_file PARENT_PATH glslang_folder)
+  target_link_options(halyard_compiler INTERFACE
+    "$<$<PLATFORM_ID:Linux>:LINKER:-rpath-link,${glslang_folder}>")
+endif()

@@ -25,7 +25,8 @@ PROGRAM = """#include <cstdio>
 int main() {
   std::puts(halyard::Bundle::from_memory(shaders())->entry_points()[0].name.c_str());
   std::puts(halyard::compiler::pack({{{"a.comp", "nonsense"}}}).error().message.c_str());
-  std::puts(halyard::list_devices({.plugins = {"libhalyard_backend_a.so"}}).error().message.c_str());
+  const auto list = halyard::list_devices({.plugins = {"libhalyard_backend_a.so"}});
+  std::puts(list.error().message.c_str());
 }
 """
 

@@ -130,7 +130,7 @@ def test_a_privileged_program_ignores_the_variable(driverless):
         os.chown(host.binary, -1, min(groups))
     except (OSError, ValueError):
         pytest.skip("there is no second group for a set-group-ID program")
-    os.chmod(host.binary, 0o2700 | 0o010)
+    host.binary.chmod(0o2710)
     # The dynamic loader ignores this variable too.
     if "AT_SECURE" in host.call("env", "LD_SHOW_AUXV=1", host.binary, "--version").stdout:
         pytest.skip("set-group-ID has no effect here")

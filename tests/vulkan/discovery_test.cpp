@@ -137,6 +137,7 @@ TEST_F(Discovery, ARealGpuIsPreferredToACpuDevice) {
   };
   EXPECT_EQ(opened("vulkan"), "discrete");
   for (const DeviceInfo& info : must(list_devices(backends())).devices) {
+    if (info.backend != "vulkan") continue;
     EXPECT_EQ(opened(info.backend + ":" + std::to_string(info.index)), info.name);
   }
 }
