@@ -1,0 +1,6 @@
+"""Turns a statically shaped model into a job, by way of IREE's compiler. See docs/models.md.
+
+ONNX --onnx_model--> MLIR --compiler--> IREE's stream dialect --host_program--> Program
+                                                                                  |
+                              SPIR-V and constants --job--> job.json <--touched---+
+"""
