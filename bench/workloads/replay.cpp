@@ -36,7 +36,7 @@ void run_replay(Bench& bench) {
   run(bench, chain(length, "replayed", 0, Reuse::everything), at_least(50), at_most(1.05));
   run(bench, chain(length, "three slot sets", 3, Reuse::everything), at_least(30), {});
   const std::size_t one_each = bench.sampling().submissions();
-  run(bench, chain(length, "never-seen slots", one_each, Reuse::fixed_bindings), {}, {});
+  run(bench, chain(length, "never-seen slots", one_each, Reuse::fixed_bindings), at_least(10), {});
 }
 
 }  // namespace halyard::bench

@@ -13,6 +13,7 @@
 #include "halyard/buffer.hpp"
 #include "halyard/counters.hpp"
 #include "halyard/device_info.hpp"
+#include "halyard/explanation.hpp"
 #include "halyard/fence.hpp"
 #include "halyard/graph.hpp"
 #include "halyard/kernel.hpp"
@@ -41,7 +42,8 @@ struct DeviceDesc {
   /// that lack capability::host_code.
   std::string name{};
   /// Capabilities to go without, and optimisations to turn off: "reorder" keeps commands in the
-  /// order written. A name that nothing answers to is an error.
+  /// order written, "planner" keeps canonical layouts, and "update-after-bind" records again for
+  /// new slot bindings. A name that nothing answers to is an error.
   std::vector<std::string> disable{};
   /// Whether out-of-range shader access is contained; DeviceInfo::robustness says how tightly.
   bool robust = true;
@@ -83,6 +85,8 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
 
   /// Chooses the order, barriers, transient memory and bindings, once.
   Result<Program> compile(const Graph& graph, const ProgramDesc& desc = {}) const;
+  /// What `compile` would choose. It builds and allocates nothing on the device.
+  Result<Explanation> explain(const Graph& graph, const ProgramDesc& desc = {}) const;
 
   /// Replays a Program. With slot bindings that it has seen lately, the cost does not depend on the
   /// number of commands. Submitting blocks only when 256 submissions are unfinished on the queue.

@@ -13,7 +13,9 @@
 #include "halyard/device_info.hpp"  // IWYU pragma: export
 #include "halyard/entry_point.hpp"  // IWYU pragma: export
 #include "halyard/error.hpp"        // IWYU pragma: export
+#include "halyard/explanation.hpp"  // IWYU pragma: export
 #include "halyard/fence.hpp"        // IWYU pragma: export
 #include "halyard/graph.hpp"        // IWYU pragma: export
 #include "halyard/kernel.hpp"       // IWYU pragma: export
+#include "halyard/layouts.hpp"      // IWYU pragma: export
 #include "halyard/program.hpp"      // IWYU pragma: export

@@ -7,6 +7,7 @@
 #include "halyard/fence.hpp"
 #include "halyard/graph.hpp"
 #include "halyard/handle.hpp"
+#include "halyard/layouts.hpp"
 
 namespace halyard {
 
@@ -19,6 +20,8 @@ struct ProgramDesc {
   /// How many sets of slot bindings keep a recording. Another set takes over an idle recording
   /// where the device can rebind it, and is otherwise recorded again, without planning again.
   std::uint32_t max_recordings = 8;
+  /// On a device opened without "planner", `planned` means `canonical`.
+  Layouts layouts = Layouts::planned;
 };
 
 /// A Graph that is planned once and replayed. It keeps its kernels and fixed buffers alive, but not

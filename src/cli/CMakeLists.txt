@@ -10,7 +10,7 @@ add_dependencies(halyard_generated halyard_demo_kernel)
 
 # Their time does not grow with a job's size, so optimising them would only lengthen the build.
 set(unoptimised cache_folders.cpp devices.cpp inspect.cpp interface_file.cpp main.cpp
-    output_files.cpp pack.cpp reports.cpp run.cpp with_device.cpp)
+    output_files.cpp pack.cpp plan.cpp reports.cpp run.cpp with_device.cpp)
 set_source_files_properties(${unoptimised} PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "halyard/layouts.hpp"
+
 /// The subcommands. Each returns on success and throws a Failure otherwise.
 namespace halyard::cli {
 
@@ -35,6 +37,15 @@ struct RunOptions {
   std::vector<std::string> inputs;  ///< Each is NAME=FILE.
   std::uint64_t repeat = 1;
   bool time = false;
+  Layouts layouts = Layouts::planned;
+};
+
+struct PlanOptions {
+  std::string job;
+  DeviceOptions device;
+  CacheOptions cache;
+  Layouts layouts = Layouts::planned;
+  std::string dot;  ///< Empty if no graph is wanted.
 };
 
 struct PackOptions {
@@ -62,6 +73,7 @@ struct InspectOptions {
 
 void devices(const DevicesOptions& options);
 void run(const RunOptions& options);
+void plan(const PlanOptions& options);
 void pack(const PackOptions& options);
 void inspect(const InspectOptions& options);
 void demo(const DeviceOptions& options);

@@ -24,6 +24,12 @@ Buffer create_buffer(const JobBuffer& buffer, const Device& device) {
       buffer.place);
 }
 
+Buffer create_blank(const JobBuffer& buffer, const Device& device) {
+  return must(device.create_buffer(
+                  {.label = buffer.name, .size = buffer.type.size(), .uninitialized = true}),
+              buffer.place);
+}
+
 /// Makes exactly one Graph call for each command, so that the two count commands alike.
 struct Recorder {
   Graph& graph;
@@ -57,10 +63,9 @@ struct Recorder {
   }
 };
 
-}  // namespace
-
-LoadedJob load_job(const Job& job, const Device& device) {
-  LoadedJob loaded;
+/// Fills in all of `loaded` but its Program.
+Graph record(const Job& job, const Device& device, decltype(create_buffer) create,
+             LoadedJob& loaded) {
   for (const JobKernel& kernel : job.kernels) {
     loaded.kernels.push_back(create_kernel(kernel, device));
   }
@@ -73,7 +78,7 @@ LoadedJob load_job(const Job& job, const Device& device) {
       ranges.push_back(graph.transient(buffer.name, buffer.type.size()));
       continue;
     }
-    memory = create_buffer(buffer, device);
+    memory = create(buffer, device);
     if (buffer.role == Role::fixed) {
       ranges.emplace_back(memory);
     } else {
@@ -85,10 +90,26 @@ LoadedJob load_job(const Job& job, const Device& device) {
   for (const JobCommand& command : job.commands) {
     std::visit(Recorder{graph, loaded.kernels, ranges, command.label}, command.action);
   }
-  auto program = device.compile(graph, {.label = job.path.filename().string()});
+  return graph;
+}
+
+}  // namespace
+
+LoadedJob load_job(const Job& job, const Device& device, Layouts layouts) {
+  LoadedJob loaded;
+  auto program = device.compile(record(job, device, create_buffer, loaded),
+                                {.label = job.path.filename().string(), .layouts = layouts});
   if (!program) fail_in_job(job, program.error());
   loaded.program = *std::move(program);
   return loaded;
+}
+
+Explanation explain_job(const Job& job, const Device& device, Layouts layouts) {
+  LoadedJob loaded;
+  auto explanation =
+      device.explain(record(job, device, create_blank, loaded), {.layouts = layouts});
+  if (!explanation) fail_in_job(job, explanation.error());
+  return *std::move(explanation);
 }
 
 void fail_in_job(const Job& job, Error error) {

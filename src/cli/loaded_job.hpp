@@ -16,7 +16,10 @@ struct LoadedJob {
 };
 
 /// Creates the kernels and buffers, and compiles the commands.
-LoadedJob load_job(const Job& job, const Device& device);
+LoadedJob load_job(const Job& job, const Device& device, Layouts layouts);
+
+/// What that would compile to. It reads no buffer's contents, and builds no kernel.
+Explanation explain_job(const Job& job, const Device& device, Layouts layouts);
 
 /// Throws an error about the job's Program, placed at the command that it names, if any.
 [[noreturn]] void fail_in_job(const Job& job, Error error);

@@ -95,11 +95,33 @@ void add_inspect_options(CLI::App& command, InspectOptions& options) {
   command.add_flag("--json", options.json, "Print JSON");
 }
 
-void add_run_options(CLI::App& command, RunOptions& options) {
-  command.add_option("JOB", options.job, "The job file")
-      ->type_name("")
-      ->required()
+Layouts parse_layouts(const std::string& text) {
+  constexpr std::array<std::string_view, 3> kNames{"planned", "canonical", "per-signature"};
+  const auto* found = std::ranges::find(kNames, text);
+  if (found == kNames.end()) throw bad_input("--layouts: " + unknown_name("value", text, kNames));
+  return static_cast<Layouts>(found - kNames.begin());
+}
+
+void add_job_options(CLI::App& command, std::string& job, Layouts& layouts) {
+  command.add_option("JOB", job, "The job file")->type_name("")->required()->check(check_not_empty);
+  command
+      .add_option_function<std::string>(
+          "--layouts", [&](const std::string& text) { layouts = parse_layouts(text); },
+          "planned (the default), canonical or per-signature")
+      ->type_name("KIND");
+}
+
+void add_plan_options(CLI::App& command, PlanOptions& options) {
+  add_job_options(command, options.job, options.layouts);
+  command.add_option("--dot", options.dot, "Write the graph for Graphviz")
+      ->type_name("FILE.dot")
       ->check(check_not_empty);
+  add_cache_options(command, options.cache);
+  add_device_options(command, options.device);
+}
+
+void add_run_options(CLI::App& command, RunOptions& options) {
+  add_job_options(command, options.job, options.layouts);
   command.add_option("--out", options.out, "Write each output there as NAME.npy")
       ->type_name("DIR")
       ->check(check_not_empty);
@@ -156,6 +178,13 @@ ExitCode run_command_line(int argc, char** argv) {
   RunOptions run_options;
   add_run_options(*app.add_subcommand("run", "Run a job file")->callback([&] { run(run_options); }),
                   run_options);
+
+  PlanOptions plan_options;
+  add_plan_options(
+      *app.add_subcommand("plan", "Explain a job's schedule and binding layout")->callback([&] {
+        plan(plan_options);
+      }),
+      plan_options);
 
   PackOptions pack_options;
   add_pack_options(*app.add_subcommand("pack", "Compile shaders to a bundle")->callback([&] {

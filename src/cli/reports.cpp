@@ -31,6 +31,8 @@ Json to_json(const Limits& limits) {
       {"max_subgroup_size", limits.max_subgroup_size},
       {"max_subgroups_per_group", limits.max_subgroups_per_group},
       {"max_sets", limits.max_sets},
+      {"max_dynamic_storage_bindings", limits.max_dynamic_storage_bindings},
+      {"max_dynamic_uniform_bindings", limits.max_dynamic_uniform_bindings},
   };
 }
 

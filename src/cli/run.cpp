@@ -93,7 +93,7 @@ void run(const RunOptions& options) {
 
   std::string summary;
   with_device(options.device, cache.pipelines, [&](const Device& device) {
-    const LoadedJob loaded = load_job(job, device);
+    const LoadedJob loaded = load_job(job, device, options.layouts);
     must(device.wait_idle());  // The uploads are no part of the time.
     const auto start = Clock::now();
     std::optional<SubmissionTimes> times;

@@ -1,13 +1,22 @@
 add_library(halyard_plan STATIC
   bindings.cpp
   cells.cpp
+  columns.cpp
+  costs.cpp
   dependencies.cpp
+  fitted_layout.cpp
   footprint.cpp
   layout.cpp
+  layout_choice.cpp
   levels.cpp
+  ordering.cpp
   planner.cpp
   precedence.cpp
+  reasons.cpp
   rebinding.cpp
   schedule.cpp
+  signatures.cpp
+  sites.cpp
+  stretches.cpp
   transients.cpp)
 target_link_libraries(halyard_plan PRIVATE halyard_internal)

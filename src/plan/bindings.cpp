@@ -3,100 +3,114 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 
 namespace halyard::plan {
 namespace {
 
 bool same(const HalyardDescriptor& a, const HalyardDescriptor& b) {
-  return a.binding == b.binding && a.range.resource == b.range.resource &&
-         a.range.offset == b.range.offset && a.range.size == b.range.size;
+  return a.binding == b.binding && same_range(a.range, b.range);
 }
 
-/// The set that holds those of a dispatch's ranges whose places are in set `number`.
-std::uint32_t set_for_ranges(const Kernel& kernel, std::uint32_t number, HalyardSpan ranges,
-                             IndexTable& known, Plan& plan) {
-  HalyardSpan added{count(plan.descriptors), 0};
-  std::uint64_t hash = kernel.layout;
-  for (std::uint32_t index = 0; index < kernel.places.size(); ++index) {
-    const HalyardPlace& place = kernel.places[index];
-    if (place.binding == kNone || place.set != number) continue;
-    const HalyardRange& range = plan.ranges[ranges.first + index];
-    plan.descriptors.push_back({place.binding, range});
-    hash = mix(mix(mix(hash, range.resource), range.offset), range.size);
-    ++added.count;
-  }
-
-  const std::uint32_t set = known.intern(hash, count(plan.sets), [&](std::uint32_t other) {
-    return plan.sets[other].layout == kernel.layout && plan.sets[other].set == number &&
-           std::ranges::equal(slice(plan.descriptors, plan.sets[other].descriptors),
-                              slice(plan.descriptors, added), same);
-  });
-  if (set == plan.sets.size()) {
-    plan.sets.push_back(
-        {.layout = kernel.layout, .set = number, .group = kNone, .descriptors = added});
-  } else {
-    plan.descriptors.resize(added.first);
-  }
-  return set;
+std::uint32_t add_set(std::uint32_t layout, std::uint32_t number, std::uint32_t first, Binds& out) {
+  out.sets.push_back({.layout = layout,
+                      .set = number,
+                      .group = kNone,
+                      .descriptors = {first, count(out.descriptors) - first}});
+  return count(out.sets) - 1;
 }
 
 std::uint32_t set_for_group(const Kernel& kernel, std::uint32_t number, std::uint32_t group,
-                            BindingScratch& scratch, Plan& plan) {
+                            BindingScratch& scratch, Binds& out) {
   std::uint32_t& set = scratch.sets_by_group[group];
   if (set == kNone) {
-    set = count(plan.sets);
-    plan.sets.push_back({.layout = kernel.layout, .set = number, .group = group});
+    set = count(out.sets);
+    out.sets.push_back({.layout = kernel.layout, .set = number, .group = group});
   }
   return set;
 }
 
-/// What earlier commands have left bound.
-struct Bound {
-  std::uint32_t layout = kNone;
-  std::uint32_t kernel = kNone;
-  std::array<std::optional<std::uint32_t>, kMaxSets> sets{};
-  HalyardSpan push{};
-};
-
 }  // namespace
 
-void plan_bindings(const Work& work, BindingScratch& scratch, Plan& plan) {
+std::uint32_t intern_set(std::uint32_t layout, std::uint32_t number, std::uint32_t first,
+                         IndexTable& known, Binds& out) {
+  const auto added = std::span(out.descriptors).subspan(first);
+  std::uint64_t hash = layout;
+  for (const auto& [binding, range] : added) hash = mix(hash + binding, range);
+  const std::uint32_t set = known.intern(hash, count(out.sets), [&](std::uint32_t other) {
+    return out.sets[other].layout == layout && out.sets[other].set == number &&
+           std::ranges::equal(slice(out.descriptors, out.sets[other].descriptors), added, same);
+  });
+  if (set == out.sets.size()) return add_set(layout, number, first, out);
+  out.descriptors.resize(first);
+  return set;
+}
+
+void append_bind(std::uint32_t set, HalyardSpan& binds, Binds& out) {
+  if (binds.count == 0) binds.first = count(out.binds);
+  if (binds.count == 0 || out.sets[out.bound_sets.back()].set + 1 != out.sets[set].set) {
+    out.binds.push_back({.sets = {count(out.bound_sets)}, .offsets = {count(out.offsets)}});
+    ++binds.count;
+  }
+  out.bound_sets.push_back(set);
+  ++out.binds.back().sets.count;
+}
+
+void bind_each_dispatch(const Work& work, bool deduplicate, BindingScratch& scratch, Plan& plan) {
+  Binds& out = plan.bindings;
+  out.clear();
   scratch.sets_by_content.clear();
   scratch.sets_by_group.clear();
   scratch.sets_by_group.resize(work.group_count, kNone);
 
-  Bound bound;
+  const auto set_for_ranges = [&](const Kernel& kernel, std::uint32_t number,
+                                  const HalyardCommand& command) {
+    const std::uint32_t first = count(out.descriptors);
+    for_each_binding(kernel, command, plan, [&](auto, const auto& place, const auto& range) {
+      if (place.set == number) out.descriptors.push_back({place.binding, range});
+    });
+    return deduplicate ? intern_set(kernel.layout, number, first, scratch.sets_by_content, out)
+                       : add_set(kernel.layout, number, first, out);
+  };
+
+  const std::span<const Kernel> kernels = kernels_of(work, plan);
+  std::uint32_t layout = kNone;
+  std::array<std::optional<std::uint32_t>, kMaxSets> bound{};
   for (std::uint32_t index = 0; index < plan.commands.size(); ++index) {
     HalyardCommand& command = plan.commands[index];
     if (command.kernel == kNone) continue;
-    const Kernel& kernel = work.kernels[command.kernel];
-    if (kernel.layout != bound.layout) bound = {.layout = kernel.layout};
+    const Kernel& kernel = kernels[command.kernel];
+    if (std::exchange(layout, kernel.layout) != kernel.layout) bound = {};
 
-    if (command.kernel != bound.kernel) {
-      command.changes |= HALYARD_CHANGES_KERNEL;
-      bound.kernel = command.kernel;
-    }
-    if (command.push.count > 0 &&
-        !std::ranges::equal(slice(work.push, command.push), slice(work.push, bound.push))) {
-      command.changes |= HALYARD_CHANGES_PUSH;
-      bound.push = command.push;
-    }
-
-    std::uint32_t group = work.commands[plan.origins[index]].group;
-    command.binds.first = count(plan.binds);
+    // A group was written for the layout that the kernel came with.
+    std::uint32_t group =
+        layout < work.layout_count ? work.commands[plan.origins[index]].group : kNone;
+    command.binds = {};
     for (const std::uint32_t number : kernel.sets) {
-      const std::uint32_t set =
-          group == kNone
-              ? set_for_ranges(kernel, number, command.ranges, scratch.sets_by_content, plan)
-              : set_for_group(kernel, number, group++, scratch, plan);
-      if (bound.sets[number] == set) continue;
-      bound.sets[number] = set;
-      if (command.binds.count == 0 || plan.sets[plan.bound_sets.back()].set + 1 != number) {
-        plan.binds.push_back({.sets = {count(plan.bound_sets)}});
-        ++command.binds.count;
-      }
-      plan.bound_sets.push_back(set);
-      ++plan.binds.back().sets.count;
+      const std::uint32_t set = group == kNone
+                                    ? set_for_ranges(kernel, number, command)
+                                    : set_for_group(kernel, number, group++, scratch, out);
+      if (std::exchange(bound[number], set) != set) append_bind(set, command.binds, out);
+    }
+  }
+}
+
+void mark_changes(const Work& work, Plan& plan) {
+  const std::span<const Kernel> kernels = kernels_of(work, plan);
+  std::uint32_t kernel = kNone;
+  HalyardSpan push{};
+  for (HalyardCommand& command : plan.commands) {
+    if (command.kernel == kNone) continue;
+    if (command.kernel != kernel) {
+      if (kernel != kNone && kernels[kernel].layout != kernels[command.kernel].layout) push = {};
+      command.changes |= HALYARD_CHANGES_KERNEL;
+      kernel = command.kernel;
+    }
+    // A kernel that takes fewer bytes is content with the start of what is there.
+    const HalyardSpan start{push.first, std::min(push.count, command.push.count)};
+    if (!std::ranges::equal(slice(plan.push, command.push), slice(plan.push, start))) {
+      command.changes |= HALYARD_CHANGES_PUSH;
+      push = command.push;
     }
   }
 }

@@ -14,9 +14,20 @@ struct BindingScratch {
   std::vector<std::uint32_t> sets_by_group;
 };
 
-/// Gives each dispatch its sets in its kernel's layout, one for each distinct content, and
-/// marks only what it must change of the bound pipeline, set and push constants. Sets the plan's
-/// sets, descriptors and binds, from its commands and ranges.
-void plan_bindings(const Work& work, BindingScratch& scratch, Plan& plan);
+/// Gives each dispatch sets that hold exactly its own ranges. Those of equal content are one set if
+/// `deduplicate`, and bound only when they change. Replaces the plan's bindings, and its commands'.
+void bind_each_dispatch(const Work& work, bool deduplicate, BindingScratch& scratch, Plan& plan);
+
+/// Makes a set of the descriptors from `first` on, and returns its index. If `known` has an equal
+/// one, they are taken off again and it is returned instead.
+std::uint32_t intern_set(std::uint32_t layout, std::uint32_t number, std::uint32_t first,
+                         IndexTable& known, Binds& out);
+
+/// Appends a set to the binds of a command, which are the last: to its last call if that ends with
+/// the number before.
+void append_bind(std::uint32_t set, HalyardSpan& binds, Binds& out);
+
+/// Marks the commands that must change the bound pipeline or push constants.
+void mark_changes(const Work& work, Plan& plan);
 
 }  // namespace halyard::plan

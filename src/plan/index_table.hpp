@@ -13,6 +13,10 @@ constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
   return hash ^ (hash >> 32);
 }
 
+constexpr std::uint64_t mix(std::uint64_t hash, const HalyardRange& range) {
+  return mix(mix(mix(hash, range.resource), range.offset), range.size);
+}
+
 /// Finds items of some array by their content. Unlike the standard hash tables it keeps its memory
 /// when cleared, which is what lets a graph be rebuilt and planned without allocating.
 class IndexTable {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "plan/work.hpp"
 
@@ -44,25 +43,32 @@ KernelLayout layout_for(const EntryPoint& entry, const Variant& variant, LayoutS
   const bool as_declared =
       variant.binding_sites.empty() && needs.storage_bindings + needs.uniform_bindings > 0;
 
-  KernelLayout layout{.push_size = shape.push_size};
+  Layout layout{.push_size = shape.push_size};
+  Seating seating;
   std::uint32_t next_storage = 0;
   std::uint32_t next_uniform = shape.storage_bindings;
   for (const BindingInfo& binding : entry.bindings) {
     const bool storage = binding.kind == BindingKind::storage_buffer;
-    HalyardPlace& place = layout.places.emplace_back(HalyardPlace{.binding = kNone});
-    if (binding.access == Access::none) continue;
-    std::uint32_t& next = storage ? next_storage : next_uniform;
-    place = place_at(as_declared ? binding.set : 0, as_declared ? binding.binding : next++, storage,
-                     late);
-    if (layout.sets.empty() || layout.sets.back() != place.set) layout.sets.push_back(place.set);
-    if (as_declared) layout.all.push_back(place);
+    if (binding.access == Access::none) {
+      seating.add(kNowhere);
+    } else if (as_declared) {
+      seating.add(
+          layout.places.emplace_back(place_at(binding.set, binding.binding, storage, late)));
+    } else {
+      seating.add(place_at(0, storage ? next_storage++ : next_uniform++, storage, late));
+    }
   }
-  if (as_declared) return layout;
+  const std::uint32_t padded = as_declared ? 0 : shape.storage_bindings + shape.uniform_bindings;
+  for (std::uint32_t at = 0; at < padded; ++at) {
+    layout.places.push_back(place_at(0, at, at < shape.storage_bindings, late));
+  }
+  return {std::move(layout), std::move(seating)};
+}
 
-  for (std::uint32_t at = 0; at < shape.storage_bindings + shape.uniform_bindings; ++at) {
-    layout.all.push_back(place_at(0, at, at < shape.storage_bindings, late));
-  }
-  return layout;
+void Seating::add(const HalyardPlace& place) {
+  places.push_back(place);
+  const auto at = std::ranges::lower_bound(sets, place.set);
+  if (place.binding != kNone && (at == sets.end() || *at != place.set)) sets.insert(at, place.set);
 }
 
 bool same_places(std::span<const HalyardPlace> a, std::span<const HalyardPlace> b) {
@@ -72,16 +78,18 @@ bool same_places(std::span<const HalyardPlace> a, std::span<const HalyardPlace> 
   });
 }
 
-std::vector<std::uint32_t> renumber(const Variant& variant, std::span<const HalyardPlace> places) {
-  std::vector<std::uint32_t> words((variant.code.size() + 3) / 4);
-  if (!words.empty()) std::memcpy(words.data(), variant.code.data(), variant.code.size());
-  for (const BindingSite& site : variant.binding_sites) {
+bool same_layout(const Layout& a, const Layout& b) {
+  return a.push_size == b.push_size && same_places(a.places, b.places);
+}
+
+void renumber(std::span<std::uint32_t> code, std::span<const BindingSite> sites,
+              std::span<const HalyardPlace> places) {
+  for (const BindingSite& site : sites) {
     const HalyardPlace& place = places[site.index];
     if (place.binding == kNone) continue;
-    words[site.set_word] = place.set;
-    words[site.binding_word] = place.binding;
+    code[site.set_word] = place.set;
+    code[site.binding_word] = place.binding;
   }
-  return words;
 }
 
 }  // namespace halyard::plan

@@ -26,15 +26,25 @@ LayoutShape needs_of(const EntryPoint& entry);
 /// kernels get the same one, and so keep their sets and push constants across a change of pipeline.
 LayoutShape canonical_shape(LayoutShape needs, LayoutShape limits);
 
-/// How a kernel's bindings reach the device.
-struct KernelLayout {
-  /// All of the layout's places, padding included, by set and then by binding.
-  std::vector<HalyardPlace> all;
+struct Layout {
+  std::vector<HalyardPlace> places;  ///< Padding included, by set and then by binding.
   std::uint32_t push_size = 0;
-  /// For each of the entry point's bindings.
-  std::vector<HalyardPlace> places;
-  /// The sets that hold any of those, in ascending order.
-  std::vector<std::uint32_t> sets;
+};
+
+/// Where one kernel's bindings are in its layout.
+struct Seating {
+  std::vector<HalyardPlace> places;  ///< For each of the entry point's bindings.
+  std::vector<std::uint32_t> sets;   ///< Those that hold any of them, in ascending order.
+
+  /// Gives the next binding its place, which is kNowhere if the kernel never uses it.
+  void add(const HalyardPlace& place);
+};
+
+inline constexpr HalyardPlace kNowhere{.binding = HALYARD_NO_INDEX};
+
+struct KernelLayout {
+  Layout layout;
+  Seating seating;
 };
 
 /// The canonical layout, where the bindings of each kind take that kind's places in order. Code
@@ -45,8 +55,11 @@ KernelLayout layout_for(const EntryPoint& entry, const Variant& variant, LayoutS
 
 bool same_places(std::span<const HalyardPlace> a, std::span<const HalyardPlace> b);
 
-/// A copy of a variant's code with its bindings renumbered to `places`. Unused bindings stay as
-/// they are: a variable that the entry point never touches need not match the layout.
-std::vector<std::uint32_t> renumber(const Variant& variant, std::span<const HalyardPlace> places);
+bool same_layout(const Layout& a, const Layout& b);
+
+/// Renumbers the bindings in a variant's code. Unused bindings stay as they are: a variable that
+/// the entry point never touches need not match the layout.
+void renumber(std::span<std::uint32_t> code, std::span<const BindingSite> sites,
+              std::span<const HalyardPlace> places);
 
 }  // namespace halyard::plan

@@ -36,18 +36,16 @@ std::uint32_t usage_of(const Work& work, const Command& command) {
 
 }  // namespace
 
-void lay_out_levels(const Work& work, const Schedule& schedule, Buckets& scratch, Plan& plan) {
-  scratch.sort(count(work.commands), schedule.level_count,
-               [&](std::uint32_t command) { return schedule.levels[command]; });
+void lay_out_levels(const Work& work, std::uint32_t level_count, Buckets& levels, Plan& plan) {
   plan.commands.clear();
   plan.origins.clear();
   plan.levels.clear();
 
   Barriers barriers;
-  for (std::uint32_t level = 0; level < schedule.level_count; ++level) {
+  for (std::uint32_t level = 0; level < level_count; ++level) {
     const std::uint32_t first = count(plan.commands);
     std::uint32_t usage = 0;
-    for (const std::uint32_t origin : scratch[level]) {
+    for (const std::uint32_t origin : levels[level]) {
       const Command& command = work.commands[origin];
       usage |= usage_of(work, command);
       plan.origins.push_back(origin);

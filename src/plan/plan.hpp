@@ -2,11 +2,52 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "halyard/backend.h"
+#include "plan/layout.hpp"
+#include "plan/work.hpp"
 
 namespace halyard::plan {
+
+/// Other places for a Work's kernels than those that they came with.
+struct Remap {
+  explicit Remap(const Work& work) : first_layout(work.layout_count), kernels(work.kernels) {}
+  Remap(Remap&&) = default;
+  Remap& operator=(Remap&&) = default;
+  ~Remap() = default;
+
+  /// `layout` counts among this one's `layouts`. A kernel is seated once, and then not
+  /// renumberable.
+  void seat(std::uint32_t kernel, std::uint32_t layout, Seating seating) {
+    const Seating& kept = seatings_.emplace_back(std::move(seating));
+    kernels[kernel] = {first_layout + layout, kept.places, kept.sets};
+  }
+
+  std::uint32_t first_layout;  ///< The number of `layouts[0]`: they follow the Work's own.
+  std::vector<Layout> layouts;
+  std::vector<Kernel> kernels;  ///< All of the Work's; those that are not seated are as they were.
+
+ private:
+  std::vector<Seating> seatings_;
+};
+
+/// The part of a plan that says what is bound.
+struct Binds {
+  std::vector<HalyardBind> binds;
+  std::vector<std::uint32_t> bound_sets;
+  std::vector<std::uint32_t> offsets;
+  std::vector<HalyardSet> sets;
+  std::vector<HalyardDescriptor> descriptors;
+
+  void clear() {
+    binds.clear();
+    bound_sets.clear();
+    offsets.clear();
+    sets.clear();
+    descriptors.clear();
+  }
+};
 
 /// The planner's output: the arrays of a HalyardPlan that have no device in them.
 ///
@@ -18,15 +59,27 @@ struct Plan {
   std::vector<HalyardRange> ranges;
   std::vector<std::byte> push;
   std::vector<std::uint32_t> dependencies;
-  std::vector<HalyardBind> binds;
-  std::vector<std::uint32_t> bound_sets;
-  std::vector<std::uint32_t> offsets;
-  std::vector<HalyardSet> sets;
-  std::vector<HalyardDescriptor> descriptors;
+  Binds bindings;
 
+  std::optional<Remap> remap;
   std::vector<std::uint64_t> heap_sizes;
   /// For each command, its index in the Work, or kNone for a join.
   std::vector<std::uint32_t> origins;
 };
+
+/// The Work's kernels, in the places that the plan binds for them.
+inline std::span<const Kernel> kernels_of(const Work& work, const Plan& plan) {
+  return plan.remap ? plan.remap->kernels : work.kernels;
+}
+
+/// Calls `visit(index, place, range)` for each binding that a dispatch's kernel uses.
+template <class Visit>
+void for_each_binding(const Kernel& kernel, const HalyardCommand& command, const Plan& plan,
+                      Visit visit) {
+  for (std::uint32_t index = 0; index < kernel.places.size(); ++index) {
+    const HalyardPlace& place = kernel.places[index];
+    if (place.binding != kNone) visit(index, place, plan.ranges[command.ranges.first + index]);
+  }
+}
 
 }  // namespace halyard::plan

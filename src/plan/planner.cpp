@@ -1,5 +1,6 @@
 #include "plan/planner.hpp"
 
+#include "plan/layout_choice.hpp"
 #include "plan/levels.hpp"
 
 namespace halyard::plan {
@@ -26,7 +27,13 @@ void move_ranges_home(const Placement& placement, Plan& plan) {
 
 void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan& plan) {
   schedule(work, options.reorder, scratch.scheduling, scratch.schedule);
-  lay_out_levels(work, scratch.schedule, scratch.levels, plan);
+  const std::uint32_t level_count = scratch.schedule.level_count;
+  scratch.levels.sort(count(work.commands), level_count,
+                      [&](std::uint32_t command) { return scratch.schedule.levels[command]; });
+  if (options.reorder && options.sets) {
+    order_levels(work, level_count, scratch.ordering, scratch.levels);
+  }
+  lay_out_levels(work, level_count, scratch.levels, plan);
 
   place_transients(work, scratch.schedule, options.heaps, scratch.transients, scratch.placement);
   copy(scratch.placement.heap_sizes, plan.heap_sizes);
@@ -34,12 +41,12 @@ void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan&
   move_ranges_home(scratch.placement, plan);
 
   copy(work.push, plan.push);
-  plan.sets.clear();
-  plan.descriptors.clear();
-  plan.binds.clear();
-  plan.bound_sets.clear();
-  plan.offsets.clear();
-  if (options.sets) plan_bindings(work, scratch.bindings, plan);
+  plan.remap.reset();
+  plan.bindings.clear();
+  if (options.sets) {
+    choose_layouts(work, options, scratch.bindings, plan);
+    mark_changes(work, plan);
+  }
 
   plan.dependencies.clear();
   if (options.dependencies) find_dependencies(work, scratch.placement, scratch.dependencies, plan);

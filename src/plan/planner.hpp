@@ -3,20 +3,14 @@
 #include "plan/bindings.hpp"
 #include "plan/buckets.hpp"
 #include "plan/dependencies.hpp"
+#include "plan/options.hpp"
+#include "plan/ordering.hpp"
 #include "plan/plan.hpp"
 #include "plan/schedule.hpp"
 #include "plan/transients.hpp"
 #include "plan/work.hpp"
 
 namespace halyard::plan {
-
-struct Options {
-  bool reorder = true;
-  bool sets = true;           ///< HALYARD_PLAN_SETS
-  bool dependencies = false;  ///< HALYARD_PLAN_DEPENDENCIES
-  std::uint32_t rebinds = 0;  ///< As HalyardDeviceInfo::rebinds.
-  HeapLimits heaps{};
-};
 
 /// The steps' working memory. It carries nothing from one plan to the next but its capacity.
 struct Scratch {
@@ -25,11 +19,13 @@ struct Scratch {
   TransientScratch transients;
   Placement placement;
   Buckets levels;
+  OrderScratch ordering;
   BindingScratch bindings;
   DependencyScratch dependencies;
 };
 
-/// Replaces `plan` with one for `work`. It allocates only to grow `scratch` and `plan`.
+/// Replaces `plan` with one for `work`. With canonical layouts it allocates only to grow `scratch`
+/// and `plan`.
 void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan& plan);
 
 }  // namespace halyard::plan

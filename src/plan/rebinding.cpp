@@ -4,26 +4,30 @@
 
 namespace halyard::plan {
 
-Rebinding find_rebinding(const Work& work, const Options& options, const Plan& plan) {
-  Rebinding found;
-  std::vector<bool>& movable = found.movable;
-  for (const Resource& resource : work.resources) movable.push_back(resource.slot);
+std::vector<bool> rebindable_slots(const Work& work, std::uint32_t rebinds) {
+  std::vector<bool> rebindable;
+  rebindable.reserve(work.resources.size());
+  for (const Resource& resource : work.resources) rebindable.push_back(resource.slot);
   for (const Use& use : work.uses) {
-    if ((use.usage & options.rebinds) == 0) movable[use.resource] = false;
+    if ((use.usage & rebinds) == 0) rebindable[use.resource] = false;
   }
+  return rebindable;
+}
+
+Rebinding find_rebinding(const Work& work, const Options& options, const Plan& plan) {
+  Rebinding found{.movable = rebindable_slots(work, options.rebinds)};
   const auto moves = [&](const HalyardRange& range) {
-    return range.resource < movable.size() && movable[range.resource];
+    return range.resource < found.movable.size() && found.movable[range.resource];
   };
 
   for (const HalyardCommand& command : plan.commands) {
     if (!options.sets || command.kernel == kNone) continue;
-    const std::span<const HalyardPlace> places = work.kernels[command.kernel].places;
-    for (std::uint32_t index = 0; index < places.size(); ++index) {
-      const HalyardRange& range = plan.ranges[command.ranges.first + index];
-      if (moves(range) && (places[index].flags & HALYARD_PLACE_LATE) == 0) {
-        movable[range.resource] = false;
-      }
-    }
+    for_each_binding(kernels_of(work, plan)[command.kernel], command, plan,
+                     [&](auto, const HalyardPlace& place, const HalyardRange& range) {
+                       if (moves(range) && (place.flags & HALYARD_PLACE_LATE) == 0) {
+                         found.movable[range.resource] = false;
+                       }
+                     });
   }
 
   for (std::uint32_t index = 0; index < plan.commands.size(); ++index) {
@@ -31,8 +35,9 @@ Rebinding find_rebinding(const Work& work, const Options& options, const Plan& p
       found.commands.push_back(index);
     }
   }
-  for (std::uint32_t index = 0; index < plan.sets.size(); ++index) {
-    if (std::ranges::any_of(slice(plan.descriptors, plan.sets[index].descriptors), moves,
+  const Binds& bindings = plan.bindings;
+  for (std::uint32_t index = 0; index < bindings.sets.size(); ++index) {
+    if (std::ranges::any_of(slice(bindings.descriptors, bindings.sets[index].descriptors), moves,
                             &HalyardDescriptor::range)) {
       found.sets.push_back(index);
     }

@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "plan/planner.hpp"
+#include "plan/options.hpp"
+#include "plan/plan.hpp"
 
 namespace halyard::plan {
 
@@ -15,8 +16,10 @@ struct Rebinding {
   std::vector<std::uint32_t> sets;
 };
 
-/// A slot is movable if the device can rebind every use of it, and every place that it is in is
-/// late.
+/// For each resource, whether it is a slot whose every use is among `rebinds`.
+std::vector<bool> rebindable_slots(const Work& work, std::uint32_t rebinds);
+
+/// Such a slot is movable unless it is in a place that is not late.
 Rebinding find_rebinding(const Work& work, const Options& options, const Plan& plan);
 
 }  // namespace halyard::plan

@@ -32,7 +32,8 @@ struct Use {
 };
 
 struct Command {
-  std::uint32_t kind = 0;  ///< HALYARD_COMMAND_*
+  std::uint32_t kind = 0;    ///< HALYARD_COMMAND_*
+  std::uint32_t number = 0;  ///< As its user counts, with those that do nothing.
   std::uint32_t kernel = kNone;
   /// If its sets were made beforehand: the first of a run of groups, one for each Kernel::sets.
   std::uint32_t group = kNone;
@@ -46,8 +47,9 @@ struct Command {
 
 struct Kernel {
   std::uint32_t layout = 0;
-  std::span<const HalyardPlace> places;  ///< As in KernelLayout.
+  std::span<const HalyardPlace> places;  ///< As in Seating.
   std::span<const std::uint32_t> sets;
+  bool renumberable = false;  ///< Whether it can be built again for other places.
 };
 
 /// The planner's input: valid commands in the order written.
@@ -58,6 +60,7 @@ struct Work {
   std::vector<HalyardRange> ranges;
   std::vector<Use> uses;
   std::vector<std::byte> push;
+  std::uint32_t layout_count = 0;
   std::uint32_t group_count = 0;
 
   void clear() {
@@ -67,6 +70,7 @@ struct Work {
     ranges.clear();
     uses.clear();
     push.clear();
+    layout_count = 0;
     group_count = 0;
   }
 };
@@ -80,6 +84,10 @@ std::span<const T> slice(const std::vector<T>& items, HalyardSpan span) {
 template <class T>
 std::uint32_t count(const std::vector<T>& items) {
   return static_cast<std::uint32_t>(items.size());
+}
+
+constexpr bool same_range(const HalyardRange& a, const HalyardRange& b) {
+  return a.resource == b.resource && a.offset == b.offset && a.size == b.size;
 }
 
 /// `alignment` is a power of two.

@@ -8,6 +8,7 @@ add_library(halyard SHARED
   device.cpp
   device_info.cpp
   discovery.cpp
+  explanation.cpp
   failure.cpp
   graph.cpp
   heaps.cpp

@@ -25,13 +25,13 @@ Result<> write_set(BindGroupState& group, std::uint32_t set, DeviceState& device
   std::vector<HalyardResource> resources;
   for (std::size_t index = 0; index < group.entries.size(); ++index) {
     const BindGroupState::Entry& entry = group.entries[index];
-    const HalyardPlace& place = group.kernel->layout().places[index];
+    const HalyardPlace& place = group.kernel->seating().places[index];
     if (entry.buffer == nullptr || place.set != set) continue;
     descriptors.push_back({place.binding, {plan::count(resources), entry.offset, entry.size}});
     resources.push_back({.buffer = entry.buffer});
   }
   Counters counted;
-  auto handle = device.create_group(group.kernel->pipeline->recipe.layout_handle, set, descriptors,
+  auto handle = device.create_group(group.kernel->pipeline->recipe.layout, set, descriptors,
                                     resources, counted);
   HALYARD_TRY(handle);
   group.handles.push_back(std::move(*handle));
@@ -53,7 +53,7 @@ Result<> build(BindGroupState& group, const List<Binding>& bind, DeviceState& de
       group.buffers.push_back(Internals::buffer(Internals::range(bind[index])));
   }
   if (!device.planning.sets) return {};
-  for (const std::uint32_t set : kernel.layout().sets) HALYARD_TRY(write_set(group, set, device));
+  for (const std::uint32_t set : kernel.seating().sets) HALYARD_TRY(write_set(group, set, device));
   return {};
 }
 
@@ -62,8 +62,8 @@ Result<> build(BindGroupState& group, const List<Binding>& bind, DeviceState& de
 Result<> BindGroupState::check_serves(const KernelState& other) const {
   if (&other == kernel.get()) return {};
   if (other.device != kernel->device) return other_device(name());
-  if (other.pipeline->recipe.layout_handle != kernel->pipeline->recipe.layout_handle ||
-      !plan::same_places(other.layout().places, kernel->layout().places)) {
+  if (other.pipeline->recipe.layout != kernel->pipeline->recipe.layout ||
+      !plan::same_places(other.seating().places, kernel->seating().places)) {
     return fail(ErrorCode::binding_mismatch,
                 {name(), " was made for ", kernel->name(), ", and ", other.name(),
                  " does not use the same kinds of binding in the same places"});

@@ -26,6 +26,7 @@ class CommandBuilder {
   /// A command that `runs` nothing is checked like any other, and then left out.
   CommandBuilder(GraphState& graph, std::uint32_t kind, bool runs = true)
       : command{.kind = kind,
+                .number = graph.calls - 1,
                 .ranges = {plan::count(graph.work.ranges)},
                 .push = {plan::count(graph.work.push)},
                 .uses = {plan::count(graph.work.uses)}},

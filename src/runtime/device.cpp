@@ -66,6 +66,12 @@ plan::Options planning_for(const Limits& limits, const HalyardDeviceInfo& device
           .sets = (device.plan_parts & HALYARD_PLAN_SETS) != 0,
           .dependencies = (device.plan_parts & HALYARD_PLAN_DEPENDENCIES) != 0,
           .rebinds = enabled("update-after-bind") ? device.rebinds : 0,
+          .layouts = enabled("planner") ? Layouts::planned : Layouts::canonical,
+          .limits = {.shape = {limits.max_storage_bindings, limits.max_uniform_bindings,
+                               limits.max_push_size},
+                     .sets = limits.max_sets,
+                     .dynamic_storage = limits.max_dynamic_storage_bindings,
+                     .dynamic_uniform = limits.max_dynamic_uniform_bindings},
           .heaps = {.alignment = alignment, .max_size = largest - (largest % alignment)}};
 }
 
@@ -148,17 +154,15 @@ auto DeviceState::counting(Counters& counted, Counters more, Call call) {
   return result;
 }
 
-Result<HalyardLayout*> DeviceState::layout(const plan::KernelLayout& wanted) {
+Result<HalyardLayout*> DeviceState::layout(const plan::Layout& wanted) {
   if (!planning.sets) return nullptr;
   const std::scoped_lock lock(layouts_mutex_);
   for (const auto& [known, layout] : layouts_) {
-    if (known.push_size == wanted.push_size && plan::same_places(known.all, wanted.all)) {
-      return layout.get();
-    }
+    if (plan::same_layout(known, wanted)) return layout.get();
   }
   const HalyardLayoutDesc desc{.struct_size = sizeof(HalyardLayoutDesc),
                                .push_size = wanted.push_size,
-                               .places = abi::array_of(wanted.all)};
+                               .places = abi::array_of(wanted.places)};
   auto layout = create<HalyardLayout>(&HalyardBackend::create_layout, &desc);
   HALYARD_TRY(layout);
   count({.pipeline_layouts = 1});
@@ -212,10 +216,16 @@ Result<> DeviceState::rebind(HalyardRecording* recording, const HalyardRebindDes
   });
 }
 
-void DeviceState::make_plan(const plan::Work& work, plan::Scratch& scratch, plan::Plan& plan,
-                            Counters& counted) {
+plan::Options DeviceState::planning_with(Layouts layouts) const {
+  plan::Options options = planning;
+  if (layouts != Layouts::planned) options.layouts = layouts;
+  return options;
+}
+
+void DeviceState::make_plan(const plan::Work& work, Layouts layouts, plan::Scratch& scratch,
+                            plan::Plan& plan, Counters& counted) {
   const Clock::time_point start = Clock::now();
-  plan::make_plan(work, planning, scratch, plan);
+  plan::make_plan(work, planning_with(layouts), scratch, plan);
   const Counters more{.planning_nanoseconds = nanoseconds_since(start)};
   counted += more;
   count(more);

@@ -30,12 +30,13 @@ struct DeviceState {
 
   /// The backend's queue that runs work submitted to `queue`.
   Result<std::uint32_t> backend_queue(Queue queue) const;
+  plan::Options planning_with(Layouts layouts) const;
   std::uint64_t next_buffer_id() { return ++last_buffer_id_; }
 
   // Those with a `counted` add to it, and to the device's totals.
   Result<Allocation> allocate(const char* label, std::uint64_t size, Intent intent);
   /// Made on first use, and kept for the device's life.
-  Result<HalyardLayout*> layout(const plan::KernelLayout& wanted);
+  Result<HalyardLayout*> layout(const plan::Layout& wanted);
   Result<Owned<HalyardModule>> create_module(const HalyardModuleDesc& desc);
   Result<Owned<HalyardKernel>> create_kernel(const HalyardKernelDesc& desc);
   Result<Owned<HalyardGroup>> create_group(HalyardLayout* layout, std::uint32_t set,
@@ -45,7 +46,7 @@ struct DeviceState {
   Result<Owned<HalyardRecording>> create_recording(std::uint32_t queue);
   Result<> record(HalyardRecording* recording, const HalyardPlan& plan, Counters& counted);
   Result<> rebind(HalyardRecording* recording, const HalyardRebindDesc& desc, Counters& counted);
-  void make_plan(const plan::Work& work, plan::Scratch& scratch, plan::Plan& plan,
+  void make_plan(const plan::Work& work, Layouts layouts, plan::Scratch& scratch, plan::Plan& plan,
                  Counters& counted);
 
   void count(const Counters& more);
@@ -71,7 +72,7 @@ struct DeviceState {
   std::mutex totals_mutex_;
   Counters totals_;
   std::mutex layouts_mutex_;
-  std::vector<std::pair<plan::KernelLayout, Owned<HalyardLayout>>> layouts_;
+  std::vector<std::pair<plan::Layout, Owned<HalyardLayout>>> layouts_;
 
  public:
   WorkspacePool workspaces;

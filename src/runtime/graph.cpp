@@ -92,10 +92,12 @@ std::uint32_t GraphState::number_of(const std::shared_ptr<Pipeline>& pipeline) {
   const auto [number, fresh] = intern(pipeline, pipelines_, retained.pipelines);
   if (!fresh) return number;
   const Pipeline::Recipe& recipe = pipeline->recipe;
-  const auto layout = static_cast<std::uint32_t>(
-      std::ranges::find(tables.layouts, recipe.layout_handle) - tables.layouts.begin());
-  if (layout == tables.layouts.size()) tables.layouts.push_back(recipe.layout_handle);
-  work.kernels.push_back({layout, recipe.layout.places, recipe.layout.sets});
+  const auto layout = static_cast<std::uint32_t>(std::ranges::find(tables.layouts, recipe.layout) -
+                                                 tables.layouts.begin());
+  if (layout == tables.layouts.size()) tables.layouts.push_back(recipe.layout);
+  work.layout_count = plan::count(tables.layouts);
+  work.kernels.push_back(
+      {layout, recipe.seating.places, recipe.seating.sets, pipeline->renumberable()});
   return number;
 }
 

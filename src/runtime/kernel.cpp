@@ -75,22 +75,23 @@ Result<> set_up(KernelState& kernel, const KernelDesc& desc) {
   auto specialisation = specialise(*kernel.entry, **variant, desc, device.info);
   HALYARD_TRY(specialisation);
 
-  const Limits& limits = device.info.limits;
-  plan::KernelLayout layout = plan::layout_for(
-      *kernel.entry, **variant,
-      {limits.max_storage_bindings, limits.max_uniform_bindings, limits.max_push_size},
-      (device.planning.rebinds & HALYARD_USAGE_STORAGE) != 0);
+  auto [layout, seating] = plan::layout_for(*kernel.entry, **variant, device.planning.limits.shape,
+                                            (device.planning.rebinds & HALYARD_USAGE_STORAGE) != 0);
   if (device.planning.sets && (*variant)->binding_sites.empty()) {
-    HALYARD_TRY(check_declared_numbers(*kernel.entry, limits));
+    HALYARD_TRY(check_declared_numbers(*kernel.entry, device.info.limits));
   }
   const auto layout_handle = device.layout(layout);
   HALYARD_TRY(layout_handle);
-  kernel.pipeline =
-      device.pipelines.find_or_add(**variant, {.label = kernel.label,
-                                               .symbol = (*variant)->symbol,
-                                               .specialisation = std::move(*specialisation),
-                                               .layout = std::move(layout),
-                                               .layout_handle = *layout_handle});
+  std::vector<std::string> names;
+  names.reserve(kernel.entry->bindings.size());
+  for (const BindingInfo& binding : kernel.entry->bindings) names.emplace_back(name_of(binding));
+  kernel.pipeline = device.pipelines.find_or_add(Code::of(**variant),
+                                                 {.label = kernel.label,
+                                                  .binding_names = std::move(names),
+                                                  .symbol = (*variant)->symbol,
+                                                  .specialisation = std::move(*specialisation),
+                                                  .seating = std::move(seating),
+                                                  .layout = *layout_handle});
   if (desc.build == Build::now || (*variant)->native != nullptr) {
     HALYARD_TRY(kernel.pipeline->build());
   } else if (desc.build == Build::background) {

@@ -23,7 +23,7 @@ struct KernelState {
   VariantChoice choice;
   std::shared_ptr<Pipeline> pipeline;
 
-  const plan::KernelLayout& layout() const { return pipeline->recipe.layout; }
+  const plan::Seating& seating() const { return pipeline->recipe.seating; }
   Name name() const { return {"kernel", label}; }
 
   /// The list has one item for each binding, and leaves none empty that the kernel uses.

@@ -20,7 +20,7 @@ Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const G
   HALYARD_TRY(device.timeline.check_unclaimed(footprint));
 
   Counters counted;
-  device.make_plan(graph.work, workspace.scratch, workspace.plan, counted);
+  device.make_plan(graph.work, Layouts::canonical, workspace.scratch, workspace.plan, counted);
   workspace.tables = graph.tables;
   HALYARD_TRY(device.builder.finish(graph.retained.pipelines, workspace.tables.kernels));
   workspace.slots.add_to(graph.locals, workspace.tables.resources);

@@ -1,20 +1,28 @@
 #include "runtime/pipeline.hpp"
 
+#include <cstring>
+
 #include "runtime/device.hpp"
 
 namespace halyard::detail {
+
+Code Code::of(const Variant& variant) {
+  Code code{variant.format, std::vector<std::uint32_t>((variant.code.size() + 3) / 4),
+            variant.code.size(), variant.binding_sites, variant.native};
+  if (code.size > 0) std::memcpy(code.words.data(), variant.code.data(), code.size);
+  return code;
+}
 
 Result<HalyardModule*> Module::build(DeviceState& device) {
   const std::scoped_lock lock(mutex_);
   if (handle_) return handle_.get();
   auto handle = device.create_module({.struct_size = sizeof(HalyardModuleDesc),
-                                      .format = format_.c_str(),
-                                      .code = code_.data(),
-                                      .code_size = code_size_,
-                                      .native = native_});
+                                      .format = code_.format.c_str(),
+                                      .code = code_.words.data(),
+                                      .code_size = code_.size,
+                                      .native = code_.native});
   HALYARD_TRY(handle);
   handle_ = std::move(*handle);
-  code_ = std::vector<std::uint32_t>();
   return handle_.get();
 }
 
@@ -27,6 +35,11 @@ Result<HalyardKernel*> Pipeline::build() {
   const std::scoped_lock failure_lock(failure_mutex_);
   failure_ = std::move(created).error();
   return std::unexpected(*failure_);
+}
+
+bool Pipeline::renumberable() const {
+  const Code& code = recipe.module->code();
+  return code.native == nullptr && (!code.binding_sites.empty() || recipe.seating.sets.empty());
 }
 
 Result<bool> Pipeline::poll() {
@@ -53,8 +66,8 @@ Result<> Pipeline::create() {
       .workgroup_memory = it.workgroup_memory,
       .group_size = {it.group_size[0], it.group_size[1], it.group_size[2]},
       .full_subgroups = it.full_subgroups,
-      .layout = recipe.layout_handle,
-      .places = abi::array_of(recipe.layout.places),
+      .layout = recipe.layout,
+      .places = abi::array_of(recipe.seating.places),
   });
   HALYARD_TRY(handle);
   handle_ = std::move(*handle);

@@ -15,23 +15,29 @@
 /// the one to close it; whoever holds one holds the device as well.
 namespace halyard::detail {
 
-/// Code as the backend will get it, which becomes the backend's object when it is first needed.
+/// A variant's code, with its bindings numbered for some layout.
+struct Code {
+  static Code of(const Variant& variant);
+
+  std::string format;
+  std::vector<std::uint32_t> words;
+  std::uint64_t size = 0;  ///< In bytes.
+  std::vector<BindingSite> binding_sites;
+  void* native = nullptr;
+};
+
+/// Code that becomes the backend's object when it is first needed.
 class Module {
  public:
-  Module(const Variant& variant, std::vector<std::uint32_t> renumbered)
-      : format_(variant.format),
-        code_(std::move(renumbered)),
-        code_size_(variant.code.size()),
-        native_(variant.native) {}
+  explicit Module(Code code) : code_(std::move(code)) {}
 
   Result<HalyardModule*> build(DeviceState& device);
+  /// Kept for Programs that choose other layouts.
+  const Code& code() const { return code_; }
 
  private:
+  const Code code_;
   std::mutex mutex_;
-  std::string format_;
-  std::vector<std::uint32_t> code_;
-  std::uint64_t code_size_;
-  void* native_;
   Owned<HalyardModule> handle_;
 };
 
@@ -40,11 +46,14 @@ class Pipeline {
  public:
   struct Recipe {
     std::shared_ptr<Module> module;
-    std::string label;  ///< Of the first kernel to ask.
+    // Those of the first kernel to ask.
+    std::string label;
+    std::vector<std::string> binding_names;
+
     std::string symbol;
     Specialisation specialisation;
-    plan::KernelLayout layout;
-    HalyardLayout* layout_handle = nullptr;  ///< The device's own.
+    plan::Seating seating;
+    HalyardLayout* layout = nullptr;  ///< The device's own.
   };
 
   Pipeline(DeviceState& device, Recipe from) : recipe(std::move(from)), device_(device) {}
@@ -54,6 +63,9 @@ class Pipeline {
   /// Builds it, or waits for the thread that is doing so. After a failure it tries again.
   Result<HalyardKernel*> build();
   Result<bool> poll();
+
+  /// Whether its code can be built again with its bindings in other places.
+  bool renumberable() const;
 
   const Recipe recipe;
 

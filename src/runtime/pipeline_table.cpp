@@ -35,20 +35,20 @@ std::shared_ptr<T> PipelineTable::Weak<T>::find_or_add(const std::string& key, M
   return item;
 }
 
-std::shared_ptr<Pipeline> PipelineTable::find_or_add(const Variant& variant,
-                                                     Pipeline::Recipe recipe) {
-  std::vector<std::uint32_t> code = plan::renumber(variant, recipe.layout.places);
-  const auto make_module = [&] { return std::make_shared<Module>(variant, std::move(code)); };
+std::shared_ptr<Pipeline> PipelineTable::find_or_add(Code code, Pipeline::Recipe recipe) {
+  plan::renumber(code.words, code.binding_sites, recipe.seating.places);
+  const auto make_module = [&] { return std::make_shared<Module>(std::move(code)); };
   const auto make_pipeline = [&] { return std::make_shared<Pipeline>(device_, std::move(recipe)); };
   // Once the user has destroyed a native object, another may get its address.
-  if (variant.native != nullptr) {
+  if (code.native != nullptr) {
     recipe.module = make_module();
     return make_pipeline();
   }
 
   std::string module_key;
-  append_one(module_key, XXH3_128bits(code.data(), variant.code.size()));
-  append<char>(module_key, variant.format);
+  append_one(module_key, XXH3_128bits(code.words.data(), code.size));
+  append<char>(module_key, code.format);
+  append<BindingSite>(module_key, code.binding_sites);
 
   std::string key = module_key;
   append<char>(key, recipe.symbol);
@@ -59,8 +59,8 @@ std::shared_ptr<Pipeline> PipelineTable::find_or_add(const Variant& variant,
   append_one(key, recipe.specialisation.group_size);
   append_one(key, recipe.specialisation.subgroup_size);
   append_one(key, recipe.specialisation.full_subgroups);
-  append<HalyardPlace>(key, recipe.layout.places);
-  append_one(key, reinterpret_cast<std::uintptr_t>(recipe.layout_handle));
+  append<HalyardPlace>(key, recipe.seating.places);
+  append_one(key, reinterpret_cast<std::uintptr_t>(recipe.layout));
 
   const std::scoped_lock lock(mutex_);
   recipe.module = modules_.find_or_add(module_key, make_module);

@@ -14,8 +14,9 @@ class PipelineTable {
  public:
   explicit PipelineTable(DeviceState& device) : device_(device) {}
 
-  /// An equal pipeline, or else a new one that is not yet built. The recipe's module is filled in.
-  std::shared_ptr<Pipeline> find_or_add(const Variant& variant, Pipeline::Recipe recipe);
+  /// An equal pipeline, or else a new one that is not yet built. The recipe's module is made from
+  /// `code`, renumbered to its seating.
+  std::shared_ptr<Pipeline> find_or_add(Code code, Pipeline::Recipe recipe);
 
  private:
   template <class T>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "plan/costs.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/device.hpp"
 #include "runtime/graph.hpp"
@@ -27,11 +28,12 @@ struct ProgramState {
   const DeviceState* device() const { return device_.get(); }
   Name name() const { return {"program", label_}; }
 
-  Result<> compile(const GraphState& graph);
+  Result<> compile(const GraphState& graph, Layouts layouts);
   Result<HalyardPoint> submit(const List<SlotBinding>& slots, Queue queue);
   Counters counters();
 
  private:
+  Result<> adopt(const plan::Remap& remap);
   Result<> provide_memory(const GraphState& graph);
   Result<> write_fixed_sets();
   void allow_rebinding(const plan::Work& work);
@@ -54,13 +56,16 @@ struct ProgramState {
   Counters totals_;
 };
 
-Result<> ProgramState::compile(const GraphState& graph) {
+Result<> ProgramState::compile(const GraphState& graph, Layouts layouts) {
   {
     plan::Scratch scratch;
-    device_->make_plan(graph.work, scratch, plan_, totals_);
+    device_->make_plan(graph.work, layouts, scratch, plan_, totals_);
   }
   if (plan_.commands.empty()) return {};
-  totals_.pipeline_layouts = device_->planning.sets ? tables_.layouts.size() : 0;
+  if (plan_.remap) HALYARD_TRY(adopt(*plan_.remap));
+  if (device_->planning.sets) {
+    totals_.pipeline_layouts = plan::layouts_in_use(plan::kernels_of(graph.work, plan_)).size();
+  }
   totals_.native_pipelines = retained_.pipelines.size();
 
   HALYARD_TRY(device_->builder.finish(retained_.pipelines, tables_.kernels));
@@ -73,6 +78,26 @@ Result<> ProgramState::compile(const GraphState& graph) {
   if (std::ranges::any_of(locals_.all(Locals::Kind::slot), &Locals::Local::usage)) return {};
   HALYARD_TRY(bound_.bind(graph_id_, locals_, {}, *device_));
   HALYARD_TRY(add_recording(HALYARD_QUEUE_MAIN));
+  return {};
+}
+
+/// Swaps the graph's pipelines for ones in the plan's layouts. Programs that agree share them.
+Result<> ProgramState::adopt(const plan::Remap& remap) {
+  for (const plan::Layout& layout : remap.layouts) {
+    const auto handle = device_->layout(layout);
+    HALYARD_TRY(handle);
+    tables_.layouts.push_back(*handle);
+  }
+  for (std::size_t index = 0; index < remap.kernels.size(); ++index) {
+    const plan::Kernel& kernel = remap.kernels[index];
+    if (kernel.layout < remap.first_layout) continue;
+    std::shared_ptr<Pipeline>& pipeline = retained_.pipelines[index];
+    Pipeline::Recipe recipe = pipeline->recipe;
+    recipe.seating = {{kernel.places.begin(), kernel.places.end()},
+                      {kernel.sets.begin(), kernel.sets.end()}};
+    recipe.layout = tables_.layouts[kernel.layout];
+    pipeline = device_->pipelines.find_or_add(pipeline->recipe.module->code(), std::move(recipe));
+  }
   return {};
 }
 
@@ -116,9 +141,9 @@ Result<> ProgramState::provide_memory(const GraphState& graph) {
 
 /// A set that holds no slot is written once and shared by every recording.
 Result<> ProgramState::write_fixed_sets() {
-  for (HalyardSet& set : plan_.sets) {
+  for (HalyardSet& set : plan_.bindings.sets) {
     if (set.group != plan::kNone) continue;
-    const auto descriptors = plan::slice(plan_.descriptors, set.descriptors);
+    const auto descriptors = plan::slice(plan_.bindings.descriptors, set.descriptors);
     if (std::ranges::any_of(descriptors, [&](const HalyardDescriptor& descriptor) {
           return tables_.resources[descriptor.range.resource].buffer == nullptr;
         })) {
@@ -194,7 +219,7 @@ Result<Program> Device::compile(const Graph& graph, const ProgramDesc& desc) con
     const auto state = runnable(graph, *state_);
     HALYARD_TRY(state);
     auto program = std::make_shared<ProgramState>(state_, **state, desc);
-    HALYARD_TRY(program->compile(**state));
+    HALYARD_TRY(program->compile(**state, desc.layouts));
     return Internals::wrap<Program>(std::move(program));
   });
 }

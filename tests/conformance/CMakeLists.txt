@@ -12,6 +12,7 @@ halyard_add_test(halyard_conformance
     lifetime_test.cpp
     main.cpp
     pipeline_test.cpp
+    planner_test.cpp
     random_test.cpp
     replay_test.cpp
     shader_test.cpp

@@ -16,6 +16,7 @@ void add_kernels(Work& work) {
     work.kernels.push_back({kernel / 8, std::span(kPlaces).first(kernel % 4),
                             std::span(kSets).first(kernel % 4 > 0 ? 1 : 0)});
   }
+  work.layout_count = 2;
 }
 
 Command& add(Work& work, std::span<const Use> uses) {

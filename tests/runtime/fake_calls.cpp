@@ -233,6 +233,25 @@ struct FakeCalls {
     return HALYARD_OK;
   }
 
+  /// Follows only the commands that it is told of, so that one left out keeps its old buffer.
+  static HalyardStatus rebind(HalyardDevice*, HalyardRecording* handle,
+                              const HalyardRebindDesc* desc, HalyardCounters*,
+                              HalyardError* error) {
+    const Call call("rebind");
+    const auto recording = find_object(fake->objects_, handle, HALYARD_OBJECT_RECORDING);
+    EXPECT_EQ(recording->pending_uses, 0U) << "a pending recording was rebound";
+    EXPECT_TRUE(std::exchange(recording->recorded, false) && recording->replayed);
+    if (const auto status = call.status(error)) return status;
+    const std::vector<FakeObject::Command> before = recording->commands;
+    copy_plan(*desc->plan, fake->info.plan_parts & HALYARD_PLAN_DEPENDENCIES, fake->objects_,
+              *recording);
+    const std::vector<FakeObject::Command> after = std::exchange(recording->commands, before);
+    for (const auto index : Items<std::uint32_t>(desc->commands))
+      recording->commands.at(index) = after.at(index);
+    recording->recorded = true;
+    return HALYARD_OK;
+  }
+
   static void use(const FakeObject::Ref& object, FakeBackend::Submission& submission) {
     EXPECT_FALSE(object->destroyed) << "a dead object of type " << object->type << " was submitted";
     ++object->pending_uses;
@@ -323,7 +342,8 @@ const HalyardBackend& FakeBackend::table() {
                                          .poll = FakeCalls::poll,
                                          .wait = FakeCalls::wait,
                                          .create_layout = FakeCalls::create_layout,
-                                         .create_group = FakeCalls::create_group};
+                                         .create_group = FakeCalls::create_group,
+                                         .rebind = FakeCalls::rebind};
   return kTable;
 }
 

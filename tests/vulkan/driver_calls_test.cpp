@@ -26,29 +26,97 @@ Tally tally(const std::function<void()>& work) {
   return calls;
 }
 
-TEST_F(DriverCalls, AreWhatTheCountersSay) {
+class CountedCalls : public ThroughShim, public testing::WithParamInterface<Layouts> {};
+INSTANTIATE_TEST_SUITE_P(, CountedCalls,
+                         testing::Values(Layouts::planned, Layouts::canonical,
+                                         Layouts::per_signature));
+
+TEST_P(CountedCalls, AreWhatTheCountersAndTheExplanationSay) {
   device_ = must(open());
-  const Buffer first = zeroed("first", 64, Intent::upload);
-  const Buffer second = zeroed("second", 64, Intent::upload);
+  const Buffer arena = zeroed("arena", 8ULL * alignment(), Intent::upload);
+  const Buffer other = zeroed("other", 64, Intent::upload);
   Program program;
+  Explanation explanation;
   Tally calls = tally([&] {
+    const auto deferred = [&](const char* name) {
+      return must(device_.create_kernel({.bundle = bundle_named(name), .build = Build::deferred}));
+    };
+    const Kernel advance = deferred("advance");
+    const Kernel combine = deferred("combine");
     Graph graph;
-    for (std::uint32_t i = 0; i < 6; ++i) advance(graph, i < 4 ? first : second, i / 2);
-    combine(graph, first, first, second, 0);
-    program = must(device_.compile(graph));
-    run(program);
+    const Slot slot = graph.slot("slot", 64);
+    for (std::uint64_t i = 0; i < 8; ++i) {
+      const Range part = arena.slice(i * alignment(), 16);
+      const auto salt = static_cast<std::uint32_t>(i / 4);
+      graph.dispatch(advance, {.bind = {part}, .push = bytes_of(salt)});
+      graph.dispatch(combine, {.bind = {part, slot, slot}, .push = bytes_of(salt)});
+    }
+    explanation = must(device_.explain(graph, {.layouts = GetParam()}));
+    program = must(device_.compile(graph, {.layouts = GetParam()}));
+    run(program, {{slot, other}});
   });
-  const Counters counters = program.counters();
-  EXPECT_EQ(counters.dispatches, 7U);
-  EXPECT_EQ(calls["vkCmdDispatch"], counters.dispatches);
-  EXPECT_EQ(calls["vkCmdPipelineBarrier2"], counters.barriers + 1);
-  EXPECT_EQ(calls["vkCmdBindPipeline"], counters.pipeline_binds);
-  EXPECT_EQ(calls["vkCmdBindDescriptorSets"], counters.set_binds);
-  EXPECT_EQ(calls["vkCmdPushConstants"], counters.push_updates);
-  EXPECT_EQ(calls["vkCreatePipelineLayout"], counters.pipeline_layouts);
-  EXPECT_EQ(calls["vkCreateComputePipelines"], counters.native_pipelines);
-  EXPECT_EQ(calls["vkBeginCommandBuffer"], counters.recordings);
+  EXPECT_EQ(explanation.layouts, GetParam());
+  --calls["vkCmdPipelineBarrier2"];  // The one that ends the recording.
+  // Kernels make the canonical layout, whether or not a Program uses it.
+  if (GetParam() != Layouts::canonical) --calls["vkCreatePipelineLayout"];
+  for (const Counters& counters : {program.counters(), explanation.chosen}) {
+    EXPECT_EQ(counters.dispatches, 16U);
+    EXPECT_EQ(calls["vkCmdDispatch"], counters.dispatches);
+    EXPECT_EQ(calls["vkCmdPipelineBarrier2"], counters.barriers);
+    EXPECT_EQ(calls["vkCmdBindPipeline"], counters.pipeline_binds);
+    EXPECT_EQ(calls["vkCmdBindDescriptorSets"], counters.set_binds);
+    EXPECT_EQ(calls["vkCmdPushConstants"], counters.push_updates);
+    EXPECT_EQ(calls["vkCreatePipelineLayout"], counters.pipeline_layouts);
+    EXPECT_EQ(calls["vkCreateComputePipelines"], counters.native_pipelines);
+    EXPECT_EQ(calls["vkAllocateDescriptorSets"], counters.descriptor_sets);
+    EXPECT_EQ(shim().descriptors_written, counters.descriptor_writes);
+  }
+  EXPECT_EQ(calls["vkBeginCommandBuffer"], program.counters().recordings);
   EXPECT_THAT(shim().device_extensions, testing::Not(testing::Contains("VK_KHR_push_descriptor")));
+}
+
+TEST_F(DriverCalls, ForANeverSeenBufferAreOneWriteAndOneSubmitWhereTheDeviceAllows) {
+  for (const bool disabled : {false, true}) {
+    close();
+    DeviceDesc desc{.name = "vulkan"};
+    if (disabled) desc.disable = {"update-after-bind"};
+    device_ = must(open(desc));
+    Graph graph;
+    const Slot slot = graph.slot("slot", 64);
+    for (std::uint32_t i = 0; i < 10; ++i) advance(graph, slot, i);
+    const Program program = must(device_.compile(graph));
+    run(program, {{slot, zeroed("dropped", 64, Intent::upload)}});
+    const Buffer fresh = zeroed("fresh", 64, Intent::upload);
+    Tally calls = tally([&] { run(program, {{slot, fresh}}); });
+    if (must(device_.explain(graph)).slots.at(0).rebindable) {
+      EXPECT_FALSE(disabled);
+      EXPECT_EQ(calls, (Tally{{"vkQueueSubmit2", 1}, {"vkUpdateDescriptorSets", 1}}));
+    } else {
+      EXPECT_EQ(calls["vkCmdDispatch"], 10U);
+    }
+    EXPECT_EQ(program.counters().rebinds + program.counters().recordings, 2U);
+  }
+}
+
+TEST_F(DriverCalls, StayWithinTheLeastLimitsAndMiddlingOnes) {
+  for (const std::uint32_t storage : {4, 10}) {
+    close();
+    shim().devices = {{.lower_limits = [=](VkPhysicalDeviceLimits& limits) {
+      limits.maxBoundDescriptorSets = 4;
+      limits.maxPerStageDescriptorStorageBuffers = storage;
+      limits.maxDescriptorSetStorageBuffersDynamic = 4;
+    }}};
+    device_ = must(open());
+    ASSERT_EQ(limits().max_storage_bindings, storage);
+    Trial trial(device_);
+    for (std::uint32_t seed = 0; seed < 8; ++seed) {
+      trial.start(seed);
+      auto& piece = trial.add_piece(true, 60);
+      for (int i = 0; i < 3; ++i) trial.replay(piece);
+      trial.check();
+    }
+    EXPECT_GT(device_.counters().pipeline_layouts, 1U) << "no layout was fitted";
+  }
 }
 
 TEST_F(DriverCalls, OfAReplayAreOneSubmit) {

@@ -164,6 +164,7 @@ void apply_disguise(VkPhysicalDevice device, VkPhysicalDeviceProperties& propert
     *std::ranges::copy(disguise->name, properties.deviceName).out = 0;
     properties.deviceType = disguise->type;
     properties.apiVersion = disguise->api_version;
+    if (disguise->lower_limits) disguise->lower_limits(properties.limits);
   }
 }
 
@@ -241,6 +242,13 @@ VkResult create_cache(VkDevice device, const VkPipelineCacheCreateInfo* info,
   return Watched<PFN_vkCreatePipelineCache>::call(device, info, allocator, cache);
 }
 
+void update_sets(VkDevice device, std::uint32_t count, const VkWriteDescriptorSet* writes,
+                 std::uint32_t copy_count, const VkCopyDescriptorSet* copies) {
+  for (const auto& write : std::span(writes, count))
+    shim().descriptors_written += write.descriptorCount;
+  Watched<PFN_vkUpdateDescriptorSets>::call(device, count, writes, copy_count, copies);
+}
+
 VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
   shim().object_names.emplace_back(info->pObjectName ? info->pObjectName : "");
   return next<PFN_vkSetDebugUtilsObjectNameEXT>(device, info);
@@ -303,7 +311,7 @@ PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
       ROW(vkEndCommandBuffer),
       ROW(vkMapMemory),
       ROW(vkQueueSubmit2),
-      ROW(vkUpdateDescriptorSets),
+      ROW(vkUpdateDescriptorSets, update_sets),
   };
 #undef ROW
   if (name.ends_with("KHR")) name.remove_suffix(3);

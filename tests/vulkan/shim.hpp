@@ -26,6 +26,7 @@ struct Shim {
     bool portability = false;
     /// Has a second queue family that only transfers. Its queue is really the first family's.
     bool copy_engine = false;
+    std::function<void(VkPhysicalDeviceLimits&)> lower_limits{};
   };
 
   /// The devices to list in place of the real ones.
@@ -46,6 +47,7 @@ struct Shim {
   std::vector<std::string> object_names{};
   std::set<std::uint32_t> pool_families{};
   std::uint32_t exclusive_buffers = 0;
+  std::uint64_t descriptors_written = 0;
   std::size_t cache_data_size = 0;  ///< Of the last pipeline cache that was created.
   std::vector<std::vector<std::uint32_t>> modules{};  ///< The code of each shader module.
 };

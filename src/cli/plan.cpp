@@ -1,0 +1,184 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "cache_folders.hpp"
+#include "commands.hpp"
+#include "job.hpp"
+#include "loaded_job.hpp"
+#include "output_files.hpp"
+#include "with_device.hpp"
+
+namespace halyard::cli {
+namespace {
+
+using Hazard = Explanation::Hazard;
+using Row = std::vector<std::string>;
+
+constexpr std::array kLayouts{"planned", "canonical", "per signature"};
+constexpr std::array kVariations{"fixed", "slot", "varying offset", "varying buffer"};
+
+/// What the later command does, and what the earlier did.
+constexpr auto kHazards = std::to_array<std::pair<const char*, const char*>>(
+    {{"reads", "wrote"}, {"overwrites", "read"}, {"overwrites", "wrote"}});
+
+constexpr auto kCounts = std::to_array<std::pair<const char*, std::uint64_t Counters::*>>({
+    {"barriers", &Counters::barriers},
+    {"pipeline layouts", &Counters::pipeline_layouts},
+    {"descriptor sets", &Counters::descriptor_sets},
+    {"descriptor writes", &Counters::descriptor_writes},
+    {"set binds", &Counters::set_binds},
+    {"pipeline binds", &Counters::pipeline_binds},
+    {"push updates", &Counters::push_updates},
+    {"transient bytes", &Counters::transient_bytes},
+});
+
+/// Names come from the job, and must not break a line or steer a terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return text;
+}
+
+/// Such as "#3 scale".
+std::string name_of(const Job& job, std::uint32_t index) {
+  const JobCommand& command = job.commands[index];
+  std::string name = std::holds_alternative<JobCopy>(command.action) ? "copy" : "fill";
+  if (const auto* dispatch = std::get_if<JobDispatch>(&command.action)) {
+    name = job.kernels[dispatch->kernel].label;
+  }
+  return printable(fmt::format("#{} {}", index, command.label.empty() ? name : command.label));
+}
+
+std::string reason_for(const Job& job, const Explanation::Dependency& it) {
+  const std::string earlier = name_of(job, it.earlier);
+  const std::string later = name_of(job, it.later);
+  if (it.hazard == Hazard::addresses) {
+    return fmt::format("{} or {} uses addresses without saying what it touches", earlier, later);
+  }
+  const std::string memory = printable(it.memory);
+  if (it.hazard == Hazard::reused_memory) {
+    return fmt::format("{} of {} takes over memory that {} used", memory, later, earlier);
+  }
+  const auto& [does, did] = kHazards[std::to_underlying(it.hazard)];
+  return fmt::format("{} {} bytes {}..{} of {}, which {} {}", later, does, it.offset,
+                     it.offset + it.size, memory, earlier, did);
+}
+
+/// The first `left` columns are aligned to the left, and the rest to the right.
+std::string table(std::span<const Row> rows, std::size_t left) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const Row& row : rows) {
+    for (std::size_t at = 0; at < row.size(); ++at)
+      widths[at] = std::max(widths[at], row[at].size());
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      text += at < left ? fmt::format("  {:<{}}", row[at], widths[at])
+                        : fmt::format("  {:>{}}", row[at], widths[at]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string levels_text(const Job& job, const Explanation& plan) {
+  std::string text = "\nLevels\n";
+  for (std::size_t index = 0; index < plan.levels.size(); ++index) {
+    const auto& [commands, barrier] = plan.levels[index];
+    if (barrier) text += fmt::format("        barrier: {}\n", reason_for(job, *barrier));
+    Row names;
+    for (const std::uint32_t command : commands) names.push_back(name_of(job, command));
+    text += fmt::format("  {:>4}  {}\n", index, fmt::join(names, ", "));
+  }
+  return text;
+}
+
+std::string places_text(const Explanation& plan) {
+  if (plan.places.empty()) return "";
+  std::vector<Row> rows{
+      {"kernel", "binding", "given", "descriptor", "dispatches", "layout", "set", "place"}};
+  for (const Explanation::Place& it : plan.places) {
+    rows.push_back({printable(it.kernel), printable(fmt::format("{} {}", it.index, it.name)),
+                    kVariations[std::to_underlying(it.variation)],
+                    fmt::format("{}{}", it.dynamic ? "dynamic " : "",
+                                it.kind == BindingKind::storage_buffer ? "storage" : "uniform"),
+                    std::to_string(it.dispatches), std::to_string(it.layout),
+                    std::to_string(it.set), std::to_string(it.binding)});
+  }
+  return fmt::format("\nBindings ({})\n{}", kLayouts[std::to_underlying(plan.layouts)],
+                     table(rows, 4));
+}
+
+std::string slots_text(const Explanation& plan) {
+  std::vector<Row> rows;
+  rows.reserve(plan.slots.size());
+  for (const auto& [label, rebindable] : plan.slots) {
+    rows.push_back({printable(label), rebindable ? "rebound in place" : "recorded again"});
+  }
+  return rows.empty() ? "" : "\nInputs and outputs, when given a new buffer\n" + table(rows, 2);
+}
+
+std::string counts_text(const Explanation& plan) {
+  std::vector<Row> rows{{"", "as written", "canonical", "chosen"}};
+  for (const auto& [name, count] : kCounts) {
+    rows.push_back({name, std::to_string(plan.as_written.*count),
+                    std::to_string(plan.canonical.*count), std::to_string(plan.chosen.*count)});
+  }
+  return "\nCounts\n" + table(rows, 1);
+}
+
+/// As a string of Graphviz's that it shows as it is: it reads escapes and HTML entities in labels.
+std::string quoted_for_dot(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') quoted += '\\';
+    quoted += c == '&' ? "&amp;" : std::string(1, c);
+  }
+  return quoted + '"';
+}
+
+std::string dot_text(const Job& job, const Explanation& plan) {
+  std::string text = "digraph plan {\n  node [shape=box];\n";
+  for (const Explanation::Level& level : plan.levels) {
+    text += "  {\n    rank=same;\n";
+    for (const std::uint32_t command : level.commands) {
+      text += fmt::format("    c{} [label={}];\n", command, quoted_for_dot(name_of(job, command)));
+    }
+    text += "  }\n";
+  }
+  for (const Explanation::Dependency& it : plan.dependencies) {
+    text += fmt::format("  c{} -> c{} [label={}, tooltip={}{}];\n", it.earlier, it.later,
+                        quoted_for_dot(printable(it.memory)), quoted_for_dot(reason_for(job, it)),
+                        it.hazard == Hazard::read_after_write ? "" : ", style=dashed");
+  }
+  return text + "}\n";
+}
+
+}  // namespace
+
+void plan(const PlanOptions& options) {
+  const CacheFolders cache = cache_folders(options.cache);
+  const Job job = read_job(options.job, cache.sources);
+  OutputFiles files;
+  if (!options.dot.empty()) files.reserve(options.dot);
+
+  std::string text;
+  with_device(options.device, {}, [&](const Device& device) {
+    const Explanation plan = explain_job(job, device, options.layouts);
+    const Counters& counts = plan.chosen;
+    text =
+        fmt::format("{} on {} ({})\n", options.job, selector_of(device.info()), device.info().name);
+    text += fmt::format("dispatches {}, copies {}, fills {}, levels {}\n", counts.dispatches,
+                        counts.copies, counts.fills, plan.levels.size());
+    text += levels_text(job, plan) + places_text(plan) + slots_text(plan) + counts_text(plan);
+    if (!options.dot.empty()) files.write(options.dot, {bytes_of(dot_text(job, plan))});
+  });
+  files.commit();
+  fmt::print("{}", text);
+}
+
+}  // namespace halyard::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "halyard/layouts.hpp"
+#include "plan/layout.hpp"
+#include "plan/transients.hpp"
+
+namespace halyard::plan {
+
+/// What a device allows in one layout.
+struct LayoutLimits {
+  LayoutShape shape;
+  std::uint32_t sets = 0;
+  std::uint32_t dynamic_storage = 0;
+  std::uint32_t dynamic_uniform = 0;
+};
+
+struct Options {
+  bool reorder = true;
+  bool sets = true;           ///< HALYARD_PLAN_SETS
+  bool dependencies = false;  ///< HALYARD_PLAN_DEPENDENCIES
+  std::uint32_t rebinds = 0;  ///< As HalyardDeviceInfo::rebinds.
+  Layouts layouts = Layouts::canonical;
+  LayoutLimits limits{};
+  HeapLimits heaps{};
+};
+
+}  // namespace halyard::plan

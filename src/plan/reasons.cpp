@@ -1,0 +1,64 @@
+#include "plan/reasons.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+namespace halyard::plan {
+namespace {
+
+using Hazard = Explanation::Hazard;
+
+Hazard hazard_of(const Use& earlier, const Use& later) {
+  if (earlier.resource != later.resource) return Hazard::reused_memory;
+  if (!writes(earlier.access)) return Hazard::write_after_read;
+  return reads(later.access) ? Hazard::read_after_write : Hazard::write_after_write;
+}
+
+/// The most telling of the hazards between two commands, which is the first in Hazard's order.
+std::optional<Reason> reason_for(const Work& work, const Placement& placement,
+                                 std::uint32_t earlier, std::uint32_t later) {
+  std::optional<Reason> best;
+  if (work.commands[earlier].touches_everything || work.commands[later].touches_everything) {
+    best = Reason{earlier, later, Hazard::addresses};
+  }
+  for (const Use& a : slice(work.uses, work.commands[earlier].uses)) {
+    for (const Use& b : slice(work.uses, work.commands[later].uses)) {
+      const auto [a_home, a_offset] = placement.homes[a.resource];
+      const auto [b_home, b_offset] = placement.homes[b.resource];
+      const std::uint64_t begin = std::max(a_offset + a.begin, b_offset + b.begin);
+      const std::uint64_t end = std::min(a_offset + a.end, b_offset + b.end);
+      if (a_home != b_home || begin >= end || (!writes(a.access) && !writes(b.access))) continue;
+      if (best && best->hazard <= hazard_of(a, b)) continue;
+      best = Reason{earlier, later, hazard_of(a, b), {b.resource, begin - b_offset, end - begin}};
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<Reason> find_reasons(const Work& work, const Placement& placement, const Plan& plan) {
+  std::vector<Reason> reasons;
+  std::vector<std::uint32_t> seen_from(plan.commands.size(), kNone);
+  std::vector<std::uint32_t> pending;
+  for (std::uint32_t later = 0; later < plan.commands.size(); ++later) {
+    if (plan.origins[later] != kNone) pending.push_back(later);
+    while (!pending.empty()) {
+      const HalyardSpan dependencies = plan.commands[pending.back()].dependencies;
+      pending.pop_back();
+      for (const std::uint32_t earlier : slice(plan.dependencies, dependencies)) {
+        if (std::exchange(seen_from[earlier], later) == later) continue;
+        if (plan.origins[earlier] == kNone) {
+          pending.push_back(earlier);
+        } else if (auto why =
+                       reason_for(work, placement, plan.origins[earlier], plan.origins[later])) {
+          reasons.push_back(*why);
+        }
+      }
+    }
+  }
+  return reasons;
+}
+
+}  // namespace halyard::plan

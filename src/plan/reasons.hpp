@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "halyard/explanation.hpp"
+#include "plan/plan.hpp"
+#include "plan/transients.hpp"
+
+namespace halyard::plan {
+
+/// Why one of a Work's commands waits for another.
+struct Reason {
+  std::uint32_t earlier = 0;
+  std::uint32_t later = 0;
+  Explanation::Hazard hazard{};
+  /// The bytes of the later command's that the earlier touches too. None for addresses.
+  HalyardRange bytes{.resource = kNone};
+};
+
+/// One for each dependency of a plan that has them, in the plan's order. Joins are looked through.
+std::vector<Reason> find_reasons(const Work& work, const Placement& placement, const Plan& plan);
+
+}  // namespace halyard::plan

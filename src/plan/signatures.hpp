@@ -1,0 +1,11 @@
+#pragma once
+
+#include "plan/plan.hpp"
+
+namespace halyard::plan {
+
+/// For Layouts::per_signature: unpadded layouts, one for each list of binding kinds and push size.
+/// Kernels that are not renumberable keep theirs.
+Remap lay_out_by_signature(const Work& work);
+
+}  // namespace halyard::plan
