@@ -83,8 +83,12 @@ Json to_json(const Counters& counters) {
       {"push_updates", counters.push_updates},
       {"submissions", counters.submissions},
       {"recordings", counters.recordings},
+      {"rebinds", counters.rebinds},
+      {"recording_nanoseconds", counters.recording_nanoseconds},
+      {"planning_nanoseconds", counters.planning_nanoseconds},
       {"pipeline_layouts", counters.pipeline_layouts},
       {"descriptor_sets", counters.descriptor_sets},
+      {"descriptor_writes", counters.descriptor_writes},
       {"native_pipelines", counters.native_pipelines},
       {"transient_bytes", counters.transient_bytes},
   };

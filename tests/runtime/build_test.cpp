@@ -45,7 +45,7 @@ TEST_F(Building, AProgramBuildsItsKernelsSideBySide) {
       std::this_thread::yield();
     }
   });
-  EXPECT_OK(device_.compile(graph));
+  EXPECT_OK(device_.compile(graph, {.layouts = Layouts::canonical}));
   EXPECT_TRUE(overlapped);
 }
 
