@@ -68,6 +68,9 @@ target_link_libraries(halyard_bench PRIVATE
 # The CPU references read gigabytes, and g++ vectorises their loops only at this level.
 set_source_files_properties(workloads/matvec_chain.cpp workloads/step_chain.cpp workload.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>)
+# Each of these opens a namespace of its own, and they have names in common.
+set_source_files_properties(runners/vulkan_runner.cpp runners/wgpu_runner.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The programs whose start is timed. Each links only what it needs, and is found beside halyard-bench.
 function(halyard_startup_program name)

@@ -11,7 +11,7 @@
 namespace halyard::bench {
 namespace {
 
-constexpr std::uint32_t kChains = 8;
+constexpr std::uint32_t kCompiledChains = 8;
 constexpr std::uint32_t kArenaRangesPerChain = 64;
 
 /// Chains written one after another. Three steps in four write a transient. The fourth writes the
@@ -19,8 +19,8 @@ constexpr std::uint32_t kArenaRangesPerChain = 64;
 Workload large_graph(std::uint32_t commands) {
   Workload workload{.name = "compiling " + grouped(commands) + " commands",
                     .kernels = step_kernels()};
-  const std::uint32_t length = commands / kChains;
-  for (std::uint32_t chain = 0; chain < kChains; ++chain) {
+  const std::uint32_t length = commands / kCompiledChains;
+  for (std::uint32_t chain = 0; chain < kCompiledChains; ++chain) {
     std::vector<BufferId> kept(kArenaRangesPerChain);
     for (BufferId& range : kept) range = workload.add_buffer(kStepBytes, Placement::arena);
     BufferId last = workload.add_random_input(kStepBytes);
