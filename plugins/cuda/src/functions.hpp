@@ -58,8 +58,10 @@ class Function<CUresult(Parameters...)> {
 // The type and the symbol both come from that expansion, so they cannot disagree.
 #define HALYARD_CUDA_SYMBOL(expanded) #expanded
 #define HALYARD_CUDA_LOOKUP(function) library, HALYARD_CUDA_SYMBOL(function)
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a member
 #define HALYARD_CUDA_FUNCTION(name) \
   Function<decltype(cu##name)> name { HALYARD_CUDA_LOOKUP(cu##name) }
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// All that the backend calls.
 struct Functions {

@@ -16,10 +16,12 @@ foreach(source IN LISTS fake_kernels)
   cmake_path(GET source STEM name)
   add_custom_command(OUTPUT ${name}.ptx ${name}.cubin ${name}.twins.cpp
     COMMAND ${nvcc} -ptx -arch=compute_90 -std=c++17 -I${halyard_headers} ${source} -o ${name}.ptx
+            -MD -MF ${name}.d
     COMMAND ${toolkit}/bin/ptxas -arch=sm_90 --warning-as-error ${name}.ptx -o ${name}.cubin
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DPTX=${name}.ptx -DOUTPUT=${name}.twins.cpp
             -P ${CMAKE_CURRENT_SOURCE_DIR}/write_twins.cmake
     DEPENDS ${source} write_twins.cmake
+    DEPFILE ${name}.d
     COMMENT "Compiling ${name}.cu"
     VERBATIM)
   target_sources(halyard_fake_cuda PRIVATE ${name}.twins.cpp)

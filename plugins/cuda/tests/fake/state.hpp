@@ -26,7 +26,7 @@ CUresult call(Kind kind, const std::function<CUresult()>& body,
 
 template <class T>
 CUresult answer(T* out, std::type_identity_t<T> value) {
-  *out = value;
+  *out = std::move(value);
   return CUDA_SUCCESS;
 }
 

@@ -42,7 +42,7 @@ std::array<Fiber, kMaxThreads> fibers;
 std::array<Warp, kMaxThreads / kWarpSize> warps;
 const std::function<void()>* body = nullptr;
 unsigned running = 0;  ///< The thread's index in its block.
-unsigned alive = 0;
+unsigned unexited = 0;
 unsigned at_barrier = 0;
 unsigned barriers = 0;
 bool progressed = false;
@@ -58,7 +58,7 @@ void fiber_main() {
     (*body)();
     fibers[running].exited = true;
     warps[running / kWarpSize].alive &= ~(1U << place.lane);
-    --alive;
+    --unexited;
     progressed = true;
     yield();
   }
@@ -79,12 +79,12 @@ Dim3 position(std::uint64_t index, Dim3 size) {
 }
 
 void run_block(std::span<const Dim3> threads) {
-  alive = static_cast<unsigned>(threads.size());
-  for (unsigned i = 0; i < alive; ++i) {
+  unexited = static_cast<unsigned>(threads.size());
+  for (unsigned i = 0; i < unexited; ++i) {
     fibers[i].exited = false;
     warps[i / kWarpSize].alive |= 1U << i % kWarpSize;
   }
-  while (alive > 0) {
+  while (unexited > 0) {
     progressed = false;
     for (running = 0; running < threads.size(); ++running) {
       Fiber& fiber = fibers[running];
@@ -126,7 +126,7 @@ void sync_block() {
   const unsigned mine = barriers;
   ++at_barrier;
   progressed = true;
-  while (barriers == mine && at_barrier < alive) yield();
+  while (barriers == mine && at_barrier < unexited) yield();
   progressed = true;
   if (barriers != mine) return;
   at_barrier = 0;
