@@ -24,8 +24,8 @@ constexpr int kDefaultVersion = 450;
 constexpr std::size_t kMaxIncludeDepth = 64;
 
 constexpr std::string_view kShippedName = "halyard/packed.glsl";
-constexpr const char* kShippedText =
-#include "packed.glsl.inc"
+constexpr std::pair<const char*, const char*> kShipped
+#include "packed_glsl.inc"
     ;
 
 std::optional<EShLanguage> stage_of(const fs::path& path) {
@@ -52,7 +52,7 @@ class Includer final : public glslang::TShader::Includer {
     // glslang reads on after a failed include. The rest are given as empty, or a file that includes
     // itself twice would fail 2^depth times.
     if (reported_) return keep(name, "");
-    if (name == kShippedName) return keep(name, kShippedText);
+    if (name == kShippedName) return keep(name, kShipped.second);
     for (const fs::path& directory : directories_) {
       if (IncludeResult* result = open(directory / name, depth)) return result;
     }

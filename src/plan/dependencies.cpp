@@ -39,9 +39,9 @@ void descend(const Cells::Run& run, Visit visit) {
 }
 
 /// Who has used which cells.
-class History {
+class CellHistory {
  public:
-  explicit History(DependencyScratch& scratch) : scratch_(scratch) {
+  explicit CellHistory(DependencyScratch& scratch) : scratch_(scratch) {
     scratch.users.clear();
     scratch.users.resize(scratch.cells.node_count());
     scratch.links.clear();
@@ -121,7 +121,7 @@ class History {
 void find_dependencies(const Work& work, const Placement& placement, DependencyScratch& scratch,
                        Plan& plan) {
   cut_placed_memory(work, placement, scratch);
-  History history(scratch);
+  CellHistory history(scratch);
   scratch.precedence.clear();
 
   for (const std::uint32_t origin : plan.origins) {
