@@ -106,20 +106,23 @@ def minilm(small: bool) -> Network:
 
 
 def tiny() -> Network:
-    """A convolution whose pixels attend to embedded tokens. It needs no download."""
+    """A convolution whose pixels attend to embedded tokens. It needs no download.
+
+    With odd sizes IREE unrolls no loops, which lavapipe would take seconds to compile.
+    """
     random = np.random.default_rng(0)
     op = GraphBuilder()
 
     def normal(*shape: int) -> Array:
         return random.standard_normal(shape, np.float32) / np.float32(3)
 
-    x = op("Relu", op("Conv", "image", normal(16, 3, 3, 3), normal(16), pads=[1] * 4))
-    pixels = op("Transpose", op("Reshape", x, np.array([16, 64])))
-    words = op("Gather", normal(50, 16), "tokens")
-    query, key, value = (op("MatMul", each, normal(16, 16)) for each in (pixels, words, words))
+    x = op("Relu", op("Conv", "image", normal(5, 3, 3, 3), normal(5), pads=[1] * 4))
+    pixels = op("Transpose", op("Reshape", x, np.array([5, 49])))
+    words = op("Gather", normal(50, 5), "tokens")
+    query, key, value = (op("MatMul", each, normal(5, 5)) for each in (pixels, words, words))
     attention = op("Softmax", op("MatMul", query, op("Transpose", key)))
     mixed = op("Add", op("MatMul", attention, value), pixels)
-    inputs = {"image": normal(1, 3, 8, 8), "tokens": random.integers(0, 50, 32)}
+    inputs = {"image": normal(1, 3, 7, 7), "tokens": random.integers(0, 50, 11)}
     return op.finish(inputs, {"mixed": mixed, "attention": attention})
 
 
