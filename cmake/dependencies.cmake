@@ -10,7 +10,7 @@ function(halyard_dependency package repository tag)
   FetchContent_MakeAvailable(${package})
 endfunction()
 
-# For a single-header library that is packaged without CMake files. Defines halyard_<name>.
+# For a library of which only the headers are used. Defines halyard_<name>.
 function(halyard_header_dependency name header repository tag)
   find_path(HALYARD_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES vma)
   set(folder ${HALYARD_${name}_INCLUDE_DIR})
@@ -44,6 +44,7 @@ if(HALYARD_BUILD_TOOLS)
   halyard_dependency(CLI11 CLIUtils/CLI11 v2.7.2)
   halyard_dependency(fmt fmtlib/fmt 12.2.0)
   halyard_dependency(nlohmann_json nlohmann/json v3.12.0)
+  halyard_header_dependency(highway hwy/highway.h google/highway 1.4.0)
   if(HALYARD_BUILD_TESTS)
     halyard_dependency(GTest google/googletest v1.18.0)
   endif()

@@ -133,7 +133,7 @@ HWY_AFTER_NAMESPACE();
 namespace matvec {
 namespace {
 
-auto find_targets() noexcept {
+auto find_targets() {
 #ifdef __x86_64__
   // Highway's own detection is in its library. These are the features that it compiles each for.
   __builtin_cpu_init();

@@ -29,6 +29,8 @@ enum class Language : std::uint8_t {
   cubin,          ///< `.cubin`.
 };
 
+constexpr bool holds_only_kernels(Language language) { return language >= Language::cpp; }
+
 /// By the ending, in either case.
 HALYARD_API Language language_of(const std::filesystem::path& path);
 

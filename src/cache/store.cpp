@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <chrono>
 #include <cstdio>
-#include <memory>
+#include <cstring>
 #include <string>
 #include <thread>
+
+#include "io/whole_file.hpp"
 
 namespace halyard::cache {
 namespace {
@@ -48,26 +49,12 @@ std::string hex(std::uint64_t value) {
 
 std::string stem_for(std::string_view key) { return hex(XXH64(key.data(), key.size(), 0)); }
 
-struct Close {
-  void operator()(std::FILE* file) const { (void)std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, Close>;
-
-/// Of the open file, not of its path, where another process may since have put a new one. It is
-/// huge if it cannot be told.
-std::uint64_t size_of(const File& file) {
-  const long size = std::fseek(file.get(), 0, SEEK_END) == 0 ? std::ftell(file.get()) : -1;
-  return std::fseek(file.get(), 0, SEEK_SET) == 0 ? static_cast<std::uint64_t>(size) : UINT64_MAX;
-}
-
-std::error_code last_error() { return {errno, std::generic_category()}; }
-
 std::error_code write_new(const fs::path& path, const Header& header, Bytes contents) {
-  File file(std::fopen(path.string().c_str(), "wbx"));
+  io::File file(std::fopen(path.string().c_str(), "wbx"));
   if (!file || std::fwrite(&header, sizeof(header), 1, file.get()) != 1 ||
       (!contents.empty() && std::fwrite(contents.data(), contents.size(), 1, file.get()) != 1) ||
       std::fclose(file.release()) != 0) {
-    return last_error();
+    return io::last_error();
   }
   return {};
 }
@@ -108,23 +95,15 @@ void trim(const Store& store, const fs::path& newest) {
 
 std::optional<std::vector<std::byte>> Store::load(std::string_view key) const {
   const fs::path path = directory / stem_for(key).append(kSuffix);
-  std::error_code error;
-  if (!fs::is_regular_file(path, error)) return std::nullopt;
-  const File file(std::fopen(path.string().c_str(), "rb"));
-  if (!file) return std::nullopt;
-  const std::uint64_t size = size_of(file);
+  auto contents = io::read_whole_file<std::vector<std::byte>>(path, max_size);
   Header header;
-  if (size > max_size || std::fread(&header, sizeof(header), 1, file.get()) != 1 ||
-      header.size != size - sizeof(header)) {
-    return std::nullopt;
-  }
-  std::vector<std::byte> contents(header.size);
-  if (!contents.empty() && std::fread(contents.data(), contents.size(), 1, file.get()) != 1) {
-    return std::nullopt;
-  }
-  if (header != header_for(key, contents)) return std::nullopt;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), error);
-  return contents;
+  if (!contents || contents->size() < sizeof(header)) return std::nullopt;
+  std::memcpy(&header, contents->data(), sizeof(header));
+  contents->erase(contents->begin(), contents->begin() + sizeof(header));
+  if (header != header_for(key, *contents)) return std::nullopt;
+  std::error_code ignored;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+  return *std::move(contents);
 }
 
 Result<> Store::save(std::string_view key, Bytes contents) const {

@@ -71,11 +71,17 @@ struct InspectOptions {
   bool json = false;
 };
 
+struct DemoOptions {
+  DeviceOptions device;
+  std::string shaders;     ///< A bundle to use in place of the built-in kernels.
+  std::string job_folder;  ///< Where to write the demo as a job, in place of running it.
+};
+
 void devices(const DevicesOptions& options);
 void run(const RunOptions& options);
 void plan(const PlanOptions& options);
 void pack(const PackOptions& options);
 void inspect(const InspectOptions& options);
-void demo(const DeviceOptions& options);
+void demo(const DemoOptions& options);
 
 }  // namespace halyard::cli

@@ -1,64 +1,70 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
-#include <numeric>
-#include <random>
 
 #include "commands.hpp"
+#include "demo_chain.hpp"
 #include "failure.hpp"
 #include "halyard/compiler.hpp"
+#include "halyard/cpu.hpp"
 #include "halyard/halyard.hpp"
+#include "job_shaders.hpp"
+#include "matvec_int8.hpp"
 #include "with_device.hpp"
 
 namespace halyard::cli {
 namespace {
 
-using Int8s = std::vector<std::int8_t>;
+using Int8s = DemoChain::Int8s;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-constexpr std::string_view kMatvecSource =
+constexpr std::string_view kGlslSource =
 #include "matvec_int8.comp.inc"
     ;
+constexpr std::string_view kCudaSource =
+#include "matvec_int8.cu.inc"
+    ;
 
-constexpr std::uint32_t kLayers = 8;
-constexpr std::uint32_t kWidth = 2048;
-constexpr std::uint32_t kRowsPerGroup = 4;
-/// A layer's gain is sqrt(kWidth / 3) * kLargest / 2^kShift. Just over one, it keeps the values
-/// from dying out, which would hide mistakes from the check.
-constexpr int kLargest = 90;
-constexpr int kShift = 11;
+constexpr std::uint32_t kLayers = DemoChain::kLayers;
+constexpr std::uint32_t kWidth = DemoChain::kWidth;
+constexpr std::uint32_t kRowsPerGroup = DemoChain::kRowsPerGroup;
+constexpr const char* kEntry = "matvec_int8";
 constexpr Seconds kMeasuringTime{0.25};
 
-Int8s random_values(std::size_t count, std::minstd_rand& random) {
-  Int8s values(count);
-  for (std::int8_t& value : values) {
-    value = static_cast<std::int8_t>(static_cast<int>(random() % (2 * kLargest + 1)) - kLargest);
-  }
-  return values;
-}
-
-Int8s chain_on_cpu(std::span<const Int8s> matrices, Int8s x) {
-  for (const Int8s& matrix : matrices) {
-    Int8s y(kWidth);
-    for (std::size_t row = 0; row < kWidth; ++row) {
-      const int sum = std::inner_product(x.begin(), x.end(), &matrix[row * kWidth], 0);
-      y[row] = static_cast<std::int8_t>(std::clamp(sum >> kShift, -127, 127));
+/// The bundle that the user names, or else one of the sources in this program.
+std::vector<std::byte> pack_shaders(const std::string& file, const DeviceInfo& device) {
+  compiler::PackDesc desc;
+  if (!file.empty()) {
+    desc.sources = {{.path = file}};
+    if (compiler::language_of(file) != compiler::Language::bundle) {
+      throw bad_input("expected a bundle, whose name ends in .hyb").at("--shaders " + file);
     }
-    x = std::move(y);
+  } else {
+    desc.sources = {{"matvec_int8.comp", std::string(kGlslSource)}};
+    const compiler::Source cuda{"matvec_int8.cu", std::string(kCudaSource)};
+    if (can_run(device, cuda.path)) desc.sources.push_back(cuda);
   }
-  return x;
+  return must(compiler::pack(desc)).bytes;
 }
 
-Kernel create_matvec(const Device& device) {
-  auto packed = must(compiler::pack(
-      {.sources = {{.path = "matvec_int8.comp", .contents = std::string(kMatvecSource)}}}));
-  return must(device.create_kernel({
-      .bundle = must(Bundle::from_bytes(std::move(packed.bytes))),
-      .constants = {{"columns", kWidth}, {"shift", kShift}, {"rows_per_group", kRowsPerGroup}},
-  }));
+Kernel create_matvec(const Device& device, const std::string& file) {
+  const Bundle bundle = must(Bundle::from_bytes(pack_shaders(file, device.info())));
+  KernelDesc desc{.constants = {{"columns", kWidth},
+                                {"shift", DemoChain::kShift},
+                                {"rows_per_group", kRowsPerGroup}}};
+  // The CPU's kernel is linked into this program, so that the demo needs no C++ compiler.
+  Variant linked = cpu::variant_of(matvec_int8);
+  if (file.empty() && std::ranges::count(device.info().shader_formats, linked.format) != 0) {
+    linked.name = std::ranges::find(matvec::targets(), true, &matvec::Target::is_supported)->name;
+    desc.raw = *must(bundle.find(kEntry));
+    desc.raw->variants = {linked};
+  } else {
+    desc.bundle = bundle;
+    desc.entry = kEntry;
+  }
+  return must(device.create_kernel(desc));
 }
 
 struct Chain {
@@ -145,25 +151,22 @@ void print_results(const Timing& timing, const Counters& counters) {
              counters.transient_bytes);
 }
 
-void run_demo(const Device& device) {
-  std::array<Request, 2> requests;
+void run_demo(const Device& device, const std::string& shaders) {
+  const DemoChain work;
   fmt::print("device      {} ({})\n", selector_of(device.info()), device.info().name);
   fmt::print("work        a chain of {0} int8 {1}x{1} mat-vecs, on {2} inputs in turn\n", kLayers,
-             kWidth, requests.size());
+             kWidth, work.examples.size());
 
-  std::minstd_rand random;
-  std::array<Int8s, kLayers> matrices;
-  for (Int8s& matrix : matrices) matrix = random_values(std::size_t{kWidth} * kWidth, random);
-  for (Request& request : requests) {
-    const Int8s x = random_values(kWidth, random);
-    request = {.expected = chain_on_cpu(matrices, x),
-               .x = must(device.create_buffer({.label = "x", .data = bytes_of(x)})),
-               .y = must(device.create_buffer({.label = "y", .size = kWidth}))};
-  }
-
-  const Kernel matvec = create_matvec(device);
+  const Kernel matvec = create_matvec(device, shaders);
   fmt::print("kernel      {}\n", matvec.choice().reason);
-  const Chain chain = compile_chain(device, matvec, matrices);
+  std::vector<Request> requests;
+  requests.reserve(work.examples.size());
+  for (const auto& [x, y] : work.examples) {
+    requests.push_back({.expected = y,
+                        .x = must(device.create_buffer({.label = "x", .data = bytes_of(x)})),
+                        .y = must(device.create_buffer({.label = "y", .size = kWidth}))});
+  }
+  const Chain chain = compile_chain(device, matvec, work.matrices);
   replay(device, chain, requests, 1);  // The first submission with each set of buffers records.
   const Timing timing = measure(device, chain, requests);
   for (const Request& request : requests) check(device, request);
@@ -172,6 +175,13 @@ void run_demo(const Device& device) {
 
 }  // namespace
 
-void demo(const DeviceOptions& options) { with_device(options, {}, run_demo); }
+void demo(const DemoOptions& options) {
+  if (options.job_folder.empty()) {
+    return with_device(options.device, {},
+                       [&](const Device& device) { run_demo(device, options.shaders); });
+  }
+  DemoChain().write_job(options.job_folder, pack_shaders(options.shaders, {}));
+  fmt::print("wrote {}\n", (std::filesystem::path(options.job_folder) / "job.json").string());
+}
 
 }  // namespace halyard::cli

@@ -2,11 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "cache_folders.hpp"
 #include "failure.hpp"
-#include "halyard/compiler.hpp"
 #include "job_reader.hpp"
 #include "spelling.hpp"
 
@@ -45,25 +41,6 @@ std::size_t JobReader::look_up(const Node& name, std::string_view what, const Na
   std::vector<std::string_view> known;
   for (const auto& [other, index] : names) known.push_back(other);
   name.fail(unknown_name(what, name.string(), known));
-}
-
-JobShader JobReader::read_shader(const Node& node) const {
-  JobShader shader{.name = node.key(), .file = read_path(node)};
-  const auto earlier = std::ranges::find(job_.shaders, shader.file, &JobShader::file);
-  if (earlier != job_.shaders.end()) {
-    shader.bundle = earlier->bundle;
-    shader.cached = earlier->cached;
-  } else if (shader.file.extension() == ".hyb") {
-    shader.bundle = must(Bundle::from_file(shader.file), node.place());
-  } else {
-    auto packed =
-        must(compiler::pack({.sources = {{.path = shader.file}}, .cache_directory = source_cache_}),
-             node.place());
-    warn_of_cache_error(packed);
-    shader.bundle = must(Bundle::from_bytes(std::move(packed.bytes)), node.place());
-    shader.cached = packed.cache_hits > 0;
-  }
-  return shader;
 }
 
 JobRange JobReader::read_range(const Node& node) const {

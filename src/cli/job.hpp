@@ -17,11 +17,22 @@ namespace halyard::cli {
 
 enum class Role : std::uint8_t { fixed, input, output, transient };
 
+struct PackedShader {
+  Bundle bundle;
+  std::size_t sources = 0;  ///< That need compiling.
+  std::size_t cache_hits = 0;
+
+  /// Whether it came from the cache of compiled sources.
+  bool is_cached() const { return sources > 0 && cache_hits == sources; }
+};
+
 struct JobShader {
   std::string name;
-  std::filesystem::path file;
-  Bundle bundle;
-  bool cached = false;               ///< Whether it came from the cache of compiled sources.
+  std::string place;  ///< Where it is declared, for messages.
+  std::vector<std::filesystem::path> files;
+  /// Without the C++ and CUDA kernels among the files, which wait for a device.
+  PackedShader packed;
+  std::string bytes;                 ///< The bundle's, if there are such kernels to add to it.
   std::vector<std::size_t> kernels;  ///< Those that its dispatches use, as indices of Job::kernels.
 };
 
@@ -37,9 +48,8 @@ struct JobBuffer {
 };
 
 struct JobKernel {
-  std::string place;  ///< Of the first command that uses it.
-  std::string label;
-  Bundle bundle;
+  std::string place;       ///< Of the first command that uses it.
+  std::size_t shader = 0;  ///< Into Job::shaders.
   const EntryPoint* entry = nullptr;
   std::vector<Constant> constants;
   std::uint32_t subgroup_size = 0;
@@ -85,6 +95,7 @@ struct JobCommand {
 /// A job file with its shaders compiled and every name resolved. No device is involved yet.
 struct Job {
   std::filesystem::path path;
+  std::filesystem::path source_cache;
   std::vector<JobShader> shaders;
   std::vector<JobBuffer> buffers;
   std::vector<JobKernel> kernels;  ///< No two are equal.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "halyard/compiler.hpp"
 #include "job_reader.hpp"
 #include "spelling.hpp"
 
@@ -20,7 +21,7 @@ std::vector<std::string_view> names_of(const Items& items) {
 }
 
 const EntryPoint& read_entry(const Node& command, const JobShader& shader) {
-  const auto entries = shader.bundle.entry_points();
+  const auto entries = shader.packed.bundle.entry_points();
   const Node* name = command.find("entry");
   if (!name) {
     if (entries.size() == 1) return entries.front();
@@ -157,12 +158,15 @@ std::size_t JobReader::read_kernel(const Node& command) {
   if (entry.stage != Stage::compute) {
     command.at("dispatch").fail(fmt::format("{:?} is not a compute shader", entry.name));
   }
-  JobKernel kernel{.label = shader.name, .bundle = shader.bundle, .entry = &entry};
+  JobKernel kernel{.shader = static_cast<std::size_t>(&shader - job_.shaders.data()),
+                   .entry = &entry};
   if (const Node* size = command.find("subgroup_size")) kernel.subgroup_size = size->count32();
 
   std::map<std::uint32_t, std::uint64_t> changed;
   if (const Node* constants = command.find("constants")) {
-    if (shader.file.extension() == ".wgsl" && !constants->members().empty()) {
+    if (entry.constants.empty() &&
+        std::ranges::count(shader.files, compiler::Language::wgsl, compiler::language_of) != 0 &&
+        !constants->members().empty()) {
       constants->fail("WGSL overrides are fixed when packing: use `halyard pack --override`");
     }
     std::map<std::uint32_t, std::string_view> given;

@@ -17,9 +17,7 @@ namespace halyard::cli {
 class JobReader {
  public:
   JobReader(const std::filesystem::path& path, std::filesystem::path source_cache)
-      : source_cache_(std::move(source_cache)) {
-    job_.path = path;
-  }
+      : job_{.path = path, .source_cache = std::move(source_cache)} {}
 
   Job read(const Node& root) &&;
 
@@ -32,11 +30,13 @@ class JobReader {
   // job.cpp
   std::filesystem::path read_path(const Node& node) const;
   static std::size_t look_up(const Node& name, std::string_view what, const Names& names);
-  JobShader read_shader(const Node& node) const;
   JobRange read_range(const Node& node) const;
   /// Leaves it to the caller to say which keys the object may have.
   JobRange read_range_keys(const Node& node) const;
   JobCommand read_command(const Node& node);
+
+  // job_shaders.cpp
+  JobShader read_shader(const Node& node) const;
 
   // job_buffers.cpp
   JobBuffer read_buffer(const Node& node) const;
@@ -48,7 +48,6 @@ class JobReader {
   std::vector<std::optional<JobBinding>> read_bindings(const Node& command,
                                                        const EntryPoint& entry) const;
 
-  std::filesystem::path source_cache_;
   Job job_;
   Names shader_names_;
   Names buffer_names_;

@@ -1,15 +1,19 @@
 #include "loaded_job.hpp"
 
+#include <algorithm>
+
 #include "failure.hpp"
+#include "job_shaders.hpp"
 #include "npy.hpp"
 
 namespace halyard::cli {
 namespace {
 
 /// Left for the Program to build, which builds them all in parallel.
-Kernel create_kernel(const JobKernel& kernel, const Device& device) {
-  return must(device.create_kernel({.label = kernel.label,
-                                    .bundle = kernel.bundle,
+Kernel create_kernel(const JobKernel& kernel, std::string_view label, const Bundle& bundle,
+                     const Device& device) {
+  return must(device.create_kernel({.label = label,
+                                    .bundle = bundle,
                                     .entry = kernel.entry->name,
                                     .constants = kernel.constants,
                                     .subgroup_size = kernel.subgroup_size,
@@ -66,8 +70,16 @@ struct Recorder {
 /// Fills in all of `loaded` but its Program.
 Graph record(const Job& job, const Device& device, decltype(create_buffer) create,
              LoadedJob& loaded) {
+  for (const JobShader& shader : job.shaders) {
+    const std::size_t first =
+        std::ranges::find(job.shaders, shader.files, &JobShader::files) - job.shaders.begin();
+    loaded.shaders.push_back(first < loaded.shaders.size()
+                                 ? loaded.shaders[first]
+                                 : pack_for(shader, device.info(), job.source_cache));
+  }
   for (const JobKernel& kernel : job.kernels) {
-    loaded.kernels.push_back(create_kernel(kernel, device));
+    loaded.kernels.push_back(create_kernel(kernel, job.shaders[kernel.shader].name,
+                                           loaded.shaders[kernel.shader].bundle, device));
   }
 
   Graph graph;

@@ -141,6 +141,16 @@ void add_run_options(CLI::App& command, RunOptions& options) {
   add_device_options(command, options.device);
 }
 
+void add_demo_options(CLI::App& command, DemoOptions& options) {
+  command.add_option("--shaders", options.shaders, "A bundle with the kernel matvec_int8")
+      ->type_name("FILE.hyb")
+      ->check(check_not_empty);
+  command.add_option("--write-job", options.job_folder, "Write the demo there as a job, and stop")
+      ->type_name("DIR")
+      ->check(check_not_empty);
+  add_device_options(command, options.device);
+}
+
 /// Throws for the first word that the innermost command did not take, with a suggestion.
 void refuse_leftovers(const CLI::App& app) {
   const std::vector<std::string> leftovers = app.remaining(true);
@@ -199,8 +209,8 @@ ExitCode run_command_line(int argc, char** argv) {
       }),
       inspect_options);
 
-  DeviceOptions demo_options;
-  add_device_options(
+  DemoOptions demo_options;
+  add_demo_options(
       *app.add_subcommand("demo", "Run and check a chain of int8 mat-vecs")->callback([&] {
         demo(demo_options);
       }),

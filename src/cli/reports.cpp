@@ -94,19 +94,33 @@ Json to_json(const Counters& counters) {
   };
 }
 
+Json to_json(const WorkerStatistics& worker) {
+  Json json = Json::object();
+  for (const auto& [name, field] : kWorkerFields) json[name] = worker.*field;
+  return json;
+}
+
 bool has_packed_dot(const Variant& variant) {
   return std::ranges::count(variant.capabilities, capability::packed_dot) > 0;
 }
 
 std::string_view packed_dot_of(const Kernel& kernel) {
-  if (has_packed_dot(kernel.variant())) return "native";
+  const Variant& variant = kernel.variant();
+  if (has_packed_dot(variant)) return "native";
+  if (variant.format == "ptx") {
+    const std::string_view text(reinterpret_cast<const char*>(variant.code.data()),
+                                variant.code.size());
+    return text.contains("dp4a.") ? "native" : "unused";
+  }
+  if (variant.format != "spirv") return "unknown";  // Machine code is not disassembled.
   const auto is_native_twin = [&](const Variant& other) {
-    return other.format == kernel.variant().format && has_packed_dot(other);
+    return other.format == variant.format && has_packed_dot(other);
   };
   return std::ranges::any_of(kernel.entry_point().variants, is_native_twin) ? "polyfill" : "unused";
 }
 
-Json to_json(const JobShader& shader, const LoadedJob& loaded, const DeviceInfo& device) {
+Json to_json(const JobShader& shader, bool is_cached, const LoadedJob& loaded,
+             const DeviceInfo& device) {
   std::string_view packed_dot = "unused";
   Json entry_points = Json::object();
   for (const std::size_t index : shader.kernels) {
@@ -114,13 +128,14 @@ Json to_json(const JobShader& shader, const LoadedJob& loaded, const DeviceInfo&
     const std::string_view its_own = packed_dot_of(kernel);
     if (packed_dot == "unused" || its_own == "polyfill") packed_dot = its_own;
     entry_points[kernel.entry_point().name] = {{"variant", kernel.variant().name},
+                                               {"format", kernel.variant().format},
                                                {"reason", kernel.choice().reason},
                                                {"packed_dot", its_own}};
   }
   return {{"packed_dot", packed_dot},
           {"packed_dot_accelerated",
            packed_dot == "native" && device.has(capability::packed_dot_accelerated)},
-          {"cached", shader.cached},
+          {"cached", is_cached},
           {"entry_points", entry_points}};
 }
 
@@ -191,15 +206,20 @@ std::string devices_json(std::span<const ProbedDevice> devices,
 }
 
 std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device,
-                     const std::optional<SubmissionTimes>& times) {
+                     const std::optional<SubmissionTimes>& times,
+                     std::span<const WorkerStatistics> workers) {
   Json shaders = Json::object();
-  for (const JobShader& shader : job.shaders) {
-    shaders[shader.name] = to_json(shader, loaded, device.info());
+  for (std::size_t index = 0; index < job.shaders.size(); ++index) {
+    const JobShader& shader = job.shaders[index];
+    shaders[shader.name] =
+        to_json(shader, loaded.shaders[index].is_cached(), loaded, device.info());
   }
   Json report{{"device", to_json(device.info())},
               {"stats", to_json(loaded.program.counters())},
               {"cache_bytes_loaded", device.counters().cache_bytes_loaded},
+              {"workers", Json::array()},
               {"shaders", shaders}};
+  for (const WorkerStatistics& worker : workers) report["workers"].push_back(to_json(worker));
   if (times) {
     report["times"] = {{"host_nanoseconds", times->host.count()},
                        {"wall_nanoseconds", times->wall.count()}};

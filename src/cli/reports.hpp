@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "halyard/device.hpp"
@@ -29,8 +31,18 @@ std::string devices_text(std::span<const ProbedDevice> devices,
 std::string devices_json(std::span<const ProbedDevice> devices,
                          std::span<const DeviceList::Unavailable> unavailable);
 
+inline constexpr auto kWorkerFields =
+    std::to_array<std::pair<const char*, std::uint64_t WorkerStatistics::*>>({
+        {"busy_nanoseconds", &WorkerStatistics::busy_nanoseconds},
+        {"idle_nanoseconds", &WorkerStatistics::idle_nanoseconds},
+        {"groups", &WorkerStatistics::groups},
+        {"steals", &WorkerStatistics::steals},
+        {"wake_ups", &WorkerStatistics::wake_ups},
+    });
+
 /// The contents of `--report`.
 std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device,
-                     const std::optional<SubmissionTimes>& times);
+                     const std::optional<SubmissionTimes>& times,
+                     std::span<const WorkerStatistics> workers);
 
 }  // namespace halyard::cli

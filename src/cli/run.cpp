@@ -79,6 +79,17 @@ SubmissionTimes submit_one_by_one(const Job& job, const LoadedJob& loaded, const
   return {.host = median(host), .wall = median(wall)};
 }
 
+std::vector<WorkerStatistics> since(std::span<const WorkerStatistics> before,
+                                    std::vector<WorkerStatistics> now) {
+  for (std::size_t i = 0; i < std::min(before.size(), now.size()); ++i) {
+    // A reading taken while a worker changes state may be a little ahead of a later one.
+    for (const auto& [name, field] : kWorkerFields) {
+      now[i].*field -= std::min(now[i].*field, before[i].*field);
+    }
+  }
+  return now;
+}
+
 }  // namespace
 
 void run(const RunOptions& options) {
@@ -95,6 +106,7 @@ void run(const RunOptions& options) {
   with_device(options.device, cache.pipelines, [&](const Device& device) {
     const LoadedJob loaded = load_job(job, device, options.layouts);
     must(device.wait_idle());  // The uploads are no part of the time.
+    const std::vector<WorkerStatistics> workers_before = must(device.workers());
     const auto start = Clock::now();
     std::optional<SubmissionTimes> times;
     if (options.time) {
@@ -104,6 +116,7 @@ void run(const RunOptions& options) {
     }
     must(device.wait_idle(), job.path.string());
     const double milliseconds = Milliseconds(Clock::now() - start).count();
+    const auto workers = since(workers_before, must(device.workers()));
     summary = fmt::format("ran {} {} on {} ({}) in {:.3f} ms\n", options.job,
                           options.repeat == 1 ? "once" : fmt::format("{} times", options.repeat),
                           selector_of(device.info()), device.info().name, milliseconds);
@@ -120,7 +133,7 @@ void run(const RunOptions& options) {
       summary += fmt::format("wrote {}: {}\n", file.string(), buffer.type.to_string());
     }
     if (!options.report.empty()) {
-      files.write(options.report, {bytes_of(run_json(job, loaded, device, times))});
+      files.write(options.report, {bytes_of(run_json(job, loaded, device, times, workers))});
     }
   });
   files.commit();

@@ -26,8 +26,6 @@ std::vector<std::byte> to_bytes(std::string_view contents) {
   return {bytes.begin(), bytes.end()};
 }
 
-bool holds_only_kernels(const Source& source) { return language_of(source.path) >= Language::cpp; }
-
 std::string entry_name_of(const Payload& payload) {
   if (!payload.entry.empty()) return payload.entry;
   if (payload.interface && !payload.interface->name.empty()) return payload.interface->name;
@@ -237,14 +235,14 @@ Result<Packed> pack(const PackDesc& desc) {
       if (!added) return std::unexpected(added.error());
     }
     for (const Source& source : desc.sources) {
-      if (holds_only_kernels(source)) continue;
+      if (holds_only_kernels(language_of(source.path))) continue;
       if (const auto added = packer.add(source); !added) return std::unexpected(added.error());
     }
     for (const Payload& payload : desc.payloads) {
       if (const auto added = packer.add(payload); !added) return std::unexpected(added.error());
     }
     for (const Source& source : desc.sources) {
-      if (!holds_only_kernels(source)) continue;
+      if (!holds_only_kernels(language_of(source.path))) continue;
       const auto added = packer.add_kernels(source);
       if (!added) return std::unexpected(added.error());
     }

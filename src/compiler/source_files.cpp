@@ -2,32 +2,25 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <iterator>
 #include <set>
 #include <system_error>
 
 #include "compiler/failure.hpp"
+#include "io/whole_file.hpp"
 
 namespace halyard::compiler {
 
 namespace fs = std::filesystem;
 
 Result<std::string> read_file(const fs::path& path) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
+  auto contents = io::read_whole_file<std::string>(path);
+  if (contents) return *std::move(contents);
+  const std::error_code error = contents.error();
   if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory) {
     return failure(ErrorCode::not_found, "{}: no such file", path.string());
   }
-  if (error)
-    return failure(ErrorCode::io, "{}: cannot be read: {}", path.string(), error.message());
-
-  std::string contents(size, '\0');
-  std::ifstream file(path, std::ios::binary);
-  if (!file.read(contents.data(), std::ssize(contents))) {
-    return failure(ErrorCode::io, "{}: cannot be read", path.string());
-  }
-  return contents;
+  return failure(ErrorCode::io, "{}: cannot be read: {}", path.string(), error.message());
 }
 
 std::string ending_of(const fs::path& path) {

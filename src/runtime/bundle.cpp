@@ -1,11 +1,10 @@
 #include "halyard/bundle.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
 #include <system_error>
 
 #include "bundle/read.hpp"
+#include "io/whole_file.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/internals.hpp"
 
@@ -30,23 +29,10 @@ Result<Bundle> open(Bytes bytes, std::vector<std::byte> owned) {
 }
 
 Result<std::vector<std::byte>> read_file(const std::filesystem::path& path) {
-  const auto failure = [](std::error_code error) {
-    return fail(
-        error == std::errc::no_such_file_or_directory ? ErrorCode::not_found : ErrorCode::io,
-        {error.message()});
-  };
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) return failure(error);
-
-  const auto close = [](std::FILE* file) { (void)std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.string().c_str(), "rb"));
-  if (!file) return failure({errno, std::generic_category()});
-  std::vector<std::byte> bytes(size);
-  if (size > 0 && std::fread(bytes.data(), size, 1, file.get()) != 1) {
-    return failure(std::make_error_code(std::errc::io_error));
-  }
-  return bytes;
+  auto bytes = io::read_whole_file<std::vector<std::byte>>(path);
+  if (bytes) return *std::move(bytes);
+  const bool is_absent = bytes.error() == std::errc::no_such_file_or_directory;
+  return fail(is_absent ? ErrorCode::not_found : ErrorCode::io, {bytes.error().message()});
 }
 
 }  // namespace

@@ -100,3 +100,10 @@ def naga():
     """For a test that needs WGSL. If CI is set it is never skipped, and so fails without naga."""
     if not shutil.which("naga") and not os.environ.get("CI"):
         pytest.skip("WGSL needs naga on PATH; `./dev naga` installs it")
+
+
+@pytest.fixture
+def nvcc():
+    """Likewise, for a test that compiles CUDA."""
+    if not shutil.which("nvcc") and not os.environ.get("CI"):
+        pytest.skip("CUDA kernels need nvcc on PATH")

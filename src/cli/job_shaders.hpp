@@ -1,0 +1,16 @@
+#pragma once
+
+#include "halyard/device_info.hpp"
+#include "job.hpp"
+
+namespace halyard::cli {
+
+/// The shader with those of its C++ and CUDA kernels that the device can run. The others are not
+/// compiled, and so need no compiler.
+PackedShader pack_for(const JobShader& shader, const DeviceInfo& device,
+                      const std::filesystem::path& source_cache);
+
+/// Whether the device runs what a file of kernels becomes.
+bool can_run(const DeviceInfo& device, const std::filesystem::path& file);
+
+}  // namespace halyard::cli
