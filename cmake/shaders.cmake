@@ -18,13 +18,21 @@ function(halyard_add_shaders target)
   if(HALYARD_PACK_PROGRAM)
     set(program ${HALYARD_PACK_PROGRAM})
   elseif(TARGET halyard::cli)
-    set(program halyard::cli)
+    set(program $<TARGET_FILE:halyard::cli>)
   else()
     message(FATAL_ERROR "halyard_add_shaders needs HALYARD_BUILD_TOOLS or HALYARD_PACK_PROGRAM")
   endif()
 
   list(TRANSFORM arg_INCLUDE_DIRECTORIES PREPEND -I)
   list(TRANSFORM arg_DEFINES PREPEND -D)
+
+  # C++ kernels are for the machine that the project is built for.
+  if(CMAKE_CXX_COMPILER_TARGET AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    list(PREPEND arg_OPTIONS --cxx-flag=--target=${CMAKE_CXX_COMPILER_TARGET})
+  endif()
+  if(CMAKE_SYSROOT)
+    list(PREPEND arg_OPTIONS --cxx-flag=--sysroot=${CMAKE_SYSROOT})
+  endif()
 
   # The header is written now and does not depend on the shaders, so editing one recompiles no code
   # of the target's, and tools can read that code before anything is built.
@@ -38,7 +46,8 @@ function(halyard_add_shaders target)
 
   set(output ${folder}/${function}.cpp)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${program} pack ${arg_SOURCES} ${arg_INCLUDE_DIRECTORIES} ${arg_DEFINES} ${arg_OPTIONS}
+    COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER}
+            ${program} pack ${arg_SOURCES} ${arg_INCLUDE_DIRECTORIES} ${arg_DEFINES} ${arg_OPTIONS}
             --no-cache --embed ${arg_NAME} -o ${output} --depfile ${output}.d
     DEPENDS ${program} ${arg_SOURCES}
     DEPFILE ${output}.d

@@ -12,7 +12,7 @@ PROJECT = f"""cmake_minimum_required(VERSION 3.25)
 project(app LANGUAGES CXX)
 include([[{MODULE}]])
 add_executable(app app.cpp)
-halyard_add_shaders(app NAME my::app::kernels SOURCES sized.comp
+halyard_add_shaders(app NAME my::app::kernels SOURCES sized.comp sized.cpp
                     INCLUDE_DIRECTORIES "more files" DEFINES DEPTH=3)
 """
 PROGRAM = """#include <cstdint>
@@ -29,6 +29,11 @@ SHADER = """#version 450
 layout(local_size_x = SIZE, local_size_y = DEPTH) in;
 void main() {}
 """
+KERNEL = """#include "halyard/cpu_kernel.h"
+#include "size.glsl"
+static_assert(DEPTH == 3);
+HALYARD_CPU_KERNEL void sized(const HalyardCpuDispatch*, uint64_t, uint64_t, void*) {}
+"""
 
 
 @pytest.mark.parametrize(("generator", "tool"), [("Ninja", "ninja"), ("Unix Makefiles", "make")])
@@ -42,11 +47,14 @@ def test_shaders_are_packed_again_when_an_include_changes(work, generator, tool)
     def embedded_group_size():
         printed = work.call(program=work.folder / "build/app").stdout
         (work.folder / "embedded.hyb").write_bytes(bytes.fromhex(printed))
-        return work.inspect("embedded.hyb")["sized"]["group_size"]
+        entry = work.inspect("embedded.hyb")["sized"]
+        assert entry["variants"][-1]["format"].startswith("elf-")
+        return entry["group_size"]
 
     work.write("my app/CMakeLists.txt", PROJECT)
     work.write("my app/app.cpp", PROGRAM)
     work.write("my app/sized.comp", SHADER)
+    work.write("my app/sized.cpp", KERNEL)
     work.write("my app/more files/size.glsl", "#define SIZE 2\n")
     cmake("-S", "my app", "-B", "build", "-G", generator, f"-DHALYARD_PACK_PROGRAM={work.binary}")
     cmake("--build", "build")

@@ -183,8 +183,8 @@ def test_native_code_is_compiled_and_run_only_for_the_cpu_by_name(work):
     pack(work, "add.cpp")
     work.inspect("add.hyb")
     work.run()
-    work.write("cxx", "#!/bin/sh\ntouch compiled\nexit 1").chmod(0o755)
-    work.environment["CXX"] = "./cxx"
+    work.write("my cxx", "#!/bin/sh\ntouch compiled\nexit 1").chmod(0o755)
+    work.environment["CXX"] = "./my cxx"
     work.shaders["add"] = ["add.comp", "add.cpp", "add.cu"]
     work.run()
     work.run("--device", "vulkan")

@@ -44,11 +44,19 @@ bool is_for_this_machine(const Words& flags) {
                              [](const std::string& flag) { return flag.ends_with("=native"); });
 }
 
+/// CXX is a program's path, which may hold spaces, or else words such as "ccache g++".
+Words cpp_compiler() {
+  const std::string named = variable("CXX");
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(named, ignored)) return {named};
+  std::istringstream text(named);
+  const Words words(std::istream_iterator<std::string>(text), {});
+  return words.empty() ? Words{"c++"} : words;
+}
+
 Result<std::vector<Toolchain>> for_cpu(const CpuOptions& options) {
   constexpr std::string_view kNeeded = "C++ kernels need GCC or Clang, as c++ on PATH or in CXX";
-  std::istringstream named(variable("CXX"));
-  Words command(std::istream_iterator<std::string>(named), {});
-  if (command.empty()) command = {"c++"};
+  Words command = cpp_compiler();
   const auto version = ask(command, "--version", kNeeded);
   if (!version) return std::unexpected(version.error());
   const auto machine = ask(command + options.flags, "-dumpmachine", kNeeded);
