@@ -46,7 +46,7 @@ std::string name_of(const Job& job, std::uint32_t index) {
   const JobCommand& command = job.commands[index];
   std::string name = std::holds_alternative<JobCopy>(command.action) ? "copy" : "fill";
   if (const auto* dispatch = std::get_if<JobDispatch>(&command.action)) {
-    name = job.kernels[dispatch->kernel].label;
+    name = job.shaders[job.kernels[dispatch->kernel].shader].name;
   }
   return printable(fmt::format("#{} {}", index, command.label.empty() ? name : command.label));
 }
