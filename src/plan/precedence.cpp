@@ -128,17 +128,18 @@ void Precedence::insert_joins(std::uint32_t total, Plan& plan) const {
   plan.commands.resize(total);
   plan.origins.resize(total);
   auto level = plan.levels.end() - 1;
-  for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
-    if (node->position == kNone) continue;
-    if (node->is_join) {
-      plan.commands[node->position] = {.kind = HALYARD_COMMAND_JOIN, .kernel = kNone};
-      plan.origins[node->position] = kNone;
+  for (std::size_t index = nodes_.size(); index-- > 0;) {
+    const Node& node = nodes_[index];
+    if (node.position == kNone) continue;
+    if (node.is_join) {
+      plan.commands[node.position] = {.kind = HALYARD_COMMAND_JOIN, .kernel = kNone};
+      plan.origins[node.position] = kNone;
       ++level->commands.count;
       continue;
     }
     if (--unmoved < level->commands.first) --level;
-    plan.commands[node->position] = plan.commands[unmoved];
-    plan.origins[node->position] = plan.origins[unmoved];
+    plan.commands[node.position] = plan.commands[unmoved];
+    plan.origins[node.position] = plan.origins[unmoved];
   }
   std::uint32_t first = 0;
   for (HalyardLevel& each : plan.levels) {

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "backends/cpu/cost.hpp"
 #include "cpu/on_cpu.hpp"
 #include "support/script.hpp"
 
@@ -204,6 +205,20 @@ TEST_F(Pool, CountsTimeAndGroupsForEachWorker) {
     const std::uint64_t busy = total(&WorkerStatistics::busy_nanoseconds);
     return total(&WorkerStatistics::busy_nanoseconds) == busy;
   }));
+}
+
+TEST(GrainTrial, KeepsWhicheverGrainIsFasterNow) {
+  cpu::GrainTrial trial;
+  const float fine = trial.grain_ns();
+  for (const bool fine_wins : {false, true, false}) {
+    std::uint64_t losing_runs = 0;
+    for (std::uint64_t run = 0; run < cpu::kRunsBetweenTimings; ++run) {
+      const bool wins = (trial.grain_ns() == fine) == fine_wins;
+      losing_runs += wins ? 0 : 1;
+      trial.note_run(wins ? 100 : 150);
+    }
+    EXPECT_LT(losing_runs, 8);
+  }
 }
 
 /// Word `i` of the target takes in two words of the source, one of them another group's.

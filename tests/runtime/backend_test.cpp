@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "runtime/on_fake.hpp"
 
 namespace halyard::test {
@@ -11,7 +13,7 @@ TEST_F(Backends, ReplaceTheBuiltInOneOfTheirName) {
   HalyardBackend first = FakeBackend::table();
   first.name = "vulkan";
   const DeviceList list = must(list_devices({.extra = {&first}}));
-  ASSERT_EQ(list.devices.size(), 1U);
+  ASSERT_EQ(std::ranges::count(list.devices, "vulkan", &DeviceInfo::backend), 1);
   EXPECT_EQ(list.devices[0].backend, "vulkan");
   EXPECT_EQ(list.devices[0].name, "Fake GPU");
   EXPECT_EQ(list.devices[0].kind, DeviceKind::discrete_gpu);

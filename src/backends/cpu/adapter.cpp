@@ -14,8 +14,10 @@ namespace halyard::cpu {
 namespace {
 
 constexpr std::array kFormats{kLibraryFormat, "cpu-function"};
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): literals
 constexpr std::array kCapabilities{capability::buffer_address.data(), capability::host_code.data(),
                                    capability::indirect_dispatch.data()};
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 struct Option {
   std::string_view key;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -13,10 +14,48 @@ namespace halyard::cpu {
 inline constexpr float kHandOverNs = 800;
 /// What each further worker adds to that, by moving cache lines.
 inline constexpr float kWorkerNs = 50;
+/// What it takes to list one more task for another worker, and to count its end from there.
+inline constexpr float kListingNs = 150;
 /// The least work that is worth a claim of its own, or a thief's cold cache.
 inline constexpr float kPartNs = 8'000;
 inline constexpr std::uint32_t kMaxParts = 255;
 inline constexpr std::uint64_t kRunsBetweenTimings = 256;
+
+/// What workers know of the run that they are in.
+struct Run {
+  /// Counts from one, and leaps when tasks should time themselves again.
+  std::uint64_t number = 0;
+  /// A dispatch that costs less runs whole.
+  float grain_ns = kHandOverNs;
+};
+
+/// Whether sharing a short dispatch pays depends on how far apart the cores are, and on whose data
+/// its groups read. So a recording tries a fine grain and a coarse one now and then, and keeps the
+/// faster.
+class GrainTrial {
+ public:
+  float grain_ns() const { return is_coarse() ? 8 * kHandOverNs : kHandOverNs; }
+
+  void note_run(std::int64_t took_ns) {
+    if (runs_ >= kStart && runs_ < kStart + (2 * kTries)) {
+      std::int64_t& least = least_ns_[is_coarse() ? 1 : 0];
+      least = (runs_ - kStart) % kTries == 0 ? took_ns : std::min(least, took_ns);
+    }
+    runs_ = (runs_ + 1) % kRunsBetweenTimings;
+  }
+
+ private:
+  static constexpr std::uint64_t kStart = 2;  ///< The runs before it time the tasks.
+  static constexpr std::uint64_t kTries = 3;
+
+  bool is_coarse() const {
+    if (runs_ < kStart || runs_ >= kStart + (2 * kTries)) return least_ns_[1] < least_ns_[0];
+    return runs_ >= kStart + kTries;
+  }
+
+  std::uint64_t runs_ = 0;
+  std::array<std::int64_t, 2> least_ns_{};
+};
 
 /// A slice of the groups for each of `width` workers, each in `parts` that others can steal.
 struct Split {
@@ -32,8 +71,8 @@ inline float cost_of(const Task& task) {
 }
 
 /// The quick test that nearly all steps of a fine-grained chain stop at.
-inline bool is_known_to_run_whole(const Task& task, std::uint64_t run) {
-  return run <= task.trusted_until && (task.groups == 1 || cost_of(task) < kHandOverNs);
+inline bool is_known_to_run_whole(const Task& task, Run run) {
+  return run.number <= task.trusted_until && (task.groups == 1 || cost_of(task) < run.grain_ns);
 }
 
 /// What a task and its followers take, if they are few and have all been timed, or else infinity.
@@ -48,9 +87,9 @@ inline float cost_of_short_chain(const Task* task) {
 }
 
 /// Work of an unknown cost, zero, is taken to be long.
-inline Split split_of(std::uint64_t groups, float group_ns, std::uint32_t team_size) {
+inline Split split_of(std::uint64_t groups, float group_ns, std::uint32_t team_size, Run run) {
   const float total = group_ns > 0 ? static_cast<float>(groups) * group_ns : INFINITY;
-  if (total < kHandOverNs) return {};
+  if (total < run.grain_ns) return {};
   const auto count = [](float wanted, std::uint64_t most) {
     return static_cast<std::uint32_t>(std::max(1.0F, std::min(wanted, static_cast<float>(most))));
   };

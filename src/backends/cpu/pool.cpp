@@ -159,8 +159,8 @@ bool Pool::try_rouse(std::uint32_t index) {
 void Pool::rouse(Team team) {
   if (sleepers_ == 0) return;
   std::uint32_t roused = 0;
-  for (std::uint32_t index = team.first + team.size; index-- > team.first && roused < 2;) {
-    if (try_rouse(index)) ++roused;
+  for (std::uint32_t index = team.first + team.size; index > team.first && roused < 2; --index) {
+    if (try_rouse(index - 1)) ++roused;
   }
 }
 

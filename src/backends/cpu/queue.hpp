@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "backends/cpu/task.hpp"
+#include "backends/cpu/cost.hpp"
 #include "halyard/backend.h"
 
 namespace halyard::cpu {
@@ -25,7 +25,7 @@ class Queue {
   std::uint64_t finished() const { return finished_; }
   bool is_idle() const { return finished_ == submitted_; }
   /// Recording::run of the one that is running, for a worker that holds one of its tasks.
-  std::uint64_t run() const { return run_; }
+  Run run() const { return run_; }
   /// Sleeps, and says whether the timeline reached the value in time.
   bool wait(std::uint64_t value, std::uint64_t timeout_ns);
 
@@ -46,7 +46,7 @@ class Queue {
 
   alignas(kCacheLine) std::atomic<std::uint64_t> submitted_ = 0;
   std::atomic<std::uint64_t> finished_ = 0;
-  std::uint64_t run_ = 0;
+  Run run_;
 };
 
 }  // namespace halyard::cpu

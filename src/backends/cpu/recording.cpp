@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "backends/cpu/buffer.hpp"
-#include "backends/cpu/cost.hpp"
 #include "backends/cpu/kernel.hpp"
 #include "backends/cpu/objects.hpp"
 #include "halyard/backend_array.hpp"
@@ -46,10 +46,11 @@ void fill(const HalyardCpuDispatch* it, std::uint64_t first, std::uint64_t end, 
 
 std::size_t words_for(std::size_t bytes) { return (bytes + 7) / 8; }
 
-/// Unlike `assign`, this grows the vector geometrically.
+/// Unlike `assign`, this leaves room to grow.
 template <class T>
 void reset(std::vector<T>& items, std::size_t size) {
   items.clear();
+  items.reserve(std::bit_ceil(size));
   items.resize(size);
 }
 
@@ -66,6 +67,7 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   bindings_.resize(plan.ranges.count);
   push_used_ = 0;
   run_ = 0;
+  trial_ = {};
 
   for (std::uint32_t index = 0; index < commands.size(); ++index) {
     translate(plan, commands[index], tasks_[index], counters);
@@ -95,6 +97,7 @@ void Recording::end_run(std::int64_t now_ns) {
     run_ += kRunsBetweenTimings;
   }
   took_ns_ = took_ns;
+  trial_.note_run(took_ns);
 }
 
 void Recording::translate(const HalyardPlan& plan, const HalyardCommand& command, Task& task,

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "backends/cpu/cost.hpp"
 #include "backends/cpu/task.hpp"
 #include "halyard/backend.h"
 
@@ -22,8 +23,7 @@ class Recording {
   /// Gives the first task.
   Task& begin_run(std::int64_t now_ns);
   void end_run(std::int64_t now_ns);
-  /// Counts from one, and leaps when tasks should time themselves again.
-  std::uint64_t run() const { return run_; }
+  Run run() const { return {run_, trial_.grain_ns()}; }
 
  private:
   void translate(const HalyardPlan& plan, const HalyardCommand& command, Task& task,
@@ -42,6 +42,7 @@ class Recording {
   std::atomic<float> transfer_group_ns_ = 0;
 
   std::uint64_t run_ = 0;
+  GrainTrial trial_;
   std::int64_t began_ns_ = 0;
   std::int64_t took_ns_ = 0;
 };

@@ -1,9 +1,9 @@
 #include "backends/cpu/worker.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
-#include "backends/cpu/cost.hpp"
 #include "backends/cpu/pool.hpp"
 
 namespace halyard::cpu {
@@ -120,7 +120,7 @@ bool Worker::run_posted(Board& board, Board::Notice notice, std::uint32_t slice)
 }
 
 void Worker::run_from(Task* task) {
-  const std::uint64_t run = task != nullptr ? pool_.queue.run() : 0;
+  const Run run = task != nullptr ? pool_.queue.run() : Run();
   while (task != nullptr) {
     if (task->counts != nullptr) read_counts(*task);
     if (task->groups == 0) {
@@ -135,29 +135,29 @@ void Worker::run_from(Task* task) {
   release_board();
 }
 
-bool Worker::execute(Task& task, std::uint64_t run) {
+bool Worker::execute(Task& task, Run run) {
   Groups groups{0, task.groups};
   // With nobody to share with there is nothing to learn, and most recordings run only once.
   if (pool_.size() == 1) task.trusted_until = UINT64_MAX;
-  if (pool_.size() == 1 || (groups.size() == 1 && run == 1)) {
+  if (pool_.size() == 1 || (groups.size() == 1 && run.number == 1)) {
     call(task, groups);
     return true;
   }
   const bool guessed = task.trusted_until == 0 && groups.size() > 1;
   if (guessed) task.group_ns = task.kernel_group_ns->load(std::memory_order_relaxed);
-  Split split = split_of(groups.size(), task.group_ns, task.team.size);
+  Split split = split_of(groups.size(), task.group_ns, task.team.size, run);
   if (guessed && split.is_whole()) {
     // The guess comes from other arguments, so it is put to the test while there is time to share.
     const Groups sample = groups.piece(0, 8);
     call_and_time(task, sample);
     groups.first = sample.end;
-    split = split_of(groups.size(), task.group_ns, task.team.size);
+    split = split_of(groups.size(), task.group_ns, task.team.size, run);
   }
   if (!split.is_whole()) {
     const auto first = static_cast<std::uint16_t>(split.width == 1 ? index_ : task.team.first);
     return share(task, groups, {first, static_cast<std::uint16_t>(split.width)}, split.parts);
   }
-  if (run <= task.trusted_until) {
+  if (run.number <= task.trusted_until) {
     call(task, groups);
   } else {
     call_and_time(task, groups);
@@ -193,7 +193,7 @@ bool Worker::run_parts(Board& board, Board::Notice notice, std::uint32_t slice, 
   std::uint64_t done = 0;
   for (std::optional next = claimed; next; next = board.claim(notice, slice, end)) {
     // Only one worker has the last part, and so only one looks at the cost.
-    if (next->end == task.groups && pool_.queue.run() > task.trusted_until) {
+    if (next->end == task.groups && pool_.queue.run().number > task.trusted_until) {
       call_and_time(task, *next);
     } else {
       call(task, *next);
@@ -213,7 +213,7 @@ void Worker::call(const Task& task, Groups groups) {
 void Worker::call_and_time(Task& task, Groups groups) {
   const std::int64_t began = now_ns();
   call(task, groups);
-  learn(task, pool_.queue.run(), groups.size(), now_ns() - began);
+  learn(task, pool_.queue.run().number, groups.size(), now_ns() - began);
 }
 
 Task* Worker::release_successors(const Task& task) {
@@ -231,8 +231,8 @@ Task* Worker::release_successors(const Task& task) {
   float room_ns = kHandOverNs;
   for (Task* successor : successors) {
     if (!arrive(*successor)) continue;
-    if (const float cost = cost_of_short_chain(successor); cost < room_ns) {
-      room_ns -= cost;
+    if (const float cost = cost_of_short_chain(successor); cost < kListingNs + room_ns) {
+      room_ns = std::max(room_ns - cost, 0.0F);
       brief_.push(*successor);
     } else if (kept == nullptr && (successors.size() == 1 || successor->team.first == index_)) {
       kept = successor;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backends/cpu/board.hpp"
+#include "backends/cpu/cost.hpp"
 #include "backends/cpu/ready_list.hpp"
 #include "backends/cpu/settings.hpp"
 #include "backends/cpu/statistics.hpp"
@@ -48,7 +49,7 @@ class alignas(2 * kCacheLine) Worker {
   /// Runs a task and what follows from it, until the next step is another worker's.
   void run_from(Task* task);
   // Each says whether this worker ended the task.
-  bool execute(Task& task, std::uint64_t run);
+  bool execute(Task& task, Run run);
   bool share(Task& task, Groups groups, Team team, std::uint32_t parts);
   bool run_parts(Board& board, Board::Notice notice, std::uint32_t slice, Groups claimed);
   void call(const Task& task, Groups groups);
