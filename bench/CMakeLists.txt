@@ -1,15 +1,19 @@
-find_path(HALYARD_WGPU_INCLUDE_DIR wgpu.h HINTS ${HALYARD_WGPU_PREFIX}/include NO_DEFAULT_PATH REQUIRED)
-find_library(HALYARD_WGPU_LIBRARY wgpu_native HINTS ${HALYARD_WGPU_PREFIX}/lib NO_DEFAULT_PATH REQUIRED)
-
-# The prefix has a C++ library of its own, which must stay off the search paths. So wgpu-native is
-# linked from a copy in a folder that holds nothing else.
-cmake_path(GET HALYARD_WGPU_LIBRARY FILENAME wgpu_file)
-configure_file(${HALYARD_WGPU_LIBRARY} wgpu/${wgpu_file} COPYONLY)
-add_library(halyard_wgpu SHARED IMPORTED)
-set_target_properties(halyard_wgpu PROPERTIES
-  IMPORTED_LOCATION ${CMAKE_CURRENT_BINARY_DIR}/wgpu/${wgpu_file}
-  IMPORTED_NO_SONAME TRUE
-  INTERFACE_INCLUDE_DIRECTORIES ${HALYARD_WGPU_INCLUDE_DIR})
+# The peers' prefix has a C++ library of its own, which must stay off the search paths. So each peer
+# is linked from a copy in a folder that holds nothing else.
+function(halyard_import_peer name header library)
+  find_path(${name}_include_dir ${header} HINTS ${HALYARD_WGPU_PREFIX}/include NO_DEFAULT_PATH REQUIRED)
+  find_library(${name}_library ${library} HINTS ${HALYARD_WGPU_PREFIX}/lib NO_DEFAULT_PATH REQUIRED)
+  cmake_path(GET ${name}_library FILENAME file)
+  configure_file(${${name}_library} peers/${file} COPYONLY)
+  add_library(${name} SHARED IMPORTED)
+  set_target_properties(${name} PROPERTIES
+    IMPORTED_LOCATION ${CMAKE_CURRENT_BINARY_DIR}/peers/${file}
+    INTERFACE_INCLUDE_DIRECTORIES ${${name}_include_dir})
+endfunction()
+halyard_import_peer(halyard_wgpu wgpu.h wgpu_native)
+set_target_properties(halyard_wgpu PROPERTIES IMPORTED_NO_SONAME TRUE)
+halyard_import_peer(halyard_tbb oneapi/tbb.h libtbb.so.12)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 set(shaders
   ${PROJECT_SOURCE_DIR}/examples/shaders/matvec_int8.comp
@@ -44,10 +48,12 @@ add_executable(halyard_bench EXCLUDE_FROM_ALL
   shader.cpp
   workload.cpp
   runners/halyard_runner.cpp
+  runners/host_runners.cpp
   runners/vulkan_runner.cpp
   runners/wgpu_runner.cpp
   workloads/chains.cpp
   workloads/compile.cpp
+  workloads/cpu.cpp
   workloads/matvec.cpp
   workloads/matvec_chain.cpp
   workloads/one_shot.cpp
@@ -63,10 +69,11 @@ set_target_properties(halyard_bench PROPERTIES OUTPUT_NAME halyard-bench)
 target_include_directories(halyard_bench PRIVATE .)
 halyard_embed_text(halyard_bench shaders ${shaders})
 target_link_libraries(halyard_bench PRIVATE
-  halyard_options halyard::halyard halyard::compiler halyard_wgpu
-  CLI11::CLI11 fmt::fmt Threads::Threads Vulkan::Headers ${CMAKE_DL_LIBS})
-# The CPU references read gigabytes, and g++ vectorises their loops only at this level.
-set_source_files_properties(workloads/matvec_chain.cpp workloads/step_chain.cpp workload.cpp
+  halyard_options halyard::halyard halyard::compiler halyard_matvec_int8 halyard_tbb halyard_wgpu
+  CLI11::CLI11 fmt::fmt OpenMP::OpenMP_CXX Threads::Threads Vulkan::Headers ${CMAKE_DL_LIBS})
+# g++ vectorises the CPU's kernels and references only at this level.
+set_source_files_properties(
+  workloads/cpu.cpp workloads/matvec_chain.cpp workloads/step_chain.cpp workload.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>)
 # Each of these opens a namespace of its own, and they have names in common.
 set_source_files_properties(runners/vulkan_runner.cpp runners/wgpu_runner.cpp

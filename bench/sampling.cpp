@@ -3,9 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ctime>
 #include <memory>
+#include <thread>
 
 namespace halyard::bench {
+namespace {
+
+/// Sleeps until the process uses next to no processor time, or for a second if it never stops.
+void wait_for_quiet() {
+  for (int tries = 0; tries < 100; ++tries) {
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    if (std::clock() - before < CLOCKS_PER_SEC / 2000) return;
+  }
+}
+
+}  // namespace
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -66,6 +80,7 @@ std::vector<Timing> measure(const Workload& workload, std::span<Runner* const> r
   for (std::size_t block = 0; block < sampling.blocks; ++block) {
     for (std::size_t turn = 0; turn < jobs.size(); ++turn) {
       const std::size_t runner = (block + turn) % jobs.size();
+      if (sampling.waits_for_quiet) wait_for_quiet();
       for (std::size_t i = 0; i < block_size; ++i) {
         const std::size_t submission = 1 + block * block_size + i;
         const Timing timing =

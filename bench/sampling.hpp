@@ -42,6 +42,8 @@ struct Sampling {
   std::size_t lead_in = 0;
   std::size_t samples = 0;  ///< In each block.
   Waiting waiting = Waiting::block;
+  /// Whether a block starts only once the last runner's threads have stopped spinning.
+  bool waits_for_quiet = false;
 
   /// How many `measure` makes for each runner.
   std::size_t submissions() const { return 1 + blocks * (lead_in + samples); }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "halyard/cpu_kernel.h"
 #include "shader.hpp"
 
 namespace halyard::bench {
@@ -24,6 +25,8 @@ struct KernelSpec {
   std::vector<NamedConstant> constants{};
   /// A whole dispatch on the CPU. `inputs` are the bindings that are only read, in order.
   std::function<void(std::span<const Words> inputs, std::span<std::uint32_t> output)> reference{};
+  /// What runs in the shader's place on the CPU backend, and in its peers.
+  HalyardCpuKernel native = nullptr;
 };
 
 /// Where Halyard keeps a buffer. The peers have no such choice.

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "halyard/capability.hpp"
+#include "halyard/cpu.hpp"
 #include "must.hpp"
 
 namespace halyard::bench {
@@ -98,6 +100,10 @@ class HalyardRunner final : public Runner {
 
 Kernel create_kernel(const Device& device, const KernelSpec& spec) {
   KernelDesc desc{.bundle = spec.shader.bundle};
+  if (spec.native != nullptr && device.info().has(capability::host_code)) {
+    desc = {.raw = spec.shader.entry_point()};
+    desc.raw->variants = {cpu::variant_of(spec.native)};
+  }
   for (const auto& [name, value] : spec.constants) desc.constants.push_back({name, value});
   return must(device.create_kernel(desc));
 }

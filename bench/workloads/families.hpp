@@ -16,6 +16,7 @@ void run_compile(Bench& bench);
 void run_matvec(Bench& bench);
 void run_packed(Bench& bench);
 void run_upload(Bench& bench);
+void run_cpu(Bench& bench);
 
 /// Related workloads, in a file of the same name.
 struct Family {
@@ -28,6 +29,7 @@ inline constexpr std::array kFamilies{
     Family{"size", run_size},     Family{"startup", run_startup},   Family{"replay", run_replay},
     Family{"chains", run_chains}, Family{"one-shot", run_one_shot}, Family{"compile", run_compile},
     Family{"matvec", run_matvec}, Family{"packed", run_packed},     Family{"upload", run_upload},
+    Family{"cpu", run_cpu},
 };
 
 }  // namespace halyard::bench
