@@ -72,7 +72,7 @@ class Explainer {
     for (const HalyardLevel& level : plan_.levels) {
       std::vector<std::uint32_t>& commands = out_.levels.emplace_back().commands;
       for (const std::uint32_t origin : plan::slice(plan_.origins, level.commands)) {
-        commands.push_back(work_.commands[origin].number);
+        if (origin != plan::kNone) commands.push_back(work_.commands[origin].number);
       }
     }
   }
