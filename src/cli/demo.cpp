@@ -20,12 +20,10 @@ using Int8s = DemoChain::Int8s;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-constexpr std::string_view kGlslSource =
-#include "matvec_int8.comp.inc"
-    ;
-constexpr std::string_view kCudaSource =
-#include "matvec_int8.cu.inc"
-    ;
+/// The GLSL, and then the CUDA.
+constexpr std::pair<const char*, const char*> kSources[] = {
+#include "demo_sources.inc"
+};
 
 constexpr std::uint32_t kLayers = DemoChain::kLayers;
 constexpr std::uint32_t kWidth = DemoChain::kWidth;
@@ -42,8 +40,8 @@ std::vector<std::byte> pack_shaders(const std::string& file, const DeviceInfo& d
       throw bad_input("expected a bundle, whose name ends in .hyb").at("--shaders " + file);
     }
   } else {
-    desc.sources = {{"matvec_int8.comp", std::string(kGlslSource)}};
-    const compiler::Source cuda{"matvec_int8.cu", std::string(kCudaSource)};
+    desc.sources = {{kSources[0].first, kSources[0].second}};
+    const compiler::Source cuda{kSources[1].first, kSources[1].second};
     if (can_run(device, cuda.path)) desc.sources.push_back(cuda);
   }
   return must(compiler::pack(desc)).bytes;
