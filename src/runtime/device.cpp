@@ -129,8 +129,11 @@ Result<Allocation> DeviceState::allocate(const char* label, std::uint64_t size, 
   if (!result)
     return fail({"allocating ", size, " bytes for ", Name{"buffer", label}}, result.error());
   count({.allocations = 1});
-  return Allocation{Owned<HalyardBuffer>(made.buffer, Retire(timeline)), size,
-                    static_cast<std::byte*>(made.mapped), made.address};
+  Allocation allocation{Owned<HalyardBuffer>(made.buffer, Retire(timeline)), size,
+                        static_cast<std::byte*>(made.mapped), made.address};
+  if (intent == Intent::device || made.mapped != nullptr) return allocation;
+  return fail(ErrorCode::driver_failure,
+              {"the backend ", info.backend, " did not map ", Name{"buffer", label}});
 }
 
 template <class Object, class Function, class Desc, class... More>

@@ -33,6 +33,12 @@ TEST_F(Backends, ThatCannotStartAreListedWithTheReason) {
   EXPECT_ERROR(open(), driver_failure, FakeBackend::kComplaint);
 }
 
+TEST_F(Backends, ThatLeaveAHostBufferUnmappedAreBlamed) {
+  fake_.maps = false;
+  EXPECT_ERROR(device_.create_buffer({.label = "staged", .size = 4, .intent = Intent::upload}),
+               driver_failure, "fake", "did not map", "staged");
+}
+
 TEST_F(Backends, OfAnotherAbiAreNeverCalled) {
   const auto open_with = [](const HalyardBackend* backend) {
     return open_device({.name = "fake", .backends = {.extra = {backend}}});

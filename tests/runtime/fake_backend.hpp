@@ -40,6 +40,8 @@ class FakeBackend {
   std::vector<const char*> capabilities{"buffer-address", "indirect-dispatch", "spirv-1.4",
                                         "spirv-1.5", "transfer-queue"};
 
+  bool maps = true;  ///< Whether it keeps its promise to map the host's buffers.
+
   // As the latest instance and device were asked for.
   std::map<std::string, std::string> options;
   std::vector<std::string> enabled;

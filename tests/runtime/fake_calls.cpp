@@ -148,7 +148,7 @@ struct FakeCalls {
     buffer.intent = desc->intent;
     buffer.bytes.assign(desc->size, 0xCD);
     const bool mapped = desc->intent != HALYARD_INTENT_DEVICE || fake->info.unified_memory;
-    info->mapped = mapped ? buffer.bytes.data() : nullptr;
+    info->mapped = mapped && fake->maps ? buffer.bytes.data() : nullptr;
     info->address = reinterpret_cast<std::uintptr_t>(buffer.bytes.data());
     auto& peak = fake->peak_bytes_.at(desc->intent);
     peak = std::max(peak, fake->bytes_.at(desc->intent) += desc->size);
