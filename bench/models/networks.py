@@ -73,10 +73,11 @@ def resnet18(small: bool) -> Network:
     op = GraphBuilder()
 
     def convolve(x: str, name: str, norm: str, stride: int) -> str:
-        kernel = weights[f"{name}.weight"]
-        x = op("Conv", x, kernel, strides=[stride] * 2, pads=[kernel.shape[2] // 2] * 4)
-        parts = ("weight", "bias", "running_mean", "running_var")
-        return op("BatchNormalization", x, *(weights[f"{norm}.{part}"] for part in parts))
+        # Normalisation is folded in here, as later it would spoil the repeats of `randomise`.
+        scale = weights[f"{norm}.weight"] / np.sqrt(weights[f"{norm}.running_var"] + 1e-5)
+        bias = weights[f"{norm}.bias"] - weights[f"{norm}.running_mean"] * scale
+        kernel = weights[f"{name}.weight"] * scale[:, None, None, None]
+        return op("Conv", x, kernel, bias, strides=[stride] * 2, pads=[kernel.shape[2] // 2] * 4)
 
     x = op("Relu", convolve("image", "conv1", "bn1", 2))
     x = op("MaxPool", x, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4)
