@@ -194,6 +194,19 @@ TEST_F(Cuda, KeepsBuffersApartAndJoinsTheirGaps) {
   EXPECT_EQ(heap().usage, 2U << 20);
 }
 
+TEST_F(Cuda, NeverLaysABufferAcrossTwoBlocks) {
+  const auto pinned = [&](std::uint64_t size) {
+    return must(device_.create_buffer({.size = size, .intent = Intent::upload}));
+  };
+  std::vector<Buffer> eighths(32);
+  for (Buffer& eighth : eighths) eighth = pinned(256 << 10);
+  for (std::size_t first = 0; first < eighths.size(); first += 8) {
+    eighths[first] = eighths[first + 7] = {};
+  }
+  const Buffer quarter = pinned(512 << 10);
+  EXPECT_EQ(must(device_.memory())[1].usage, 5 * (2U << 20));
+}
+
 TEST_F(Cuda, LendsItsContextAndStreams) {
   EXPECT_NE(must(device_.native("CUcontext")), nullptr);
   EXPECT_NE(must(device_.native("CUstream")), must(device_.native("CUstream.transfer")));
