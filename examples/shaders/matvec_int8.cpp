@@ -155,8 +155,8 @@ auto find_targets() {
 #endif
 }
 
-// Set when the code is loaded. The guard of a local static would need the C++ library.
-const auto kTargets = find_targets();
+// Set when the code is loaded. A local static, or noexcept, would need the C++ library.
+const auto kTargets = find_targets();  // NOLINT(bugprone-throwing-static-initialization)
 
 }  // namespace
 

@@ -140,7 +140,7 @@ Json to_json(const JobShader& shader, bool is_cached, const LoadedJob& loaded,
 }
 
 std::string row(std::string_view name, std::string_view value) {
-  return fmt::format("  {:<25}{}\n", name, value);
+  return fmt::format("  {:<29} {}\n", name, value);
 }
 
 std::string wrapped_rows(std::string_view name, std::span<const std::string> words) {

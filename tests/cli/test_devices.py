@@ -21,7 +21,9 @@ def driverless(work):
 
 
 def test_listing_meets_the_minimums_of_vulkan(devices):
-    for device in devices:
+    on_vulkan = [device for device in devices if device["backend"] == "vulkan"]
+    assert on_vulkan
+    for device in on_vulkan:
         assert device["limits"]["max_push_size"] >= 128
         assert min(device["limits"]["max_groups"]) >= 65535
         assert "subgroup-basic" in device["capabilities"]
@@ -59,7 +61,7 @@ def test_required_subgroup_size_reaches_the_shader(work, devices):
 
 def test_unavailable_backend_is_listed_with_its_reason(driverless):
     listing = json.loads(driverless.call("devices", "--json").stdout)
-    assert listing["devices"] == []
+    assert [device["backend"] for device in listing["devices"]] == ["cpu"]
     (vulkan,) = listing["unavailable"]
     assert (vulkan["backend"], vulkan["error"]["code"]) == ("vulkan", "unavailable")
     assert (

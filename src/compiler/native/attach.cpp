@@ -30,6 +30,7 @@ std::uint32_t padded_push_size(const EntryPoint& entry, bool with_vectors) {
 
 std::vector<Parameter> parameters_of(const EntryPoint& entry) {
   std::vector<Parameter> parameters;
+  parameters.reserve(entry.bindings.size() + 1 + entry.constants.size());
   for (const BindingInfo& binding : entry.bindings) {
     parameters.push_back({binding.names.empty() ? fmt::format("binding {}", parameters.size())
                                                 : fmt::format("binding '{}'", binding.names[0]),

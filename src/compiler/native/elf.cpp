@@ -1,7 +1,6 @@
 #include <elf.h>
 
 #include <algorithm>
-#include <cstring>
 #include <optional>
 
 #include "compiler/failure.hpp"
@@ -27,8 +26,7 @@ class ElfFile {
   template <class T>
   T read(std::string_view whole, std::uint64_t offset) {
     T value{};
-    const std::string_view bytes = part(whole, offset, sizeof value);
-    if (!bytes.empty()) std::memcpy(&value, bytes.data(), sizeof value);
+    part(whole, offset, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
 
