@@ -15,14 +15,6 @@ set_target_properties(halyard_wgpu PROPERTIES IMPORTED_NO_SONAME TRUE)
 halyard_import_peer(halyard_tbb oneapi/tbb.h libtbb.so.12)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-if(NOT TARGET halyard_matvec_int8)
-  find_path(HALYARD_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
-  add_library(halyard_matvec_int8 OBJECT ${PROJECT_SOURCE_DIR}/examples/shaders/matvec_int8.cpp)
-  target_include_directories(halyard_matvec_int8 PUBLIC ${PROJECT_SOURCE_DIR}/examples/shaders)
-  target_include_directories(halyard_matvec_int8 SYSTEM PRIVATE ${HALYARD_HIGHWAY_INCLUDE_DIR})
-  target_link_libraries(halyard_matvec_int8 PRIVATE halyard_options)
-endif()
-
 set(shaders
   ${PROJECT_SOURCE_DIR}/examples/shaders/matvec_int8.comp
   shaders/dot_tile.comp

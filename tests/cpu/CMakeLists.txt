@@ -9,11 +9,12 @@ target_compile_definitions(halyard_cpu_tests PRIVATE
   PAYLOAD="$<TARGET_FILE:halyard_cpu_test_payload>")
 add_dependencies(halyard_cpu_tests halyard_cpu_test_payload)
 
-# The pool's tests have a copy of the pool, so that it can be built with ThreadSanitizer.
-set(pool_sources backend.cpp pool.cpp queue.cpp recording.cpp worker.cpp)
+# The pool's tests have a copy of the backend, so that it can be built with ThreadSanitizer.
+get_target_property(pool_sources halyard_cpu SOURCES)
 list(TRANSFORM pool_sources PREPEND ${PROJECT_SOURCE_DIR}/src/backends/cpu/)
 add_library(halyard_cpu_test_pool OBJECT ${pool_sources})
-target_link_libraries(halyard_cpu_test_pool PUBLIC halyard_internal halyard_cpu)
+target_link_libraries(halyard_cpu_test_pool PUBLIC halyard_internal Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(halyard_cpu_test_pool PRIVATE HALYARD_VERSION="${PROJECT_VERSION}")
 set_target_properties(halyard_cpu_test_pool PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 include(CheckLinkerFlag)
