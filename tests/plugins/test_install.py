@@ -91,7 +91,7 @@ def test_the_suite_takes_a_bundle_and_names_a_missing_kernel(host, prefix):
     suite.append("--gtest_filter=Graphs.OrderReadsAndWrites*")
     for sources, status, expected in [
         ([kernels / "advance.comp"], 1, 'no entry point "combine"'),
-        ([*kernels.glob("*.comp")], 1, "which takes elf-"),
+        ([*kernels.glob("*.comp")], 1, "it has spirv, and"),
         (
             [*kernels.glob("*.comp"), kernels / "native.cpp", "--cxx-flag=-O0"],
             0,
