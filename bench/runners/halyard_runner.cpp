@@ -101,8 +101,9 @@ class HalyardRunner final : public Runner {
 Kernel create_kernel(const Device& device, const KernelSpec& spec) {
   KernelDesc desc{.bundle = spec.shader.bundle};
   if (spec.native != nullptr && device.info().has(capability::host_code)) {
-    desc = {.raw = spec.shader.entry_point()};
-    desc.raw->variants = {cpu::variant_of(spec.native)};
+    EntryPoint entry = spec.shader.entry_point();
+    entry.variants = {cpu::variant_of(spec.native)};
+    desc = {.raw = std::move(entry)};
   }
   for (const auto& [name, value] : spec.constants) desc.constants.push_back({name, value});
   return must(device.create_kernel(desc));

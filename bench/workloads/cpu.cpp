@@ -127,6 +127,7 @@ class Session {
     const double by_step = best([](auto& peer) { return peer.by_step; });
 
     std::vector<Figure> figures;
+    figures.reserve(runners.size());
     for (std::size_t i = 0; i < runners.size(); ++i) {
       figures.push_back({runners[i]->name(), times[i].wall, " us"});
     }
@@ -182,7 +183,7 @@ class Session {
     }
   }
 
-  Sampling many_samples() const { return sampling({.blocks = 3, .lead_in = 10, .samples = 11}); }
+  Sampling many_samples() const { return sampling({.blocks = 15, .lead_in = 10, .samples = 7}); }
   Sampling few_samples() const { return sampling({.blocks = 1, .lead_in = 2, .samples = 7}); }
 
  private:

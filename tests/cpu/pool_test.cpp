@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "backends/cpu/board.hpp"
 #include "backends/cpu/cost.hpp"
 #include "cpu/on_cpu.hpp"
 #include "support/script.hpp"
@@ -130,6 +131,58 @@ TEST_F(Pool, SharesADispatchThatHasGrownSlow) {
     must(must(device_.submit(program)).wait());
     return shared.load();
   }));
+}
+
+TEST_F(Pool, KeepsSharingADispatchWhoseCostIsAllAtOneEnd) {
+  for (const std::uint64_t slow_group : {0, 1023}) {
+    open(2);
+    std::atomic<int> calls = 0;
+    Graph graph;
+    const Buffer any = buffer();
+    add(graph, {.groups = {1024}, .bind = {any, any}},
+        [&](auto*, std::uint64_t first, std::uint64_t end, void*) {
+          ++calls;
+          if (first <= slow_group && slow_group < end) std::this_thread::sleep_for(2ms);
+        });
+    const Program program = must(device_.compile(graph));
+    for (int run = 0; run < 12; ++run) {
+      calls = 0;
+      must(must(device_.submit(program)).wait());
+      EXPECT_GT(calls, 1) << "run " << run;
+    }
+  }
+}
+
+TEST(Board, LeavesMostOfASmallTeamsWorkForIdleWorkersToSteal) {
+  cpu::Board board;
+  cpu::Task task;
+  board.make_room(16);
+  for (const std::uint16_t team : {std::uint16_t{1}, std::uint16_t{16}}) {
+    const auto notice = board.post(task, {0, 1024}, {0, team}, 64);
+    EXPECT_EQ(board.claim(notice, 0, cpu::Board::End::front).value_or(cpu::Groups{}).size(),
+              1024 / 16 / 4);
+  }
+}
+
+TEST_F(Pool, FusesTheSingleGroupsOfAChainAroundItsWiderSteps) {
+  open(3);
+  std::vector<int> order;
+  Graph graph;
+  const Buffer chain = buffer();
+  for (int step = 0; step < 12; ++step) {
+    add(graph, {.groups = {step % 5 == 3 ? 4U : 1U}, .bind = {chain, chain}},
+        [&, step](auto*, std::uint64_t first, auto...) {
+          if (first == 0) order.push_back(step);
+        });
+  }
+  const Program program = must(device_.compile(graph));
+  std::vector<int> expected(12);
+  std::iota(expected.begin(), expected.end(), 0);
+  for (int run = 0; run < 3; ++run) {
+    must(must(device_.submit(program)).wait());
+    EXPECT_EQ(std::exchange(order, {}), expected);
+  }
+  EXPECT_EQ(total(&WorkerStatistics::groups), 3 * (10 + 8));
 }
 
 TEST_F(Pool, LosesNoWakeUpHoweverItIsWaitedFor) {

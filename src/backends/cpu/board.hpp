@@ -42,6 +42,7 @@ class Board {
     task_ = &task;
     groups_ = groups;
     unfinished_.store(groups.size(), std::memory_order_relaxed);
+    spent_ns_.store(0, std::memory_order_relaxed);
     const Notice next{last.serial + 1, team.first & 0x7FFU, team.size & 0x7FFU, parts & 0x3FFU};
     notice_ = next;
     return next;
@@ -52,14 +53,17 @@ class Board {
     return as_of(notice, slices_[slice].left.load(std::memory_order_relaxed)).any();
   }
 
-  /// Takes a quarter of what is left: long ranges at first, and short ones to even out the end.
+  /// Takes a quarter of a worker's share of what is left: long ranges at first, and short ones to
+  /// even out the end. Workers outside the team count, as they may be idle and come to steal.
   std::optional<Groups> claim(Notice notice, std::uint32_t slice, End end) {
     std::atomic<Left>& shared = slices_[slice].left;
     for (Left seen = shared.load(std::memory_order_relaxed);;) {
       Left left = as_of(notice, seen);
       if (!left.any()) return std::nullopt;
       const Left before = left;
-      const auto taken = static_cast<std::uint16_t>((left.back - left.front + 3) / 4);
+      const auto taken = static_cast<std::uint16_t>(
+          1 +
+          (((std::size_t{notice.width} * (left.back - left.front)) - 1) / (4 * slices_.size())));
       if (end == End::front) {
         left.front += taken;
       } else {
@@ -76,6 +80,10 @@ class Board {
 
   /// Valid from a claim until its groups are reported.
   Task& task() const { return *task_; }
+  Groups groups() const { return groups_; }
+  /// Before reporting. Whoever ends the task then sees the time that all of its groups took.
+  void add_time(std::int64_t ns) { spent_ns_.fetch_add(ns, std::memory_order_relaxed); }
+  std::int64_t spent_ns() const { return spent_ns_.load(std::memory_order_relaxed); }
   /// Says whether those were the task's last groups, which leaves the board reserved by the caller.
   bool report(std::uint64_t groups) {
     return unfinished_.fetch_sub(groups, std::memory_order_acq_rel) == groups;
@@ -107,6 +115,7 @@ class Board {
   std::vector<Slice> slices_;
 
   alignas(2 * kCacheLine) std::atomic<std::uint64_t> unfinished_ = 0;
+  std::atomic<std::int64_t> spent_ns_ = 0;
   std::atomic<bool> reserved_ = false;
 };
 

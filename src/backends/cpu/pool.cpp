@@ -172,14 +172,15 @@ void Pool::rouse_one(std::uint32_t preferred) {
 }
 
 bool Pool::has_work() const {
-  return std::ranges::any_of(ready, [](const ReadyList& list) { return list.peek() != nullptr; }) ||
-         std::ranges::any_of(boards, [](const Board& board) {
-           const Board::Notice notice = board.notice();
-           for (std::uint32_t slice = 0; slice < notice.width; ++slice) {
-             if (board.has_parts(notice, slice)) return true;
-           }
-           return false;
-         });
+  const auto is_listing = [](const ReadyList& list) { return list.peek() != nullptr; };
+  const auto is_offering = [](const Board& board) {
+    const Board::Notice notice = board.notice();
+    for (std::uint32_t slice = 0; slice < notice.width; ++slice) {
+      if (board.has_parts(notice, slice)) return true;
+    }
+    return false;
+  };
+  return std::ranges::any_of(ready, is_listing) || std::ranges::any_of(boards, is_offering);
 }
 
 }  // namespace halyard::cpu

@@ -44,6 +44,14 @@ void fill(const HalyardCpuDispatch* it, std::uint64_t first, std::uint64_t end, 
   std::memcpy(to.data(), line.data(), to.size());
 }
 
+/// The kernel of a fused chain, whose steps start at `push` and are as many as its groups in x.
+void run_steps(const HalyardCpuDispatch* it, std::uint64_t /*first*/, std::uint64_t /*end*/,
+               void* scratch) {
+  for (const Step& step : std::span(static_cast<const Step*>(it->push), it->groups[0])) {
+    step.function(&step.dispatch, 0, 1, scratch);
+  }
+}
+
 std::size_t words_for(std::size_t bytes) { return (bytes + 7) / 8; }
 
 /// Unlike `assign`, this leaves room to grow.
@@ -75,6 +83,7 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   }
   link(plan);
   assign_teams(plan);
+  if (plan.replayed != 0) fuse_chains();
 }
 
 void Recording::rebind(const HalyardRebindDesc& desc) {
@@ -120,7 +129,7 @@ void Recording::translate(const HalyardPlan& plan, const HalyardCommand& command
 
   Kernel& kernel = from_abi(abi::Items<HalyardKernel*>(plan.kernels)[command.kernel]);
   task.function = kernel.function;
-  task.is_dispatch = true;
+  task.workgroups = 1;
   task.groups = std::uint64_t{command.groups[0]} * command.groups[1] * command.groups[2];
   task.kernel_group_ns = &kernel.group_ns;
   std::ranges::copy(command.groups, task.dispatch.groups);
@@ -189,6 +198,30 @@ void Recording::link(const HalyardPlan& plan) {
     if (task.successors.size() == 1 && task.successors[0]->predecessors == 1) {
       task.follower = task.successors[0];
     }
+  }
+}
+
+/// Dispatches of one group that follow each other can never be shared. The first takes the others
+/// over as a plain array, so that a step costs what it would in a serial loop.
+void Recording::fuse_chains() {
+  const auto is_step = [](const Task* task) {
+    return task != nullptr && task->workgroups == 1 && task->groups == 1 && task->counts == nullptr;
+  };
+  steps_.clear();
+  steps_.reserve(std::ranges::count_if(tasks_, [&](const Task& task) { return is_step(&task); }));
+  for (Task& head : tasks_) {
+    if (!is_step(&head) || !is_step(head.follower)) continue;
+    const std::size_t first = steps_.size();
+    for (Task* task = &head; is_step(task); task = head.follower) {
+      steps_.push_back({task->function, task->dispatch});
+      task->workgroups = 0;
+      head.follower = task->follower;
+      head.successors = task->successors;
+    }
+    head.workgroups = static_cast<std::uint32_t>(steps_.size() - first);
+    head.function = run_steps;
+    head.dispatch = {.groups = {head.workgroups}, .push = &steps_[first]};
+    head.kernel_group_ns = &chain_ns_;
   }
 }
 

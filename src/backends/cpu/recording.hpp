@@ -31,15 +31,18 @@ class Recording {
   void locate(const HalyardPlan& plan, const HalyardCommand& command, Task& task);
   void link(const HalyardPlan& plan);
   void assign_teams(const HalyardPlan& plan);
+  void fuse_chains();
 
   std::uint32_t workers_;
   std::vector<Task> tasks_;
+  std::vector<Step> steps_;
   std::vector<Task*> successors_;
   std::vector<std::uint32_t> successor_counts_;
   std::vector<HalyardCpuBinding> bindings_;  ///< One for each of the plan's ranges.
   std::vector<std::uint64_t> push_;
   std::size_t push_used_ = 0;
   std::atomic<float> transfer_group_ns_ = 0;
+  std::atomic<float> chain_ns_ = 0;
 
   std::uint64_t run_ = 0;
   GrainTrial trial_;

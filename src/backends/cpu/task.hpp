@@ -32,6 +32,12 @@ struct Team {
   std::uint16_t size = 1;
 };
 
+/// A dispatch of one group in a fused chain.
+struct Step {
+  HalyardCpuKernel function = nullptr;
+  HalyardCpuDispatch dispatch{};
+};
+
 /// One command, as workers run it. Copies and fills are kernels too, and a join has no groups.
 ///
 /// Submissions run one after another, so a task is never under way twice at once, and holds its own
@@ -51,7 +57,8 @@ struct alignas(kCacheLine) Task {
   float group_ns = 0;
   /// Its share of the workers, were they divided among the commands of its level. Only a hint.
   Team team;
-  bool is_dispatch = false;
+  /// The workgroups in each of its groups: none for a transfer, and many for a fused chain.
+  std::uint32_t workgroups = 0;
 
   std::uint32_t predecessors = 0;
   /// How many of them have finished in this run. It is atomic while they run.

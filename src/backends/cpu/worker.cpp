@@ -150,6 +150,7 @@ bool Worker::execute(Task& task, Run run) {
     // The guess comes from other arguments, so it is put to the test while there is time to share.
     const Groups sample = groups.piece(0, 8);
     call_and_time(task, sample);
+    task.trusted_until = 0;  // The rest are timed too, as they may be unlike the sample.
     groups.first = sample.end;
     split = split_of(groups.size(), task.group_ns, task.team.size, run);
   }
@@ -190,24 +191,25 @@ bool Worker::run_parts(Board& board, Board::Notice notice, std::uint32_t slice, 
 
   Task& task = board.task();
   const Board::End end = notice.first + slice == index_ ? Board::End::front : Board::End::back;
+  // Groups may differ in cost, so only the time of all of them says what the task takes.
+  const std::uint64_t run = pool_.queue.run().number;
+  const bool timed = run > task.trusted_until;
+  const std::int64_t began = timed ? now_ns() : 0;
   std::uint64_t done = 0;
   for (std::optional next = claimed; next; next = board.claim(notice, slice, end)) {
-    // Only one worker has the last part, and so only one looks at the cost.
-    if (next->end == task.groups && pool_.queue.run().number > task.trusted_until) {
-      call_and_time(task, *next);
-    } else {
-      call(task, *next);
-    }
+    call(task, *next);
     done += next->size();
   }
+  if (timed) board.add_time(now_ns() - began);
   if (!board.report(done)) return false;
+  if (timed) learn(task, run, board.groups().size(), board.spent_ns());
   board_ = &board;
   return true;
 }
 
 void Worker::call(const Task& task, Groups groups) {
   task.function(&task.dispatch, groups.first, groups.end, scratch_.get());
-  if (task.is_dispatch) statistics.groups += groups.size();
+  statistics.groups += groups.size() * task.workgroups;
 }
 
 void Worker::call_and_time(Task& task, Groups groups) {
