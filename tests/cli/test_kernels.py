@@ -1,6 +1,7 @@
 """C++ and CUDA kernels: packing them, and running jobs that list them."""
 
 import json
+import platform
 import subprocess
 
 import pytest
@@ -80,6 +81,18 @@ def test_kernels_of_one_source_share_its_code(work):
         "other",
     ]
     assert (work.folder / "add.hyb").read_bytes().count(b"\x7fELF") == 1
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="its targets are x86's")
+def test_a_kernel_may_have_clones_for_other_processors(work):
+    clones = 'HALYARD_CPU_KERNEL __attribute__((target_clones("avx2", "default")))'
+    pack(work, work.write("add.cpp", ADD_CPP.replace("HALYARD_CPU_KERNEL", clones)).name)
+    assert on_cpu(work) == [11, 12, 13, 14]
+
+
+def test_a_librarys_own_cuda_kernels_are_passed_over(work, nvcc):
+    pack(work, work.write("add.cu", ADD_CU + "__global__ void of_a_library() {}").name)
+    assert variants(work)[-1][0] == "ptx"
 
 
 def test_defines_includes_and_flags_reach_the_compiler(work):

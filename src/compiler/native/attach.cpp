@@ -107,10 +107,6 @@ Result<> attach(const Kernel& kernel, const Code& code, Bytes bytes, EntryPoint&
 }
 
 std::unexpected<Error> no_interface(const Kernel& kernel, std::span<const EntryPoint> known) {
-  if (kernel.name.starts_with("_Z")) {
-    return failure(ErrorCode::invalid_shader,
-                   R"(kernel '{}' has a C++ name; declare it extern "C" __global__)", kernel.name);
-  }
   std::string others;
   for (const EntryPoint& entry : known) {
     others += fmt::format("{}'{}'", others.empty() ? " (the sources define " : ", ", entry.name);
@@ -130,7 +126,15 @@ Result<> attach_kernels(std::string_view bytes, std::vector<EntryPoint>& entry_p
     return failure(ErrorCode::invalid_shader, "it has no kernel; define one as {} void NAME(...)",
                    code->is_cuda() ? R"(extern "C" __global__)" : "HALYARD_CPU_KERNEL");
   }
+  // Libraries such as CUB bring kernels of their own, which have C++ names.
+  const auto is_mangled = [](const Kernel& kernel) { return kernel.name.starts_with("_Z"); };
+  if (std::ranges::all_of(code->kernels, is_mangled)) {
+    return failure(ErrorCode::invalid_shader,
+                   R"(kernel '{}' has a C++ name; declare it extern "C" __global__)",
+                   code->kernels.front().name);
+  }
   for (const Kernel& kernel : code->kernels) {
+    if (is_mangled(kernel)) continue;
     const auto entry = std::ranges::find(entry_points, kernel.name, &EntryPoint::name);
     if (entry == entry_points.end()) return no_interface(kernel, entry_points);
     if (auto attached = attach(kernel, *code, bytes_of(bytes), *entry); !attached) return attached;

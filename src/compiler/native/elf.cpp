@@ -78,9 +78,11 @@ class ElfFile {
 };
 
 Code read_shared_object(ElfFile& file, const std::string& machine) {
-  // Names with a leading underscore are C++'s, or the toolchain's own, such as _init.
+  // Names with a leading underscore are C++'s, or the toolchain's own, such as _init. Those with a
+  // dot are the compiler's, such as the resolver of a function with target_clones.
   const auto is_exported = [](const Elf64_Sym& symbol, std::string_view name) {
-    return ELF64_ST_BIND(symbol.st_info) != STB_LOCAL && !name.starts_with('_');
+    return ELF64_ST_BIND(symbol.st_info) != STB_LOCAL && !name.starts_with('_') &&
+           !name.contains('.');
   };
   return {"elf-" + machine, machine, file.kernels(SHT_DYNSYM, is_exported)};
 }
