@@ -445,7 +445,8 @@ typedef struct HalyardBackend {
   /* Replaces the recording's contents, reusing its memory. If this fails, it may be tried again. */
   HalyardStatus (*record)(HalyardDevice*, HalyardRecording*, const HalyardPlan*, HalyardCounters*,
                           HalyardError*);
-  /* If this fails, the timeline does not advance. */
+  /* If this fails, the timeline does not advance and nothing is left running. Where some commands
+   * had already run, the message says so. */
   HalyardStatus (*submit)(HalyardDevice*, const HalyardSubmitDesc*, HalyardError*);
   /* The value that a queue's timeline has reached. Never blocks. */
   HalyardStatus (*poll)(HalyardDevice*, uint32_t queue, uint64_t* value, HalyardError*);

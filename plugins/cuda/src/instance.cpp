@@ -8,10 +8,15 @@ namespace halyard::cuda {
 namespace {
 
 const char* driver_in(abi::Items<HalyardOption> options) {
-  for (const HalyardOption& option : options) {
-    if (std::string_view(option.key) == "driver") return option.value;
+  const char* driver = "libcuda.so.1";
+  for (const auto& [key, value] : options) {
+    if (std::string_view(key) != "driver") {
+      throw Failure(HALYARD_UNAVAILABLE,
+                    std::string("there is no option cuda.") + key + ", only cuda.driver");
+    }
+    driver = value;
   }
-  return "libcuda.so.1";
+  return driver;
 }
 
 }  // namespace

@@ -58,6 +58,8 @@ class Driver : public OnCuda {
 TEST_F(Driver, IsUnavailableWithTheReason) {
   EXPECT_TRUE(is_unavailable("could not be loaded", "/nowhere/libcuda.so.1"));
   EXPECT_TRUE(is_unavailable("not a CUDA driver", "libm.so.6"));
+  EXPECT_TRUE(fails(open_device({.name = "cuda", .backends = {.options = {{"cuda.drivr", "x"}}}}),
+                    ErrorCode::unavailable, "no option cuda.drivr"));
   fake_ = {.version = 12020};
   EXPECT_TRUE(is_unavailable("has CUDA 12.2"));
   EXPECT_EQ(calls("cuInit"), 0);
