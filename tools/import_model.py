@@ -74,7 +74,10 @@ def main(given: list[str]) -> int:
     try:
         if not arguments.model.is_file():
             raise Refusal("there is no such file")
-        with replacing(arguments.folder) as folder, tempfile.TemporaryDirectory() as scratch:
+        with (
+            replacing(arguments.folder, arguments.model) as folder,
+            tempfile.TemporaryDirectory() as scratch,
+        ):
             writer = import_model(arguments.model, options, folder, Path(scratch))
     except Refusal as refusal:
         print(f"import: {arguments.model}: {refusal}", file=sys.stderr)

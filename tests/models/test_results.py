@@ -134,11 +134,23 @@ def test_second_import_replaces_the_first_and_nothing_else(importer):
     importer.refusal(importer.mlir("nonsense"))
     job = importer.job(importer.onnx("g (float[4] x) => (float[4] y) { y = Abs (x) }"))
     files = {str(p.relative_to(importer.out)) for p in importer.out.rglob("*") if p.is_file()}
-    assert files == {"job.json", "notes.txt", *job["shaders"].values()}
+    assert files == {".imported", "job.json", "notes.txt", *job["shaders"].values()}
 
     # The SPIR-V declares no binding read-only, and Halyard has to see that for itself.
     [kernel] = job["shaders"].values()
     assert accesses_of(importer.out / kernel) == ["read", "write"]
+
+
+def test_second_import_removes_neither_its_model_nor_a_file_that_the_first_did_not_write(importer):
+    model = importer.onnx("g (float[8] x) => (float[8] y) { y = Neg (x) }")
+    importer.job(model, "--keep")
+    [kept] = (importer.out / "iree").glob("*.mlirbc")
+    assert "its own model" in importer.refusal(kept)
+    mine = importer.out / "iree" / "mine.txt"
+    mine.write_text("mine")
+    assert "mine.txt is in the way" in importer.refusal(model)
+    assert mine.exists()
+    assert kept.exists()
 
 
 def test_model_that_iree_cannot_optimise_is_imported_all_the_same(importer):

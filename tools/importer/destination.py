@@ -9,22 +9,25 @@ from .job import CONSTANTS, FIRST_LINE, JOB_FILE, KERNELS
 from .pipeline import KEPT
 from .refusal import Refusal
 
-PARTS = (KERNELS, CONSTANTS, KEPT, JOB_FILE)
+# Lists the files that an import wrote, which are all that the next may remove.
+MANIFEST = ".imported"
+PARTS = (KERNELS, CONSTANTS, KEPT, MANIFEST, JOB_FILE)
 
 
 @contextlib.contextmanager
-def replacing(folder: Path) -> Iterator[Path]:
+def replacing(folder: Path, model: Path) -> Iterator[Path]:
     """Gives an empty folder, whose contents move to `folder` if all goes well.
 
     They replace those of an earlier import, and whatever else is there stays.
     """
-    check_replaceable(folder)
+    check_replaceable(folder, model)
     nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     with tempfile.TemporaryDirectory(prefix=".import-", dir=nearest) as scratch:
         new, old = Path(scratch, "new"), Path(scratch, "old")
         new.mkdir()
         old.mkdir()
         yield new
+        (new / MANIFEST).write_text("\n".join(files_of_parts(new)), encoding="utf-8")
         folder.mkdir(parents=True, exist_ok=True)
         # The job file goes first and comes last, so it never stands beside another's parts.
         moves = [(folder / part, old / part) for part in reversed(PARTS)]
@@ -37,13 +40,24 @@ def replacing(folder: Path) -> Iterator[Path]:
             undo.pop_all()
 
 
-def check_replaceable(folder: Path) -> None:
+def files_of_parts(folder: Path) -> list[str]:
+    paths = (path for part in PARTS for path in (folder / part, *(folder / part).rglob("*")))
+    return [str(path.relative_to(folder)) for path in paths if path.is_file() or path.is_symlink()]
+
+
+def check_replaceable(folder: Path, model: Path) -> None:
     for each in (folder, *folder.parents):
         if each.exists() and not each.is_dir():
             raise Refusal(f"-o: {each} is not a folder")
+    ours = set()
+    if (folder / MANIFEST).is_file():
+        listed = (folder / MANIFEST).read_text(encoding="utf-8", errors="replace")
+        ours = {MANIFEST, *listed.splitlines()}
     job = folder / JOB_FILE
-    if job.is_file() and job.read_bytes().startswith(FIRST_LINE.encode()):
-        return
-    for part in PARTS:
-        if (folder / part).exists():
-            raise Refusal(f"-o: {folder / part} is in the way, and is not from an earlier import")
+    if job.is_file() and not job.read_bytes().startswith(FIRST_LINE.encode()):
+        ours.discard(JOB_FILE)
+    for name in files_of_parts(folder):
+        if name not in ours:
+            raise Refusal(f"-o: {folder / name} is in the way, and is not from an earlier import")
+        if (folder / name).resolve() == model.resolve():
+            raise Refusal(f"-o: the import would replace its own model, {model}")
