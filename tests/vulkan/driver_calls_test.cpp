@@ -119,6 +119,38 @@ TEST_F(DriverCalls, StayWithinTheLeastLimitsAndMiddlingOnes) {
   }
 }
 
+TEST_F(DriverCalls, KeepNoMoreSetsThanWereInUseHoweverProgramsDiffer) {
+  device_ = must(open());
+  std::vector<Kernel> kernels;
+  kernels.reserve(6);
+  for (std::uint32_t width = 1; width <= 6; ++width) {
+    kernels.push_back(must(device_.create_kernel({.bundle = bundle_named("count_invocations"),
+                                                  .constants = {{0, width}},
+                                                  .build = Build::deferred})));
+  }
+  const std::array buffers{zeroed("a", 64), zeroed("b", 64), zeroed("c", 64)};
+  Dice dice(1);
+  Program last;  // Keeps the pipelines.
+  Tally calls = tally([&] {
+    for (int round = 0; round < 100; ++round) {
+      // Each kernel has a changing place of its own, and each set has some of those.
+      Graph graph;
+      for (std::uint32_t step = 0; step < 32; ++step) {
+        const Kernel& kernel = kernels[step < 12 ? step % 6 : dice.below(6)];
+        graph.dispatch(kernel, {.bind = {buffers[step < 12 ? step / 6 : dice.below(3)]}});
+        graph.fill(buffers[0].slice(0, 4), 0);
+        graph.copy(buffers[0].slice(0, 4), buffers[1].slice(0, 4));
+        graph.copy(buffers[1].slice(0, 4), buffers[2].slice(0, 4));
+        graph.copy(buffers[2].slice(0, 4), buffers[0].slice(0, 4));
+      }
+      last = must(device_.compile(graph));
+      run(last);
+    }
+  });
+  EXPECT_GT(calls["vkFreeDescriptorSets"], 0U);
+  EXPECT_LE(calls["vkAllocateDescriptorSets"] - calls["vkFreeDescriptorSets"], 3U * 32);
+}
+
 TEST_F(DriverCalls, OfAReplayAreOneSubmit) {
   device_ = must(open());
   const Buffer state = zeroed("state", 64);

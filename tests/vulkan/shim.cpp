@@ -309,6 +309,7 @@ PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
       ROW(vkCreateShaderModule, create_module),
       ROW(vkDestroyPipeline),
       ROW(vkEndCommandBuffer),
+      ROW(vkFreeDescriptorSets),
       ROW(vkMapMemory),
       ROW(vkQueueSubmit2),
       ROW(vkUpdateDescriptorSets, update_sets),

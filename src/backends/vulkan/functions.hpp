@@ -75,6 +75,7 @@ struct DeviceFunctions {
   Lookup find;
   PFN_vkAllocateCommandBuffers AllocateCommandBuffers = find("vkAllocateCommandBuffers");
   PFN_vkAllocateDescriptorSets AllocateDescriptorSets = find("vkAllocateDescriptorSets");
+  PFN_vkFreeDescriptorSets FreeDescriptorSets = find("vkFreeDescriptorSets");
   PFN_vkBeginCommandBuffer BeginCommandBuffer = find("vkBeginCommandBuffer");
   PFN_vkCmdBindDescriptorSets CmdBindDescriptorSets = find("vkCmdBindDescriptorSets");
   PFN_vkCmdBindPipeline CmdBindPipeline = find("vkCmdBindPipeline");

@@ -10,6 +10,8 @@ namespace halyard::vulkan {
 namespace {
 
 constexpr std::uint32_t kPlacesInPool = 1 << 14;
+/// Up to this many patterns each keep their sets, so that a steady state frees none.
+constexpr std::size_t kFewPatterns = 16;
 constexpr std::uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
 
 /// By HALYARD_BINDING_*, and then the same for dynamic places.
@@ -53,7 +55,7 @@ SetPool::SetPool(const Device& device, std::span<const HalyardPlace> places)
   for (const HalyardPlace& place : places) {
     places_.resize(place.binding + 1);
     places_.back() = {type_of(place), is_late(place)};
-    if (is_late(place)) pool_flags_ = VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
+    if (is_late(place)) pool_flags_ |= VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
   }
   for (const VkDescriptorType type : kTypes) {
     const auto of_type = static_cast<std::uint32_t>(std::ranges::count(places, type, type_of));
@@ -91,41 +93,62 @@ void SetPool::write(VkDescriptorSet set, abi::Items<HalyardDescriptor> descripto
   }
 }
 
-VkDescriptorSet SetPool::take(Shelf& shelf, HalyardCounters& counters) {
-  VkDescriptorSet set = VK_NULL_HANDLE;
+SetPool::Allocated SetPool::take(Shelf& shelf, HalyardCounters& counters) {
   if (!shelf.idle.empty()) {
-    set = shelf.idle.back();
+    const Allocated idle = shelf.idle.back();
     shelf.idle.pop_back();
-    return set;
+    --idle_count_;
+    return idle;
   }
   if (shelf.idle.capacity() == shelf.owned) shelf.idle.reserve((2 * shelf.owned) + 1);
 
-  if (left_in_pool_ == 0) {
-    const std::uint32_t capacity =
-        std::clamp(2 * pool_capacity_, (largest_pool_ + 15) / 16, largest_pool_);
-    std::vector<VkDescriptorPoolSize> sizes = per_set_;
-    for (VkDescriptorPoolSize& size : sizes) size.descriptorCount *= capacity;
-    pools_.push_back(create(
-        device_.handle.get(), device_.vk.CreateDescriptorPool, device_.vk.DestroyDescriptorPool,
-        VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                   .flags = pool_flags_,
-                                   .maxSets = capacity,
-                                   .poolSizeCount = count(sizes),
-                                   .pPoolSizes = sizes.data()},
-        "vkCreateDescriptorPool"));
-    left_in_pool_ = pool_capacity_ = capacity;
-    ++counters.allocations;
+  Allocated fresh{.pool = shelves_.size() > kFewPatterns ? free_an_idle_set() : VK_NULL_HANDLE};
+  if (fresh.pool == VK_NULL_HANDLE) {
+    if (left_in_pool_ == 0) add_pool(counters);
+    fresh.pool = pools_.back().get();
+    --left_in_pool_;
   }
   VkDescriptorSetLayout layout = layout_.get();
   const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = pools_.back().get(),
+                                         .descriptorPool = fresh.pool,
                                          .descriptorSetCount = 1,
                                          .pSetLayouts = &layout};
-  const VkResult result = device_.vk.AllocateDescriptorSets(device_.handle.get(), &info, &set);
-  left_in_pool_ = result == VK_SUCCESS ? left_in_pool_ - 1 : 0;  // A pool that fails is given up.
+  const VkResult result =
+      device_.vk.AllocateDescriptorSets(device_.handle.get(), &info, &fresh.set);
+  if (result != VK_SUCCESS) left_in_pool_ = 0;  // A pool that fails is given up.
   check(result, "vkAllocateDescriptorSets");
   ++shelf.owned;
-  return set;
+  return fresh;
+}
+
+VkDescriptorPool SetPool::free_an_idle_set() {
+  if (idle_count_ == 0) return VK_NULL_HANDLE;
+  const auto other =
+      std::ranges::find_if(shelves_, [](auto& it) { return !it.second.idle.empty(); });
+  Shelf& shelf = other->second;
+  const Allocated idle = shelf.idle.back();
+  shelf.idle.pop_back();
+  --idle_count_;
+  if (--shelf.owned == 0) shelves_.erase(other);
+  device_.vk.FreeDescriptorSets(device_.handle.get(), idle.pool, 1, &idle.set);  // It cannot fail.
+  return idle.pool;
+}
+
+void SetPool::add_pool(HalyardCounters& counters) {
+  const std::uint32_t capacity =
+      std::clamp(2 * pool_capacity_, (largest_pool_ + 15) / 16, largest_pool_);
+  std::vector<VkDescriptorPoolSize> sizes = per_set_;
+  for (VkDescriptorPoolSize& size : sizes) size.descriptorCount *= capacity;
+  pools_.push_back(create(
+      device_.handle.get(), device_.vk.CreateDescriptorPool, device_.vk.DestroyDescriptorPool,
+      VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                 .flags = pool_flags_,
+                                 .maxSets = capacity,
+                                 .poolSizeCount = count(sizes),
+                                 .pPoolSizes = sizes.data()},
+      "vkCreateDescriptorPool"));
+  left_in_pool_ = pool_capacity_ = capacity;
+  ++counters.allocations;
 }
 
 Set::Set(SetPool& pool, abi::Items<HalyardDescriptor> descriptors,
@@ -138,26 +161,25 @@ Set::Set(SetPool& pool, abi::Items<HalyardDescriptor> descriptors,
   {
     const std::scoped_lock lock(pool.mutex_);
     shelf_ = &pool.shelves_[pattern];
-    handle_ = pool.take(*shelf_, counters);
+    held_ = pool.take(*shelf_, counters);
   }
-  pool.write(handle_, descriptors, resources, false, counters);
+  pool.write(held_.set, descriptors, resources, false, counters);
   ++counters.descriptor_sets;
 }
 
 void Set::rewrite_late(abi::Items<HalyardDescriptor> descriptors,
                        abi::Items<HalyardResource> resources, HalyardCounters& counters) {
-  pool_->write(handle_, descriptors, resources, true, counters);
+  pool_->write(held_.set, descriptors, resources, true, counters);
 }
 
 Set::Set(Set&& other) noexcept
-    : handle_(std::exchange(other.handle_, VK_NULL_HANDLE)),
-      pool_(other.pool_),
-      shelf_(other.shelf_) {}
+    : held_(std::exchange(other.held_, {})), pool_(other.pool_), shelf_(other.shelf_) {}
 
 Set::~Set() {
-  if (handle_ == VK_NULL_HANDLE) return;
+  if (held_.set == VK_NULL_HANDLE) return;
   const std::scoped_lock lock(pool_->mutex_);
-  shelf_->idle.push_back(handle_);
+  shelf_->idle.push_back(held_);
+  ++pool_->idle_count_;
 }
 
 Layout::Layout(const Device& device, const HalyardLayoutDesc& desc) {

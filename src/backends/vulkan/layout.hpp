@@ -13,8 +13,9 @@ namespace halyard::vulkan {
 
 /// A descriptor set layout, and all the sets that have been allocated with it.
 ///
-/// Sets are recycled, never freed, so pools cannot fragment. One is reused only to be written in
-/// the same places as before, so that its padding never names a buffer that has been destroyed.
+/// Sets are recycled. One is reused only to be written in the same places as before, so that its
+/// padding never names a buffer that has been destroyed. Where patterns of places are many, an idle
+/// set of another is freed to make room. All are of one size, so pools cannot fragment.
 class SetPool {
  public:
   SetPool(const Device& device, std::span<const HalyardPlace> places);
@@ -24,9 +25,13 @@ class SetPool {
  private:
   friend class Set;
 
+  struct Allocated {
+    VkDescriptorSet set = VK_NULL_HANDLE;
+    VkDescriptorPool pool = VK_NULL_HANDLE;
+  };
   /// The idle sets of one pattern of places. It has room for all, so returning one cannot fail.
   struct Shelf {
-    std::vector<VkDescriptorSet> idle;
+    std::vector<Allocated> idle;
     std::size_t owned = 0;
   };
 
@@ -37,7 +42,10 @@ class SetPool {
     bool operator==(const Place&) const = default;
   };
 
-  VkDescriptorSet take(Shelf& shelf, HalyardCounters& counters);
+  Allocated take(Shelf& shelf, HalyardCounters& counters);
+  /// Returns the pool that then has room for a set, or null if none is idle.
+  VkDescriptorPool free_an_idle_set();
+  void add_pool(HalyardCounters& counters);
   void write(VkDescriptorSet set, abi::Items<HalyardDescriptor> descriptors,
              abi::Items<HalyardResource> resources, bool only_late,
              HalyardCounters& counters) const;
@@ -46,13 +54,14 @@ class SetPool {
   Owner<VkDescriptorSetLayout> layout_;
   std::vector<Place> places_;  ///< By binding number.
   std::vector<VkDescriptorPoolSize> per_set_;
-  VkDescriptorPoolCreateFlags pool_flags_ = 0;
+  VkDescriptorPoolCreateFlags pool_flags_ = VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT;
   std::uint32_t largest_pool_ = 0;
 
   std::mutex mutex_;
   std::vector<Owner<VkDescriptorPool>> pools_;
   std::uint32_t pool_capacity_ = 0;
   std::uint32_t left_in_pool_ = 0;
+  std::size_t idle_count_ = 0;
   std::unordered_map<std::uint64_t, Shelf> shelves_;  ///< By a hash of the pattern.
 };
 
@@ -66,13 +75,13 @@ class Set {
   Set& operator=(Set&&) = delete;
   ~Set();
 
-  VkDescriptorSet handle() const { return handle_; }
+  VkDescriptorSet handle() const { return held_.set; }
   /// Writes the late places again, which leaves command buffers that bind the set valid.
   void rewrite_late(abi::Items<HalyardDescriptor> descriptors,
                     abi::Items<HalyardResource> resources, HalyardCounters& counters);
 
  private:
-  VkDescriptorSet handle_ = VK_NULL_HANDLE;
+  SetPool::Allocated held_;
   SetPool* pool_ = nullptr;
   SetPool::Shelf* shelf_ = nullptr;
 };
