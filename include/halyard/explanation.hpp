@@ -60,7 +60,8 @@ struct Explanation {
   };
 
   std::vector<Level> levels{};
-  /// Enough of them to imply the rest, by their later commands' places in `levels`.
+  /// Enough of them to imply the rest, by their later commands' places in `levels`. Where many
+  /// commands wait for the same many, only the last 16 of those are listed for each.
   std::vector<Dependency> dependencies{};
   std::vector<Slot> slots{};  ///< Those that some command uses.
 

@@ -9,7 +9,14 @@
 namespace halyard::plan {
 namespace {
 
-std::size_t cost_of(const Binds& bindings) { return bindings.binds.size() + bindings.sets.size(); }
+std::size_t cost_of(const Work& work, const Binds& bindings) {
+  const auto is_slot = [&](const HalyardDescriptor& it) { return work.is_slot(it.range.resource); };
+  const auto holds_slot = [&](const HalyardSet& set) {
+    return std::ranges::any_of(slice(bindings.descriptors, set.descriptors), is_slot);
+  };
+  return bindings.binds.size() + bindings.sets.size() +
+         std::ranges::count_if(bindings.sets, holds_slot);
+}
 
 void try_fitted_layouts(const Work& work, const Options& options, Plan& plan) {
   const Sites sites = survey_sites(work, plan);
@@ -17,7 +24,7 @@ void try_fitted_layouts(const Work& work, const Options& options, Plan& plan) {
     const Columns columns = assign_columns(work, sites, options.limits.shape, pool);
     Remap remap = fit_layout(work, options, plan, sites, columns);
     StretchBinds fitted = bind_by_stretches(plan, remap);
-    if (cost_of(fitted.bindings) < cost_of(plan.bindings)) {
+    if (cost_of(work, fitted.bindings) < cost_of(work, plan.bindings)) {
       plan.remap = std::move(remap);
       plan.bindings = std::move(fitted.bindings);
       for (HalyardCommand& command : plan.commands) command.binds = {};

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <utility>
 
 namespace halyard::plan {
 namespace {
@@ -40,22 +39,24 @@ std::optional<Reason> reason_for(const Work& work, const Placement& placement,
 
 std::vector<Reason> find_reasons(const Work& work, const Placement& placement, const Plan& plan) {
   std::vector<Reason> reasons;
-  std::vector<std::uint32_t> seen_from(plan.commands.size(), kNone);
-  std::vector<std::uint32_t> pending;
+  std::vector<std::vector<std::uint32_t>> behind_joins(plan.commands.size());
+  std::vector<std::uint32_t> earlier;
   for (std::uint32_t later = 0; later < plan.commands.size(); ++later) {
-    if (plan.origins[later] != kNone) pending.push_back(later);
-    while (!pending.empty()) {
-      const HalyardSpan dependencies = plan.commands[pending.back()].dependencies;
-      pending.pop_back();
-      for (const std::uint32_t earlier : slice(plan.dependencies, dependencies)) {
-        if (std::exchange(seen_from[earlier], later) == later) continue;
-        if (plan.origins[earlier] == kNone) {
-          pending.push_back(earlier);
-        } else if (auto why =
-                       reason_for(work, placement, plan.origins[earlier], plan.origins[later])) {
-          reasons.push_back(*why);
-        }
-      }
+    earlier.clear();
+    for (const std::uint32_t other : slice(plan.dependencies, plan.commands[later].dependencies)) {
+      if (plan.origins[other] != kNone) earlier.push_back(other);
+      earlier.insert(earlier.end(), behind_joins[other].begin(), behind_joins[other].end());
+    }
+    std::ranges::sort(earlier);
+    earlier.erase(std::ranges::unique(earlier).begin(), earlier.end());
+    if (plan.origins[later] == kNone) {
+      const auto last = std::span(earlier).last(std::min(earlier.size(), kMostBehindJoin));
+      behind_joins[later].assign(last.begin(), last.end());
+      continue;
+    }
+    for (const std::uint32_t other : earlier) {
+      const auto why = reason_for(work, placement, plan.origins[other], plan.origins[later]);
+      if (why) reasons.push_back(*why);
     }
   }
   return reasons;

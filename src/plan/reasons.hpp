@@ -17,7 +17,10 @@ struct Reason {
   HalyardRange bytes{.resource = kNone};
 };
 
-/// One for each dependency of a plan that has them, in the plan's order. Joins are looked through.
+inline constexpr std::size_t kMostBehindJoin = 16;
+
+/// One for each dependency of a plan that has them, in the plan's order. A join stands for the last
+/// kMostBehindJoin of the commands that it waits for, as all of them would be quadratic.
 std::vector<Reason> find_reasons(const Work& work, const Placement& placement, const Plan& plan);
 
 }  // namespace halyard::plan

@@ -11,8 +11,7 @@ void History::add(const HalyardRange& range) {
 
 Variation History::variation(const Work& work) const {
   if (changes > 0) return base_changes > 0 ? Variation::buffer : Variation::offset;
-  const bool slot = first.resource < work.resources.size() && work.resources[first.resource].slot;
-  return slot ? Variation::slot : Variation::fixed;
+  return work.is_slot(first.resource) ? Variation::slot : Variation::fixed;
 }
 
 Sites survey_sites(const Work& work, const Plan& plan) {

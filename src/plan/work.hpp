@@ -63,6 +63,11 @@ struct Work {
   std::uint32_t layout_count = 0;
   std::uint32_t group_count = 0;
 
+  /// Also takes the number of a heap.
+  bool is_slot(std::uint32_t resource) const {
+    return resource < resources.size() && resources[resource].slot;
+  }
+
   void clear() {
     resources.clear();
     kernels.clear();

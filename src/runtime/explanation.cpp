@@ -26,6 +26,7 @@ std::vector<std::string> memory_names(const GraphState& graph) {
   for (const auto& group : graph.retained.groups) add(group->buffers);
 
   std::vector<std::string> names;
+  names.reserve(graph.tables.resources.size());
   for (const HalyardResource& resource : graph.tables.resources) {
     names.push_back(resource.buffer != nullptr ? join({buffers[resource.buffer]}) : "");
   }

@@ -60,8 +60,8 @@ void BindingWork::dispatch(std::uint32_t kernel, const std::vector<HalyardRange>
 }
 
 const Layout& BindingWork::layout(const Plan& plan, std::uint32_t index) const {
-  return index < layouts_.size() ? layouts_[index]
-                                 : plan.remap.value().layouts.at(index - layouts_.size());
+  if (index < layouts_.size() || !plan.remap) return layouts_.at(index);
+  return plan.remap->layouts.at(index - layouts_.size());
 }
 
 BindingWork random_binding_work(unsigned seed, const Options& options) {

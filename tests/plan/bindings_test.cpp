@@ -169,12 +169,37 @@ void expect_within(const Layout& layout, const LayoutLimits& limits) {
   EXPECT_LE(layout.push_size, limits.shape.push_size);
 }
 
+/// Those that each recording writes for itself.
+std::ptrdiff_t sets_with_slots(const Work& work, const Plan& plan) {
+  return std::ranges::count_if(plan.bindings.sets, [&](const HalyardSet& set) {
+    return std::ranges::any_of(slice(plan.bindings.descriptors, set.descriptors),
+                               [&](auto& it) { return work.resources[it.range.resource].slot; });
+  });
+}
+
+TEST(Planner, TakesASlotThatEveryDispatchReadsOutOfTheirSets) {
+  const Options options = options_for(kAmple, HALYARD_USAGE_STORAGE | HALYARD_USAGE_UNIFORM);
+  for (const char* bindings : {"ss", "us"}) {
+    BindingWork made(options);
+    const std::uint32_t slot = made.add_resource({.slot = true});
+    const std::uint32_t kernel = made.add_kernel(bindings);
+    for (int step = 0; step < 50; ++step)
+      made.dispatch(kernel, {{slot, 0, 4}, {made.add_resource(), 0, 4}});
+    const Planned planned(made.work, options);
+    const Rebinding rebinding = find_rebinding(made.work, options, planned.plan);
+    EXPECT_TRUE(rebinding.movable[slot]);
+    ASSERT_EQ(rebinding.sets.size(), 1);
+    EXPECT_EQ(planned.plan.bindings.sets[rebinding.sets[0]].descriptors.count, 1);
+  }
+}
+
 TEST(Planner, KeepsTheCanonicalLayoutUnlessOneWithinTheLimitsNeedsFewerBindsOrSets) {
   std::array<int, 2> taken{};
   for_random_plans(
       Layouts::planned, 300, [&](const BindingWork& made, Options options, const Plan& plan) {
         options.layouts = Layouts::canonical;
-        const Counters before = count_costs(made.work, Planned(made.work, options).plan);
+        const Planned canonical(made.work, options);
+        const Counters before = count_costs(made.work, canonical.plan);
         const Counters after = count_costs(made.work, plan);
         ++taken.at(plan.remap.has_value());
         if (!plan.remap) {
@@ -182,8 +207,9 @@ TEST(Planner, KeepsTheCanonicalLayoutUnlessOneWithinTheLimitsNeedsFewerBindsOrSe
                     std::pair(before.set_binds, before.descriptor_sets));
           return;
         }
-        EXPECT_LT(after.set_binds + after.descriptor_sets,
-                  before.set_binds + before.descriptor_sets);
+        EXPECT_TRUE(after.set_binds < before.set_binds ||
+                    after.descriptor_sets < before.descriptor_sets ||
+                    sets_with_slots(made.work, plan) < sets_with_slots(made.work, canonical.plan));
         ASSERT_EQ(plan.remap->layouts.size(), 1);
         expect_within(plan.remap->layouts[0], options.limits);
         for (std::size_t kernel = 0; kernel < made.work.kernels.size(); ++kernel) {
@@ -328,6 +354,20 @@ TEST(Ordering, GroupsKernelsAndRangesAndHandsAKernelOnToTheNextLevel) {
   EXPECT_THAT(Planned(made.work, options).plan.origins, ElementsAre(0, 3, 2, 6, 4, 1, 5, 7));
   options.reorder = false;
   EXPECT_THAT(Planned(made.work, options).plan.origins, ElementsAre(0, 1, 2, 3, 4, 5, 6, 7));
+}
+
+TEST(Reasons, AreBoundedWhereManyWaitForMany) {
+  constexpr std::uint64_t kMany = 300;
+  Work work;
+  work.resources.emplace_back();
+  for (std::uint64_t i = 0; i < kMany; ++i)
+    add_dispatch(work, {{0, HALYARD_USAGE_STORAGE, Access::write, i, i + 1}});
+  for (std::uint64_t i = 0; i < kMany; ++i)
+    add_dispatch(work, {{0, HALYARD_USAGE_STORAGE, Access::read, 0, kMany}});
+  const Planned planned(work);
+  const std::vector<Reason> reasons = find_reasons(work, planned.scratch.placement, planned.plan);
+  EXPECT_THAT(reasons.size(),
+              testing::AllOf(testing::Ge(kMany), testing::Le(kMany * kMostBehindJoin)));
 }
 
 TEST(Reasons, EveryBarrierHasOneThatIsARealHazard) {
