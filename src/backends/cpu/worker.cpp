@@ -43,13 +43,19 @@ void Worker::work(std::uint64_t until) {
   looked_ns_ = now_ns();
   std::int64_t idle_since = looked_ns_;
   std::int64_t next_theft = looked_ns_ + kPatienceNs;
+  std::uint64_t submitted = pool_.queue.submitted();
   while (may_start()) {
     bool found = run_own();
     const bool tired = looked_ns_ - idle_since >= pool_.spin_ns();
     if (!found && (eager_ || tired || looked_ns_ >= next_theft)) {
       found = eager_ = steal(!eager_ && !tired);
       next_theft = looked_ns_ + kPatienceNs;
-      if (!found && tired) return;
+      if (!found && tired) {
+        // Submitting wakes worker 1 if all are asleep, which costs more than a short run does.
+        const std::uint64_t now_submitted = pool_.queue.submitted();
+        if (index_ != 1 || std::exchange(submitted, now_submitted) == now_submitted) return;
+        idle_since = looked_ns_;
+      }
     }
     if (!found) relax();
     looked_ns_ = now_ns();
