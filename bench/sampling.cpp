@@ -60,21 +60,18 @@ void check_outputs(Job& job, const Workload& workload, std::size_t slot_set,
   }
 }
 
-std::vector<Timing> measure(const Workload& workload, std::span<Runner* const> runners,
-                            const Sampling& sampling) {
-  const std::size_t slot_sets = workload.slot_sets.size();
-  std::vector<Outputs> expected(slot_sets);
-  for (std::size_t set = 0; set < slot_sets; ++set) expected[set] = interpret(workload, set);
-
+std::unique_ptr<Job> load_checked(const Workload& workload, Runner& runner, const Outputs& expected,
+                                  Waiting waiting) {
   // The first submission is the one that a lost barrier would spoil: later ones would find the
   // right values left over.
-  std::vector<std::unique_ptr<Job>> jobs;
-  for (Runner* runner : runners) {
-    Job& job = *jobs.emplace_back(runner->load(workload));
-    time_submission(job, sampling.waiting);
-    check_outputs(job, workload, 0, expected.front(), runner->name());
-  }
+  std::unique_ptr<Job> job = runner.load(workload);
+  time_submission(*job, waiting);
+  check_outputs(*job, workload, 0, expected, runner.name());
+  return job;
+}
 
+std::vector<Timing> take_turns(std::span<const std::unique_ptr<Job>> jobs, const Sampling& sampling,
+                               std::size_t slot_sets) {
   std::vector<std::vector<Timing>> samples(jobs.size());
   const std::size_t block_size = sampling.lead_in + sampling.samples;
   for (std::size_t block = 0; block < sampling.blocks; ++block) {
@@ -89,13 +86,28 @@ std::vector<Timing> measure(const Workload& workload, std::span<Runner* const> r
       }
     }
   }
-
   std::vector<Timing> medians;
+  medians.reserve(samples.size());
+  for (const std::vector<Timing>& timings : samples) medians.push_back(median(timings));
+  return medians;
+}
+
+std::vector<Timing> measure(const Workload& workload, std::span<Runner* const> runners,
+                            const Sampling& sampling) {
+  const std::size_t slot_sets = workload.slot_sets.size();
+  std::vector<Outputs> expected(slot_sets);
+  for (std::size_t set = 0; set < slot_sets; ++set) expected[set] = interpret(workload, set);
+
+  std::vector<std::unique_ptr<Job>> jobs;
+  jobs.reserve(runners.size());
+  for (Runner* runner : runners) {
+    jobs.push_back(load_checked(workload, *runner, expected.front(), sampling.waiting));
+  }
+  std::vector<Timing> medians = take_turns(jobs, sampling, slot_sets);
   for (std::size_t runner = 0; runner < jobs.size(); ++runner) {
     for (std::size_t set = 0; set < slot_sets; ++set) {
       check_outputs(*jobs[runner], workload, set, expected[set], runners[runner]->name());
     }
-    medians.push_back(median(samples[runner]));
   }
   return medians;
 }

@@ -63,4 +63,10 @@ void check_outputs(Job& job, const Workload& workload, std::size_t slot_set,
 std::vector<Timing> measure(const Workload& workload, std::span<Runner* const> runners,
                             const Sampling& sampling);
 
+// The two halves of `measure`, for jobs of different workloads that are to be compared.
+std::unique_ptr<Job> load_checked(const Workload& workload, Runner& runner, const Outputs& expected,
+                                  Waiting waiting);
+std::vector<Timing> take_turns(std::span<const std::unique_ptr<Job>> jobs, const Sampling& sampling,
+                               std::size_t slot_sets = 1);
+
 }  // namespace halyard::bench

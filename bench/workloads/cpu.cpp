@@ -145,25 +145,30 @@ class Session {
     bench_.report().add(workload.name, figures);
   }
 
-  /// In GB/s: the fastest of Halyard, oneTBB and OpenMP, with one stream for each thread or four.
-  double measure_read_bandwidth(Words memory) {
-    Workload workload = read_passes(memory);
-    workload.steps.resize(2);
-    double least = INFINITY;
-    for (const HalyardCpuKernel kernel : {one_stream, four_streams}) {
-      workload.kernels[0].native = kernel;
-      least = std::min(least, time(workload, *halyard_, few_samples()));
+  /// The bandwidth is that of the fastest of Halyard, oneTBB and OpenMP, with one stream for each
+  /// thread or four. All take turns with the chain, as a shared host's bandwidth drifts.
+  void run_matvec(const Workload& workload, Words weights) {
+    std::vector<std::unique_ptr<Job>> jobs;
+    jobs.push_back(load_checked(workload, *halyard_, interpret(workload, 0), Waiting::block));
+    std::array readings{read_passes(weights), read_passes(weights)};
+    readings[0].kernels[0].native = one_stream;
+    readings[1].kernels[0].native = four_streams;
+    for (Workload& reading : readings) {
+      reading.steps.resize(1);
+      const Outputs sums = interpret(reading, 0);
+      jobs.push_back(load_checked(reading, *halyard_, sums, Waiting::block));
       for (const HostRunner& peer : peers_) {
-        if (peer.by_step) least = std::min(least, time(workload, *peer.runner, few_samples()));
+        if (peer.by_step) jobs.push_back(load_checked(reading, *peer.runner, sums, Waiting::block));
       }
     }
-    return static_cast<double>(workload.steps.size() * memory.size_bytes()) / least / 1e3;
-  }
-
-  void run_matvec(const Workload& workload, Words weights) {
-    const double bandwidth = measure_read_bandwidth(weights);
-    const double rate =
-        static_cast<double>(weights.size_bytes()) / time(workload, *halyard_, few_samples()) / 1e3;
+    const std::vector<Timing> times =
+        take_turns(jobs, sampling({.blocks = 21, .lead_in = 1, .samples = 1}));
+    const auto rate_of = [&](const Timing& timing) {
+      return static_cast<double>(weights.size_bytes()) / timing.wall / 1e3;
+    };
+    const double bandwidth =
+        rate_of(std::ranges::min(std::span(times).subspan(1), {}, &Timing::wall));
+    const double rate = rate_of(times[0]);
     bench_.report().add(workload.name,
                         {{"read bandwidth", bandwidth, " GB/s"},
                          {"weights read", rate, " GB/s"},
