@@ -56,7 +56,7 @@ class Explainer {
   }
 
  private:
-  /// Leaves that plan in `plan_`.
+  /// Leaves that plan in `plan_`, without dependencies and so without joins.
   Counters costs_with(bool reorder, Layouts layouts) {
     plan::Options options = options_;
     options.reorder = reorder;
@@ -73,7 +73,7 @@ class Explainer {
     for (const HalyardLevel& level : plan_.levels) {
       std::vector<std::uint32_t>& commands = out_.levels.emplace_back().commands;
       for (const std::uint32_t origin : plan::slice(plan_.origins, level.commands)) {
-        if (origin != plan::kNone) commands.push_back(work_.commands[origin].number);
+        commands.push_back(work_.commands[origin].number);
       }
     }
   }

@@ -95,6 +95,21 @@ TEST_P(Planning, NeverSeenBuffersNeedNoRecordingWhereTheyAreRebindable) {
   EXPECT_EQ(counters.recordings + counters.rebinds, 20U);
 }
 
+TEST_P(Planning, ExplainsOnlyTheUsersCommandsWhereManyWaitForMany) {
+  constexpr std::uint64_t kMany = 40;
+  const Buffer parts = zeroed("parts", 4 * kMany);
+  Graph graph;
+  for (std::uint64_t i = 0; i < kMany; ++i) graph.fill(parts.slice(4 * i, 4), 1);
+  for (std::uint64_t i = 0; i < kMany; ++i) graph.copy(parts, zeroed("copy", 4 * kMany));
+  const Explanation plan = must(device_.explain(graph));
+  ASSERT_EQ(plan.levels.size(), 2U);
+  EXPECT_EQ(plan.levels[1].commands.size(), kMany);
+  EXPECT_TRUE(plan.levels[1].barrier);
+  for (const Explanation::Dependency& it : plan.dependencies) {
+    EXPECT_TRUE(it.earlier < kMany && it.later >= kMany && it.later < 2 * kMany);
+  }
+}
+
 TEST_P(Planning, IsExplainedWithTheReasonForEachBarrier) {
   const Buffer state = zeroed("state", 64);
   Graph graph;
