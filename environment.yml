@@ -24,7 +24,9 @@ dependencies:
   # Command
   - cli11=2.7.2
   - fmt=12.2.0
+  - libpng=1.6.59
   - nlohmann_json=3.12.0
+  - zlib=1.3.2
   # A Vulkan device on any machine, and its validation
   - libvulkan-loader=1.4.341.0
   - mesa-lavapipe=26.2.3

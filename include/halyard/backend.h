@@ -3,6 +3,7 @@
  *
  * A backend states what its devices can do as data, and then translates finished plans. It holds
  * no policy and checks no arguments: the runtime has validated everything against that data.
+ * One that only computes can ignore all that leads to backend_graphics.h.
  *
  * Growth. A struct passed by pointer starts with its size and an array carries its stride, so both
  * can grow at the end. Fields past the size that the other side knows count as zero.
@@ -37,6 +38,12 @@ typedef struct HalyardModule HalyardModule;
 typedef struct HalyardKernel HalyardKernel;
 typedef struct HalyardGroup HalyardGroup;
 typedef struct HalyardRecording HalyardRecording;
+
+/* See backend_graphics.h. */
+typedef struct HalyardTexture HalyardTexture;
+typedef struct HalyardGraphics HalyardGraphics;
+typedef struct HalyardGraphicsInfo HalyardGraphicsInfo;
+typedef struct HalyardGraphicsPlan HalyardGraphicsPlan;
 
 /* `count` items, `stride` bytes apart. */
 typedef struct HalyardArray {
@@ -95,7 +102,12 @@ enum {
   HALYARD_USAGE_STORAGE = 1,
   HALYARD_USAGE_UNIFORM = 2,
   HALYARD_USAGE_INDIRECT = 4,
-  HALYARD_USAGE_TRANSFER = 8
+  HALYARD_USAGE_TRANSFER = 8,
+  HALYARD_USAGE_SAMPLED = 16,
+  HALYARD_USAGE_VERTEX = 32, /* Indices too. */
+  /* In a level it stands for all that a render pass does; one whose shaders write has
+   * HALYARD_USAGE_STORAGE as well. */
+  HALYARD_USAGE_PASS = 64
 };
 
 /* The parts of a plan that a device wants beyond commands, ranges and levels. */
@@ -142,6 +154,7 @@ typedef struct HalyardDeviceInfo {
 
   /* Differs wherever exported caches are not interchangeable. Null if there is no cache. */
   const char* cache_key;
+  const HalyardGraphicsInfo* graphics; /* With "graphics". */
 } HalyardDeviceInfo;
 
 /* The transfer queue is used only if the device was opened with "transfer-queue". */
@@ -189,6 +202,10 @@ typedef struct HalyardCounters {
   uint64_t descriptor_sets;
   uint64_t descriptor_writes;
   uint64_t allocations;
+  uint64_t draws;
+  uint64_t passes;
+  uint64_t state_updates;
+  uint64_t transitions;
 } HalyardCounters;
 
 /* ---- Objects ---- */
@@ -199,7 +216,12 @@ enum {
   HALYARD_OBJECT_MODULE,
   HALYARD_OBJECT_KERNEL,
   HALYARD_OBJECT_GROUP,
-  HALYARD_OBJECT_RECORDING
+  HALYARD_OBJECT_RECORDING,
+  HALYARD_OBJECT_TEXTURE,
+  HALYARD_OBJECT_VIEW,
+  HALYARD_OBJECT_SAMPLER,
+  HALYARD_OBJECT_SURFACE,
+  HALYARD_OBJECT_SWAPCHAIN
 };
 
 enum { HALYARD_INTENT_DEVICE, HALYARD_INTENT_UPLOAD, HALYARD_INTENT_READ_BACK };
@@ -219,14 +241,30 @@ typedef struct HalyardBufferInfo {
   uint64_t address; /* With "buffer-address". */
 } HalyardBufferInfo;
 
-enum { HALYARD_BINDING_STORAGE_BUFFER, HALYARD_BINDING_UNIFORM_BUFFER };
+enum {
+  HALYARD_BINDING_STORAGE_BUFFER,
+  HALYARD_BINDING_UNIFORM_BUFFER,
+  HALYARD_BINDING_SAMPLED_TEXTURE,
+  HALYARD_BINDING_SAMPLER,
+  HALYARD_BINDING_COMBINED_TEXTURE,
+  HALYARD_BINDING_STORAGE_TEXTURE
+};
+
+enum {
+  HALYARD_STAGE_COMPUTE = 1,
+  HALYARD_STAGE_VERTEX = 2,
+  HALYARD_STAGE_FRAGMENT = 4,
+  HALYARD_STAGE_TASK = 8,
+  HALYARD_STAGE_MESH = 16
+};
 
 enum { HALYARD_ACCESS_READ = 1, HALYARD_ACCESS_WRITE = 2 };
 
 /* One of an entry point's bindings. */
 typedef struct HalyardBinding {
-  uint32_t kind;   /* HALYARD_BINDING_* */
-  uint32_t access; /* HALYARD_ACCESS_*; zero if the kernel never uses it */
+  uint32_t kind;       /* HALYARD_BINDING_* */
+  uint32_t access;     /* HALYARD_ACCESS_*; zero if the kernel never uses it */
+  uint32_t array_size; /* Zero unless it is an array of textures or samplers. */
 } HalyardBinding;
 
 /* No set has places of both sorts. */
@@ -240,14 +278,16 @@ typedef struct HalyardPlace {
   uint32_t set;
   uint32_t binding; /* HALYARD_NO_INDEX for a binding that its kernel never uses. */
   uint32_t kind;    /* HALYARD_BINDING_* */
-  uint32_t flags;   /* HALYARD_PLACE_* */
+  uint32_t flags;   /* HALYARD_PLACE_*, which only buffers have */
+  uint32_t array_size;
 } HalyardPlace;
 
 /* Layouts and groups are made only for a device with HALYARD_PLAN_SETS. */
 typedef struct HalyardLayoutDesc {
   uint32_t struct_size;
   uint32_t push_size;
-  HalyardArray places; /* HalyardPlace, by set and then by binding */
+  HalyardArray places; /* HalyardPlace, by set and then by binding. A set may have none. */
+  uint32_t stages;     /* HALYARD_STAGE_*: those that see its places and push constants */
 } HalyardLayoutDesc;
 
 typedef struct HalyardConstant {
@@ -282,12 +322,15 @@ typedef struct HalyardKernelDesc {
   HalyardArray places; /* HalyardPlace, one for each binding */
 } HalyardKernelDesc;
 
-/* Where one of a plan's resources is, this time. The buffer is null if no range names it. */
+/* Where one of a plan's resources is, this time. Both are null if nothing names it. */
 typedef struct HalyardResource {
   HalyardBuffer* buffer;
   uint64_t offset;
+  HalyardTexture* texture; /* In place of a buffer. */
 } HalyardResource;
 
+/* Bytes of a resource. For a binding of textures or samplers, `offset` and `size` count items of
+ * the plan's or group's `images` instead, and which resource it names does not matter. */
 typedef struct HalyardRange {
   uint32_t resource; /* HALYARD_NO_INDEX for a binding that its kernel never uses. */
   uint64_t offset;   /* Added to the resource's. */
@@ -306,6 +349,7 @@ typedef struct HalyardGroupDesc {
   HalyardLayout* layout;
   HalyardArray descriptors; /* HalyardDescriptor */
   HalyardArray resources;   /* HalyardResource */
+  HalyardArray images;      /* HalyardImage */
 } HalyardGroupDesc;
 
 /* ---- Plans ---- */
@@ -318,7 +362,8 @@ enum {
   /* Only with HALYARD_PLAN_DEPENDENCIES. It does nothing, and stands between many commands and
    * many that wait for all of them. It has no kernel and no ranges, and is in the level of the
    * first that waits for it. */
-  HALYARD_COMMAND_JOIN
+  HALYARD_COMMAND_JOIN,
+  HALYARD_COMMAND_FIRST_OF_GRAPHICS /* backend_graphics.h goes on from here. */
 };
 
 /* Items `first` to `first + count` of one of the plan's arrays. */
@@ -334,11 +379,12 @@ typedef struct HalyardCommand {
   uint32_t fill_value; /* Its low byte goes to the range's first. */
   HalyardSpan ranges;
   HalyardSpan push; /* Bytes, a multiple of 4. */
-  /* With HALYARD_PLAN_SETS: what differs from the commands before it. */
+  /* With HALYARD_PLAN_SETS, and in every draw: what differs from the commands before it. */
   uint32_t changes;  /* HALYARD_CHANGES_* */
-  HalyardSpan binds; /* Made before it, in its kernel's layout. */
+  HalyardSpan binds; /* With HALYARD_PLAN_SETS. Made before it, in its kernel's layout. */
   /* With HALYARD_PLAN_DEPENDENCIES: earlier commands that must finish before it starts. */
   HalyardSpan dependencies;
+  uint32_t detail; /* For graphics: its item in the array that its kind names. */
 } HalyardCommand;
 
 enum { HALYARD_CHANGES_KERNEL = 1, HALYARD_CHANGES_PUSH = 2 };
@@ -350,6 +396,7 @@ typedef struct HalyardLevel {
   HalyardSpan commands;
   uint32_t after; /* HALYARD_USAGE_* */
   uint32_t before;
+  HalyardSpan transitions; /* Of textures, made with the barrier. The first level may have some. */
 } HalyardLevel;
 
 /* Either a group, or descriptors for the recording to write. */
@@ -385,6 +432,8 @@ typedef struct HalyardPlan {
   HalyardArray kernels;   /* HalyardKernel* */
   HalyardArray layouts;   /* HalyardLayout*, null without HALYARD_PLAN_SETS */
   HalyardArray groups;    /* HalyardGroup* */
+
+  const HalyardGraphicsPlan* graphics; /* Null if it has no texture or sampler. */
 } HalyardPlan;
 
 /* The plan that a recording holds, with some of its resources elsewhere. Those are used only as
@@ -473,6 +522,7 @@ typedef struct HalyardBackend {
   void* (*native)(HalyardDevice*, const char* name);
   /* Passed to `create_instance`, so that a backend inside a program needs no global state. */
   void* context;
+  const HalyardGraphics* graphics; /* Required if a device has "graphics". */
 } HalyardBackend;
 
 /* All that a plugin exports. It is told the runtime's version of the ABI, and returns its table for

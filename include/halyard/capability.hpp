@@ -98,8 +98,88 @@ inline constexpr std::string_view host_code = "host-code";
 /// Queue::transfer runs beside Queue::main. Without this, both are one queue.
 inline constexpr std::string_view transfer_queue = "transfer-queue";
 
-/// All of the above.
+// Graphics.
+/// Textures, samplers, render pipelines and passes.
+inline constexpr std::string_view graphics = "graphics";
+/// Surfaces, for at least one kind of window.
+inline constexpr std::string_view present = "present";
+inline constexpr std::string_view mesh_shader = "mesh-shader";
+inline constexpr std::string_view task_shader = "task-shader";
+inline constexpr std::string_view wireframe = "wireframe";
+inline constexpr std::string_view depth_clamp = "depth-clamp";
+inline constexpr std::string_view depth_bias_clamp = "depth-bias-clamp";
+/// A pipeline's targets may differ in their blending and write masks.
+inline constexpr std::string_view independent_blend = "independent-blend";
+inline constexpr std::string_view indirect_first_instance = "indirect-first-instance";
+/// DrawDesc::first_instance other than zero.
+inline constexpr std::string_view first_instance = "first-instance";
+inline constexpr std::string_view texture_1d = "texture-1d";
+inline constexpr std::string_view cube_arrays = "cube-arrays";
+/// A shader may be given some of a texture's layers, see it as of another dimension, and see two
+/// different parts of it in one command. Without this it may still be given some of the mips.
+inline constexpr std::string_view texture_views = "texture-views";
+/// Copies between textures with several samples.
+inline constexpr std::string_view multisampled_copy = "multisampled-copy";
+/// Copies of depth or stencil to and from buffers and the host.
+inline constexpr std::string_view depth_stencil_copy = "depth-stencil-copy";
+/// Copies from compressed textures to buffers and the host.
+inline constexpr std::string_view compressed_read = "compressed-read";
+
+// What shaders of render pipelines may do. The first two: write to buffers and storage textures.
+inline constexpr std::string_view vertex_stores = "vertex-stores";
+inline constexpr std::string_view fragment_stores = "fragment-stores";
+inline constexpr std::string_view sample_shading = "sample-shading";
+inline constexpr std::string_view clip_distance = "clip-distance";
+inline constexpr std::string_view cull_distance = "cull-distance";
+inline constexpr std::string_view draw_parameters = "draw-parameters";
+inline constexpr std::string_view primitive_id = "primitive-id";
+inline constexpr std::string_view demote_to_helper = "demote-to-helper";
+
+// What shaders may do with textures. The first two: index an array of them by a variable, and by
+// one that differs between invocations.
+inline constexpr std::string_view texture_array_indexing = "texture-array-indexing";
+inline constexpr std::string_view texture_array_non_uniform_indexing =
+    "texture-array-non-uniform-indexing";
+inline constexpr std::string_view texture_gather_offsets = "texture-gather-offsets";
+inline constexpr std::string_view storage_extended_formats = "storage-extended-formats";
+inline constexpr std::string_view storage_read_without_format = "storage-read-without-format";
+inline constexpr std::string_view storage_write_without_format = "storage-write-without-format";
+
+// The pieces of a render pipeline's state that can be set while drawing, so that pipelines which
+// differ in them share a native one. A topology can change within its class (points, lines or
+// triangles), and with dynamic_any_topology as well, to any other.
+inline constexpr std::string_view dynamic_cull_mode = "dynamic-cull-mode";
+inline constexpr std::string_view dynamic_front_face = "dynamic-front-face";
+inline constexpr std::string_view dynamic_topology = "dynamic-topology";
+inline constexpr std::string_view dynamic_any_topology = "dynamic-any-topology";
+inline constexpr std::string_view dynamic_primitive_restart = "dynamic-primitive-restart";
+inline constexpr std::string_view dynamic_depth_test = "dynamic-depth-test";
+inline constexpr std::string_view dynamic_depth_write = "dynamic-depth-write";
+inline constexpr std::string_view dynamic_depth_compare = "dynamic-depth-compare";
+inline constexpr std::string_view dynamic_depth_bias_enable = "dynamic-depth-bias-enable";
+inline constexpr std::string_view dynamic_depth_bias = "dynamic-depth-bias";
+inline constexpr std::string_view dynamic_stencil_test = "dynamic-stencil-test";
+inline constexpr std::string_view dynamic_stencil_ops = "dynamic-stencil-ops";
+inline constexpr std::string_view dynamic_stencil_masks = "dynamic-stencil-masks";
+inline constexpr std::string_view dynamic_blend_enable = "dynamic-blend-enable";
+inline constexpr std::string_view dynamic_blend_equation = "dynamic-blend-equation";
+inline constexpr std::string_view dynamic_write_mask = "dynamic-write-mask";
+inline constexpr std::string_view dynamic_vertex_input = "dynamic-vertex-input";
+inline constexpr std::string_view dynamic_polygon_mode = "dynamic-polygon-mode";
+inline constexpr std::string_view dynamic_depth_clamp = "dynamic-depth-clamp";
+inline constexpr std::string_view dynamic_alpha_to_coverage = "dynamic-alpha-to-coverage";
+inline constexpr std::string_view dynamic_sample_mask = "dynamic-sample-mask";
+
 // clang-format off
+inline constexpr std::array dynamic_state{
+    dynamic_cull_mode, dynamic_front_face, dynamic_topology, dynamic_any_topology,
+    dynamic_primitive_restart, dynamic_depth_test, dynamic_depth_write, dynamic_depth_compare,
+    dynamic_depth_bias_enable, dynamic_depth_bias, dynamic_stencil_test, dynamic_stencil_ops,
+    dynamic_stencil_masks, dynamic_blend_enable, dynamic_blend_equation, dynamic_write_mask,
+    dynamic_vertex_input, dynamic_polygon_mode, dynamic_depth_clamp, dynamic_alpha_to_coverage,
+    dynamic_sample_mask};
+
+/// All of the above.
 inline constexpr std::array all{
     spirv_1_4, spirv_1_5, spirv_1_6, int8, int16, int64, float16, float64, packed_dot,
     packed_dot_accelerated, cooperative_matrix, storage8, storage16, uniform8, uniform16, push8,
@@ -114,7 +194,18 @@ inline constexpr std::array all{
     subgroup_basic, subgroup_vote, subgroup_arithmetic, subgroup_ballot, subgroup_shuffle,
     subgroup_shuffle_relative, subgroup_clustered, subgroup_quad, subgroup_extended_types,
     subgroup_size_control, shader_clock, subgroup_clock, indirect_dispatch, host_code,
-    transfer_queue};
+    transfer_queue, graphics, present, mesh_shader, task_shader, wireframe, depth_clamp,
+    depth_bias_clamp, independent_blend, indirect_first_instance, first_instance, texture_1d,
+    cube_arrays, texture_views, multisampled_copy, depth_stencil_copy, compressed_read,
+    vertex_stores, fragment_stores, sample_shading, clip_distance, cull_distance, draw_parameters,
+    primitive_id, demote_to_helper, texture_array_indexing, texture_array_non_uniform_indexing,
+    texture_gather_offsets, storage_extended_formats, storage_read_without_format,
+    storage_write_without_format, dynamic_cull_mode, dynamic_front_face, dynamic_topology,
+    dynamic_any_topology, dynamic_primitive_restart, dynamic_depth_test, dynamic_depth_write,
+    dynamic_depth_compare, dynamic_depth_bias_enable, dynamic_depth_bias, dynamic_stencil_test,
+    dynamic_stencil_ops, dynamic_stencil_masks, dynamic_blend_enable, dynamic_blend_equation,
+    dynamic_write_mask, dynamic_vertex_input, dynamic_polygon_mode, dynamic_depth_clamp,
+    dynamic_alpha_to_coverage, dynamic_sample_mask};
 // clang-format on
 
 }  // namespace halyard::capability

@@ -11,12 +11,18 @@ namespace halyard {
 /// count when they are recorded, not each time they are replayed.
 struct Counters {
   std::uint64_t dispatches = 0;
+  std::uint64_t draws = 0;
+  std::uint64_t passes = 0;
   std::uint64_t copies = 0;
   std::uint64_t fills = 0;
   std::uint64_t barriers = 0;  ///< Between commands; each submission ends with one more.
   std::uint64_t pipeline_binds = 0;
   std::uint64_t set_binds = 0;
   std::uint64_t push_updates = 0;
+  /// Calls that set a piece of dynamic state: of a pipeline's, or a viewport, scissor, stencil
+  /// reference or blend constant.
+  std::uint64_t state_updates = 0;
+  std::uint64_t transitions = 0;  ///< Changes of an image's layout.
 
   std::uint64_t submissions = 0;
   std::uint64_t recordings = 0;
@@ -25,7 +31,7 @@ struct Counters {
   std::uint64_t native_pipelines = 0;
   std::uint64_t descriptor_sets = 0;  ///< Sets written.
   std::uint64_t descriptor_writes = 0;
-  /// Buffers, command pools and descriptor pools created. Flat in a steady state.
+  /// Buffers, textures, command pools and descriptor pools created. Flat in a steady state.
   std::uint64_t allocations = 0;
   std::uint64_t transient_bytes = 0;  ///< Memory allocated for transients.
   /// Host time spent scheduling, placing transients and planning bindings.

@@ -18,6 +18,10 @@
 #include "halyard/graph.hpp"
 #include "halyard/kernel.hpp"
 #include "halyard/program.hpp"
+#include "halyard/render_pipeline.hpp"
+#include "halyard/sampler.hpp"
+#include "halyard/surface.hpp"
+#include "halyard/texture.hpp"
 
 struct HalyardBackend;
 
@@ -42,8 +46,9 @@ struct DeviceDesc {
   /// that lack capability::host_code.
   std::string name{};
   /// Capabilities to go without, and optimisations to turn off: "reorder" keeps commands in the
-  /// order written, "planner" keeps canonical layouts, and "update-after-bind" records again for
-  /// new slot bindings. A name that nothing answers to is an error.
+  /// order written, "planner" keeps canonical layouts, "update-after-bind" records again for new
+  /// slot bindings, and "dynamic-state" stands for all of capability::dynamic_state. A name that
+  /// nothing answers to is an error.
   std::vector<std::string> disable{};
   /// Whether out-of-range shader access is contained; DeviceInfo::robustness says how tightly.
   bool robust = true;
@@ -82,6 +87,11 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
   Result<Buffer> create_buffer(const BufferDesc& desc) const;
   Result<Kernel> create_kernel(const KernelDesc& desc) const;
   Result<BindGroup> create_bind_group(const BindGroupDesc& desc) const;
+  // These need capability::graphics.
+  Result<Texture> create_texture(const TextureDesc& desc) const;
+  Result<Sampler> create_sampler(const SamplerDesc& desc = {}) const;
+  Result<RenderPipeline> create_render_pipeline(const RenderPipelineDesc& desc) const;
+  Result<Surface> create_surface(const SurfaceDesc& desc) const;
 
   /// Chooses the order, barriers, transient memory and bindings, once.
   Result<Program> compile(const Graph& graph, const ProgramDesc& desc = {}) const;
@@ -104,6 +114,11 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
   /// Fills `bytes` from the start of a Buffer's range, after what has been submitted, and blocks
   /// until they are there. To read without blocking, copy to a `read_back` buffer and map it.
   Result<> read(const Range& from, std::span<std::byte> bytes, const SubmitDesc& desc = {}) const;
+  /// The same two for a box of a Texture, with any row pitch. `bytes` reaches at least to the end
+  /// of the last row, and reading leaves the gaps between rows as they are.
+  Result<Fence> upload(const TextureView& to, Bytes bytes, const TexelCopyDesc& desc = {}) const;
+  Result<> read(const TextureView& from, std::span<std::byte> bytes,
+                const TexelCopyDesc& desc = {}) const;
 
   /// Blocks until all that has been submitted is done.
   Result<> wait_idle() const;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "halyard/export.h"
+#include "halyard/format.hpp"
 
 namespace halyard {
 
@@ -48,6 +49,26 @@ struct Limits {
   std::uint32_t max_sets = 0;
   std::uint32_t max_dynamic_storage_bindings = 0;
   std::uint32_t max_dynamic_uniform_bindings = 0;
+
+  // Zero without capability::graphics. The limits on bindings, those above too, hold for all of a
+  // render pipeline's stages together.
+  std::uint32_t max_texture_size = 0;  ///< The side of any texture but a 3D one, and of a target.
+  std::uint32_t max_texture_size_3d = 0;
+  std::uint32_t max_texture_layers = 0;
+  std::uint32_t max_sampled_textures = 0;  ///< One combined with its sampler counts as both.
+  std::uint32_t max_samplers = 0;
+  std::uint32_t max_storage_textures = 0;
+  std::uint32_t max_anisotropy = 0;
+  std::uint32_t max_color_targets = 0;
+  std::uint32_t max_vertex_buffers = 0;
+  std::uint32_t max_vertex_attributes = 0;  ///< Locations are below it.
+  std::uint32_t max_varyings = 0;           ///< Likewise, between stages.
+  // With capability::mesh_shader. They hold for task shaders too.
+  std::uint32_t max_mesh_groups = 0;  ///< In each dimension.
+  std::uint32_t max_mesh_total_groups = 0;
+  std::uint32_t max_mesh_invocations = 0;
+  std::uint32_t max_mesh_vertices = 0;
+  std::uint32_t max_mesh_primitives = 0;
 };
 
 struct HALYARD_API DeviceInfo {
@@ -65,8 +86,10 @@ struct HALYARD_API DeviceInfo {
   Limits limits{};
   std::vector<std::string> capabilities{};    ///< Sorted; see capability.hpp.
   std::vector<std::string> shader_formats{};  ///< The Variant::format names that it runs.
+  std::vector<FormatSupport> formats{};       ///< By Format's values; see `support`.
 
   bool has(std::string_view capability) const;
+  FormatSupport support(Format format) const;
 };
 
 struct MemoryHeap {
@@ -76,7 +99,7 @@ struct MemoryHeap {
   /// the driver's figures where it gives any, and estimates elsewhere.
   std::uint64_t budget = 0;
   std::uint64_t usage = 0;
-  std::uint64_t buffer_bytes = 0;  ///< In this Device's buffers, staging and transients included.
+  std::uint64_t buffer_bytes = 0;  ///< In this Device's buffers and textures, its own included.
 };
 
 }  // namespace halyard

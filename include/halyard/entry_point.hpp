@@ -8,12 +8,22 @@
 
 #include "halyard/access.hpp"
 #include "halyard/bytes.hpp"
+#include "halyard/format.hpp"
 
 namespace halyard {
 
 enum class Stage : std::uint8_t { compute, vertex, fragment, task, mesh };
 
-enum class BindingKind : std::uint8_t { storage_buffer, uniform_buffer };
+enum class BindingKind : std::uint8_t {
+  storage_buffer,
+  uniform_buffer,
+  sampled_texture,
+  sampler,
+  combined_texture,  ///< With its sampler, as GLSL's sampler2D.
+  storage_texture,
+};
+
+constexpr bool is_buffer(BindingKind kind) { return kind <= BindingKind::uniform_buffer; }
 
 enum class ScalarType : std::uint8_t {
   boolean,  ///< Four bytes.
@@ -48,7 +58,24 @@ struct BindingInfo {
   /// The bytes before any array whose length is not fixed. A bound range has at least this many.
   std::uint64_t min_size = 0;
 
+  // For textures and samplers.
+  std::uint32_t array_size = 0;  ///< Zero unless it is an array.
+  Dimension dimension{};
+  Numeric numeric{};
+  bool multisampled = false;
+  /// Whether the shader samples this texture, or with this sampler, by comparing depths.
+  bool compares = false;
+  Format format = Format::none;  ///< Of a storage texture, if the shader states it.
+
   bool operator==(const BindingInfo&) const = default;
+};
+
+/// A texture and a sampler that a shader uses together, as indices into its bindings.
+struct SamplerPair {
+  std::uint32_t texture = 0;
+  std::uint32_t sampler = 0;
+
+  auto operator<=>(const SamplerPair&) const = default;
 };
 
 /// A member of the push constant block. A nested struct's members are listed as "outer.inner".
@@ -119,16 +146,16 @@ struct MemoryTerm {
   bool operator==(const MemoryTerm&) const = default;
 };
 
-/// A scalar or vector that a vertex shader takes. Each column of a matrix, and each element of an
-/// array, is an input of its own, such as "model[2]".
-struct VertexInput {
+/// A scalar or vector that a stage of a render pipeline takes or gives. Each column of a matrix,
+/// each element of an array and each member of a block is one of its own, such as "model[2]".
+struct Varying {
   std::string name{};  ///< May be empty.
   std::uint32_t location = 0;
   ScalarType type{};
   std::uint32_t components = 1;
-  std::uint32_t first_component = 0;  ///< Within the location, which inputs may share.
+  std::uint32_t first_component = 0;  ///< Within the location, which several may share.
 
-  bool operator==(const VertexInput&) const = default;
+  bool operator==(const Varying&) const = default;
 };
 
 /// Where a payload holds a binding's set and binding numbers, as indices of 32-bit words, so that
@@ -169,7 +196,14 @@ struct EntryPoint {
   std::vector<MemoryTerm> workgroup_memory{};
   /// The same for each invocation's own arrays, where their lengths depend on constants.
   std::vector<MemoryTerm> private_memory{};
-  std::vector<VertexInput> vertex_inputs{};  ///< By location, and then by first component.
+  /// By location, and then by first component. A mesh shader's outputs are those of one vertex or
+  /// primitive.
+  std::vector<Varying> inputs{};
+  std::vector<Varying> outputs{};
+  std::vector<SamplerPair> sampler_pairs{};  ///< Sorted. Combined textures are in none.
+  bool writes_point_size = false;
+  std::uint32_t max_vertices = 0;  ///< What a mesh shader's group gives.
+  std::uint32_t max_primitives = 0;
   /// Whether it reaches memory through buffer addresses; see DispatchDesc::touches.
   bool uses_addresses = false;
   /// The most preferred first. A device takes the first whose format and capabilities it has.

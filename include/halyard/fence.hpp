@@ -20,9 +20,9 @@ inline constexpr std::chrono::nanoseconds kForever = std::chrono::nanoseconds::m
 enum class Queue : std::uint8_t {
   /// Takes all work, each submission after the one before.
   main,
-  /// Takes copies, fills and uploads, each after the one before. With capability::transfer_queue
-  /// they run beside the main queue, and the two wait for each other only where they use the same
-  /// bytes.
+  /// Takes copies, fills and uploads of buffers, each after the one before. With
+  /// capability::transfer_queue they run beside the main queue, and the two wait for each other
+  /// only where they use the same bytes.
   transfer,
 };
 

@@ -4,11 +4,13 @@
 #include <memory>
 #include <string_view>
 
-#include "halyard/binding.hpp"
 #include "halyard/buffer.hpp"
 #include "halyard/bytes.hpp"
+#include "halyard/dispatch.hpp"
 #include "halyard/kernel.hpp"
-#include "halyard/list.hpp"
+#include "halyard/render_pass.hpp"
+#include "halyard/render_pipeline.hpp"
+#include "halyard/texture.hpp"
 
 namespace halyard {
 
@@ -19,35 +21,8 @@ struct GraphState;
 /// A range of a Graph whose memory is named at each submission.
 class Slot : public Range {};
 
-/// Workgroups in each dimension. A dispatch with a zero among them does nothing.
-struct Groups {
-  std::uint32_t x = 1;
-  std::uint32_t y = 1;
-  std::uint32_t z = 1;
-};
-
-/// Memory that a kernel reaches through a buffer address.
-struct Touch {
-  Range range{};
-  Access access = Access::read_write;
-};
-
-struct DispatchDesc {
-  std::string_view label{};  ///< Defaults to the kernel's.
-  Groups groups{};
-  /// Replaces `groups` with three uint32 read on the device, at an offset that is a multiple of 4.
-  /// Keeping them within Limits::max_groups is up to the caller.
-  Range indirect{};
-  /// One for each of EntryPoint::bindings, in that order. The ranges may overlap.
-  List<Binding> bind{};
-  /// Replaces `bind`.
-  BindGroup bind_group{};
-  /// EntryPoint::push_size bytes. Padding up to the next multiple of 16 is allowed and ignored.
-  Bytes push{};
-  /// All that the kernel reaches through addresses; the graph keeps those buffers alive. A kernel
-  /// that uses addresses and is given no list is ordered against everything.
-  List<Touch> touches{};
-};
+/// A texture of a Graph that is named at each submission.
+class TextureSlot : public TextureView {};
 
 struct TransferDesc {
   std::string_view label{};
@@ -56,9 +31,9 @@ struct TransferDesc {
 /// Commands as the user wrote them, for Device::compile or Device::submit.
 ///
 /// The results are those of running the commands one by one in the order written; Halyard finds
-/// the barriers, and runs together whatever does not share bytes. Recording calls return nothing.
-/// The first mistake is kept, with its command's index and label, and reported by `validate`,
-/// `compile` and `submit`.
+/// the barriers and image layouts, and runs together whatever does not share bytes, or a mip and
+/// layer. Recording calls return nothing. The first mistake is kept, with its command's index and
+/// label, and reported by `validate`, `compile` and `submit`.
 ///
 /// A Graph belongs to one thread at a time, and keeps alive what it refers to. It may be changed or
 /// dropped as soon as `compile` or `submit` returns.
@@ -77,6 +52,10 @@ class HALYARD_API Graph {
   /// A read-only copy of `bytes` that travels with the graph: a one-shot submission takes its space
   /// from a ring, and a Program keeps the bytes it was compiled with.
   Range data(Bytes bytes);
+  /// A texture that each submission supplies, such as a Surface's.
+  TextureSlot texture_slot(std::string_view label, const TextureShape& shape);
+  /// A texture that lasts as a transient does. Those of one shape share memory.
+  TextureView transient_texture(std::string_view label, const TextureShape& shape);
 
   void dispatch(const Kernel& kernel, const DispatchDesc& desc);
   /// The ranges have the same size and do not overlap. Any offset and size will do.
@@ -85,7 +64,20 @@ class HALYARD_API Graph {
   /// will do.
   void fill(const Range& range, std::uint32_t value, const TransferDesc& desc = {});
 
-  /// The first mistake so far.
+  void copy(const Range& from, const TextureView& to, const TexelCopyDesc& desc = {});
+  void copy(const TextureView& from, const Range& to, const TexelCopyDesc& desc = {});
+  /// The two boxes are not in the same mip and layer of one texture.
+  void copy(const TextureView& from, const TextureView& to, const TextureCopyDesc& desc = {});
+
+  /// Only draws come between these two, and they reach the targets in the order written.
+  ///
+  /// For hazards a pass is one command. What it writes, as a target or from a shader, it must not
+  /// also use for reading alone (ErrorCode::overlap), and its shaders' writes are in no order.
+  void begin_pass(const PassDesc& desc);
+  void draw(const RenderPipeline& pipeline, const DrawDesc& desc);
+  void end_pass();
+
+  /// The first mistake so far. A pass that is still open is one.
   Result<> validate() const;
   /// Forgets all commands, slots, transients, data and mistakes, but keeps its memory, so that a
   /// graph rebuilt every frame does not allocate.

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
+#include <variant>
 
 #include "halyard/counters.hpp"
 #include "halyard/fence.hpp"
@@ -24,8 +26,8 @@ struct ProgramDesc {
   Layouts layouts = Layouts::planned;
 };
 
-/// A Graph that is planned once and replayed. It keeps its kernels and fixed buffers alive, but not
-/// the buffers given to its slots. Any thread may submit it, also while it is still running.
+/// A Graph that is planned once and replayed. It keeps alive all that the graph did, but not what
+/// is given to its slots. Any thread may submit it, also while it is still running.
 class HALYARD_API Program : public detail::Handle<detail::ProgramState> {
  public:
   std::string_view label() const;
@@ -38,9 +40,27 @@ class HALYARD_API Program : public detail::Handle<detail::ProgramState> {
 /// `range` is of a Buffer, and has the slot's size. Where it shares bytes with another slot's range
 /// or with a fixed buffer of the graph, neither may be written (ErrorCode::overlap): the order of
 /// commands was planned with the two apart. A slot that no command uses may be left out.
-struct SlotBinding {
-  Slot slot{};
-  Range range{};
+class SlotBinding {
+ public:
+  SlotBinding() = default;
+  SlotBinding(Slot slot, Range range) : value_(Memory{std::move(slot), std::move(range)}) {}
+  /// The texture has the slot's shape, and every usage that the graph makes of the slot.
+  SlotBinding(TextureSlot slot, Texture texture)
+      : value_(Image{std::move(slot), std::move(texture)}) {}
+
+ private:
+  friend struct detail::Internals;
+
+  struct Memory {
+    Slot slot;
+    Range range;
+  };
+  struct Image {
+    TextureSlot slot;
+    Texture texture;
+  };
+
+  std::variant<Memory, Image> value_;
 };
 
 struct SubmitDesc {

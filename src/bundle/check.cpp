@@ -113,10 +113,10 @@ Problem check_arrays(const EntryPoint& entry) {
 
 Problem check_vertex_inputs(const EntryPoint& entry) {
   const auto place = [&](std::size_t i) {
-    return std::pair(entry.vertex_inputs[i].location, entry.vertex_inputs[i].first_component);
+    return std::pair(entry.inputs[i].location, entry.inputs[i].first_component);
   };
-  for (std::size_t i = 0; i < entry.vertex_inputs.size(); ++i) {
-    const VertexInput& input = entry.vertex_inputs[i];
+  for (std::size_t i = 0; i < entry.inputs.size(); ++i) {
+    const Varying& input = entry.inputs[i];
     const auto problem = [&](const char* what) { return "vertex input " + to_string(i) + what; };
     if (entry.stage != Stage::vertex) return "it has vertex inputs, but is of another stage";
     if (!is_known(input.type)) return problem(" has an unknown type");

@@ -123,7 +123,7 @@ MemoryTerm memory_term(const schema::MemoryTerm& stored) {
   return {.bytes = stored.bytes(), .lengths = convert_all(stored.lengths(), size)};
 }
 
-VertexInput vertex_input(const schema::VertexInput& stored) {
+Varying vertex_input(const schema::VertexInput& stored) {
   return {.name = stored.name()->str(),
           .location = stored.location(),
           .type = static_cast<ScalarType>(stored.type()),
@@ -157,7 +157,7 @@ EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& r
           .array_lengths = convert_all(stored.array_lengths(), size),
           .workgroup_memory = convert_all(stored.workgroup_memory(), memory_term),
           .private_memory = convert_all(stored.private_memory(), memory_term),
-          .vertex_inputs = convert_all(stored.vertex_inputs(), vertex_input),
+          .inputs = convert_all(stored.vertex_inputs(), vertex_input),
           .uses_addresses = stored.uses_addresses(),
           .variants = convert_all(stored.variants(),
                                   [&](const auto& each) { return variant(each, root); })};

@@ -46,7 +46,7 @@ class BodyWriter {
     return schema::CreateSize(builder_, size.fixed, builder_.CreateVectorOfStructs(steps));
   }
 
-  Offset<schema::VertexInput> add(const VertexInput& input) {
+  Offset<schema::VertexInput> add(const Varying& input) {
     return schema::CreateVertexInput(builder_, add(input.name), input.location,
                                      static_cast<schema::ScalarType>(input.type), input.components,
                                      input.first_component);
@@ -107,7 +107,7 @@ class BodyWriter {
     const auto array_lengths = add_all<schema::Size>(entry.array_lengths);
     const auto workgroup_memory = add_all<schema::MemoryTerm>(entry.workgroup_memory);
     const auto private_memory = add_all<schema::MemoryTerm>(entry.private_memory);
-    const auto vertex_inputs = add_all<schema::VertexInput>(entry.vertex_inputs);
+    const auto vertex_inputs = add_all<schema::VertexInput>(entry.inputs);
     return schema::CreateEntryPoint(builder_, name, static_cast<schema::Stage>(entry.stage),
                                     bindings, entry.push_size, push_members, constants, group_size,
                                     array_lengths, workgroup_memory, private_memory, vertex_inputs,

@@ -47,7 +47,7 @@ Json describe(const MemoryTerm& term) {
   return {{"bytes", term.bytes}, {"lengths", lengths}};
 }
 
-Json describe(const VertexInput& input) {
+Json describe(const Varying& input) {
   return {{"name", input.name},
           {"location", input.location},
           {"type", name_of(input.type)},
@@ -101,7 +101,7 @@ Json to_json(const EntryPoint& entry) {
           {"array_lengths", describe_all(entry.array_lengths)},
           {"workgroup_memory", describe_all(entry.workgroup_memory)},
           {"private_memory", describe_all(entry.private_memory)},
-          {"vertex_inputs", describe_all(entry.vertex_inputs)},
+          {"vertex_inputs", describe_all(entry.inputs)},
           {"uses_addresses", entry.uses_addresses},
           {"variants", describe_all(entry.variants)}};
 }
@@ -172,7 +172,7 @@ void print(const EntryPoint& entry) {
     row("private arrays", sizes_text(entry.private_memory, " + ") + " bytes");
   }
   if (!entry.array_lengths.empty()) row("array lengths", sizes_text(entry.array_lengths, ", "));
-  for (const VertexInput& input : entry.vertex_inputs) {
+  for (const Varying& input : entry.inputs) {
     row(fmt::format("input {}.{}", input.location, input.first_component),
         fmt::format("{}{} x {}", named(input.name), name_of(input.type), input.components));
   }

@@ -84,12 +84,12 @@ MemoryTerm read_memory(const Node& node) {
   return {node.at("bytes").count(), read_list(node, "lengths", read_size)};
 }
 
-VertexInput read_vertex_input(const Node& node) {
+Varying read_vertex_input(const Node& node) {
   node.allow_keys({"name", "location", "type", "components", "first_component"});
-  VertexInput input{.name = node.at("name").string(),
-                    .location = node.at("location").count32(),
-                    .type = read_enum<ScalarType>(node.at("type")),
-                    .components = node.at("components").count32()};
+  Varying input{.name = node.at("name").string(),
+                .location = node.at("location").count32(),
+                .type = read_enum<ScalarType>(node.at("type")),
+                .components = node.at("components").count32()};
   if (const Node* first = node.find("first_component")) input.first_component = first->count32();
   return input;
 }
@@ -105,7 +105,7 @@ EntryPoint read_entry_point(const Node& node) {
                    .array_lengths = read_list(node, "array_lengths", read_size),
                    .workgroup_memory = read_list(node, "workgroup_memory", read_memory),
                    .private_memory = read_list(node, "private_memory", read_memory),
-                   .vertex_inputs = read_list(node, "vertex_inputs", read_vertex_input)};
+                   .inputs = read_list(node, "vertex_inputs", read_vertex_input)};
   if (const Node* stage = node.find("stage")) entry.stage = read_enum<Stage>(*stage);
   if (const Node* size = node.find("push_size")) entry.push_size = size->count32();
   if (const Node* uses = node.find("uses_addresses")) {

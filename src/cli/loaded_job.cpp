@@ -94,8 +94,9 @@ Graph record(const Job& job, const Device& device, decltype(create_buffer) creat
     if (buffer.role == Role::fixed) {
       ranges.emplace_back(memory);
     } else {
-      loaded.slots.push_back({graph.slot(buffer.name, memory.size()), memory});
-      ranges.push_back(loaded.slots.back().slot);
+      const Slot slot = graph.slot(buffer.name, memory.size());
+      loaded.slots.emplace_back(slot, memory);
+      ranges.push_back(slot);
     }
   }
 

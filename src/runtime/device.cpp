@@ -15,7 +15,11 @@ struct CounterRow {
   std::uint64_t HalyardCounters::* from_backend = nullptr;
 };
 
-constexpr std::array<CounterRow, 20> kCounters{{
+constexpr std::array<CounterRow, 24> kCounters{{
+    {&Counters::draws, &HalyardCounters::draws},
+    {&Counters::passes, &HalyardCounters::passes},
+    {&Counters::state_updates, &HalyardCounters::state_updates},
+    {&Counters::transitions, &HalyardCounters::transitions},
     {&Counters::dispatches, &HalyardCounters::dispatches},
     {&Counters::copies, &HalyardCounters::copies},
     {&Counters::fills, &HalyardCounters::fills},

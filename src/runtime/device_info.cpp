@@ -1,6 +1,7 @@
 #include "halyard/device_info.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace halyard {
 
@@ -26,6 +27,11 @@ std::string_view to_string(Robustness robustness) {
 
 bool DeviceInfo::has(std::string_view capability) const {
   return std::ranges::find(capabilities, capability) != capabilities.end();
+}
+
+FormatSupport DeviceInfo::support(Format format) const {
+  const std::size_t at = std::to_underlying(format);
+  return at < formats.size() ? formats[at] : FormatSupport{};
 }
 
 }  // namespace halyard

@@ -43,9 +43,37 @@ struct Internals {
   static std::uint32_t resource(const Range& range) { return range.resource_; }
   static const auto& overran(const Range& range) { return range.overran_; }
 
-  static const Range& range(const Binding& binding) { return binding.range_; }
-  /// The offset and size, as given.
-  static auto touched(const Binding& b) { return std::pair(b.touched_offset_, b.touched_size_); }
+  static TextureView graph_view(std::uint64_t graph, std::uint32_t local, ViewDesc part) {
+    TextureView view;
+    view.graph_ = graph;
+    view.local_ = local;
+    view.part_ = part;
+    return view;
+  }
+  /// Null for a graph's view.
+  static const std::shared_ptr<TextureState>& texture(const TextureView& view) {
+    return state(view.texture_);
+  }
+  static std::uint64_t graph(const TextureView& view) { return view.graph_; }
+  static std::uint32_t local(const TextureView& view) { return view.local_; }
+  static const ViewDesc& part(const TextureView& view) { return view.part_; }
+  static bool overran(const TextureView& view) { return view.overran_; }
+
+  // Each is null if it holds something else.
+  using BoundMemory = Binding::Memory;
+  using BoundImage = Binding::Image;
+  static const BoundMemory* memory(const Binding& it) { return std::get_if<1>(&it.value_); }
+  static const BoundImage* image(const Binding& it) { return std::get_if<2>(&it.value_); }
+  static const auto* array(const Binding& it) { return std::get_if<3>(&it.value_); }
+  static const auto* memory(const SlotBinding& it) { return std::get_if<0>(&it.value_); }
+  static const auto* image(const SlotBinding& it) { return std::get_if<1>(&it.value_); }
+  static const Range& range(const Binding& binding) {
+    static const Range kEmpty;
+    return memory(binding) != nullptr ? memory(binding)->range : kEmpty;
+  }
+  static auto touched(const Binding& b) {
+    return std::pair(memory(b)->touched_offset, memory(b)->touched_size);
+  }
 
   static const auto& value(const Constant::Key& key) { return key.value_; }
 

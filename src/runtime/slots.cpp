@@ -34,7 +34,8 @@ Result<> BoundSlots::bind(std::uint64_t graph, const Locals& locals, const List<
   buffers_.clear();
   buffers_.resize(slots.size());
 
-  for (const auto& [slot, range] : given) {
+  for (const SlotBinding& binding : given) {
+    const auto& [slot, range] = *Internals::memory(binding);
     if (!slot) return empty_handle("Slot");
     const std::uint32_t key = Internals::resource(slot);
     const std::uint32_t index = Locals::index_of(key);

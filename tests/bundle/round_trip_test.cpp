@@ -21,7 +21,7 @@ auto fields(const EntryPoint& entry) {
   std::ranges::transform(entry.variants, variants.begin(), [](auto& v) { return fields(v); });
   return std::tuple(entry.name, entry.stage, entry.bindings, entry.push_size, entry.push_members,
                     entry.constants, entry.group_size, entry.array_lengths, entry.workgroup_memory,
-                    entry.private_memory, entry.vertex_inputs, entry.uses_addresses, variants);
+                    entry.private_memory, entry.inputs, entry.uses_addresses, variants);
 }
 
 TEST(BundleRoundTrip, KeepsEveryField) {

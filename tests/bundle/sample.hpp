@@ -33,7 +33,7 @@ inline std::vector<EntryPoint> sample() {
        .array_lengths = {twice},
        .workgroup_memory = {{1ULL << 33}, {16, {twice, {3}}}},
        .private_memory = {{8, {twice}}},
-       .vertex_inputs = {{"position", 1, ScalarType::float32, 3}, {"", 5, ScalarType::int16, 2, 1}},
+       .inputs = {{"position", 1, ScalarType::float32, 3}, {"", 5, ScalarType::int16, 2, 1}},
        .uses_addresses = true,
        .variants = {{"fast", "spirv", bytes_of(kWords), "main", {"int8", "own"}, {{1, 4, 5}}},
                     {"other", "vendor-isa", bytes_of(kOddBytes), "k", {}, {}}}},

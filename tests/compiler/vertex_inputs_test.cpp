@@ -20,10 +20,9 @@ TEST(VertexInputs, AreListedByLocationWithoutBuiltIns) {
     layout(location = 0) in vec3 position;
     layout(location = 0) out vec4 colour;
     void main() { colour = vec4(position, low + high.x + gl_VertexIndex); })"));
-  EXPECT_THAT(
-      shader->vertex_inputs,
-      ElementsAre(VertexInput{"position", 0, float32, 3}, VertexInput{"unused", 1, uint32, 1},
-                  VertexInput{"low", 3, int32, 1}, VertexInput{"high", 3, int32, 2, 2}));
+  EXPECT_THAT(shader->inputs,
+              ElementsAre(Varying{"position", 0, float32, 3}, Varying{"unused", 1, uint32, 1},
+                          Varying{"low", 3, int32, 1}, Varying{"high", 3, int32, 2, 2}));
 }
 
 TEST(VertexInputs, MatricesAndArraysTakeSeveralLocations) {
@@ -31,10 +30,9 @@ TEST(VertexInputs, MatricesAndArraysTakeSeveralLocations) {
     layout(location = 2) in mat2x3 model;
     layout(location = 4) in dvec3 wide[2];
     void main() { gl_Position = vec4(model[1], wide[1].x); })"));
-  EXPECT_THAT(
-      shader->vertex_inputs,
-      ElementsAre(VertexInput{"model[0]", 2, float32, 3}, VertexInput{"model[1]", 3, float32, 3},
-                  VertexInput{"wide[0]", 4, float64, 3}, VertexInput{"wide[1]", 6, float64, 3}));
+  EXPECT_THAT(shader->inputs,
+              ElementsAre(Varying{"model[0]", 2, float32, 3}, Varying{"model[1]", 3, float32, 3},
+                          Varying{"wide[0]", 4, float64, 3}, Varying{"wide[1]", 6, float64, 3}));
 }
 
 TEST(VertexInputs, OtherStagesHaveNone) {
@@ -42,7 +40,7 @@ TEST(VertexInputs, OtherStagesHaveNone) {
     layout(location = 0) in vec4 shade;
     layout(location = 0) out vec4 colour;
     void main() { colour = shade; })"});
-  EXPECT_THAT(shader->vertex_inputs, testing::IsEmpty());
+  EXPECT_THAT(shader->inputs, testing::IsEmpty());
 }
 
 }  // namespace

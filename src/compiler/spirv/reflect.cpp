@@ -49,7 +49,7 @@ Result<EntryPoint> reflect_entry_point(const Module& module, const Sizes& sizes,
   if (*stage == Stage::vertex) {
     auto inputs = reflect_vertex_inputs(module, sizes, usage);
     if (!inputs) return std::unexpected(inputs.error());
-    entry.vertex_inputs = std::move(*inputs);
+    entry.inputs = std::move(*inputs);
   } else if (*stage != Stage::fragment) {
     const auto group_size = reflect_group_size(module, sizes, usage);
     if (!group_size) return std::unexpected(group_size.error());

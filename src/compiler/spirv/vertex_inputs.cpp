@@ -26,7 +26,7 @@ class InputLister {
     return add_value(type, name, module_.value(target, spv::Decoration::Component).value_or(0));
   }
 
-  std::vector<VertexInput> take() { return std::move(inputs_); }
+  std::vector<Varying> take() { return std::move(inputs_); }
 
  private:
   Result<> add_value(const Instruction& type, const std::string& name, std::uint32_t component) {
@@ -67,13 +67,13 @@ class InputLister {
   const Module& module_;
   const Sizes& sizes_;
   std::uint32_t location_ = 0;
-  std::vector<VertexInput> inputs_;
+  std::vector<Varying> inputs_;
 };
 
 }  // namespace
 
-Result<std::vector<VertexInput>> reflect_vertex_inputs(const Module& module, const Sizes& sizes,
-                                                       const Usage& usage) {
+Result<std::vector<Varying>> reflect_vertex_inputs(const Module& module, const Sizes& sizes,
+                                                   const Usage& usage) {
   InputLister lister(module, sizes);
   // The first id is the function. Before SPIR-V 1.4, a variable may be listed twice.
   const std::vector<Id>& listed = usage.entry_point->ids;
@@ -83,8 +83,8 @@ Result<std::vector<VertexInput>> reflect_vertex_inputs(const Module& module, con
     const auto added = lister.add({id}, module.pointee(variable), module.name({id}));
     if (!added) return std::unexpected(added.error());
   }
-  std::vector<VertexInput> inputs = lister.take();
-  std::ranges::sort(inputs, {}, [](const VertexInput& input) {
+  std::vector<Varying> inputs = lister.take();
+  std::ranges::sort(inputs, {}, [](const Varying& input) {
     return std::pair(input.location, input.first_component);
   });
   return inputs;

@@ -10,7 +10,7 @@
 namespace halyard::compiler::spirv {
 
 /// The inputs that a vertex shader's interface lists, used or not, apart from built-ins.
-Result<std::vector<VertexInput>> reflect_vertex_inputs(const Module& module, const Sizes& sizes,
-                                                       const Usage& usage);
+Result<std::vector<Varying>> reflect_vertex_inputs(const Module& module, const Sizes& sizes,
+                                                   const Usage& usage);
 
 }  // namespace halyard::compiler::spirv
