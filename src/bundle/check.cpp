@@ -22,19 +22,67 @@ Problem check_identity(const EntryPoint& entry) {
   return std::nullopt;
 }
 
+/// These complete "binding N ...", and are null if all is well.
+const char* check_enums(const BindingInfo& binding) {
+  if (binding.kind > BindingKind::storage_texture) return "is of an unknown kind";
+  if (binding.access > Access::read_write) return "has an unknown access mode";
+  if (binding.dimension > Dimension::d1) return "has an unknown dimension";
+  if (binding.numeric > Numeric::unsigned_integer) return "has an unknown type of texel";
+  if (std::to_underlying(binding.format) >= kFormatCount) return "has an unknown format";
+  return nullptr;
+}
+
+const char* check_kind(const BindingInfo& binding) {
+  using enum BindingKind;
+  const BindingKind kind = binding.kind;
+  if (writes(binding.access) && kind != storage_buffer && kind != storage_texture) {
+    return kind == uniform_buffer ? "is a uniform buffer that is written"
+                                  : "is written, but is no storage texture";
+  }
+  if (is_buffer(kind) && binding.array_size != 0) return "is an array of buffers";
+  if (!is_buffer(kind) && binding.min_size != 0) return "has a size, but is no buffer";
+  if (binding.compares && (is_buffer(kind) || kind == storage_texture)) {
+    return "compares depths, but does not sample";
+  }
+  const bool is_sampled = kind == sampled_texture || kind == combined_texture;
+  if (binding.multisampled && (!is_sampled || binding.dimension > Dimension::d2_array)) {
+    return "is multisampled, but is no sampled 2D texture";
+  }
+  if (binding.format == Format::none) return nullptr;
+  if (kind != storage_texture) return "has a format, but is no storage texture";
+  if (info_of(binding.format).numeric != binding.numeric) {
+    return "has a format that holds another type of texel";
+  }
+  return nullptr;
+}
+
 Problem check_bindings(const EntryPoint& entry) {
   const auto place = [&](std::size_t i) {
     return std::pair(entry.bindings[i].set, entry.bindings[i].binding);
   };
   for (std::size_t i = 0; i < entry.bindings.size(); ++i) {
-    const BindingInfo& binding = entry.bindings[i];
-    const auto problem = [&](const char* what) { return "binding " + to_string(i) + what; };
-    if (binding.kind > BindingKind::uniform_buffer) return problem(" is of an unknown kind");
-    if (binding.access > Access::read_write) return problem(" has an unknown access mode");
-    if (binding.kind == BindingKind::uniform_buffer && writes(binding.access)) {
-      return problem(" is a uniform buffer that is written");
+    const auto problem = [&](const char* what) { return "binding " + to_string(i) + " " + what; };
+    for (const auto check : {check_enums, check_kind}) {
+      if (const char* what = check(entry.bindings[i])) return problem(what);
     }
-    if (i > 0 && place(i - 1) >= place(i)) return problem(" is out of (set, binding) order");
+    if (i > 0 && place(i - 1) >= place(i)) return problem("is out of (set, binding) order");
+  }
+  return std::nullopt;
+}
+
+Problem check_sampler_pairs(const EntryPoint& entry) {
+  const auto is = [&](std::uint32_t index, BindingKind kind) {
+    return index < entry.bindings.size() && entry.bindings[index].kind == kind &&
+           entry.bindings[index].access != Access::none;
+  };
+  const std::vector<SamplerPair>& pairs = entry.sampler_pairs;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const auto problem = [&](const char* what) { return "sampler pair " + to_string(i) + what; };
+    if (!is(pairs[i].texture, BindingKind::sampled_texture) ||
+        !is(pairs[i].sampler, BindingKind::sampler)) {
+      return problem(" is not a sampled texture and a sampler that it uses");
+    }
+    if (i > 0 && pairs[i - 1] >= pairs[i]) return problem(" is out of order");
   }
   return std::nullopt;
 }
@@ -111,21 +159,39 @@ Problem check_arrays(const EntryPoint& entry) {
   return check_sizes(entry, entry.array_lengths, "an array's length ");
 }
 
-Problem check_vertex_inputs(const EntryPoint& entry) {
+Problem check_varyings(std::span<const Varying> list, const char* noun) {
   const auto place = [&](std::size_t i) {
-    return std::pair(entry.inputs[i].location, entry.inputs[i].first_component);
+    return std::pair(list[i].location, list[i].first_component);
   };
-  for (std::size_t i = 0; i < entry.inputs.size(); ++i) {
-    const Varying& input = entry.inputs[i];
-    const auto problem = [&](const char* what) { return "vertex input " + to_string(i) + what; };
-    if (entry.stage != Stage::vertex) return "it has vertex inputs, but is of another stage";
-    if (!is_known(input.type)) return problem(" has an unknown type");
-    if (input.components == 0 || std::uint64_t{input.first_component} + input.components > 4) {
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    const Varying& each = list[i];
+    const auto problem = [&](const char* what) { return noun + to_string(i) + what; };
+    if (!is_known(each.type)) return problem(" has an unknown type");
+    if (each.components == 0 || std::uint64_t{each.first_component} + each.components > 4) {
       return problem(" does not lie within four components");
     }
     if (i > 0 && place(i - 1) >= place(i)) return problem(" is out of location order");
   }
   return std::nullopt;
+}
+
+Problem check_stage(const EntryPoint& entry) {
+  const bool gives_vertices = entry.stage == Stage::vertex || entry.stage == Stage::mesh;
+  const bool is_fragment = entry.stage == Stage::fragment;
+  if (!entry.inputs.empty() && entry.stage != Stage::vertex && !is_fragment) {
+    return "it has inputs, but is of a stage that takes none";
+  }
+  if (!entry.outputs.empty() && !gives_vertices && !is_fragment) {
+    return "it has outputs, but is of a stage that gives none";
+  }
+  if (entry.writes_point_size && !gives_vertices) {
+    return "it writes a point size, but is no vertex or mesh shader";
+  }
+  if (entry.stage != Stage::mesh && (entry.max_vertices != 0 || entry.max_primitives != 0)) {
+    return "it has a number of vertices or primitives, but is no mesh shader";
+  }
+  if (Problem problem = check_varyings(entry.inputs, "input ")) return problem;
+  return check_varyings(entry.outputs, "output ");
 }
 
 Problem check_binding_sites(const EntryPoint& entry) {
@@ -145,12 +211,14 @@ Problem check_binding_sites(const EntryPoint& entry) {
 }  // namespace
 
 std::optional<std::string> find_inconsistency(std::span<const EntryPoint> entry_points) {
-  std::set<std::string_view> names;
+  std::set<std::pair<std::string_view, Stage>> names;
   for (const EntryPoint& entry : entry_points) {
-    if (!names.insert(entry.name).second) return "two entry points are called '" + entry.name + "'";
+    if (!names.emplace(entry.name, entry.stage).second) {
+      return "two entry points are called '" + entry.name + "' and are of one stage";
+    }
     for (const auto check :
-         {check_identity, check_bindings, check_push_members, check_constants, check_group_size,
-          check_arrays, check_vertex_inputs, check_binding_sites}) {
+         {check_identity, check_bindings, check_sampler_pairs, check_push_members, check_constants,
+          check_group_size, check_arrays, check_stage, check_binding_sites}) {
       if (const Problem problem = check(entry)) {
         return "entry point '" + entry.name + "': " + *problem;
       }

@@ -82,6 +82,7 @@ Result<const schema::Bundle*> verified_root(Bytes body) {
 template <class Stored, class Convert>
 auto convert_all(const flatbuffers::Vector<Stored>* stored, Convert convert) {
   std::vector<decltype(convert(*stored->Get(0)))> converted;
+  if (stored == nullptr) return converted;
   converted.reserve(stored->size());
   for (const auto* item : *stored) converted.push_back(convert(*item));
   return converted;
@@ -95,7 +96,17 @@ BindingInfo binding(const schema::Binding& stored) {
           .access = static_cast<Access>(stored.access()),
           .set = stored.set(),
           .binding = stored.binding(),
-          .min_size = stored.min_size()};
+          .min_size = stored.min_size(),
+          .array_size = stored.array_size(),
+          .dimension = static_cast<Dimension>(stored.dimension()),
+          .numeric = static_cast<Numeric>(stored.numeric()),
+          .multisampled = stored.multisampled(),
+          .compares = stored.compares(),
+          .format = static_cast<Format>(stored.format())};
+}
+
+SamplerPair sampler_pair(const schema::SamplerPair& stored) {
+  return {stored.texture(), stored.sampler()};
 }
 
 PushMember push_member(const schema::PushMember& stored) {
@@ -123,7 +134,7 @@ MemoryTerm memory_term(const schema::MemoryTerm& stored) {
   return {.bytes = stored.bytes(), .lengths = convert_all(stored.lengths(), size)};
 }
 
-Varying vertex_input(const schema::VertexInput& stored) {
+Varying varying(const schema::Varying& stored) {
   return {.name = stored.name()->str(),
           .location = stored.location(),
           .type = static_cast<ScalarType>(stored.type()),
@@ -157,7 +168,12 @@ EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& r
           .array_lengths = convert_all(stored.array_lengths(), size),
           .workgroup_memory = convert_all(stored.workgroup_memory(), memory_term),
           .private_memory = convert_all(stored.private_memory(), memory_term),
-          .inputs = convert_all(stored.vertex_inputs(), vertex_input),
+          .inputs = convert_all(stored.inputs(), varying),
+          .outputs = convert_all(stored.outputs(), varying),
+          .sampler_pairs = convert_all(stored.sampler_pairs(), sampler_pair),
+          .writes_point_size = stored.writes_point_size(),
+          .max_vertices = stored.max_vertices(),
+          .max_primitives = stored.max_primitives(),
           .uses_addresses = stored.uses_addresses(),
           .variants = convert_all(stored.variants(),
                                   [&](const auto& each) { return variant(each, root); })};

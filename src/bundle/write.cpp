@@ -19,7 +19,10 @@ static_assert(std::to_underlying(schema::Stage::MAX) == std::to_underlying(Stage
 static_assert(std::to_underlying(schema::Access::MAX) == std::to_underlying(Access::read_write));
 static_assert(std::to_underlying(schema::SizeOp::MAX) == std::to_underlying(SizeOp::select));
 static_assert(std::to_underlying(schema::BindingKind::MAX) ==
-              std::to_underlying(BindingKind::uniform_buffer));
+              std::to_underlying(BindingKind::storage_texture));
+static_assert(std::to_underlying(schema::Dimension::MAX) == std::to_underlying(Dimension::d1));
+static_assert(std::to_underlying(schema::Numeric::MAX) ==
+              std::to_underlying(Numeric::unsigned_integer));
 static_assert(std::to_underlying(schema::ScalarType::MAX) ==
               std::to_underlying(ScalarType::float64));
 
@@ -46,10 +49,10 @@ class BodyWriter {
     return schema::CreateSize(builder_, size.fixed, builder_.CreateVectorOfStructs(steps));
   }
 
-  Offset<schema::VertexInput> add(const Varying& input) {
-    return schema::CreateVertexInput(builder_, add(input.name), input.location,
-                                     static_cast<schema::ScalarType>(input.type), input.components,
-                                     input.first_component);
+  Offset<schema::Varying> add(const Varying& varying) {
+    return schema::CreateVarying(builder_, add(varying.name), varying.location,
+                                 static_cast<schema::ScalarType>(varying.type), varying.components,
+                                 varying.first_component);
   }
 
   Offset<schema::Constant> add(const ConstantInfo& constant) {
@@ -65,10 +68,13 @@ class BodyWriter {
   }
 
   Offset<schema::Binding> add(const BindingInfo& binding) {
-    return schema::CreateBinding(builder_, builder_.CreateVectorOfStrings(binding.names),
-                                 static_cast<schema::BindingKind>(binding.kind),
-                                 static_cast<schema::Access>(binding.access), binding.set,
-                                 binding.binding, binding.min_size);
+    return schema::CreateBinding(
+        builder_, builder_.CreateVectorOfStrings(binding.names),
+        static_cast<schema::BindingKind>(binding.kind), static_cast<schema::Access>(binding.access),
+        binding.set, binding.binding, binding.min_size, binding.array_size,
+        static_cast<schema::Dimension>(binding.dimension),
+        static_cast<schema::Numeric>(binding.numeric), binding.multisampled, binding.compares,
+        std::to_underlying(binding.format));
   }
 
   Offset<schema::Variant> add(const Variant& variant) {
@@ -107,11 +113,16 @@ class BodyWriter {
     const auto array_lengths = add_all<schema::Size>(entry.array_lengths);
     const auto workgroup_memory = add_all<schema::MemoryTerm>(entry.workgroup_memory);
     const auto private_memory = add_all<schema::MemoryTerm>(entry.private_memory);
-    const auto vertex_inputs = add_all<schema::VertexInput>(entry.inputs);
-    return schema::CreateEntryPoint(builder_, name, static_cast<schema::Stage>(entry.stage),
-                                    bindings, entry.push_size, push_members, constants, group_size,
-                                    array_lengths, workgroup_memory, private_memory, vertex_inputs,
-                                    entry.uses_addresses, variants);
+    const auto inputs = add_all<schema::Varying>(entry.inputs);
+    const auto outputs = add_all<schema::Varying>(entry.outputs);
+    std::vector<schema::SamplerPair> pairs;
+    pairs.reserve(entry.sampler_pairs.size());
+    for (const auto& [texture, sampler] : entry.sampler_pairs) pairs.emplace_back(texture, sampler);
+    return schema::CreateEntryPoint(
+        builder_, name, static_cast<schema::Stage>(entry.stage), bindings, entry.push_size,
+        push_members, constants, group_size, array_lengths, workgroup_memory, private_memory,
+        inputs, entry.uses_addresses, variants, outputs, builder_.CreateVectorOfStructs(pairs),
+        entry.writes_point_size, entry.max_vertices, entry.max_primitives);
   }
 
   /// Adds the variant's payload, unless an equal one is there already.

@@ -47,21 +47,36 @@ Json describe(const MemoryTerm& term) {
   return {{"bytes", term.bytes}, {"lengths", lengths}};
 }
 
-Json describe(const Varying& input) {
-  return {{"name", input.name},
-          {"location", input.location},
-          {"type", name_of(input.type)},
-          {"components", input.components},
-          {"first_component", input.first_component}};
+Json describe(const Varying& varying) {
+  return {{"name", varying.name},
+          {"location", varying.location},
+          {"type", name_of(varying.type)},
+          {"components", varying.components},
+          {"first_component", varying.first_component}};
 }
 
 Json describe(const BindingInfo& binding) {
-  return {{"names", binding.names},
-          {"kind", name_of(binding.kind)},
-          {"access", name_of(binding.access)},
-          {"set", binding.set},
-          {"binding", binding.binding},
-          {"min_size", binding.min_size}};
+  Json json{{"names", binding.names},
+            {"kind", name_of(binding.kind)},
+            {"access", name_of(binding.access)},
+            {"set", binding.set},
+            {"binding", binding.binding}};
+  if (is_buffer(binding.kind)) {
+    json["min_size"] = binding.min_size;
+    return json;
+  }
+  json["array_size"] = binding.array_size;
+  json["compares"] = binding.compares;
+  if (binding.kind == BindingKind::sampler) return json;
+  json["dimension"] = name_of(binding.dimension);
+  json["numeric"] = name_of(binding.numeric);
+  json["multisampled"] = binding.multisampled;
+  json["format"] = name_of(binding.format);
+  return json;
+}
+
+Json describe(const SamplerPair& pair) {
+  return {{"texture", pair.texture}, {"sampler", pair.sampler}};
 }
 
 Json describe(const PushMember& member) {
@@ -101,7 +116,12 @@ Json to_json(const EntryPoint& entry) {
           {"array_lengths", describe_all(entry.array_lengths)},
           {"workgroup_memory", describe_all(entry.workgroup_memory)},
           {"private_memory", describe_all(entry.private_memory)},
-          {"vertex_inputs", describe_all(entry.inputs)},
+          {"inputs", describe_all(entry.inputs)},
+          {"outputs", describe_all(entry.outputs)},
+          {"sampler_pairs", describe_all(entry.sampler_pairs)},
+          {"writes_point_size", entry.writes_point_size},
+          {"max_vertices", entry.max_vertices},
+          {"max_primitives", entry.max_primitives},
           {"uses_addresses", entry.uses_addresses},
           {"variants", describe_all(entry.variants)}};
 }
@@ -155,6 +175,22 @@ std::string default_text(const ConstantInfo& constant) {
   }
 }
 
+/// Such as "combined_texture[4], read, 2d-array, floating, compares".
+std::string type_text(const BindingInfo& binding) {
+  std::string text(name_of(binding.kind));
+  if (binding.array_size != 0) text += fmt::format("[{}]", binding.array_size);
+  text += fmt::format(", {}", binding.access == Access::none ? "unused" : name_of(binding.access));
+  if (binding.min_size != 0) text += fmt::format(", at least {} bytes", binding.min_size);
+  if (!is_buffer(binding.kind) && binding.kind != BindingKind::sampler) {
+    text += fmt::format(
+        ", {}, {}", name_of(binding.dimension),
+        binding.format == Format::none ? name_of(binding.numeric) : name_of(binding.format));
+  }
+  if (binding.multisampled) text += ", multisampled";
+  if (binding.compares) text += ", compares";
+  return text;
+}
+
 void print(const EntryPoint& entry) {
   const auto row = [](std::string_view name, const std::string& text) {
     fmt::print("  {:<18}{}\n", name, text);
@@ -172,16 +208,22 @@ void print(const EntryPoint& entry) {
     row("private arrays", sizes_text(entry.private_memory, " + ") + " bytes");
   }
   if (!entry.array_lengths.empty()) row("array lengths", sizes_text(entry.array_lengths, ", "));
-  for (const Varying& input : entry.inputs) {
-    row(fmt::format("input {}.{}", input.location, input.first_component),
-        fmt::format("{}{} x {}", named(input.name), name_of(input.type), input.components));
+  if (entry.stage == Stage::mesh) {
+    row("gives at most",
+        fmt::format("{} vertices, {} primitives", entry.max_vertices, entry.max_primitives));
   }
+  const auto varyings = [&](std::string_view noun, std::span<const Varying> list) {
+    for (const Varying& each : list) {
+      row(fmt::format("{} {}.{}", noun, each.location, each.first_component),
+          fmt::format("{}{} x {}", named(each.name), name_of(each.type), each.components));
+    }
+  };
+  varyings("input", entry.inputs);
+  varyings("output", entry.outputs);
+  if (entry.writes_point_size) row("point size", "written");
   for (const BindingInfo& binding : entry.bindings) {
     row(fmt::format("binding {}.{}", binding.set, binding.binding),
-        fmt::format("{}{}, {}{}", named(fmt::to_string(fmt::join(binding.names, ", "))),
-                    name_of(binding.kind),
-                    binding.access == Access::none ? "unused" : name_of(binding.access),
-                    binding.min_size ? fmt::format(", at least {} bytes", binding.min_size) : ""));
+        named(fmt::to_string(fmt::join(binding.names, ", "))) + type_text(binding));
   }
   for (const PushMember& member : entry.push_members) {
     row("push", fmt::format("{}{} at {}", named(member.name), name_of(member.type),

@@ -12,12 +12,7 @@ namespace {
 
 template <class Enum>
 Enum read_enum(const Node& node, std::string_view what = {}) {
-  const auto names = names_of(Enum{});
-  const auto found = std::ranges::find(names, node.string());
-  if (found == names.end()) {
-    node.fail(unknown_name(what.empty() ? node.key() : what, node.string(), names));
-  }
-  return static_cast<Enum>(found - names.begin());
+  return node.choice<Enum>(names_of(Enum{}), what);
 }
 
 /// Empty if there is no such member.
@@ -31,14 +26,26 @@ auto read_list(const Node& object, std::string_view key, Read read) {
 }
 
 BindingInfo read_binding(const Node& node) {
-  node.allow_keys({"names", "kind", "access", "set", "binding", "min_size"});
+  node.allow_keys({"names", "kind", "access", "set", "binding", "min_size", "array_size",
+                   "dimension", "numeric", "multisampled", "compares", "format"});
   BindingInfo binding{.names = read_list(node, "names", [](auto& name) { return name.string(); }),
                       .kind = read_enum<BindingKind>(node.at("kind")),
                       .access = read_enum<Access>(node.at("access")),
                       .binding = node.at("binding").count32()};
   if (const Node* set = node.find("set")) binding.set = set->count32();
   if (const Node* size = node.find("min_size")) binding.min_size = size->count();
+  if (const Node* size = node.find("array_size")) binding.array_size = size->count32();
+  if (const Node* name = node.find("dimension")) binding.dimension = read_enum<Dimension>(*name);
+  if (const Node* name = node.find("numeric")) binding.numeric = read_enum<Numeric>(*name);
+  if (const Node* flag = node.find("multisampled")) binding.multisampled = flag->boolean();
+  if (const Node* flag = node.find("compares")) binding.compares = flag->boolean();
+  if (const Node* name = node.find("format")) binding.format = read_enum<Format>(*name);
   return binding;
+}
+
+SamplerPair read_sampler_pair(const Node& node) {
+  node.allow_keys({"texture", "sampler"});
+  return {node.at("texture").count32(), node.at("sampler").count32()};
 }
 
 PushMember read_push_member(const Node& node) {
@@ -84,20 +91,21 @@ MemoryTerm read_memory(const Node& node) {
   return {node.at("bytes").count(), read_list(node, "lengths", read_size)};
 }
 
-Varying read_vertex_input(const Node& node) {
+Varying read_varying(const Node& node) {
   node.allow_keys({"name", "location", "type", "components", "first_component"});
-  Varying input{.name = node.at("name").string(),
-                .location = node.at("location").count32(),
-                .type = read_enum<ScalarType>(node.at("type")),
-                .components = node.at("components").count32()};
-  if (const Node* first = node.find("first_component")) input.first_component = first->count32();
-  return input;
+  Varying varying{.name = node.at("name").string(),
+                  .location = node.at("location").count32(),
+                  .type = read_enum<ScalarType>(node.at("type")),
+                  .components = node.at("components").count32()};
+  if (const Node* first = node.find("first_component")) varying.first_component = first->count32();
+  return varying;
 }
 
 EntryPoint read_entry_point(const Node& node) {
   node.allow_keys({"name", "stage", "bindings", "push_size", "push_members", "constants",
-                   "group_size", "array_lengths", "workgroup_memory", "private_memory",
-                   "vertex_inputs", "uses_addresses", "variants"});
+                   "group_size", "array_lengths", "workgroup_memory", "private_memory", "inputs",
+                   "outputs", "sampler_pairs", "writes_point_size", "max_vertices",
+                   "max_primitives", "uses_addresses", "variants"});
   EntryPoint entry{.name = node.at("name").string(),
                    .bindings = read_list(node, "bindings", read_binding),
                    .push_members = read_list(node, "push_members", read_push_member),
@@ -105,12 +113,15 @@ EntryPoint read_entry_point(const Node& node) {
                    .array_lengths = read_list(node, "array_lengths", read_size),
                    .workgroup_memory = read_list(node, "workgroup_memory", read_memory),
                    .private_memory = read_list(node, "private_memory", read_memory),
-                   .inputs = read_list(node, "vertex_inputs", read_vertex_input)};
+                   .inputs = read_list(node, "inputs", read_varying),
+                   .outputs = read_list(node, "outputs", read_varying),
+                   .sampler_pairs = read_list(node, "sampler_pairs", read_sampler_pair)};
   if (const Node* stage = node.find("stage")) entry.stage = read_enum<Stage>(*stage);
   if (const Node* size = node.find("push_size")) entry.push_size = size->count32();
-  if (const Node* uses = node.find("uses_addresses")) {
-    entry.uses_addresses = uses->bits(ScalarType::boolean) != 0;
-  }
+  if (const Node* flag = node.find("writes_point_size")) entry.writes_point_size = flag->boolean();
+  if (const Node* most = node.find("max_vertices")) entry.max_vertices = most->count32();
+  if (const Node* most = node.find("max_primitives")) entry.max_primitives = most->count32();
+  if (const Node* flag = node.find("uses_addresses")) entry.uses_addresses = flag->boolean();
   const auto group_size = read_list(node, "group_size", read_size);
   if (group_size.size() > entry.group_size.size()) {
     node.at("group_size").fail("expected at most three sizes");
@@ -130,9 +141,13 @@ EntryPoint read_interface(const std::filesystem::path& path, std::string_view na
   if (name.empty()) list.fail("there are several; choose one with entry=NAME");
 
   std::vector<std::string_view> known;
+  const Node* found = nullptr;
   for (const Node& entry : list.items()) {
-    if (known.emplace_back(entry.at("name").string()) == name) return read_entry_point(entry);
+    if (known.emplace_back(entry.at("name").string()) != name) continue;
+    if (found) entry.fail("an earlier one has this name too; give each stage a file of its own");
+    found = &entry;
   }
+  if (found) return read_entry_point(*found);
   list.fail(unknown_name("entry point", name, known));
 }
 

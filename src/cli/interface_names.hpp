@@ -6,7 +6,7 @@
 
 #include "halyard/entry_point.hpp"
 
-/// How `inspect` writes the enums of an interface, and how an interface file spells them.
+/// How `inspect` writes the enums of an interface, and how interface and job files spell them.
 namespace halyard::cli {
 
 /// In the order of the enumerators.
@@ -14,7 +14,21 @@ constexpr auto names_of(Stage) {
   return std::to_array<std::string_view>({"compute", "vertex", "fragment", "task", "mesh"});
 }
 constexpr auto names_of(BindingKind) {
-  return std::to_array<std::string_view>({"storage_buffer", "uniform_buffer"});
+  return std::to_array<std::string_view>({"storage_buffer", "uniform_buffer", "sampled_texture",
+                                          "sampler", "combined_texture", "storage_texture"});
+}
+constexpr auto names_of(Numeric) {
+  return std::to_array<std::string_view>({"floating", "signed_integer", "unsigned_integer"});
+}
+constexpr auto names_of(Dimension) {
+  std::array<std::string_view, std::to_underlying(Dimension::d1) + 1> names;
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = to_string(static_cast<Dimension>(i));
+  return names;
+}
+constexpr auto names_of(Format) {
+  std::array<std::string_view, kFormatCount> names;
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = info_of(static_cast<Format>(i)).name;
+  return names;
 }
 constexpr auto names_of(Access) {
   return std::to_array<std::string_view>({"none", "read", "write", "read_write"});

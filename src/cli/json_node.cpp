@@ -94,6 +94,13 @@ Scalar Node::scalar(ScalarType type) const {
 
 std::uint64_t Node::bits(ScalarType type) const { return must(scalar(type).to_bits(type)); }
 
+std::size_t Node::index_among(std::span<const std::string_view> names,
+                              std::string_view what) const {
+  const auto found = std::ranges::find(names, string());
+  if (found == names.end()) fail(unknown_name(what.empty() ? key_ : what, text_, names));
+  return found - names.begin();
+}
+
 const std::list<Node>& Node::items() const {
   if (!is_list()) fail_expecting("a list");
   return children_;

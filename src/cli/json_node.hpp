@@ -6,6 +6,7 @@
 #include <limits>
 #include <list>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -47,6 +48,13 @@ class Node {
   /// That value's size_of(type) bytes, zero-extended.
   std::uint64_t bits(ScalarType type) const;
 
+  bool boolean() const { return bits(ScalarType::boolean) != 0; }
+  /// The enumerator whose value is the string's place among `names`. `what` defaults to the key.
+  template <class Enum>
+  Enum choice(std::span<const std::string_view> names, std::string_view what = {}) const {
+    return static_cast<Enum>(index_among(names, what));
+  }
+
   /// Of a list.
   const std::list<Node>& items() const;
   /// Of an object, in the order written.
@@ -62,6 +70,7 @@ class Node {
   enum class Kind : std::uint8_t { null, boolean, number, string, list, object };
 
   std::string path() const;
+  std::size_t index_among(std::span<const std::string_view> names, std::string_view what) const;
 
   Kind kind_ = Kind::null;
   const Node* parent_ = nullptr;

@@ -20,6 +20,8 @@ add_library(halyard_compiler SHARED
   spirv/constants.cpp
   spirv/editor.cpp
   spirv/extensions.cpp
+  spirv/handle_types.cpp
+  spirv/handles.cpp
   spirv/integers.cpp
   spirv/module.cpp
   spirv/operations.cpp
@@ -32,10 +34,11 @@ add_library(halyard_compiler SHARED
   spirv/unused_bindings.cpp
   spirv/usage.cpp
   spirv/variants.cpp
-  spirv/vertex_inputs.cpp
+  spirv/varyings.cpp
   spirv/workgroup.cpp
   wgsl/declarations.cpp
   wgsl/naga.cpp
+  wgsl/point_size.cpp
   wgsl/trim.cpp
   wgsl/wgsl.cpp
   wgsl/workgroup_types.cpp)

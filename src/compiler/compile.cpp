@@ -47,10 +47,10 @@ Result<std::vector<std::byte>> to_bundle(const fs::path& path, spirv::Words word
     wgsl::require_one_element(spirv::Module(*binary), *entry_points);
   }
 
-  std::set<std::string> names;
+  std::set<std::pair<std::string, Stage>> names;
   for (EntryPoint& entry : *entry_points) {
     if (entry.name == "main") entry.name = base_name(path);
-    if (!names.insert(entry.name).second) {
+    if (!names.emplace(entry.name, entry.stage).second) {
       return failure(ErrorCode::invalid_argument, "there is already an entry point called '{}'",
                      entry.name);
     }

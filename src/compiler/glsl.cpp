@@ -33,6 +33,8 @@ std::optional<EShLanguage> stage_of(const fs::path& path) {
   if (ending == ".comp") return EShLangCompute;
   if (ending == ".vert") return EShLangVertex;
   if (ending == ".frag") return EShLangFragment;
+  if (ending == ".task") return EShLangTask;
+  if (ending == ".mesh") return EShLangMesh;
   return std::nullopt;
 }
 

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -30,6 +32,16 @@ std::string entry_name_of(const Payload& payload) {
   if (!payload.entry.empty()) return payload.entry;
   if (payload.interface && !payload.interface->name.empty()) return payload.interface->name;
   return base_name(payload.source.path);
+}
+
+/// That of its interface, or else the one that a name such as "lit.vert.metal" gives.
+std::optional<Stage> stage_of(const Payload& payload) {
+  if (payload.interface) return payload.interface->stage;
+  constexpr auto kStageEndings =
+      std::to_array<std::string_view>({".comp", ".vert", ".frag", ".task", ".mesh"});
+  const auto* found = std::ranges::find(kStageEndings, ending_of(payload.source.path.stem()));
+  if (found == kStageEndings.end()) return std::nullopt;
+  return static_cast<Stage>(found - kStageEndings.begin());
 }
 
 /// Makes a bundle of each source, and merges them.
@@ -154,8 +166,8 @@ class Packer {
   }
 
   Result<> define(EntryPoint entry, const fs::path& path) {
-    const auto [first, is_new] =
-        origins_.try_emplace(entry.name, Origin{.path = path, .index = entry_points_.size()});
+    const auto [first, is_new] = origins_.try_emplace(
+        {entry.name, entry.stage}, Origin{.path = path, .index = entry_points_.size()});
     if (!is_new) {
       return failure(ErrorCode::invalid_argument,
                      "there is already an entry point called '{}', from {}", entry.name,
@@ -163,6 +175,25 @@ class Packer {
     }
     entry_points_.push_back(std::move(entry));
     return {};
+  }
+
+  /// The stage counts only where several entry points have the name.
+  Result<Origin*> origin_of(const std::string& name, std::optional<Stage> stage) {
+    const auto first = origins_.lower_bound({name, Stage::compute});
+    const auto last = origins_.upper_bound({name, Stage::mesh});
+    if (first == last) {
+      return failure(ErrorCode::not_found,
+                     "no source has an entry point called '{}'; name the one that the payload "
+                     "belongs to, or state its interface",
+                     name);
+    }
+    if (std::next(first) == last) return &first->second;
+    const auto found = stage ? origins_.find({name, *stage}) : origins_.end();
+    if (found != origins_.end()) return &found->second;
+    return failure(ErrorCode::invalid_argument,
+                   "several stages have an entry point called '{0}'; put the payload's in its "
+                   "file's name, as in {0}.vert.metal",
+                   name);
   }
 
   Result<> attach(const Payload& payload, Bytes code) {
@@ -181,24 +212,19 @@ class Packer {
       if (auto added = add(std::move(entry), payload.source.path); !added) return added;
     }
 
-    const auto origin = origins_.find(name);
-    if (origin == origins_.end()) {
-      return failure(ErrorCode::not_found,
-                     "no source has an entry point called '{}'; name the one that the payload "
-                     "belongs to, or state its interface",
-                     name);
-    }
+    const auto origin = origin_of(name, stage_of(payload));
+    if (!origin) return std::unexpected(origin.error());
     Variant variant{.name = payload.source.path.filename().string(),
                     .format = payload.format,
                     .code = code,
                     .symbol = payload.symbol.empty() ? name : payload.symbol,
                     .capabilities = payload.capabilities};
-    std::vector<Variant>& variants = entry_points_[origin->second.index].variants;
+    std::vector<Variant>& variants = entry_points_[(*origin)->index].variants;
     if (std::ranges::find(variants, variant.name, &Variant::name) != variants.end()) {
       return failure(ErrorCode::invalid_argument,
                      "entry point '{}' already has a variant called '{}'", name, variant.name);
     }
-    variants.insert(variants.begin() + origin->second.payloads++, std::move(variant));
+    variants.insert(variants.begin() + (*origin)->payloads++, std::move(variant));
     return {};
   }
 
@@ -206,7 +232,7 @@ class Packer {
   SourceFiles files_;
   std::deque<std::vector<std::byte>> storage_;  ///< What the entry points' variants borrow.
   std::vector<EntryPoint> entry_points_;
-  std::map<std::string, Origin> origins_;
+  std::map<std::pair<std::string, Stage>, Origin> origins_;
   Packed packed_;
 };
 
@@ -225,8 +251,8 @@ Result<Packed> pack(const PackDesc& desc) {
     for (const Source& source : desc.sources) {
       if (language_of(source.path) != Language::unknown) continue;
       return failure(ErrorCode::invalid_argument,
-                     "{}: unknown language: a source's name ends in .comp, .vert, .frag, .wgsl, "
-                     ".spv or .hyb, or for kernels in .cpp, .so, .cu, .ptx or .cubin",
+                     "{}: unknown language: a source's name ends in .comp, .vert, .frag, .task, "
+                     ".mesh, .wgsl, .spv or .hyb, or for kernels in .cpp, .so, .cu, .ptx or .cubin",
                      source.path.string());
     }
     Packer packer(desc);

@@ -37,6 +37,8 @@ Language language_of(const fs::path& path) {
       std::to_array<std::pair<std::string_view, Language>>({{".comp", glsl},
                                                             {".vert", glsl},
                                                             {".frag", glsl},
+                                                            {".task", glsl},
+                                                            {".mesh", glsl},
                                                             {".wgsl", wgsl},
                                                             {".spv", spirv},
                                                             {".hyb", bundle},

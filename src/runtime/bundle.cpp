@@ -72,7 +72,10 @@ Result<const EntryPoint*> Bundle::find(std::string_view name) const {
     const std::span<const EntryPoint> all = state_->entry_points;
     if (name.empty() && all.size() == 1) return all.data();
     if (const auto found = std::ranges::find(all, name, &EntryPoint::name); found != all.end()) {
-      return &*found;
+      if (std::ranges::count(all, name, &EntryPoint::name) == 1) return &*found;
+      return fail(ErrorCode::invalid_argument,
+                  {"several stages have an ", Name{"entry point", name},
+                   "; choose among entry_points() by stage"});
     }
     const std::string names = listed(all, [](const EntryPoint& entry) { return entry.name; });
     if (name.empty()) {

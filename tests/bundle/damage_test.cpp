@@ -131,12 +131,15 @@ TEST(BundleDamage, InconsistentInterfacesAreNamed) {
   };
   // One past the last enumerator of each.
   static constexpr auto kBadStage = std::bit_cast<Stage>(std::uint8_t{5});
-  static constexpr auto kBadKind = std::bit_cast<BindingKind>(std::uint8_t{2});
+  static constexpr auto kBadKind = std::bit_cast<BindingKind>(std::uint8_t{6});
   static constexpr auto kBadAccess = std::bit_cast<Access>(std::uint8_t{4});
   static constexpr auto kBadType = std::bit_cast<ScalarType>(std::uint8_t{12});
   static constexpr auto kBadOp = std::bit_cast<SizeOp>(std::uint8_t{20});
+  static constexpr auto kBadDimension = std::bit_cast<Dimension>(std::uint8_t{6});
+  static constexpr auto kBadNumeric = std::bit_cast<Numeric>(std::uint8_t{3});
+  static constexpr auto kBadFormat = std::bit_cast<Format>(std::uint8_t{kFormatCount});
   const std::vector<Case> cases{
-      {"two entry points are called 'bare'", [](auto& e) { e.name = "bare"; }},
+      {"two entry points are called 'bare'", [](auto& e) { e = sample()[1]; }},
       {"name is empty", [](auto& e) { e.name.clear(); }},
       {"'full': its stage is unknown", [](auto& e) { e.stage = kBadStage; }},
       {"binding 1 is of an unknown kind", [](auto& e) { e.bindings[1].kind = kBadKind; }},
@@ -158,11 +161,29 @@ TEST(BundleDamage, InconsistentInterfacesAreNamed) {
        [](auto& e) { e.workgroup_memory[1].lengths[0].steps.pop_back(); }},
       {"too few operands", [](auto& e) { e.array_lengths[0].steps[2].op = SizeOp::select; }},
       {"unknown operation", [](auto& e) { e.array_lengths[0].steps[2].op = kBadOp; }},
-      {"is of another stage", [](auto& e) { e.stage = Stage::compute; }},
+      {"2 has an unknown dimension", [](auto& e) { e.bindings[2].dimension = kBadDimension; }},
+      {"2 has an unknown type of texel", [](auto& e) { e.bindings[2].numeric = kBadNumeric; }},
+      {"4 has an unknown format", [](auto& e) { e.bindings[4].format = kBadFormat; }},
+      {"2 is written, but", [](auto& e) { e.bindings[2].access = Access::read_write; }},
+      {"0 is an array of buffers", [](auto& e) { e.bindings[0].array_size = 1; }},
+      {"3 has a size", [](auto& e) { e.bindings[3].min_size = 4; }},
+      {"4 compares depths", [](auto& e) { e.bindings[4].compares = true; }},
+      {"2 is multisampled", [](auto& e) { e.bindings[2].dimension = Dimension::cube; }},
+      {"2 has a format, but", [](auto& e) { e.bindings[2].format = Format::r8unorm; }},
+      {"another type of texel", [](auto& e) { e.bindings[4].format = Format::r32float; }},
+      {"pair 0 is not", [](auto& e) { e.sampler_pairs[0].sampler = UINT32_MAX; }},
+      {"pair 0 is not", [](auto& e) { e.sampler_pairs[0].texture = 4; }},
+      {"pair 0 is not", [](auto& e) { e.bindings[3].access = Access::none; }},
+      {"pair 1 is out of order", [](auto& e) { e.sampler_pairs.push_back({2, 3}); }},
+      {"a stage that takes none", [](auto& e) { e.stage = Stage::compute; }},
+      {"a stage that gives none", [](auto& e) { e = {.name = "e", .outputs = {{}}}; }},
+      {"writes a point size", [](auto& e) { e.stage = Stage::fragment; }},
+      {"is no mesh shader", [](auto& e) { e.max_primitives = 1; }},
+      {"output 0 does not lie within", [](auto& e) { e.outputs[0].first_component = 1; }},
       {"input 0 has an unknown type", [](auto& e) { e.inputs[0].type = kBadType; }},
       {"input 1 does not lie within", [](auto& e) { e.inputs[1].components = 4; }},
       {"input 1 is out of", [](auto& e) { e.inputs[1].location = 0; }},
-      {"binding that is not listed", [](auto& e) { e.variants[0].binding_sites[0].index = 2; }},
+      {"binding that is not listed", [](auto& e) { e.variants[0].binding_sites[0].index = 5; }},
       {"outside its code", [](auto& e) { e.variants[0].binding_sites[0].set_word = 6; }},
       {"outside its code", [](auto& e) { e.variants[1].binding_sites.push_back({0, 0, 1}); }},
   };

@@ -21,7 +21,9 @@ auto fields(const EntryPoint& entry) {
   std::ranges::transform(entry.variants, variants.begin(), [](auto& v) { return fields(v); });
   return std::tuple(entry.name, entry.stage, entry.bindings, entry.push_size, entry.push_members,
                     entry.constants, entry.group_size, entry.array_lengths, entry.workgroup_memory,
-                    entry.private_memory, entry.inputs, entry.uses_addresses, variants);
+                    entry.private_memory, entry.inputs, entry.outputs, entry.sampler_pairs,
+                    entry.writes_point_size, entry.max_vertices, entry.max_primitives,
+                    entry.uses_addresses, variants);
 }
 
 TEST(BundleRoundTrip, KeepsEveryField) {
@@ -31,6 +33,13 @@ TEST(BundleRoundTrip, KeepsEveryField) {
   ASSERT_EQ(entries.size(), 2);
   EXPECT_EQ(fields(entries[0]), fields(written[0]));
   EXPECT_EQ(fields(entries[1]), fields(written[1]));
+}
+
+TEST(BundleRoundTrip, StagesMayShareAName) {
+  auto written = sample();
+  written[1].name = written[0].name;
+  const auto bytes = write(written);
+  EXPECT_EQ(fields(read(bytes).value().at(1)), fields(written[1]));
 }
 
 TEST(BundleRoundTrip, KeepsEmptyThings) {

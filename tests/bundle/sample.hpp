@@ -15,7 +15,7 @@ namespace halyard::bundle {
 inline constexpr std::array<std::uint32_t, 6> kWords{10, 11, 12, 13, 14, 15};
 inline constexpr std::string_view kOddBytes = "seven b";
 
-/// Two entry points that share a payload. The first gives every field a value of its own.
+/// Two entry points that share a payload. Between them, every field has a value of its own.
 inline std::vector<EntryPoint> sample() {
   const Size twice{.steps = {{SizeOp::constant, 0}, {SizeOp::number, 2}, {SizeOp::multiply}}};
   return {
@@ -23,7 +23,24 @@ inline std::vector<EntryPoint> sample() {
        .stage = Stage::vertex,
        .bindings =
            {{{"weights", "w"}, BindingKind::storage_buffer, Access::write, 1, 7, 1ULL << 40},
-            {{}, BindingKind::uniform_buffer, Access::read, 3, 2, 48}},
+            {{}, BindingKind::uniform_buffer, Access::read, 3, 2, 48},
+            {{"shadows"},
+             BindingKind::sampled_texture,
+             Access::read,
+             3,
+             3,
+             0,
+             4,
+             Dimension::d2_array,
+             Numeric::floating,
+             true,
+             true},
+            {{"linear"}, BindingKind::sampler, Access::read, 3, 4},
+            {.kind = BindingKind::storage_texture,
+             .access = Access::write,
+             .set = 4,
+             .numeric = Numeric::signed_integer,
+             .format = Format::r32sint}},
        .push_size = 20,
        .push_members = {{"address", ScalarType::uint64, {0}},
                         {"colour", ScalarType::float32, {8, 12, 16}}},
@@ -34,10 +51,17 @@ inline std::vector<EntryPoint> sample() {
        .workgroup_memory = {{1ULL << 33}, {16, {twice, {3}}}},
        .private_memory = {{8, {twice}}},
        .inputs = {{"position", 1, ScalarType::float32, 3}, {"", 5, ScalarType::int16, 2, 1}},
+       .outputs = {{"shade", 2, ScalarType::float16, 4}},
+       .sampler_pairs = {{2, 3}},
+       .writes_point_size = true,
        .uses_addresses = true,
        .variants = {{"fast", "spirv", bytes_of(kWords), "main", {"int8", "own"}, {{1, 4, 5}}},
                     {"other", "vendor-isa", bytes_of(kOddBytes), "k", {}, {}}}},
-      {.name = "bare", .variants = {{.format = "spirv", .code = bytes_of(kWords)}}},
+      {.name = "bare",
+       .stage = Stage::mesh,
+       .max_vertices = 3,
+       .max_primitives = 1,
+       .variants = {{.format = "spirv", .code = bytes_of(kWords)}}},
   };
 }
 

@@ -54,7 +54,7 @@ def test_interfaces_and_variants(work):
     assert scale["array_lengths"] == [width, longer]
     assert scale["workgroup_memory"] == [{"bytes": 4, "lengths": [width]}]
     assert scale["private_memory"] == [{"bytes": 4, "lengths": [longer]}]
-    assert [tuple(each.values()) for each in entries["corner"]["vertex_inputs"]] == [
+    assert [tuple(each.values()) for each in entries["corner"]["inputs"]] == [
         ("position", 0, "float32", 3, 0),
         ("cell", 2, "uint32", 2, 1),
     ]

@@ -122,10 +122,10 @@ TEST(Bindings, OtherKindsAreRefusedByName) {
     expect_refused(glsl("layout(set = 1, binding = 2" + declaration + "; void main() {}"),
                    ErrorCode::unsupported, {"kernel.comp", "'thing' (set 1, binding 2)", kind});
   };
-  refused(", rgba8) uniform image2D thing", "is an image;");
-  refused(") uniform sampler thing", "is a sampler");
-  refused(") uniform sampler2D thing", "is an image with a sampler");
-  refused(") buffer B { uint b; } thing[4]", "is an array of descriptors");
+  refused(") buffer B { uint b; } thing[4]", "is an array of buffers");
+  refused(") uniform samplerBuffer thing", "is a texel buffer");
+  refused(") uniform sampler1DArray thing", "is a 1D array texture");
+  refused(", rgba8) uniform image2DMS thing", "is a multisampled storage texture");
 }
 
 }  // namespace

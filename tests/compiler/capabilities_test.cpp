@@ -39,10 +39,10 @@ TEST(Capabilities, DeclaredOnesAreSortedAndCommonOnesLeftOut) {
     OpCapability ImageQuery
     OpCapability VariablePointers
     OpCapability VariablePointersStorageBuffer
-    OpCapability Geometry
+    OpCapability Tessellation
     OpCapability Float16)"}));
   EXPECT_THAT(kernel.variant().capabilities,
-              ElementsAre("float16", "int64", "spirv-capability-Geometry",
+              ElementsAre("float16", "int64", "spirv-capability-Tessellation",
                           "variable-buffer-pointers", "variable-pointers"));
 }
 

@@ -65,8 +65,8 @@ TEST(Pack, BadListsOfSourcesAreRefused) {
   expect_refused(PackDesc{}, ErrorCode::invalid_argument, {"no sources"});
   expect_refused(Source{"a.hlsl", ""}, ErrorCode::invalid_argument, {"a.hlsl", ".comp"});
   const std::string text = "#version 450\nvoid main() {}";
-  expect_refused({.sources = {{"quad.vert", text}, {"quad.frag", text}}},
-                 ErrorCode::invalid_argument, {"'quad'", "quad.vert", "quad.frag"});
+  expect_refused({.sources = {{"quad.vert", text}, {"quad.2.vert", text}}},
+                 ErrorCode::invalid_argument, {"'quad'", "quad.vert", "quad.2.vert"});
   expect_refused(Source{".hidden.comp", text}, ErrorCode::invalid_shader,
                  {".hidden.comp", "name is empty"});
 }

@@ -21,7 +21,9 @@ T unwrap(Result<T> result) {
 
 }  // namespace
 
-Source glsl(std::string_view text) { return {"kernel.comp", "#version 460\n" + std::string(text)}; }
+Source glsl(std::string_view text, const std::string& ending) {
+  return {"kernel" + ending, "#version 460\n" + std::string(text)};
+}
 
 Source assembly(const std::string& text, int minor) {
   constexpr std::array kVersions{

@@ -12,7 +12,7 @@
 namespace halyard::compiler {
 
 /// "kernel.comp", with `text` from its second line on, after `#version`.
-Source glsl(std::string_view text);
+Source glsl(std::string_view text, const std::string& ending = ".comp");
 
 /// "module.spv", assembled as SPIR-V 1.`minor`.
 Source assembly(const std::string& text, int minor = 3);

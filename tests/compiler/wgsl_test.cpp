@@ -143,5 +143,57 @@ TEST_F(Wgsl, ErrorsStartWithFileAndLine) {
   EXPECT_THAT(message("override a = 1;"), HasSubstr("it has no entry point"));
 }
 
+constexpr const char* kTextured = R"(
+  struct Vertex { @builtin(position) position: vec4f, @location(1) uv: vec2f }
+  @group(0) @binding(0) var spare: texture_3d<u32>;
+  @group(0) @binding(1) var shadow: texture_depth_2d;
+  @group(0) @binding(2) var nearer: sampler_comparison;
+  @group(1) @binding(0) var marks: texture_storage_2d<rgba8unorm, write>;
+  @vertex fn corner(@location(3) at: vec2f) -> Vertex { return Vertex(vec4f(at, 0, 1), at); }
+  @fragment fn shade(in: Vertex) -> @location(0) vec4f {
+    textureStore(marks, vec2i(), vec4f());
+    return vec4f(textureSampleCompare(shadow, nearer, in.uv, depth));
+  }
+)";
+
+TEST_F(Wgsl, ReflectsTexturesAndVaryingsWithOrWithoutOverrides) {
+  using enum BindingKind;
+  for (const char* depth : {"const depth = 0.5;", "override depth = 0.5;"}) {
+    const Reflected module(wgsl(std::string(kTextured) + depth));
+    ASSERT_EQ(module.entries().size(), 2);
+    const EntryPoint& corner = module.entries()[0];
+    const EntryPoint& shade = module.entries()[1];
+    EXPECT_THAT(corner.inputs, ElementsAre(Varying{"at", 3, ScalarType::float32, 2}));
+    EXPECT_THAT(corner.outputs, ElementsAre(Varying{"uv", 1, ScalarType::float32, 2}));
+    EXPECT_EQ(shade.inputs, corner.outputs);
+    EXPECT_THAT(shade.bindings, ElementsAre(BindingInfo{.names = {"spare"},
+                                                        .kind = sampled_texture,
+                                                        .dimension = Dimension::d3,
+                                                        .numeric = Numeric::unsigned_integer},
+                                            BindingInfo{.names = {"shadow"},
+                                                        .kind = sampled_texture,
+                                                        .access = Access::read,
+                                                        .binding = 1,
+                                                        .compares = true},
+                                            BindingInfo{.names = {"nearer"},
+                                                        .kind = sampler,
+                                                        .access = Access::read,
+                                                        .binding = 2,
+                                                        .compares = true},
+                                            BindingInfo{.names = {"marks"},
+                                                        .kind = storage_texture,
+                                                        .access = Access::write,
+                                                        .set = 1,
+                                                        .format = Format::rgba8unorm}));
+    EXPECT_THAT(shade.sampler_pairs, ElementsAre(SamplerPair{1, 2}));
+  }
+}
+
+TEST_F(Wgsl, VertexShadersKeepYUpAndDrawPointsOfOnePixel) {
+  const PackDesc desc = wgsl(std::string(kTextured) + "const depth = 0.5;");
+  EXPECT_TRUE(Reflected(desc)->writes_point_size);
+  EXPECT_THAT(listing(desc), Not(HasSubstr("OpFNegate")));
+}
+
 }  // namespace
 }  // namespace halyard::compiler

@@ -135,7 +135,13 @@ Result<> attach_kernels(std::string_view bytes, std::vector<EntryPoint>& entry_p
   }
   for (const Kernel& kernel : code->kernels) {
     if (is_mangled(kernel)) continue;
-    const auto entry = std::ranges::find(entry_points, kernel.name, &EntryPoint::name);
+    auto entry = std::ranges::find_if(entry_points, [&](const EntryPoint& each) {
+      return each.name == kernel.name && each.stage == Stage::compute;
+    });
+    // One of another stage is refused below, with a better message than none at all gets.
+    if (entry == entry_points.end()) {
+      entry = std::ranges::find(entry_points, kernel.name, &EntryPoint::name);
+    }
     if (entry == entry_points.end()) return no_interface(kernel, entry_points);
     if (auto attached = attach(kernel, *code, bytes_of(bytes), *entry); !attached) return attached;
   }

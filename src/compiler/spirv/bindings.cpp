@@ -1,11 +1,15 @@
 #include "compiler/spirv/bindings.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <string>
-#include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "compiler/failure.hpp"
+#include "compiler/spirv/handle_types.hpp"
+#include "compiler/spirv/handles.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace halyard::compiler::spirv {
@@ -13,6 +17,7 @@ namespace {
 
 /// One variable's view of a binding.
 struct Declaration {
+  Id variable = 0;
   BindingInfo info{};
   BindingSite site{};
 };
@@ -30,23 +35,10 @@ std::vector<std::string> names_of(const Module& module, const Variable& variable
                                   const Instruction& type) {
   std::vector<std::string> names;
   add_name(names, module.name({variable.id()}));
-  if (type.op == spv::Op::OpTypeStruct && type.operands.size() == 1) {
-    add_name(names, module.name({type.result, 0}));
-  }
+  if (type.op != spv::Op::OpTypeStruct) return names;
+  if (type.operands.size() == 1) add_name(names, module.name({type.result, 0}));
   add_name(names, module.name({type.result}));
   return names;
-}
-
-std::string_view unsupported_kind(const Instruction& type) {
-  switch (type.op) {
-    case spv::Op::OpTypeImage: return "an image";
-    case spv::Op::OpTypeSampler: return "a sampler";
-    case spv::Op::OpTypeSampledImage: return "an image with a sampler";
-    case spv::Op::OpTypeArray:
-    case spv::Op::OpTypeRuntimeArray: return "an array of descriptors";
-    case spv::Op::OpTypeAccelerationStructureKHR: return "an acceleration structure";
-    default: return "not a buffer";
-  }
 }
 
 BindingKind kind_of(const Module& module, const Variable& variable, const Instruction& block) {
@@ -79,25 +71,54 @@ Access access_of(const Module& module, const Variable& variable, const Instructi
   return seen == Access::none ? Access::read : seen;
 }
 
-/// Adds an alias to a binding. An unused alias gives it names, but asks nothing of the buffer.
-Result<> merge(BindingInfo& binding, const BindingInfo& alias) {
+/// Fills in all but the names and numbers of a binding that is no buffer.
+Result<> reflect_handle(const Module& module, const Sizes& sizes, const Variable& variable,
+                        const HandleUse& use, BindingInfo& binding) {
+  const Instruction& type = module.pointee(*variable.declaration);
+  if (const auto typed = reflect_handle_type(module, sizes, type, binding); !typed) {
+    return failure(typed.error().code, "{} is {}", describe(binding), typed.error().message);
+  }
+  if (use.compares && use.samples && binding.kind != BindingKind::sampled_texture) {
+    return failure(ErrorCode::invalid_shader,
+                   "{} samples both with and without comparing, which no one sampler can do",
+                   describe(binding));
+  }
+  binding.compares = use.compares;
+  // One that is only asked for its size has to be bound as well.
+  if (variable.is_used) binding.access = use.texels == Access::none ? Access::read : use.texels;
+  return {};
+}
+
+/// What two declarations of one binding have to agree in.
+auto shape_of(const BindingInfo& binding) {
+  return std::tuple(binding.kind, binding.array_size, binding.dimension, binding.numeric,
+                    binding.multisampled, binding.format,
+                    binding.compares && binding.kind != BindingKind::sampled_texture);
+}
+
+/// Adds an alias to a binding. An unused alias gives it names, but asks nothing of what is bound.
+Result<> merge(BindingInfo& binding, BindingInfo alias) {
   for (const std::string& name : alias.names) add_name(binding.names, name);
   if (alias.access == Access::none) return {};
   if (binding.access == Access::none) {
-    binding.kind = alias.kind;
-    binding.min_size = 0;
+    alias.names = std::move(binding.names);
+    binding = std::move(alias);
+    return {};
   }
-  if (binding.kind != alias.kind) {
-    return failure(ErrorCode::invalid_shader,
-                   "{} is used both as a storage and as a uniform buffer", describe(binding));
+  if (shape_of(binding) != shape_of(alias)) {
+    return failure(ErrorCode::invalid_shader, "{} is used {}", describe(binding),
+                   is_buffer(binding.kind) && is_buffer(alias.kind)
+                       ? "both as a storage and as a uniform buffer"
+                       : "through declarations of different types");
   }
   binding.access = combined(binding.access, alias.access);
   binding.min_size = std::max(binding.min_size, alias.min_size);
+  binding.compares |= alias.compares;
   return {};
 }
 
 Result<std::vector<Declaration>> find_declarations(const Module& module, const Sizes& sizes,
-                                                   const Usage& usage) {
+                                                   const Usage& usage, const HandleUses& uses) {
   std::vector<Declaration> declarations;
   for (const Variable& variable : usage.variables) {
     const auto set_word = module.word_of({variable.id()}, spv::Decoration::DescriptorSet);
@@ -108,16 +129,18 @@ Result<std::vector<Declaration>> find_declarations(const Module& module, const S
     BindingInfo info{.names = names_of(module, variable, type),
                      .set = module.binary().words[*set_word],
                      .binding = module.binary().words[*binding_word]};
-    if (type.op != spv::Op::OpTypeStruct) {
-      return failure(ErrorCode::unsupported,
-                     "{} is {}; only single storage and uniform buffers are supported",
-                     describe(info), unsupported_kind(type));
+    if (type.op == spv::Op::OpTypeStruct) {
+      info.kind = kind_of(module, variable, type);
+      info.access = access_of(module, variable, type);
+      info.min_size = end_of(module, sizes, {&type});
+    } else {
+      const auto found = uses.variables.find(variable.id());
+      const HandleUse use = found == uses.variables.end() ? HandleUse{} : found->second;
+      const auto reflected = reflect_handle(module, sizes, variable, use, info);
+      if (!reflected) return std::unexpected(reflected.error());
     }
-    info.kind = kind_of(module, variable, type);
-    info.access = access_of(module, variable, type);
-    info.min_size = end_of(module, sizes, {&type});
     declarations.push_back(
-        {std::move(info), {.set_word = *set_word, .binding_word = *binding_word}});
+        {variable.id(), std::move(info), {.set_word = *set_word, .binding_word = *binding_word}});
   }
   return declarations;
 }
@@ -129,12 +152,15 @@ std::pair<std::uint32_t, std::uint32_t> place(const BindingInfo& binding) {
 }  // namespace
 
 Result<Bindings> reflect_bindings(const Module& module, const Sizes& sizes, const Usage& usage) {
-  auto declarations = find_declarations(module, sizes, usage);
+  const auto uses = follow_handles(module, usage);
+  if (!uses) return std::unexpected(uses.error());
+  auto declarations = find_declarations(module, sizes, usage, *uses);
   if (!declarations) return std::unexpected(declarations.error());
   std::ranges::stable_sort(*declarations, {}, [](const auto& each) { return place(each.info); });
 
   Bindings bindings;
-  for (auto& [info, site] : *declarations) {
+  std::map<Id, std::uint32_t> indices;
+  for (auto& [variable, info, site] : *declarations) {
     if (bindings.list.empty() || place(bindings.list.back()) != place(info)) {
       bindings.list.push_back(std::move(info));
     } else if (const auto merged = merge(bindings.list.back(), info); !merged) {
@@ -142,7 +168,19 @@ Result<Bindings> reflect_bindings(const Module& module, const Sizes& sizes, cons
     }
     site.index = static_cast<std::uint32_t>(bindings.list.size() - 1);
     bindings.sites.push_back(site);
+    indices[variable] = site.index;
   }
+  std::set<SamplerPair> pairs;
+  for (const auto& [texture, sampler] : uses->pairs) {
+    // A combined texture may be taken apart and given another sampler; GLSL cannot say that.
+    if (bindings.list[indices.at(texture)].kind != BindingKind::sampled_texture) {
+      return failure(ErrorCode::unsupported,
+                     "{} has a sampler of its own, but is used with another",
+                     describe(bindings.list[indices.at(texture)]));
+    }
+    pairs.insert({indices.at(texture), indices.at(sampler)});
+  }
+  bindings.pairs.assign(pairs.begin(), pairs.end());
   return bindings;
 }
 

@@ -12,6 +12,7 @@ namespace halyard::compiler::spirv {
 struct Bindings {
   std::vector<BindingInfo> list{};
   std::vector<BindingSite> sites{};
+  std::vector<SamplerPair> pairs{};
 };
 
 /// An entry point's bindings. Variables with the same set and binding numbers make one.

@@ -62,6 +62,20 @@ bool has_extended_subgroup_operation(const Module& module) {
   });
 }
 
+/// GLSL's compiler declares no capability for it.
+bool indexes_handles_by_variable(const Module& module) {
+  return std::ranges::any_of(module.instructions(), [&](const Instruction& each) {
+    if (each.op != spv::Op::OpAccessChain && each.op != spv::Op::OpInBoundsAccessChain)
+      return false;
+    if (each.ids.size() < 2 || module.definition(each.type).as<spv::StorageClass>(0) !=
+                                   spv::StorageClass::UniformConstant) {
+      return false;
+    }
+    const spv::Op index = module.definition(each.ids[1]).op;
+    return index < spv::Op::OpConstantTrue || index > spv::Op::OpSpecConstantOp;
+  });
+}
+
 /// A need that no OpCapability declares.
 using Trait = bool (*)(const Module&);
 
@@ -77,13 +91,10 @@ constexpr auto kRows = std::to_array<Row>({
     {Spv::Matrix, kEveryDevice},
     {Spv::Shader, kEveryDevice},
     {Spv::InputAttachment, kEveryDevice},
-    {Spv::Sampled1D, kEveryDevice},
-    {Spv::Image1D, kEveryDevice},
     {Spv::SampledBuffer, kEveryDevice},
     {Spv::ImageBuffer, kEveryDevice},
     {Spv::ImageQuery, kEveryDevice},
     {Spv::DerivativeControl, kEveryDevice},
-    {Spv::StorageImageExtendedFormats, kEveryDevice},
     {Spv::DeviceGroup, kEveryDevice},
     {Spv::MultiView, kEveryDevice},
     {Spv::ShaderNonUniform, kEveryDevice},
@@ -140,6 +151,30 @@ constexpr auto kRows = std::to_array<Row>({
     {Spv::RoundingModeRTZ, capability::round_zero32},
 
     {Spv::ShaderClockKHR, capability::shader_clock},
+
+    {Spv::MeshShadingEXT, capability::mesh_shader},
+    {Spv::SampleRateShading, capability::sample_shading},
+    {Spv::InterpolationFunction, capability::sample_shading},
+    {Spv::ClipDistance, capability::clip_distance},
+    {Spv::CullDistance, capability::cull_distance},
+    {Spv::DrawParameters, capability::draw_parameters},
+    // Geometry shaders are refused, which leaves this as the way to gl_PrimitiveID.
+    {Spv::Geometry, capability::primitive_id},
+    {Spv::DemoteToHelperInvocation, capability::demote_to_helper},
+
+    {Spv::Sampled1D, capability::texture_1d},
+    {Spv::Image1D, capability::texture_1d},
+    {Spv::SampledCubeArray, capability::cube_arrays},
+    {Spv::ImageCubeArray, capability::cube_arrays},
+    {Spv::SampledImageArrayDynamicIndexing, capability::texture_array_indexing},
+    {Spv::StorageImageArrayDynamicIndexing, capability::texture_array_indexing},
+    {indexes_handles_by_variable, capability::texture_array_indexing},
+    {Spv::SampledImageArrayNonUniformIndexing, capability::texture_array_non_uniform_indexing},
+    {Spv::StorageImageArrayNonUniformIndexing, capability::texture_array_non_uniform_indexing},
+    {Spv::ImageGatherExtended, capability::texture_gather_offsets},
+    {Spv::StorageImageExtendedFormats, capability::storage_extended_formats},
+    {Spv::StorageImageReadWithoutFormat, capability::storage_read_without_format},
+    {Spv::StorageImageWriteWithoutFormat, capability::storage_write_without_format},
 });
 
 /// Any one of several features lets a module make these declarations. The first name is needed only
@@ -196,6 +231,17 @@ std::vector<std::string> required_capabilities(const Module& module) {
   names.insert(used.begin(), used.end());
   names.erase(std::string(kEveryDevice));
   return {names.begin(), names.end()};
+}
+
+std::vector<std::string> with_those_of_its_stage(std::vector<std::string> names,
+                                                 const EntryPoint& entry) {
+  const bool stores = std::ranges::any_of(
+      entry.bindings, [](const BindingInfo& binding) { return writes(binding.access); });
+  if (entry.stage == Stage::vertex && stores) names.emplace_back(capability::vertex_stores);
+  if (entry.stage == Stage::fragment && stores) names.emplace_back(capability::fragment_stores);
+  if (entry.stage == Stage::task) names.emplace_back(capability::task_shader);
+  std::ranges::sort(names);
+  return names;
 }
 
 }  // namespace halyard::compiler::spirv

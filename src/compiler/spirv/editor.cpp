@@ -1,5 +1,6 @@
 #include "compiler/spirv/editor.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace halyard::compiler::spirv {
@@ -27,8 +28,8 @@ Words key_of(spv::Op op, Id type, std::span<const std::uint32_t> operands) {
 Editor::Editor(const Module& module) : module_(module), bound_(module.binary().words[kBoundWord]) {
   using enum spv::Op;
   for (const Instruction& each : module.instructions()) {
-    if (each.op == OpTypeBool || each.op == OpTypeInt || each.op == OpTypeVector ||
-        each.op == OpConstant) {
+    if (each.op == OpTypeBool || each.op == OpTypeInt || each.op == OpTypeFloat ||
+        each.op == OpTypeVector || each.op == OpConstant) {
       declared_.try_emplace(key_of(each.op, each.type, each.operands), each.result);
     }
   }
@@ -46,6 +47,8 @@ Id Editor::int_type(std::uint32_t width, bool is_signed) {
   return declare(spv::Op::OpTypeInt, 0, {width, is_signed ? 1U : 0U});
 }
 
+Id Editor::float32_type() { return declare(spv::Op::OpTypeFloat, 0, {32}); }
+
 Id Editor::vector_type(Id component, std::uint32_t count) {
   return declare(spv::Op::OpTypeVector, 0, {component, count});
 }
@@ -54,6 +57,17 @@ Id Editor::constant(Id type, std::uint32_t width, std::uint64_t value) {
   Words literal{static_cast<std::uint32_t>(value)};
   if (width > 32) literal.push_back(static_cast<std::uint32_t>(value >> 32));
   return declare(spv::Op::OpConstant, type, literal);
+}
+
+Id Editor::float32(float value) {
+  return declare(spv::Op::OpConstant, float32_type(), {std::bit_cast<std::uint32_t>(value)});
+}
+
+Id Editor::variable(Id type, spv::StorageClass storage) {
+  const Id pointer = declare(spv::Op::OpTypePointer, 0, {std::to_underlying(storage), type});
+  append(new_declarations_, spv::Op::OpVariable, pointer, bound_,
+         Words{std::to_underlying(storage)});
+  return bound_++;
 }
 
 void Editor::remove(const Instruction& instruction) {

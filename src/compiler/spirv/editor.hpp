@@ -20,10 +20,15 @@ class Editor {
   /// These find a declaration, or add it.
   Id bool_type();
   Id int_type(std::uint32_t width, bool is_signed);
+  Id float32_type();
   Id vector_type(Id component, std::uint32_t count);
   /// `value` must not be negative in `type`, an integer type that is `width` bits wide.
   Id constant(Id type, std::uint32_t width, std::uint64_t value);
   Id uint32(std::uint32_t value) { return constant(int_type(32, false), 32, value); }
+  Id float32(float value);
+
+  /// Adds a module-scope variable.
+  Id variable(Id type, spv::StorageClass storage);
 
   /// Removes an instruction, with the names and decorations of its result.
   void remove(const Instruction& instruction);

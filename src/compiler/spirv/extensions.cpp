@@ -36,6 +36,8 @@ constexpr auto kExtensionRows = std::to_array<ExtensionRow>({
     {"SPV_KHR_variable_pointers"},
     {"SPV_KHR_vulkan_memory_model"},
 
+    {"SPV_EXT_demote_to_helper_invocation", capability::demote_to_helper},
+    {"SPV_EXT_mesh_shader", capability::mesh_shader},
     {"SPV_EXT_shader_atomic_float_add", capability::float32_atomic_add},
     {"SPV_KHR_cooperative_matrix", capability::cooperative_matrix},
     {"SPV_KHR_integer_dot_product", capability::packed_dot},

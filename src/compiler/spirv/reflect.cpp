@@ -10,7 +10,7 @@
 #include "compiler/spirv/push_constants.hpp"
 #include "compiler/spirv/sizes.hpp"
 #include "compiler/spirv/usage.hpp"
-#include "compiler/spirv/vertex_inputs.hpp"
+#include "compiler/spirv/varyings.hpp"
 #include "compiler/spirv/workgroup.hpp"
 
 namespace halyard::compiler::spirv {
@@ -29,7 +29,30 @@ Result<Stage> stage_of(spv::ExecutionModel model) {
   }
 }
 
-/// All but what the module's entry points have in common: constants, lengths and capabilities.
+Result<> add_varyings(const Module& module, const Sizes& sizes, const Usage& usage,
+                      EntryPoint& entry) {
+  auto inputs = reflect_varyings(module, sizes, usage, spv::StorageClass::Input);
+  if (!inputs) return std::unexpected(inputs.error());
+  auto outputs = reflect_varyings(module, sizes, usage, spv::StorageClass::Output);
+  if (!outputs) return std::unexpected(outputs.error());
+  entry.inputs = std::move(*inputs);
+  entry.outputs = std::move(*outputs);
+  entry.writes_point_size = writes_point_size(module, usage);
+  return {};
+}
+
+void add_mesh_size(const Module& module, const Usage& usage, EntryPoint& entry) {
+  for (const Instruction& mode : module.all(spv::Op::OpExecutionMode)) {
+    if (mode.operands[0] != usage.entry_point->operands[1]) continue;
+    switch (mode.as<spv::ExecutionMode>(1)) {
+      case spv::ExecutionMode::OutputVertices: entry.max_vertices = mode.operands[2]; break;
+      case spv::ExecutionMode::OutputPrimitivesEXT: entry.max_primitives = mode.operands[2]; break;
+      default: break;
+    }
+  }
+}
+
+/// All but its capabilities, and the constants and lengths that the module's entry points share.
 Result<EntryPoint> reflect_entry_point(const Module& module, const Sizes& sizes,
                                        const Usage& usage) {
   const auto stage = stage_of(usage.entry_point->as<spv::ExecutionModel>(0));
@@ -45,12 +68,13 @@ Result<EntryPoint> reflect_entry_point(const Module& module, const Sizes& sizes,
                    .push_size = push->size,
                    .push_members = std::move(push->members),
                    .private_memory = reflect_private_memory(module, sizes, usage),
+                   .sampler_pairs = std::move(bindings->pairs),
                    .uses_addresses = usage.uses_addresses};
-  if (*stage == Stage::vertex) {
-    auto inputs = reflect_vertex_inputs(module, sizes, usage);
-    if (!inputs) return std::unexpected(inputs.error());
-    entry.inputs = std::move(*inputs);
-  } else if (*stage != Stage::fragment) {
+  if (const auto added = add_varyings(module, sizes, usage, entry); !added) {
+    return std::unexpected(added.error());
+  }
+  if (*stage == Stage::mesh) add_mesh_size(module, usage, entry);
+  if (*stage != Stage::vertex && *stage != Stage::fragment) {
     const auto group_size = reflect_group_size(module, sizes, usage);
     if (!group_size) return std::unexpected(group_size.error());
     entry.group_size = *group_size;
@@ -86,7 +110,7 @@ Result<std::vector<EntryPoint>> reflect(const Module& module) {
     }
     entry->constants = *constants;
     entry->array_lengths = *array_lengths;
-    entry->variants.front().capabilities = capabilities;
+    entry->variants.front().capabilities = with_those_of_its_stage(capabilities, *entry);
     entry_points.push_back(std::move(*entry));
   }
   return entry_points;

@@ -12,7 +12,7 @@ namespace {
 
 /// Returns how many words shorter that makes the module.
 std::uint32_t unlist_unused(Editor& editor, const Usage& usage) {
-  const auto is_unused_buffer = [&](Id id) {
+  const auto is_unused = [&](Id id) {
     const auto variable = std::ranges::find(usage.variables, id, &Variable::id);
     return editor.module().has({id}, spv::Decoration::DescriptorSet) &&
            (variable == usage.variables.end() || !variable->is_used);
@@ -21,7 +21,7 @@ std::uint32_t unlist_unused(Editor& editor, const Usage& usage) {
   Words operands(entry_point.operands.begin(), entry_point.operands.end());
   // The list comes last, and is all of the ids but the function's.
   const auto list = operands.end() - (std::ssize(entry_point.ids) - 1);
-  operands.erase(std::remove_if(list, operands.end(), is_unused_buffer), operands.end());
+  operands.erase(std::remove_if(list, operands.end(), is_unused), operands.end());
   editor.replace(entry_point);
   editor.emit(spv::Op::OpEntryPoint, operands);
   return static_cast<std::uint32_t>(entry_point.operands.size() - operands.size());
@@ -31,7 +31,7 @@ std::uint32_t unlist_unused(Editor& editor, const Usage& usage) {
 
 Result<std::vector<EntryPoint>> reflect_and_unlist(const Binary& binary,
                                                    std::deque<Binary>& storage) {
-  // Reflection comes first, as only the lists say which entry point an unused buffer belongs to.
+  // Reflection comes first, as only the lists say which entry point an unused binding belongs to.
   const Module module(binary);
   auto entry_points = reflect(module);
   if (!entry_points) return entry_points;

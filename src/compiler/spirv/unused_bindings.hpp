@@ -9,8 +9,8 @@
 
 namespace halyard::compiler::spirv {
 
-/// Like `reflect`, but no OpEntryPoint in the variants' code lists a buffer that it does not use.
-/// Vulkan counts a listed buffer as used, and the runtime's layouts have no place for one that is
+/// Like `reflect`, but no OpEntryPoint in the variants' code lists a binding that it does not use.
+/// Vulkan counts a listed binding as used, and the runtime's layouts have no place for one that is
 /// not. The code borrows from `binary`, or from a module that this adds to `storage`.
 Result<std::vector<EntryPoint>> reflect_and_unlist(const Binary& binary,
                                                    std::deque<Binary>& storage);

@@ -34,8 +34,9 @@ Declarations read_declarations(const std::string& dump) {
       const std::string space = next_line(lines);
       if (space == "space: Storage {") {
         declarations.storage.push_back(name);
-      } else if (space == "space: Uniform," || space == "space: Immediate,") {
-        declarations.read_only.push_back(name);
+      } else if (space == "space: Uniform," || space == "space: Immediate," ||
+                 space == "space: Handle,") {
+        declarations.values.push_back(name);
       }
     }
   }

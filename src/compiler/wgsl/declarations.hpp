@@ -13,8 +13,8 @@ struct Declarations {
   };
 
   std::vector<Override> overrides{};
-  std::vector<std::string> storage{};    ///< The names of its storage variables.
-  std::vector<std::string> read_only{};  ///< Those of its uniform and immediate ones.
+  std::vector<std::string> storage{};  ///< The names of its storage variables.
+  std::vector<std::string> values{};  ///< Those of its uniforms, immediates, textures and samplers.
 };
 
 /// Reads naga's text dump of a module, which is Rust's debug form with one item a line.

@@ -9,6 +9,7 @@
 #include "compiler/source_files.hpp"
 #include "compiler/wgsl/declarations.hpp"
 #include "compiler/wgsl/naga.hpp"
+#include "compiler/wgsl/point_size.hpp"
 #include "compiler/wgsl/trim.hpp"
 #include "compiler/wgsl/workgroup_types.hpp"
 
@@ -24,7 +25,7 @@ constexpr std::string_view kKeeperName = "halyard_keep_declarations";
 std::string keeper_of(const Declarations& declarations) {
   std::string text = fmt::format("\n@compute @workgroup_size(1) fn {}() {{", kKeeperName);
   for (const std::string& name : declarations.storage) text += fmt::format(" _ = &{};", name);
-  for (const std::string& name : declarations.read_only) text += fmt::format(" _ = {};", name);
+  for (const std::string& name : declarations.values) text += fmt::format(" _ = {};", name);
   return text + " }\n";
 }
 
@@ -55,6 +56,7 @@ Result<spirv::Binary> finish(const spirv::Binary& output, const WgslOptions& opt
   remove_workgroup_layouts(editor);
   remove_source_text(editor);
   remove_idle_capabilities(editor);
+  write_point_size(editor);
   bool has_entry_point = false;
   for (const spirv::Instruction& entry : module.all(spv::Op::OpEntryPoint)) {
     if (entry.text(2) == kKeeperName) {

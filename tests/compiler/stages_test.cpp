@@ -1,0 +1,78 @@
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include "compiler/packing.hpp"
+
+namespace halyard::compiler {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::IsSupersetOf;
+
+TEST(Stages, ShareANameInOneBundle) {
+  const Source vertex = glsl("void main() {}", ".vert");
+  const Reflected both(PackDesc{.sources = {vertex, glsl("void main() {}", ".frag")}});
+  ASSERT_EQ(both.entries().size(), 2);
+  EXPECT_EQ(both.entries()[0].name, "kernel");
+  EXPECT_EQ(both.entries()[1].name, "kernel");
+  EXPECT_EQ(both.entries()[1].stage, Stage::fragment);
+
+  const Source twin{"other/kernel.vert", "#version 450\nvoid main() {}"};
+  expect_refused(PackDesc{.sources = {vertex, twin}}, ErrorCode::invalid_argument,
+                 {"already an entry point called 'kernel'"});
+}
+
+TEST(Stages, APayloadsNameChoosesAmongThem) {
+  PackDesc desc{.sources = {glsl("void main() {}", ".vert"), glsl("void main() {}", ".frag")},
+                .payloads = {{.source = {"kernel.frag.metal", "text"}, .format = "msl"}}};
+  const Reflected both(desc);
+  EXPECT_EQ(both.entries()[0].variants[0].format, "spirv");
+  EXPECT_EQ(both.entries()[1].variants[0].format, "msl");
+
+  desc.payloads[0].source.path = "kernel.metal";
+  expect_refused(desc, ErrorCode::invalid_argument, {"several stages", "kernel.vert.metal"});
+}
+
+TEST(Stages, WritingToMemoryNeedsTheStagesCapability) {
+  const std::string head = "layout(binding = 0) buffer B { float b; };";
+  const std::string store = head + "void main() { b = 1; }";
+  EXPECT_THAT(Reflected(glsl(store, ".vert")).variant().capabilities, Contains("vertex-stores"));
+  EXPECT_THAT(Reflected(glsl(store, ".frag")).variant().capabilities, Contains("fragment-stores"));
+  EXPECT_THAT(
+      Reflected(glsl(head + "void main() { gl_FragDepth = b; }", ".frag")).variant().capabilities,
+      testing::Not(Contains("fragment-stores")));
+}
+
+TEST(Stages, AMeshShaderGivesItsSizesAndOneVertexsOutputs) {
+  const Reflected shader(glsl(R"(#extension GL_EXT_mesh_shader : require
+    layout(local_size_x = 8) in;
+    layout(triangles, max_vertices = 6, max_primitives = 2) out;
+    layout(location = 0) out vec3 normal[];
+    layout(location = 1) perprimitiveEXT out uint material[];
+    void main() { SetMeshOutputsEXT(0, 0); gl_MeshVerticesEXT[1].gl_Position = vec4(0); })",
+                              ".mesh"));
+  EXPECT_EQ(shader->stage, Stage::mesh);
+  EXPECT_EQ(shader->group_size[0].fixed, 8);
+  EXPECT_EQ(shader->max_vertices, 6);
+  EXPECT_EQ(shader->max_primitives, 2);
+  EXPECT_FALSE(shader->writes_point_size);
+  EXPECT_THAT(shader->outputs, ElementsAre(Varying{"normal", 0, ScalarType::float32, 3},
+                                           Varying{"material", 1, ScalarType::uint32, 1}));
+  EXPECT_THAT(shader.variant().capabilities, Contains("mesh-shader"));
+}
+
+TEST(Stages, ATaskShaderNeedsBothCapabilities) {
+  const Reflected shader(glsl(R"(#extension GL_EXT_mesh_shader : require
+    layout(local_size_x = 4) in;
+    taskPayloadSharedEXT uint first;
+    void main() { first = 1; EmitMeshTasksEXT(1, 1, 1); })",
+                              ".task"));
+  EXPECT_EQ(shader->stage, Stage::task);
+  EXPECT_EQ(shader->group_size[0].fixed, 4);
+  EXPECT_THAT(shader.variant().capabilities, IsSupersetOf({"mesh-shader", "task-shader"}));
+}
+
+}  // namespace
+}  // namespace halyard::compiler
