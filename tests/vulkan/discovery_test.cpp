@@ -78,12 +78,10 @@ TEST_F(Discovery, ADeviceBelowTheFloorIsNotListed) {
                     {.name = "middling", .api_version = VK_API_VERSION_1_2},
                     {.name = "new"}};
   EXPECT_THAT(listed(), ElementsAre("middling", "new"));
-  for (const char* extension : {"VK_KHR_synchronization2", "VK_KHR_dynamic_rendering"}) {
-    shim().hidden = {extension};
-    EXPECT_THAT(listed(), ElementsAre("new")) << extension;
-  }
+  shim().hidden = {"VK_KHR_synchronization2"};
+  EXPECT_THAT(listed(), ElementsAre("new"));
   shim().devices.pop_back();
-  EXPECT_ERROR(open(), unavailable, "old", "1.1", "middling", "dynamic rendering");
+  EXPECT_ERROR(open(), unavailable, "old", "1.1", "middling", "synchronization2");
 }
 
 TEST_F(Discovery, Vulkan12WithTheTwoExtensionsWorks) {
@@ -94,6 +92,18 @@ TEST_F(Discovery, Vulkan12WithTheTwoExtensionsWorks) {
   EXPECT_FALSE(device_.info().has(capability::spirv_1_6));
   EXPECT_THAT(shim().device_extensions, Contains("VK_KHR_synchronization2"));
   EXPECT_THAT(shim().device_extensions, Contains("VK_KHR_dynamic_rendering"));
+}
+
+TEST_F(Discovery, ADeviceThatCannotDrawStillComputes) {
+  shim().instance_version = VK_API_VERSION_1_2;
+  for (const bool has_graphics_queue : {false, true}) {
+    close();
+    shim().devices = {{.api_version = VK_API_VERSION_1_2, .graphics_queue = has_graphics_queue}};
+    if (has_graphics_queue) shim().hidden = {"VK_KHR_dynamic_rendering"};
+    expect_a_working_device();
+    EXPECT_FALSE(device_.info().has(capability::graphics));
+    EXPECT_FALSE(device_.info().has(capability::dynamic_cull_mode));
+  }
 }
 
 TEST_F(Discovery, OptionalExtensionsAreOptional) {

@@ -181,8 +181,12 @@ void properties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2* out) {
 void queue_families(VkPhysicalDevice device, std::uint32_t* count, VkQueueFamilyProperties* out) {
   auto families = collect<VkQueueFamilyProperties>(
       std::bind_front(next<PFN_vkGetPhysicalDeviceQueueFamilyProperties>, device));
-  if (const auto* disguise = disguise_of(device); disguise && disguise->copy_engine) {
+  const auto* disguise = disguise_of(device);
+  if (disguise && disguise->copy_engine) {
     families = {families.at(0), {.queueFlags = VK_QUEUE_TRANSFER_BIT, .queueCount = 1}};
+  }
+  if (disguise && !disguise->graphics_queue) {
+    for (VkQueueFamilyProperties& family : families) family.queueFlags &= ~VK_QUEUE_GRAPHICS_BIT;
   }
   hand_over(families, count, out);
 }

@@ -26,6 +26,7 @@ struct Shim {
     bool portability = false;
     /// Has a second queue family that only transfers. Its queue is really the first family's.
     bool copy_engine = false;
+    bool graphics_queue = true;
     std::function<void(VkPhysicalDeviceLimits&)> lower_limits{};
   };
 

@@ -1,17 +1,27 @@
 add_library(halyard_vulkan STATIC
   adapter.cpp
   backend.cpp
+  barriers.cpp
   buffer.cpp
   device.cpp
+  dynamic_state.cpp
   failure.cpp
   features.cpp
+  formats.cpp
   functions.cpp
   instance.cpp
   kernel.cpp
   layout.cpp
+  limits.cpp
+  passes.cpp
   pinning.cpp
   queue.cpp
   recording.cpp
+  render_pipeline.cpp
+  sampler.cpp
+  shader_stage.cpp
+  texture.cpp
+  transfers.cpp
   vma.cpp)
 target_compile_definitions(halyard_vulkan PRIVATE VK_NO_PROTOTYPES VMA_STATS_STRING_ENABLED=0
   VMA_STATIC_VULKAN_FUNCTIONS=0 VMA_DYNAMIC_VULKAN_FUNCTIONS=1 VMA_VULKAN_VERSION=1002000)

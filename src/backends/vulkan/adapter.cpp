@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/vulkan/limits.hpp"
 #include "halyard/capability.hpp"
 
 namespace halyard::vulkan {
@@ -80,42 +81,6 @@ void describe_memory(const VkPhysicalDeviceMemoryProperties& memory, HalyardDevi
   info.unified_memory = all_local || info.kind == HALYARD_DEVICE_INTEGRATED_GPU;
 }
 
-void describe_limits(const Properties& properties, HalyardDeviceInfo& info) {
-  const VkPhysicalDeviceLimits& limits = properties.v10.limits;
-  const auto or_else = [](auto value, auto otherwise) { return value != 0 ? value : otherwise; };
-
-  const VkDeviceSize allocation = properties.v11.maxMemoryAllocationSize;
-  info.max_buffer_size =
-      std::min(allocation, or_else(properties.maintenance4.maxBufferSize, allocation));
-  info.max_storage_range = limits.maxStorageBufferRange;
-  info.max_uniform_range = limits.maxUniformBufferRange;
-  info.storage_alignment = static_cast<std::uint32_t>(limits.minStorageBufferOffsetAlignment);
-  info.uniform_alignment = static_cast<std::uint32_t>(limits.minUniformBufferOffsetAlignment);
-
-  // Both kinds also count towards one limit, and a kernel may use the most of each.
-  const std::uint32_t both =
-      std::min(limits.maxPerStageResources, properties.v11.maxPerSetDescriptors);
-  info.max_uniform_bindings = std::min({limits.maxPerStageDescriptorUniformBuffers,
-                                        limits.maxDescriptorSetUniformBuffers, both / 2});
-  info.max_storage_bindings =
-      std::min({limits.maxPerStageDescriptorStorageBuffers, limits.maxDescriptorSetStorageBuffers,
-                both - info.max_uniform_bindings});
-  info.max_sets = limits.maxBoundDescriptorSets;
-  info.max_dynamic_storage_bindings = limits.maxDescriptorSetStorageBuffersDynamic;
-  info.max_dynamic_uniform_bindings = limits.maxDescriptorSetUniformBuffersDynamic;
-  info.max_push_size = limits.maxPushConstantsSize;
-
-  std::ranges::copy(limits.maxComputeWorkGroupCount, info.max_groups);
-  std::ranges::copy(limits.maxComputeWorkGroupSize, info.max_group_size);
-  info.max_group_invocations = limits.maxComputeWorkGroupInvocations;
-  info.max_workgroup_memory = limits.maxComputeSharedMemorySize;
-  info.min_subgroup_size =
-      or_else(properties.size_control.minSubgroupSize, properties.v11.subgroupSize);
-  info.max_subgroup_size =
-      or_else(properties.size_control.maxSubgroupSize, properties.v11.subgroupSize);
-  info.max_subgroups_per_group = properties.size_control.maxComputeWorkgroupSubgroups;
-}
-
 }  // namespace
 
 std::string version_text(std::uint32_t api_version) {
@@ -125,13 +90,17 @@ std::string version_text(std::uint32_t api_version) {
 }
 
 Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t api_version)
-    : handle(device), support(vk, device, api_version), capabilities_(support.capabilities()) {
+    : handle(device), support(vk, device, api_version) {
   vk.GetPhysicalDeviceMemoryProperties(device, &memory);
   std::uint32_t family_count = 0;
   vk.GetPhysicalDeviceQueueFamilyProperties(device, &family_count, nullptr);
   std::vector<VkQueueFamilyProperties> families(family_count);
   vk.GetPhysicalDeviceQueueFamilyProperties(device, &family_count, families.data());
   queues = choose_queues(families);
+  draws_ = support.features.dynamic_rendering.dynamicRendering != VK_FALSE && !queues.empty() &&
+           (families[queues[0].family].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
+  if (draws_) formats = Formats(vk, device);
+  capabilities_ = support.capabilities(draws_);
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a literal
   if (queues.size() > 1) capabilities_.push_back(capability::transfer_queue.data());
 
@@ -147,7 +116,7 @@ Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
   for (const std::uint8_t byte : v10.pipelineCacheUUID) cache_key_ += " " + std::to_string(byte);
 }
 
-HalyardDeviceInfo Adapter::describe() const {
+HalyardDeviceInfo Adapter::describe() {
   const VkPhysicalDeviceProperties& device = support.properties.v10;
   HalyardDeviceInfo info{.name = device.deviceName,
                          .vendor = vendor_of(device.vendorID),
@@ -160,9 +129,11 @@ HalyardDeviceInfo Adapter::describe() const {
                          .rebinds = support.rebinds(),
                          .capabilities = abi::array_of(capabilities_),
                          .shader_formats = abi::array_of(kFormats),
-                         .cache_key = cache_key_.c_str()};
+                         .cache_key = cache_key_.c_str(),
+                         .graphics = draws_ ? &graphics_ : nullptr};
+  graphics_ = {sizeof(graphics_), abi::array_of(formats.available())};
   describe_memory(memory, info);
-  describe_limits(support.properties, info);
+  describe_limits(support, info, graphics_);
   return info;
 }
 

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "backends/vulkan/features.hpp"
-#include "halyard/backend.h"
+#include "backends/vulkan/formats.hpp"
+#include "halyard/backend_graphics.h"
 
 namespace halyard::vulkan {
 
@@ -21,10 +22,11 @@ class Adapter {
   Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t api_version);
 
   /// It borrows from the Adapter, which must then stay where it is.
-  HalyardDeviceInfo describe() const;
+  HalyardDeviceInfo describe();
 
   VkPhysicalDevice handle;
   Support support;
+  Formats formats;
   VkPhysicalDeviceMemoryProperties memory{};
   /// The main queue, if it has one that runs kernels; then the transfer queue, if it has a second.
   std::vector<QueuePlace> queues;
@@ -33,6 +35,8 @@ class Adapter {
   std::string driver_;
   std::string cache_key_;
   std::vector<const char*> capabilities_;
+  bool draws_ = false;  ///< That takes dynamic rendering, and a main queue for graphics.
+  HalyardGraphicsInfo graphics_{};
 };
 
 /// Such as "1.3.280".

@@ -5,6 +5,8 @@
 #include "backends/vulkan/layout.hpp"
 #include "backends/vulkan/pinning.hpp"
 #include "backends/vulkan/recording.hpp"
+#include "backends/vulkan/sampler.hpp"
+#include "backends/vulkan/texture.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -63,8 +65,8 @@ HalyardStatus create_kernel(HalyardDevice* device, const HalyardKernelDesc* desc
 
 HalyardStatus create_group(HalyardDevice* /*device*/, const HalyardGroupDesc* desc,
                            HalyardGroup** out, HalyardCounters* counters, HalyardError* error) {
-  return make<Set>(out, error, from_abi(desc->layout).set(desc->set), desc->descriptors,
-                   desc->resources, *counters);
+  return make<Set>(out, error, from_abi(desc->layout).set(desc->set),
+                   SetContents{desc->descriptors, desc->resources, desc->images}, *counters);
 }
 
 HalyardStatus create_recording(HalyardDevice* device, std::uint32_t queue, HalyardRecording** out,
@@ -80,6 +82,9 @@ void destroy(HalyardDevice* /*device*/, std::uint32_t type, void* object) {
     case HALYARD_OBJECT_KERNEL: delete static_cast<Kernel*>(object); break;
     case HALYARD_OBJECT_GROUP: delete static_cast<Set*>(object); break;
     case HALYARD_OBJECT_RECORDING: delete static_cast<Recording*>(object); break;
+    case HALYARD_OBJECT_TEXTURE: delete static_cast<Texture*>(object); break;
+    case HALYARD_OBJECT_VIEW: delete static_cast<View*>(object); break;
+    case HALYARD_OBJECT_SAMPLER: delete static_cast<Sampler*>(object); break;
     default: break;
   }
 }
@@ -124,6 +129,34 @@ HalyardStatus export_cache(HalyardDevice* device,
 
 void* native(HalyardDevice* device, const char* name) { return from_abi(device).native(name); }
 
+HalyardStatus create_texture(HalyardDevice* device, const HalyardTextureDesc* desc,
+                             HalyardTextureInfo* out, HalyardError* error) {
+  const HalyardStatus status = make<Texture>(&out->texture, error, from_abi(device), *desc);
+  if (status == HALYARD_OK) out->memory_size = from_abi(out->texture).memory_size();
+  return status;
+}
+
+HalyardStatus create_view(HalyardDevice* device, const HalyardViewDesc* desc, HalyardView** out,
+                          HalyardError* error) {
+  return make<View>(out, error, from_abi(device), *desc);
+}
+
+HalyardStatus create_sampler(HalyardDevice* device, const HalyardSamplerDesc* desc,
+                             HalyardSampler** out, HalyardError* error) {
+  return make<Sampler>(out, error, from_abi(device), *desc);
+}
+
+HalyardStatus create_render_pipeline(HalyardDevice* device, const HalyardRenderPipelineDesc* desc,
+                                     HalyardKernel** out, HalyardError* error) {
+  return make<Kernel>(out, error, from_abi(device), *desc);
+}
+
+constexpr HalyardGraphics kGraphics{.struct_size = sizeof(HalyardGraphics),
+                                    .create_texture = create_texture,
+                                    .create_view = create_view,
+                                    .create_sampler = create_sampler,
+                                    .create_render_pipeline = create_render_pipeline};
+
 constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .abi_version = HALYARD_BACKEND_ABI_VERSION,
                                   .name = "vulkan",
@@ -146,7 +179,8 @@ constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .create_group = create_group,
                                   .rebind = rebind,
                                   .export_cache = export_cache,
-                                  .native = native};
+                                  .native = native,
+                                  .graphics = &kGraphics};
 
 }  // namespace
 

@@ -38,6 +38,15 @@ constexpr auto kExtensions = std::to_array<Extension>({
     {"VK_EXT_subgroup_size_control",            k13,    base<&F::size_control>, base<&P::size_control>},
     {"VK_KHR_zero_initialize_workgroup_memory", k13,    base<&F::zeroing>},
     {"VK_KHR_shader_non_semantic_info",         k13},
+    {"VK_EXT_image_robustness",                 k13,    base<&F::image_robustness>},
+    {"VK_EXT_shader_demote_to_helper_invocation", k13,  base<&F::demote>},
+    {"VK_KHR_shader_terminate_invocation",      k13,    base<&F::terminate>},
+    // Vulkan 1.3 has the commands of these two, but not their structs.
+    {"VK_EXT_extended_dynamic_state",           kNever, base<&F::dynamic1>},
+    {"VK_EXT_extended_dynamic_state2",          kNever, base<&F::dynamic2>},
+    {"VK_EXT_extended_dynamic_state3",          kNever, base<&F::dynamic3>,     base<&P::dynamic3>},
+    {"VK_EXT_vertex_input_dynamic_state",       kNever, base<&F::vertex_input>},
+    {"VK_EXT_mesh_shader",                      kNever, base<&F::mesh>,         base<&P::mesh>},
     {"VK_EXT_robustness2",                      kNever, base<&F::robustness2>},
     {"VK_EXT_shader_atomic_float",              kNever, base<&F::atomic_float>},
     {"VK_KHR_shader_clock",                     kNever, base<&F::clock>},
@@ -56,7 +65,6 @@ using Bit = VkBool32& (*)(Features&);
 constexpr auto kFloor = std::to_array<std::pair<const char*, Bit>>({
     {"timeline semaphores", BIT(v12.timelineSemaphore)},
     {"VK_KHR_synchronization2", BIT(synchronization2.synchronization2)},
-    {"VK_KHR_dynamic_rendering", BIT(dynamic_rendering.dynamicRendering)},
 });
 
 /// On wherever the device has them. Shaders take the first three for granted, as Vulkan 1.2 does.
@@ -65,11 +73,20 @@ constexpr auto kAlways = std::to_array<Bit>({
     BIT(v12.uniformBufferStandardLayout),
     BIT(v12.subgroupBroadcastDynamicId),
     BIT(size_control.computeFullSubgroups),
+    BIT(terminate.shaderTerminateInvocation),
+    BIT(dynamic1.extendedDynamicState),  // It also lets a vertex buffer be bound with its size.
+    BIT(v10.fullDrawIndexUint32),
+    BIT(v10.largePoints),
+    BIT(v10.multiDrawIndirect),
+    BIT(v10.samplerAnisotropy),
+    BIT(v10.textureCompressionBC),
 });
 
 constexpr auto kRobust = std::to_array<Bit>({
     BIT(v10.robustBufferAccess),
     BIT(robustness2.robustBufferAccess2),
+    BIT(image_robustness.robustImageAccess),
+    BIT(robustness2.robustImageAccess2),
     BIT(matrix.cooperativeMatrixRobustBufferAccess),
 });
 
@@ -104,6 +121,9 @@ bool fast_dot(const Support& support) {
 bool sized_compute(const Support& support) {
   return (support.properties.size_control.requiredSubgroupSizeStages &
           VK_SHADER_STAGE_COMPUTE_BIT) != 0;
+}
+bool any_topology(const Support& support) {
+  return support.properties.dynamic3.dynamicPrimitiveTopologyUnrestricted != VK_FALSE;
 }
 
 /// A device has the capability if it has all of the features and meets the condition.
@@ -183,6 +203,59 @@ constexpr auto kCapabilities = std::to_array<Capability>({
     {capability::shader_clock,             {BIT(clock.shaderDeviceClock)}},
     {capability::subgroup_clock,           {BIT(clock.shaderSubgroupClock)}},
 });
+
+constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
+    {capability::graphics,                  {BIT(dynamic_rendering.dynamicRendering)}},
+    {capability::first_instance},
+    {capability::texture_1d},
+    {capability::texture_views},
+    {capability::multisampled_copy},
+    {capability::depth_stencil_copy},
+    {capability::compressed_read},
+    {capability::mesh_shader,               {BIT(mesh.meshShader)}},
+    {capability::task_shader,               {BIT(mesh.meshShader), BIT(mesh.taskShader)}},
+    {capability::wireframe,                 {BIT(v10.fillModeNonSolid)}},
+    {capability::depth_clamp,               {BIT(v10.depthClamp)}},
+    {capability::depth_bias_clamp,          {BIT(v10.depthBiasClamp)}},
+    {capability::independent_blend,         {BIT(v10.independentBlend)}},
+    {capability::indirect_first_instance,   {BIT(v10.drawIndirectFirstInstance)}},
+    {capability::cube_arrays,               {BIT(v10.imageCubeArray)}},
+    {capability::vertex_stores,             {BIT(v10.vertexPipelineStoresAndAtomics)}},
+    {capability::fragment_stores,           {BIT(v10.fragmentStoresAndAtomics)}},
+    {capability::sample_shading,            {BIT(v10.sampleRateShading)}},
+    {capability::clip_distance,             {BIT(v10.shaderClipDistance)}},
+    {capability::cull_distance,             {BIT(v10.shaderCullDistance)}},
+    {capability::draw_parameters,           {BIT(v11.shaderDrawParameters)}},
+    {capability::primitive_id,              {BIT(v10.geometryShader)}},
+    {capability::demote_to_helper,          {BIT(demote.shaderDemoteToHelperInvocation)}},
+    {capability::texture_array_indexing,    {BIT(v10.shaderSampledImageArrayDynamicIndexing), BIT(v10.shaderStorageImageArrayDynamicIndexing)}},
+    {capability::texture_array_non_uniform_indexing, {BIT(v12.shaderSampledImageArrayNonUniformIndexing), BIT(v12.shaderStorageImageArrayNonUniformIndexing)}},
+    {capability::texture_gather_offsets,    {BIT(v10.shaderImageGatherExtended)}},
+    {capability::storage_extended_formats,  {BIT(v10.shaderStorageImageExtendedFormats)}},
+    {capability::storage_read_without_format, {BIT(v10.shaderStorageImageReadWithoutFormat)}},
+    {capability::storage_write_without_format, {BIT(v10.shaderStorageImageWriteWithoutFormat)}},
+    {capability::dynamic_depth_bias},
+    {capability::dynamic_stencil_masks},
+    {capability::dynamic_cull_mode,         {BIT(dynamic1.extendedDynamicState)}},
+    {capability::dynamic_front_face,        {BIT(dynamic1.extendedDynamicState)}},
+    {capability::dynamic_topology,          {BIT(dynamic1.extendedDynamicState)}},
+    {capability::dynamic_any_topology,      {BIT(dynamic1.extendedDynamicState)}, any_topology},
+    {capability::dynamic_depth_test,        {BIT(dynamic1.extendedDynamicState)}},
+    {capability::dynamic_depth_write,       {BIT(dynamic1.extendedDynamicState)}},
+    {capability::dynamic_depth_compare,     {BIT(dynamic1.extendedDynamicState)}},
+    {capability::dynamic_stencil_test,      {BIT(dynamic1.extendedDynamicState)}},
+    {capability::dynamic_stencil_ops,       {BIT(dynamic1.extendedDynamicState)}},
+    {capability::dynamic_primitive_restart, {BIT(dynamic2.extendedDynamicState2)}},
+    {capability::dynamic_depth_bias_enable, {BIT(dynamic2.extendedDynamicState2)}},
+    {capability::dynamic_blend_enable,      {BIT(dynamic3.extendedDynamicState3ColorBlendEnable)}},
+    {capability::dynamic_blend_equation,    {BIT(dynamic3.extendedDynamicState3ColorBlendEquation)}},
+    {capability::dynamic_write_mask,        {BIT(dynamic3.extendedDynamicState3ColorWriteMask)}},
+    {capability::dynamic_polygon_mode,      {BIT(dynamic3.extendedDynamicState3PolygonMode)}},
+    {capability::dynamic_depth_clamp,       {BIT(dynamic3.extendedDynamicState3DepthClampEnable)}},
+    {capability::dynamic_alpha_to_coverage, {BIT(dynamic3.extendedDynamicState3AlphaToCoverageEnable)}},
+    {capability::dynamic_sample_mask,       {BIT(dynamic3.extendedDynamicState3SampleMask)}},
+    {capability::dynamic_vertex_input,      {BIT(vertex_input.vertexInputDynamicState)}},
+});
 // clang-format on
 
 #undef BIT
@@ -227,6 +300,10 @@ Support::Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
                                       chain(features)};
   vk.GetPhysicalDeviceFeatures2(device, &features2);
   features.v10 = features2.features;
+  if (api_version >= k13) {
+    features.dynamic1.extendedDynamicState = VK_TRUE;
+    features.dynamic2.extendedDynamicState2 = VK_TRUE;
+  }
 
   VkPhysicalDeviceProperties2 properties2{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                           link(*this, properties, &Extension::properties)};
@@ -241,13 +318,18 @@ const char* Support::missing() const {
   return nullptr;
 }
 
-std::vector<const char*> Support::capabilities() const {
+std::vector<const char*> Support::capabilities(bool draws) const {
   std::vector<const char*> names;
-  for (const auto& [name, bits, condition] : kCapabilities) {
-    if (has_all(features, bits) && (condition == nullptr || condition(*this))) {
-      names.push_back(name.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
+  const auto add = [&](std::span<const Capability> table) {
+    for (const auto& [name, bits, condition] : table) {
+      if (has_all(features, bits) && (condition == nullptr || condition(*this))) {
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a literal
+        names.push_back(name.data());
+      }
     }
-  }
+  };
+  add(kCapabilities);
+  if (draws) add(kGraphicsCapabilities);
   return names;
 }
 
@@ -277,10 +359,14 @@ Features Support::features_for(abi::Items<const char*> wanted, bool robust) cons
   for (const auto& [use, bit] : kLate) {
     if ((rebinds() & use) != 0) enable({&bit, 1});
   }
-  for (const std::string_view name : wanted) {
-    const auto row = std::ranges::find(kCapabilities, name, &Capability::name);
-    if (row != kCapabilities.end()) enable(row->features);
-  }
+  const auto enable_wanted = [&](std::span<const Capability> table) {
+    for (const std::string_view name : wanted) {
+      const auto row = std::ranges::find(table, name, &Capability::name);
+      if (row != table.end()) enable(row->features);
+    }
+  };
+  enable_wanted(kCapabilities);
+  enable_wanted(kGraphicsCapabilities);
   return enabled;
 }
 

@@ -21,4 +21,8 @@ AnyFunction Lookup::promoted(const char* name) const {
   return (*this)(api_version >= VK_API_VERSION_1_3 ? name : (name + std::string("KHR")).c_str());
 }
 
+AnyFunction Lookup::promoted_if_any(const char* name, const char* suffix) const {
+  return optional(api_version >= VK_API_VERSION_1_3 ? name : (name + std::string(suffix)).c_str());
+}
+
 }  // namespace halyard::vulkan

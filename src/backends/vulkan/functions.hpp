@@ -32,6 +32,8 @@ struct Lookup {
   AnyFunction operator()(const char* name) const;
   /// A function of Vulkan 1.3, which before that has its extension's suffix.
   AnyFunction promoted(const char* name) const;
+  /// Likewise, of an extension that a device may lack.
+  AnyFunction promoted_if_any(const char* name, const char* suffix = "EXT") const;
 };
 
 struct LoaderFunctions {
@@ -54,6 +56,10 @@ struct InstanceFunctions {
   PFN_vkGetDeviceProcAddr GetDeviceProcAddr = find("vkGetDeviceProcAddr");
   PFN_vkGetPhysicalDeviceFeatures2 GetPhysicalDeviceFeatures2 =
       find("vkGetPhysicalDeviceFeatures2");
+  PFN_vkGetPhysicalDeviceFormatProperties GetPhysicalDeviceFormatProperties =
+      find("vkGetPhysicalDeviceFormatProperties");
+  PFN_vkGetPhysicalDeviceImageFormatProperties GetPhysicalDeviceImageFormatProperties =
+      find("vkGetPhysicalDeviceImageFormatProperties");
   PFN_vkGetPhysicalDeviceMemoryProperties GetPhysicalDeviceMemoryProperties =
       find("vkGetPhysicalDeviceMemoryProperties");
   PFN_vkGetPhysicalDeviceProperties GetPhysicalDeviceProperties =
@@ -112,6 +118,67 @@ struct DeviceFunctions {
   PFN_vkWaitSemaphores WaitSemaphores = find("vkWaitSemaphores");
   PFN_vkCmdPipelineBarrier2 CmdPipelineBarrier2 = find.promoted("vkCmdPipelineBarrier2");
   PFN_vkQueueSubmit2 QueueSubmit2 = find.promoted("vkQueueSubmit2");
+
+  // Graphics.
+  PFN_vkCmdBindIndexBuffer CmdBindIndexBuffer = find("vkCmdBindIndexBuffer");
+  PFN_vkCmdBindVertexBuffers CmdBindVertexBuffers = find("vkCmdBindVertexBuffers");
+  PFN_vkCmdClearColorImage CmdClearColorImage = find("vkCmdClearColorImage");
+  PFN_vkCmdClearDepthStencilImage CmdClearDepthStencilImage = find("vkCmdClearDepthStencilImage");
+  PFN_vkCmdCopyBufferToImage CmdCopyBufferToImage = find("vkCmdCopyBufferToImage");
+  PFN_vkCmdCopyImage CmdCopyImage = find("vkCmdCopyImage");
+  PFN_vkCmdCopyImageToBuffer CmdCopyImageToBuffer = find("vkCmdCopyImageToBuffer");
+  PFN_vkCmdDraw CmdDraw = find("vkCmdDraw");
+  PFN_vkCmdDrawIndexed CmdDrawIndexed = find("vkCmdDrawIndexed");
+  PFN_vkCmdDrawIndexedIndirect CmdDrawIndexedIndirect = find("vkCmdDrawIndexedIndirect");
+  PFN_vkCmdDrawIndirect CmdDrawIndirect = find("vkCmdDrawIndirect");
+  PFN_vkCmdSetBlendConstants CmdSetBlendConstants = find("vkCmdSetBlendConstants");
+  PFN_vkCmdSetDepthBias CmdSetDepthBias = find("vkCmdSetDepthBias");
+  PFN_vkCmdSetScissor CmdSetScissor = find("vkCmdSetScissor");
+  PFN_vkCmdSetStencilCompareMask CmdSetStencilCompareMask = find("vkCmdSetStencilCompareMask");
+  PFN_vkCmdSetStencilReference CmdSetStencilReference = find("vkCmdSetStencilReference");
+  PFN_vkCmdSetStencilWriteMask CmdSetStencilWriteMask = find("vkCmdSetStencilWriteMask");
+  PFN_vkCmdSetViewport CmdSetViewport = find("vkCmdSetViewport");
+  PFN_vkCreateGraphicsPipelines CreateGraphicsPipelines = find("vkCreateGraphicsPipelines");
+  PFN_vkCreateImageView CreateImageView = find("vkCreateImageView");
+  PFN_vkCreateSampler CreateSampler = find("vkCreateSampler");
+  PFN_vkDestroyImageView DestroyImageView = find("vkDestroyImageView");
+  PFN_vkDestroySampler DestroySampler = find("vkDestroySampler");
+  // These are null where the device lacks their extensions.
+  PFN_vkCmdBeginRendering CmdBeginRendering = find.promoted_if_any("vkCmdBeginRendering", "KHR");
+  PFN_vkCmdEndRendering CmdEndRendering = find.promoted_if_any("vkCmdEndRendering", "KHR");
+  PFN_vkCmdBindVertexBuffers2 CmdBindVertexBuffers2 =
+      find.promoted_if_any("vkCmdBindVertexBuffers2");
+  PFN_vkCmdSetCullMode CmdSetCullMode = find.promoted_if_any("vkCmdSetCullMode");
+  PFN_vkCmdSetDepthBiasEnable CmdSetDepthBiasEnable =
+      find.promoted_if_any("vkCmdSetDepthBiasEnable");
+  PFN_vkCmdSetDepthCompareOp CmdSetDepthCompareOp = find.promoted_if_any("vkCmdSetDepthCompareOp");
+  PFN_vkCmdSetDepthTestEnable CmdSetDepthTestEnable =
+      find.promoted_if_any("vkCmdSetDepthTestEnable");
+  PFN_vkCmdSetDepthWriteEnable CmdSetDepthWriteEnable =
+      find.promoted_if_any("vkCmdSetDepthWriteEnable");
+  PFN_vkCmdSetFrontFace CmdSetFrontFace = find.promoted_if_any("vkCmdSetFrontFace");
+  PFN_vkCmdSetPrimitiveRestartEnable CmdSetPrimitiveRestartEnable =
+      find.promoted_if_any("vkCmdSetPrimitiveRestartEnable");
+  PFN_vkCmdSetPrimitiveTopology CmdSetPrimitiveTopology =
+      find.promoted_if_any("vkCmdSetPrimitiveTopology");
+  PFN_vkCmdSetStencilOp CmdSetStencilOp = find.promoted_if_any("vkCmdSetStencilOp");
+  PFN_vkCmdSetStencilTestEnable CmdSetStencilTestEnable =
+      find.promoted_if_any("vkCmdSetStencilTestEnable");
+  PFN_vkCmdDrawMeshTasksEXT CmdDrawMeshTasks = find.optional("vkCmdDrawMeshTasksEXT");
+  PFN_vkCmdDrawMeshTasksIndirectEXT CmdDrawMeshTasksIndirect =
+      find.optional("vkCmdDrawMeshTasksIndirectEXT");
+  PFN_vkCmdSetAlphaToCoverageEnableEXT CmdSetAlphaToCoverageEnable =
+      find.optional("vkCmdSetAlphaToCoverageEnableEXT");
+  PFN_vkCmdSetColorBlendEnableEXT CmdSetColorBlendEnable =
+      find.optional("vkCmdSetColorBlendEnableEXT");
+  PFN_vkCmdSetColorBlendEquationEXT CmdSetColorBlendEquation =
+      find.optional("vkCmdSetColorBlendEquationEXT");
+  PFN_vkCmdSetColorWriteMaskEXT CmdSetColorWriteMask = find.optional("vkCmdSetColorWriteMaskEXT");
+  PFN_vkCmdSetDepthClampEnableEXT CmdSetDepthClampEnable =
+      find.optional("vkCmdSetDepthClampEnableEXT");
+  PFN_vkCmdSetPolygonModeEXT CmdSetPolygonMode = find.optional("vkCmdSetPolygonModeEXT");
+  PFN_vkCmdSetSampleMaskEXT CmdSetSampleMask = find.optional("vkCmdSetSampleMaskEXT");
+  PFN_vkCmdSetVertexInputEXT CmdSetVertexInput = find.optional("vkCmdSetVertexInputEXT");
 };
 
 }  // namespace halyard::vulkan

@@ -172,9 +172,7 @@ std::vector<Adapter> find_adapters(const InstanceFunctions& vk) {
     passed_over += std::string("; ") + properties.deviceName + " " + why;
   }
   if (adapters.empty()) {
-    throw unavailable(
-        "no device has Vulkan 1.3, or 1.2 with dynamic rendering and synchronization2" +
-        passed_over);
+    throw unavailable("no device has Vulkan 1.3, or 1.2 with synchronization2" + passed_over);
   }
   return adapters;
 }
@@ -193,7 +191,7 @@ Instance::Instance(const HalyardInstanceDesc& desc)
                messenger_info(listener), "vkCreateDebugUtilsMessengerEXT");
   }
   adapters = find_adapters(vk);
-  for (const Adapter& adapter : adapters) infos.push_back(adapter.describe());
+  for (Adapter& adapter : adapters) infos.push_back(adapter.describe());
 }
 
 }  // namespace halyard::vulkan

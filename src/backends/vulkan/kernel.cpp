@@ -1,15 +1,10 @@
 #include "backends/vulkan/kernel.hpp"
 
-#include <bit>
-#include <vector>
-
 #include "backends/vulkan/device.hpp"
 #include "backends/vulkan/layout.hpp"
+#include "backends/vulkan/shader_stage.hpp"
 
 namespace halyard::vulkan {
-
-static_assert(std::endian::native == std::endian::little,
-              "a constant is the low bytes of its bits");
 
 Module::Module(const Device& device, const HalyardModuleDesc& desc)
     : handle_(static_cast<VkShaderModule>(desc.native)) {
@@ -29,24 +24,11 @@ Module::Module(const Device& device, const HalyardModuleDesc& desc)
 }
 
 Kernel::Kernel(const Device& device, const HalyardKernelDesc& desc)
-    : layout_(from_abi(desc.layout).handle()) {
-  std::vector<VkSpecializationMapEntry> entries;
-  std::vector<std::uint64_t> values;
-  for (const HalyardConstant& constant : abi::Items<HalyardConstant>(desc.constants)) {
-    entries.push_back({constant.id, count(values) * 8, constant.size});
-    values.push_back(constant.bits);
-  }
-  const VkSpecializationInfo constants{count(entries), entries.data(), values.size() * 8,
-                                       values.data()};
-
-  VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = from_abi(desc.module).handle(),
-                .pName = desc.symbol,
-                .pSpecializationInfo = &constants},
-      .layout = layout_};
+    : layout_(from_abi(desc.layout).handle()), stages_(from_abi(desc.layout).stages()) {
+  const ShaderStage shader(HALYARD_STAGE_COMPUTE, desc.module, desc.symbol, desc.constants);
+  VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                   .stage = shader.info(),
+                                   .layout = layout_};
   const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroups{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
       .requiredSubgroupSize = desc.subgroup_size};
@@ -63,8 +45,12 @@ Kernel::Kernel(const Device& device, const HalyardKernelDesc& desc)
   check(device.vk.CreateComputePipelines(device.handle.get(), device.cache.get(), 1, &info, nullptr,
                                          &pipeline),
         "vkCreateComputePipelines");
+  adopt(device, pipeline, desc.label);
+}
+
+void Kernel::adopt(const Device& device, VkPipeline pipeline, const char* label) {
   pipeline_ = {pipeline, {device.vk.DestroyPipeline, device.handle.get()}};
-  device.set_label(VK_OBJECT_TYPE_PIPELINE, pipeline, desc.label);
+  device.set_label(VK_OBJECT_TYPE_PIPELINE, pipeline, label);
 }
 
 }  // namespace halyard::vulkan

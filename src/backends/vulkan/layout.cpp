@@ -5,6 +5,9 @@
 #include <utility>
 
 #include "backends/vulkan/device.hpp"
+#include "backends/vulkan/sampler.hpp"
+#include "backends/vulkan/shader_stage.hpp"
+#include "backends/vulkan/texture.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -15,22 +18,38 @@ constexpr std::size_t kFewPatterns = 16;
 constexpr std::uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
 
 /// By HALYARD_BINDING_*, and then the same for dynamic places.
-constexpr std::array kTypes{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-                            VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC,
-                            VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC};
+constexpr std::array kTypes{
+    VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,         VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+    VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,          VK_DESCRIPTOR_TYPE_SAMPLER,
+    VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+    VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC};
+constexpr std::uint32_t kKindCount = HALYARD_BINDING_STORAGE_TEXTURE + 1;
 
 VkDescriptorType type_of(const HalyardPlace& place) {
-  return kTypes[place.kind + ((place.flags & HALYARD_PLACE_DYNAMIC) != 0 ? 2 : 0)];
+  return kTypes[place.kind + ((place.flags & HALYARD_PLACE_DYNAMIC) != 0 ? kKindCount : 0)];
 }
+
+std::uint32_t elements_of(const HalyardPlace& place) { return std::max(place.array_size, 1U); }
 
 bool is_late(const HalyardPlace& place) { return (place.flags & HALYARD_PLACE_LATE) != 0; }
 
+VkDescriptorImageInfo image_info(const HalyardImage& image) {
+  VkDescriptorImageInfo info{};
+  if (image.sampler != nullptr) info.sampler = from_abi(image.sampler).handle();
+  if (image.view != nullptr) {
+    info.imageView = from_abi(image.view).handle();
+    info.imageLayout = from_abi(image.view).texture().layout(HALYARD_TEXTURE_SHADER);
+  }
+  return info;
+}
+
 Owner<VkDescriptorSetLayout> create_layout(const Device& device,
-                                           std::span<const HalyardPlace> places) {
+                                           std::span<const HalyardPlace> places,
+                                           VkShaderStageFlags stages) {
   std::vector<VkDescriptorSetLayoutBinding> bindings;
   std::vector<VkDescriptorBindingFlags> flags;
   for (const HalyardPlace& place : places) {
-    bindings.push_back({place.binding, type_of(place), 1, VK_SHADER_STAGE_COMPUTE_BIT});
+    bindings.push_back({place.binding, type_of(place), elements_of(place), stages});
     flags.push_back(is_late(place) ? VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT : 0);
   }
   const VkDescriptorSetLayoutBindingFlagsCreateInfo late{
@@ -50,30 +69,52 @@ Owner<VkDescriptorSetLayout> create_layout(const Device& device,
 
 }  // namespace
 
-SetPool::SetPool(const Device& device, std::span<const HalyardPlace> places)
-    : device_(device), layout_(create_layout(device, places)) {
+SetPool::SetPool(const Device& device, std::span<const HalyardPlace> places,
+                 VkShaderStageFlags stages)
+    : device_(device), layout_(create_layout(device, places, stages)) {
   for (const HalyardPlace& place : places) {
     places_.resize(place.binding + 1);
-    places_.back() = {type_of(place), is_late(place)};
+    places_.back() = {type_of(place), is_late(place), place.kind <= HALYARD_BINDING_UNIFORM_BUFFER};
     if (is_late(place)) pool_flags_ |= VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
   }
+  std::uint32_t elements = 0;
   for (const VkDescriptorType type : kTypes) {
-    const auto of_type = static_cast<std::uint32_t>(std::ranges::count(places, type, type_of));
+    std::uint32_t of_type = 0;
+    for (const HalyardPlace& place : places)
+      of_type += type_of(place) == type ? elements_of(place) : 0;
     if (of_type > 0) per_set_.push_back({type, of_type});
+    elements += of_type;
   }
   // A layout with many places gets fewer sets to a pool.
-  largest_pool_ = std::max(kPlacesInPool / std::max(count(places), 1U), 1U);
+  largest_pool_ = std::max(kPlacesInPool / std::max(elements, 1U), 1U);
 }
 
-/// Each write covers a run of neighbouring bindings of one sort.
-void SetPool::write(VkDescriptorSet set, abi::Items<HalyardDescriptor> descriptors,
-                    abi::Items<HalyardResource> resources, bool only_late,
+std::uint64_t SetPool::pattern_of(abi::Items<HalyardDescriptor> descriptors) const {
+  std::uint64_t pattern = 0;
+  for (const auto& [binding, range] : descriptors) {
+    const std::uint64_t elements = places_[binding].of_buffer ? 1 : range.size;
+    pattern = (pattern + binding + (elements << 20)) * kOddMultiplier;
+  }
+  return pattern;
+}
+
+/// Each write of buffers covers a run of neighbouring bindings of one sort.
+void SetPool::write(VkDescriptorSet set, const SetContents& contents, bool only_late,
                     HalyardCounters& counters) const {
+  const auto& [descriptors, resources, images] = contents;
   std::array<VkDescriptorBufferInfo, 16> ranges;
   for (std::uint32_t next = 0; next < descriptors.size();) {
     const std::uint32_t first = descriptors[next].binding;
     if (only_late && !places_[first].late) {
       ++next;
+      continue;
+    }
+    if (!places_[first].of_buffer) {
+      const HalyardRange& range = descriptors[next++].range;
+      write_images(set, first,
+                   images.slice({static_cast<std::uint32_t>(range.offset),
+                                 static_cast<std::uint32_t>(range.size)}));
+      counters.descriptor_writes += range.size;
       continue;
     }
     std::uint32_t run = 0;
@@ -90,6 +131,23 @@ void SetPool::write(VkDescriptorSet set, abi::Items<HalyardDescriptor> descripto
                                     .pBufferInfo = ranges.data()};
     device_.vk.UpdateDescriptorSets(device_.handle.get(), 1, &info, 0, nullptr);
     counters.descriptor_writes += run;
+  }
+}
+
+void SetPool::write_images(VkDescriptorSet set, std::uint32_t binding,
+                           abi::Items<HalyardImage> images) const {
+  std::array<VkDescriptorImageInfo, 16> infos;
+  for (std::uint32_t next = 0; next < images.size();) {
+    VkWriteDescriptorSet info{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                              .dstSet = set,
+                              .dstBinding = binding,
+                              .dstArrayElement = next,
+                              .descriptorType = places_[binding].type,
+                              .pImageInfo = infos.data()};
+    while (info.descriptorCount < infos.size() && next < images.size()) {
+      infos[info.descriptorCount++] = image_info(images[next++]);
+    }
+    device_.vk.UpdateDescriptorSets(device_.handle.get(), 1, &info, 0, nullptr);
   }
 }
 
@@ -151,25 +209,19 @@ void SetPool::add_pool(HalyardCounters& counters) {
   ++counters.allocations;
 }
 
-Set::Set(SetPool& pool, abi::Items<HalyardDescriptor> descriptors,
-         abi::Items<HalyardResource> resources, HalyardCounters& counters)
-    : pool_(&pool) {
-  std::uint64_t pattern = 0;
-  for (const HalyardDescriptor& descriptor : descriptors) {
-    pattern = (pattern + descriptor.binding + 1) * kOddMultiplier;
-  }
+Set::Set(SetPool& pool, const SetContents& contents, HalyardCounters& counters) : pool_(&pool) {
+  const std::uint64_t pattern = pool.pattern_of(contents.descriptors);
   {
     const std::scoped_lock lock(pool.mutex_);
     shelf_ = &pool.shelves_[pattern];
     held_ = pool.take(*shelf_, counters);
   }
-  pool.write(held_.set, descriptors, resources, false, counters);
+  pool.write(held_.set, contents, false, counters);
   ++counters.descriptor_sets;
 }
 
-void Set::rewrite_late(abi::Items<HalyardDescriptor> descriptors,
-                       abi::Items<HalyardResource> resources, HalyardCounters& counters) {
-  pool_->write(held_.set, descriptors, resources, true, counters);
+void Set::rewrite_late(const SetContents& contents, HalyardCounters& counters) {
+  pool_->write(held_.set, contents, true, counters);
 }
 
 Set::Set(Set&& other) noexcept
@@ -182,7 +234,9 @@ Set::~Set() {
   ++pool_->idle_count_;
 }
 
-Layout::Layout(const Device& device, const HalyardLayoutDesc& desc) {
+Layout::Layout(const Device& device, const HalyardLayoutDesc& desc)
+    : stages_(desc.stages != 0 ? shader_stages(desc.stages)
+                               : VkShaderStageFlags{VK_SHADER_STAGE_COMPUTE_BIT}) {
   std::vector<std::vector<HalyardPlace>> places;
   for (const HalyardPlace& place : abi::Items<HalyardPlace>(desc.places)) {
     places.resize(place.set + 1);
@@ -190,9 +244,11 @@ Layout::Layout(const Device& device, const HalyardLayoutDesc& desc) {
   }
   std::vector<VkDescriptorSetLayout> layouts;
   layouts.reserve(places.size());
-  for (const auto& of_set : places) layouts.push_back(sets_.emplace_back(device, of_set).layout());
+  for (const auto& of_set : places) {
+    layouts.push_back(sets_.emplace_back(device, of_set, stages_).layout());
+  }
 
-  const VkPushConstantRange push{VK_SHADER_STAGE_COMPUTE_BIT, 0, desc.push_size};
+  const VkPushConstantRange push{stages_, 0, desc.push_size};
   handle_ =
       create(device.handle.get(), device.vk.CreatePipelineLayout, device.vk.DestroyPipelineLayout,
              VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,

@@ -11,14 +11,21 @@
 
 namespace halyard::vulkan {
 
+/// What a set is to hold, and the arrays of a plan or a group that its ranges name.
+struct SetContents {
+  abi::Items<HalyardDescriptor> descriptors;
+  abi::Items<HalyardResource> resources;
+  abi::Items<HalyardImage> images;
+};
+
 /// A descriptor set layout, and all the sets that have been allocated with it.
 ///
 /// Sets are recycled. One is reused only to be written in the same places as before, so that its
-/// padding never names a buffer that has been destroyed. Where patterns of places are many, an idle
-/// set of another is freed to make room. All are of one size, so pools cannot fragment.
+/// padding never names an object that has been destroyed. Where patterns of places are many, an
+/// idle set of another is freed to make room. All are of one size, so pools cannot fragment.
 class SetPool {
  public:
-  SetPool(const Device& device, std::span<const HalyardPlace> places);
+  SetPool(const Device& device, std::span<const HalyardPlace> places, VkShaderStageFlags stages);
 
   VkDescriptorSetLayout layout() const { return layout_.get(); }
 
@@ -38,6 +45,7 @@ class SetPool {
   struct Place {
     VkDescriptorType type{};
     bool late = false;
+    bool of_buffer = true;
 
     bool operator==(const Place&) const = default;
   };
@@ -46,9 +54,12 @@ class SetPool {
   /// Returns the pool that then has room for a set, or null if none is idle.
   VkDescriptorPool free_an_idle_set();
   void add_pool(HalyardCounters& counters);
-  void write(VkDescriptorSet set, abi::Items<HalyardDescriptor> descriptors,
-             abi::Items<HalyardResource> resources, bool only_late,
+  /// A hash of the places and elements that are written.
+  std::uint64_t pattern_of(abi::Items<HalyardDescriptor> descriptors) const;
+  void write(VkDescriptorSet set, const SetContents& contents, bool only_late,
              HalyardCounters& counters) const;
+  void write_images(VkDescriptorSet set, std::uint32_t binding,
+                    abi::Items<HalyardImage> images) const;
 
   const Device& device_;
   Owner<VkDescriptorSetLayout> layout_;
@@ -69,16 +80,14 @@ class SetPool {
 class Set {
  public:
   Set() = default;
-  Set(SetPool& pool, abi::Items<HalyardDescriptor> descriptors,
-      abi::Items<HalyardResource> resources, HalyardCounters& counters);
+  Set(SetPool& pool, const SetContents& contents, HalyardCounters& counters);
   Set(Set&& other) noexcept;
   Set& operator=(Set&&) = delete;
   ~Set();
 
   VkDescriptorSet handle() const { return held_.set; }
   /// Writes the late places again, which leaves command buffers that bind the set valid.
-  void rewrite_late(abi::Items<HalyardDescriptor> descriptors,
-                    abi::Items<HalyardResource> resources, HalyardCounters& counters);
+  void rewrite_late(const SetContents& contents, HalyardCounters& counters);
 
  private:
   SetPool::Allocated held_;
@@ -91,9 +100,11 @@ class Layout {
   Layout(const Device& device, const HalyardLayoutDesc& desc);
 
   VkPipelineLayout handle() const { return handle_.get(); }
+  VkShaderStageFlags stages() const { return stages_; }
   SetPool& set(std::uint32_t index) { return sets_[index]; }
 
  private:
+  VkShaderStageFlags stages_;
   std::deque<SetPool> sets_;
   Owner<VkPipelineLayout> handle_;
 };

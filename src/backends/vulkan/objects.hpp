@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halyard/backend.h"
+#include "halyard/backend_graphics.h"
 
 /// The classes behind the ABI's opaque handles. Each backend has its own, so none may define the
 /// handles' types themselves.
@@ -14,6 +14,9 @@ class Module;
 class Kernel;
 class Set;
 class Recording;
+class Texture;
+class View;
+class Sampler;
 
 inline Instance& from_abi(HalyardInstance* it) { return *reinterpret_cast<Instance*>(it); }
 inline Device& from_abi(HalyardDevice* it) { return *reinterpret_cast<Device*>(it); }
@@ -23,5 +26,8 @@ inline Module& from_abi(HalyardModule* it) { return *reinterpret_cast<Module*>(i
 inline Kernel& from_abi(HalyardKernel* it) { return *reinterpret_cast<Kernel*>(it); }
 inline Set& from_abi(HalyardGroup* it) { return *reinterpret_cast<Set*>(it); }
 inline Recording& from_abi(HalyardRecording* it) { return *reinterpret_cast<Recording*>(it); }
+inline Texture& from_abi(HalyardTexture* it) { return *reinterpret_cast<Texture*>(it); }
+inline View& from_abi(HalyardView* it) { return *reinterpret_cast<View*>(it); }
+inline Sampler& from_abi(HalyardSampler* it) { return *reinterpret_cast<Sampler*>(it); }
 
 }  // namespace halyard::vulkan

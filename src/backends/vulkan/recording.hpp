@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "backends/vulkan/barriers.hpp"
 #include "backends/vulkan/layout.hpp"
 #include "backends/vulkan/objects.hpp"
 #include "backends/vulkan/owner.hpp"
@@ -24,6 +25,7 @@ class Recording {
   Device& device_;
   std::vector<Set> own_sets_;                ///< For each of the plan's sets; empty for a group.
   std::vector<VkDescriptorSet> bound_sets_;  ///< As in the plan.
+  Barriers barriers_;
   Owner<VkCommandPool> pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
 };

@@ -1,0 +1,177 @@
+#include "backends/vulkan/passes.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "backends/vulkan/dynamic_state.hpp"
+#include "backends/vulkan/texture.hpp"
+
+namespace halyard::vulkan {
+namespace {
+
+/// By HALYARD_LOAD_*.
+constexpr std::array kLoadOps{VK_ATTACHMENT_LOAD_OP_LOAD, VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                              VK_ATTACHMENT_LOAD_OP_CLEAR};
+
+const View& view_of(const Encoder& encoder, std::uint32_t image) {
+  return from_abi(abi::Items<HalyardImage>(encoder.graphics.images)[image].view);
+}
+
+VkClearValue clear_value(const HalyardAttachment& attachment, Format format) {
+  const FormatInfo& info = info_of(format);
+  const auto& clear = attachment.clear;
+  if (info.channels == 0) {
+    return {.depthStencil = {static_cast<float>(clear[0]), static_cast<std::uint32_t>(clear[1])}};
+  }
+  VkClearColorValue color{};
+  for (std::size_t index = 0; index < info.channels; ++index) {
+    if (info.numeric == Numeric::floating) {
+      color.float32[index] = static_cast<float>(clear[index]);
+    } else {
+      // A negative number has the same bits in either member of the union.
+      color.uint32[index] = static_cast<std::uint32_t>(static_cast<std::int64_t>(clear[index]));
+    }
+  }
+  return {color};
+}
+
+VkRenderingAttachmentInfo attachment_info(const Encoder& encoder,
+                                          const HalyardAttachment& attachment, std::uint32_t load) {
+  const View& view = view_of(encoder, attachment.image);
+  VkRenderingAttachmentInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                 .imageView = view.handle(),
+                                 .imageLayout = view.texture().layout(HALYARD_TEXTURE_TARGET),
+                                 .loadOp = kLoadOps[load],
+                                 .storeOp = attachment.discard != 0
+                                                ? VK_ATTACHMENT_STORE_OP_DONT_CARE
+                                                : VK_ATTACHMENT_STORE_OP_STORE};
+  if (load == HALYARD_LOAD_CLEAR) {
+    info.clearValue = clear_value(attachment, view.texture().format());
+  }
+  if (attachment.read_only != 0) {
+    // Any other store counts as a write, which would race with those who sample it.
+    info.storeOp = VK_ATTACHMENT_STORE_OP_NONE;
+    info.imageLayout = view.texture().layout(HALYARD_TEXTURE_SHADER);
+  }
+  if (attachment.resolve != HALYARD_NO_INDEX) {
+    const View& resolved = view_of(encoder, attachment.resolve);
+    info.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
+    info.resolveImageView = resolved.handle();
+    info.resolveImageLayout = resolved.texture().layout(HALYARD_TEXTURE_TARGET);
+  }
+  return info;
+}
+
+void bind_vertices(const Encoder& encoder, HalyardSpan ranges) {
+  std::array<VkBuffer, HALYARD_MAX_VERTEX_BUFFERS> buffers;
+  std::array<VkDeviceSize, HALYARD_MAX_VERTEX_BUFFERS> offsets;
+  std::array<VkDeviceSize, HALYARD_MAX_VERTEX_BUFFERS> sizes;
+  for (std::uint32_t index = 0; index < ranges.count; ++index) {
+    const VkDescriptorBufferInfo range = encoder.range(ranges.first + index);
+    buffers[index] = range.buffer;
+    offsets[index] = range.offset;
+    sizes[index] = range.range;
+  }
+  // With the sizes, robustness keeps a stray index within the range and not just the buffer.
+  if (encoder.vk.CmdBindVertexBuffers2 != nullptr) {
+    encoder.vk.CmdBindVertexBuffers2(encoder.commands, 0, ranges.count, buffers.data(),
+                                     offsets.data(), sizes.data(), nullptr);
+  } else {
+    encoder.vk.CmdBindVertexBuffers(encoder.commands, 0, ranges.count, buffers.data(),
+                                    offsets.data());
+  }
+}
+
+/// Takes as many calls as the device needs: without multiDrawIndirect, one for each draw.
+void draw_indirectly(const Encoder& encoder, const HalyardDraw& draw,
+                     PFN_vkCmdDrawIndirect function, std::uint32_t stride) {
+  const Device& device = encoder.device;
+  const std::uint32_t most = device.features.v10.multiDrawIndirect != VK_FALSE
+                                 ? device.adapter.support.properties.v10.limits.maxDrawIndirectCount
+                                 : 1;
+  const VkDescriptorBufferInfo lists = encoder.range(draw.indirect);
+  for (std::uint32_t done = 0; done < draw.indirect_count;) {
+    const std::uint32_t some = std::min(most, draw.indirect_count - done);
+    function(encoder.commands, lists.buffer, lists.offset + (VkDeviceSize{done} * stride), some,
+             stride);
+    ++encoder.counters.draws;
+    done += some;
+  }
+}
+
+void issue_draw(const Encoder& encoder, const HalyardCommand& command, const HalyardDraw& draw) {
+  const DeviceFunctions& vk = encoder.vk;
+  const bool mesh = command.kind == HALYARD_COMMAND_DRAW_MESH;
+  const bool indexed = draw.indices != HALYARD_NO_INDEX;
+  if (draw.indirect != HALYARD_NO_INDEX) {
+    if (mesh) {
+      draw_indirectly(encoder, draw, vk.CmdDrawMeshTasksIndirect,
+                      sizeof(VkDrawMeshTasksIndirectCommandEXT));
+    } else if (indexed) {
+      draw_indirectly(encoder, draw, vk.CmdDrawIndexedIndirect,
+                      sizeof(VkDrawIndexedIndirectCommand));
+    } else {
+      draw_indirectly(encoder, draw, vk.CmdDrawIndirect, sizeof(VkDrawIndirectCommand));
+    }
+    return;
+  }
+  if (mesh) {
+    vk.CmdDrawMeshTasks(encoder.commands, command.groups[0], command.groups[1], command.groups[2]);
+  } else if (indexed) {
+    vk.CmdDrawIndexed(encoder.commands, draw.count, draw.instances, draw.first, draw.base_vertex,
+                      draw.first_instance);
+  } else {
+    vk.CmdDraw(encoder.commands, draw.count, draw.instances, draw.first, draw.first_instance);
+  }
+  ++encoder.counters.draws;
+}
+
+}  // namespace
+
+void begin_pass(const Encoder& encoder, const HalyardCommand& command) {
+  const HalyardPass& pass = abi::Items<HalyardPass>(encoder.graphics.passes)[command.detail];
+  const abi::Items<HalyardAttachment> attachments = encoder.graphics.attachments;
+  std::array<VkRenderingAttachmentInfo, HALYARD_MAX_COLOR_TARGETS> colors;
+  VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                       .renderArea = {.extent = {pass.size[0], pass.size[1]}},
+                       .layerCount = 1,
+                       .pColorAttachments = colors.data()};
+  for (const HalyardAttachment& color : attachments.slice(pass.colors)) {
+    colors[info.colorAttachmentCount++] = attachment_info(encoder, color, color.load);
+  }
+
+  VkRenderingAttachmentInfo depth;
+  VkRenderingAttachmentInfo stencil;
+  if (pass.depth_stencil != HALYARD_NO_INDEX) {
+    const HalyardAttachment& both = attachments[pass.depth_stencil];
+    const FormatInfo& format = info_of(view_of(encoder, both.image).texture().format());
+    depth = attachment_info(encoder, both, both.load);
+    stencil = attachment_info(encoder, both, both.stencil_load);
+    if (format.depth) info.pDepthAttachment = &depth;
+    if (format.stencil) info.pStencilAttachment = &stencil;
+  }
+  encoder.vk.CmdBeginRendering(encoder.commands, &info);
+  ++encoder.counters.passes;
+}
+
+void draw(const Encoder& encoder, const HalyardCommand& command) {
+  const HalyardGraphicsPlan& graphics = encoder.graphics;
+  const HalyardDraw& detail = abi::Items<HalyardDraw>(graphics.draws)[command.detail];
+  const Kernel& kernel = encoder.bind(command, VK_PIPELINE_BIND_POINT_GRAPHICS);
+  set_state(encoder, *abi::Items<const HalyardRenderState*>(graphics.states)[detail.state],
+            detail.state_changes & kernel.dynamic());
+  set_settings(encoder, abi::Items<HalyardDrawSettings>(graphics.settings)[detail.settings],
+               command.changes);
+  if ((command.changes & HALYARD_CHANGES_VERTICES) != 0) bind_vertices(encoder, detail.vertices);
+  if ((command.changes & HALYARD_CHANGES_INDICES) != 0) {
+    const VkDescriptorBufferInfo indices = encoder.range(detail.indices);
+    encoder.vk.CmdBindIndexBuffer(
+        encoder.commands, indices.buffer, indices.offset,
+        detail.index_size == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
+  }
+  issue_draw(encoder, command, detail);
+}
+
+void end_pass(const Encoder& encoder) { encoder.vk.CmdEndRendering(encoder.commands); }
+
+}  // namespace halyard::vulkan

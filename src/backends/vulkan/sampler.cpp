@@ -1,0 +1,35 @@
+#include "backends/vulkan/sampler.hpp"
+
+#include <array>
+
+#include "backends/vulkan/device.hpp"
+
+namespace halyard::vulkan {
+namespace {
+
+/// By AddressMode. Filter and Compare have Vulkan's values.
+constexpr std::array kAddressModes{VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                   VK_SAMPLER_ADDRESS_MODE_REPEAT,
+                                   VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
+
+}  // namespace
+
+Sampler::Sampler(const Device& device, const HalyardSamplerDesc& desc) {
+  const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                 .magFilter = static_cast<VkFilter>(desc.mag_filter),
+                                 .minFilter = static_cast<VkFilter>(desc.min_filter),
+                                 .mipmapMode = static_cast<VkSamplerMipmapMode>(desc.mip_filter),
+                                 .addressModeU = kAddressModes[desc.address[0]],
+                                 .addressModeV = kAddressModes[desc.address[1]],
+                                 .addressModeW = kAddressModes[desc.address[2]],
+                                 .anisotropyEnable = desc.anisotropy > 1,
+                                 .maxAnisotropy = static_cast<float>(desc.anisotropy),
+                                 .compareEnable = desc.compares != 0,
+                                 .compareOp = static_cast<VkCompareOp>(desc.compare),
+                                 .minLod = desc.min_lod,
+                                 .maxLod = desc.max_lod};
+  handle_ = create(device.handle.get(), device.vk.CreateSampler, device.vk.DestroySampler, info,
+                   "vkCreateSampler");
+}
+
+}  // namespace halyard::vulkan

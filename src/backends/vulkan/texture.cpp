@@ -1,0 +1,139 @@
+#include "backends/vulkan/texture.hpp"
+
+#include <string>
+
+#include "backends/vulkan/device.hpp"
+#include "halyard/texture.hpp"
+
+namespace halyard::vulkan {
+namespace {
+
+struct Arrangement {
+  VkImageType image;
+  VkImageViewType view;
+  VkImageCreateFlags flags = 0;
+};
+
+/// By Dimension.
+constexpr std::array<Arrangement, 6> kArrangements{{
+    {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_2D},
+    {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_2D_ARRAY},
+    {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT},
+    {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY, VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT},
+    {VK_IMAGE_TYPE_3D, VK_IMAGE_VIEW_TYPE_3D},
+    {VK_IMAGE_TYPE_1D, VK_IMAGE_VIEW_TYPE_1D},
+}};
+
+/// By HALYARD_TEXTURE_*. A texture rests as it is likeliest to be used next.
+std::array<VkImageLayout, HALYARD_TEXTURE_COPY_TO + 1> layouts_for(std::uint32_t usage) {
+  const VkImageLayout shader = (usage & HALYARD_FORMAT_STORAGE) != 0
+                                   ? VK_IMAGE_LAYOUT_GENERAL
+                                   : VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
+  VkImageLayout resting = shader;
+  if (usage == HALYARD_FORMAT_TARGET) resting = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
+  if (usage == 0) resting = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+  return {resting,
+          VK_IMAGE_LAYOUT_UNDEFINED,
+          shader,
+          VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,
+          VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+          VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
+}
+
+/// The device's limits are promised only for some combinations of type, format and usage.
+void check_supported(const Device& device, const VkImageCreateInfo& info) {
+  VkImageFormatProperties most{};
+  const VkResult result = device.instance.vk.GetPhysicalDeviceImageFormatProperties(
+      device.adapter.handle, info.format, info.imageType, info.tiling, info.usage, info.flags,
+      &most);
+  const auto refuse = [](const std::string& what) {
+    throw Failure(HALYARD_UNSUPPORTED,
+                  "the device has no texture of that format, dimension and usage" + what);
+  };
+  if (result == VK_ERROR_FORMAT_NOT_SUPPORTED) refuse("");
+  check(result, "vkGetPhysicalDeviceImageFormatProperties");
+
+  const auto at_most = [&](std::uint32_t value, std::uint32_t limit, const char* unit) {
+    if (value > limit) refuse(" with more than " + std::to_string(limit) + " " + unit);
+  };
+  at_most(info.extent.width, most.maxExtent.width, "columns");
+  at_most(info.extent.height, most.maxExtent.height, "rows");
+  at_most(info.extent.depth, most.maxExtent.depth, "slices");
+  at_most(info.arrayLayers, most.maxArrayLayers, "layers");
+  at_most(info.mipLevels, most.maxMipLevels, "mips");
+  if ((most.sampleCounts & info.samples) == 0) {
+    refuse(" with " + std::to_string(info.samples) + " samples");
+  }
+}
+
+}  // namespace
+
+Texture::Texture(const Device& device, const HalyardTextureDesc& desc, VkImage image)
+    : handle_(image),
+      format_(static_cast<Format>(desc.format)),
+      native_format_(device.adapter.formats.native(format_)),
+      native_aspects_(aspects_of(native_format_)),
+      is_3d_(static_cast<Dimension>(desc.dimension) == Dimension::d3),
+      layouts_(layouts_for(desc.usage)) {}
+
+Texture::Texture(const Device& device, const HalyardTextureDesc& desc)
+    : Texture(device, desc, VK_NULL_HANDLE) {
+  VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                         .flags = kArrangements[desc.dimension].flags,
+                         .imageType = kArrangements[desc.dimension].image,
+                         .format = native_format_,
+                         .extent = {desc.size[0], desc.size[1], is_3d_ ? desc.size[2] : 1},
+                         .mipLevels = desc.mips,
+                         .arrayLayers = is_3d_ ? 1 : desc.size[2],
+                         .samples = static_cast<VkSampleCountFlagBits>(desc.samples),
+                         .tiling = VK_IMAGE_TILING_OPTIMAL,
+                         .usage = kCopyUsage | image_usage(format_, desc.usage)};
+  if (is_3d_ && (desc.usage & HALYARD_FORMAT_TARGET) != 0) {
+    info.flags |= VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT;
+  }
+  check_supported(device, info);
+
+  const VmaAllocationCreateInfo wanted{.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE,
+                                       .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+  VmaAllocation memory = nullptr;
+  VmaAllocationInfo made{};
+  check(vmaCreateImage(device.allocator.get(), &info, &wanted, &handle_, &memory, &made),
+        "vmaCreateImage");
+  owner_ = {memory, {device.allocator.get(), handle_}};
+  memory_size_ = made.size;
+  device.set_label(VK_OBJECT_TYPE_IMAGE, handle_, desc.label);
+}
+
+VkImageAspectFlags Texture::aspects(std::uint32_t aspect) const {
+  switch (static_cast<Aspect>(aspect)) {
+    case Aspect::depth: return VK_IMAGE_ASPECT_DEPTH_BIT;
+    case Aspect::stencil: return VK_IMAGE_ASPECT_STENCIL_BIT;
+    default: return aspects_of(format_);
+  }
+}
+
+VkImageSubresourceRange Texture::range(const HalyardSubresources& part) const {
+  // Since VK_KHR_maintenance9, one layer of a 3D target can mean only its first slice.
+  return {native_aspects_, part.first_mip, part.mips, part.first_layer,
+          is_3d_ ? VK_REMAINING_ARRAY_LAYERS : part.layers};
+}
+
+View::View(const Device& device, const HalyardViewDesc& desc) : texture_(from_abi(desc.texture)) {
+  const VkImageViewUsageCreateInfo usage{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+                                         .usage = image_usage(texture_.format(), desc.usage)};
+  const HalyardSubresources& part = desc.part;
+  const VkImageViewCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+      .pNext = &usage,
+      .image = texture_.handle(),
+      .viewType = kArrangements[desc.dimension].view,
+      .format = texture_.native_format(),
+      .subresourceRange = {desc.usage == HALYARD_FORMAT_TARGET
+                               ? aspects_of(texture_.native_format())
+                               : texture_.aspects(desc.aspect),
+                           part.first_mip, part.mips, part.first_layer, part.layers}};
+  handle_ = create(device.handle.get(), device.vk.CreateImageView, device.vk.DestroyImageView, info,
+                   "vkCreateImageView");
+}
+
+}  // namespace halyard::vulkan

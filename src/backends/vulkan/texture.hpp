@@ -1,0 +1,65 @@
+#pragma once
+
+#include <vk_mem_alloc.h>
+
+#include <array>
+#include <memory>
+
+#include "backends/vulkan/objects.hpp"
+#include "backends/vulkan/owner.hpp"
+#include "halyard/format.hpp"
+
+namespace halyard::vulkan {
+
+class Texture {
+ public:
+  /// Allocates an image.
+  Texture(const Device& device, const HalyardTextureDesc& desc);
+  /// Stands for an image that is as `desc` says, and that something else owns.
+  Texture(const Device& device, const HalyardTextureDesc& desc, VkImage image);
+
+  VkImage handle() const { return handle_; }
+  VkDeviceSize memory_size() const { return memory_size_; }
+  Format format() const { return format_; }
+  VkFormat native_format() const { return native_format_; }
+  bool is_3d() const { return is_3d_; }
+  bool is_color() const { return native_aspects_ == VK_IMAGE_ASPECT_COLOR_BIT; }
+
+  /// For a HALYARD_TEXTURE_*.
+  VkImageLayout layout(std::uint32_t state) const { return layouts_[state]; }
+  /// For an Aspect. It leaves out one that only the native format has.
+  VkImageAspectFlags aspects(std::uint32_t aspect) const;
+  /// With every aspect of the native format.
+  VkImageSubresourceRange range(const HalyardSubresources& part) const;
+
+ private:
+  struct FreeImage {
+    VmaAllocator allocator;
+    VkImage image;
+
+    void operator()(VmaAllocation memory) const { vmaDestroyImage(allocator, image, memory); }
+  };
+
+  VkImage handle_;
+  Format format_;
+  VkFormat native_format_;
+  VkImageAspectFlags native_aspects_;
+  bool is_3d_;
+  std::array<VkImageLayout, HALYARD_TEXTURE_COPY_TO + 1> layouts_;
+  VkDeviceSize memory_size_ = 0;
+  std::unique_ptr<VmaAllocation_T, FreeImage> owner_;
+};
+
+class View {
+ public:
+  View(const Device& device, const HalyardViewDesc& desc);
+
+  VkImageView handle() const { return handle_.get(); }
+  const Texture& texture() const { return texture_; }
+
+ private:
+  const Texture& texture_;
+  Owner<VkImageView> handle_;
+};
+
+}  // namespace halyard::vulkan
