@@ -26,23 +26,29 @@ PFN_vkVoidFunction real_function(VkInstance instance, const char* name) {
 
 #define REAL(instance, name) reinterpret_cast<PFN_##name>(real_function(instance, #name))
 
-/// What a replaced function forwards to. No two of them have the same type.
-template <class Function>
+/// What a replaced function forwards to. Those that share a type differ in their `Id`.
+template <class Function, int Id = 0>
 Function next = nullptr;
 
+/// Pipelines may be built on several threads.
+std::mutex shim_mutex;
+
+std::optional<VkResult> intercept(std::string_view call) {
+  const std::scoped_lock lock(shim_mutex);
+  return shim().intercept ? shim().intercept(call) : std::nullopt;
+}
+
 /// A function that Shim::intercept sees first.
-template <class Function>
+template <class Function, int Id = 0>
 struct Watched;
 
-template <class Return, class... Arguments>
-struct Watched<Return (*)(Arguments...)> {
+template <int Id, class Return, class... Arguments>
+struct Watched<Return (*)(Arguments...), Id> {
   static inline std::string_view name;
 
   static Return call(Arguments... arguments) {
-    if (const auto result = shim().intercept ? shim().intercept(name) : std::nullopt) {
-      return static_cast<Return>(*result);
-    }
-    return next<Return (*)(Arguments...)>(arguments...);
+    if (const auto result = intercept(name)) return static_cast<Return>(*result);
+    return next<Return (*)(Arguments...), Id>(arguments...);
   }
 };
 
@@ -233,8 +239,7 @@ VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* asked,
 VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
                        const VkAllocationCallbacks* allocator, VkShaderModule* module) {
   {
-    static std::mutex mutex;  // Kernels may be built on several threads.
-    const std::scoped_lock lock(mutex);
+    const std::scoped_lock lock(shim_mutex);
     shim().modules.emplace_back(info->pCode, info->pCode + info->codeSize / 4);
   }
   return Watched<PFN_vkCreateShaderModule>::call(device, info, allocator, module);
@@ -254,6 +259,7 @@ void update_sets(VkDevice device, std::uint32_t count, const VkWriteDescriptorSe
 }
 
 VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
+  const std::scoped_lock lock(shim_mutex);
   shim().object_names.emplace_back(info->pObjectName ? info->pObjectName : "");
   return next<PFN_vkSetDebugUtilsObjectNameEXT>(device, info);
 }
@@ -263,19 +269,20 @@ VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info)
 /// Notes the real function, and returns the one to use in its place.
 using Replace = PFN_vkVoidFunction (*)(std::string_view name, PFN_vkVoidFunction real);
 
-template <class Function, Function kReplacement = Watched<Function>::call>
+template <class Function, int Id, Function kReplacement = Watched<Function, Id>::call>
 PFN_vkVoidFunction replace(std::string_view name, PFN_vkVoidFunction real) {
-  Watched<Function>::name = name;
-  next<Function> = reinterpret_cast<Function>(real);
+  Watched<Function, Id>::name = name;
+  next<Function, Id> = reinterpret_cast<Function>(real);
   return reinterpret_cast<PFN_vkVoidFunction>(kReplacement);
 }
 
 PFN_vkVoidFunction device_function(VkDevice device, const char* name);
 
 PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
-#define ROW(name, ...)                                    \
-  {                                                       \
-    #name, replace<PFN_##name __VA_OPT__(, ) __VA_ARGS__> \
+#define ROW(name, replacement) {#name, replace<PFN_##name, 0, replacement>}
+#define WATCH(name)                      \
+  {                                      \
+    #name, replace<PFN_##name, __LINE__> \
   }
   static const std::map<std::string_view, Replace> kTable{
       ROW(vkGetDeviceProcAddr, device_function),
@@ -294,32 +301,70 @@ PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
       ROW(vkCreateCommandPool, create_pool),
       ROW(vkCreateBuffer, create_buffer),
       ROW(vkSetDebugUtilsObjectNameEXT, name_object),
-      ROW(vkAllocateCommandBuffers),
-      ROW(vkAllocateDescriptorSets),
-      ROW(vkAllocateMemory),
-      ROW(vkBeginCommandBuffer),
-      ROW(vkCmdBindDescriptorSets),
-      ROW(vkCmdBindPipeline),
-      ROW(vkCmdDispatch),
-      ROW(vkCmdPipelineBarrier2),
-      ROW(vkCmdPushConstants),
-
-      ROW(vkCreateComputePipelines),
-      ROW(vkCreateDescriptorPool),
-      ROW(vkCreateDescriptorSetLayout),
       ROW(vkCreatePipelineCache, create_cache),
-      ROW(vkCreatePipelineLayout),
-      ROW(vkCreateSemaphore),
       ROW(vkCreateShaderModule, create_module),
-      ROW(vkDestroyPipeline),
-      ROW(vkEndCommandBuffer),
-      ROW(vkFreeDescriptorSets),
-      ROW(vkMapMemory),
-      ROW(vkQueueSubmit2),
       ROW(vkUpdateDescriptorSets, update_sets),
+      WATCH(vkAllocateCommandBuffers),
+      WATCH(vkAllocateDescriptorSets),
+      WATCH(vkAllocateMemory),
+      WATCH(vkBeginCommandBuffer),
+      WATCH(vkBindImageMemory2),
+      WATCH(vkCmdBeginRendering),
+      WATCH(vkCmdBindDescriptorSets),
+      WATCH(vkCmdBindIndexBuffer),
+      WATCH(vkCmdBindPipeline),
+      WATCH(vkCmdBindVertexBuffers),
+      WATCH(vkCmdBindVertexBuffers2),
+      WATCH(vkCmdDispatch),
+      WATCH(vkCmdDraw),
+      WATCH(vkCmdDrawIndexed),
+      WATCH(vkCmdDrawIndirect),
+      WATCH(vkCmdPipelineBarrier2),
+      WATCH(vkCmdPushConstants),
+      WATCH(vkCmdSetAlphaToCoverageEnableEXT),
+      WATCH(vkCmdSetBlendConstants),
+      WATCH(vkCmdSetColorBlendEnableEXT),
+      WATCH(vkCmdSetColorBlendEquationEXT),
+      WATCH(vkCmdSetColorWriteMaskEXT),
+      WATCH(vkCmdSetCullMode),
+      WATCH(vkCmdSetDepthBias),
+      WATCH(vkCmdSetDepthBiasEnable),
+      WATCH(vkCmdSetDepthClampEnableEXT),
+      WATCH(vkCmdSetDepthCompareOp),
+      WATCH(vkCmdSetDepthTestEnable),
+      WATCH(vkCmdSetDepthWriteEnable),
+      WATCH(vkCmdSetFrontFace),
+      WATCH(vkCmdSetPolygonModeEXT),
+      WATCH(vkCmdSetPrimitiveRestartEnable),
+      WATCH(vkCmdSetPrimitiveTopology),
+      WATCH(vkCmdSetSampleMaskEXT),
+      WATCH(vkCmdSetScissor),
+      WATCH(vkCmdSetStencilCompareMask),
+      WATCH(vkCmdSetStencilOp),
+      WATCH(vkCmdSetStencilReference),
+      WATCH(vkCmdSetStencilTestEnable),
+      WATCH(vkCmdSetStencilWriteMask),
+      WATCH(vkCmdSetVertexInputEXT),
+      WATCH(vkCmdSetViewport),
+      WATCH(vkCreateComputePipelines),
+      WATCH(vkCreateDescriptorPool),
+      WATCH(vkCreateDescriptorSetLayout),
+      WATCH(vkCreateGraphicsPipelines),
+      WATCH(vkCreateImage),
+      WATCH(vkCreateImageView),
+      WATCH(vkCreatePipelineLayout),
+      WATCH(vkCreateSampler),
+      WATCH(vkCreateSemaphore),
+      WATCH(vkDestroyPipeline),
+      WATCH(vkEndCommandBuffer),
+      WATCH(vkFreeDescriptorSets),
+      WATCH(vkMapMemory),
+      WATCH(vkQueueSubmit2),
   };
 #undef ROW
-  if (name.ends_with("KHR")) name.remove_suffix(3);
+#undef WATCH
+  const bool suffixed = name.ends_with("KHR") || name.ends_with("EXT");
+  if (suffixed && !kTable.contains(name)) name.remove_suffix(3);
   const auto row = kTable.find(name);
   return real && row != kTable.end() ? row->second(row->first, real) : real;
 }
