@@ -378,6 +378,44 @@ typedef struct HalyardSurfaceDesc {
   uint64_t window; /* Or a pointer to the surface or layer. */
 } HalyardSurfaceDesc;
 
+/* What a window takes at the moment. */
+typedef struct HalyardSurfaceInfo {
+  uint32_t struct_size;
+  /* Both are of uint32_t, and valid for the surface's life. */
+  HalyardArray formats; /* Format: those shown as sRGB colours, the window's favourite first */
+  HalyardArray vsyncs;  /* Vsync: `on` is always among them */
+  /* Zero if it is minimised, and HALYARD_NO_INDEX if it takes the size of what is presented. */
+  uint32_t size[2];
+  uint32_t min_size[2];
+  uint32_t max_size[2];
+  uint32_t min_textures;
+  uint32_t max_textures;
+} HalyardSurfaceInfo;
+
+/* A swapchain is destroyed after its textures' views and before its surface, perhaps with a texture
+ * still acquired. Destroying it waits until the window system has let go of what it must. */
+typedef struct HalyardSwapchainDesc {
+  uint32_t struct_size;
+  uint32_t format; /* Format */
+  HalyardSurface* surface;
+  /* The one that it replaces, or null. That has no texture acquired unless presenting it failed,
+   * and is good only for destroying after this call, even if the call fails. */
+  HalyardSwapchain* old;
+  uint32_t size[2];
+  uint32_t vsync;    /* Vsync */
+  uint32_t textures; /* At least so many. */
+  const char* label;
+} HalyardSwapchainDesc;
+
+typedef struct HalyardSwapchainInfo {
+  uint32_t struct_size;
+  HalyardSwapchain* swapchain;
+  HalyardArray textures; /* HalyardTexture*, which it owns: 2D targets with one mip and layer */
+} HalyardSwapchainInfo;
+
+/* How a swapchain suits its window. One that is out of date is good only for replacing. */
+enum { HALYARD_FIT_GOOD, HALYARD_FIT_POOR, HALYARD_FIT_OUT_OF_DATE };
+
 /* ---- The backend ---- */
 
 struct HalyardGraphics {
@@ -391,6 +429,24 @@ struct HalyardGraphics {
                                   HalyardError*);
   HalyardStatus (*create_render_pipeline)(HalyardDevice*, const HalyardRenderPipelineDesc*,
                                           HalyardKernel**, HalyardError*);
+
+  /* The rest are required with "present", and may otherwise be null or past `struct_size`. One
+   * thread at a time uses a surface and its newest swapchain, while others may be in `submit`. */
+  /* HALYARD_UNSUPPORTED says that the device cannot present to such a window. */
+  HalyardStatus (*create_surface)(HalyardDevice*, const HalyardSurfaceDesc*, HalyardSurface**,
+                                  HalyardError*);
+  HalyardStatus (*query_surface)(HalyardDevice*, HalyardSurface*, HalyardSurfaceInfo*,
+                                 HalyardError*);
+  HalyardStatus (*create_swapchain)(HalyardDevice*, const HalyardSwapchainDesc*,
+                                    HalyardSwapchainInfo*, HalyardError*);
+  /* Chooses a texture, unless the fit is out of date or the time runs out (HALYARD_TIMEOUT). None
+   * is acquired beforehand. Plans then find it in HALYARD_TEXTURE_RESTING, with undefined contents:
+   * it is the backend that makes the first one to name it wait for the window system. */
+  HalyardStatus (*acquire)(HalyardDevice*, HalyardSwapchain*, uint64_t timeout_ns,
+                           uint32_t* texture, uint32_t* fit, HalyardError*);
+  /* Shows the acquired texture after all that was submitted to the main queue, which may not have
+   * named it. The timeline does not advance. If it fails, the swapchain counts as out of date. */
+  HalyardStatus (*present)(HalyardDevice*, HalyardSwapchain*, uint32_t* fit, HalyardError*);
 };
 
 #ifdef __cplusplus

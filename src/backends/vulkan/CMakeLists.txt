@@ -20,8 +20,11 @@ add_library(halyard_vulkan STATIC
   render_pipeline.cpp
   sampler.cpp
   shader_stage.cpp
+  surface.cpp
+  swapchain.cpp
   texture.cpp
   transfers.cpp
+  window_systems.cpp
   vma.cpp)
 target_compile_definitions(halyard_vulkan PRIVATE VK_NO_PROTOTYPES VMA_STATS_STRING_ENABLED=0
   VMA_STATIC_VULKAN_FUNCTIONS=0 VMA_DYNAMIC_VULKAN_FUNCTIONS=1 VMA_VULKAN_VERSION=1002000)

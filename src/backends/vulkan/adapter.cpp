@@ -89,8 +89,9 @@ std::string version_text(std::uint32_t api_version) {
          std::to_string(VK_API_VERSION_PATCH(api_version));
 }
 
-Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t api_version)
-    : handle(device), support(vk, device, api_version) {
+Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t api_version,
+                 std::span<const std::string_view> instance_extensions)
+    : handle(device), support(vk, device, api_version, instance_extensions) {
   vk.GetPhysicalDeviceMemoryProperties(device, &memory);
   std::uint32_t family_count = 0;
   vk.GetPhysicalDeviceQueueFamilyProperties(device, &family_count, nullptr);

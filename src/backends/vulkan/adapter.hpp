@@ -19,7 +19,8 @@ struct QueuePlace {
 /// A physical device of Vulkan 1.2 or later.
 class Adapter {
  public:
-  Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t api_version);
+  Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t api_version,
+          std::span<const std::string_view> instance_extensions);
 
   /// It borrows from the Adapter, which must then stay where it is.
   HalyardDeviceInfo describe();

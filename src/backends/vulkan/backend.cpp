@@ -6,6 +6,8 @@
 #include "backends/vulkan/pinning.hpp"
 #include "backends/vulkan/recording.hpp"
 #include "backends/vulkan/sampler.hpp"
+#include "backends/vulkan/surface.hpp"
+#include "backends/vulkan/swapchain.hpp"
 #include "backends/vulkan/texture.hpp"
 
 namespace halyard::vulkan {
@@ -85,6 +87,8 @@ void destroy(HalyardDevice* /*device*/, std::uint32_t type, void* object) {
     case HALYARD_OBJECT_TEXTURE: delete static_cast<Texture*>(object); break;
     case HALYARD_OBJECT_VIEW: delete static_cast<View*>(object); break;
     case HALYARD_OBJECT_SAMPLER: delete static_cast<Sampler*>(object); break;
+    case HALYARD_OBJECT_SURFACE: delete static_cast<Surface*>(object); break;
+    case HALYARD_OBJECT_SWAPCHAIN: delete static_cast<Swapchain*>(object); break;
     default: break;
   }
 }
@@ -151,11 +155,44 @@ HalyardStatus create_render_pipeline(HalyardDevice* device, const HalyardRenderP
   return make<Kernel>(out, error, from_abi(device), *desc);
 }
 
+HalyardStatus create_surface(HalyardDevice* device, const HalyardSurfaceDesc* desc,
+                             HalyardSurface** out, HalyardError* error) {
+  return make<Surface>(out, error, from_abi(device), *desc);
+}
+
+HalyardStatus query_surface(HalyardDevice* /*device*/, HalyardSurface* surface,
+                            HalyardSurfaceInfo* out, HalyardError* error) {
+  return attempt(error, [&] { from_abi(surface).describe(*out); });
+}
+
+HalyardStatus create_swapchain(HalyardDevice* device, const HalyardSwapchainDesc* desc,
+                               HalyardSwapchainInfo* out, HalyardError* error) {
+  const HalyardStatus status = make<Swapchain>(&out->swapchain, error, from_abi(device), *desc);
+  if (status == HALYARD_OK) out->textures = from_abi(out->swapchain).textures();
+  return status;
+}
+
+HalyardStatus acquire(HalyardDevice* /*device*/, HalyardSwapchain* swapchain,
+                      std::uint64_t timeout_ns, std::uint32_t* texture, std::uint32_t* fit,
+                      HalyardError* error) {
+  return attempt(error, [&] { *fit = from_abi(swapchain).acquire(timeout_ns, *texture); });
+}
+
+HalyardStatus present(HalyardDevice* /*device*/, HalyardSwapchain* swapchain, std::uint32_t* fit,
+                      HalyardError* error) {
+  return attempt(error, [&] { *fit = from_abi(swapchain).present(); });
+}
+
 constexpr HalyardGraphics kGraphics{.struct_size = sizeof(HalyardGraphics),
                                     .create_texture = create_texture,
                                     .create_view = create_view,
                                     .create_sampler = create_sampler,
-                                    .create_render_pipeline = create_render_pipeline};
+                                    .create_render_pipeline = create_render_pipeline,
+                                    .create_surface = create_surface,
+                                    .query_surface = query_surface,
+                                    .create_swapchain = create_swapchain,
+                                    .acquire = acquire,
+                                    .present = present};
 
 constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .abi_version = HALYARD_BACKEND_ABI_VERSION,

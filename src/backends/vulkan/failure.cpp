@@ -11,7 +11,7 @@ struct Row {
   const char* meaning;
 };
 
-constexpr std::array<Row, 12> kResults{{
+constexpr std::array<Row, 14> kResults{{
     {VK_ERROR_OUT_OF_HOST_MEMORY, HALYARD_OUT_OF_MEMORY, "out of host memory"},
     {VK_ERROR_OUT_OF_DEVICE_MEMORY, HALYARD_OUT_OF_MEMORY, "out of device memory"},
     {VK_ERROR_OUT_OF_POOL_MEMORY, HALYARD_OUT_OF_MEMORY, "out of pool memory"},
@@ -24,6 +24,9 @@ constexpr std::array<Row, 12> kResults{{
     {VK_ERROR_LAYER_NOT_PRESENT, HALYARD_UNAVAILABLE, "a layer could not be loaded"},
     {VK_ERROR_EXTENSION_NOT_PRESENT, HALYARD_UNSUPPORTED, "an extension is missing"},
     {VK_ERROR_FEATURE_NOT_PRESENT, HALYARD_UNSUPPORTED, "a feature is missing"},
+    {VK_ERROR_SURFACE_LOST_KHR, HALYARD_UNAVAILABLE, "the window is gone"},
+    {VK_ERROR_NATIVE_WINDOW_IN_USE_KHR, HALYARD_UNAVAILABLE,
+     "something else presents to the window"},
 }};
 
 }  // namespace

@@ -23,6 +23,7 @@ struct Extension {
   std::uint32_t core_since = UINT32_MAX;
   VkBaseOutStructure* (*features)(Features&) = nullptr;
   VkBaseOutStructure* (*properties)(Properties&) = nullptr;
+  const char* needs = nullptr;  ///< Of the instance. Without that, it counts as not offered.
 };
 
 constexpr std::uint32_t k13 = VK_API_VERSION_1_3;
@@ -51,6 +52,8 @@ constexpr auto kExtensions = std::to_array<Extension>({
     {"VK_EXT_shader_atomic_float",              kNever, base<&F::atomic_float>},
     {"VK_KHR_shader_clock",                     kNever, base<&F::clock>},
     {"VK_KHR_cooperative_matrix",               kNever, base<&F::matrix>},
+    {"VK_KHR_swapchain",                        kNever, nullptr,                nullptr, "VK_KHR_surface"},
+    {"VK_EXT_swapchain_maintenance1",           kNever, base<&F::swapchain1>,   nullptr, "VK_EXT_surface_maintenance1"},
     {"VK_EXT_memory_budget"},
     {"VK_KHR_portability_subset"},  // A device that offers it must be opened with it.
 });
@@ -80,6 +83,7 @@ constexpr auto kAlways = std::to_array<Bit>({
     BIT(v10.multiDrawIndirect),
     BIT(v10.samplerAnisotropy),
     BIT(v10.textureCompressionBC),
+    BIT(swapchain1.swapchainMaintenance1),
 });
 
 constexpr auto kRobust = std::to_array<Bit>({
@@ -102,6 +106,7 @@ bool subgroups(const Support& support) {
   return (v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0 &&
          (v11.subgroupSupportedOperations & Operations) != 0;
 }
+bool presents(const Support& support) { return has_extension(support.offered, "VK_KHR_swapchain"); }
 template <auto Member>
 bool property(const Support& support) {
   return support.properties.v12.*Member != VK_FALSE;
@@ -206,6 +211,7 @@ constexpr auto kCapabilities = std::to_array<Capability>({
 
 constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
     {capability::graphics,                  {BIT(dynamic_rendering.dynamicRendering)}},
+    {capability::present,                   {}, presents},
     {capability::first_instance},
     {capability::texture_1d},
     {capability::texture_views},
@@ -285,13 +291,20 @@ bool has_extension(std::span<const VkExtensionProperties> offered, std::string_v
   return std::ranges::any_of(offered, [&](const auto& it) { return it.extensionName == name; });
 }
 
-Support::Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t version)
+Support::Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t version,
+                 std::span<const std::string_view> instance_extensions)
     : api_version(version),
       offered(enumerate<VkExtensionProperties>(
           "vkEnumerateDeviceExtensionProperties", [&](auto count, auto items) {
             return vk.EnumerateDeviceExtensionProperties(device, nullptr, count, items);
           })) {
   for (const Extension& extension : kExtensions) {
+    if (extension.needs != nullptr &&
+        std::ranges::count(instance_extensions, extension.needs) == 0) {
+      std::erase_if(offered, [&](const auto& it) {
+        return it.extensionName == std::string_view(extension.name);
+      });
+    }
     if (api_version < extension.core_since && has_extension(offered, extension.name)) {
       extensions.push_back(extension.name);
     }

@@ -55,6 +55,8 @@ struct Features {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT};
   VkPhysicalDeviceMeshShaderFeaturesEXT mesh{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
+  VkPhysicalDeviceSwapchainMaintenance1FeaturesEXT swapchain1{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SWAPCHAIN_MAINTENANCE_1_FEATURES_EXT};
 };
 
 struct Properties {
@@ -75,7 +77,8 @@ struct Properties {
 
 /// What a device of Vulkan 1.2 or later offers. What it lacks reads as zero.
 struct Support {
-  Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t version);
+  Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t version,
+          std::span<const std::string_view> instance_extensions);
 
   /// Something that it lacks and the backend cannot do without, or null.
   const char* missing() const;

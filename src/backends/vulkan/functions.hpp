@@ -75,6 +75,16 @@ struct InstanceFunctions {
       find.optional("vkDestroyDebugUtilsMessengerEXT");
   PFN_vkSetDebugUtilsObjectNameEXT SetDebugUtilsObjectNameEXT =
       find.optional("vkSetDebugUtilsObjectNameEXT");
+  // These are of VK_KHR_surface.
+  PFN_vkDestroySurfaceKHR DestroySurfaceKHR = find.optional("vkDestroySurfaceKHR");
+  PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR GetPhysicalDeviceSurfaceCapabilitiesKHR =
+      find.optional("vkGetPhysicalDeviceSurfaceCapabilitiesKHR");
+  PFN_vkGetPhysicalDeviceSurfaceFormatsKHR GetPhysicalDeviceSurfaceFormatsKHR =
+      find.optional("vkGetPhysicalDeviceSurfaceFormatsKHR");
+  PFN_vkGetPhysicalDeviceSurfacePresentModesKHR GetPhysicalDeviceSurfacePresentModesKHR =
+      find.optional("vkGetPhysicalDeviceSurfacePresentModesKHR");
+  PFN_vkGetPhysicalDeviceSurfaceSupportKHR GetPhysicalDeviceSurfaceSupportKHR =
+      find.optional("vkGetPhysicalDeviceSurfaceSupportKHR");
 };
 
 struct DeviceFunctions {
@@ -179,6 +189,19 @@ struct DeviceFunctions {
   PFN_vkCmdSetPolygonModeEXT CmdSetPolygonMode = find.optional("vkCmdSetPolygonModeEXT");
   PFN_vkCmdSetSampleMaskEXT CmdSetSampleMask = find.optional("vkCmdSetSampleMaskEXT");
   PFN_vkCmdSetVertexInputEXT CmdSetVertexInput = find.optional("vkCmdSetVertexInputEXT");
+
+  // Presentation.
+  PFN_vkCreateFence CreateFence = find("vkCreateFence");
+  PFN_vkDestroyFence DestroyFence = find("vkDestroyFence");
+  PFN_vkGetFenceStatus GetFenceStatus = find("vkGetFenceStatus");
+  PFN_vkQueueWaitIdle QueueWaitIdle = find("vkQueueWaitIdle");
+  PFN_vkResetFences ResetFences = find("vkResetFences");
+  PFN_vkWaitForFences WaitForFences = find("vkWaitForFences");
+  PFN_vkAcquireNextImageKHR AcquireNextImageKHR = find.optional("vkAcquireNextImageKHR");
+  PFN_vkCreateSwapchainKHR CreateSwapchainKHR = find.optional("vkCreateSwapchainKHR");
+  PFN_vkDestroySwapchainKHR DestroySwapchainKHR = find.optional("vkDestroySwapchainKHR");
+  PFN_vkGetSwapchainImagesKHR GetSwapchainImagesKHR = find.optional("vkGetSwapchainImagesKHR");
+  PFN_vkQueuePresentKHR QueuePresentKHR = find.optional("vkQueuePresentKHR");
 };
 
 }  // namespace halyard::vulkan

@@ -6,6 +6,8 @@
 #include <array>
 #include <string>
 
+#include "backends/vulkan/window_systems.hpp"
+
 namespace halyard::vulkan {
 namespace {
 
@@ -116,7 +118,8 @@ RootOwner<VkInstance> create_instance(Instance& instance, bool validate) {
                                       .apiVersion = kApiVersion};
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                             .pApplicationInfo = &application};
-  std::vector<const char*> extensions;
+  std::vector<const char*> extensions = window_extensions(offered);
+  instance.for_windows.assign(extensions.begin(), extensions.end());
   if (has_extension(offered, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
     extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
@@ -149,7 +152,8 @@ RootOwner<VkInstance> create_instance(Instance& instance, bool validate) {
   return {handle, {find("vkDestroyInstance")}};
 }
 
-std::vector<Adapter> find_adapters(const InstanceFunctions& vk) {
+std::vector<Adapter> find_adapters(const InstanceFunctions& vk,
+                                   std::span<const std::string_view> for_windows) {
   const auto devices =
       enumerate<VkPhysicalDevice>("vkEnumeratePhysicalDevices", [&](auto count, auto items) {
         return vk.EnumeratePhysicalDevices(vk.find.instance, count, items);
@@ -161,7 +165,7 @@ std::vector<Adapter> find_adapters(const InstanceFunctions& vk) {
     vk.GetPhysicalDeviceProperties(device, &properties);
     std::string why = why_unusable(properties.apiVersion, VK_API_VERSION_1_2);
     if (why.empty()) {
-      Adapter adapter(vk, device, std::min(properties.apiVersion, kApiVersion));
+      Adapter adapter(vk, device, std::min(properties.apiVersion, kApiVersion), for_windows);
       const char* missing = adapter.queues.empty() ? "a compute queue" : adapter.support.missing();
       if (missing == nullptr) {
         adapters.push_back(std::move(adapter));
@@ -190,7 +194,7 @@ Instance::Instance(const HalyardInstanceDesc& desc)
         create(handle.get(), vk.CreateDebugUtilsMessengerEXT, vk.DestroyDebugUtilsMessengerEXT,
                messenger_info(listener), "vkCreateDebugUtilsMessengerEXT");
   }
-  adapters = find_adapters(vk);
+  adapters = find_adapters(vk, for_windows);
   for (Adapter& adapter : adapters) infos.push_back(adapter.describe());
 }
 

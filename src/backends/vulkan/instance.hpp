@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "backends/vulkan/adapter.hpp"
@@ -26,6 +27,7 @@ struct Instance {
   std::unique_ptr<void, int (*)(void*)> library;
   LoaderFunctions loader;
   bool has_debug_utils = false;
+  std::vector<std::string_view> for_windows;  ///< The extensions for windows that are on.
   RootOwner<VkInstance> handle;
   InstanceFunctions vk;
   Owner<VkDebugUtilsMessengerEXT, VkInstance> messenger;

@@ -17,6 +17,8 @@ class Recording;
 class Texture;
 class View;
 class Sampler;
+class Surface;
+class Swapchain;
 
 inline Instance& from_abi(HalyardInstance* it) { return *reinterpret_cast<Instance*>(it); }
 inline Device& from_abi(HalyardDevice* it) { return *reinterpret_cast<Device*>(it); }
@@ -29,5 +31,7 @@ inline Recording& from_abi(HalyardRecording* it) { return *reinterpret_cast<Reco
 inline Texture& from_abi(HalyardTexture* it) { return *reinterpret_cast<Texture*>(it); }
 inline View& from_abi(HalyardView* it) { return *reinterpret_cast<View*>(it); }
 inline Sampler& from_abi(HalyardSampler* it) { return *reinterpret_cast<Sampler*>(it); }
+inline Surface& from_abi(HalyardSurface* it) { return *reinterpret_cast<Surface*>(it); }
+inline Swapchain& from_abi(HalyardSwapchain* it) { return *reinterpret_cast<Swapchain*>(it); }
 
 }  // namespace halyard::vulkan

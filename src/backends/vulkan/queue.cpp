@@ -1,8 +1,20 @@
 #include "backends/vulkan/queue.hpp"
 
+#include <algorithm>
+
 #include "backends/vulkan/recording.hpp"
 
 namespace halyard::vulkan {
+namespace {
+
+VkSemaphoreSubmitInfo all_work_on(VkSemaphore semaphore, std::uint64_t value = 0) {
+  return {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+          .semaphore = semaphore,
+          .value = value,
+          .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+}
+
+}  // namespace
 
 Queue::Queue(const DeviceFunctions& vk, QueuePlace place) : vk_(&vk), family_(place.family) {
   vk.GetDeviceQueue(vk.find.device, place.family, place.index, &handle_);
@@ -15,24 +27,16 @@ Queue::Queue(const DeviceFunctions& vk, QueuePlace place) : vk_(&vk), family_(pl
 }
 
 void Queue::submit(const HalyardSubmitDesc& desc, std::span<const Queue> queues) {
-  commands_.clear();
+  const std::scoped_lock lock(*mutex_);
+  start();
   for (HalyardRecording* recording : abi::Items<HalyardRecording*>(desc.recordings)) {
-    commands_.push_back({.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
-                         .commandBuffer = from_abi(recording).commands()});
+    for (Arrival* arrival : from_abi(recording).arrivals()) add(*arrival);
+    add(from_abi(recording).commands());
   }
-  waits_.clear();
   for (const HalyardPoint& point : abi::Items<HalyardPoint>(desc.waits)) {
     waits_.push_back(queues[point.queue].at(point.value));
   }
-  const VkSemaphoreSubmitInfo signal = at(desc.signal.value);
-  const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
-                           .waitSemaphoreInfoCount = count(waits_),
-                           .pWaitSemaphoreInfos = waits_.data(),
-                           .commandBufferInfoCount = count(commands_),
-                           .pCommandBufferInfos = commands_.data(),
-                           .signalSemaphoreInfoCount = 1,
-                           .pSignalSemaphoreInfos = &signal};
-  check(vk_->QueueSubmit2(handle_, 1, &info, VK_NULL_HANDLE), "vkQueueSubmit2");
+  send(at(desc.signal.value), VK_NULL_HANDLE);
 }
 
 std::uint64_t Queue::poll() const {
@@ -53,11 +57,64 @@ bool Queue::wait(std::uint64_t value, std::uint64_t timeout_ns) const {
   return result != VK_TIMEOUT;
 }
 
+void Queue::depart(Arrival& arrival, VkCommandBuffer commands, VkSemaphore signal, VkFence fence) {
+  const std::scoped_lock lock(*mutex_);
+  start();
+  add(arrival);
+  add(commands);
+  send(all_work_on(signal), fence);
+}
+
+VkResult Queue::present(const VkPresentInfoKHR& info) {
+  const std::scoped_lock lock(*mutex_);
+  return vk_->QueuePresentKHR(handle_, &info);
+}
+
+void Queue::drain(Arrival* arrival) noexcept {
+  const std::scoped_lock lock(*mutex_);
+  // Results are ignored: what comes next is destruction, which has to go ahead either way.
+  if (arrival != nullptr && arrival->acquired != VK_NULL_HANDLE) {
+    const VkSemaphoreSubmitInfo wait = all_work_on(arrival->acquired);
+    const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+                             .waitSemaphoreInfoCount = 1,
+                             .pWaitSemaphoreInfos = &wait};
+    vk_->QueueSubmit2(handle_, 1, &info, VK_NULL_HANDLE);
+  }
+  vk_->QueueWaitIdle(handle_);
+}
+
+void Queue::start() {
+  arrivals_.clear();
+  commands_.clear();
+  waits_.clear();
+}
+
+void Queue::add(VkCommandBuffer commands) {
+  commands_.push_back(
+      {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = commands});
+}
+
+void Queue::add(Arrival& arrival) {
+  if (arrival.acquired == VK_NULL_HANDLE || std::ranges::count(arrivals_, &arrival) != 0) return;
+  arrivals_.push_back(&arrival);
+  waits_.push_back(all_work_on(arrival.acquired));
+  add(arrival.commands);
+}
+
+void Queue::send(const VkSemaphoreSubmitInfo& signal, VkFence fence) {
+  const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+                           .waitSemaphoreInfoCount = count(waits_),
+                           .pWaitSemaphoreInfos = waits_.data(),
+                           .commandBufferInfoCount = count(commands_),
+                           .pCommandBufferInfos = commands_.data(),
+                           .signalSemaphoreInfoCount = 1,
+                           .pSignalSemaphoreInfos = &signal};
+  check(vk_->QueueSubmit2(handle_, 1, &info, fence), "vkQueueSubmit2");
+  for (Arrival* arrival : arrivals_) arrival->acquired = VK_NULL_HANDLE;
+}
+
 VkSemaphoreSubmitInfo Queue::at(std::uint64_t value) const {
-  return {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-          .semaphore = timeline_.get(),
-          .value = value,
-          .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+  return all_work_on(timeline_.get(), value);
 }
 
 }  // namespace halyard::vulkan

@@ -2,6 +2,7 @@
 
 #include "backends/vulkan/encoder.hpp"
 #include "backends/vulkan/passes.hpp"
+#include "backends/vulkan/texture.hpp"
 #include "backends/vulkan/transfers.hpp"
 
 namespace halyard::vulkan {
@@ -16,6 +17,15 @@ const HalyardGraphicsPlan& graphics_of(const HalyardPlan& plan) {
 SetContents contents_of(const HalyardPlan& plan, const HalyardSet& set) {
   return {abi::Items<HalyardDescriptor>(plan.descriptors).slice(set.descriptors), plan.resources,
           graphics_of(plan).images};
+}
+
+void find_arrivals(const HalyardPlan& plan, std::vector<Arrival*>& arrivals) {
+  arrivals.clear();
+  if (plan.graphics == nullptr) return;
+  for (const HalyardResource& resource : abi::Items<HalyardResource>(plan.resources)) {
+    Arrival* arrival = resource.texture != nullptr ? from_abi(resource.texture).arrival() : nullptr;
+    if (arrival != nullptr) arrivals.push_back(arrival);
+  }
 }
 
 void dispatch(const Encoder& encoder, const HalyardCommand& command) {
@@ -67,6 +77,7 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   const DeviceFunctions& vk = device_.vk;
   check(vk.ResetCommandPool(device_.handle.get(), pool_.get(), 0), "vkResetCommandPool");
   provide_sets(plan, counters);
+  find_arrivals(plan, arrivals_);
 
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                        .flags = plan.replayed != 0

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
+#include "backends/vulkan/arrival.hpp"
 #include "backends/vulkan/barriers.hpp"
 #include "backends/vulkan/layout.hpp"
 #include "backends/vulkan/objects.hpp"
@@ -18,6 +20,8 @@ class Recording {
   void record(const HalyardPlan& plan, HalyardCounters& counters);
   void rebind(const HalyardRebindDesc& desc, HalyardCounters& counters);
   VkCommandBuffer commands() const { return commands_; }
+  /// Those of the swapchain images that it names.
+  std::span<Arrival* const> arrivals() const { return arrivals_; }
 
  private:
   void provide_sets(const HalyardPlan& plan, HalyardCounters& counters);
@@ -25,6 +29,7 @@ class Recording {
   Device& device_;
   std::vector<Set> own_sets_;                ///< For each of the plan's sets; empty for a group.
   std::vector<VkDescriptorSet> bound_sets_;  ///< As in the plan.
+  std::vector<Arrival*> arrivals_;
   Barriers barriers_;
   Owner<VkCommandPool> pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;

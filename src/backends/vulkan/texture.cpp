@@ -68,8 +68,10 @@ void check_supported(const Device& device, const VkImageCreateInfo& info) {
 
 }  // namespace
 
-Texture::Texture(const Device& device, const HalyardTextureDesc& desc, VkImage image)
+Texture::Texture(const Device& device, const HalyardTextureDesc& desc, VkImage image,
+                 Arrival* arrival)
     : handle_(image),
+      arrival_(arrival),
       format_(static_cast<Format>(desc.format)),
       native_format_(device.adapter.formats.native(format_)),
       native_aspects_(aspects_of(native_format_)),
@@ -77,7 +79,7 @@ Texture::Texture(const Device& device, const HalyardTextureDesc& desc, VkImage i
       layouts_(layouts_for(desc.usage)) {}
 
 Texture::Texture(const Device& device, const HalyardTextureDesc& desc)
-    : Texture(device, desc, VK_NULL_HANDLE) {
+    : Texture(device, desc, VK_NULL_HANDLE, nullptr) {
   VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                          .flags = kArrangements[desc.dimension].flags,
                          .imageType = kArrangements[desc.dimension].image,

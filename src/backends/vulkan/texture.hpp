@@ -5,6 +5,7 @@
 #include <array>
 #include <memory>
 
+#include "backends/vulkan/arrival.hpp"
 #include "backends/vulkan/objects.hpp"
 #include "backends/vulkan/owner.hpp"
 #include "halyard/format.hpp"
@@ -16,9 +17,11 @@ class Texture {
   /// Allocates an image.
   Texture(const Device& device, const HalyardTextureDesc& desc);
   /// Stands for an image that is as `desc` says, and that something else owns.
-  Texture(const Device& device, const HalyardTextureDesc& desc, VkImage image);
+  Texture(const Device& device, const HalyardTextureDesc& desc, VkImage image, Arrival* arrival);
 
   VkImage handle() const { return handle_; }
+  /// Null unless it is a swapchain's.
+  Arrival* arrival() const { return arrival_; }
   VkDeviceSize memory_size() const { return memory_size_; }
   Format format() const { return format_; }
   VkFormat native_format() const { return native_format_; }
@@ -41,6 +44,7 @@ class Texture {
   };
 
   VkImage handle_;
+  Arrival* arrival_;
   Format format_;
   VkFormat native_format_;
   VkImageAspectFlags native_aspects_;
