@@ -336,7 +336,8 @@ typedef struct HalyardTextureCopy {
 
 /* How a mip and layer is being used. A backend that has no image layouts can ignore them. */
 enum {
-  /* Between submissions. What that means is up to the backend, for each texture. */
+  /* Between submissions. For a texture that can be sampled it is the same as
+   * HALYARD_TEXTURE_SHADER; for any other, what it means is up to the backend. */
   HALYARD_TEXTURE_RESTING,
   HALYARD_TEXTURE_NEW,    /* Never used, or left by a plan as a transient. */
   HALYARD_TEXTURE_SHADER, /* Sampled, storage, or a read-only target, perhaps all at once. */
@@ -346,7 +347,7 @@ enum {
 };
 
 /* It comes after all earlier uses, which were as `from` says, and before all later ones. It covers
- * every aspect. `from` and `to` are the same only where it discards. */
+ * every aspect. `from` and `to` differ. */
 typedef struct HalyardTransition {
   uint32_t resource;
   HalyardSubresources part;

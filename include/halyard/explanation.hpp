@@ -12,7 +12,8 @@
 namespace halyard {
 
 /// What Device::compile makes of a graph, and why. Commands are numbered as they were written, from
-/// zero; one that does nothing keeps its number and appears nowhere.
+/// zero; one that does nothing keeps its number and appears nowhere. The start of a pass stands
+/// for its draws and its end, which have numbers too.
 struct Explanation {
   enum class Hazard : std::uint8_t {
     read_after_write,
@@ -27,7 +28,7 @@ struct Explanation {
     std::uint32_t later = 0;
     Hazard hazard{};
     /// Such as `transient "hidden"`, as the later command knows it, and the bytes that both touch.
-    /// Empty for Hazard::addresses.
+    /// Empty for Hazard::addresses. Of a texture, the offset and size are zero.
     std::string memory{};
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
@@ -46,8 +47,8 @@ struct Explanation {
     std::string name{};
     BindingKind kind{};
     Variation variation{};
-    std::uint32_t dispatches = 0;
-    std::uint32_t layout = 0;  ///< Among the Program's.
+    std::uint32_t dispatches = 0;  ///< Or draws.
+    std::uint32_t layout = 0;      ///< Among the Program's.
     std::uint32_t set = 0;
     std::uint32_t binding = 0;
     bool dynamic = false;  ///< It is bound with an offset.

@@ -34,6 +34,7 @@ class HALYARD_API Scalar {
   Result<std::uint64_t> to_bits(ScalarType type) const;
 
  private:
+  friend struct detail::Internals;
   std::variant<bool, std::int64_t, std::uint64_t, double> value_;
 };
 
@@ -67,7 +68,7 @@ enum class Build : std::uint8_t {
 struct KernelDesc {
   std::string_view label{};  ///< Defaults to the entry point's name.
   Bundle bundle{};
-  std::string_view entry{};  ///< May be empty if the bundle has one entry point.
+  std::string_view entry{};  ///< May be empty if the bundle has one compute entry point.
   std::vector<Constant> constants{};
   /// A subgroup size that the kernel must run with; zero lets the driver choose. Needs
   /// capability::subgroup_size_control, unless it is the only size that the device has. A kernel

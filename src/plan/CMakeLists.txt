@@ -4,11 +4,13 @@ add_library(halyard_plan STATIC
   columns.cpp
   costs.cpp
   dependencies.cpp
+  draw_changes.cpp
   fitted_layout.cpp
   footprint.cpp
   layout.cpp
   layout_choice.cpp
   levels.cpp
+  normal_state.cpp
   ordering.cpp
   planner.cpp
   precedence.cpp
@@ -17,6 +19,8 @@ add_library(halyard_plan STATIC
   schedule.cpp
   signatures.cpp
   sites.cpp
+  state_sharing.cpp
   stretches.cpp
-  transients.cpp)
+  transients.cpp
+  transitions.cpp)
 target_link_libraries(halyard_plan PRIVATE halyard_internal)

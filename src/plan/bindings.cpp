@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "plan/sites.hpp"
+
 namespace halyard::plan {
 namespace {
 
@@ -56,6 +58,11 @@ void append_bind(std::uint32_t set, HalyardSpan& binds, Binds& out) {
   ++out.binds.back().sets.count;
 }
 
+void append_offsets(std::span<const std::uint32_t> offsets, Binds& out) {
+  out.offsets.insert(out.offsets.end(), offsets.begin(), offsets.end());
+  out.binds.back().offsets.count += static_cast<std::uint32_t>(offsets.size());
+}
+
 void bind_each_dispatch(const Work& work, bool deduplicate, BindingScratch& scratch, Plan& plan) {
   Binds& out = plan.bindings;
   out.clear();
@@ -67,7 +74,10 @@ void bind_each_dispatch(const Work& work, bool deduplicate, BindingScratch& scra
                                   const HalyardCommand& command) {
     const std::uint32_t first = count(out.descriptors);
     for_each_binding(kernel, command, plan, [&](auto, const auto& place, const auto& range) {
-      if (place.set == number) out.descriptors.push_back({place.binding, range});
+      if (place.set != number) return;
+      const bool dynamic = (place.flags & HALYARD_PLACE_DYNAMIC) != 0;
+      out.descriptors.push_back({place.binding, dynamic ? base_of(range) : range});
+      if (dynamic) scratch.offsets[place.binding] = dynamic_offset_of(range);
     });
     return deduplicate ? intern_set(kernel.layout, number, first, scratch.sets_by_content, out)
                        : add_set(kernel.layout, number, first, out);
@@ -78,6 +88,7 @@ void bind_each_dispatch(const Work& work, bool deduplicate, BindingScratch& scra
   std::array<std::optional<std::uint32_t>, kMaxSets> bound{};
   for (std::uint32_t index = 0; index < plan.commands.size(); ++index) {
     HalyardCommand& command = plan.commands[index];
+    if (unbinds(command.kind)) layout = kNone;
     if (command.kernel == kNone) continue;
     const Kernel& kernel = kernels[command.kernel];
     if (std::exchange(layout, kernel.layout) != kernel.layout) bound = {};
@@ -87,10 +98,19 @@ void bind_each_dispatch(const Work& work, bool deduplicate, BindingScratch& scra
         layout < work.layout_count ? work.commands[plan.origins[index]].group : kNone;
     command.binds = {};
     for (const std::uint32_t number : kernel.sets) {
+      const bool dynamic = kernel.offsets > 0 && number == kernel.sets.back();
+      if (dynamic) scratch.offsets.assign(kernel.offsets, 0);
       const std::uint32_t set = group == kNone
                                     ? set_for_ranges(kernel, number, command)
                                     : set_for_group(kernel, number, group++, scratch, out);
-      if (std::exchange(bound[number], set) != set) append_bind(set, command.binds, out);
+      // Only this set has offsets, so those that it was last bound with are the last of all.
+      if (std::exchange(bound[number], set) == set &&
+          (!dynamic ||
+           std::ranges::equal(scratch.offsets, std::span(out.offsets).last(kernel.offsets)))) {
+        continue;
+      }
+      append_bind(set, command.binds, out);
+      if (dynamic) append_offsets(scratch.offsets, out);
     }
   }
 }
@@ -100,6 +120,10 @@ void mark_changes(const Work& work, Plan& plan) {
   std::uint32_t kernel = kNone;
   HalyardSpan push{};
   for (HalyardCommand& command : plan.commands) {
+    if (unbinds(command.kind)) {
+      kernel = kNone;
+      push = {};
+    }
     if (command.kernel == kNone) continue;
     if (command.kernel != kernel) {
       if (kernel != kNone && kernels[kernel].layout != kernels[command.kernel].layout) push = {};

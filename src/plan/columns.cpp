@@ -21,14 +21,14 @@ struct Request {
 };
 
 /// In the order that they are first used.
-std::vector<Request> requests_of(const Work& work, const Sites& sites, std::uint32_t kind) {
+std::vector<Request> requests_of(const Work& work, const Sites& sites, std::uint32_t sort) {
   std::vector<Request> requests;
   // A kernel that is given one range twice takes a column for each time.
   std::map<std::tuple<std::uint32_t, std::uint64_t, std::uint64_t>, std::vector<std::uint32_t>>
       by_range;
   for (std::uint32_t index = 0; index < sites.bindings.size(); ++index) {
     const Sites::Binding& binding = sites.bindings[index];
-    if (binding.kind != kind || !work.kernels[binding.kernel].renumberable) continue;
+    if (binding.sort != sort || !work.kernels[binding.kernel].renumberable) continue;
     const History& history = binding.history;
     std::uint32_t request = count(requests);
     if (history.changes == 0) {
@@ -103,8 +103,8 @@ std::uint32_t grant(const Sites& sites, std::span<const Request> requests, std::
 /// Deals out the pool's columns in turn, so that kernels that follow each other can be bound at
 /// once. Bindings of one request stay together unless their kernel has that column already.
 void share_pool(const Sites& sites, std::span<const std::uint32_t> request_of, std::uint32_t size,
-                std::uint32_t kind, Columns& out) {
-  const std::uint32_t first = count(out.kinds);
+                std::uint32_t sort, Columns& out) {
+  const std::uint32_t first = count(out.sorts);
   std::vector<std::uint32_t> last_kernel(size, kNone);
   std::vector<std::uint32_t> last_seat(sites.bindings.size(), kNone);  // By request.
   std::uint32_t turn = 0;
@@ -116,33 +116,56 @@ void share_pool(const Sites& sites, std::span<const std::uint32_t> request_of, s
     last_kernel[seat] = kernel;
     out.of_binding[binding] = first + seat;
   }
-  out.kinds.resize(first + std::min(turn, size), kind);
+  out.sorts.resize(first + std::min(turn, size), sort);
   out.crowded |= turn > 0;
 }
 
 }  // namespace
 
-Columns assign_columns(const Work& work, const Sites& sites, LayoutShape limits, Pool pool) {
+std::optional<std::vector<std::uint32_t>> room_for_sorts(const Work& work, const Sites& sites,
+                                                         LayoutShape limits) {
+  std::vector<std::uint32_t> room{limits.storage_bindings, limits.uniform_bindings};
+  LayoutShape taken;
+  const auto take = [&](const Sort& sort, std::uint32_t columns) {
+    LayoutShape more = taken;
+    add_images(sort.kind, columns * std::max(sort.array_size, 1U), more);
+    if (!images_fit(more, limits)) return false;
+    taken = more;
+    return true;
+  };
+  for (std::uint32_t sort = kBufferSorts; sort < sites.sorts.size(); ++sort) {
+    room.push_back(Homeless(sites, requests_of(work, sites, sort)).most());
+    if (!take(sites.sorts[sort], room.back())) return std::nullopt;
+  }
+  // What is left is dealt out in turn. An array takes too much of it to be worth a second column.
+  for (std::uint32_t round = 0; round < kMostChanging; ++round) {
+    for (std::uint32_t sort = kBufferSorts; sort < sites.sorts.size(); ++sort) {
+      if (sites.sorts[sort].array_size == 0 && take(sites.sorts[sort], 1)) ++room[sort];
+    }
+  }
+  return room;
+}
+
+Columns assign_columns(const Work& work, const Sites& sites, std::span<const std::uint32_t> room,
+                       Pool pool) {
   Columns out{.of_binding = std::vector(sites.bindings.size(), kNone)};
-  for (const auto& [kind, limit] :
-       {std::pair(HALYARD_BINDING_STORAGE_BUFFER, limits.storage_bindings),
-        std::pair(HALYARD_BINDING_UNIFORM_BUFFER, limits.uniform_bindings)}) {
-    const std::vector<Request> requests = requests_of(work, sites, kind);
+  for (std::uint32_t sort = 0; sort < room.size(); ++sort) {
+    const std::vector<Request> requests = requests_of(work, sites, sort);
     std::vector<bool> granted;
-    const std::uint32_t pool_size = grant(sites, requests, limit, pool, granted);
+    const std::uint32_t pool_size = grant(sites, requests, room[sort], pool, granted);
 
     std::vector<std::uint32_t> refused(sites.bindings.size(), kNone);
     for (std::uint32_t index = 0; index < requests.size(); ++index) {
       for (const std::uint32_t binding : requests[index].bindings) {
         if (granted[index]) {
-          out.of_binding[binding] = count(out.kinds);
+          out.of_binding[binding] = count(out.sorts);
         } else {
           refused[binding] = index;
         }
       }
-      if (granted[index]) out.kinds.push_back(kind);
+      if (granted[index]) out.sorts.push_back(sort);
     }
-    share_pool(sites, refused, pool_size, kind, out);
+    share_pool(sites, refused, pool_size, sort, out);
   }
   return out;
 }

@@ -20,12 +20,19 @@ Counters count_costs(const Work& work, const Plan& plan) {
                  .native_pipelines = work.kernels.size(),
                  .descriptor_writes = plan.bindings.descriptors.size()};
   for (const HalyardCommand& command : plan.commands) {
-    if (command.kernel != kNone) ++costs.dispatches;
-    if (command.kind == HALYARD_COMMAND_COPY) ++costs.copies;
-    if (command.kind == HALYARD_COMMAND_FILL) ++costs.fills;
+    switch (command.kind) {
+      case HALYARD_COMMAND_DISPATCH:
+      case HALYARD_COMMAND_DISPATCH_INDIRECT: ++costs.dispatches; break;
+      case HALYARD_COMMAND_COPY: ++costs.copies; break;
+      case HALYARD_COMMAND_FILL: ++costs.fills; break;
+      default: break;
+    }
     if ((command.changes & HALYARD_CHANGES_KERNEL) != 0) ++costs.pipeline_binds;
     if ((command.changes & HALYARD_CHANGES_PUSH) != 0) ++costs.push_updates;
   }
+  costs.draws = plan.graphics.draws.size();
+  costs.passes = plan.graphics.passes.size();
+  costs.copies += plan.graphics.copies.size();
   costs.descriptor_sets = std::ranges::count(plan.bindings.sets, kNone, &HalyardSet::group);
   for (const std::uint64_t size : plan.heap_sizes) costs.transient_bytes += size;
   return costs;

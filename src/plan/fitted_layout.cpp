@@ -13,7 +13,6 @@ namespace {
 
 /// Each bind passes an offset for every one of them.
 constexpr std::uint32_t kMostDynamic = 32;
-constexpr std::uint32_t kKinds = 2;
 constexpr auto kDynamic = std::to_underlying(Variation::offset);
 
 struct Column {
@@ -22,20 +21,20 @@ struct Column {
   Variation variation{};
 };
 
-/// The columns of one kind in one set.
+/// The columns of one sort in one set.
 struct Block {
   std::vector<std::uint32_t> columns;
   std::uint32_t size = 0;  ///< With padding.
   std::uint32_t flags = 0;
 };
 
-/// By Variation, and then by kind.
-using Blocks = std::array<std::array<Block, kKinds>, kFittedSets>;
+/// By Variation, and then by sort.
+using Blocks = std::array<std::vector<Block>, kFittedSets>;
 
 std::vector<Column> follow(const Work& work, const Options& options, const Plan& plan,
                            const Sites& sites, const Columns& columns) {
   const std::vector<bool> movable = rebindable_slots(work, options.rebinds);
-  std::vector<Column> all(columns.kinds.size());
+  std::vector<Column> all(columns.sorts.size());
   for (const HalyardCommand& command : plan.commands) {
     if (command.kernel == kNone || !work.kernels[command.kernel].renumberable) continue;
     const auto [first, size] = sites.by_kernel[command.kernel];
@@ -54,14 +53,14 @@ std::vector<Column> follow(const Work& work, const Options& options, const Plan&
 }
 
 /// A late place cannot be dynamic, and staying rebindable is worth more than any number of sets.
-void choose_dynamic(std::span<const std::uint32_t> kinds, std::uint32_t kind, std::uint32_t limit,
+void choose_dynamic(std::span<const std::uint32_t> sorts, std::uint32_t kind, std::uint32_t limit,
                     std::vector<Column>& all) {
   const auto saved = [](const Column* it) {
     return it->history.changes - it->history.base_changes;
   };
   std::vector<Column*> ranked;
   for (std::uint32_t index = 0; index < all.size(); ++index) {
-    if (kinds[index] == kind && !all[index].late && saved(&all[index]) > 0) {
+    if (sorts[index] == kind && !all[index].late && saved(&all[index]) > 0) {
       ranked.push_back(&all[index]);
     }
   }
@@ -84,15 +83,17 @@ void pad(Blocks& blocks, std::uint32_t kind, std::uint32_t limit, std::uint32_t 
 }
 
 /// Returns the place of each column.
-std::vector<HalyardPlace> number(const Blocks& blocks, std::size_t columns, Layout& layout) {
+std::vector<HalyardPlace> number(const Blocks& blocks, std::span<const Sort> sorts,
+                                 std::size_t columns, Layout& layout) {
   std::vector<HalyardPlace> places(columns);
   std::uint32_t set = 0;
-  for (const auto& by_kind : blocks) {
+  for (const auto& by_sort : blocks) {
     std::uint32_t binding = 0;
-    for (std::uint32_t kind = 0; kind < kKinds; ++kind) {
-      const Block& block = by_kind[kind];
+    for (std::uint32_t sort = 0; sort < sorts.size(); ++sort) {
+      const Block& block = by_sort[sort];
       for (std::uint32_t at = 0; at < block.size; ++at) {
-        layout.places.push_back({set, binding++, kind, block.flags});
+        layout.places.push_back(
+            {set, binding++, sorts[sort].kind, block.flags, sorts[sort].array_size});
         if (at < block.columns.size()) places[block.columns[at]] = layout.places.back();
       }
     }
@@ -111,16 +112,18 @@ Remap fit_layout(const Work& work, const Options& options, const Plan& plan, con
                                 std::min(limits.dynamic_uniform, kMostDynamic)};
 
   std::vector<Column> all = follow(work, options, plan, sites, columns);
-  for (std::uint32_t kind = 0; kind < kKinds; ++kind) {
-    choose_dynamic(columns.kinds, kind, most_dynamic[kind], all);
+  for (std::uint32_t kind = 0; kind < kBufferSorts; ++kind) {
+    choose_dynamic(columns.sorts, kind, most_dynamic[kind], all);
   }
   Blocks blocks;
+  blocks.fill(std::vector<Block>(sites.sorts.size()));
   for (std::uint32_t index = 0; index < all.size(); ++index) {
-    Block& block = blocks[std::to_underlying(all[index].variation)][columns.kinds[index]];
+    Block& block = blocks[std::to_underlying(all[index].variation)][columns.sorts[index]];
     block.columns.push_back(index);
+    ++block.size;
     if (all[index].late) block.flags = HALYARD_PLACE_LATE;
   }
-  for (std::uint32_t kind = 0; kind < kKinds; ++kind) {
+  for (std::uint32_t kind = 0; kind < kBufferSorts; ++kind) {
     blocks[kDynamic][kind].flags = HALYARD_PLACE_DYNAMIC;
     pad(blocks, kind, most[kind], most_dynamic[kind]);
   }
@@ -130,12 +133,13 @@ Remap fit_layout(const Work& work, const Options& options, const Plan& plan, con
     needs.push_size = std::max(needs.push_size, command.push.count);
   }
   Remap remap(work);
-  Layout& layout = remap.layouts.emplace_back();
+  Layout& layout = remap.layouts.emplace_back(Layout{.stages = 0});
   layout.push_size = canonical_shape(needs, limits.shape).push_size;
-  const std::vector<HalyardPlace> places = number(blocks, all.size(), layout);
+  const std::vector<HalyardPlace> places = number(blocks, sites.sorts, all.size(), layout);
 
   for (std::uint32_t kernel = 0; kernel < work.kernels.size(); ++kernel) {
     if (!work.kernels[kernel].renumberable) continue;
+    layout.stages |= work.kernels[kernel].stages;
     Seating seating;
     std::uint32_t binding = sites.by_kernel[kernel].first;
     for (const HalyardPlace& place : work.kernels[kernel].places) {

@@ -15,8 +15,8 @@ inline constexpr std::uint32_t kFittedSets = 4;
 /// 3. mostly by offset: dynamic places, which are scarce, and go where they save most;
 /// 4. otherwise.
 ///
-/// Empty sets are left out, and each is padded to a power of two where the limits allow, so that
-/// Programs that are alike get the same layout.
+/// Empty sets are left out, and each one's buffers are padded to a power of two where the limits
+/// allow, so that Programs that are alike get the same layout.
 Remap fit_layout(const Work& work, const Options& options, const Plan& plan, const Sites& sites,
                  const Columns& columns);
 

@@ -20,8 +20,10 @@ std::size_t cost_of(const Work& work, const Binds& bindings) {
 
 void try_fitted_layouts(const Work& work, const Options& options, Plan& plan) {
   const Sites sites = survey_sites(work, plan);
+  const auto room = room_for_sorts(work, sites, options.limits.shape);
+  if (!room) return;
   for (const Pool pool : {Pool::smallest, Pool::half, Pool::all}) {
-    const Columns columns = assign_columns(work, sites, options.limits.shape, pool);
+    const Columns columns = assign_columns(work, sites, *room, pool);
     Remap remap = fit_layout(work, options, plan, sites, columns);
     StretchBinds fitted = bind_by_stretches(plan, remap);
     if (cost_of(work, fitted.bindings) < cost_of(work, plan.bindings)) {

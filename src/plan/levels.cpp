@@ -1,6 +1,8 @@
 #include "plan/levels.hpp"
 
+#include <algorithm>
 #include <array>
+#include <bit>
 
 namespace halyard::plan {
 namespace {
@@ -24,10 +26,18 @@ class Barriers {
 
  private:
   /// For each kind of use, the kinds that have run since a barrier last led to it.
-  std::array<std::uint32_t, 4> unordered_{};
+  std::array<std::uint32_t, std::bit_width(unsigned{HALYARD_USAGE_PASS})> unordered_{};
 };
 
 std::uint32_t usage_of(const Work& work, const Command& command) {
+  if (follows_pass(command.kind)) return 0;
+  if (command.kind == HALYARD_COMMAND_BEGIN_PASS) {
+    const bool stores = command.touches_everything ||
+                        std::ranges::any_of(slice(work.uses, command.uses), [](const Use& use) {
+                          return use.usage == HALYARD_USAGE_STORAGE && writes(use.access);
+                        });
+    return stores ? HALYARD_USAGE_PASS | HALYARD_USAGE_STORAGE : HALYARD_USAGE_PASS;
+  }
   // A dispatch counts as a storage use even with none declared, as it may use addresses.
   std::uint32_t usage = command.kernel == kNone ? 0 : HALYARD_USAGE_STORAGE;
   for (const Use& use : slice(work.uses, command.uses)) usage |= use.usage;
@@ -54,7 +64,8 @@ void lay_out_levels(const Work& work, std::uint32_t level_count, Buckets& levels
                                .groups = {command.groups[0], command.groups[1], command.groups[2]},
                                .fill_value = command.fill_value,
                                .ranges = command.ranges,
-                               .push = command.push});
+                               .push = command.push,
+                               .detail = command.detail});
     }
     plan.levels.push_back({.commands = {first, count(plan.commands) - first},
                            .after = barriers.enter(usage),

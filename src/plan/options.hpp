@@ -8,14 +8,6 @@
 
 namespace halyard::plan {
 
-/// What a device allows in one layout.
-struct LayoutLimits {
-  LayoutShape shape;
-  std::uint32_t sets = 0;
-  std::uint32_t dynamic_storage = 0;
-  std::uint32_t dynamic_uniform = 0;
-};
-
 struct Options {
   bool reorder = true;
   bool sets = true;           ///< HALYARD_PLAN_SETS

@@ -5,6 +5,11 @@
 namespace halyard::plan {
 namespace {
 
+/// Other commands keep their order, which keeps each pass together.
+bool is_dispatch(const Command& command) {
+  return command.kernel != kNone && !is_draw(command.kind);
+}
+
 /// The first of the level's commands so far that has the same kernel and ranges.
 std::uint32_t first_twin(const Work& work, std::uint32_t index, IndexTable& twins) {
   const Command& command = work.commands[index];
@@ -23,7 +28,7 @@ void sort_level(const Work& work, std::uint32_t first_kernel, std::uint32_t last
   scratch.keys.clear();
   for (const std::uint32_t index : level) {
     const std::uint32_t kernel = work.commands[index].kernel;
-    if (kernel == kNone) {  // A transfer disturbs nothing that is bound.
+    if (!is_dispatch(work.commands[index])) {
       scratch.keys.emplace_back(0, 0, 0, index);
       continue;
     }
@@ -45,7 +50,7 @@ void order_levels(const Work& work, std::uint32_t level_count, OrderScratch& scr
   scratch.last_level.resize(work.kernels.size());
   const auto for_each_kernel = [&](std::uint32_t level, auto visit) {
     for (const std::uint32_t index : levels[level]) {
-      if (work.commands[index].kernel != kNone) visit(work.commands[index].kernel);
+      if (is_dispatch(work.commands[index])) visit(work.commands[index].kernel);
     }
   };
 

@@ -21,7 +21,8 @@ struct Remap {
   /// renumberable.
   void seat(std::uint32_t kernel, std::uint32_t layout, Seating seating) {
     const Seating& kept = seatings_.emplace_back(std::move(seating));
-    kernels[kernel] = {first_layout + layout, kept.places, kept.sets};
+    Kernel& seated = kernels[kernel];
+    seated = {first_layout + layout, kept.places, kept.sets, false, seated.stages, seated.dynamic};
   }
 
   std::uint32_t first_layout;  ///< The number of `layouts[0]`: they follow the Work's own.
@@ -60,9 +61,15 @@ struct Plan {
   std::vector<std::byte> push;
   std::vector<std::uint32_t> dependencies;
   Binds bindings;
+  Graphics graphics;
+  std::vector<HalyardTransition> transitions;
+  HalyardSpan last_transitions{};
 
   std::optional<Remap> remap;
   std::vector<std::uint64_t> heap_sizes;
+  /// For each texture, the first of the transients that share one with it, or itself. A transient
+  /// that nothing uses has kNone.
+  std::vector<std::uint32_t> texture_homes;
   /// For each command, its index in the Work, or kNone for a join.
   std::vector<std::uint32_t> origins;
 };
@@ -72,7 +79,7 @@ inline std::span<const Kernel> kernels_of(const Work& work, const Plan& plan) {
   return plan.remap ? plan.remap->kernels : work.kernels;
 }
 
-/// Calls `visit(index, place, range)` for each binding that a dispatch's kernel uses.
+/// Calls `visit(index, place, range)` for each binding that a command's kernel uses.
 template <class Visit>
 void for_each_binding(const Kernel& kernel, const HalyardCommand& command, const Plan& plan,
                       Visit visit) {

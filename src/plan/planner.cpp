@@ -1,5 +1,6 @@
 #include "plan/planner.hpp"
 
+#include "plan/draw_changes.hpp"
 #include "plan/layout_choice.hpp"
 #include "plan/levels.hpp"
 
@@ -40,13 +41,18 @@ void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan&
   copy(work.ranges, plan.ranges);
   move_ranges_home(scratch.placement, plan);
 
+  Graphics::for_each_array([](const auto& from, auto& to) { copy(from, to); }, work.graphics,
+                           plan.graphics);
+  copy(scratch.placement.texture_homes, plan.texture_homes);
+  find_transitions(work, scratch.placement, scratch.transitions, plan);
+
   copy(work.push, plan.push);
   plan.remap.reset();
   plan.bindings.clear();
-  if (options.sets) {
-    choose_layouts(work, options, scratch.bindings, plan);
-    mark_changes(work, plan);
-  }
+  const bool draws = !work.graphics.draws.empty();
+  if (options.sets) choose_layouts(work, options, scratch.bindings, plan);
+  if (options.sets || draws) mark_changes(work, plan);
+  if (draws) mark_draw_changes(work, plan);
 
   plan.dependencies.clear();
   if (options.dependencies) find_dependencies(work, scratch.placement, scratch.dependencies, plan);

@@ -8,6 +8,7 @@
 #include "plan/plan.hpp"
 #include "plan/schedule.hpp"
 #include "plan/transients.hpp"
+#include "plan/transitions.hpp"
 #include "plan/work.hpp"
 
 namespace halyard::plan {
@@ -18,6 +19,7 @@ struct Scratch {
   Schedule schedule;
   TransientScratch transients;
   Placement placement;
+  TransitionScratch transitions;
   Buckets levels;
   OrderScratch ordering;
   BindingScratch bindings;

@@ -18,6 +18,8 @@ Hazard hazard_of(const Use& earlier, const Use& later) {
 std::optional<Reason> reason_for(const Work& work, const Placement& placement,
                                  std::uint32_t earlier, std::uint32_t later) {
   std::optional<Reason> best;
+  if (follows_pass(work.commands[earlier].kind) || follows_pass(work.commands[later].kind))
+    return best;
   if (work.commands[earlier].touches_everything || work.commands[later].touches_everything) {
     best = Reason{earlier, later, Hazard::addresses};
   }

@@ -7,7 +7,9 @@ namespace halyard::plan {
 std::vector<bool> rebindable_slots(const Work& work, std::uint32_t rebinds) {
   std::vector<bool> rebindable;
   rebindable.reserve(work.resources.size());
-  for (const Resource& resource : work.resources) rebindable.push_back(resource.slot);
+  for (const Resource& resource : work.resources) {
+    rebindable.push_back(resource.slot && resource.texture == kNone);
+  }
   for (const Use& use : work.uses) {
     if ((use.usage & rebinds) == 0) rebindable[use.resource] = false;
   }

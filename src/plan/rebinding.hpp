@@ -16,7 +16,7 @@ struct Rebinding {
   std::vector<std::uint32_t> sets;
 };
 
-/// For each resource, whether it is a slot whose every use is among `rebinds`.
+/// For each resource, whether it is a slot for a buffer whose every use is among `rebinds`.
 std::vector<bool> rebindable_slots(const Work& work, std::uint32_t rebinds);
 
 /// Such a slot is movable unless it is in a place that is not late.

@@ -96,6 +96,9 @@ void delay_producers(const Work& work, ScheduleScratch& scratch, Schedule& out) 
     if (gains_by_waiting(work, command)) out.levels[index] = last - later.first_free_level(command);
     later.place(command, last - out.levels[index]);
   }
+  for (std::uint32_t index = 0; index < work.commands.size(); ++index) {
+    if (follows_pass(work.commands[index].kind)) out.levels[index] = out.levels[index - 1];
+  }
 }
 
 }  // namespace
@@ -107,6 +110,7 @@ void schedule(const Work& work, bool reorder, ScheduleScratch& scratch, Schedule
   Hazards earlier(work, scratch);
   for (const Command& command : work.commands) {
     std::uint32_t level = earlier.first_free_level(command);
+    if (follows_pass(command.kind)) level = out.levels.back();
     if (!reorder && !out.levels.empty()) level = std::max(level, out.levels.back());
     earlier.place(command, level);
     out.levels.push_back(level);

@@ -8,10 +8,11 @@ Remap lay_out_by_signature(const Work& work) {
   Remap remap(work);
   for (const Command& command : work.commands) {
     if (command.kernel == kNone || !remap.kernels[command.kernel].renumberable) continue;
-    Layout layout{.push_size = command.push.count};
+    Layout layout{.push_size = command.push.count, .stages = work.kernels[command.kernel].stages};
     Seating seating;
     for (const HalyardPlace& place : work.kernels[command.kernel].places) {
-      const HalyardPlace next{.binding = count(layout.places), .kind = place.kind};
+      const HalyardPlace next{
+          .binding = count(layout.places), .kind = place.kind, .array_size = place.array_size};
       seating.add(place.binding == kNone ? kNowhere : layout.places.emplace_back(next));
     }
     const auto known = std::ranges::find_if(

@@ -1,5 +1,7 @@
 #include "plan/sites.hpp"
 
+#include <algorithm>
+
 namespace halyard::plan {
 
 void History::add(const HalyardRange& range) {
@@ -16,6 +18,12 @@ Variation History::variation(const Work& work) const {
 
 Sites survey_sites(const Work& work, const Plan& plan) {
   Sites sites;
+  const auto sort_of = [&](const HalyardPlace& place) {
+    const Sort sort{place.kind, place.array_size};
+    const auto known = std::ranges::find(sites.sorts, sort) - sites.sorts.begin();
+    if (known == std::ssize(sites.sorts)) sites.sorts.push_back(sort);
+    return static_cast<std::uint32_t>(known);
+  };
   sites.by_kernel.resize(work.kernels.size());
   for (const HalyardCommand& command : plan.commands) {
     if (command.kernel == kNone) continue;
@@ -25,7 +33,8 @@ Sites survey_sites(const Work& work, const Plan& plan) {
     std::uint32_t next = own.first;
     for_each_binding(work.kernels[command.kernel], command, plan,
                      [&](std::uint32_t index, const HalyardPlace& place, const auto& range) {
-                       if (is_new) sites.bindings.push_back({command.kernel, index, place.kind});
+                       if (is_new)
+                         sites.bindings.push_back({command.kernel, index, sort_of(place)});
                        sites.bindings[next++].history.add(range);
                      });
     own.count = next - own.first;

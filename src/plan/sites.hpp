@@ -17,6 +17,21 @@ constexpr HalyardRange base_of(HalyardRange range) {
   return range;
 }
 
+constexpr std::uint32_t dynamic_offset_of(const HalyardRange& range) {
+  return static_cast<std::uint32_t>(range.offset & kDynamicOffsetMask);
+}
+
+/// Bindings can take turns in a place only if they are of one sort.
+struct Sort {
+  std::uint32_t kind = 0;  ///< HALYARD_BINDING_*
+  std::uint32_t array_size = 0;
+
+  bool operator==(const Sort&) const = default;
+};
+
+/// The first sorts are always these two, numbered as their kinds are.
+inline constexpr std::uint32_t kBufferSorts = 2;
+
 /// The ranges that are put in one place, dispatch after dispatch.
 struct History {
   HalyardRange first{};
@@ -29,15 +44,16 @@ struct History {
   Variation variation(const Work& work) const;
 };
 
-/// Every binding that a dispatched kernel uses, over all of that kernel's dispatches.
+/// Every binding that a kernel uses, over all of that kernel's dispatches or draws.
 struct Sites {
   struct Binding {
     std::uint32_t kernel = 0;
     std::uint32_t index = 0;  ///< Among the entry point's bindings.
-    std::uint32_t kind = 0;   ///< HALYARD_BINDING_*
+    std::uint32_t sort = 0;
     History history;
   };
 
+  std::vector<Sort> sorts{{HALYARD_BINDING_STORAGE_BUFFER}, {HALYARD_BINDING_UNIFORM_BUFFER}};
   std::vector<Binding> bindings;       ///< Kernel by kernel, in the order that they first run.
   std::vector<HalyardSpan> by_kernel;  ///< Into `bindings`.
 };

@@ -46,6 +46,7 @@ struct Stretch {
   std::uint32_t command = 0;  ///< Its first.
   std::uint32_t layout = 0;
   HalyardSpan needs{};
+  bool starts_unbound = false;
 };
 
 /// What a stretch wants in one set.
@@ -85,17 +86,20 @@ class Binder {
       }
       stretches_.back().needs.count = count(needs_) - stretches_.back().needs.first;
     };
+    std::uint32_t layout = kNone;
     for (std::uint32_t index = 0; index < plan_.commands.size(); ++index) {
       const HalyardCommand& command = plan_.commands[index];
+      if (unbinds(command.kind)) layout = kNone;
       if (command.kernel == kNone) continue;
       const Kernel& kernel = remap_.kernels[command.kernel];
-      bool fits = !stretches_.empty() && stretches_.back().layout == kernel.layout;
+      const bool unbound = std::exchange(layout, kernel.layout) != kernel.layout;
+      bool fits = !unbound;
       for_each_binding(kernel, command, plan_, [&](auto, const auto& place, const auto& range) {
         fits = fits && drafts[place.set].accepts({place.binding, range});
       });
       if (!fits) {
         finish();
-        stretches_.push_back({index, kernel.layout, {count(needs_)}});
+        stretches_.push_back({index, kernel.layout, {count(needs_)}, unbound});
       }
       for_each_binding(kernel, command, plan_, [&](auto, const auto& place, const auto& range) {
         drafts[place.set].add({place.binding, range});
@@ -156,7 +160,7 @@ class Binder {
     bound.set = need.set;
     if (dynamic_places == 0) return changed;
     for (const auto& [binding, range] : slice(ranges_, need.ranges)) {
-      const auto offset = static_cast<std::uint32_t>(range.offset & kDynamicOffsetMask);
+      const std::uint32_t offset = dynamic_offset_of(range);
       changed |= std::exchange(bound.offsets[binding], offset) != offset;
     }
     return changed;
@@ -165,13 +169,12 @@ class Binder {
   void bind() {
     Binds& out = out_.bindings;
     std::array<Bound, kMaxSets> bound;
-    std::uint32_t layout = kNone;
     for (const Stretch& stretch : stretches_) {
-      if (std::exchange(layout, stretch.layout) != stretch.layout) bound = {};
+      if (stretch.starts_unbound) bound = {};
       std::uint32_t lowest = kMaxSets;
       std::uint32_t highest = 0;
       for (const Need& need : slice(needs_, stretch.needs)) {
-        if (!satisfy(need, dynamic_[layout][need.number], bound[need.number])) continue;
+        if (!satisfy(need, dynamic_[stretch.layout][need.number], bound[need.number])) continue;
         lowest = std::min(lowest, need.number);
         highest = need.number;
       }
@@ -181,8 +184,7 @@ class Binder {
         const auto& [set, offsets] = bound[number];
         if (set == kNone) continue;
         append_bind(set, binds, out);
-        out.offsets.insert(out.offsets.end(), offsets.begin(), offsets.end());
-        out.binds.back().offsets.count += count(offsets);
+        append_offsets(offsets, out);
       }
       if (binds.count > 0) out_.commands.emplace_back(stretch.command, binds);
     }

@@ -84,6 +84,19 @@ void find_lifetimes(const Work& work, const Schedule& schedule, TransientScratch
   });
 }
 
+/// Takes over a texture that another transient has finished with, if there is one like it.
+std::uint32_t home_for(const Work& work, std::uint32_t texture,
+                       std::vector<std::uint32_t>& vacant) {
+  const std::vector<Texture>& all = work.graphics.textures;
+  const auto alike = std::ranges::find_if(vacant, [&](std::uint32_t other) {
+    return all[other].shape == all[texture].shape && all[other].usage == all[texture].usage;
+  });
+  if (alike == vacant.end()) return texture;
+  const std::uint32_t home = std::exchange(*alike, vacant.back());
+  vacant.pop_back();
+  return home;
+}
+
 }  // namespace
 
 void place_transients(const Work& work, const Schedule& schedule, HeapLimits limits,
@@ -94,18 +107,29 @@ void place_transients(const Work& work, const Schedule& schedule, HeapLimits lim
   for (std::uint32_t resource = 0; resource < first_heap; ++resource) {
     out.homes[resource] = {.resource = resource};
   }
+  out.texture_homes.clear();
+  for (const Texture& texture : work.graphics.textures) {
+    const bool transient = work.resources[texture.resource].transient;
+    out.texture_homes.push_back(transient ? kNone : count(out.texture_homes));
+  }
   if (std::ranges::none_of(work.resources, &Resource::transient)) return;
 
   find_lifetimes(work, schedule, scratch);
   const auto padded_size = [&](std::uint32_t resource) {
     return align_up(work.resources[resource].size, limits.alignment);
   };
+  scratch.vacant_textures.clear();
   FreeBlocks blocks(limits.max_size, &scratch.nodes);
   for (std::uint32_t level = 0; level < schedule.level_count; ++level) {
     const std::span<std::uint32_t> born = scratch.births[level];
     // The largest go first, while the large holes are still whole.
     std::ranges::sort(born, {}, [&](std::uint32_t r) { return std::pair(~padded_size(r), r); });
     for (const std::uint32_t resource : born) {
+      if (const std::uint32_t texture = work.resources[resource].texture; texture != kNone) {
+        out.texture_homes[texture] = home_for(work, texture, scratch.vacant_textures);
+        out.homes[resource] = {work.graphics.textures[out.texture_homes[texture]].resource};
+        continue;
+      }
       const std::uint64_t address = blocks.take(padded_size(resource));
       const auto heap = static_cast<std::uint32_t>(address / kHeapStride);
       const std::uint64_t offset = address % kHeapStride;
@@ -114,6 +138,10 @@ void place_transients(const Work& work, const Schedule& schedule, HeapLimits lim
       out.homes[resource] = {first_heap + heap, offset};
     }
     for (const std::uint32_t resource : scratch.deaths[level]) {
+      if (const std::uint32_t texture = work.resources[resource].texture; texture != kNone) {
+        scratch.vacant_textures.push_back(out.texture_homes[texture]);
+        continue;
+      }
       const auto [home, offset] = out.homes[resource];
       blocks.give_back(((home - first_heap) * kHeapStride) + offset, padded_size(resource));
     }

@@ -13,13 +13,14 @@ namespace halyard::plan {
 /// Where the memory of each of a Work's resources is.
 struct Placement {
   struct Home {
-    std::uint32_t resource = 0;  ///< Itself, or for a transient that is used, its heap.
+    std::uint32_t resource = 0;  ///< Itself, or for a transient that is used, its heap or texture.
     std::uint64_t offset = 0;
   };
 
   std::vector<Home> homes;
   /// The heaps' resource numbers follow the Work's own.
   std::vector<std::uint64_t> heap_sizes;
+  std::vector<std::uint32_t> texture_homes;  ///< As in Plan.
 };
 
 struct HeapLimits {
@@ -38,11 +39,13 @@ struct TransientScratch {
   std::vector<Lifetime> lifetimes;
   Buckets births;
   Buckets deaths;
+  std::vector<std::uint32_t> vacant_textures;
   std::pmr::unsynchronized_pool_resource nodes;
 };
 
 /// Packs transients into heaps, by best fit. Two share bytes only if every level that uses one is
 /// before every level that uses the other, so sharing never needs a barrier of its own.
+/// Textures share likewise, with those of the same shape and usage.
 void place_transients(const Work& work, const Schedule& schedule, HeapLimits limits,
                       TransientScratch& scratch, Placement& out);
 

@@ -8,6 +8,7 @@
 
 #include "halyard/access.hpp"
 #include "halyard/backend.h"
+#include "plan/graphics.hpp"
 
 namespace halyard::plan {
 
@@ -20,16 +21,28 @@ struct Resource {
   std::uint64_t size = 0;  ///< Needed only of a transient.
   bool transient = false;
   bool slot = false;
+  std::uint32_t texture = kNone;  ///< Which of the Graphics', if it is one.
 };
 
 /// Bytes that a command touches, which is all that hazards are judged by.
+///
+/// Of a texture: a target is HALYARD_USAGE_PASS, or if it is read-only, HALYARD_USAGE_SAMPLED. The
+/// source of a copy is both read and written, as it has a layout that no other use can share.
 struct Use {
   std::uint32_t resource = 0;
   std::uint8_t usage = 0;  ///< One HALYARD_USAGE_* bit.
   Access access{};
   std::uint64_t begin = 0;
   std::uint64_t end = 0;  ///< Greater than `begin`.
+
+  bool operator==(const Use&) const = default;
 };
+
+/// Whether one has to wait for the other.
+constexpr bool conflict(const Use& a, const Use& b) {
+  return a.resource == b.resource && a.begin < b.end && b.begin < a.end &&
+         (writes(a.access) || writes(b.access));
+}
 
 struct Command {
   std::uint32_t kind = 0;    ///< HALYARD_COMMAND_*
@@ -43,13 +56,18 @@ struct Command {
   HalyardSpan push{};
   HalyardSpan uses{};
   bool touches_everything = false;  ///< It uses addresses and has not said which.
+  std::uint32_t detail = 0;
 };
 
+/// A native pipeline, for dispatches or for draws.
 struct Kernel {
   std::uint32_t layout = 0;
   std::span<const HalyardPlace> places;  ///< As in Seating.
   std::span<const std::uint32_t> sets;
   bool renumberable = false;  ///< Whether it can be built again for other places.
+  std::uint32_t stages = HALYARD_STAGE_COMPUTE;
+  std::uint32_t dynamic = 0;  ///< HALYARD_STATE_*
+  std::uint32_t offsets = 0;  ///< The dynamic places, padding included, in its last set.
 };
 
 /// The planner's input: valid commands in the order written.
@@ -60,6 +78,7 @@ struct Work {
   std::vector<HalyardRange> ranges;
   std::vector<Use> uses;
   std::vector<std::byte> push;
+  Graphics graphics;
   std::uint32_t layout_count = 0;
   std::uint32_t group_count = 0;
 
@@ -75,6 +94,7 @@ struct Work {
     ranges.clear();
     uses.clear();
     push.clear();
+    Graphics::for_each_array([](auto& items) { items.clear(); }, graphics);
     layout_count = 0;
     group_count = 0;
   }

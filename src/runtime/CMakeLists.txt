@@ -1,19 +1,28 @@
 add_library(halyard SHARED
   backend.cpp
   bind_group.cpp
+  bindable.cpp
   buffer.cpp
   builder.cpp
   bundle.cpp
-  commands.cpp
+  command_arguments.cpp
+  command_builder.cpp
+  compute_commands.cpp
   device.cpp
   device_info.cpp
   discovery.cpp
+  draw_commands.cpp
   explanation.cpp
   failure.cpp
   graph.cpp
+  graph_calls.cpp
   heaps.cpp
+  images.cpp
   kernel.cpp
+  linking.cpp
+  native_texture.cpp
   one_shot.cpp
+  pass_commands.cpp
   pipeline.cpp
   pipeline_cache.cpp
   pipeline_table.cpp
@@ -21,13 +30,25 @@ add_library(halyard SHARED
   program.cpp
   range_rules.cpp
   recordings.cpp
+  render_pipeline.cpp
   ring.cpp
+  runnable.cpp
+  sampler.cpp
   scalar.cpp
+  shader_set.cpp
   slots.cpp
   specialisation.cpp
+  state_rules.cpp
+  texel_rules.cpp
+  texture.cpp
+  texture_commands.cpp
+  texture_rules.cpp
+  texture_transfer.cpp
   timeline.cpp
   transfer.cpp
+  transient_textures.cpp
   variant_choice.cpp
+  vertex_rules.cpp
   workspace.cpp)
 add_library(halyard::halyard ALIAS halyard)
 target_compile_features(halyard PUBLIC cxx_std_23)

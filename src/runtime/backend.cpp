@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstring>
 
+#include "halyard/capability.hpp"
+#include "plan/layout.hpp"
 #include "plan/work.hpp"
 #include "runtime/failure.hpp"
 
@@ -15,7 +17,7 @@ static_assert(std::to_underlying(DeviceKind::cpu) == HALYARD_DEVICE_CPU);
 static_assert(std::to_underlying(Robustness::range) == HALYARD_ROBUSTNESS_RANGE);
 static_assert(std::to_underlying(Intent::read_back) == HALYARD_INTENT_READ_BACK);
 static_assert(std::to_underlying(Access::write) == HALYARD_ACCESS_WRITE);
-static_assert(std::to_underlying(BindingKind::uniform_buffer) == HALYARD_BINDING_UNIFORM_BUFFER);
+static_assert(std::to_underlying(BindingKind::storage_texture) == HALYARD_BINDING_STORAGE_TEXTURE);
 
 ErrorCode code_of(HalyardStatus status) {
   switch (status) {
@@ -35,6 +37,12 @@ Struct widen(const void* start, std::size_t size) {
   Struct whole{};
   std::memcpy(&whole, start, std::min(size, sizeof(whole)));
   return whole;
+}
+
+/// For a struct that starts with its size, and may be absent.
+template <class Struct>
+Struct widen(const Struct* or_null) {
+  return or_null != nullptr ? widen<Struct>(or_null, or_null->struct_size) : Struct{};
 }
 
 bool is_complete(const HalyardBackend& it) {
@@ -57,6 +65,29 @@ bool holds_strings(HalyardArray array) {
   return true;
 }
 
+bool has_graphics(const HalyardDeviceInfo& device) {
+  for (const char* name : abi::Items<const char*>(device.capabilities)) {
+    if (name == capability::graphics) return true;
+  }
+  return false;
+}
+
+std::string_view flaw_in_graphics(const HalyardDeviceInfo& device, const HalyardGraphics& table) {
+  if (!has_graphics(device)) return {};
+  if (!table.create_texture || !table.create_view || !table.create_sampler ||
+      !table.create_render_pipeline) {
+    return "it has graphics, and the table lacks one of HalyardGraphics' first four functions";
+  }
+  if (device.graphics == nullptr ||
+      !is_readable(widen(device.graphics).formats, sizeof(HalyardFormatSupport))) {
+    return "it has graphics, but no HalyardGraphicsInfo with an array of formats";
+  }
+  if ((device.plan_parts & HALYARD_PLAN_SETS) != 0 && device.max_sets < plan::kRenderSets) {
+    return "it has graphics and sets, and max_sets is less than 3";
+  }
+  return {};
+}
+
 /// What is wrong with a device's description, among the things that the runtime relies on, or "".
 std::string_view flaw_in(const HalyardDeviceInfo& device, const HalyardBackend& table) {
   constexpr std::uint32_t kPlanParts = HALYARD_PLAN_SETS | HALYARD_PLAN_DEPENDENCIES;
@@ -76,7 +107,7 @@ std::string_view flaw_in(const HalyardDeviceInfo& device, const HalyardBackend& 
   for (const auto& [holds, flaw] : rules) {
     if (!holds) return flaw;
   }
-  return {};
+  return flaw_in_graphics(device, widen(table.graphics));
 }
 
 std::string text(const char* or_null) { return or_null != nullptr ? or_null : ""; }
@@ -87,7 +118,23 @@ std::vector<std::string> texts(abi::Items<const char*> items) {
   return all;
 }
 
-Limits limits_of(const HalyardDeviceInfo& info) {
+std::vector<FormatSupport> formats_of(const HalyardGraphicsInfo& graphics) {
+  std::vector<FormatSupport> formats(graphics.formats.count > 0 ? kFormatCount : 0);
+  for (const HalyardFormatSupport& it : abi::Items<HalyardFormatSupport>(graphics.formats)) {
+    if (it.format == 0 || it.format >= kFormatCount) continue;  // The backend may be newer.
+    const auto has = [&](std::uint32_t feature) { return (it.features & feature) != 0; };
+    formats[it.format] = {.available = true,
+                          .sampled = has(HALYARD_FORMAT_SAMPLED),
+                          .filterable = has(HALYARD_FORMAT_FILTERABLE),
+                          .storage = has(HALYARD_FORMAT_STORAGE),
+                          .target = has(HALYARD_FORMAT_TARGET),
+                          .blendable = has(HALYARD_FORMAT_BLENDABLE),
+                          .samples = static_cast<std::uint8_t>(it.samples)};
+  }
+  return formats;
+}
+
+Limits limits_of(const HalyardDeviceInfo& info, const HalyardGraphicsInfo& graphics) {
   return {.max_buffer_size = info.max_buffer_size,
           .max_storage_range = info.max_storage_range,
           .max_uniform_range = info.max_uniform_range,
@@ -105,7 +152,23 @@ Limits limits_of(const HalyardDeviceInfo& info) {
           .max_subgroups_per_group = info.max_subgroups_per_group,
           .max_sets = std::min(info.max_sets, plan::kMaxSets),
           .max_dynamic_storage_bindings = info.max_dynamic_storage_bindings,
-          .max_dynamic_uniform_bindings = info.max_dynamic_uniform_bindings};
+          .max_dynamic_uniform_bindings = info.max_dynamic_uniform_bindings,
+          .max_texture_size = graphics.max_texture_size,
+          .max_texture_size_3d = graphics.max_texture_size_3d,
+          .max_texture_layers = graphics.max_texture_layers,
+          .max_sampled_textures = graphics.max_sampled_textures,
+          .max_samplers = graphics.max_samplers,
+          .max_storage_textures = graphics.max_storage_textures,
+          .max_anisotropy = graphics.max_anisotropy,
+          .max_color_targets = std::min(graphics.max_color_targets, kMaxColorTargets),
+          .max_vertex_buffers = std::min(graphics.max_vertex_buffers, kMaxVertexBuffers),
+          .max_vertex_attributes = std::min(graphics.max_vertex_attributes, kMaxVertexAttributes),
+          .max_varyings = graphics.max_varyings,
+          .max_mesh_groups = graphics.max_mesh_groups,
+          .max_mesh_total_groups = graphics.max_mesh_total_groups,
+          .max_mesh_invocations = graphics.max_mesh_invocations,
+          .max_mesh_vertices = graphics.max_mesh_vertices,
+          .max_mesh_primitives = graphics.max_mesh_primitives};
 }
 
 }  // namespace
@@ -168,7 +231,9 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
 }
 
 Instance::Instance(const HalyardBackend& table, const DeviceDesc& desc)
-    : table_(widen<HalyardBackend>(&table, table.struct_size)), on_message_(desc.on_message) {}
+    : table_(widen<HalyardBackend>(&table, table.struct_size)),
+      graphics_(widen(table_.graphics)),
+      on_message_(desc.on_message) {}
 
 Instance::~Instance() {
   if (handle_ != nullptr) table_.destroy_instance(handle_);
@@ -176,6 +241,7 @@ Instance::~Instance() {
 
 DeviceInfo Instance::describe(std::uint32_t index) const {
   const HalyardDeviceInfo& from = devices()[index];
+  const HalyardGraphicsInfo graphics = widen(has_graphics(from) ? from.graphics : nullptr);
   DeviceInfo info{.backend = table_.name,
                   .index = index,
                   .name = text(from.name),
@@ -187,9 +253,10 @@ DeviceInfo Instance::describe(std::uint32_t index) const {
                   .memory_size = from.memory_size,
                   .unified_memory = from.unified_memory != 0,
                   .robustness = static_cast<Robustness>(from.robustness),
-                  .limits = limits_of(from),
+                  .limits = limits_of(from, graphics),
                   .capabilities = texts(from.capabilities),
-                  .shader_formats = texts(from.shader_formats)};
+                  .shader_formats = texts(from.shader_formats),
+                  .formats = formats_of(graphics)};
   std::ranges::sort(info.capabilities);
   return info;
 }

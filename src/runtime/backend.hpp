@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "halyard/backend.h"
 #include "halyard/backend_array.hpp"
+#include "halyard/backend_graphics.h"
 #include "halyard/device.hpp"
 
 namespace halyard::detail {
@@ -35,6 +35,7 @@ class Instance {
   ~Instance();
 
   const HalyardBackend& table() const { return table_; }
+  const HalyardGraphics& graphics() const { return graphics_; }
   HalyardInstance* handle() const { return handle_; }
   const std::vector<HalyardDeviceInfo>& devices() const { return devices_; }
   DeviceInfo describe(std::uint32_t index) const;
@@ -45,6 +46,7 @@ class Instance {
  private:
   // Copies, in which what an older backend's structs lack is zero.
   HalyardBackend table_;
+  HalyardGraphics graphics_;
   std::vector<HalyardDeviceInfo> devices_;
   std::function<void(Severity, std::string_view)> on_message_;
   HalyardInstance* handle_ = nullptr;
@@ -59,12 +61,17 @@ class BackendDevice {
 
   const Instance& instance() const { return *instance_; }
   const HalyardBackend& table() const { return instance_->table(); }
+  const HalyardGraphics& graphics() const { return instance_->graphics(); }
   HalyardDevice* handle() const { return handle_.get(); }
 
   /// As `call(&HalyardBackend::submit, &desc)`.
   template <class Function, class... Arguments>
   Result<> call(Function HalyardBackend::* entry, Arguments... arguments) const {
     return call_backend(table().*entry, handle(), arguments...);
+  }
+  template <class Function, class... Arguments>
+  Result<> call(Function HalyardGraphics::* entry, Arguments... arguments) const {
+    return call_backend(graphics().*entry, handle(), arguments...);
   }
 
  private:

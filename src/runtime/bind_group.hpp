@@ -4,31 +4,36 @@
 #include <string>
 #include <vector>
 
+#include "runtime/bindable.hpp"
 #include "runtime/buffer.hpp"
-#include "runtime/kernel.hpp"
+#include "runtime/images.hpp"
 #include "runtime/range_rules.hpp"
+#include "runtime/texture.hpp"
 
 namespace halyard::detail {
 
 struct BindGroupState {
   /// It repeats what a dispatch needs to know of its buffer, which saves a cache miss on each.
   struct Entry {
-    std::uint64_t buffer_id = 0;  ///< Zero for a binding that the kernel never uses.
+    std::uint64_t buffer_id = 0;  ///< Zero for a binding that is unused, or no buffer.
     HalyardBuffer* buffer = nullptr;
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
     Touched touched;
   };
 
-  std::shared_ptr<KernelState> kernel;
+  std::shared_ptr<const Bindable> pipeline;
   std::vector<Entry> entries;
   std::vector<std::shared_ptr<BufferState>> buffers;
-  /// One for each of the kernel's sets, if the device has sets.
+  BoundImages images;
+  std::vector<std::shared_ptr<TextureState>> textures;
+  std::vector<std::shared_ptr<SamplerState>> samplers;
+  /// One for each of the pipeline's sets, if the device has sets.
   std::vector<Owned<HalyardGroup>> handles;
   std::string label;
 
   Name name() const { return {"bind group", label}; }
-  Result<> check_serves(const KernelState& other) const;
+  Result<> check_serves(const Bindable& other) const;
 };
 
 }  // namespace halyard::detail

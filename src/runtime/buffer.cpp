@@ -79,7 +79,7 @@ Result<Buffer> Device::create_buffer(const BufferDesc& desc) const {
 
     auto buffer = std::make_shared<BufferState>();
     buffer->device = state_;
-    buffer->id = state_->next_buffer_id();
+    buffer->id = state_->next_memory_id();
     buffer->intent = desc.intent;
     buffer->label = desc.label;
     auto memory = state_->allocate(buffer->label.c_str(), size, desc.intent);

@@ -32,7 +32,7 @@ Result<> Builder::finish(std::span<const std::shared_ptr<Pipeline>> pipelines,
   }
   for (std::size_t index = pipelines.size(); index-- > 0;) {
     const auto handle = build(*pipelines[index]);
-    if (!handle) return fail({Name{"kernel", pipelines[index]->recipe.label}}, handle.error());
+    if (!handle) return fail({pipelines[index]->name()}, handle.error());
     handles[index] = *handle;
   }
   return {};

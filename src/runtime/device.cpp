@@ -4,7 +4,7 @@
 #include <array>
 #include <chrono>
 
-#include "halyard/capability.hpp"
+#include "runtime/limit_rules.hpp"
 
 namespace halyard {
 namespace detail {
@@ -62,9 +62,9 @@ plan::Options planning_for(const Limits& limits, const HalyardDeviceInfo& device
   const auto enabled = [&](const char* name) {
     return std::ranges::count(desc.disable, name) == 0;
   };
-  // Indirect counts need 4.
-  const std::uint64_t alignment =
-      std::max({limits.storage_alignment, limits.uniform_alignment, 4U});
+  // Indirect counts need 4, and the largest texels 16.
+  const std::uint64_t alignment = std::max(
+      {limits.storage_alignment, limits.uniform_alignment, limits.max_texture_size > 0 ? 16U : 4U});
   const std::uint64_t largest = std::min(limits.max_buffer_size, plan::HeapLimits::kLargest);
   return {.reorder = enabled("reorder"),
           .sets = (device.plan_parts & HALYARD_PLAN_SETS) != 0,
@@ -72,7 +72,8 @@ plan::Options planning_for(const Limits& limits, const HalyardDeviceInfo& device
           .rebinds = enabled("update-after-bind") ? device.rebinds : 0,
           .layouts = enabled("planner") ? Layouts::planned : Layouts::canonical,
           .limits = {.shape = {limits.max_storage_bindings, limits.max_uniform_bindings,
-                               limits.max_push_size},
+                               limits.max_push_size, limits.max_sampled_textures,
+                               limits.max_samplers, limits.max_storage_textures},
                      .sets = limits.max_sets,
                      .dynamic_storage = limits.max_dynamic_storage_bindings,
                      .dynamic_uniform = limits.max_dynamic_uniform_bindings},
@@ -91,6 +92,7 @@ DeviceState::DeviceState(BackendDevice opened, DeviceInfo described,
     : backend(std::move(opened)),
       info(std::move(described)),
       planning(planning_for(info.limits, backend.instance().devices()[info.index], desc)),
+      sharing(info),
       staging_size(std::min(desc.staging_size, info.limits.max_buffer_size)),
       cache(std::move(pipeline_cache)),
       timeline(backend),
@@ -114,25 +116,21 @@ Result<std::uint32_t> DeviceState::backend_queue(Queue queue) const {
   return fail(ErrorCode::invalid_argument, {"there is no queue ", std::to_underlying(queue)});
 }
 
+Result<> DeviceState::check_graphics() const {
+  return info.formats.empty() ? check_has(info, capability::graphics, "it") : Result<>();
+}
+
 Result<Allocation> DeviceState::allocate(const char* label, std::uint64_t size, Intent intent) {
   const HalyardBufferDesc desc{.struct_size = sizeof(HalyardBufferDesc),
                                .intent = std::to_underlying(intent),
                                .label = label,
                                .size = size};
   HalyardBufferInfo made{.struct_size = sizeof(HalyardBufferInfo)};
-  const auto attempt = [&] {
-    return timeline.watch(backend.call(&HalyardBackend::create_buffer, &desc, &made));
-  };
-  const bool more_will_be_freed = timeline.collect();
-  Result<> result = attempt();
-  if (!result && result.error().code == ErrorCode::out_of_memory &&
-      (workspaces.release_idle_heaps() || more_will_be_freed)) {
-    HALYARD_TRY(timeline.wait_idle());
-    result = attempt();
-  }
-  if (!result)
+  const Result<> result =
+      finding_memory([&] { return call(&HalyardBackend::create_buffer, &desc, &made); });
+  if (!result) {
     return fail({"allocating ", size, " bytes for ", Name{"buffer", label}}, result.error());
-  count({.allocations = 1});
+  }
   Allocation allocation{Owned<HalyardBuffer>(made.buffer, Retire(timeline)), size,
                         static_cast<std::byte*>(made.mapped), made.address};
   if (intent == Intent::device || made.mapped != nullptr) return allocation;
@@ -140,19 +138,11 @@ Result<Allocation> DeviceState::allocate(const char* label, std::uint64_t size, 
               {"the backend ", info.backend, " did not map ", Name{"buffer", label}});
 }
 
-template <class Object, class Function, class Desc, class... More>
-Result<Owned<Object>> DeviceState::create(Function HalyardBackend::* entry, Desc desc,
-                                          More... more) {
-  Object* object = nullptr;
-  HALYARD_TRY(timeline.watch(backend.call(entry, desc, &object, more...)));
-  return Owned<Object>(object, Retire(timeline));
-}
-
 template <class Call>
-auto DeviceState::counting(Counters& counted, Counters more, Call call) {
+auto DeviceState::counting(Counters& counted, Counters more, Call make) {
   HalyardCounters made{.struct_size = sizeof(HalyardCounters)};
   const Clock::time_point start = Clock::now();
-  auto result = call(&made);
+  auto result = make(&made);
   if (!result) return result;
   more.recording_nanoseconds = nanoseconds_since(start);
   more += counters_of(made);
@@ -169,7 +159,8 @@ Result<HalyardLayout*> DeviceState::layout(const plan::Layout& wanted) {
   }
   const HalyardLayoutDesc desc{.struct_size = sizeof(HalyardLayoutDesc),
                                .push_size = wanted.push_size,
-                               .places = abi::array_of(wanted.places)};
+                               .places = abi::array_of(wanted.places),
+                               .stages = wanted.stages};
   auto layout = create<HalyardLayout>(&HalyardBackend::create_layout, &desc);
   HALYARD_TRY(layout);
   count({.pipeline_layouts = 1});
@@ -182,22 +173,30 @@ Result<Owned<HalyardModule>> DeviceState::create_module(const HalyardModuleDesc&
   return module;
 }
 
-Result<Owned<HalyardKernel>> DeviceState::create_kernel(const HalyardKernelDesc& desc) {
-  auto kernel = create<HalyardKernel>(&HalyardBackend::create_kernel, &desc);
-  HALYARD_TRY(kernel);
+Result<Owned<HalyardKernel>> DeviceState::create_pipeline(const HalyardKernelDesc& desc) {
+  return count_pipeline(create<HalyardKernel>(&HalyardBackend::create_kernel, &desc));
+}
+
+Result<Owned<HalyardKernel>> DeviceState::create_pipeline(const HalyardRenderPipelineDesc& desc) {
+  return count_pipeline(create<HalyardKernel>(&HalyardGraphics::create_render_pipeline, &desc));
+}
+
+Result<Owned<HalyardKernel>> DeviceState::count_pipeline(Result<Owned<HalyardKernel>> made) {
+  HALYARD_TRY(made);
   count({.native_pipelines = 1});
   cache->note_new_pipeline();
-  return kernel;
+  return made;
 }
 
 Result<Owned<HalyardGroup>> DeviceState::create_group(
     HalyardLayout* layout, std::uint32_t set, std::span<const HalyardDescriptor> descriptors,
-    std::span<const HalyardResource> resources, Counters& counted) {
+    const Tables& tables, Counters& counted) {
   const HalyardGroupDesc desc{.struct_size = sizeof(HalyardGroupDesc),
                               .set = set,
                               .layout = layout,
                               .descriptors = abi::array_of(descriptors),
-                              .resources = abi::array_of(resources)};
+                              .resources = abi::array_of(tables.resources),
+                              .images = abi::array_of(tables.images)};
   return counting(counted, {}, [&](HalyardCounters* made) {
     return create<HalyardGroup>(&HalyardBackend::create_group, &desc, made);
   });
@@ -212,14 +211,14 @@ Result<Owned<HalyardRecording>> DeviceState::create_recording(std::uint32_t queu
 Result<> DeviceState::record(HalyardRecording* recording, const HalyardPlan& plan,
                              Counters& counted) {
   return counting(counted, {.recordings = 1}, [&](HalyardCounters* made) {
-    return timeline.watch(backend.call(&HalyardBackend::record, recording, &plan, made));
+    return call(&HalyardBackend::record, recording, &plan, made);
   });
 }
 
 Result<> DeviceState::rebind(HalyardRecording* recording, const HalyardRebindDesc& desc,
                              Counters& counted) {
   return counting(counted, {.rebinds = 1}, [&](HalyardCounters* made) {
-    return timeline.watch(backend.call(&HalyardBackend::rebind, recording, &desc, made));
+    return call(&HalyardBackend::rebind, recording, &desc, made);
   });
 }
 

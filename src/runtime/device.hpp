@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "halyard/capability.hpp"
 #include "plan/layout.hpp"
 #include "plan/planner.hpp"
 #include "runtime/backend.hpp"
@@ -14,6 +15,7 @@
 #include "runtime/owned.hpp"
 #include "runtime/pipeline_cache.hpp"
 #include "runtime/pipeline_table.hpp"
+#include "runtime/shader_set.hpp"
 #include "runtime/timeline.hpp"
 #include "runtime/workspace.hpp"
 
@@ -31,18 +33,44 @@ struct DeviceState {
   /// The backend's queue that runs work submitted to `queue`.
   Result<std::uint32_t> backend_queue(Queue queue) const;
   plan::Options planning_with(Layouts layouts) const;
-  std::uint64_t next_buffer_id() { return ++last_buffer_id_; }
+  std::uint64_t next_memory_id() { return ++last_memory_id_; }
+  Result<> check_graphics() const;
+
+  /// As BackendDevice::call, but it notices a lost device.
+  template <class Entry, class... Arguments>
+  Result<> call(Entry entry, Arguments... arguments) {
+    return timeline.watch(backend.call(entry, arguments...));
+  }
+  template <class Object, class Entry, class Desc, class... More>
+  Result<Owned<Object>> create(Entry entry, Desc desc, More... more) {
+    Object* object = nullptr;
+    HALYARD_TRY(call(entry, desc, &object, more...));
+    return Owned<Object>(object, Retire(timeline));
+  }
+  /// Counts an allocation. If memory runs out, it frees what it can and tries again.
+  template <class Attempt>
+  Result<> finding_memory(Attempt attempt) {
+    const bool more_will_be_freed = timeline.collect();
+    Result<> result = attempt();
+    if (!result && result.error().code == ErrorCode::out_of_memory &&
+        (workspaces.release_idle_transients() || more_will_be_freed)) {
+      HALYARD_TRY(timeline.wait_idle());
+      result = attempt();
+    }
+    if (result) count({.allocations = 1});
+    return result;
+  }
 
   // Those with a `counted` add to it, and to the device's totals.
   Result<Allocation> allocate(const char* label, std::uint64_t size, Intent intent);
   /// Made on first use, and kept for the device's life.
   Result<HalyardLayout*> layout(const plan::Layout& wanted);
   Result<Owned<HalyardModule>> create_module(const HalyardModuleDesc& desc);
-  Result<Owned<HalyardKernel>> create_kernel(const HalyardKernelDesc& desc);
+  Result<Owned<HalyardKernel>> create_pipeline(const HalyardKernelDesc& desc);
+  Result<Owned<HalyardKernel>> create_pipeline(const HalyardRenderPipelineDesc& desc);
   Result<Owned<HalyardGroup>> create_group(HalyardLayout* layout, std::uint32_t set,
                                            std::span<const HalyardDescriptor> descriptors,
-                                           std::span<const HalyardResource> resources,
-                                           Counters& counted);
+                                           const Tables& tables, Counters& counted);
   Result<Owned<HalyardRecording>> create_recording(std::uint32_t queue);
   Result<> record(HalyardRecording* recording, const HalyardPlan& plan, Counters& counted);
   Result<> rebind(HalyardRecording* recording, const HalyardRebindDesc& desc, Counters& counted);
@@ -56,19 +84,22 @@ struct DeviceState {
   const BackendDevice backend;
   const DeviceInfo info;
   const plan::Options planning;
+  const plan::StateSharing sharing;
+  // Those that every draw may ask about, as DeviceInfo::has searches.
+  const bool has_first_instance = info.has(capability::first_instance);
+  const bool has_texture_views = info.has(capability::texture_views);
   const std::uint64_t staging_size;
   const std::unique_ptr<PipelineCache> cache;
   Timeline timeline;
 
  private:
-  template <class Object, class Function, class Desc, class... More>
-  Result<Owned<Object>> create(Function HalyardBackend::* entry, Desc desc, More... more);
+  Result<Owned<HalyardKernel>> count_pipeline(Result<Owned<HalyardKernel>> made);
   /// Makes a call that takes HalyardCounters. If it succeeds, they count, with its time and `more`.
   template <class Call>
-  auto counting(Counters& counted, Counters more, Call call);
+  auto counting(Counters& counted, Counters more, Call make);
 
   const bool has_transfer_queue_;
-  std::atomic<std::uint64_t> last_buffer_id_ = 0;
+  std::atomic<std::uint64_t> last_memory_id_ = 0;
   std::mutex totals_mutex_;
   Counters totals_;
   std::mutex layouts_mutex_;
@@ -77,6 +108,8 @@ struct DeviceState {
  public:
   WorkspacePool workspaces;
   PipelineTable pipelines;
+  WeakTable<const ShaderSet> shader_sets;
+  WeakTable<HalyardSampler> samplers;
   Builder builder;
 };
 

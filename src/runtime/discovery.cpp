@@ -16,7 +16,7 @@ namespace halyard {
 namespace detail {
 namespace {
 
-/// What DeviceDesc::disable accepts beside capabilities. No device applies "dynamic-state".
+/// What DeviceDesc::disable accepts beside capabilities.
 constexpr std::array<std::string_view, 4> kOptimisations{"reorder", "planner", "update-after-bind",
                                                          "dynamic-state"};
 
@@ -200,6 +200,11 @@ Result<> apply_switches(const DeviceDesc& desc, DeviceInfo& info) {
     if (name == capability::packed_dot) {
       std::erase(info.capabilities, capability::packed_dot_accelerated);
     }
+    if (name == "dynamic-state") {
+      for (const std::string_view piece : capability::dynamic_state)
+        std::erase(info.capabilities, piece);
+    }
+    if (name == capability::graphics) info.formats.clear();
   }
   if (!desc.robust) info.robustness = Robustness::none;
   return {};

@@ -1,42 +1,17 @@
 #include "halyard/explanation.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "plan/costs.hpp"
 #include "plan/reasons.hpp"
 #include "plan/rebinding.hpp"
 #include "plan/sites.hpp"
-#include "runtime/bind_group.hpp"
-#include "runtime/buffer.hpp"
 #include "runtime/device.hpp"
-#include "runtime/graph.hpp"
+#include "runtime/runnable.hpp"
 
 namespace halyard {
 namespace detail {
 namespace {
-
-/// For each of the graph's resources.
-std::vector<std::string> memory_names(const GraphState& graph) {
-  std::map<const HalyardBuffer*, Name> buffers;
-  const auto add = [&](const auto& states) {
-    for (const auto& state : states) buffers.emplace(state->memory.buffer.get(), state->name());
-  };
-  add(graph.retained.buffers);
-  for (const auto& group : graph.retained.groups) add(group->buffers);
-
-  std::vector<std::string> names;
-  names.reserve(graph.tables.resources.size());
-  for (const HalyardResource& resource : graph.tables.resources) {
-    names.push_back(resource.buffer != nullptr ? join({buffers[resource.buffer]}) : "");
-  }
-  for (const Locals::Kind kind : {Locals::Kind::slot, Locals::Kind::transient}) {
-    for (const Locals::Local& local : graph.locals.all(kind)) {
-      names[local.resource] = join({graph.locals.name(kind, local)});
-    }
-  }
-  return names;
-}
 
 class Explainer {
  public:
@@ -73,7 +48,8 @@ class Explainer {
     for (const HalyardLevel& level : plan_.levels) {
       std::vector<std::uint32_t>& commands = out_.levels.emplace_back().commands;
       for (const std::uint32_t origin : plan::slice(plan_.origins, level.commands)) {
-        commands.push_back(work_.commands[origin].number);
+        const plan::Command& command = work_.commands[origin];
+        if (!plan::follows_pass(command.kind)) commands.push_back(command.number);
       }
     }
   }
@@ -93,13 +69,17 @@ class Explainer {
     for (const plan::Sites::Binding& binding : plan::survey_sites(work_, plan_).bindings) {
       const plan::Kernel& kernel = kernels[binding.kernel];
       const HalyardPlace& place = kernel.places[binding.index];
-      const Pipeline::Recipe& recipe = graph_.retained.pipelines[binding.kernel]->recipe;
+      const Pipeline& pipeline = *graph_.retained.pipelines[binding.kernel];
+      const auto kind = static_cast<BindingKind>(place.kind);
+      const Variation variation = binding.history.variation(work_);
       const auto layout = std::ranges::find(layouts, kernel.layout) - layouts.begin();
-      out_.places.push_back({.kernel = recipe.label,
+      out_.places.push_back({.kernel = pipeline.label,
                              .index = binding.index,
-                             .name = recipe.binding_names[binding.index],
-                             .kind = static_cast<BindingKind>(place.kind),
-                             .variation = binding.history.variation(work_),
+                             .name = pipeline.recipe->binding_names[binding.index],
+                             .kind = kind,
+                             .variation = variation == Variation::offset && !is_buffer(kind)
+                                              ? Variation::buffer
+                                              : variation,
                              .dispatches = binding.history.sites,
                              .layout = static_cast<std::uint32_t>(layout),
                              .set = place.set,
@@ -111,10 +91,12 @@ class Explainer {
   /// A barrier's reason is the most telling dependency on the level just before it.
   void list_dependencies() {
     plan::find_dependencies(work_, scratch_.placement, scratch_.dependencies, plan_);
-    const std::vector<std::string> names = memory_names(graph_);
+    const std::vector<std::string> names = graph_.memory_names();
     const std::vector<std::uint32_t>& levels = scratch_.schedule.levels;
     for (const plan::Reason& reason : plan::find_reasons(work_, scratch_.placement, plan_)) {
-      const auto& [resource, offset, size] = reason.bytes;
+      auto [resource, offset, size] = reason.bytes;
+      if (resource != plan::kNone && work_.resources[resource].texture != plan::kNone)
+        offset = size = 0;
       out_.dependencies.push_back({work_.commands[reason.earlier].number,
                                    work_.commands[reason.later].number, reason.hazard,
                                    resource == plan::kNone ? "" : names[resource], offset, size});

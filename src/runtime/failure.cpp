@@ -1,5 +1,8 @@
 #include "runtime/failure.hpp"
 
+#include <array>
+#include <charconv>
+
 namespace halyard {
 
 std::string_view to_string(ErrorCode code) {
@@ -28,7 +31,15 @@ std::string_view to_string(ErrorCode code) {
 namespace detail {
 
 void Piece::append_to(std::string& text) const {
-  if (is_number_) {
+  if (sort_ == Sort::real) {
+    std::array<char, 32> digits{};
+    char* end = std::to_chars(digits.data(), digits.data() + digits.size(),
+                              std::bit_cast<double>(number_), std::chars_format::general, 10)
+                    .ptr;
+    text.append(digits.data(), end);
+    return;
+  }
+  if (sort_ == Sort::integer) {
     text += std::to_string(number_);
     return;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
@@ -33,14 +34,18 @@ class Piece {
   Piece(std::string_view text) : name_{.kind = text} {}
   Piece(const std::string& text) : name_{.kind = text} {}
   Piece(Name name) : name_(name) {}
-  Piece(std::unsigned_integral auto number) : number_(number), is_number_(true) {}
+  Piece(std::unsigned_integral auto number) : number_(number), sort_(Sort::integer) {}
+  Piece(std::floating_point auto number)
+      : number_(std::bit_cast<std::uint64_t>(double{number})), sort_(Sort::real) {}
 
   void append_to(std::string& text) const;
 
  private:
+  enum class Sort : std::uint8_t { name, integer, real };
+
   Name name_;
   std::uint64_t number_ = 0;
-  bool is_number_ = false;
+  Sort sort_ = Sort::name;
 };
 
 std::string join(std::initializer_list<Piece> pieces);

@@ -8,9 +8,12 @@
 #include "plan/footprint.hpp"
 #include "plan/index_table.hpp"
 #include "plan/work.hpp"
+#include "runtime/images.hpp"
 #include "runtime/locals.hpp"
+#include "runtime/open_pass.hpp"
 #include "runtime/pipeline.hpp"
 #include "runtime/tables.hpp"
+#include "runtime/texture.hpp"
 
 namespace halyard::detail {
 
@@ -19,16 +22,19 @@ struct Retained {
   std::vector<std::shared_ptr<BufferState>> buffers;  ///< Other than those that its groups hold.
   std::vector<std::shared_ptr<Pipeline>> pipelines;   ///< By their numbers in the Work.
   std::vector<std::shared_ptr<BindGroupState>> groups;
+  std::vector<std::shared_ptr<TextureState>> textures;
+  std::vector<std::shared_ptr<SamplerState>> samplers;  ///< Other than those that its groups hold.
+  std::vector<std::shared_ptr<RenderPipelineState>> states;  ///< By their states' numbers.
 };
 
 /// A graph's commands as the planner takes them, and the objects behind their numbers.
 struct GraphState {
   /// Tells this graph's ranges from another's, and from its own before `clear`.
   std::uint64_t id = fresh_id();
-  /// That of the first buffer or kernel it was given.
+  /// That of the first of a device's objects that it was given.
   std::shared_ptr<DeviceState> device;
   std::optional<Error> mistake;
-  std::uint32_t calls = 0;  ///< Of dispatch, copy and fill, counting those that do nothing.
+  std::uint32_t calls = 0;  ///< That add a command, counting those that do nothing.
 
   plan::Work work;
   Locals locals;
@@ -37,6 +43,13 @@ struct GraphState {
   Tables tables;
   std::vector<std::byte> data;
   std::uint32_t data_resource = plan::kNone;
+  std::vector<Image> images;
+  /// What a range of `images` names, unless a slot is among them.
+  std::uint32_t image_resource = plan::kNone;
+  OpenPass pass;
+  BoundImages bound_images;  ///< Of the command that is being added.
+  /// Capabilities that commands needed before the device was known.
+  std::vector<std::string_view> needs;
 
   // Each gives the object's number, which is new if the graph has not seen it.
   std::uint32_t number_of(const std::shared_ptr<BufferState>& buffer);
@@ -44,26 +57,37 @@ struct GraphState {
   std::uint32_t number_of(std::uint64_t buffer_id, HalyardBuffer* buffer);
   std::uint32_t number_of(const std::shared_ptr<Pipeline>& pipeline);
   std::uint32_t number_of(const std::shared_ptr<BindGroupState>& group);
+  std::uint32_t number_of(const std::shared_ptr<TextureState>& texture);
+  std::uint32_t number_of(const std::shared_ptr<RenderPipelineState>& pipeline);
   std::uint32_t add_resource(plan::Resource resource);
+  std::uint32_t add_texture(plan::Resource resource, const TextureShape& shape);
+  void keep(const std::shared_ptr<SamplerState>& sampler);
+  /// Where the images from `first` on are: there, or in an equal run, and then they are dropped.
+  HalyardSpan intern_images(std::uint32_t first);
+  /// The number of a render pipeline's native one, from that of its state.
+  std::uint32_t kernel_of(std::uint32_t state) const { return kernels_by_state_[state]; }
+  /// The key of a texture that is a slot or a transient, or else kNone.
+  std::uint32_t& local_of(std::uint32_t texture) { return locals_by_texture_[texture]; }
 
   void clear();
 
-  void add_fixed_buffers_to(plan::Footprint& footprint) const;
+  void add_fixed_memory_to(plan::Footprint& footprint) const;
+  /// For each resource, such as `transient "hidden"`.
+  std::vector<std::string> memory_names() const;
 
  private:
   static std::uint64_t fresh_id();
 
-  std::vector<std::uint64_t> buffer_ids_;    ///< For each resource; zero for its own.
+  std::vector<std::uint64_t> memory_ids_;  ///< For each resource; zero for its own.
+  std::vector<std::uint32_t> kernels_by_state_;
+  std::vector<std::uint32_t> locals_by_texture_;
   std::vector<std::uint32_t> first_groups_;  ///< For each retained group.
-  plan::IndexTable buffers_;
+  plan::IndexTable memories_;
+  plan::IndexTable samplers_;
+  plan::IndexTable states_;
+  plan::IndexTable image_runs_;
   plan::IndexTable pipelines_;
   plan::IndexTable groups_;
 };
-
-/// The state of a graph that has no mistake and that `device` can run.
-Result<const GraphState*> runnable(const Graph& graph, const DeviceState& device);
-
-/// Only the main queue runs kernels.
-Result<> check_queue(const Retained& retained, Queue queue);
 
 }  // namespace halyard::detail

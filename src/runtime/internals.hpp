@@ -43,8 +43,9 @@ struct Internals {
   static std::uint32_t resource(const Range& range) { return range.resource_; }
   static const auto& overran(const Range& range) { return range.overran_; }
 
-  static TextureView graph_view(std::uint64_t graph, std::uint32_t local, ViewDesc part) {
-    TextureView view;
+  template <class Public>
+  static Public graph_view(std::uint64_t graph, std::uint32_t local, ViewDesc part) {
+    Public view;
     view.graph_ = graph;
     view.local_ = local;
     view.part_ = part;
@@ -76,12 +77,15 @@ struct Internals {
   }
 
   static const auto& value(const Constant::Key& key) { return key.value_; }
+  static const auto& value(const Scalar& scalar) { return scalar.value_; }
 
   /// Null for a graph that nothing has been recorded in.
   static const GraphState* state(const Graph& graph) { return graph.state_.get(); }
   /// Runs `record` on the graph's state, and remembers if memory ran out.
   template <class Record>
   static auto change(Graph& graph, Record record);
+  /// Adds a command that zeroes all of an uncompressed texture.
+  static void clear_texture(Graph& graph, const Texture& texture);
 };
 
 }  // namespace halyard::detail

@@ -11,7 +11,7 @@
 
 namespace halyard::detail {
 
-/// The memory that a Graph declares for itself, which its Ranges name by key.
+/// The memory that a Graph declares for itself, which its Ranges and TextureViews name by key.
 class Locals {
  public:
   enum class Kind : std::uint8_t { slot, transient, data };
@@ -20,9 +20,11 @@ class Locals {
     std::uint32_t resource = 0;
     std::uint64_t offset = 0;  ///< In the resource. All of a graph's data is one resource.
     std::uint64_t size = 0;
+    std::uint32_t texture = HALYARD_NO_INDEX;  ///< Which of the graph's, if it is one.
     HalyardSpan label{};
-    std::uint32_t usage = 0;  ///< Every HALYARD_USAGE_* that commands have made of it.
-    bool written = false;
+    std::uint32_t usage = 0;      ///< Every HALYARD_USAGE_* that commands have made of it.
+    std::uint32_t alignment = 1;  ///< What vertices, indices and texels in it ask of its start.
+    bool written = false;         ///< Of a texture: anything but sampled.
 
     Access access() const { return written ? Access::read_write : Access::read; }
   };

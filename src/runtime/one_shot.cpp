@@ -1,6 +1,6 @@
 #include "runtime/device.hpp"
-#include "runtime/graph.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/runnable.hpp"
 
 namespace halyard {
 namespace detail {
@@ -8,13 +8,14 @@ namespace {
 
 Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const GraphState& graph,
                               const List<SlotBinding>& slots) {
-  HALYARD_TRY(workspace.slots.bind(graph.id, graph.locals, slots, device));
+  HALYARD_TRY(
+      workspace.slots.bind(graph.id, graph.locals, graph.work.graphics.textures, slots, device));
   if (graph.work.commands.empty()) return device.timeline.last_submitted(workspace.queue());
 
   const auto begun = workspace.begin(graph.work.uses.size());
   HALYARD_TRY(begun);
   plan::Footprint& footprint = **begun;
-  graph.add_fixed_buffers_to(footprint);
+  graph.add_fixed_memory_to(footprint);
   HALYARD_TRY(workspace.slots.check_apart(graph.locals, footprint));
   workspace.slots.add_to(graph.locals, footprint);
   HALYARD_TRY(device.timeline.check_unclaimed(footprint));
@@ -23,15 +24,17 @@ Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const G
   device.make_plan(graph.work, Layouts::canonical, workspace.scratch, workspace.plan, counted);
   workspace.tables = graph.tables;
   HALYARD_TRY(device.builder.finish(graph.retained.pipelines, workspace.tables.kernels));
-  workspace.slots.add_to(graph.locals, workspace.tables.resources);
+  workspace.slots.add_to(graph.locals, workspace.tables);
   HALYARD_TRY(workspace.heaps.provide(workspace.plan.heap_sizes, workspace.tables.resources));
+  HALYARD_TRY(workspace.textures.provide(graph.work, workspace.plan, workspace.tables, counted));
+  HALYARD_TRY(resolve_images(graph.images, workspace.tables.textures, workspace.tables.images));
   if (!graph.data.empty()) {
     const auto staged = workspace.ring.stage(graph.data);
     HALYARD_TRY(staged);
     workspace.tables.resources[graph.data_resource] = *staged;
   }
 
-  auto point = workspace.run(lend(workspace.plan, workspace.tables, false));
+  auto point = workspace.run(LentPlan(workspace.plan, workspace.tables, false).get());
   if (point && !graph.data.empty()) workspace.ring.hold_until(*point);
   return point;
 }
@@ -46,7 +49,7 @@ Result<Fence> Device::submit(const Graph& graph, const List<SlotBinding>& slots,
   return with_device(state_, [&]() -> Result<Fence> {
     const auto state = runnable(graph, *state_);
     HALYARD_TRY(state);
-    HALYARD_TRY(check_queue((*state)->retained, desc.queue));
+    HALYARD_TRY(check_queue((*state)->retained, (*state)->work.graphics, desc.queue));
     const auto workspace = state_->workspaces.take(desc.queue);
     HALYARD_TRY(workspace);
     const auto point = run_once(*state_, **workspace, **state, slots);

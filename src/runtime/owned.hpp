@@ -17,6 +17,11 @@ class Retire {
   void operator()(HalyardKernel* it) const { timeline_->retire(HALYARD_OBJECT_KERNEL, it); }
   void operator()(HalyardGroup* it) const { timeline_->retire(HALYARD_OBJECT_GROUP, it); }
   void operator()(HalyardRecording* it) const { timeline_->retire(HALYARD_OBJECT_RECORDING, it); }
+  void operator()(HalyardTexture* it) const { timeline_->retire(HALYARD_OBJECT_TEXTURE, it); }
+  void operator()(HalyardView* it) const { timeline_->retire(HALYARD_OBJECT_VIEW, it); }
+  void operator()(HalyardSampler* it) const { timeline_->retire(HALYARD_OBJECT_SAMPLER, it); }
+  void operator()(HalyardSurface* it) const { timeline_->retire(HALYARD_OBJECT_SURFACE, it); }
+  void operator()(HalyardSwapchain* it) const { timeline_->retire(HALYARD_OBJECT_SWAPCHAIN, it); }
 
  private:
   Timeline* timeline_ = nullptr;

@@ -1,5 +1,6 @@
 #include "runtime/pipeline.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "runtime/device.hpp"
@@ -26,20 +27,33 @@ Result<HalyardModule*> Module::build(DeviceState& device) {
   return handle_.get();
 }
 
+std::uint32_t Recipe::stages() const {
+  std::uint32_t all = 0;
+  for (const Shader& shader : shaders) all |= shader.stage;
+  return all;
+}
+
+bool Recipe::renumberable() const {
+  const auto is_used = [&](std::uint32_t binding) { return bindings[binding].access != 0; };
+  return std::ranges::all_of(shaders, [&](const Shader& shader) {
+    const Code& code = shader.module->code();
+    return code.native == nullptr &&
+           (!code.binding_sites.empty() || std::ranges::none_of(shader.bindings, is_used));
+  });
+}
+
 Result<HalyardKernel*> Pipeline::build() {
   const std::scoped_lock lock(building_);
   if (handle_) return handle_.get();
-  Result<> created = guarded([&] { return create(); });
-  if (created) return built_ = handle_.get();
+  auto created = guarded([&] { return create(); });
+  if (created) {
+    handle_ = std::move(*created);
+    return built_ = handle_.get();
+  }
 
   const std::scoped_lock failure_lock(failure_mutex_);
   failure_ = std::move(created).error();
   return std::unexpected(*failure_);
-}
-
-bool Pipeline::renumberable() const {
-  const Code& code = recipe.module->code();
-  return code.native == nullptr && (!code.binding_sites.empty() || recipe.seating.sets.empty());
 }
 
 Result<bool> Pipeline::poll() {
@@ -49,29 +63,44 @@ Result<bool> Pipeline::poll() {
   return false;
 }
 
-Result<> Pipeline::create() {
+Result<Owned<HalyardKernel>> Pipeline::create() {
   HALYARD_TRY(device_.timeline.check_alive());
-  const auto module = recipe.module->build(device_);
-  HALYARD_TRY(module);
-  const Specialisation& it = recipe.specialisation;
-  auto handle = device_.create_kernel({
+  std::vector<HalyardShader> shaders;
+  for (const Recipe::Shader& shader : recipe->shaders) {
+    const auto module = shader.module->build(device_);
+    HALYARD_TRY(module);
+    shaders.push_back({shader.stage, *module, shader.symbol.c_str(),
+                       abi::array_of(shader.constants), abi::array_of(shader.bindings)});
+  }
+  if (key) {
+    return device_.create_pipeline(HalyardRenderPipelineDesc{
+        .struct_size = sizeof(HalyardRenderPipelineDesc),
+        .push_size = recipe->push_size,
+        .label = label.c_str(),
+        .shaders = abi::array_of(shaders),
+        .bindings = abi::array_of(recipe->bindings),
+        .dynamic = key->dynamic,
+        .state = &key->state,
+        .layout = recipe->layout,
+        .places = abi::array_of(recipe->seating.places),
+    });
+  }
+  const Workgroup& group = recipe->group;
+  return device_.create_pipeline(HalyardKernelDesc{
       .struct_size = sizeof(HalyardKernelDesc),
-      .subgroup_size = it.subgroup_size,
-      .label = recipe.label.c_str(),
-      .module = *module,
-      .symbol = recipe.symbol.c_str(),
-      .bindings = abi::array_of(it.bindings),
-      .constants = abi::array_of(it.constants),
-      .push_size = it.push_size,
-      .workgroup_memory = it.workgroup_memory,
-      .group_size = {it.group_size[0], it.group_size[1], it.group_size[2]},
-      .full_subgroups = it.full_subgroups,
-      .layout = recipe.layout,
-      .places = abi::array_of(recipe.seating.places),
+      .subgroup_size = group.subgroup_size,
+      .label = label.c_str(),
+      .module = shaders.front().module,
+      .symbol = shaders.front().symbol,
+      .bindings = abi::array_of(recipe->bindings),
+      .constants = shaders.front().constants,
+      .push_size = recipe->push_size,
+      .workgroup_memory = group.memory,
+      .group_size = {group.size[0], group.size[1], group.size[2]},
+      .full_subgroups = group.full_subgroups,
+      .layout = recipe->layout,
+      .places = abi::array_of(recipe->seating.places),
   });
-  HALYARD_TRY(handle);
-  handle_ = std::move(*handle);
-  return {};
 }
 
 }  // namespace halyard::detail

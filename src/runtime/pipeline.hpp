@@ -8,11 +8,13 @@
 #include <vector>
 
 #include "plan/layout.hpp"
+#include "plan/state_sharing.hpp"
+#include "runtime/failure.hpp"
 #include "runtime/owned.hpp"
 #include "runtime/specialisation.hpp"
 
-/// What kernels share. Neither class keeps its device alive, so that a build thread can never be
-/// the one to close it; whoever holds one holds the device as well.
+/// What kernels and render pipelines share. None of it keeps its device alive, so that a build
+/// thread can never be the one to close it; whoever holds one holds the device as well.
 namespace halyard::detail {
 
 /// A variant's code, with its bindings numbered for some layout.
@@ -41,22 +43,41 @@ class Module {
   Owned<HalyardModule> handle_;
 };
 
+/// Specialised shaders in one layout: all of a native pipeline but its render state.
+struct Recipe {
+  struct Shader {
+    std::uint32_t stage = 0;  ///< One HALYARD_STAGE_*.
+    std::shared_ptr<Module> module;
+    std::string symbol;
+    Constants constants;
+    std::vector<std::uint32_t> bindings;  ///< For each of its own, which of the recipe's.
+  };
+
+  std::vector<Shader> shaders;  ///< In the order that they run.
+  std::vector<HalyardBinding> bindings;
+  std::vector<std::string> binding_names;  ///< Those of the first to ask.
+  std::uint32_t push_size = 0;             ///< A multiple of 4.
+  Workgroup group;                         ///< Of a kernel.
+  plan::Seating seating;
+  HalyardLayout* layout = nullptr;  ///< The device's own.
+
+  std::uint32_t stages() const;
+  /// Whether its code can be built again with its bindings in other places.
+  bool renumberable() const;
+};
+
 /// A native pipeline, from the moment that it is asked for.
 class Pipeline {
  public:
-  struct Recipe {
-    std::shared_ptr<Module> module;
-    // Those of the first kernel to ask.
-    std::string label;
-    std::vector<std::string> binding_names;
+  /// Only a render pipeline has a `state`.
+  Pipeline(DeviceState& device, std::shared_ptr<const Recipe> from, const plan::StateKey* state,
+           std::string_view first_label)
+      : recipe(std::move(from)),
+        key(state != nullptr ? std::make_unique<plan::StateKey>(*state) : nullptr),
+        label(first_label),
+        device_(device) {}
 
-    std::string symbol;
-    Specialisation specialisation;
-    plan::Seating seating;
-    HalyardLayout* layout = nullptr;  ///< The device's own.
-  };
-
-  Pipeline(DeviceState& device, Recipe from) : recipe(std::move(from)), device_(device) {}
+  Name name() const { return {key ? "render pipeline" : "kernel", label}; }
 
   /// Null until it is built.
   HalyardKernel* built() const { return built_; }
@@ -64,13 +85,12 @@ class Pipeline {
   Result<HalyardKernel*> build();
   Result<bool> poll();
 
-  /// Whether its code can be built again with its bindings in other places.
-  bool renumberable() const;
-
-  const Recipe recipe;
+  const std::shared_ptr<const Recipe> recipe;
+  const std::unique_ptr<const plan::StateKey> key;
+  const std::string label;  ///< That of the first to ask.
 
  private:
-  Result<> create();
+  Result<Owned<HalyardKernel>> create();
 
   DeviceState& device_;
   std::mutex building_;

@@ -2,69 +2,66 @@
 
 #include <xxhash.h>
 
-#include <type_traits>
-
+// An object's address can stand for it in the key of what holds it: it is not reused before that
+// holder is gone too.
 namespace halyard::detail {
-namespace {
 
-template <class T>
-void append(std::string& key, std::span<const T> items) {
-  static_assert(std::has_unique_object_representations_v<T>);
-  const std::size_t size = items.size();
-  key.append(reinterpret_cast<const char*>(&size), sizeof(size));
-  if (size > 0) key.append(reinterpret_cast<const char*>(items.data()), items.size_bytes());
-}
-
-template <class T>
-void append_one(std::string& key, const T& item) {
-  append<T>(key, {&item, 1});
-}
-
-}  // namespace
-
-template <class T>
-template <class Make>
-std::shared_ptr<T> PipelineTable::Weak<T>::find_or_add(const std::string& key, Make make) {
-  if (entries_.size() >= sweep_at_) {
-    std::erase_if(entries_, [](const auto& entry) { return entry.second.expired(); });
-    sweep_at_ = (2 * entries_.size()) + 16;
-  }
-  std::weak_ptr<T>& entry = entries_[key];
-  std::shared_ptr<T> item = entry.lock();
-  if (!item) entry = item = make();
-  return item;
-}
-
-std::shared_ptr<Pipeline> PipelineTable::find_or_add(Code code, Pipeline::Recipe recipe) {
-  plan::renumber(code.words, code.binding_sites, recipe.seating.places);
-  const auto make_module = [&] { return std::make_shared<Module>(std::move(code)); };
-  const auto make_pipeline = [&] { return std::make_shared<Pipeline>(device_, std::move(recipe)); };
+std::shared_ptr<Module> PipelineTable::module_for(Code code) {
+  const auto make = [&] { return std::make_shared<Module>(std::move(code)); };
   // Once the user has destroyed a native object, another may get its address.
-  if (code.native != nullptr) {
-    recipe.module = make_module();
-    return make_pipeline();
+  if (code.native != nullptr) return make();
+  Key key;
+  key.add(XXH3_128bits(code.words.data(), code.size))
+      .add_all<char>(code.format)
+      .add_all<BindingSite>(code.binding_sites);
+  return modules_.find_or_add(key, make);
+}
+
+std::shared_ptr<const Recipe> PipelineTable::recipe_for(std::vector<Code> codes, Recipe recipe) {
+  Key key;
+  std::vector<HalyardPlace> places;
+  for (std::size_t index = 0; index < codes.size(); ++index) {
+    Recipe::Shader& shader = recipe.shaders[index];
+    places.clear();
+    for (const std::uint32_t binding : shader.bindings) {
+      places.push_back(recipe.seating.places[binding]);
+    }
+    plan::renumber(codes[index].words, codes[index].binding_sites, places);
+    shader.module = module_for(std::move(codes[index]));
+    key.add(shader.stage)
+        .add(shader.module.get())
+        .add_all<char>(shader.symbol)
+        .add_all<HalyardConstant>(shader.constants)
+        .add_all<std::uint32_t>(shader.bindings);
   }
+  key.add_all<HalyardBinding>(recipe.bindings)
+      .add(recipe.push_size)
+      .add(recipe.group)
+      .add_all<HalyardPlace>(recipe.seating.places)
+      .add(recipe.layout);
+  return recipes_.find_or_add(key, [&] { return std::make_shared<Recipe>(std::move(recipe)); });
+}
 
-  std::string module_key;
-  append_one(module_key, XXH3_128bits(code.words.data(), code.size));
-  append<char>(module_key, code.format);
-  append<BindingSite>(module_key, code.binding_sites);
+std::shared_ptr<Pipeline> PipelineTable::pipeline_for(const std::shared_ptr<const Recipe>& recipe,
+                                                      const plan::StateKey* state,
+                                                      std::string_view label) {
+  Key key;
+  key.add(recipe.get());
+  if (state != nullptr) key.add(*state);
+  return pipelines_.find_or_add(
+      key, [&] { return std::make_shared<Pipeline>(device_, recipe, state, label); });
+}
 
-  std::string key = module_key;
-  append<char>(key, recipe.symbol);
-  append<HalyardConstant>(key, recipe.specialisation.constants);
-  append<HalyardBinding>(key, recipe.specialisation.bindings);
-  append_one(key, recipe.specialisation.push_size);
-  append_one(key, recipe.specialisation.workgroup_memory);
-  append_one(key, recipe.specialisation.group_size);
-  append_one(key, recipe.specialisation.subgroup_size);
-  append_one(key, recipe.specialisation.full_subgroups);
-  append<HalyardPlace>(key, recipe.seating.places);
-  append_one(key, reinterpret_cast<std::uintptr_t>(recipe.layout));
-
-  const std::scoped_lock lock(mutex_);
-  recipe.module = modules_.find_or_add(module_key, make_module);
-  return pipelines_.find_or_add(key, make_pipeline);
+std::shared_ptr<Pipeline> PipelineTable::reseat(const Pipeline& pipeline, plan::Seating seating,
+                                                HalyardLayout* layout) {
+  Recipe recipe = *pipeline.recipe;
+  recipe.seating = std::move(seating);
+  recipe.layout = layout;
+  std::vector<Code> codes;
+  codes.reserve(recipe.shaders.size());
+  for (const Recipe::Shader& shader : recipe.shaders) codes.push_back(shader.module->code());
+  return pipeline_for(recipe_for(std::move(codes), std::move(recipe)), pipeline.key.get(),
+                      pipeline.label);
 }
 
 }  // namespace halyard::detail

@@ -1,39 +1,35 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
-#include <string>
-#include <unordered_map>
+#include <vector>
 
 #include "runtime/pipeline.hpp"
+#include "runtime/weak_table.hpp"
 
 namespace halyard::detail {
 
-/// Finds the modules and pipelines that some kernel still holds, by all that affects them.
+/// Finds the modules, recipes and pipelines that something still holds, by all that affects them.
 class PipelineTable {
  public:
   explicit PipelineTable(DeviceState& device) : device_(device) {}
 
-  /// An equal pipeline, or else a new one that is not yet built. The recipe's module is made from
-  /// `code`, renumbered to its seating.
-  std::shared_ptr<Pipeline> find_or_add(Code code, Pipeline::Recipe recipe);
+  /// An equal recipe, or else this one. Its shaders' modules are made from `codes`, renumbered to
+  /// its seating.
+  std::shared_ptr<const Recipe> recipe_for(std::vector<Code> codes, Recipe recipe);
+  /// An equal pipeline, or else a new one that is not yet built.
+  std::shared_ptr<Pipeline> pipeline_for(const std::shared_ptr<const Recipe>& recipe,
+                                         const plan::StateKey* state, std::string_view label);
+  /// The same pipeline with its bindings in other places.
+  std::shared_ptr<Pipeline> reseat(const Pipeline& pipeline, plan::Seating seating,
+                                   HalyardLayout* layout);
 
  private:
-  template <class T>
-  class Weak {
-   public:
-    template <class Make>
-    std::shared_ptr<T> find_or_add(const std::string& key, Make make);
-
-   private:
-    std::unordered_map<std::string, std::weak_ptr<T>> entries_;
-    std::size_t sweep_at_ = 0;
-  };
+  std::shared_ptr<Module> module_for(Code code);
 
   DeviceState& device_;
-  std::mutex mutex_;
-  Weak<Module> modules_;
-  Weak<Pipeline> pipelines_;
+  WeakTable<Module> modules_;
+  WeakTable<const Recipe> recipes_;
+  WeakTable<Pipeline> pipelines_;
 };
 
 }  // namespace halyard::detail

@@ -6,9 +6,9 @@
 #include "plan/costs.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/device.hpp"
-#include "runtime/graph.hpp"
 #include "runtime/internals.hpp"
 #include "runtime/recordings.hpp"
+#include "runtime/runnable.hpp"
 
 namespace halyard {
 namespace detail {
@@ -22,6 +22,8 @@ struct ProgramState {
         graph_id_(graph.id),
         locals_(graph.locals),
         retained_(graph.retained),
+        images_(graph.images),
+        transient_textures_(*device_),
         tables_(graph.tables),
         recordings_(*device_, desc.max_recordings) {}
 
@@ -35,7 +37,7 @@ struct ProgramState {
  private:
   Result<> adopt(const plan::Remap& remap);
   Result<> provide_memory(const GraphState& graph);
-  Result<> write_fixed_sets();
+  Result<> write_fixed_sets(const plan::Work& work);
   void allow_rebinding(const plan::Work& work);
   /// For the slots as they are bound.
   Result<Recordings::Recording*> add_recording(std::uint32_t queue);
@@ -45,7 +47,9 @@ struct ProgramState {
   const std::uint64_t graph_id_;
   const Locals locals_;
   Retained retained_;
+  const std::vector<Image> images_;
   plan::Plan plan_;
+  TransientTextures transient_textures_;
   std::vector<Owned<HalyardGroup>> fixed_sets_;
   const std::shared_ptr<plan::Footprint> fixed_ = std::make_shared<plan::Footprint>();
 
@@ -57,6 +61,7 @@ struct ProgramState {
 };
 
 Result<> ProgramState::compile(const GraphState& graph, Layouts layouts) {
+  for (const auto& texture : retained_.textures) HALYARD_TRY(texture->check_lasts("a Program"));
   {
     plan::Scratch scratch;
     device_->make_plan(graph.work, layouts, scratch, plan_, totals_);
@@ -69,14 +74,16 @@ Result<> ProgramState::compile(const GraphState& graph, Layouts layouts) {
   totals_.native_pipelines = retained_.pipelines.size();
 
   HALYARD_TRY(device_->builder.finish(retained_.pipelines, tables_.kernels));
-  graph.add_fixed_buffers_to(*fixed_);
+  graph.add_fixed_memory_to(*fixed_);
   HALYARD_TRY(provide_memory(graph));
   fixed_->seal();
-  HALYARD_TRY(write_fixed_sets());
+  HALYARD_TRY(transient_textures_.provide(graph.work, plan_, tables_, totals_));
+  HALYARD_TRY(resolve_images(images_, tables_.textures, tables_.images));
+  HALYARD_TRY(write_fixed_sets(graph.work));
   allow_rebinding(graph.work);
 
   if (std::ranges::any_of(locals_.all(Locals::Kind::slot), &Locals::Local::usage)) return {};
-  HALYARD_TRY(bound_.bind(graph_id_, locals_, {}, *device_));
+  HALYARD_TRY(bound_.bind(graph_id_, locals_, plan_.graphics.textures, {}, *device_));
   HALYARD_TRY(add_recording(HALYARD_QUEUE_MAIN));
   return {};
 }
@@ -92,11 +99,10 @@ Result<> ProgramState::adopt(const plan::Remap& remap) {
     const plan::Kernel& kernel = remap.kernels[index];
     if (kernel.layout < remap.first_layout) continue;
     std::shared_ptr<Pipeline>& pipeline = retained_.pipelines[index];
-    Pipeline::Recipe recipe = pipeline->recipe;
-    recipe.seating = {{kernel.places.begin(), kernel.places.end()},
-                      {kernel.sets.begin(), kernel.sets.end()}};
-    recipe.layout = tables_.layouts[kernel.layout];
-    pipeline = device_->pipelines.find_or_add(pipeline->recipe.module->code(), std::move(recipe));
+    pipeline = device_->pipelines.reseat(
+        *pipeline,
+        {{kernel.places.begin(), kernel.places.end()}, {kernel.sets.begin(), kernel.sets.end()}},
+        tables_.layouts[kernel.layout]);
   }
   return {};
 }
@@ -140,17 +146,17 @@ Result<> ProgramState::provide_memory(const GraphState& graph) {
 }
 
 /// A set that holds no slot is written once and shared by every recording.
-Result<> ProgramState::write_fixed_sets() {
+Result<> ProgramState::write_fixed_sets(const plan::Work& work) {
   for (HalyardSet& set : plan_.bindings.sets) {
     if (set.group != plan::kNone) continue;
     const auto descriptors = plan::slice(plan_.bindings.descriptors, set.descriptors);
     if (std::ranges::any_of(descriptors, [&](const HalyardDescriptor& descriptor) {
-          return tables_.resources[descriptor.range.resource].buffer == nullptr;
+          return work.is_slot(descriptor.range.resource);
         })) {
       continue;
     }
-    auto group = device_->create_group(tables_.layouts[set.layout], set.set, descriptors,
-                                       tables_.resources, totals_);
+    auto group =
+        device_->create_group(tables_.layouts[set.layout], set.set, descriptors, tables_, totals_);
     HALYARD_TRY(group);
     set.group = plan::count(tables_.groups);
     set.descriptors = {};
@@ -161,13 +167,13 @@ Result<> ProgramState::write_fixed_sets() {
 }
 
 Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue queue) {
-  HALYARD_TRY(check_queue(retained_, queue));
+  HALYARD_TRY(check_queue(retained_, plan_.graphics, queue));
   const auto on = device_->backend_queue(queue);
   HALYARD_TRY(on);
   HALYARD_TRY(device_->timeline.wait_for_room(*on));
 
   const std::scoped_lock lock(mutex_);
-  HALYARD_TRY(bound_.bind(graph_id_, locals_, slots, *device_));
+  HALYARD_TRY(bound_.bind(graph_id_, locals_, plan_.graphics.textures, slots, *device_));
   if (plan_.commands.empty()) return device_->timeline.last_submitted(*on);
   Recordings::Recording* recording = recordings_.find(*on, bound_.extents());
   if (recording == nullptr) {
@@ -190,17 +196,19 @@ Result<Recordings::Recording*> ProgramState::add_recording(std::uint32_t queue) 
   bound_.add_to(locals_, *footprint);
   footprint->seal();
   HALYARD_TRY(device_->timeline.check_unclaimed(*footprint));
-  bound_.add_to(locals_, tables_.resources);
-  return recordings_.add(queue, bound_.extents(), std::move(footprint), lend(plan_, tables_, true),
-                         totals_);
+  bound_.add_to(locals_, tables_);
+  HALYARD_TRY(resolve_images(images_, tables_.textures, tables_.images));
+  return recordings_.add(queue, bound_.extents(), std::move(footprint),
+                         LentPlan(plan_, tables_, true).get(), totals_);
 }
 
 Counters ProgramState::counters() {
   const std::scoped_lock lock(mutex_);
   Counters counters = totals_;
   for (const auto command :
-       {&Counters::dispatches, &Counters::copies, &Counters::fills, &Counters::barriers,
-        &Counters::pipeline_binds, &Counters::set_binds, &Counters::push_updates}) {
+       {&Counters::dispatches, &Counters::draws, &Counters::passes, &Counters::copies,
+        &Counters::fills, &Counters::barriers, &Counters::pipeline_binds, &Counters::set_binds,
+        &Counters::push_updates, &Counters::state_updates, &Counters::transitions}) {
     counters.*command = recordings_.last_recorded().*command;
   }
   return counters;

@@ -38,12 +38,17 @@ Result<const BufferState*> buffer_of(const Range& range, const DeviceState& devi
   return buffer;
 }
 
+Result<> check_multiple(std::uint64_t offset, std::uint32_t alignment, Name name,
+                        std::string_view why) {
+  if ((offset & (alignment - 1)) == 0) return {};
+  return fail(ErrorCode::misaligned,
+              {"offset ", offset, " in ", name, " is not a multiple of ", alignment, ", ", why});
+}
+
 Result<> check_alignment(std::uint64_t offset, std::uint32_t usage, const Limits& limits,
                          Name name) {
   const auto check = [&](std::uint32_t bit, std::uint32_t alignment, const char* what) -> Result<> {
-    if ((usage & bit) == 0 || (offset & (alignment - 1)) == 0) return {};
-    return fail(ErrorCode::misaligned,
-                {"offset ", offset, " in ", name, " is not a multiple of ", alignment, ", ", what});
+    return (usage & bit) == 0 ? Result<>() : check_multiple(offset, alignment, name, what);
   };
   HALYARD_TRY(
       check(HALYARD_USAGE_STORAGE, limits.storage_alignment, "the device's storage_alignment"));

@@ -18,12 +18,18 @@ Result<> check_range(const Range& range, Name name);
 /// The buffer of a range that passes check_range and is not a graph's, nor another device's.
 Result<const BufferState*> buffer_of(const Range& range, const DeviceState& device);
 
+/// `alignment` is a power of two, and `why` completes the message.
+Result<> check_multiple(std::uint64_t offset, std::uint32_t alignment, Name name,
+                        std::string_view why);
+
 /// The offset suits every HALYARD_USAGE_* in `usage`.
 Result<> check_alignment(std::uint64_t offset, std::uint32_t usage, const Limits& limits,
                          Name name);
 
 inline std::uint8_t usage_of(BindingKind kind) {
-  return kind == BindingKind::storage_buffer ? HALYARD_USAGE_STORAGE : HALYARD_USAGE_UNIFORM;
+  if (kind == BindingKind::uniform_buffer) return HALYARD_USAGE_UNIFORM;
+  const bool storage = kind == BindingKind::storage_buffer || kind == BindingKind::storage_texture;
+  return storage ? HALYARD_USAGE_STORAGE : HALYARD_USAGE_SAMPLED;
 }
 
 /// Part of a bound range.

@@ -6,59 +6,102 @@
 #include "runtime/device.hpp"
 #include "runtime/internals.hpp"
 #include "runtime/range_rules.hpp"
+#include "runtime/texture.hpp"
 
 namespace halyard::detail {
 namespace {
 
 constexpr Locals::Kind kSlot = Locals::Kind::slot;
 
-Result<const BufferState*> check_fits(const Range& range, const Locals::Local& slot,
-                                      const DeviceState& device) {
-  auto buffer = buffer_of(range, device);
-  HALYARD_TRY(buffer);
-  if (range.size() != slot.size) {
-    return fail(ErrorCode::binding_mismatch, {"it has ", slot.size, " bytes, and is given ",
-                                              range.size(), " of ", (*buffer)->name()});
+/// Which of the graph's slots a binding is for.
+Result<std::uint32_t> slot_index(const SlotBinding& binding, std::uint64_t graph,
+                                 const Locals& locals) {
+  const auto* memory = Internals::memory(binding);
+  const auto* image = Internals::image(binding);
+  if (memory != nullptr ? !memory->slot : !image->slot) return empty_handle("Slot");
+  const auto [owner, key] =
+      memory != nullptr
+          ? std::pair(Internals::graph(memory->slot), Internals::resource(memory->slot))
+          : std::pair(Internals::graph(image->slot), Internals::local(image->slot));
+  const std::uint32_t index = Locals::index_of(key);
+  if (owner == graph && Locals::kind_of(key) == kSlot && index < locals.all(kSlot).size()) {
+    return index;
   }
-  HALYARD_TRY(check_alignment(range.offset(), slot.usage, device.info.limits, (*buffer)->name()));
-  return buffer;
+  return fail(ErrorCode::invalid_argument,
+              {"a slot belongs to another graph, or was made after this one was compiled or "
+               "before it was cleared"});
 }
 
 }  // namespace
 
-Result<> BoundSlots::bind(std::uint64_t graph, const Locals& locals, const List<SlotBinding>& given,
+Name BoundSlots::Given::name() const {
+  return buffer != nullptr ? buffer->name() : texture->name();
+}
+
+Result<> BoundSlots::give(std::uint32_t index, const Locals::Local& slot, const Range& range,
+                          const DeviceState& device) {
+  const auto buffer = buffer_of(range, device);
+  HALYARD_TRY(buffer);
+  const Name name = (*buffer)->name();
+  if (range.size() != slot.size) {
+    return fail(ErrorCode::binding_mismatch,
+                {"it has ", slot.size, " bytes, and is given ", range.size(), " of ", name});
+  }
+  HALYARD_TRY(check_alignment(range.offset(), slot.usage, device.info.limits, name));
+  HALYARD_TRY(check_multiple(range.offset(), slot.alignment, name,
+                             "as the vertices, indices or texels in it need"));
+  given_[index].buffer = *buffer;
+  extents_[index] = (*buffer)->extent(range.offset(), range.size());
+  return {};
+}
+
+Result<> BoundSlots::give(std::uint32_t index, const plan::Texture& slot, const Texture& texture,
+                          const DeviceState& device) {
+  if (!texture) return empty_handle("Texture");
+  const auto view = view_of_texture(texture, device);
+  HALYARD_TRY(view);
+  if (view->shape != slot.shape) {
+    return fail(ErrorCode::binding_mismatch, {"it is ", describe(slot.shape), ", and is given ",
+                                              view->name, ", which is ", describe(view->shape)});
+  }
+  for (const auto usage : {TextureUsage::sampled, TextureUsage::target, TextureUsage::storage}) {
+    if (includes(slot.usage, usage)) HALYARD_TRY(view->check_usage(usage));
+  }
+  given_[index].texture = Internals::state(texture).get();
+  extents_[index] = {given_[index].texture->id, 0, plan::subresources_of(slot.shape)};
+  return {};
+}
+
+Result<> BoundSlots::bind(std::uint64_t graph, const Locals& locals,
+                          std::span<const plan::Texture> textures, const List<SlotBinding>& given,
                           const DeviceState& device) {
   const std::vector<Locals::Local>& slots = locals.all(kSlot);
   extents_.clear();
   extents_.resize(slots.size());
-  buffers_.clear();
-  buffers_.resize(slots.size());
+  given_.clear();
+  given_.resize(slots.size());
 
   for (const SlotBinding& binding : given) {
-    const auto& [slot, range] = *Internals::memory(binding);
-    if (!slot) return empty_handle("Slot");
-    const std::uint32_t key = Internals::resource(slot);
-    const std::uint32_t index = Locals::index_of(key);
-    if (Internals::graph(slot) != graph || Locals::kind_of(key) != kSlot || index >= slots.size()) {
-      return fail(ErrorCode::invalid_argument,
-                  {"a slot belongs to another graph, or was made after this one was compiled or "
-                   "before it was cleared"});
-    }
-    const Name name = locals.name(kSlot, slots[index]);
-    if (buffers_[index] != nullptr)
-      return fail(ErrorCode::binding_mismatch, {name, " is given twice"});
-    const auto buffer = check_fits(range, slots[index], device);
-    if (!buffer) return fail({name}, buffer.error());
-    buffers_[index] = *buffer;
-    if (slots[index].usage != 0) extents_[index] = (*buffer)->extent(range.offset(), range.size());
+    const auto index = slot_index(binding, graph, locals);
+    HALYARD_TRY(index);
+    const Locals::Local& slot = slots[*index];
+    const Name name = locals.name(kSlot, slot);
+    if (given_[*index]) return fail(ErrorCode::binding_mismatch, {name, " is given twice"});
+    const auto* image = Internals::image(binding);
+    const Result<> fits = image != nullptr
+                              ? give(*index, textures[slot.texture], image->texture, device)
+                              : give(*index, slot, Internals::memory(binding)->range, device);
+    if (!fits) return fail({name}, fits.error());
+    if (slot.usage == 0) extents_[*index] = {};
   }
 
   used_.clear();
   for (std::uint32_t index = 0; index < slots.size(); ++index) {
     if (slots[index].usage == 0) continue;
-    if (buffers_[index] == nullptr) {
+    if (!given_[index]) {
       return fail(ErrorCode::binding_mismatch,
-                  {locals.name(kSlot, slots[index]), " is missing: it is given no buffer"});
+                  {locals.name(kSlot, slots[index]), " is missing: it is given no ",
+                   slots[index].texture != plan::kNone ? "texture" : "buffer"});
     }
     used_.push_back(index);
   }
@@ -81,12 +124,12 @@ Result<> BoundSlots::check_apart(const Locals& locals, plan::Footprint& fixed) {
     if (other != plan::kNone && extents_[other].overlaps(extent)) {
       return fail(ErrorCode::overlap,
                   {name(other), " and ", name(index), " are given overlapping ranges of ",
-                   buffers_[index]->name(), ", and at least one of them is written"});
+                   given_[index].name(), ", and at least one of them is written"});
     }
     if (fixed.conflicts(extent, slots[index].access())) {
       return fail(
           ErrorCode::overlap,
-          {name(index), " is given a range of ", buffers_[index]->name(),
+          {name(index), " is given a range of ", given_[index].name(),
            " that overlaps one the graph uses directly, and at least one of them is written"});
     }
     const auto extend = [&](std::uint32_t& furthest) {
@@ -107,10 +150,14 @@ void BoundSlots::add_to(const Locals& locals, plan::Footprint& footprint) const 
   }
 }
 
-void BoundSlots::add_to(const Locals& locals, std::span<HalyardResource> resources) const {
+void BoundSlots::add_to(const Locals& locals, Tables& tables) const {
   for (const std::uint32_t index : used_) {
-    resources[locals.all(kSlot)[index].resource] = {buffers_[index]->memory.buffer.get(),
-                                                    extents_[index].begin};
+    const Locals::Local& slot = locals.all(kSlot)[index];
+    if (const BufferState* buffer = given_[index].buffer) {
+      tables.resources[slot.resource] = {buffer->memory.buffer.get(), extents_[index].begin};
+    } else {
+      tables.set_texture(slot.resource, slot.texture, *given_[index].texture->native);
+    }
   }
 }
 

@@ -4,9 +4,9 @@
 #include <bit>
 
 #include "bundle/size.hpp"
-#include "plan/layout.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/limit_rules.hpp"
 
 namespace halyard::detail {
 namespace {
@@ -16,50 +16,51 @@ std::string name_of(const ConstantInfo& constant) {
   return join({"\"", constant.name, "\" (id ", constant.id, ")"});
 }
 
-Result<const ConstantInfo*> find_constant(const EntryPoint& entry, const Constant::Key& key) {
-  const auto* name = std::get_if<std::string>(&Internals::value(key));
-  const auto* id = std::get_if<std::uint32_t>(&Internals::value(key));
-  for (const ConstantInfo& constant : entry.constants) {
-    if (id != nullptr ? constant.id == *id : !name->empty() && constant.name == *name) {
-      return &constant;
+bool answers_to(const ConstantInfo& constant, const Constant::Key& key) {
+  if (const auto* id = std::get_if<std::uint32_t>(&Internals::value(key))) {
+    return constant.id == *id;
+  }
+  return !constant.name.empty() && constant.name == std::get<std::string>(Internals::value(key));
+}
+
+Result<> check_declared(std::span<const EntryPoint* const> entries, const Constant::Key& key) {
+  std::vector<ConstantInfo> all;
+  for (const EntryPoint* entry : entries) {
+    for (const ConstantInfo& constant : entry->constants) {
+      if (answers_to(constant, key)) return {};
+      if (std::ranges::count(all, constant) == 0) all.push_back(constant);
     }
   }
+  const auto* name = std::get_if<std::string>(&Internals::value(key));
+  const auto* id = std::get_if<std::uint32_t>(&Internals::value(key));
   return fail(ErrorCode::not_found,
               {"it has no constant ", id != nullptr ? join({"with id ", *id}) : '"' + *name + '"',
-               "; its constants are: ", listed(entry.constants, name_of)});
+               "; its constants are: ", listed(all, name_of)});
 }
 
 /// Defaults are stated too: GLSL can declare one id twice, as a group size and as a named constant,
 /// with a different default each time.
-Result<std::vector<HalyardConstant>> convert_constants(const EntryPoint& entry,
-                                                       std::span<const Constant> given) {
-  std::vector<HalyardConstant> constants;
+Result<Constants> constants_for(const EntryPoint& entry, std::span<const Constant> given) {
+  Constants constants;
   constants.reserve(entry.constants.size());
   for (const ConstantInfo& declared : entry.constants) {
     constants.push_back({declared.id, size_of(declared.type), declared.default_bits});
   }
   std::vector<bool> seen(constants.size());
-  for (const auto& [key, value] : given) {
-    const auto found = find_constant(entry, key);
-    HALYARD_TRY(found);
-    const ConstantInfo& declared = **found;
-    const auto index = static_cast<std::size_t>(&declared - entry.constants.data());
+  for (const Constant& constant : given) {
+    const auto found = std::ranges::find_if(
+        entry.constants, [&](const ConstantInfo& it) { return answers_to(it, constant.key); });
+    if (found == entry.constants.end()) continue;
+    const auto index = static_cast<std::size_t>(found - entry.constants.begin());
     if (seen[index]) {
-      return fail(ErrorCode::invalid_argument, {"constant ", name_of(declared), " is given twice"});
+      return fail(ErrorCode::invalid_argument, {"constant ", name_of(*found), " is given twice"});
     }
     seen[index] = true;
-    const auto bits = value.to_bits(declared.type);
-    if (!bits) return fail({"constant ", name_of(declared)}, bits.error());
+    const auto bits = constant.value.to_bits(found->type);
+    if (!bits) return fail({"constant ", name_of(*found)}, bits.error());
     constants[index].bits = *bits;
   }
   return constants;
-}
-
-/// Sizes stop here, far above any limit, so that sums and products of them cannot wrap.
-constexpr std::uint64_t kHuge = std::uint64_t{1} << 48;
-
-std::uint64_t product(std::uint64_t a, std::uint64_t b) {
-  return b != 0 && a > kHuge / b ? kHuge : a * b;
 }
 
 /// No device states a limit, and drivers crash on far more. This is the most that CUDA allows.
@@ -134,23 +135,6 @@ Result<> check_arrays(const EntryPoint& entry, const Sizes& sizes) {
   return {};
 }
 
-Result<> check_limit(std::string_view what, std::uint64_t value, std::string_view limit,
-                     std::uint64_t most) {
-  if (value <= most) return {};
-  return fail(ErrorCode::limit_exceeded,
-              {what, " is ", value, ", over the device's ", limit, " of ", most});
-}
-
-Result<> check_interface(const EntryPoint& entry, const Limits& limits) {
-  const plan::LayoutShape needs = plan::needs_of(entry);
-  HALYARD_TRY(check_limit("its number of storage buffers", needs.storage_bindings,
-                          "max_storage_bindings", limits.max_storage_bindings));
-  HALYARD_TRY(check_limit("its number of uniform buffers", needs.uniform_bindings,
-                          "max_uniform_bindings", limits.max_uniform_bindings));
-  return check_limit("the size of its push constants", entry.push_size, "max_push_size",
-                     limits.max_push_size);
-}
-
 Result<std::uint32_t> subgroup_size_for(std::uint32_t size, std::uint64_t invocations,
                                         const DeviceInfo& device) {
   const Limits& limits = device.limits;
@@ -192,44 +176,51 @@ Result<bool> needs_full_subgroups(const Variant& variant, std::uint32_t width,
 
 }  // namespace
 
-Result<Specialisation> specialise(const EntryPoint& entry, const Variant& variant,
-                                  const KernelDesc& desc, const DeviceInfo& device) {
-  const auto constants = convert_constants(entry, desc.constants);
-  HALYARD_TRY(constants);
-  const Limits& limits = device.limits;
-  HALYARD_TRY(check_interface(entry, limits));
-
-  const Sizes sizes(entry, *constants);
-  Specialisation result{.constants = *constants, .push_size = plan::needs_of(entry).push_size};
-  for (const BindingInfo& binding : entry.bindings) {
-    result.bindings.push_back(
-        {std::to_underlying(binding.kind), std::to_underlying(binding.access)});
+Result<std::vector<Constants>> convert_constants(std::span<const EntryPoint* const> entries,
+                                                 std::span<const Constant> given) {
+  for (const Constant& constant : given) HALYARD_TRY(check_declared(entries, constant.key));
+  std::vector<Constants> all;
+  for (const EntryPoint* entry : entries) {
+    auto constants = constants_for(*entry, given);
+    HALYARD_TRY(constants);
+    all.push_back(std::move(*constants));
   }
+  return all;
+}
+
+Result<Workgroup> specialise(const EntryPoint& entry, const Variant& variant,
+                             const Constants& constants, std::uint32_t subgroup_size,
+                             const DeviceInfo& device) {
+  const Limits& limits = device.limits;
+  const Sizes sizes(entry, constants);
+  Workgroup group;
   std::uint64_t invocations = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::string what = std::string("its group size in ") + "xyz"[axis];
     const auto size = sizes.positive(entry.group_size[axis], what, UINT32_MAX);
     HALYARD_TRY(size);
     HALYARD_TRY(check_limit(what, *size, "max_group_size", limits.max_group_size[axis]));
-    result.group_size[axis] = *size;
+    group.size[axis] = *size;
     invocations = product(invocations, *size);
   }
+  const bool meshes = entry.stage == Stage::task || entry.stage == Stage::mesh;
   HALYARD_TRY(check_limit("its number of invocations in a group", invocations,
-                          "max_group_invocations", limits.max_group_invocations));
+                          meshes ? "max_mesh_invocations" : "max_group_invocations",
+                          meshes ? limits.max_mesh_invocations : limits.max_group_invocations));
   HALYARD_TRY(check_arrays(entry, sizes));
   const auto shared =
       sizes.memory(entry.workgroup_memory, "the size of its workgroup memory",
                    "the device's max_workgroup_memory", limits.max_workgroup_memory);
   HALYARD_TRY(shared);
-  result.workgroup_memory = *shared;
+  group.memory = *shared;
 
-  const auto subgroup_size = subgroup_size_for(desc.subgroup_size, invocations, device);
-  HALYARD_TRY(subgroup_size);
-  result.subgroup_size = *subgroup_size;
-  const auto full = needs_full_subgroups(variant, result.group_size[0], *subgroup_size, device);
+  const auto required = subgroup_size_for(subgroup_size, invocations, device);
+  HALYARD_TRY(required);
+  group.subgroup_size = *required;
+  const auto full = needs_full_subgroups(variant, group.size[0], *required, device);
   HALYARD_TRY(full);
-  result.full_subgroups = *full;
-  return result;
+  group.full_subgroups = *full;
+  return group;
 }
 
 }  // namespace halyard::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "halyard/backend.h"
@@ -9,19 +10,24 @@
 
 namespace halyard::detail {
 
-/// An entry point as one device will run it with one set of constants.
-struct Specialisation {
-  std::vector<HalyardBinding> bindings;
-  std::vector<HalyardConstant> constants;
-  std::uint32_t push_size = 0;
-  std::uint32_t workgroup_memory = 0;
-  std::array<std::uint32_t, 3> group_size{};
+/// A value for each of an entry point's constants, in its order.
+using Constants = std::vector<HalyardConstant>;
+
+/// For each entry point. A value goes to all of them that have its name or id, and one must.
+Result<std::vector<Constants>> convert_constants(std::span<const EntryPoint* const> entries,
+                                                 std::span<const Constant> given);
+
+/// An entry point's group as one device will run it with one set of constants.
+struct Workgroup {
+  std::array<std::uint32_t, 3> size{};
+  std::uint32_t memory = 0;
   std::uint32_t subgroup_size = 0;  ///< To require of the backend, or zero.
-  bool full_subgroups = false;
+  std::uint32_t full_subgroups = 0;
 };
 
-/// Converts the constants, and checks the result against the device.
-Result<Specialisation> specialise(const EntryPoint& entry, const Variant& variant,
-                                  const KernelDesc& desc, const DeviceInfo& device);
+/// Checks against the device all the sizes that constants decide.
+Result<Workgroup> specialise(const EntryPoint& entry, const Variant& variant,
+                             const Constants& constants, std::uint32_t subgroup_size,
+                             const DeviceInfo& device);
 
 }  // namespace halyard::detail

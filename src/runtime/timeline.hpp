@@ -71,6 +71,8 @@ class Timeline {
   void retire(std::uint32_t object_type, void* object) noexcept;
   /// Destroys what is due, and says whether anything is still waiting to be.
   bool collect();
+  /// Waits for all work as far as the backend will let it, even on a lost device, and collects.
+  void drain() noexcept;
 
   /// An error once the device is lost.
   Result<> check_alive() const;
@@ -113,8 +115,6 @@ class Timeline {
   void look();
   /// Leaves it to another thread that is already at it.
   void try_to_destroy_due();
-  /// Waits as far as the backend will let it, even for a lost device.
-  void drain() noexcept;
 
   const BackendDevice& backend_;
   std::mutex mutex_;

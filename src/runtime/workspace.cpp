@@ -66,11 +66,14 @@ Result<WorkspacePool::Lease> WorkspacePool::take(Queue queue) {
   return Lease(workspace, Return{this});
 }
 
-bool WorkspacePool::release_idle_heaps() {
+bool WorkspacePool::release_idle_transients() {
   const std::scoped_lock lock(mutex_);
   bool released = false;
   for (const auto& of_queue : idle_) {
-    for (Workspace* workspace : of_queue) released |= workspace->heaps.release();
+    for (Workspace* workspace : of_queue) {
+      released |= workspace->heaps.release();
+      released |= workspace->textures.release();
+    }
   }
   return released;
 }

@@ -11,6 +11,7 @@
 #include "runtime/ring.hpp"
 #include "runtime/slots.hpp"
 #include "runtime/tables.hpp"
+#include "runtime/transient_textures.hpp"
 
 namespace halyard::detail {
 
@@ -19,7 +20,7 @@ namespace halyard::detail {
 class Workspace {
  public:
   Workspace(DeviceState& device, std::uint32_t queue)
-      : ring(device, queue), heaps(device), device_(device), queue_(queue) {}
+      : ring(device, queue), heaps(device), textures(device), device_(device), queue_(queue) {}
 
   std::uint32_t queue() const { return queue_; }
 
@@ -31,6 +32,7 @@ class Workspace {
   Ring ring;
   Allocation read_back;
   Heaps heaps;
+  TransientTextures textures;
   plan::Scratch scratch;
   plan::Plan plan;
   Tables tables;
@@ -63,8 +65,8 @@ class WorkspacePool {
   explicit WorkspacePool(DeviceState& device) : device_(device) {}
 
   Result<Lease> take(Queue queue);
-  /// Gives back the heaps of the workspaces that are not lent out, and says if there were any.
-  bool release_idle_heaps();
+  /// Gives back the transients of the workspaces that are not lent out, and says if there were any.
+  bool release_idle_transients();
 
  private:
   DeviceState& device_;

@@ -8,7 +8,6 @@ namespace halyard::plan {
 
 std::uint32_t BindingWork::add_kernel(std::string_view bindings, bool renumberable) {
   EntryPoint entry{.push_size = 16};
-  Variant variant;
   for (const char letter : bindings) {
     const std::uint32_t index = count(entry.bindings);
     entry.bindings.push_back(
@@ -16,10 +15,10 @@ std::uint32_t BindingWork::add_kernel(std::string_view bindings, bool renumberab
          .access = letter == '-' ? Access::none : Access::read,
          .set = index * 3 / static_cast<std::uint32_t>(bindings.size()),
          .binding = 2 * index});
-    if (renumberable) variant.binding_sites.push_back({index});
   }
-  const auto made = layout_for(entry, variant, options_.limits.shape,
-                               (options_.rebinds & HALYARD_USAGE_STORAGE) != 0);
+  const auto made =
+      layout_for({entry.bindings, entry.push_size, HALYARD_STAGE_COMPUTE, renumberable},
+                 options_.limits, (options_.rebinds & HALYARD_USAGE_STORAGE) != 0);
   const auto number = static_cast<std::uint32_t>(
       std::ranges::find_if(layouts_, [&](auto& it) { return same_layout(it, made.layout); }) -
       layouts_.begin());

@@ -374,9 +374,9 @@ TEST(Layout, RenumbersUsedBindingsByKindAndLeavesUnusedOnes) {
                    {.kind = BindingKind::storage_buffer, .access = Access::write}}};
   std::array<std::uint32_t, 6> code{7, 7, 8, 8, 9, 9};
   const Variant variant{.binding_sites = {{0, 0, 1}, {1, 2, 3}, {2, 4, 5}}};
-  EXPECT_EQ(needs_of(entry), (LayoutShape{1, 1, 0}));
+  EXPECT_EQ(needs_of({entry.bindings}), (LayoutShape{1, 1, 0}));
   renumber(code, variant.binding_sites,
-           layout_for(entry, variant, kGenerous, false).seating.places);
+           layout_for({entry.bindings}, {kGenerous}, false).seating.places);
   EXPECT_THAT(code, ElementsAre(0, 16, 8, 8, 0, 0));
 }
 

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "halyard/backend_graphics.h"
+#include "halyard/texture.hpp"
+
+namespace halyard::plan {
+
+/// Those that mips and layers are counted in: a 3D texture has one.
+constexpr std::uint32_t layers_of(const TextureShape& shape) {
+  return shape.dimension == Dimension::d3 ? 1 : shape.size.depth;
+}
+
+/// For hazards, a texture is this many bytes: one for each layer, mip after mip.
+constexpr std::uint32_t subresources_of(const TextureShape& shape) {
+  return shape.mips * layers_of(shape);
+}
+
+/// A resource that is a texture.
+struct Texture {
+  std::uint32_t resource = 0;
+  TextureShape shape{};
+  TextureUsage usage{};  ///< All that commands make of it.
+  bool is_new = false;   ///< Nothing has been submitted that uses it.
+};
+
+/// What commands' details count in. See HalyardGraphicsPlan.
+struct Graphics {
+  std::vector<Texture> textures;
+  std::vector<HalyardPass> passes;
+  std::vector<HalyardAttachment> attachments;
+  std::vector<HalyardDraw> draws;
+  std::vector<const HalyardRenderState*> states;
+  std::vector<HalyardDrawSettings> settings;
+  std::vector<HalyardTextureCopy> copies;
+
+  /// Calls `visit` with each array of all of its arguments in turn.
+  template <class Visit, class... Each>
+  static void for_each_array(Visit visit, Each&... each) {
+    visit(each.textures...);
+    visit(each.passes...);
+    visit(each.attachments...);
+    visit(each.draws...);
+    visit(each.states...);
+    visit(each.settings...);
+    visit(each.copies...);
+  }
+};
+
+constexpr bool is_draw(std::uint32_t kind) {
+  return kind == HALYARD_COMMAND_DRAW || kind == HALYARD_COMMAND_DRAW_MESH;
+}
+
+/// Such a command has no uses of its own, and goes wherever the start of its pass does.
+constexpr bool follows_pass(std::uint32_t kind) {
+  return is_draw(kind) || kind == HALYARD_COMMAND_END_PASS;
+}
+
+/// Nothing stays bound across such a command.
+constexpr bool unbinds(std::uint32_t kind) {
+  return kind == HALYARD_COMMAND_BEGIN_PASS || kind == HALYARD_COMMAND_END_PASS;
+}
+
+}  // namespace halyard::plan

@@ -1,0 +1,76 @@
+#include "runtime/bindable.hpp"
+
+#include "runtime/device.hpp"
+#include "runtime/internals.hpp"
+
+namespace halyard::detail {
+namespace {
+
+Result<> check_sort(const Binding& binding, const BindingInfo& declared) {
+  const auto* image = Internals::image(binding);
+  const bool has_images =
+      Internals::array(binding) != nullptr || (image != nullptr && (image->view || image->sampler));
+  const bool has_memory = static_cast<bool>(Internals::range(binding));
+  if (is_buffer(declared.kind) ? has_images : has_memory) {
+    return fail(ErrorCode::binding_mismatch,
+                {"it is a ", noun_for(declared.kind), ", and is given ",
+                 has_memory ? "a buffer" : "a texture or a sampler"});
+  }
+  if (has_images || has_memory || declared.access == Access::none) return {};
+  return fail(ErrorCode::binding_mismatch, {"the shader uses it, but it is empty"});
+}
+
+}  // namespace
+
+Result<> Bindable::request(const plan::StateKey* state, Build build) {
+  pipeline = device->pipelines.pipeline_for(shaders->recipe, state, label);
+  if (pipeline->built() != nullptr) return {};
+  if (build == Build::now || shaders->has_native_code()) {
+    HALYARD_TRY(pipeline->build());
+  } else if (build == Build::background) {
+    device->builder.start(pipeline);
+  }
+  return {};
+}
+
+Result<bool> Bindable::poll(const Bindable* bindable, std::string_view type) {
+  return guarded([&]() -> Result<bool> {
+    if (bindable == nullptr) return empty_handle(type);
+    auto built = bindable->pipeline->poll();
+    if (!built) return fail({bindable->name()}, built.error());
+    return built;
+  });
+}
+
+Result<> Bindable::wait(const Bindable* bindable, std::string_view type) {
+  return guarded([&]() -> Result<> {
+    if (bindable == nullptr) return empty_handle(type);
+    const auto built = bindable->pipeline->build();
+    if (!built) return fail({bindable->name()}, built.error());
+    return {};
+  });
+}
+
+Result<> Bindable::check_complete(const List<Binding>& bind) const {
+  const std::vector<BindingInfo>& declared = linked().bindings;
+  if (bind.size() != declared.size()) {
+    return fail(
+        ErrorCode::binding_mismatch,
+        {name(), " has ", declared.size(), " bindings (",
+         listed(declared,
+                [](const BindingInfo& b) { return b.names.empty() ? "unnamed" : first_name(b); }),
+         "), and is given ", bind.size()});
+  }
+  for (std::size_t index = 0; index < declared.size(); ++index) {
+    const Result<> fits = check_sort(bind[index], declared[index]);
+    if (!fits) return at_binding(index, fits.error());
+  }
+  return {};
+}
+
+std::unexpected<Error> Bindable::at_binding(std::size_t index, const Error& error) const {
+  return fail({"binding ", index, Name{"", first_name(linked().bindings[index])}, " of ", name()},
+              error);
+}
+
+}  // namespace halyard::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runtime/bindable.hpp"
+#include "runtime/command_builder.hpp"
+
+namespace halyard::detail {
+
+/// What dispatches and draws both give their shaders, as DispatchDesc and DrawDesc name it.
+struct Arguments {
+  const List<Binding>& bind;
+  const BindGroup& bind_group;
+  Bytes push;
+  const List<Touch>& touches;
+};
+
+/// The bindings are the command's first ranges, so this comes before any other is listed.
+Result<> add_arguments(CommandBuilder& builder, const Bindable& pipeline, const Arguments& given);
+
+/// A slice of an empty handle is empty too, but was clearly meant as a range.
+bool is_given(const Range& range);
+
+/// Lists `size` bytes of counts that the device reads, and returns their range's number.
+Result<std::uint32_t> add_indirect(CommandBuilder& builder, const Range& range, std::uint64_t size);
+
+}  // namespace halyard::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "plan/footprint.hpp"
+#include "plan/index_table.hpp"
+#include "runtime/render_pipeline.hpp"
+
+namespace halyard::detail {
+
+/// The pass that a graph's draws are going into. Its first command holds the uses of them all.
+struct OpenPass {
+  std::uint32_t begin = plan::kNone;  ///< That command in the Work, or kNone between passes.
+  std::string label;
+  Targets targets;
+  std::array<std::uint32_t, 2> size{};
+  bool read_only = false;         ///< Its depth and stencil.
+  HalyardSpan target_uses{};      ///< In the Work.
+  plan::IndexTable known_uses;    ///< Draws tend to use the same few ranges over and over.
+  plan::Footprint shader_writes;  ///< By resource. Filled in when it ends.
+
+  explicit operator bool() const { return begin != plan::kNone; }
+  Name name() const { return {"pass", label}; }
+};
+
+}  // namespace halyard::detail
