@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "runtime/fake_scene.hpp"
 #include "runtime/on_fake.hpp"
 #include "support/use_everything.hpp"
 
@@ -46,6 +47,8 @@ auto watched(const Work& work) {
 
 class HostMemory : public OnFake {
  protected:
+  HostMemory() { fake_.capabilities.push_back("graphics"); }
+
   /// Runs frames with three in flight. After some at the largest size, those of changing sizes
   /// must allocate nothing on the host or the device.
   void expect_steady(const std::function<Fence(std::uint32_t size)>& frame) {
@@ -70,7 +73,7 @@ class HostMemory : public OnFake {
   }
 
   /// Makes `failures` allocations in a row fail, starting at each one in turn.
-  void fail_each_allocation(std::uint64_t failures) {
+  void fail_each_allocation(std::uint64_t failures, bool drawing = false) {
     const auto attempt = [&](const auto& call) {
       auto result = watched(call);
       if (result) return must(std::move(result));
@@ -84,7 +87,11 @@ class HostMemory : public OnFake {
       close();
       heap = {.first_failure = first, .failures = failures};
       device_ = attempt([&] { return open_device(desc); });
-      use_everything(device_, attempt);
+      if (drawing) {
+        draw_everything(device_, attempt);
+      } else {
+        use_everything(device_, attempt);
+      }
       if (heap.allocations <= first) break;
     }
     EXPECT_GT(heap.allocations, 50U);
@@ -114,6 +121,23 @@ TEST_F(HostMemory, IsNotAllocatedByOneShotFramesOfChangingSize) {
   });
 }
 
+TEST_F(HostMemory, IsNotAllocatedByOneShotFramesThatDraw) {
+  const RenderPipeline pipeline = must(device_.create_render_pipeline(fake_pipeline()));
+  const Sampler sampler = must(device_.create_sampler());
+  const TextureDesc desc{.format = kFakeCanvas.format, .size = kFakeCanvas.size};
+  const Texture picture = must(device_.create_texture(desc));
+  const Texture canvas = must(device_.create_texture(desc));
+  Graph graph;
+  expect_steady([&](std::uint32_t size) {
+    graph.clear();
+    const TextureSlot slot = graph.texture_slot("slot", kFakeCanvas);
+    const TextureView between = graph.transient_texture("between", kFakeCanvas);
+    draw_fake_pass(graph, pipeline, {picture, sampler}, between, size);
+    draw_fake_pass(graph, pipeline, {between, sampler}, slot);
+    return must(device_.submit(graph, {{slot, canvas}}));
+  });
+}
+
 TEST_F(HostMemory, IsNotAllocatedByReplaysUploadsOrReads) {
   const std::array buffers{zeroed("a", 256), zeroed("b", 256), zeroed("c", 256)};
   Graph graph;
@@ -135,6 +159,10 @@ TEST_F(HostMemory, FailingOnceAnywhereIsAnErrorThatLeaksNothing) { fail_each_all
 
 TEST_F(HostMemory, RunningOutAnywhereIsAnErrorThatLeaksNothing) {
   fail_each_allocation(UINT64_MAX);
+}
+
+TEST_F(HostMemory, RunningOutAnywhereInDrawingIsAnErrorThatLeaksNothing) {
+  fail_each_allocation(UINT64_MAX, true);
 }
 
 TEST_F(HostMemory, IsNotNeededToDropHandlesWithWorkInFlight) {

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "halyard/backend.h"
+#include "halyard/backend_graphics.h"
 #include "halyard/fence.hpp"
 #include "runtime/fake_objects.hpp"
 
@@ -19,7 +19,7 @@ namespace halyard::test {
 
 /// A backend called "fake" in host memory, whose two queues move only when they are told to.
 ///
-/// Copies and fills are carried out; dispatches do nothing. A wait with a time-out times out at
+/// Buffers are copied and filled; other commands do nothing. A wait with a time-out times out at
 /// once, and one without runs only what it is waiting for. Whatever breaks a promise that backend.h
 /// makes to backends fails the test. One exists at a time, as the ABI carries no context.
 class FakeBackend {
@@ -39,6 +39,7 @@ class FakeBackend {
   HalyardDeviceInfo info;
   std::vector<const char*> capabilities{"buffer-address", "indirect-dispatch", "spirv-1.4",
                                         "spirv-1.5", "transfer-queue"};
+  HalyardGraphicsInfo graphics;  ///< It counts once "graphics" is among the capabilities.
 
   bool maps = true;  ///< Whether it keeps its promise to map the host's buffers.
 

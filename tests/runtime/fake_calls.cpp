@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "halyard/backend_array.hpp"
+#include "halyard/format.hpp"
 #include "runtime/fake_backend.hpp"
 
 namespace halyard::test {
@@ -41,6 +42,11 @@ constexpr HalyardDeviceInfo kDefaultInfo{.name = "Fake GPU",
                                          .max_subgroup_size = 8,
                                          .max_subgroups_per_group = 4,
                                          .max_sets = 4};
+
+constexpr std::array<HalyardFormatSupport, 2> kFakeFormats{
+    {{std::to_underlying(Format::rgba8unorm), 31, 1 + 4},
+     {std::to_underlying(Format::depth32float), HALYARD_FORMAT_SAMPLED | HALYARD_FORMAT_TARGET,
+      1}}};
 
 }  // namespace
 
@@ -160,7 +166,7 @@ struct FakeCalls {
     const Call call("create_layout");
     if (const auto status = call.status(error)) return status;
     EXPECT_TRUE(fake->info.plan_parts & HALYARD_PLAN_SETS);
-    std::array<std::uint32_t, 2> places{};
+    std::array<std::uint32_t, HALYARD_BINDING_STORAGE_TEXTURE + 1> places{};
     for (const HalyardPlace& place : Items<HalyardPlace>(desc->places)) ++places.at(place.kind);
     EXPECT_LE(places[HALYARD_BINDING_STORAGE_BUFFER], fake->info.max_storage_bindings);
     EXPECT_LE(places[HALYARD_BINDING_UNIFORM_BUFFER], fake->info.max_uniform_bindings);
@@ -189,6 +195,43 @@ struct FakeCalls {
     return HALYARD_OK;
   }
 
+  static HalyardStatus create_texture(HalyardDevice*, const HalyardTextureDesc* desc,
+                                      HalyardTextureInfo* info, HalyardError* error) {
+    const Call call("create_texture");
+    if (const auto status = call.status(error)) return status;
+    add(HALYARD_OBJECT_TEXTURE, &info->texture);
+    info->memory_size = 4ULL * desc->size[0] * desc->size[1] * desc->size[2];
+    return HALYARD_OK;
+  }
+
+  static HalyardStatus create_view(HalyardDevice*, const HalyardViewDesc* desc, HalyardView** view,
+                                   HalyardError* error) {
+    const Call call("create_view");
+    if (const auto status = call.status(error)) return status;
+    const auto texture = find_object(fake->objects_, desc->texture, HALYARD_OBJECT_TEXTURE);
+    add(HALYARD_OBJECT_VIEW, view).needs.push_back(texture);
+    return HALYARD_OK;
+  }
+
+  static HalyardStatus create_sampler(HalyardDevice*, const HalyardSamplerDesc*,
+                                      HalyardSampler** sampler, HalyardError* error) {
+    const Call call("create_sampler");
+    if (const auto status = call.status(error)) return status;
+    add(HALYARD_OBJECT_SAMPLER, sampler);
+    return HALYARD_OK;
+  }
+
+  static HalyardStatus create_render_pipeline(HalyardDevice*, const HalyardRenderPipelineDesc* desc,
+                                              HalyardKernel** kernel, HalyardError* error) {
+    const Call call("create_render_pipeline");
+    if (const auto status = call.status(error)) return status;
+    for (const HalyardShader& shader : Items<HalyardShader>(desc->shaders)) {
+      find_object(fake->objects_, shader.module, HALYARD_OBJECT_MODULE);
+    }
+    add(HALYARD_OBJECT_KERNEL, kernel);
+    return HALYARD_OK;
+  }
+
   static HalyardStatus create_group(HalyardDevice*, const HalyardGroupDesc* desc,
                                     HalyardGroup** handle, HalyardCounters*, HalyardError* error) {
     const Call call("create_group");
@@ -197,7 +240,14 @@ struct FakeCalls {
     FakeObject& group = add(HALYARD_OBJECT_GROUP, handle);
     for (const HalyardDescriptor& descriptor : Items<HalyardDescriptor>(desc->descriptors)) {
       const auto& resource = Items<HalyardResource>(desc->resources)[descriptor.range.resource];
-      group.needs.push_back(find_object(fake->objects_, resource.buffer, HALYARD_OBJECT_BUFFER));
+      if (resource.buffer != nullptr) {
+        group.needs.push_back(find_object(fake->objects_, resource.buffer, HALYARD_OBJECT_BUFFER));
+        continue;
+      }
+      const HalyardImage& image =
+          Items<HalyardImage>(desc->images)[static_cast<std::uint32_t>(descriptor.range.offset)];
+      EXPECT_TRUE(image.view != nullptr || image.sampler != nullptr);
+      need_image(image, fake->objects_, group);
     }
     return HALYARD_OK;
   }
@@ -215,6 +265,9 @@ struct FakeCalls {
     const Call call("destroy");
     const auto object = find_object(fake->objects_, handle, type);
     EXPECT_EQ(object->pending_uses, 0U) << "an object of type " << type << " was destroyed in use";
+    if (type == HALYARD_OBJECT_VIEW) {
+      EXPECT_FALSE(object->needs.at(0)->destroyed) << "a texture went before its view";
+    }
     object->destroyed = true;
     fake->bytes_.at(object->intent) -= object->bytes.size();
     fake->objects_.erase(handle);
@@ -312,7 +365,20 @@ struct FakeCalls {
   }
 };
 
-FakeBackend::FakeBackend() : info(kDefaultInfo) { fake = this; }
+FakeBackend::FakeBackend()
+    : info(kDefaultInfo),
+      graphics{.struct_size = sizeof(HalyardGraphicsInfo),
+               .formats = abi::array_of(kFakeFormats),
+               .max_texture_size = 1024,
+               .max_texture_layers = 8,
+               .max_sampled_textures = 4,
+               .max_samplers = 4,
+               .max_color_targets = 2,
+               .max_vertex_buffers = 2,
+               .max_vertex_attributes = 4} {
+  info.graphics = &graphics;
+  fake = this;
+}
 
 FakeBackend::~FakeBackend() {
   EXPECT_EQ(devices_, 0);
@@ -323,6 +389,9 @@ FakeBackend::~FakeBackend() {
 bool FakeBackend::is_running() { return depth > 0; }
 
 const HalyardBackend& FakeBackend::table() {
+  static constexpr HalyardGraphics kGraphics{sizeof(HalyardGraphics), FakeCalls::create_texture,
+                                             FakeCalls::create_view, FakeCalls::create_sampler,
+                                             FakeCalls::create_render_pipeline};
   static constexpr HalyardBackend kTable{.struct_size = sizeof(HalyardBackend),
                                          .abi_version = HALYARD_BACKEND_ABI_VERSION,
                                          .name = "fake",
@@ -343,7 +412,8 @@ const HalyardBackend& FakeBackend::table() {
                                          .wait = FakeCalls::wait,
                                          .create_layout = FakeCalls::create_layout,
                                          .create_group = FakeCalls::create_group,
-                                         .rebind = FakeCalls::rebind};
+                                         .rebind = FakeCalls::rebind,
+                                         .graphics = &kGraphics};
   return kTable;
 }
 

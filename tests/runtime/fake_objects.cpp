@@ -28,6 +28,7 @@ std::vector<FakeObject::Span> spans_of(const HalyardCommand& command, const Haly
   for (const HalyardRange& range : Items<HalyardRange>(plan.ranges).slice(command.ranges)) {
     if (range.resource == HALYARD_NO_INDEX) continue;
     const HalyardResource& resource = Items<HalyardResource>(plan.resources)[range.resource];
+    if (resource.buffer == nullptr && plan.graphics != nullptr) continue;  // It counts images.
     const auto& span = spans.emplace_back(
         FakeObject::Span{find_object(objects, resource.buffer, HALYARD_OBJECT_BUFFER),
                          resource.offset + range.offset, range.size});
@@ -46,6 +47,14 @@ FakeObject::Ref find_object(const FakeObjects& objects, const void* handle, std:
   return std::make_shared<FakeObject>();
 }
 
+void need_image(const HalyardImage& image, const FakeObjects& objects, FakeObject& user) {
+  if (image.view != nullptr)
+    user.needs.push_back(find_object(objects, image.view, HALYARD_OBJECT_VIEW));
+  if (image.sampler != nullptr) {
+    user.needs.push_back(find_object(objects, image.sampler, HALYARD_OBJECT_SAMPLER));
+  }
+}
+
 void copy_plan(const HalyardPlan& plan, bool by_dependencies, const FakeObjects& objects,
                FakeObject& recording) {
   recording.replayed = plan.replayed != 0;
@@ -59,6 +68,15 @@ void copy_plan(const HalyardPlan& plan, bool by_dependencies, const FakeObjects&
   need_all(plan.kernels, HALYARD_OBJECT_KERNEL);
   if (plan.sets.count > 0) need_all(plan.layouts, HALYARD_OBJECT_LAYOUT);
   need_all(plan.groups, HALYARD_OBJECT_GROUP);
+  if (plan.graphics != nullptr) {
+    for (const HalyardImage& image : Items<HalyardImage>(plan.graphics->images)) {
+      need_image(image, objects, recording);
+    }
+    for (const HalyardTransition& it : Items<HalyardTransition>(plan.graphics->transitions)) {
+      const HalyardTexture* texture = Items<HalyardResource>(plan.resources)[it.resource].texture;
+      if (objects.contains(texture)) recording.needs.push_back(objects.at(texture));
+    }
+  }
 
   HalyardSpan previous_level{};
   for (const HalyardLevel& level : Items<HalyardLevel>(plan.levels)) {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "halyard/backend.h"
+#include "halyard/backend_graphics.h"
 #include "support/script.hpp"
 
 namespace halyard::test {
@@ -50,6 +50,8 @@ using FakeObjects = std::map<const void*, FakeObject::Ref>;
 
 /// Fails the test, and returns a stand-in, if `handle` is not a live object of that type.
 FakeObject::Ref find_object(const FakeObjects& objects, const void* handle, std::uint32_t type);
+
+void need_image(const HalyardImage& image, const FakeObjects& objects, FakeObject& user);
 
 /// Copies a plan into `recording`, ordered by its dependencies or else by its levels.
 void copy_plan(const HalyardPlan& plan, bool by_dependencies, const FakeObjects& objects,
