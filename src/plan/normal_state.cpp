@@ -13,7 +13,6 @@ constexpr auto kAlways = std::to_underlying(Compare::always);
 constexpr auto kNever = std::to_underlying(Compare::never);
 constexpr auto kKeep = std::to_underlying(StencilOp::keep);
 constexpr auto kOne = std::to_underlying(BlendFactor::one);
-constexpr HalyardStencilFace kIdleFace{kAlways, kKeep, kKeep, kKeep};
 constexpr HalyardBlend kReplace{kOne, std::to_underlying(BlendFactor::zero),
                                 std::to_underlying(BlendOp::add)};
 
@@ -47,8 +46,9 @@ void normalise_stencil(HalyardRenderState& state, bool mesh) {
   auto& [front, back] = state.stencil_ops;
   auto& [read_mask, write_mask] = state.stencil_masks;
   const auto cull = mesh ? Cull::none : static_cast<Cull>(state.cull_mode);
-  if (cull == Cull::front) front = kIdleFace;
-  if (cull == Cull::back || has_no_faces(state)) back = kIdleFace;
+  // A face that is never drawn follows the other, as one call sets two that are alike.
+  if (cull == Cull::front) front = back;
+  if (cull == Cull::back || has_no_faces(state)) back = front;
 
   bool reads = false;
   bool writes = false;
