@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
-#include <map>
 
 #include "support/trial.hpp"
 #include "support/use_everything.hpp"
@@ -11,20 +10,6 @@ namespace halyard::test {
 namespace {
 
 using DriverCalls = ThroughShim;
-
-using Tally = std::map<std::string_view, std::uint64_t>;
-
-/// The calls that the shim watches, made while `work` runs.
-Tally tally(const std::function<void()>& work) {
-  Tally calls;
-  shim().intercept = [&](std::string_view call) {
-    ++calls[call];
-    return std::nullopt;
-  };
-  work();
-  shim().intercept = {};
-  return calls;
-}
 
 class CountedCalls : public ThroughShim, public testing::WithParamInterface<Layouts> {};
 INSTANTIATE_TEST_SUITE_P(, CountedCalls,
@@ -185,28 +170,12 @@ TEST_F(DriverCalls, GoToACopyEngineWhereThereIsOne) {
 }
 
 TEST_F(DriverCalls, FailingInTurnLeakNothingAndLeaveTheDeviceWorking) {
-  const auto attempt = [&](const auto& call) {
-    auto result = call();
-    if (result) return must(std::move(result));
-    EXPECT_ERROR(result, out_of_memory);
-    return must(call());
-  };
-  int calls = 0;
-  for (int failing = 0; failing <= calls && !HasFailure(); ++failing) {
-    SCOPED_TRACE("call " + std::to_string(failing));
-    calls = 0;
-    shim().intercept = [&](std::string_view call) {
-      const bool can_fail = !call.starts_with("vkCmd") && !call.starts_with("vkDestroy") &&
-                            call != "vkUpdateDescriptorSets";
-      return can_fail && calls++ == failing ? std::optional(VK_ERROR_OUT_OF_DEVICE_MEMORY)
-                                            : std::nullopt;
-    };
+  fail_each_call([&](const auto& attempt, const auto& arm) {
+    arm();
     device_ = attempt([&] { return open(); });
     use_everything(device_, attempt);
     close();
-    EXPECT_THAT(take_validation_errors(), testing::IsEmpty());
-  }
-  EXPECT_GT(calls, 20);
+  });
 }
 
 TEST_F(DriverCalls, ThatLoseTheDeviceAreReportedAsSuch) {

@@ -184,6 +184,11 @@ void properties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2* out) {
   apply_disguise(device, out->properties);
 }
 
+void format_properties(VkPhysicalDevice device, VkFormat format, VkFormatProperties* out) {
+  next<PFN_vkGetPhysicalDeviceFormatProperties>(device, format, out);
+  if (shim().missing_formats.contains(format)) *out = {};
+}
+
 void queue_families(VkPhysicalDevice device, std::uint32_t* count, VkQueueFamilyProperties* out) {
   auto families = collect<VkQueueFamilyProperties>(
       std::bind_front(next<PFN_vkGetPhysicalDeviceQueueFamilyProperties>, device));
@@ -234,6 +239,12 @@ VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* asked,
   shim().exclusive_buffers += info.sharingMode == VK_SHARING_MODE_EXCLUSIVE;
   if (copy_engine_is_open) info.sharingMode = VK_SHARING_MODE_EXCLUSIVE;
   return Watched<PFN_vkCreateBuffer>::call(device, &info, allocator, buffer);
+}
+
+VkResult create_image(VkDevice device, const VkImageCreateInfo* info,
+                      const VkAllocationCallbacks* allocator, VkImage* image) {
+  if (shim().missing_formats.contains(info->format)) return VK_ERROR_FORMAT_NOT_SUPPORTED;
+  return Watched<PFN_vkCreateImage>::call(device, info, allocator, image);
 }
 
 VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
@@ -296,6 +307,8 @@ PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
       ROW(vkGetPhysicalDeviceProperties, properties),
       ROW(vkGetPhysicalDeviceProperties2, properties2),
       ROW(vkGetPhysicalDeviceQueueFamilyProperties, queue_families),
+      ROW(vkGetPhysicalDeviceFormatProperties, format_properties),
+      ROW(vkCreateImage, create_image),
       ROW(vkCreateDevice, create_device),
       ROW(vkGetDeviceQueue, get_queue),
       ROW(vkCreateCommandPool, create_pool),
@@ -350,7 +363,6 @@ PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
       WATCH(vkCreateDescriptorPool),
       WATCH(vkCreateDescriptorSetLayout),
       WATCH(vkCreateGraphicsPipelines),
-      WATCH(vkCreateImage),
       WATCH(vkCreateImageView),
       WATCH(vkCreatePipelineLayout),
       WATCH(vkCreateSampler),

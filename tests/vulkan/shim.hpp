@@ -36,6 +36,8 @@ struct Shim {
   std::optional<std::uint32_t> instance_version{};
   /// Extensions and layers that are not offered.
   std::vector<std::string> hidden{};
+  /// Formats that are said to have no features. Images of them cannot be made.
+  std::set<VkFormat> missing_formats{};
   /// Sees each watched call in shim.cpp's table, named as it is there, and one at a time. A result
   /// takes the call's place.
   std::function<std::optional<VkResult>(std::string_view call)> intercept{};
