@@ -37,23 +37,31 @@ set(shaders
   shaders/step.comp
   shaders/step.wgsl
   shaders/stream.comp
-  shaders/stream.wgsl)
+  shaders/stream.wgsl
+  shaders/tile.frag
+  shaders/tile.vert
+  shaders/tile.wgsl)
 
 add_executable(halyard_bench EXCLUDE_FROM_ALL
   bench.cpp
+  driver_caches.cpp
   heap_watch.cpp
   main.cpp
+  picture.cpp
   report.cpp
   sampling.cpp
   shader.cpp
   workload.cpp
+  runners/halyard_renderer.cpp
   runners/halyard_runner.cpp
   runners/host_runners.cpp
   runners/vulkan_runner.cpp
+  runners/wgpu_renderer.cpp
   runners/wgpu_runner.cpp
   workloads/chains.cpp
   workloads/compile.cpp
   workloads/cpu.cpp
+  workloads/graphics.cpp
   workloads/matvec.cpp
   workloads/matvec_chain.cpp
   workloads/one_shot.cpp
@@ -75,9 +83,6 @@ target_link_libraries(halyard_bench PRIVATE
 set_source_files_properties(
   workloads/cpu.cpp workloads/matvec_chain.cpp workloads/step_chain.cpp workload.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>)
-# Each of these opens a namespace of its own, and they have names in common.
-set_source_files_properties(runners/vulkan_runner.cpp runners/wgpu_runner.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The programs whose start is timed. Each links only what it needs, and is found beside halyard-bench.
 function(halyard_startup_program name)

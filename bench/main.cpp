@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bench.hpp"
+#include "driver_caches.hpp"
 #include "must.hpp"
 #include "workloads/families.hpp"
 
@@ -24,6 +25,7 @@ struct Options {
 
 /// Whether every family ran. One that fails does not cost the others' figures.
 bool run(const Options& options) {
+  turn_off_driver_caches();
   const DeviceInfo info = must(open_device(options.device)).info();
   Scale scale = info.kind == DeviceKind::cpu ? Scale::small : Scale::full;
   if (options.smoke) scale = Scale::smoke;

@@ -7,11 +7,8 @@
 #include "runners/vulkan_gpu.hpp"
 
 namespace halyard::bench {
+namespace raw {
 namespace {
-
-using namespace raw;
-using raw::Access;  // Not Halyard's.
-using raw::Stage;
 
 constexpr std::uint64_t kStagingSize = std::uint64_t{32} << 20;
 constexpr std::uint64_t kRangeAlignment = 256;  // The most that Vulkan lets a device ask for.
@@ -186,9 +183,10 @@ class VulkanRunner final : public Runner {
 };
 
 }  // namespace
+}  // namespace raw
 
 std::unique_ptr<Runner> open_vulkan_runner(DeviceIdentity identity, Robustness robustness) {
-  return std::make_unique<VulkanRunner>(identity, robustness);
+  return std::make_unique<raw::VulkanRunner>(identity, robustness);
 }
 
 }  // namespace halyard::bench

@@ -28,7 +28,13 @@ struct Release {
   void operator()(WGPUInstance object) const { wgpuInstanceRelease(object); }
   void operator()(WGPUPipelineLayout object) const { wgpuPipelineLayoutRelease(object); }
   void operator()(WGPUQueue object) const { wgpuQueueRelease(object); }
+  void operator()(WGPURenderBundle object) const { wgpuRenderBundleRelease(object); }
+  void operator()(WGPURenderBundleEncoder object) const { wgpuRenderBundleEncoderRelease(object); }
+  void operator()(WGPURenderPassEncoder object) const { wgpuRenderPassEncoderRelease(object); }
+  void operator()(WGPURenderPipeline object) const { wgpuRenderPipelineRelease(object); }
   void operator()(WGPUShaderModule object) const { wgpuShaderModuleRelease(object); }
+  void operator()(WGPUTexture object) const { wgpuTextureRelease(object); }
+  void operator()(WGPUTextureView object) const { wgpuTextureViewRelease(object); }
 };
 
 template <class Handle>
@@ -112,12 +118,16 @@ class Gpu {
     return {own(group), own(wgpuDeviceCreatePipelineLayout(device(), &desc))};
   }
 
-  Owned<WGPUComputePipeline> create_pipeline(WGPUPipelineLayout layout,
-                                             std::string_view code) const {
+  Owned<WGPUShaderModule> create_module(std::string_view code) const {
     const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                       .code = view(code)};
-    const WGPUShaderModuleDescriptor module_desc{.nextInChain = &source.chain};
-    const auto module = own(wgpuDeviceCreateShaderModule(device(), &module_desc));
+    const WGPUShaderModuleDescriptor desc{.nextInChain = &source.chain};
+    return own(wgpuDeviceCreateShaderModule(device(), &desc));
+  }
+
+  Owned<WGPUComputePipeline> create_pipeline(WGPUPipelineLayout layout,
+                                             std::string_view code) const {
+    const auto module = create_module(code);
     const WGPUComputePipelineDescriptor desc{
         .layout = layout, .compute = {.module = module.get(), .entryPoint = view("main")}};
     return own(wgpuDeviceCreateComputePipeline(device(), &desc));
@@ -169,6 +179,28 @@ class Gpu {
   Owned<WGPUInstance> instance_ = create_instance();
   Owned<WGPUDevice> device_;
   Owned<WGPUQueue> queue_;
+};
+
+/// Learns without blocking whether a queue's work is done. What wgpuDevicePoll returns is no guide:
+/// without waiting, it says true while work is running.
+class Completion {
+ public:
+  bool poll(const Gpu& gpu) {
+    if (!asked_) {
+      done_ = false;
+      const auto on_done = [](WGPUQueueWorkDoneStatus, void* done, void*) {
+        *static_cast<bool*>(done) = true;
+      };
+      wgpuQueueOnSubmittedWorkDone(gpu.queue(), {.callback = on_done, .userdata1 = &done_});
+    }
+    wgpuDevicePoll(gpu.device(), false, nullptr);
+    asked_ = !done_;
+    return done_;
+  }
+
+ private:
+  bool asked_ = false;
+  bool done_ = false;
 };
 
 }  // namespace halyard::bench::wgpu

@@ -9,9 +9,8 @@
 #include "runners/wgpu_gpu.hpp"
 
 namespace halyard::bench {
+namespace wgpu {
 namespace {
-
-using namespace wgpu;
 
 /// Explicit, and shared by all kernels of a shader.
 Layout create_layout(const Gpu& gpu, const Shader& shader) {
@@ -90,19 +89,7 @@ class WgpuJob final : public Job {
     });
   }
 
-  /// What wgpuDevicePoll returns is no guide: without waiting, it says true while work is running.
-  bool poll() override {
-    if (!asked_) {
-      done_ = false;
-      const auto on_done = [](WGPUQueueWorkDoneStatus, void* done, void*) {
-        *static_cast<bool*>(done) = true;
-      };
-      wgpuQueueOnSubmittedWorkDone(gpu_.queue(), {.callback = on_done, .userdata1 = &done_});
-    }
-    wgpuDevicePoll(gpu_.device(), false, nullptr);
-    asked_ = !done_;
-    return done_;
-  }
+  bool poll() override { return completion_.poll(gpu_); }
   void wait() override { gpu_.wait(); }
 
   void read(BufferId buffer, std::span<std::uint32_t> words) override {
@@ -124,8 +111,7 @@ class WgpuJob final : public Job {
     return own(wgpuDeviceCreateBindGroup(gpu_.device(), &desc));
   }
 
-  bool asked_ = false;
-  bool done_ = false;
+  Completion completion_;
   const Gpu& gpu_;
   const Workload& workload_;
   std::vector<Owned<WGPUBuffer>> buffers_;
@@ -150,9 +136,10 @@ class WgpuRunner final : public Runner {
 };
 
 }  // namespace
+}  // namespace wgpu
 
 std::unique_ptr<Runner> open_wgpu_runner(DeviceIdentity identity) {
-  return std::make_unique<WgpuRunner>(identity);
+  return std::make_unique<wgpu::WgpuRunner>(identity);
 }
 
 }  // namespace halyard::bench

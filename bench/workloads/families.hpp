@@ -16,6 +16,7 @@ void run_compile(Bench& bench);
 void run_matvec(Bench& bench);
 void run_packed(Bench& bench);
 void run_upload(Bench& bench);
+void run_graphics(Bench& bench);
 void run_cpu(Bench& bench);
 
 /// Related workloads, in a file of the same name.
@@ -26,9 +27,11 @@ struct Family {
 
 /// "startup" comes before any that opens a device, so that its programs have the GPU to themselves.
 inline constexpr std::array kFamilies{
-    Family{"size", run_size},     Family{"startup", run_startup},   Family{"replay", run_replay},
-    Family{"chains", run_chains}, Family{"one-shot", run_one_shot}, Family{"compile", run_compile},
-    Family{"matvec", run_matvec}, Family{"packed", run_packed},     Family{"upload", run_upload},
+    Family{"size", run_size},         Family{"startup", run_startup},
+    Family{"replay", run_replay},     Family{"chains", run_chains},
+    Family{"one-shot", run_one_shot}, Family{"compile", run_compile},
+    Family{"matvec", run_matvec},     Family{"packed", run_packed},
+    Family{"upload", run_upload},     Family{"graphics", run_graphics},
     Family{"cpu", run_cpu},
 };
 

@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "driver_caches.hpp"
 #include "startup/protocol.hpp"
 #include "workloads/families.hpp"
 #include "workloads/startup_kernels.hpp"
@@ -40,22 +41,6 @@ class TemporaryFolder {
  private:
   fs::path path_;
 };
-
-/// This process's environment, but with every driver's disk cache in `folder`.
-Strings environment_with_caches_in(const fs::path& folder) {
-  constexpr std::array<std::string_view, 3> kNames{
-      "__GL_SHADER_DISK_CACHE_PATH=", "MESA_SHADER_CACHE_DIR=", "XDG_CACHE_HOME="};
-  Strings environment;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const auto sets = [&](std::string_view name) {
-      return std::string_view(*entry).starts_with(name);
-    };
-    if (std::ranges::none_of(kNames, sets)) environment.emplace_back(*entry);
-  }
-  for (const std::string_view name : kNames)
-    environment.push_back(std::string(name) + folder.string());
-  return environment;
-}
 
 std::vector<char*> null_terminated(Strings& strings) {
   std::vector<char*> pointers(strings.size() + 1);
