@@ -44,6 +44,7 @@ if(HALYARD_BUILD_TOOLS)
   halyard_dependency(CLI11 CLIUtils/CLI11 v2.7.2)
   halyard_dependency(fmt fmtlib/fmt 12.2.0)
   halyard_dependency(nlohmann_json nlohmann/json v3.12.0)
+  find_package(PNG 1.6 REQUIRED)  # Never fetched: its own build needs an installed zlib.
   halyard_header_dependency(highway hwy/highway.h google/highway 1.4.0)
   if(HALYARD_BUILD_TESTS)
     halyard_dependency(GTest google/googletest v1.18.0)

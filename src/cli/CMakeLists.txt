@@ -11,18 +11,24 @@ add_library(halyard_cli_optimised OBJECT
   demo_chain.cpp
   input_file.cpp
   job.cpp
+  job_bindings.cpp
   job_buffers.cpp
+  job_constants.cpp
   job_dispatch.cpp
+  job_recorder.cpp
   json_node.cpp
   json_parser.cpp
   loaded_job.cpp
   npy.cpp
-  spelling.cpp)
+  parameters.cpp
+  png_file.cpp
+  spelling.cpp
+  texels.cpp)
 halyard_embed_text(halyard_cli_optimised demo_sources
   ${demo_kernels}/matvec_int8.comp ${demo_kernels}/matvec_int8.cu)
 target_link_libraries(halyard_cli_optimised PUBLIC
   halyard_options halyard::halyard halyard::compiler halyard_matvec_int8
-  fmt::fmt nlohmann_json::nlohmann_json)
+  fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
 
 # Optimising the rest would only lengthen the build. It is linked last, so the linker prefers the
 # others' copies of inline functions.
@@ -31,7 +37,9 @@ add_executable(halyard_cli
   devices.cpp
   inspect.cpp
   interface_file.cpp
+  job_render.cpp
   job_shaders.cpp
+  job_textures.cpp
   main.cpp
   output_files.cpp
   pack.cpp

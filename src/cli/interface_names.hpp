@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "halyard/entry_point.hpp"
+#include "halyard/render_state.hpp"
+#include "halyard/sampler.hpp"
 
 /// How `inspect` writes the enums of an interface, and how interface and job files spell them.
 namespace halyard::cli {
@@ -59,6 +61,38 @@ constexpr auto names_of(SizeOp) {
                                           "less",
                                           "signed_less",
                                           "select"});
+}
+
+// As WebGPU spells them.
+constexpr auto names_of(VertexFormat) {
+  std::array<std::string_view, kVertexFormatCount> names;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    names[i] = info_of(static_cast<VertexFormat>(i)).name;
+  }
+  return names;
+}
+constexpr auto names_of(Filter) { return std::to_array<std::string_view>({"nearest", "linear"}); }
+constexpr auto names_of(AddressMode) {
+  return std::to_array<std::string_view>({"clamp-to-edge", "repeat", "mirror-repeat"});
+}
+constexpr auto names_of(Compare) {
+  return std::to_array<std::string_view>(
+      {"never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"});
+}
+constexpr auto names_of(Topology) {
+  return std::to_array<std::string_view>(
+      {"triangle-list", "triangle-strip", "line-list", "line-strip", "point-list"});
+}
+constexpr auto names_of(Cull) { return std::to_array<std::string_view>({"none", "front", "back"}); }
+constexpr auto names_of(FrontFace) { return std::to_array<std::string_view>({"ccw", "cw"}); }
+constexpr auto names_of(BlendFactor) {
+  return std::to_array<std::string_view>({"zero", "one", "src", "one-minus-src", "src-alpha",
+                                          "one-minus-src-alpha", "dst", "one-minus-dst",
+                                          "dst-alpha", "one-minus-dst-alpha", "src-alpha-saturated",
+                                          "constant", "one-minus-constant"});
+}
+constexpr auto names_of(BlendOp) {
+  return std::to_array<std::string_view>({"add", "subtract", "reverse-subtract", "min", "max"});
 }
 
 template <class Enum>

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "failure.hpp"
 #include "job_reader.hpp"
 #include "spelling.hpp"
+#include "texels.hpp"
 
 namespace halyard::cli {
 
@@ -12,12 +15,46 @@ Job read_job(const std::filesystem::path& path, const std::filesystem::path& sou
   return JobReader(path, source_cache).read(*Node::parse_file(path));
 }
 
+std::string label_of(const Job& job, const JobPipeline& pipeline) {
+  const std::size_t first = pipeline.stages.front().shader, last = pipeline.stages.back().shader;
+  return job.shaders[first].name + (first == last ? "" : '+' + job.shaders[last].name);
+}
+
+void replace_input(Job& job, std::string_view name, const std::filesystem::path& file) {
+  std::vector<std::string_view> inputs;
+  const auto replace = [&](auto& resource, const auto& check, const auto& type) {
+    if (resource.role == Role::input) inputs.push_back(resource.name);
+    if (resource.name != name) return false;
+    try {
+      if (resource.role != Role::input) throw bad_input(R"(its role is not "input")");
+      check(file, type);
+    } catch (const Failure& failure) {
+      throw failure.at(resource.place);
+    }
+    resource.file = file;
+    return true;
+  };
+  for (JobBuffer& buffer : job.buffers) {
+    if (replace(buffer, check_buffer_file, buffer.type)) return;
+  }
+  for (JobTexture& texture : job.textures) {
+    if (replace(texture, check_texel_file, texture.shape)) return;
+  }
+  throw bad_input(unknown_name("input", name, inputs)).at(job.path.string());
+}
+
 Job JobReader::read(const Node& root) && {
-  root.allow_keys({"shaders", "buffers", "commands"});
+  root.allow_keys({"shaders", "buffers", "textures", "commands"});
   if (const Node* buffers = root.find("buffers")) {
     for (const Node& node : buffers->members()) {
       buffer_names_.emplace(node.key(), job_.buffers.size());
       job_.buffers.push_back(read_buffer(node));
+    }
+  }
+  if (const Node* textures = root.find("textures")) {
+    for (const Node& node : textures->members()) {
+      texture_names_.emplace(node.key(), job_.textures.size());
+      job_.textures.push_back(read_texture(node));
     }
   }
   if (const Node* shaders = root.find("shaders")) {
@@ -43,9 +80,32 @@ std::size_t JobReader::look_up(const Node& name, std::string_view what, const Na
   name.fail(unknown_name(what, name.string(), known));
 }
 
+std::size_t JobReader::look_up_buffer(const Node& name) const {
+  if (texture_names_.contains(name.string())) {
+    name.fail(fmt::format("{:?} is a texture, and a buffer is needed here", name.string()));
+  }
+  return look_up(name, "buffer", buffer_names_);
+}
+
+Role JobReader::read_role(const Node& node) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"fixed", "input", "output", "transient"});
+  const Node* name = node.find("role");
+  const Role role = name ? name->choice<Role>(kNames) : Role::fixed;
+  // An output's name becomes a file's, which has to stay inside the output folder.
+  const auto is_forbidden = [](unsigned char c) { return c < ' ' || c == '/' || c == '\\'; };
+  if (role == Role::output &&
+      (node.key().empty() || std::ranges::any_of(node.key(), is_forbidden))) {
+    node.fail(
+        "an output is written as NAME.npy, so its name cannot be empty or hold /, \\ or a "
+        "control character");
+  }
+  return role;
+}
+
 JobRange JobReader::read_range(const Node& node) const {
   if (node.is_string()) {
-    const std::size_t index = look_up(node, "buffer", buffer_names_);
+    const std::size_t index = look_up_buffer(node);
     return {.buffer = index, .size = job_.buffers[index].type.size()};
   }
   if (!node.is_object()) node.fail_expecting(R"(a buffer's name or {"buffer", "offset", "size"})");
@@ -54,7 +114,7 @@ JobRange JobReader::read_range(const Node& node) const {
 }
 
 JobRange JobReader::read_range_keys(const Node& node) const {
-  JobRange range{.buffer = look_up(node.at("buffer"), "buffer", buffer_names_)};
+  JobRange range{.buffer = look_up_buffer(node.at("buffer"))};
   const JobBuffer& buffer = job_.buffers[range.buffer];
   const std::uint64_t total = buffer.type.size();
   if (const Node* offset = node.find("offset")) range.offset = offset->count();
@@ -72,9 +132,48 @@ JobRange JobReader::read_range_keys(const Node& node) const {
   return range;
 }
 
+JobCopy JobReader::read_copy(const Node& command) const {
+  command.allow_keys({"copy", "to", "label"});
+  const auto read_end = [&](const Node& node) -> JobCopy::End {
+    if (!node.is_string() || buffer_names_.contains(node.string()) || texture_names_.empty()) {
+      return read_range(node);
+    }
+    if (const auto found = texture_names_.find(node.string()); found != texture_names_.end()) {
+      return found->second;
+    }
+    Names all = buffer_names_;
+    all.insert(texture_names_.begin(), texture_names_.end());
+    return look_up(node, "buffer or texture", all);
+  };
+  const JobCopy copy{.from = read_end(command.at("copy")), .to = read_end(command.at("to"))};
+
+  // The library would copy to or from a part of the larger.
+  const auto extent_of = [&](const JobCopy::End& end) {
+    if (const auto* range = std::get_if<JobRange>(&end))
+      return fmt::format("{} bytes", range->size);
+    const TextureShape& shape = job_.textures[std::get<std::size_t>(end)].shape;
+    if (copy.from.index() == copy.to.index()) {
+      return fmt::format("{} x {} x {} texels", shape.size.width, shape.size.height,
+                         shape.size.depth);
+    }
+    try {
+      return fmt::format("{} bytes", array_type_of(shape).size());
+    } catch (const Failure& failure) {
+      throw failure.at(command.place());
+    }
+  };
+  if (std::holds_alternative<JobRange>(copy.from) && std::holds_alternative<JobRange>(copy.to)) {
+    return copy;
+  }
+  if (const std::string from = extent_of(copy.from), to = extent_of(copy.to); from != to) {
+    command.fail(fmt::format("the sizes differ: {} cannot be copied to {}", from, to));
+  }
+  return copy;
+}
+
 JobCommand JobReader::read_command(const Node& node) {
   const Node* kind = nullptr;
-  for (const std::string_view key : {"dispatch", "copy", "fill"}) {
+  for (const std::string_view key : {"dispatch", "render", "copy", "fill"}) {
     const Node* found = node.find(key);
     if (found && kind) {
       node.fail(fmt::format("a command cannot be both {:?} and {:?}", kind->key(), key));
@@ -83,18 +182,19 @@ JobCommand JobReader::read_command(const Node& node) {
   }
   if (!kind) {
     // Most likely the kind is misspelt, and that is the better message.
-    node.allow_keys({"dispatch", "copy", "fill", "label", "entry", "groups", "indirect", "bind",
-                     "push", "constants", "subgroup_size", "to", "value"});
-    node.fail(R"(a command needs one of the keys "dispatch", "copy" and "fill")");
+    node.allow_keys({"dispatch", "render", "copy", "fill", "label", "entry", "groups", "indirect",
+                     "bind", "push", "constants", "subgroup_size", "draws", "to", "value"});
+    node.fail(R"(a command needs one of the keys "dispatch", "render", "copy" and "fill")");
   }
 
   JobCommand command;
   if (const Node* label = node.find("label")) command.label = label->string();
   if (kind->key() == "dispatch") {
     command.action = read_dispatch(node);
+  } else if (kind->key() == "render") {
+    command.action = read_render(node);
   } else if (kind->key() == "copy") {
-    node.allow_keys({"copy", "to", "label"});
-    command.action = JobCopy{.from = read_range(*kind), .to = read_range(node.at("to"))};
+    command.action = read_copy(node);
   } else {
     node.allow_keys({"fill", "value", "label"});
     command.action = JobFill{.range = read_range(*kind), .value = node.at("value").count32()};

@@ -6,42 +6,14 @@
 #include "failure.hpp"
 #include "job_reader.hpp"
 #include "npy.hpp"
-#include "spelling.hpp"
 
 namespace halyard::cli {
 namespace {
 
-struct RoleName {
-  std::string_view name;
-  Role role;
-};
-
-constexpr auto kRoles = std::to_array<RoleName>({
-    {"fixed", Role::fixed},
-    {"input", Role::input},
-    {"output", Role::output},
-    {"transient", Role::transient},
-});
-
-/// The row of `table` that a string names.
-template <class Table>
-auto choose(const Node& node, const Table& table) {
-  std::vector<std::string_view> names;
-  for (const auto& row : table) {
-    if (row.name == node.string()) return row;
-    names.push_back(row.name);
-  }
-  node.fail(unknown_name(node.key(), node.string(), names));
-}
-
-/// An output's name becomes a file's, which has to stay inside the output folder.
-void check_output_name(const Node& node) {
-  const auto is_forbidden = [](unsigned char c) { return c < ' ' || c == '/' || c == '\\'; };
-  if (node.key().empty() || std::ranges::any_of(node.key(), is_forbidden)) {
-    node.fail(
-        "an output is written as NAME.npy, so its name cannot be empty or hold /, \\ or a "
-        "control character");
-  }
+Dtype read_dtype(const Node& node) {
+  std::array<std::string_view, kDtypes.size()> names;
+  std::ranges::transform(kDtypes, names.begin(), &Dtype::name);
+  return kDtypes[node.choice<std::size_t>(names)];
 }
 
 std::vector<std::uint64_t> read_shape(const Node& node) {
@@ -101,9 +73,7 @@ JobBuffer JobReader::read_buffer(const Node& node) const {
   const Node* shape = node.find("shape");
   const Node* data = node.find("data");
 
-  JobBuffer buffer{.name = node.key(), .place = node.place()};
-  if (const Node* role = node.find("role")) buffer.role = choose(*role, kRoles).role;
-  if (buffer.role == Role::output) check_output_name(node);
+  JobBuffer buffer{.name = node.key(), .place = node.place(), .role = read_role(node)};
   if (buffer.role == Role::transient && (file || data)) {
     node.fail(R"(a transient starts undefined, so it takes no "file" or "data")");
   }
@@ -113,7 +83,7 @@ JobBuffer JobReader::read_buffer(const Node& node) const {
   }
 
   if (file) buffer.file = read_path(*file);
-  if (dtype) buffer.type.dtype = choose(*dtype, kDtypes);
+  if (dtype) buffer.type.dtype = read_dtype(*dtype);
   if (shape) buffer.type.shape = read_shape(*shape);
   if (data) buffer.data = read_data(*data, buffer.type.dtype);
   try {
@@ -124,22 +94,8 @@ JobBuffer JobReader::read_buffer(const Node& node) const {
   return buffer;
 }
 
-void replace_input(Job& job, std::string_view name, const std::filesystem::path& file) {
-  const auto buffer = std::ranges::find(job.buffers, name, &JobBuffer::name);
-  if (buffer == job.buffers.end()) {
-    std::vector<std::string_view> inputs;
-    for (const JobBuffer& other : job.buffers) {
-      if (other.role == Role::input) inputs.push_back(other.name);
-    }
-    throw bad_input(unknown_name("input", name, inputs)).at(job.path.string());
-  }
-  try {
-    if (buffer->role != Role::input) throw bad_input(R"(its role is not "input")");
-    check_fits(file, read_npy_type(file), buffer->type);
-  } catch (const Failure& failure) {
-    throw failure.at(buffer->place);
-  }
-  buffer->file = file;
+void check_buffer_file(const std::filesystem::path& file, const ArrayType& type) {
+  check_fits(file, read_npy_type(file), type);
 }
 
 }  // namespace halyard::cli

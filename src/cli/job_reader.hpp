@@ -13,6 +13,9 @@
 
 namespace halyard::cli {
 
+/// Throws a Failure unless it is a .npy file with the type's dtype and size.
+void check_buffer_file(const std::filesystem::path& file, const ArrayType& type);
+
 /// Turns a job file's JSON into a Job. Each part of the file has a source file of its own.
 class JobReader {
  public:
@@ -23,35 +26,72 @@ class JobReader {
 
  private:
   using Names = std::map<std::string, std::size_t, std::less<>>;
-  /// The entry point, the bits of each constant that is not at its default, and the subgroup size.
-  using KernelKey =
-      std::tuple<const EntryPoint*, std::map<std::uint32_t, std::uint64_t>, std::uint32_t>;
+  /// The bits of each constant that is not at its default.
+  using ChangedConstants = std::map<const ConstantInfo*, std::uint64_t>;
+  struct Constants {
+    std::vector<Constant> values;
+    ChangedConstants changed;
+  };
+  /// It ends with the subgroup size.
+  using KernelKey = std::tuple<const EntryPoint*, ChangedConstants, std::uint32_t>;
+  /// It starts with the first and last stages.
+  using PipelineKey =
+      std::tuple<const EntryPoint*, const EntryPoint*, ChangedConstants, JobLayout, JobState>;
 
   // job.cpp
   std::filesystem::path read_path(const Node& node) const;
   static std::size_t look_up(const Node& name, std::string_view what, const Names& names);
+  std::size_t look_up_buffer(const Node& name) const;
+  /// Of a buffer or texture.
+  static Role read_role(const Node& node);
   JobRange read_range(const Node& node) const;
   /// Leaves it to the caller to say which keys the object may have.
   JobRange read_range_keys(const Node& node) const;
+  JobCopy read_copy(const Node& command) const;
   JobCommand read_command(const Node& node);
 
   // job_shaders.cpp
   JobShader read_shader(const Node& node) const;
+  /// The entry point of a stage that the names of a shader and, if not null, of an `entry` choose.
+  JobStage read_stage(const Node& command, const Node& shader_name, const Node* entry,
+                      Stage stage) const;
 
   // job_buffers.cpp
   JobBuffer read_buffer(const Node& node) const;
 
+  // job_textures.cpp
+  JobTexture read_texture(const Node& node) const;
+  /// The index of the texture of that name, which is given that usage.
+  std::size_t use_texture(const Node& name, TextureUsage usage);
+
+  // job_bindings.cpp
+  JobMemory read_memory(const Node& node, const BindingInfo& binding) const;
+  JobImage read_image(const Node& node, const BindingInfo& binding);
+  JobBinding read_binding(const Node& node, const BindingInfo& binding);
+  std::vector<JobBinding> read_bindings(const Node& command, JobStages stages);
+
+  // job_constants.cpp
+  static std::vector<std::byte> read_push(const Node& command, JobStages stages);
+  Constants read_constants(const Node& command, JobStages stages) const;
+
   // job_dispatch.cpp
+  std::size_t read_kernel(const Node& command, const JobStage& stage);
   JobDispatch read_dispatch(const Node& command);
-  std::size_t read_kernel(const Node& command);
-  JobBinding read_binding(const Node& node) const;
-  std::vector<std::optional<JobBinding>> read_bindings(const Node& command,
-                                                       const EntryPoint& entry) const;
+
+  // job_render.cpp
+  std::vector<JobStage> read_stages(const Node& draw) const;
+  void read_vertices(const Node& node, JobPipeline& pipeline, JobDraw& draw) const;
+  JobDraw read_draw(const Node& node, const JobLayout& targets);
+  /// Adds the texture's format to `targets`, and returns its index.
+  std::size_t read_target(const Node& node, bool is_depth, JobLayout& targets);
+  JobRender read_render(const Node& command);
 
   Job job_;
   Names shader_names_;
   Names buffer_names_;
+  Names texture_names_;
   std::map<KernelKey, std::size_t> kernels_;
+  std::map<PipelineKey, std::size_t> pipelines_;
 };
 
 }  // namespace halyard::cli

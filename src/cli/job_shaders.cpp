@@ -1,5 +1,7 @@
 #include "job_shaders.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "cache_folders.hpp"
@@ -7,7 +9,9 @@
 #include "halyard/capability.hpp"
 #include "halyard/compiler.hpp"
 #include "interface_file.hpp"
+#include "interface_names.hpp"
 #include "job_reader.hpp"
+#include "spelling.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -74,6 +78,33 @@ JobShader JobReader::read_shader(const Node& node) const {
   if (has_kernels) shader.bytes.assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   shader.packed.bundle = must(Bundle::from_bytes(std::move(bytes)), shader.place);
   return shader;
+}
+
+JobStage JobReader::read_stage(const Node& command, const Node& shader_name, const Node* entry,
+                               Stage stage) const {
+  const std::size_t index = look_up(shader_name, "shader", shader_names_);
+  const auto entries = job_.shaders[index].packed.bundle.entry_points();
+  std::vector<std::string_view> names;
+  const EntryPoint* last = nullptr;
+  for (const EntryPoint& each : entries) {
+    if (each.stage != stage) continue;
+    if (entry && each.name == entry->string()) return {index, &each};
+    names.push_back(each.name);
+    last = &each;
+  }
+  const auto refuse_stage = [&](const Node& name) {
+    name.fail(fmt::format("{:?} is not a {} shader", name.string(), name_of(stage)));
+  };
+  if (entry && std::ranges::count(entries, entry->string(), &EntryPoint::name) != 0) {
+    refuse_stage(*entry);
+  }
+  if (names.empty()) refuse_stage(shader_name);
+  // Packing renames "main" after its file, but that is still its name in the source.
+  if (names.size() == 1 && (!entry || entry->string() == "main")) return {index, last};
+  if (entry) entry->fail(unknown_name("entry point", entry->string(), names));
+  command.fail(fmt::format(R"(shader {:?} has {} {} entry points; choose one with "entry": {:?})",
+                           shader_name.string(), names.size(), name_of(stage),
+                           fmt::join(names, ", ")));
 }
 
 PackedShader pack_for(const JobShader& shader, const DeviceInfo& device,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <filesystem>
 #include <initializer_list>
@@ -48,6 +49,10 @@ class Node {
   /// That value's size_of(type) bytes, zero-extended.
   std::uint64_t bits(ScalarType type) const;
 
+  float float32() const {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(bits(ScalarType::float32)));
+  }
+  double float64() const { return std::bit_cast<double>(bits(ScalarType::float64)); }
   bool boolean() const { return bits(ScalarType::boolean) != 0; }
   /// The enumerator whose value is the string's place among `names`. `what` defaults to the key.
   template <class Enum>

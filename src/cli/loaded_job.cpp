@@ -1,10 +1,15 @@
 #include "loaded_job.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <charconv>
 
 #include "failure.hpp"
+#include "job_recorder.hpp"
 #include "job_shaders.hpp"
 #include "npy.hpp"
+#include "texels.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -14,62 +19,99 @@ Kernel create_kernel(const JobKernel& kernel, std::string_view label, const Bund
                      const Device& device) {
   return must(device.create_kernel({.label = label,
                                     .bundle = bundle,
-                                    .entry = kernel.entry->name,
+                                    .entry = kernel.stage.entry->name,
                                     .constants = kernel.constants,
                                     .subgroup_size = kernel.subgroup_size,
                                     .build = Build::deferred}),
               kernel.place);
 }
 
-Buffer create_buffer(const JobBuffer& buffer, const Device& device) {
-  const auto data = buffer.file.empty() ? buffer.data : read_npy_elements(buffer.file);
-  return must(
-      device.create_buffer({.label = buffer.name, .size = buffer.type.size(), .data = data}),
-      buffer.place);
+RenderPipeline create_pipeline(const Job& job, const JobPipeline& pipeline,
+                               std::span<const PackedShader> shaders, const Device& device) {
+  const JobState& state = pipeline.state;
+  const std::string label = label_of(job, pipeline);
+  const bool is_strip =
+      state.topology == Topology::triangle_strip || state.topology == Topology::line_strip;
+  RenderPipelineDesc desc{.label = label,
+                          .constants = pipeline.constants,
+                          .primitive = {.topology = state.topology,
+                                        .cull = state.cull,
+                                        .front_face = state.front_face,
+                                        .restart = is_strip},
+                          .depth_stencil = {.format = pipeline.layout.depth,
+                                            .compare = state.depth_compare,
+                                            .write = state.depth_write},
+                          .multisample = {.samples = pipeline.layout.samples},
+                          .build = Build::deferred};
+  for (const auto& [shader, entry] : pipeline.stages) {
+    (entry->stage == Stage::vertex ? desc.vertex : desc.fragment) = {shaders[shader].bundle,
+                                                                     entry->name};
+  }
+  for (const auto& [location, format, stride, per_instance] : pipeline.layout.attributes) {
+    desc.vertex_buffers.push_back({.stride = stride,
+                                   .attributes = {{.location = location, .format = format}},
+                                   .per_instance = per_instance});
+  }
+  const Blend blend{state.blend_src, state.blend_dst, state.blend_op};
+  for (const Format format : pipeline.layout.color) {
+    desc.targets.push_back({format, blend, blend, state.write_mask});
+  }
+  return must(device.create_render_pipeline(desc), pipeline.place);
 }
 
-Buffer create_blank(const JobBuffer& buffer, const Device& device) {
-  return must(device.create_buffer(
-                  {.label = buffer.name, .size = buffer.type.size(), .uninitialized = true}),
+SamplerDesc desc_of(const JobSampler& sampler) {
+  return {.mag_filter = sampler.filter,
+          .min_filter = sampler.filter,
+          .address_u = sampler.address,
+          .address_v = sampler.address,
+          .address_w = sampler.address,
+          .compare = sampler.compare};
+}
+
+enum class Contents : std::uint8_t { given, blank };
+
+Buffer create_buffer(const JobBuffer& buffer, const Device& device, Contents contents) {
+  std::vector<std::byte> data;
+  if (contents == Contents::given) {
+    data = buffer.file.empty() ? buffer.data : read_npy_elements(buffer.file);
+  }
+  return must(device.create_buffer({.label = buffer.name,
+                                    .size = buffer.type.size(),
+                                    .data = data,
+                                    .uninitialized = contents == Contents::blank}),
               buffer.place);
 }
 
-/// Makes exactly one Graph call for each command, so that the two count commands alike.
-struct Recorder {
-  Graph& graph;
-  std::span<const Kernel> kernels;
-  std::span<const Range> buffers;
-  std::string_view label;
-
-  Range resolve(const std::optional<JobRange>& range) const {
-    return range ? buffers[range->buffer].slice(range->offset, range->size) : Range{};
-  }
-
-  void operator()(const JobDispatch& dispatch) const {
-    std::vector<Binding> bind;
-    bind.reserve(dispatch.bind.size());
-    for (const auto& given : dispatch.bind) {
-      bind.push_back(
-          given ? Binding(resolve(given->range), given->touched_offset, given->touched_size)
-                : Binding());
+/// The file is read only once the device has accepted its size.
+Texture create_texture(const JobTexture& texture, const Device& device, Contents contents) {
+  const TextureShape& shape = texture.shape;
+  try {
+    Texture made = must(device.create_texture({.label = texture.name,
+                                               .format = shape.format,
+                                               .size = shape.size,
+                                               .dimension = shape.dimension,
+                                               .samples = shape.samples,
+                                               .usage = texture.usage}));
+    if (contents == Contents::given && !texture.file.empty()) {
+      must(device.upload(made, read_texels(texture.file, shape)));
     }
-    graph.dispatch(kernels[dispatch.kernel], {.label = label,
-                                              .groups = dispatch.groups,
-                                              .indirect = resolve(dispatch.indirect),
-                                              .bind = bind,
-                                              .push = dispatch.push});
+    return made;
+  } catch (const Failure& failure) {
+    throw failure.at(texture.place);
   }
-  void operator()(const JobCopy& copy) const {
-    graph.copy(resolve(copy.from), resolve(copy.to), {.label = label});
-  }
-  void operator()(const JobFill& fill) const {
-    graph.fill(resolve(fill.range), fill.value, {.label = label});
-  }
-};
+}
+
+TextureView add_texture(const JobTexture& texture, const Texture& made, Graph& graph,
+                        std::vector<SlotBinding>& slots) {
+  if (texture.role == Role::fixed) return made;
+  if (texture.role == Role::transient) return graph.transient_texture(texture.name, texture.shape);
+  TextureSlot slot = graph.texture_slot(texture.name, texture.shape);
+  slots.emplace_back(slot, made);
+  return slot;
+}
 
 /// Fills in all of `loaded` but its Program.
-Graph record(const Job& job, const Device& device, decltype(create_buffer) create,
-             LoadedJob& loaded) {
+Graph record(const Job& job, const Device& device, Contents contents, LoadedJob& loaded) {
   for (const JobShader& shader : job.shaders) {
     const std::size_t first =
         std::ranges::find(job.shaders, shader.files, &JobShader::files) - job.shaders.begin();
@@ -78,8 +120,12 @@ Graph record(const Job& job, const Device& device, decltype(create_buffer) creat
                                  : pack_for(shader, device.info(), job.source_cache));
   }
   for (const JobKernel& kernel : job.kernels) {
-    loaded.kernels.push_back(create_kernel(kernel, job.shaders[kernel.shader].name,
-                                           loaded.shaders[kernel.shader].bundle, device));
+    const std::size_t shader = kernel.stage.shader;
+    loaded.kernels.push_back(
+        create_kernel(kernel, job.shaders[shader].name, loaded.shaders[shader].bundle, device));
+  }
+  for (const JobPipeline& pipeline : job.pipelines) {
+    loaded.pipelines.push_back(create_pipeline(job, pipeline, loaded.shaders, device));
   }
 
   Graph graph;
@@ -90,7 +136,7 @@ Graph record(const Job& job, const Device& device, decltype(create_buffer) creat
       ranges.push_back(graph.transient(buffer.name, buffer.type.size()));
       continue;
     }
-    memory = create(buffer, device);
+    memory = create_buffer(buffer, device, contents);
     if (buffer.role == Role::fixed) {
       ranges.emplace_back(memory);
     } else {
@@ -99,10 +145,18 @@ Graph record(const Job& job, const Device& device, decltype(create_buffer) creat
       ranges.push_back(slot);
     }
   }
-
-  for (const JobCommand& command : job.commands) {
-    std::visit(Recorder{graph, loaded.kernels, ranges, command.label}, command.action);
+  std::vector<TextureView> views;
+  for (const JobTexture& texture : job.textures) {
+    Texture& made = loaded.textures.emplace_back();
+    if (texture.role != Role::transient) made = create_texture(texture, device, contents);
+    views.push_back(add_texture(texture, made, graph, loaded.slots));
   }
+  std::vector<Sampler> samplers;
+  samplers.reserve(job.samplers.size());
+  for (const JobSampler& sampler : job.samplers) {
+    samplers.push_back(must(device.create_sampler(desc_of(sampler)), job.path.string()));
+  }
+  record_commands(job, {loaded.kernels, loaded.pipelines, ranges, views, samplers}, graph);
   return graph;
 }
 
@@ -110,7 +164,7 @@ Graph record(const Job& job, const Device& device, decltype(create_buffer) creat
 
 LoadedJob load_job(const Job& job, const Device& device, Layouts layouts) {
   LoadedJob loaded;
-  auto program = device.compile(record(job, device, create_buffer, loaded),
+  auto program = device.compile(record(job, device, Contents::given, loaded),
                                 {.label = job.path.filename().string(), .layouts = layouts});
   if (!program) fail_in_job(job, program.error());
   loaded.program = *std::move(program);
@@ -120,18 +174,49 @@ LoadedJob load_job(const Job& job, const Device& device, Layouts layouts) {
 Explanation explain_job(const Job& job, const Device& device, Layouts layouts) {
   LoadedJob loaded;
   auto explanation =
-      device.explain(record(job, device, create_blank, loaded), {.layouts = layouts});
+      device.explain(record(job, device, Contents::blank, loaded), {.layouts = layouts});
   if (!explanation) fail_in_job(job, explanation.error());
+
+  const std::vector<JobPosition> positions = positions_in(job);
+  const auto renumber = [&](std::uint32_t& command) {
+    command = static_cast<std::uint32_t>(positions[command].command);
+  };
+  const auto renumber_ends = [&](Explanation::Dependency& dependency) {
+    renumber(dependency.earlier);
+    renumber(dependency.later);
+  };
+  std::ranges::for_each(explanation->dependencies, renumber_ends);
+  for (auto& [commands, barrier] : explanation->levels) {
+    std::ranges::for_each(commands, renumber);
+    if (barrier) renumber_ends(*barrier);
+  }
   return *std::move(explanation);
 }
 
 void fail_in_job(const Job& job, Error error) {
-  // The library's "command 3" is the job's "commands[3]".
+  // Transients are made with the Program, so their mistakes come with its.
+  const auto blame = [&](const auto& resource) {
+    if (error.message.starts_with(fmt::format("transient \"{}\": ", resource.name))) {
+      throw Failure(error).at(resource.place);
+    }
+  };
+  std::ranges::for_each(job.buffers, blame);
+  std::ranges::for_each(job.textures, blame);
+
+  // The library's "command 3" is the job's "commands[3]", or perhaps "commands[1].draws[1]".
   constexpr std::string_view kPrefix = "command ";
-  std::string& message = error.message;
-  const std::size_t end = message.find_first_not_of("0123456789", kPrefix.size());
-  if (message.starts_with(kPrefix) && end != kPrefix.size() && end != std::string::npos) {
-    message.insert(end, 1, ']').replace(0, kPrefix.size(), "commands[");
+  if (std::string& message = error.message; message.starts_with(kPrefix)) {
+    const std::vector<JobPosition> positions = positions_in(job);
+    std::size_t number = positions.size();
+    const char* end =
+        std::from_chars(message.data() + kPrefix.size(), std::to_address(message.end()), number)
+            .ptr;
+    if (number < positions.size()) {
+      const auto& [command, draw] = positions[number];
+      message.replace(
+          0, end - message.data(),
+          fmt::format("commands[{}]{}", command, draw ? fmt::format(".draws[{}]", *draw) : ""));
+    }
   }
   throw Failure(error).at(job.path.string());
 }

@@ -122,7 +122,9 @@ void add_plan_options(CLI::App& command, PlanOptions& options) {
 
 void add_run_options(CLI::App& command, RunOptions& options) {
   add_job_options(command, options.job, options.layouts);
-  command.add_option("--out", options.out, "Write each output there as NAME.npy")
+  command
+      .add_option("--out", options.out,
+                  "Write each output there as NAME.npy, and NAME.png if it can be")
       ->type_name("DIR")
       ->check(check_not_empty);
   command.add_option("--input", options.inputs, "Replace an input's contents")
@@ -174,7 +176,8 @@ void refuse_leftovers(const CLI::App& app) {
 }
 
 ExitCode run_command_line(int argc, char** argv) {
-  CLI::App app("Packs shaders, and runs compute jobs on a GPU through Halyard.", "halyard");
+  CLI::App app("Packs shaders, and runs compute and render jobs on a GPU through Halyard.",
+               "halyard");
   app.set_version_flag("--version", "halyard " HALYARD_VERSION);
   app.require_subcommand(0, 1);
 

@@ -18,7 +18,9 @@ using Hazard = Explanation::Hazard;
 using Row = std::vector<std::string>;
 
 constexpr std::array kLayouts{"planned", "canonical", "per signature"};
-constexpr std::array kVariations{"fixed", "slot", "varying offset", "varying buffer"};
+constexpr std::array kDescriptors{"storage", "uniform",          "texture",
+                                  "sampler", "combined texture", "storage texture"};
+constexpr std::array kVariations{"fixed", "slot", "varying offset", "varying"};
 
 /// What the later command does, and what the earlier did.
 constexpr auto kHazards = std::to_array<std::pair<const char*, const char*>>(
@@ -42,18 +44,22 @@ std::string printable(std::string text) {
 }
 
 /// Such as "#3 scale".
-std::string name_of(const Job& job, std::uint32_t index) {
+std::string title_of(const Job& job, std::uint32_t index) {
   const JobCommand& command = job.commands[index];
   std::string name = std::holds_alternative<JobCopy>(command.action) ? "copy" : "fill";
   if (const auto* dispatch = std::get_if<JobDispatch>(&command.action)) {
-    name = job.shaders[job.kernels[dispatch->kernel].shader].name;
+    name = job.shaders[job.kernels[dispatch->kernel].stage.shader].name;
+  } else if (const auto* render = std::get_if<JobRender>(&command.action)) {
+    const std::size_t target =
+        render->color.empty() ? render->depth.value_or(0) : render->color[0].texture;
+    name = "render " + job.textures[target].name;
   }
   return printable(fmt::format("#{} {}", index, command.label.empty() ? name : command.label));
 }
 
 std::string reason_for(const Job& job, const Explanation::Dependency& it) {
-  const std::string earlier = name_of(job, it.earlier);
-  const std::string later = name_of(job, it.later);
+  const std::string earlier = title_of(job, it.earlier);
+  const std::string later = title_of(job, it.later);
   if (it.hazard == Hazard::addresses) {
     return fmt::format("{} or {} uses addresses without saying what it touches", earlier, later);
   }
@@ -62,8 +68,9 @@ std::string reason_for(const Job& job, const Explanation::Dependency& it) {
     return fmt::format("{} of {} takes over memory that {} used", memory, later, earlier);
   }
   const auto& [does, did] = kHazards[std::to_underlying(it.hazard)];
-  return fmt::format("{} {} bytes {}..{} of {}, which {} {}", later, does, it.offset,
-                     it.offset + it.size, memory, earlier, did);
+  const std::string part =
+      it.size == 0 ? "" : fmt::format("bytes {}..{} of ", it.offset, it.offset + it.size);
+  return fmt::format("{} {} {}{}, which {} {}", later, does, part, memory, earlier, did);
 }
 
 /// The first `left` columns are aligned to the left, and the rest to the right.
@@ -91,7 +98,7 @@ std::string levels_text(const Job& job, const Explanation& plan) {
     const auto& [commands, barrier] = plan.levels[index];
     if (barrier) text += fmt::format("        barrier: {}\n", reason_for(job, *barrier));
     Row names;
-    for (const std::uint32_t command : commands) names.push_back(name_of(job, command));
+    for (const std::uint32_t command : commands) names.push_back(title_of(job, command));
     text += fmt::format("  {:>4}  {}\n", index, fmt::join(names, ", "));
   }
   return text;
@@ -100,12 +107,12 @@ std::string levels_text(const Job& job, const Explanation& plan) {
 std::string places_text(const Explanation& plan) {
   if (plan.places.empty()) return "";
   std::vector<Row> rows{
-      {"kernel", "binding", "given", "descriptor", "dispatches", "layout", "set", "place"}};
+      {"pipeline", "binding", "given", "descriptor", "uses", "layout", "set", "place"}};
   for (const Explanation::Place& it : plan.places) {
     rows.push_back({printable(it.kernel), printable(fmt::format("{} {}", it.index, it.name)),
                     kVariations[std::to_underlying(it.variation)],
                     fmt::format("{}{}", it.dynamic ? "dynamic " : "",
-                                it.kind == BindingKind::storage_buffer ? "storage" : "uniform"),
+                                kDescriptors[std::to_underlying(it.kind)]),
                     std::to_string(it.dispatches), std::to_string(it.layout),
                     std::to_string(it.set), std::to_string(it.binding)});
   }
@@ -119,7 +126,7 @@ std::string slots_text(const Explanation& plan) {
   for (const auto& [label, rebindable] : plan.slots) {
     rows.push_back({printable(label), rebindable ? "rebound in place" : "recorded again"});
   }
-  return rows.empty() ? "" : "\nInputs and outputs, when given a new buffer\n" + table(rows, 2);
+  return rows.empty() ? "" : "\nInputs and outputs, when given new memory\n" + table(rows, 2);
 }
 
 std::string counts_text(const Explanation& plan) {
@@ -146,7 +153,7 @@ std::string dot_text(const Job& job, const Explanation& plan) {
   for (const Explanation::Level& level : plan.levels) {
     text += "  {\n    rank=same;\n";
     for (const std::uint32_t command : level.commands) {
-      text += fmt::format("    c{} [label={}];\n", command, quoted_for_dot(name_of(job, command)));
+      text += fmt::format("    c{} [label={}];\n", command, quoted_for_dot(title_of(job, command)));
     }
     text += "  }\n";
   }
@@ -172,8 +179,9 @@ void plan(const PlanOptions& options) {
     const Counters& counts = plan.chosen;
     text =
         fmt::format("{} on {} ({})\n", options.job, selector_of(device.info()), device.info().name);
-    text += fmt::format("dispatches {}, copies {}, fills {}, levels {}\n", counts.dispatches,
-                        counts.copies, counts.fills, plan.levels.size());
+    text += fmt::format("dispatches {}, passes {}, draws {}, copies {}, fills {}, levels {}\n",
+                        counts.dispatches, counts.passes, counts.draws, counts.copies, counts.fills,
+                        plan.levels.size());
     text += levels_text(job, plan) + places_text(plan) + slots_text(plan) + counts_text(plan);
     if (!options.dot.empty()) files.write(options.dot, {bytes_of(dot_text(job, plan))});
   });

@@ -1,10 +1,11 @@
 #include "reports.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "halyard/capability.hpp"
+#include "interface_names.hpp"
 #include "json_text.hpp"
 #include "with_device.hpp"
 
@@ -33,7 +34,55 @@ Json to_json(const Limits& limits) {
       {"max_sets", limits.max_sets},
       {"max_dynamic_storage_bindings", limits.max_dynamic_storage_bindings},
       {"max_dynamic_uniform_bindings", limits.max_dynamic_uniform_bindings},
+      {"max_texture_size", limits.max_texture_size},
+      {"max_texture_size_3d", limits.max_texture_size_3d},
+      {"max_texture_layers", limits.max_texture_layers},
+      {"max_sampled_textures", limits.max_sampled_textures},
+      {"max_samplers", limits.max_samplers},
+      {"max_storage_textures", limits.max_storage_textures},
+      {"max_anisotropy", limits.max_anisotropy},
+      {"max_color_targets", limits.max_color_targets},
+      {"max_vertex_buffers", limits.max_vertex_buffers},
+      {"max_vertex_attributes", limits.max_vertex_attributes},
+      {"max_varyings", limits.max_varyings},
+      {"max_mesh_groups", limits.max_mesh_groups},
+      {"max_mesh_total_groups", limits.max_mesh_total_groups},
+      {"max_mesh_invocations", limits.max_mesh_invocations},
+      {"max_mesh_vertices", limits.max_mesh_vertices},
+      {"max_mesh_primitives", limits.max_mesh_primitives},
   };
+}
+
+constexpr auto kFormatUses = std::to_array<std::pair<const char*, bool FormatSupport::*>>({
+    {"sampled", &FormatSupport::sampled},
+    {"filterable", &FormatSupport::filterable},
+    {"storage", &FormatSupport::storage},
+    {"target", &FormatSupport::target},
+    {"blendable", &FormatSupport::blendable},
+});
+
+std::vector<unsigned> sample_counts(const FormatSupport& support) {
+  std::vector<unsigned> counts;
+  for (unsigned count = 1; count <= support.samples; count *= 2) {
+    if ((support.samples & count) != 0) counts.push_back(count);
+  }
+  return counts;
+}
+
+std::vector<Format> formats_of(const DeviceInfo& info) {
+  std::vector<Format> formats;
+  for (std::size_t value = 0; value < kFormatCount; ++value) {
+    const auto format = static_cast<Format>(value);
+    if (info.support(format).available) formats.push_back(format);
+  }
+  return formats;
+}
+
+Json to_json(const FormatSupport& support) {
+  Json json = Json::object();
+  for (const auto& [name, use] : kFormatUses) json[name] = support.*use;
+  json["samples"] = sample_counts(support);
+  return json;
 }
 
 Json to_json(const DeviceInfo& info) {
@@ -57,6 +106,10 @@ Json to_json(const ProbedDevice& device) {
   json["shader_formats"] = info.shader_formats;
   json["capabilities"] = info.capabilities;
   json["limits"] = to_json(info.limits);
+  json["formats"] = Json::object();
+  for (const Format format : formats_of(info)) {
+    json["formats"][std::string(info_of(format).name)] = to_json(info.support(format));
+  }
   json["heaps"] = Json::array();
   if (!device.heaps) {
     json["error"] = to_json(device.heaps.error());
@@ -74,13 +127,16 @@ Json to_json(const ProbedDevice& device) {
 Json to_json(const Counters& counters) {
   return {
       {"dispatches", counters.dispatches},
-      {"draws", 0},
+      {"draws", counters.draws},
+      {"passes", counters.passes},
       {"copies", counters.copies},
       {"fills", counters.fills},
       {"barriers", counters.barriers},
       {"set_binds", counters.set_binds},
       {"pipeline_binds", counters.pipeline_binds},
       {"push_updates", counters.push_updates},
+      {"state_updates", counters.state_updates},
+      {"transitions", counters.transitions},
       {"submissions", counters.submissions},
       {"recordings", counters.recordings},
       {"rebinds", counters.rebinds},
@@ -104,8 +160,7 @@ bool has_packed_dot(const Variant& variant) {
   return std::ranges::count(variant.capabilities, capability::packed_dot) > 0;
 }
 
-std::string_view packed_dot_of(const Kernel& kernel) {
-  const Variant& variant = kernel.variant();
+std::string_view packed_dot_of(const EntryPoint& entry, const Variant& variant) {
   if (has_packed_dot(variant)) return "native";
   if (variant.format == "ptx") {
     const std::string_view text(reinterpret_cast<const char*>(variant.code.data()),
@@ -116,21 +171,34 @@ std::string_view packed_dot_of(const Kernel& kernel) {
   const auto is_native_twin = [&](const Variant& other) {
     return other.format == variant.format && has_packed_dot(other);
   };
-  return std::ranges::any_of(kernel.entry_point().variants, is_native_twin) ? "polyfill" : "unused";
+  return std::ranges::any_of(entry.variants, is_native_twin) ? "polyfill" : "unused";
 }
 
 Json to_json(const JobShader& shader, bool is_cached, const LoadedJob& loaded,
              const DeviceInfo& device) {
   std::string_view packed_dot = "unused";
   Json entry_points = Json::object();
+  const auto add = [&](const EntryPoint& entry, const Variant& variant,
+                       const VariantChoice& choice) {
+    const std::string_view its_own = packed_dot_of(entry, variant);
+    if (packed_dot == "unused" || its_own == "polyfill") packed_dot = its_own;
+    const std::string key = entry.stage == Stage::compute
+                                ? entry.name
+                                : fmt::format("{}:{}", entry.name, name_of(entry.stage));
+    entry_points[key] = {{"variant", variant.name},
+                         {"format", variant.format},
+                         {"reason", choice.reason},
+                         {"packed_dot", its_own}};
+  };
   for (const std::size_t index : shader.kernels) {
     const Kernel& kernel = loaded.kernels[index];
-    const std::string_view its_own = packed_dot_of(kernel);
-    if (packed_dot == "unused" || its_own == "polyfill") packed_dot = its_own;
-    entry_points[kernel.entry_point().name] = {{"variant", kernel.variant().name},
-                                               {"format", kernel.variant().format},
-                                               {"reason", kernel.choice().reason},
-                                               {"packed_dot", its_own}};
+    add(kernel.entry_point(), kernel.variant(), kernel.choice());
+  }
+  for (const auto& [entry, pipeline] : shader.stages) {
+    const auto stages = loaded.pipelines[pipeline].shaders();
+    const RenderPipeline::Shader& it =
+        entry->stage == Stage::vertex ? stages.front() : stages.back();
+    add(*it.entry_point, *it.variant, it.choice);
   }
   return {{"packed_dot", packed_dot},
           {"packed_dot_accelerated",
@@ -156,6 +224,28 @@ std::string wrapped_rows(std::string_view name, std::span<const std::string> wor
 
 std::string mebibytes(std::uint64_t bytes) { return fmt::format("{} MiB", bytes >> 20); }
 
+/// Formats that can do the same are listed together.
+std::string formats_text(const DeviceInfo& info) {
+  std::string text;
+  for (std::vector<Format> left = formats_of(info); !left.empty();) {
+    const FormatSupport support = info.support(left.front());
+    const auto is_alike = [&](Format format) { return info.support(format) == support; };
+    std::vector<std::string> names;
+    for (const Format format : left) {
+      if (is_alike(format)) names.emplace_back(info_of(format).name);
+    }
+    std::erase_if(left, is_alike);
+
+    std::string uses = "copied";
+    for (const auto& [name, use] : kFormatUses)
+      uses += support.*use ? fmt::format(", {}", name) : "";
+    if (support.samples > 1)
+      uses += fmt::format(", samples {}", fmt::join(sample_counts(support), "/"));
+    text += fmt::format("  formats: {}\n", uses) + wrapped_rows("", names);
+  }
+  return text;
+}
+
 std::string describe(const ProbedDevice& device) {
   const DeviceInfo& info = device.info;
   std::string text = fmt::format("{}  {}\n", selector_of(info), info.name);
@@ -179,7 +269,7 @@ std::string describe(const ProbedDevice& device) {
   text += wrapped_rows("capabilities", info.capabilities);
   const Json limits = to_json(info.limits);
   for (const auto& [name, value] : limits.items()) text += row(name, value.dump());
-  return text;
+  return text + formats_text(info);
 }
 
 }  // namespace

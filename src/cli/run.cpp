@@ -12,16 +12,13 @@
 #include "loaded_job.hpp"
 #include "npy.hpp"
 #include "output_files.hpp"
+#include "png_file.hpp"
 #include "reports.hpp"
+#include "texels.hpp"
 #include "with_device.hpp"
 
 namespace halyard::cli {
 namespace {
-
-struct Output {
-  std::size_t buffer = 0;
-  std::filesystem::path file;
-};
 
 void replace_inputs(Job& job, std::span<const std::string> assignments) {
   std::set<std::string> replaced;
@@ -40,14 +37,47 @@ void replace_inputs(Job& job, std::span<const std::string> assignments) {
   }
 }
 
-std::vector<Output> outputs_of(const Job& job, const std::filesystem::path& folder) {
-  std::vector<Output> outputs;
-  if (folder.empty()) return outputs;
+void reserve_outputs(const Job& job, const std::filesystem::path& folder, OutputFiles& files) {
+  for (const JobBuffer& buffer : job.buffers) {
+    if (buffer.role == Role::output) files.reserve(folder / (buffer.name + ".npy"));
+  }
+  for (const JobTexture& texture : job.textures) {
+    if (texture.role != Role::output) continue;
+    files.reserve(folder / (texture.name + ".npy"));
+    if (has_byte_channels(texture.shape.format)) files.reserve(folder / (texture.name + ".png"));
+  }
+}
+
+/// Returns a line about each file.
+std::string write_outputs(const Job& job, const LoadedJob& loaded, const Device& device,
+                          const std::filesystem::path& folder, OutputFiles& files) {
+  std::string summary;
+  const auto write_array = [&](const std::string& name, const ArrayType& type, Bytes elements) {
+    const std::filesystem::path file = folder / (name + ".npy");
+    files.write(file, {bytes_of(npy_header(type)), elements});
+    summary += fmt::format("wrote {}: {}\n", file.string(), type.to_string());
+  };
   for (std::size_t index = 0; index < job.buffers.size(); ++index) {
     const JobBuffer& buffer = job.buffers[index];
-    if (buffer.role == Role::output) outputs.push_back({index, folder / (buffer.name + ".npy")});
+    if (buffer.role != Role::output) continue;
+    std::vector<std::byte> elements(buffer.type.size());
+    must(device.read(loaded.buffers[index], elements), buffer.place);
+    write_array(buffer.name, buffer.type, elements);
   }
-  return outputs;
+  for (std::size_t index = 0; index < job.textures.size(); ++index) {
+    const JobTexture& texture = job.textures[index];
+    if (texture.role != Role::output) continue;
+    const ArrayType type = array_type_of(texture.shape);
+    std::vector<std::byte> texels(type.size());
+    must(device.read(loaded.textures[index], texels), texture.place);
+    swap_channel_order(texels, texture.shape.format);
+    write_array(texture.name, type, texels);
+    if (!has_byte_channels(texture.shape.format)) continue;
+    const std::filesystem::path file = folder / (texture.name + ".png");
+    files.write(file, {bytes_of(encode_png(texels, texture.shape.size.width, type.shape.back()))});
+    summary += fmt::format("wrote {}\n", file.string());
+  }
+  return summary;
 }
 
 using Clock = std::chrono::steady_clock;
@@ -98,8 +128,7 @@ void run(const RunOptions& options) {
   replace_inputs(job, options.inputs);
 
   OutputFiles files;
-  const std::vector<Output> outputs = outputs_of(job, options.out);
-  for (const Output& output : outputs) files.reserve(output.file);
+  if (!options.out.empty()) reserve_outputs(job, options.out, files);
   if (!options.report.empty()) files.reserve(options.report);
 
   std::string summary;
@@ -125,13 +154,7 @@ void run(const RunOptions& options) {
                              Milliseconds(times->host).count(), Milliseconds(times->wall).count());
     }
 
-    for (const auto& [index, file] : outputs) {
-      const JobBuffer& buffer = job.buffers[index];
-      std::vector<std::byte> elements(buffer.type.size());
-      must(device.read(loaded.buffers[index], elements), buffer.place);
-      files.write(file, {bytes_of(npy_header(buffer.type)), elements});
-      summary += fmt::format("wrote {}: {}\n", file.string(), buffer.type.to_string());
-    }
+    if (!options.out.empty()) summary += write_outputs(job, loaded, device, options.out, files);
     if (!options.report.empty()) {
       files.write(options.report, {bytes_of(run_json(job, loaded, device, times, workers))});
     }

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pictures import COVER, draw, fragment
 
 ADD = """#version 450
 layout(local_size_x = 1) in;
@@ -32,6 +33,7 @@ class Workspace:
             "x": {"dtype": "int32", "data": [1, 2, 3, 4], "role": "input"},
             "y": {"dtype": "int32", "shape": [4], "role": "output"},
         }
+        self.textures = {}
         self.dispatch = {"dispatch": "add", "groups": [4], "bind": ["x", "y"], "push": [10]}
         self.commands = [self.dispatch]
         self.job = {"shaders": self.shaders, "buffers": self.buffers, "commands": self.commands}
@@ -45,6 +47,20 @@ class Workspace:
 
     def shader(self, name, source, ending="comp"):
         self.shaders[name] = self.write(f"{name}.{ending}", source).name
+
+    def start_drawing(self):
+        """Replaces the job with one that clears the 4 x 2 "picture" to blue, and paints it red."""
+        self.shaders.clear()
+        self.shader("cover", COVER, "vert")
+        self.shader("paint", fragment("rgba"), "frag")
+        self.job["textures"] = self.textures
+        self.textures["picture"] = {"format": "rgba8unorm", "size": [4, 2], "role": "output"}
+        self.targets = {"color": [{"texture": "picture", "clear": [0, 0, 1, 1]}]}
+        self.draws = [draw()]
+        self.commands[:] = [{"render": self.targets, "draws": self.draws}]
+
+    def picture(self, *options):
+        return self.result(*options, name="picture")
 
     def inspect(self, file):
         """The entry points of a bundle or module, by name."""
@@ -93,6 +109,12 @@ def work(tmp_path):
     binary = os.environ.get("HALYARD_BINARY") or shutil.which("halyard")
     assert binary, "set HALYARD_BINARY, or put halyard on PATH"
     return Workspace(tmp_path, Path(binary).resolve())
+
+
+@pytest.fixture
+def canvas(work):
+    work.start_drawing()
+    return work
 
 
 @pytest.fixture

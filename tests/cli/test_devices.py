@@ -38,6 +38,19 @@ def test_text_says_what_json_says(work, devices):
         assert f"{device['backend']}:{device['index']}  {device['name']}\n" in text
         assert device["vendor"] in text
         assert {*device["capabilities"], *device["limits"]} <= set(text.split())
+        assert set(device["formats"]) <= set(text.split())
+
+
+def test_graphics_limits_and_formats_are_listed_where_a_device_draws(devices):
+    vulkan = next(device for device in devices if device["backend"] == "vulkan")
+    assert vulkan["limits"]["max_texture_size"] >= 4096
+    assert vulkan["limits"]["max_color_targets"] >= 4
+    usual = vulkan["formats"]["rgba8unorm"]
+    assert all(usual[use] for use in ["sampled", "filterable", "storage", "target", "blendable"])
+    assert {1, 4} <= set(usual["samples"])
+    assert not vulkan["formats"]["r32uint"]["blendable"]
+    cpu = next(device for device in devices if device["backend"] == "cpu")
+    assert (cpu["formats"], cpu["limits"]["max_texture_size"]) == ({}, 0)
 
 
 def test_first_device_is_the_default(work, devices):

@@ -102,3 +102,34 @@ def test_truncated_model_is_named(work, example, kept):
     path = work.folder / "model/model.safetensors"
     path.write_bytes(path.read_bytes()[:kept])
     assert example("model", status=1).stderr.startswith("error: model/model.safetensors: ")
+
+
+def test_the_cube_shows_three_lit_faces_of_tiles(work):
+    work.call("run", EXAMPLES / "cube" / "job.json", "--validate", "--out", "out")
+    picture = np.load(work.folder / "out" / "picture.npy").astype(int)
+    assert picture[0, 0].tolist() == [51, 51, 102, 255]
+    assert (work.folder / "out" / "picture.png").exists()
+
+    def face_at(x, y):
+        """Follows the ray through a pixel, and gives its colour where it meets the cube."""
+        turn = np.eye(3)
+        for axes, angle in ([0, 2], 0.6), ([1, 2], 0.5):
+            turn[axes] = [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]] @ turn[
+                axes
+            ]
+        eye = turn.T @ [0, 0, 6]
+        ray = turn.T @ [((x + 0.5) / 128 - 1) / 3, (1 - (y + 0.5) / 128) / 3, -1]
+        entries = (-np.sign(ray) - eye) / ray
+        axis = entries.argmax()
+        tiles = np.delete(eye + entries[axis] * ray, axis) * 2 + 2
+        if tiles.min() < 0 or tiles.max() > 4 or np.abs(tiles - tiles.round()).min() < 0.2:
+            return None
+        color = [255, 128, 26] if tiles.astype(int).sum() % 2 else [255, 255, 255]
+        return axis, np.multiply(color, [0.5, 1, 0.75][axis])
+
+    seen = set()
+    for x, y in np.ndindex(32, 32):
+        if face := face_at(8 * x, 8 * y):
+            seen.add(face[0])
+            np.testing.assert_allclose(picture[8 * y, 8 * x, :3], face[1], atol=2)
+    assert len(seen) == 3

@@ -31,7 +31,7 @@ def test_bundle_runs_without_its_sources(work):
     work.dispatch.update(entry="add", bind={"source": "x"})
     assert 'the shader uses "target" (set 0, binding 1)' in work.refusal()
     work.dispatch["bind"] = ["x", {"sampler": "linear"}]
-    assert 'commands[0].bind[1]: unknown key "sampler"' in work.refusal()
+    assert 'commands[0].bind[1]: "target" (set 0, binding 1) is a storage_buffer' in work.refusal()
 
 
 def test_includes_defines_and_the_depfile(work):

@@ -4,6 +4,7 @@ import json
 import re
 
 import numpy as np
+from pictures import draw, fragment
 
 STRIDE = 256
 
@@ -54,6 +55,25 @@ def test_a_device_without_sets_has_levels_but_no_places(work):
     assert '#1 copy reads bytes 0..16 of slot "x", which #0 fill wrote' in text
     assert "Bindings" not in text
     assert counts(text)["barriers"] == [0, 0, 0]
+
+
+def test_passes_and_their_textures_are_explained(canvas):
+    canvas.textures["first"] = {"format": "rgba8unorm", "size": [4, 2], "role": "transient"}
+    sampled = fragment("texture(image, uv)", "layout(binding = 0) uniform sampler2D image;")
+    canvas.shader("show", sampled, "frag")
+    canvas.draws[:] = [draw(fragment="show", bind=["first"])] * 2
+    canvas.commands.insert(0, {"render": {"color": [{"texture": "first"}]}, "draws": [draw()]})
+    canvas.commands.append({"fill": "x", "value": 1, "label": "aside"})
+    text = plan(canvas).stdout
+    assert "passes 2, draws 3" in text
+    assert re.search(r"0  #0 render first, #2 aside\n", text)
+    assert re.search(r'#1 render picture reads \D*"first", which #0 render first wrote', text)
+    assert re.search(r"cover\+show +0 image +fixed +combined texture +2 ", text)
+    stats = canvas.report("--validate")["stats"]
+    expected = {name: numbers[2] for name, numbers in counts(text).items()}
+    del expected["transient_bytes"]  # A texture's size is known only once the driver has made it.
+    assert {name: stats[name] for name in expected} == expected
+    assert expected["descriptor_sets"] == 1
 
 
 def test_names_stay_text_in_the_graph(work):

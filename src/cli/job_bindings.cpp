@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "interface_names.hpp"
+#include "job_reader.hpp"
+#include "parameters.hpp"
+
+namespace halyard::cli {
+namespace {
+
+std::string describe_binding(const BindingInfo& binding) {
+  const std::string numbers = fmt::format("set {}, binding {}", binding.set, binding.binding);
+  return binding.names.empty() ? numbers : fmt::format("{:?} ({})", binding.names[0], numbers);
+}
+
+/// In (set, binding) order. Stages that declare the same numbers share the binding.
+std::vector<BindingInfo> bindings_of(const Node& command, JobStages stages) {
+  std::vector<BindingInfo> merged;
+  const auto numbers = [](const BindingInfo& it) { return std::pair(it.set, it.binding); };
+  for (const JobStage& stage : stages) {
+    for (const BindingInfo& binding : stage.entry->bindings) {
+      const auto at = std::ranges::lower_bound(merged, numbers(binding), {}, numbers);
+      if (at == merged.end() || numbers(*at) != numbers(binding)) {
+        merged.insert(at, binding);
+        continue;
+      }
+      if (at->kind != binding.kind) {
+        command.fail(
+            fmt::format("the vertex shader's {} is a {}, but the fragment shader's is a {}",
+                        describe_binding(*at), name_of(at->kind), name_of(binding.kind)));
+      }
+      if (at->access == Access::none) at->access = binding.access;
+      for (const std::string& name : binding.names) {
+        if (std::ranges::count(at->names, name) == 0) at->names.push_back(name);
+      }
+    }
+  }
+  return merged;
+}
+
+JobSampler read_sampler(const Node& node) {
+  JobSampler sampler{.filter = node.at("sampler").choice<Filter>(names_of(Filter{}))};
+  if (const Node* address = node.find("address")) {
+    sampler.address = address->choice<AddressMode>(names_of(AddressMode{}));
+  }
+  if (const Node* compare = node.find("compare")) {
+    sampler.compare = compare->choice<Compare>(names_of(Compare{}));
+  }
+  return sampler;
+}
+
+}  // namespace
+
+JobMemory JobReader::read_memory(const Node& node, const BindingInfo& binding) const {
+  if (node.is_object() && (node.find("sampler") || node.find("texture"))) {
+    node.fail(fmt::format("{} is a {}, and takes a range", describe_binding(binding),
+                          name_of(binding.kind)));
+  }
+  if (node.is_object()) node.allow_keys({"buffer", "offset", "size", "touched"});
+  const JobRange range = node.is_object() ? read_range_keys(node) : read_range(node);
+  const Node* touched = node.is_object() ? node.find("touched") : nullptr;
+  if (!touched) return {.range = range, .touched_size = range.size};
+
+  touched->allow_keys({"offset", "size"});
+  const std::uint64_t offset = touched->at("offset").count(), size = touched->at("size").count();
+  if (size == 0) touched->fail("the size is 0, and the touched part cannot be empty");
+  if (offset > range.size || size > range.size - offset) {
+    touched->fail(fmt::format("{} bytes at offset {} reach outside the range, which has {} bytes",
+                              size, offset, range.size));
+  }
+  return {.range = range, .touched_offset = offset, .touched_size = size};
+}
+
+JobImage JobReader::read_image(const Node& node, const BindingInfo& binding) {
+  const auto refuse = [&](std::string_view expected) {
+    node.fail_expecting(fmt::format("{} for the {} {}", expected, name_of(binding.kind),
+                                    describe_binding(binding)));
+  };
+  const auto use_sampler = [&](const JobSampler& sampler) {
+    const std::size_t index = std::ranges::find(job_.samplers, sampler) - job_.samplers.begin();
+    if (index == job_.samplers.size()) job_.samplers.push_back(sampler);
+    return index;
+  };
+  switch (binding.kind) {
+    case BindingKind::sampler:
+      if (!node.is_object()) refuse(R"({"sampler": "nearest" or "linear"})");
+      node.allow_keys({"sampler", "address", "compare"});
+      return {.sampler = use_sampler(read_sampler(node))};
+    case BindingKind::combined_texture:
+      if (node.is_string()) return {use_texture(node, TextureUsage::sampled), use_sampler({})};
+      if (!node.is_object()) refuse(R"(a texture's name or {"texture", "sampler"})");
+      node.allow_keys({"texture", "sampler", "address", "compare"});
+      return {use_texture(node.at("texture"), TextureUsage::sampled),
+              use_sampler(read_sampler(node))};
+    default:
+      if (!node.is_string()) refuse("a texture's name");
+      const bool stores = binding.kind == BindingKind::storage_texture;
+      return {use_texture(node, stores ? TextureUsage::storage : TextureUsage::sampled)};
+  }
+}
+
+JobBinding JobReader::read_binding(const Node& node, const BindingInfo& binding) {
+  if (is_buffer(binding.kind)) return read_memory(node, binding);
+  if (binding.array_size == 0) return read_image(node, binding);
+  if (!node.is_list() || node.items().size() != binding.array_size) {
+    node.fail(fmt::format("{} is an array, and takes a list of {}", describe_binding(binding),
+                          binding.array_size));
+  }
+  std::vector<JobImage> elements;
+  for (const Node& item : node.items()) elements.push_back(read_image(item, binding));
+  return elements;
+}
+
+std::vector<JobBinding> JobReader::read_bindings(const Node& command, JobStages stages) {
+  const std::vector<BindingInfo> declared = bindings_of(command, stages);
+  Parameters parameters{.noun = "binding", .shaders = stages.size()};
+  for (const BindingInfo& each : declared) {
+    parameters.items.push_back({each.names, describe_binding(each)});
+  }
+  const Node* bind = command.find("bind");
+  const auto given = parameters.match(bind);
+  std::vector<JobBinding> bindings(given.size());
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    const Node* node = given[index];
+    if (node && !node->is_null()) {
+      bindings[index] = read_binding(*node, declared[index]);
+    } else if (declared[index].access != Access::none) {
+      const Node* container = bind ? bind : &command;
+      (node ? node : container)
+          ->fail(fmt::format(R"(the shader uses {}, but "bind" gives it nothing)",
+                             parameters.items[index].description));
+    }
+  }
+  return bindings;
+}
+
+}  // namespace halyard::cli
