@@ -39,6 +39,8 @@ add_library(halyard SHARED
   slots.cpp
   specialisation.cpp
   state_rules.cpp
+  surface.cpp
+  surface_choices.cpp
   texel_rules.cpp
   texture.cpp
   texture_commands.cpp
