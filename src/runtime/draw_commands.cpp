@@ -70,6 +70,10 @@ Result<> add_indices(CommandBuilder& builder, const DrawDesc& desc, HalyardDraw&
 
 Result<> add_geometry(CommandBuilder& builder, const RenderPipelineState& pipeline,
                       const DrawDesc& desc, HalyardDraw& draw) {
+  if (desc.groups.x != 1 || desc.groups.y != 1 || desc.groups.z != 1) {
+    return fail(ErrorCode::invalid_argument,
+                {"groups are for a mesh shader, and ", pipeline.name(), " takes a count"});
+  }
   if (desc.vertices.size() != pipeline.vertices.size()) {
     return fail(ErrorCode::binding_mismatch,
                 {pipeline.name(), " has ", pipeline.vertices.size(),
@@ -91,9 +95,10 @@ Result<> add_geometry(CommandBuilder& builder, const RenderPipelineState& pipeli
 }
 
 Result<> add_mesh_groups(CommandBuilder& builder, const DrawDesc& desc, const Limits& limits) {
-  if (desc.count != 0 || !desc.vertices.empty() || is_given(desc.indices)) {
+  if (desc.count != 0 || desc.instances != 1 || desc.first != 0 || desc.first_instance != 0 ||
+      desc.base_vertex != 0 || !desc.vertices.empty() || is_given(desc.indices)) {
     return fail(ErrorCode::invalid_argument,
-                {"a mesh shader takes groups, and no count, vertices or indices"});
+                {"a mesh shader takes groups, and no count, instances, vertices or indices"});
   }
   if (is_given(desc.indirect)) return {};
   const auto [x, y, z] = desc.groups;

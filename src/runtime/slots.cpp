@@ -121,16 +121,18 @@ Result<> BoundSlots::check_apart(const Locals& locals, plan::Footprint& fixed) {
   for (const std::uint32_t index : used_) {
     const plan::Extent& extent = extents_[index];
     const std::uint32_t other = slots[index].written ? last : last_written;
+    // A copy changes the layout of a texture that it only reads.
+    const std::string_view why = given_[index].texture != nullptr
+                                     ? ", and at least one of them is written or copied"
+                                     : ", and at least one of them is written";
     if (other != plan::kNone && extents_[other].overlaps(extent)) {
       return fail(ErrorCode::overlap,
                   {name(other), " and ", name(index), " are given overlapping ranges of ",
-                   given_[index].name(), ", and at least one of them is written"});
+                   given_[index].name(), why});
     }
     if (fixed.conflicts(extent, slots[index].access())) {
-      return fail(
-          ErrorCode::overlap,
-          {name(index), " is given a range of ", given_[index].name(),
-           " that overlaps one the graph uses directly, and at least one of them is written"});
+      return fail(ErrorCode::overlap, {name(index), " is given a range of ", given_[index].name(),
+                                       " that overlaps one the graph uses directly", why});
     }
     const auto extend = [&](std::uint32_t& furthest) {
       if (furthest == plan::kNone || extents_[furthest].buffer != extent.buffer ||
