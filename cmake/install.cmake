@@ -42,6 +42,8 @@ if(TARGET halyard_conformance)
   halyard_install(halyard_conformance conformance conformance)
   install(DIRECTORY tests/conformance/kernels/ DESTINATION ${conformance_folder}
           COMPONENT conformance)
+  install(DIRECTORY tests/conformance/shaders/ DESTINATION ${conformance_folder}/graphics
+          COMPONENT conformance)
   install(EXPORT conformance-targets NAMESPACE halyard:: DESTINATION ${package_folder}
           COMPONENT conformance)
 endif()

@@ -8,6 +8,29 @@ halyard_add_test(halyard_conformance
     counter_test.cpp
     device_test.cpp
     graph_test.cpp
+    graphics/blend_test.cpp
+    graphics/depth_stencil_test.cpp
+    graphics/draw_binding_test.cpp
+    graphics/draw_test.cpp
+    graphics/fixture.cpp
+    graphics/format_test.cpp
+    graphics/frame_test.cpp
+    graphics/host_texture.cpp
+    graphics/mesh_test.cpp
+    graphics/multisample_test.cpp
+    graphics/pass_test.cpp
+    graphics/random_graph_test.cpp
+    graphics/random_state_test.cpp
+    graphics/raster_test.cpp
+    graphics/render_refusal_test.cpp
+    graphics/sampler_test.cpp
+    graphics/scene.cpp
+    graphics/sharing_test.cpp
+    graphics/texture_binding_test.cpp
+    graphics/texture_copy_test.cpp
+    graphics/texture_hazard_test.cpp
+    graphics/texture_refusal_test.cpp
+    graphics/texture_test.cpp
     kernel_test.cpp
     lifetime_test.cpp
     main.cpp
@@ -21,6 +44,7 @@ halyard_add_test(halyard_conformance
   LIBRARIES halyard_test_support)
 set_target_properties(halyard_conformance PROPERTIES OUTPUT_NAME halyard-conformance)
 
-file(GLOB shaders CONFIGURE_DEPENDS kernels/*.comp)
+file(GLOB shaders CONFIGURE_DEPENDS kernels/*.comp shaders/*)
+list(FILTER shaders EXCLUDE REGEX "\\.glsl$")
 halyard_add_shaders(halyard_conformance NAME halyard::test::conformance_kernels
                     SOURCES ${shaders} kernels/native.cpp)

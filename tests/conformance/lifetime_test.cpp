@@ -96,7 +96,7 @@ TEST_P(EmptyHandles, AreRefusedAsArguments) {
   EXPECT_ERROR(device_.create_kernel({}), invalid_argument, "empty");
   EXPECT_ERROR(device_.create_bind_group({.bind = {buffer}}), invalid_argument, "empty");
   EXPECT_ERROR(device_.submit(Program{}), invalid_argument, "empty");
-  EXPECT_ERROR(device_.upload({}, bytes_of(bytes)), invalid_argument, "empty");
+  EXPECT_ERROR(device_.upload(Range{}, bytes_of(bytes)), invalid_argument, "empty");
   EXPECT_ERROR(device_.read(Buffer{}.slice(0, 4), writable_bytes_of(bytes)), invalid_argument,
                "empty");
 
@@ -104,7 +104,7 @@ TEST_P(EmptyHandles, AreRefusedAsArguments) {
   graph.dispatch({}, {.label = "ghost"});
   EXPECT_ERROR(verdict_on(graph), invalid_argument, "ghost", "empty");
   graph.clear();
-  graph.copy({}, buffer, {.label = "ghost"});
+  graph.copy(Range{}, buffer, {.label = "ghost"});
   EXPECT_ERROR(verdict_on(graph), invalid_argument, "ghost", "empty");
   graph.clear();
   graph.fill(Slot{}, 0, {.label = "ghost"});
