@@ -39,6 +39,7 @@ JobTexture JobReader::read_texture(const Node& node) const {
     shape.dimension = dimension->choice<Dimension>(names_of(Dimension{}));
   }
   if (const Node* samples = node.find("samples")) shape.samples = samples->count32();
+  if (shape.samples > 1) texture.usage = TextureUsage::target;
 
   const Node* file = node.find("file");
   if (file && texture.role == Role::transient) {

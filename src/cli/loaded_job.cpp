@@ -124,9 +124,6 @@ Graph record(const Job& job, const Device& device, Contents contents, LoadedJob&
     loaded.kernels.push_back(
         create_kernel(kernel, job.shaders[shader].name, loaded.shaders[shader].bundle, device));
   }
-  for (const JobPipeline& pipeline : job.pipelines) {
-    loaded.pipelines.push_back(create_pipeline(job, pipeline, loaded.shaders, device));
-  }
 
   Graph graph;
   std::vector<Range> ranges;
@@ -155,6 +152,10 @@ Graph record(const Job& job, const Device& device, Contents contents, LoadedJob&
   samplers.reserve(job.samplers.size());
   for (const JobSampler& sampler : job.samplers) {
     samplers.push_back(must(device.create_sampler(desc_of(sampler)), job.path.string()));
+  }
+  // After the textures, so that a bad target is blamed on its declaration.
+  for (const JobPipeline& pipeline : job.pipelines) {
+    loaded.pipelines.push_back(create_pipeline(job, pipeline, loaded.shaders, device));
   }
   record_commands(job, {loaded.kernels, loaded.pipelines, ranges, views, samplers}, graph);
   return graph;

@@ -169,6 +169,14 @@ def test_a_comparison_sampler_reads_an_earlier_passs_depth(canvas):
     assert canvas.picture()[0, :, 0].tolist() == [255, 0, 0, 0]
 
 
+def test_a_multisampled_texture_that_no_pass_draws_to_reads_as_zero(canvas):
+    canvas.textures["many"] = {"format": "rgba8unorm", "size": [1, 1], "samples": 4}
+    declaration = "layout(binding = 0) uniform sampler2DMS many;"
+    canvas.shader("paint", fragment("rgba + texelFetch(many, ivec2(0), 3)", declaration), "frag")
+    canvas.draws[0]["bind"] = ["many"]
+    assert canvas.picture().tolist() == 2 * [4 * [RED]]
+
+
 def test_a_kernel_reads_what_was_drawn_and_stores_to_a_texture(canvas):
     canvas.shader(
         "swap",

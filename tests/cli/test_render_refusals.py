@@ -69,6 +69,11 @@ def test_mistake_in_a_texture(canvas, changes, place, cause):
     assert_refused(canvas, f"textures.other{place}", cause)
 
 
+def test_a_format_that_is_no_target_is_blamed_on_the_texture(canvas):
+    canvas.textures["picture"] |= {"format": "bc1-rgba-unorm", "size": [4, 4]}
+    assert_refused(canvas, "textures.picture: ", "bc1-rgba-unorm")
+
+
 def test_names_of_textures(canvas):
     canvas.textures["../up"] = canvas.textures["picture"]
     assert_refused(canvas, 'textures["../up"]: ', "cannot be empty or hold /")
