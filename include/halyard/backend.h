@@ -44,6 +44,9 @@ typedef struct HalyardTexture HalyardTexture;
 typedef struct HalyardGraphics HalyardGraphics;
 typedef struct HalyardGraphicsInfo HalyardGraphicsInfo;
 typedef struct HalyardGraphicsPlan HalyardGraphicsPlan;
+/* See backend_profiling.h. */
+typedef struct HalyardProfiling HalyardProfiling;
+typedef struct HalyardProfilingInfo HalyardProfilingInfo;
 
 /* `count` items, `stride` bytes apart. */
 typedef struct HalyardArray {
@@ -154,7 +157,8 @@ typedef struct HalyardDeviceInfo {
 
   /* Differs wherever exported caches are not interchangeable. Null if there is no cache. */
   const char* cache_key;
-  const HalyardGraphicsInfo* graphics; /* With "graphics". */
+  const HalyardGraphicsInfo* graphics;   /* With "graphics". */
+  const HalyardProfilingInfo* profiling; /* With "profiling". */
 } HalyardDeviceInfo;
 
 /* The transfer queue is used only if the device was opened with "transfer-queue". */
@@ -239,6 +243,7 @@ typedef struct HalyardBufferInfo {
   HalyardBuffer* buffer;
   void* mapped;     /* Coherent, for the buffer's life. Required unless the intent is the device. */
   uint64_t address; /* With "buffer-address". */
+  uint32_t heap;    /* As `query_heap` counts them. */
 } HalyardBufferInfo;
 
 enum {
@@ -319,7 +324,8 @@ typedef struct HalyardKernelDesc {
   uint32_t full_subgroups; /* No subgroup may have idle lanes. The group size allows that. */
   /* With HALYARD_PLAN_SETS. */
   HalyardLayout* layout;
-  HalyardArray places; /* HalyardPlace, one for each binding */
+  HalyardArray places;      /* HalyardPlace, one for each binding */
+  uint32_t keep_statistics; /* It is made only for `list_statistics`. */
 } HalyardKernelDesc;
 
 /* Where one of a plan's resources is, this time. Both are null if nothing names it. */
@@ -384,8 +390,17 @@ typedef struct HalyardCommand {
   HalyardSpan binds; /* With HALYARD_PLAN_SETS. Made before it, in its kernel's layout. */
   /* With HALYARD_PLAN_DEPENDENCIES: earlier commands that must finish before it starts. */
   HalyardSpan dependencies;
-  uint32_t detail; /* For graphics: its item in the array that its kind names. */
+  uint32_t detail;   /* For graphics: its item in the array that its kind names. */
+  uint32_t label;    /* For debuggers: where a NUL-terminated string starts in `text`. */
+  uint32_t scope;    /* The innermost that it is in, or HALYARD_NO_INDEX. */
+  uint32_t measures; /* HALYARD_MEASURE_* */
 } HalyardCommand;
+
+/* A name for some commands, which need not be next to each other in the plan. */
+typedef struct HalyardScope {
+  uint32_t label;
+  uint32_t parent; /* An earlier scope, or HALYARD_NO_INDEX. */
+} HalyardScope;
 
 enum { HALYARD_CHANGES_KERNEL = 1, HALYARD_CHANGES_PUSH = 2 };
 
@@ -434,6 +449,9 @@ typedef struct HalyardPlan {
   HalyardArray groups;    /* HalyardGroup* */
 
   const HalyardGraphicsPlan* graphics; /* Null if it has no texture or sampler. */
+  HalyardArray text;   /* char. If it is empty, commands have no labels and no scopes. */
+  HalyardArray scopes; /* HalyardScope */
+  uint32_t timed;      /* Whether any command has `measures`. */
 } HalyardPlan;
 
 /* The plan that a recording holds, with some of its resources elsewhere. Those are used only as
@@ -522,7 +540,8 @@ typedef struct HalyardBackend {
   void* (*native)(HalyardDevice*, const char* name);
   /* Passed to `create_instance`, so that a backend inside a program needs no global state. */
   void* context;
-  const HalyardGraphics* graphics; /* Required if a device has "graphics". */
+  const HalyardGraphics* graphics;   /* Required if a device has "graphics". */
+  const HalyardProfiling* profiling; /* Likewise, for "profiling". */
 } HalyardBackend;
 
 /* All that a plugin exports. It is told the runtime's version of the ABI, and returns its table for

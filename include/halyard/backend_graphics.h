@@ -84,6 +84,7 @@ typedef struct HalyardTextureInfo {
   uint32_t struct_size;
   HalyardTexture* texture;
   uint64_t memory_size; /* An estimate will do. */
+  uint32_t heap;
 } HalyardTextureInfo;
 
 /* Mips and layers. A 3D texture has one layer. */
@@ -241,7 +242,8 @@ typedef struct HalyardRenderPipelineDesc {
   const HalyardRenderState* state;
   /* With HALYARD_PLAN_SETS. */
   HalyardLayout* layout;
-  HalyardArray places; /* HalyardPlace, one for each binding */
+  HalyardArray places;      /* HalyardPlace, one for each binding */
+  uint32_t keep_statistics; /* As for a kernel. */
 } HalyardRenderPipelineDesc;
 
 /* ---- Plans ---- */

@@ -97,6 +97,12 @@ inline constexpr std::string_view indirect_dispatch = "indirect-dispatch";
 inline constexpr std::string_view host_code = "host-code";
 /// Queue::transfer runs beside Queue::main. Without this, both are one queue.
 inline constexpr std::string_view transfer_queue = "transfer-queue";
+/// Device::create_profiler.
+inline constexpr std::string_view profiling = "profiling";
+/// ProfilerDesc::statistics.
+inline constexpr std::string_view pipeline_statistics = "pipeline-statistics";
+/// Kernel::statistics and RenderPipeline::statistics.
+inline constexpr std::string_view code_statistics = "code-statistics";
 
 // Graphics.
 /// Textures, samplers, render pipelines and passes.
@@ -194,6 +200,7 @@ inline constexpr std::array all{
     subgroup_basic, subgroup_vote, subgroup_arithmetic, subgroup_ballot, subgroup_shuffle,
     subgroup_shuffle_relative, subgroup_clustered, subgroup_quad, subgroup_extended_types,
     subgroup_size_control, shader_clock, subgroup_clock, indirect_dispatch, host_code,
+    profiling, pipeline_statistics, code_statistics,
     transfer_queue, graphics, present, mesh_shader, task_shader, wireframe, depth_clamp,
     depth_bias_clamp, independent_blend, indirect_first_instance, first_instance, texture_1d,
     cube_arrays, texture_views, multisampled_copy, depth_stencil_copy, compressed_read,

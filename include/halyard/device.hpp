@@ -80,6 +80,8 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
   /// As opened: without what DeviceDesc turned off.
   const DeviceInfo& info() const;
   Result<std::vector<MemoryHeap>> memory() const;
+  /// Its buffers and textures, its own included, by heap and label, the largest first.
+  Result<std::vector<MemoryUse>> memory_by_label() const;
   Counters counters() const;
   /// Empty unless the device runs its work on threads of the host.
   Result<std::vector<WorkerStatistics>> workers() const;
@@ -87,6 +89,9 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
   Result<Buffer> create_buffer(const BufferDesc& desc) const;
   Result<Kernel> create_kernel(const KernelDesc& desc) const;
   Result<BindGroup> create_bind_group(const BindGroupDesc& desc) const;
+  /// Needs capability::profiling. For ProfileMode::overlap on a GPU it calibrates the shader clock,
+  /// and so waits for what has been submitted.
+  Result<Profiler> create_profiler(const ProfilerDesc& desc = {}) const;
   // These need capability::graphics.
   Result<Texture> create_texture(const TextureDesc& desc) const;
   Result<Sampler> create_sampler(const SamplerDesc& desc = {}) const;

@@ -102,4 +102,11 @@ struct MemoryHeap {
   std::uint64_t buffer_bytes = 0;  ///< In this Device's buffers and textures, its own included.
 };
 
+struct MemoryUse {
+  std::uint32_t heap = 0;  ///< Into Device::memory.
+  std::string label{};
+  std::uint64_t bytes = 0;
+  std::uint64_t count = 0;  ///< Of buffers and textures.
+};
+
 }  // namespace halyard

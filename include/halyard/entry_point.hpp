@@ -208,6 +208,9 @@ struct EntryPoint {
   bool uses_addresses = false;
   /// The most preferred first. A device takes the first whose format and capabilities it has.
   std::vector<Variant> variants{};
+  /// For ProfileMode::overlap. Each has the name and symbol of a variant, gives the same results,
+  /// and also notes when it runs; docs/profiling.md says how.
+  std::vector<Variant> timed_variants{};
 };
 
 }  // namespace halyard

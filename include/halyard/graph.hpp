@@ -77,7 +77,12 @@ class HALYARD_API Graph {
   void draw(const RenderPipeline& pipeline, const DrawDesc& desc);
   void end_pass();
 
-  /// The first mistake so far. A pass that is still open is one.
+  /// Names the commands in between, for profiles and graphics debuggers. Scopes nest, and do not
+  /// affect the order. One that begins in a pass ends in it.
+  void begin_scope(std::string_view label);
+  void end_scope();
+
+  /// The first mistake so far. A pass or a scope that is still open is one.
   Result<> validate() const;
   /// Forgets all commands, slots, transients, data and mistakes, but keeps its memory, so that a
   /// graph rebuilt every frame does not allocate.

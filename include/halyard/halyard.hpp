@@ -3,23 +3,25 @@
 // The whole runtime API. The shader compiler (compiler.hpp), Vulkan interop (vulkan.hpp) and the
 // ABI for backends (backend.h) are included on their own.
 
-#include "halyard/binding.hpp"          // IWYU pragma: export
-#include "halyard/buffer.hpp"           // IWYU pragma: export
-#include "halyard/bundle.hpp"           // IWYU pragma: export
-#include "halyard/bytes.hpp"            // IWYU pragma: export
-#include "halyard/capability.hpp"       // IWYU pragma: export
-#include "halyard/counters.hpp"         // IWYU pragma: export
-#include "halyard/device.hpp"           // IWYU pragma: export
-#include "halyard/device_info.hpp"      // IWYU pragma: export
-#include "halyard/dispatch.hpp"         // IWYU pragma: export
-#include "halyard/entry_point.hpp"      // IWYU pragma: export
-#include "halyard/error.hpp"            // IWYU pragma: export
-#include "halyard/explanation.hpp"      // IWYU pragma: export
-#include "halyard/fence.hpp"            // IWYU pragma: export
-#include "halyard/format.hpp"           // IWYU pragma: export
-#include "halyard/graph.hpp"            // IWYU pragma: export
-#include "halyard/kernel.hpp"           // IWYU pragma: export
-#include "halyard/layouts.hpp"          // IWYU pragma: export
+#include "halyard/binding.hpp"      // IWYU pragma: export
+#include "halyard/buffer.hpp"       // IWYU pragma: export
+#include "halyard/bundle.hpp"       // IWYU pragma: export
+#include "halyard/bytes.hpp"        // IWYU pragma: export
+#include "halyard/capability.hpp"   // IWYU pragma: export
+#include "halyard/counters.hpp"     // IWYU pragma: export
+#include "halyard/device.hpp"       // IWYU pragma: export
+#include "halyard/device_info.hpp"  // IWYU pragma: export
+#include "halyard/dispatch.hpp"     // IWYU pragma: export
+#include "halyard/entry_point.hpp"  // IWYU pragma: export
+#include "halyard/error.hpp"        // IWYU pragma: export
+#include "halyard/explanation.hpp"  // IWYU pragma: export
+#include "halyard/fence.hpp"        // IWYU pragma: export
+#include "halyard/format.hpp"       // IWYU pragma: export
+#include "halyard/graph.hpp"        // IWYU pragma: export
+#include "halyard/kernel.hpp"       // IWYU pragma: export
+#include "halyard/layouts.hpp"      // IWYU pragma: export
+#include "halyard/profile.hpp"
+#include "halyard/profiler.hpp"
 #include "halyard/program.hpp"          // IWYU pragma: export
 #include "halyard/render_pass.hpp"      // IWYU pragma: export
 #include "halyard/render_pipeline.hpp"  // IWYU pragma: export

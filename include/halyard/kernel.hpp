@@ -97,6 +97,15 @@ struct VariantChoice {
   std::string reason{};                   ///< The same as a sentence.
 };
 
+/// One of a driver's figures for compiled code, such as its registers or its spills. Drivers choose
+/// their own names.
+struct CodeStatistic {
+  std::string part{};  ///< Of the pipeline, such as a stage.
+  std::string name{};
+  std::string description{};
+  double value = 0;
+};
+
 /// A compute entry point, specialised and compiled for a device. Kernels with the same code and
 /// constants share one native pipeline, and those with the same code one module.
 class HALYARD_API Kernel : public detail::Handle<detail::KernelState> {
@@ -113,6 +122,8 @@ class HALYARD_API Kernel : public detail::Handle<detail::KernelState> {
   Result<bool> poll() const;
   /// Returns once it is built, building it on this thread if no other has started to.
   Result<> wait() const;
+  /// Needs capability::code_statistics. The driver compiles it again to find them.
+  Result<std::vector<CodeStatistic>> statistics() const;
 };
 
 }  // namespace halyard

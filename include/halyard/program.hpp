@@ -10,6 +10,7 @@
 #include "halyard/graph.hpp"
 #include "halyard/handle.hpp"
 #include "halyard/layouts.hpp"
+#include "halyard/profiler.hpp"
 
 namespace halyard {
 
@@ -24,6 +25,9 @@ struct ProgramDesc {
   std::uint32_t max_recordings = 8;
   /// On a device opened without "planner", `planned` means `canonical`.
   Layouts layouts = Layouts::planned;
+  /// Times every submission. Each that is in flight then takes a recording, so submitting blocks
+  /// while all of them are.
+  Profiler profiler{};
 };
 
 /// A Graph that is planned once and replayed. It keeps alive all that the graph did, but not what
@@ -65,6 +69,8 @@ class SlotBinding {
 
 struct SubmitDesc {
   Queue queue = Queue::main;
+  /// Times a Graph, an upload or a read. A Program has its own, from ProgramDesc.
+  Profiler profiler{};
 };
 
 }  // namespace halyard

@@ -73,6 +73,7 @@ class HALYARD_API RenderPipeline : public detail::Handle<detail::RenderPipelineS
   // As on Kernel.
   Result<bool> poll() const;
   Result<> wait() const;
+  Result<std::vector<CodeStatistic>> statistics() const;
 };
 
 }  // namespace halyard
