@@ -8,6 +8,7 @@
 #include "backends/cpu/library.hpp"
 #include "halyard/backend_array.hpp"
 #include "halyard/backend_failure.hpp"
+#include "halyard/backend_profiling.h"
 #include "halyard/capability.hpp"
 
 namespace halyard::cpu {
@@ -16,8 +17,14 @@ namespace {
 constexpr std::array kFormats{kLibraryFormat, "cpu-function"};
 // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): literals
 constexpr std::array kCapabilities{capability::buffer_address.data(), capability::host_code.data(),
-                                   capability::indirect_dispatch.data()};
+                                   capability::indirect_dispatch.data(),
+                                   capability::profiling.data()};
 // NOLINTEND(bugprone-suspicious-stringview-data-usage)
+
+constexpr HalyardProfilingInfo kTiming{.struct_size = sizeof(HalyardProfilingInfo),
+                                       .timing = HALYARD_TIMING_SPANS,
+                                       .tick_ns = 1,
+                                       .tick_bits = {64, 64}};
 
 struct Option {
   std::string_view key;
@@ -92,7 +99,8 @@ Adapter::Adapter(const HalyardInstanceDesc& desc)
            .max_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX},  // Their product fits 64 bits.
            .max_group_size = {kMaxInvocations, kMaxInvocations, kMaxInvocations},
            .max_group_invocations = kMaxInvocations,
-           .max_workgroup_memory = kMaxWorkgroupMemory};
+           .max_workgroup_memory = kMaxWorkgroupMemory,
+           .profiling = &kTiming};
 }
 
 }  // namespace halyard::cpu

@@ -1,6 +1,7 @@
 #include "backends/cpu/backend.hpp"
 
 #include "backends/cpu/adapter.hpp"
+#include "backends/cpu/clock.hpp"
 #include "backends/cpu/device.hpp"
 #include "backends/cpu/kernel.hpp"
 #include "backends/cpu/objects.hpp"
@@ -109,6 +110,20 @@ std::uint32_t query_worker(HalyardDevice* device, std::uint32_t index, HalyardWo
   return 1;
 }
 
+HalyardStatus read_times(HalyardDevice* /*device*/, HalyardRecording* recording, HalyardTimes* out,
+                         HalyardError* error) {
+  return attempt(error, [&] { from_abi(recording).read_times(*out); });
+}
+
+HalyardStatus read_clocks(HalyardDevice* /*device*/, HalyardClocks* out, HalyardError* /*error*/) {
+  out->host_ns = now_ns();
+  out->ticks = static_cast<std::uint64_t>(out->host_ns);
+  return HALYARD_OK;
+}
+
+constexpr HalyardProfiling kProfiling{
+    .struct_size = sizeof(HalyardProfiling), .read_times = read_times, .read_clocks = read_clocks};
+
 constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .abi_version = HALYARD_BACKEND_ABI_VERSION,
                                   .name = "cpu",
@@ -128,7 +143,8 @@ constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .poll = poll,
                                   .wait = wait,
                                   .rebind = rebind,
-                                  .query_worker = query_worker};
+                                  .query_worker = query_worker,
+                                  .profiling = &kProfiling};
 
 }  // namespace
 

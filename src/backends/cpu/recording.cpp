@@ -83,6 +83,8 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   }
   link(plan);
   assign_teams(plan);
+  timed_ = plan.timed != 0;
+  if (timed_) time_tasks(plan);
   if (plan.replayed != 0) fuse_chains();
 }
 
@@ -96,6 +98,7 @@ void Recording::rebind(const HalyardRebindDesc& desc) {
 Task& Recording::begin_run(std::int64_t now_ns) {
   ++run_;
   began_ns_ = now_ns;
+  if (timed_ && spans_) spans_->clear();
   return tasks_[tasks_.size() - 2];
 }
 
@@ -201,6 +204,16 @@ void Recording::link(const HalyardPlan& plan) {
   }
 }
 
+void Recording::time_tasks(const HalyardPlan& plan) {
+  Spans& spans = spans_ ? *spans_ : spans_.emplace(workers_);
+  const Commands commands(plan.commands);
+  for (std::uint32_t index = 0; index < commands.size(); ++index) {
+    if ((commands[index].measures & HALYARD_MEASURE_SPANS) == 0) continue;
+    tasks_[index].timed_command = index;
+    tasks_[index].spans = &spans;
+  }
+}
+
 /// Dispatches of one group that follow each other can never be shared. The first takes the others
 /// over as a plain array, so that a step costs what it would in a serial loop.
 void Recording::fuse_chains() {
@@ -209,11 +222,14 @@ void Recording::fuse_chains() {
   };
   steps_.clear();
   steps_.reserve(std::ranges::count_if(tasks_, [&](const Task& task) { return is_step(&task); }));
+  step_commands_.clear();
+  if (timed_) step_commands_.reserve(steps_.capacity());
   for (Task& head : tasks_) {
     if (!is_step(&head) || !is_step(head.follower)) continue;
     const std::size_t first = steps_.size();
     for (Task* task = &head; is_step(task); task = head.follower) {
       steps_.push_back({task->function, task->dispatch});
+      if (timed_) step_commands_.push_back(task->timed_command);
       task->workgroups = 0;
       head.follower = task->follower;
       head.successors = task->successors;
@@ -222,6 +238,7 @@ void Recording::fuse_chains() {
     head.function = run_steps;
     head.dispatch = {.groups = {head.workgroups}, .push = &steps_[first]};
     head.kernel_group_ns = &chain_ns_;
+    if (timed_) head.step_commands = std::span(step_commands_).subspan(first);
   }
 }
 

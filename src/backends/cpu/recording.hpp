@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "backends/cpu/cost.hpp"
+#include "backends/cpu/spans.hpp"
 #include "backends/cpu/task.hpp"
 #include "halyard/backend.h"
 
@@ -24,6 +26,9 @@ class Recording {
   Task& begin_run(std::int64_t now_ns);
   void end_run(std::int64_t now_ns);
   Run run() const { return {run_, trial_.grain_ns()}; }
+  void read_times(HalyardTimes& times) {
+    if (spans_) spans_->read(times);
+  }
 
  private:
   void translate(const HalyardPlan& plan, const HalyardCommand& command, Task& task,
@@ -31,11 +36,15 @@ class Recording {
   void locate(const HalyardPlan& plan, const HalyardCommand& command, Task& task);
   void link(const HalyardPlan& plan);
   void assign_teams(const HalyardPlan& plan);
+  void time_tasks(const HalyardPlan& plan);
   void fuse_chains();
 
   std::uint32_t workers_;
   std::vector<Task> tasks_;
   std::vector<Step> steps_;
+  std::vector<std::uint32_t> step_commands_;  ///< One for each step, if it is timed.
+  std::optional<Spans> spans_;
+  bool timed_ = false;
   std::vector<Task*> successors_;
   std::vector<std::uint32_t> successor_counts_;
   std::vector<HalyardCpuBinding> bindings_;  ///< One for each of the plan's ranges.

@@ -5,9 +5,12 @@
 #include <cstdint>
 #include <span>
 
+#include "halyard/backend.h"
 #include "halyard/cpu_kernel.h"
 
 namespace halyard::cpu {
+
+class Spans;
 
 inline constexpr std::size_t kCacheLine = 64;
 
@@ -59,6 +62,8 @@ struct alignas(kCacheLine) Task {
   Team team;
   /// The workgroups in each of its groups: none for a transfer, and many for a fused chain.
   std::uint32_t workgroups = 0;
+  /// Its index in the plan, if it is to be noted in `spans`.
+  std::uint32_t timed_command = HALYARD_NO_INDEX;
 
   std::uint32_t predecessors = 0;
   /// How many of them have finished in this run. It is atomic while they run.
@@ -69,6 +74,9 @@ struct alignas(kCacheLine) Task {
   std::span<Task*> successors;
   /// What a group of its kernel last took, in any task.
   std::atomic<float>* kernel_group_ns = nullptr;
+  Spans* spans = nullptr;
+  /// For a fused chain that is timed, each step's index in the plan.
+  std::span<const std::uint32_t> step_commands;
 };
 
 }  // namespace halyard::cpu

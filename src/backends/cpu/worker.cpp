@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backends/cpu/pool.hpp"
+#include "backends/cpu/spans.hpp"
 
 namespace halyard::cpu {
 namespace {
@@ -214,7 +215,11 @@ bool Worker::run_parts(Board& board, Board::Notice notice, std::uint32_t slice, 
 }
 
 void Worker::call(const Task& task, Groups groups) {
-  task.function(&task.dispatch, groups.first, groups.end, scratch_.get());
+  if (task.timed_command == HALYARD_NO_INDEX) [[likely]] {
+    task.function(&task.dispatch, groups.first, groups.end, scratch_.get());
+  } else {
+    task.spans->call(task, groups, index_, scratch_.get());
+  }
   statistics.groups += groups.size() * task.workgroups;
 }
 

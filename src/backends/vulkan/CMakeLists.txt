@@ -3,6 +3,8 @@ add_library(halyard_vulkan STATIC
   backend.cpp
   barriers.cpp
   buffer.cpp
+  clocks.cpp
+  code_statistics.cpp
   device.cpp
   dynamic_state.cpp
   failure.cpp
@@ -11,10 +13,13 @@ add_library(halyard_vulkan STATIC
   functions.cpp
   instance.cpp
   kernel.cpp
+  labels.cpp
   layout.cpp
   limits.cpp
+  measures.cpp
   passes.cpp
   pinning.cpp
+  queries.cpp
   queue.cpp
   recording.cpp
   render_pipeline.cpp

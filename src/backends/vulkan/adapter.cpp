@@ -101,7 +101,11 @@ Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
   draws_ = support.features.dynamic_rendering.dynamicRendering != VK_FALSE && !queues.empty() &&
            (families[queues[0].family].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
   if (draws_) formats = Formats(vk, device);
-  capabilities_ = support.capabilities(draws_);
+  profiling_.tick_ns = support.properties.v10.limits.timestampPeriod;
+  for (std::size_t queue = 0; queue < queues.size() && profiling_.tick_ns > 0; ++queue) {
+    profiling_.tick_bits[queue] = families[queues[queue].family].timestampValidBits;
+  }
+  capabilities_ = support.capabilities(draws_, profiling_.tick_bits[HALYARD_QUEUE_MAIN] != 0);
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a literal
   if (queues.size() > 1) capabilities_.push_back(capability::transfer_queue.data());
 
@@ -131,7 +135,8 @@ HalyardDeviceInfo Adapter::describe() {
                          .capabilities = abi::array_of(capabilities_),
                          .shader_formats = abi::array_of(kFormats),
                          .cache_key = cache_key_.c_str(),
-                         .graphics = draws_ ? &graphics_ : nullptr};
+                         .graphics = draws_ ? &graphics_ : nullptr,
+                         .profiling = &profiling_};
   graphics_ = {sizeof(graphics_), abi::array_of(formats.available())};
   describe_memory(memory, info);
   describe_limits(support, info, graphics_);

@@ -8,6 +8,7 @@
 #include "backends/vulkan/features.hpp"
 #include "backends/vulkan/formats.hpp"
 #include "halyard/backend_graphics.h"
+#include "halyard/backend_profiling.h"
 
 namespace halyard::vulkan {
 
@@ -38,6 +39,7 @@ class Adapter {
   std::vector<const char*> capabilities_;
   bool draws_ = false;  ///< That takes dynamic rendering, and a main queue for graphics.
   HalyardGraphicsInfo graphics_{};
+  HalyardProfilingInfo profiling_{sizeof(HalyardProfilingInfo), HALYARD_TIMING_STAMPS};
 };
 
 /// Such as "1.3.280".

@@ -1,5 +1,6 @@
 #include "backends/vulkan/backend.hpp"
 
+#include "backends/vulkan/code_statistics.hpp"
 #include "backends/vulkan/device.hpp"
 #include "backends/vulkan/kernel.hpp"
 #include "backends/vulkan/layout.hpp"
@@ -46,6 +47,7 @@ HalyardStatus create_buffer(HalyardDevice* device, const HalyardBufferDesc* desc
   if (status == HALYARD_OK) {
     out->mapped = from_abi(out->buffer).mapped();
     out->address = from_abi(out->buffer).address();
+    out->heap = from_abi(out->buffer).heap();
   }
   return status;
 }
@@ -136,7 +138,10 @@ void* native(HalyardDevice* device, const char* name) { return from_abi(device).
 HalyardStatus create_texture(HalyardDevice* device, const HalyardTextureDesc* desc,
                              HalyardTextureInfo* out, HalyardError* error) {
   const HalyardStatus status = make<Texture>(&out->texture, error, from_abi(device), *desc);
-  if (status == HALYARD_OK) out->memory_size = from_abi(out->texture).memory_size();
+  if (status == HALYARD_OK) {
+    out->memory_size = from_abi(out->texture).memory_size();
+    out->heap = from_abi(out->texture).heap();
+  }
   return status;
 }
 
@@ -183,6 +188,27 @@ HalyardStatus present(HalyardDevice* /*device*/, HalyardSwapchain* swapchain, st
   return attempt(error, [&] { *fit = from_abi(swapchain).present(); });
 }
 
+HalyardStatus read_times(HalyardDevice* /*device*/, HalyardRecording* recording, HalyardTimes* out,
+                         HalyardError* error) {
+  return attempt(error, [&] { from_abi(recording).read_times(*out); });
+}
+
+HalyardStatus read_clocks(HalyardDevice* device, HalyardClocks* out, HalyardError* error) {
+  return attempt(error, [&] { from_abi(device).clocks.read(*out); });
+}
+
+HalyardStatus list_statistics(HalyardDevice* device, HalyardKernel* kernel,
+                              void (*receive)(void*, const HalyardCodeStatistic*), void* context,
+                              HalyardError* error) {
+  return attempt(
+      error, [&] { list_code_statistics(from_abi(device), from_abi(kernel), receive, context); });
+}
+
+constexpr HalyardProfiling kProfiling{.struct_size = sizeof(HalyardProfiling),
+                                      .read_times = read_times,
+                                      .read_clocks = read_clocks,
+                                      .list_statistics = list_statistics};
+
 constexpr HalyardGraphics kGraphics{.struct_size = sizeof(HalyardGraphics),
                                     .create_texture = create_texture,
                                     .create_view = create_view,
@@ -217,7 +243,8 @@ constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .rebind = rebind,
                                   .export_cache = export_cache,
                                   .native = native,
-                                  .graphics = &kGraphics};
+                                  .graphics = &kGraphics,
+                                  .profiling = &kProfiling};
 
 }  // namespace
 

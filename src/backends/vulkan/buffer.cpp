@@ -62,6 +62,7 @@ Buffer::Buffer(Device& device, const HalyardBufferDesc& desc) : allocator_(devic
                                      &allocation_, &made),
         "vmaCreateBuffer");
   mapped_ = made.pMappedData;
+  heap_ = device.heap_of(made);
   if (addressed) {
     const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                           .buffer = handle_};

@@ -16,6 +16,7 @@ class Buffer {
   VkBuffer handle() const { return handle_; }
   void* mapped() const { return mapped_; }
   VkDeviceAddress address() const { return address_; }
+  std::uint32_t heap() const { return heap_; }
 
  private:
   VmaAllocator allocator_;
@@ -23,6 +24,7 @@ class Buffer {
   VmaAllocation allocation_ = nullptr;
   void* mapped_ = nullptr;
   VkDeviceAddress address_ = 0;
+  std::uint32_t heap_ = 0;
 };
 
 /// A range of a plan or a group, in Vulkan's terms.

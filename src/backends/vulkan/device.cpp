@@ -89,6 +89,8 @@ Device::Device(const Instance& owner, const HalyardDeviceDesc& desc)
       vk{{.in_device = instance.vk.GetDeviceProcAddr,
           .device = handle.get(),
           .api_version = adapter.support.api_version}},
+      clocks(*this),
+      labels_commands(instance.wants_labels(adapter)),
       allocator(create_allocator(*this), vmaDestroyAllocator) {
   for (const QueuePlace& place : queues_for(adapter, desc)) queues.emplace_back(vk, place);
   if (desc.keep_cache != 0) cache = create_cache(*this, desc.cache, desc.cache_size);

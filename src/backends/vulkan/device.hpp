@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "backends/vulkan/buffer.hpp"
+#include "backends/vulkan/clocks.hpp"
 #include "backends/vulkan/instance.hpp"
 #include "backends/vulkan/queue.hpp"
 
@@ -22,6 +23,9 @@ struct Device {
 
   /// False if it has no heap of that index.
   bool describe_heap(std::uint32_t index, HalyardHeap& heap) const;
+  std::uint32_t heap_of(const VmaAllocationInfo& allocation) const {
+    return adapter.memory.memoryTypes[allocation.memoryType].heapIndex;
+  }
   /// Names an object for debuggers and validation messages.
   void set_label(VkObjectType type, void* object, const char* label) const noexcept;
   std::vector<std::byte> export_cache() const;
@@ -35,6 +39,8 @@ struct Device {
   Features features;  ///< Those that are on.
   RootOwner<VkDevice> handle;
   DeviceFunctions vk;
+  Clocks clocks;
+  bool labels_commands;
   std::unique_ptr<VmaAllocator_T, void (*)(VmaAllocator)> allocator;
   std::vector<Queue> queues;     ///< By HALYARD_QUEUE_*.
   Owner<VkPipelineCache> cache;  ///< Empty unless it is to be exported.

@@ -18,14 +18,15 @@ inline void check(VkResult result, const char* call) {
   if (result < 0) fail(result, call);
 }
 
-/// Runs one of Vulkan's two-call enumerations; `list` takes the count and the array.
+/// Runs one of Vulkan's two-call enumerations; `list` takes the count and the array, whose items
+/// start as `blank`.
 template <class T, class Count = std::uint32_t, class List>
-std::vector<T> enumerate(const char* call, List list) {
+std::vector<T> enumerate(const char* call, List list, const T& blank = {}) {
   std::vector<T> items;
   for (VkResult result = VK_INCOMPLETE; result == VK_INCOMPLETE;) {
     Count count = 0;
     check(list(&count, nullptr), call);
-    items.resize(count);
+    items.assign(count, blank);
     if (count == 0) break;
     result = list(&count, items.data());
     check(result, call);

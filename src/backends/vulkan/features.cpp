@@ -54,6 +54,9 @@ constexpr auto kExtensions = std::to_array<Extension>({
     {"VK_KHR_cooperative_matrix",               kNever, base<&F::matrix>},
     {"VK_KHR_swapchain",                        kNever, nullptr,                nullptr, "VK_KHR_surface"},
     {"VK_EXT_swapchain_maintenance1",           kNever, base<&F::swapchain1>,   nullptr, "VK_EXT_surface_maintenance1"},
+    {"VK_KHR_pipeline_executable_properties",   kNever, base<&F::executables>},
+    {"VK_KHR_calibrated_timestamps"},
+    {"VK_EXT_calibrated_timestamps"},
     {"VK_EXT_memory_budget"},
     {"VK_KHR_portability_subset"},  // A device that offers it must be opened with it.
 });
@@ -207,6 +210,12 @@ constexpr auto kCapabilities = std::to_array<Capability>({
     {capability::subgroup_size_control,     {BIT(size_control.subgroupSizeControl)}, sized_compute},
     {capability::shader_clock,             {BIT(clock.shaderDeviceClock)}},
     {capability::subgroup_clock,           {BIT(clock.shaderSubgroupClock)}},
+    {capability::code_statistics,          {BIT(executables.pipelineExecutableInfo)}},
+});
+
+constexpr auto kProfilingCapabilities = std::to_array<Capability>({
+    {capability::profiling,                 {BIT(v12.hostQueryReset)}},
+    {capability::pipeline_statistics,       {BIT(v12.hostQueryReset), BIT(v10.pipelineStatisticsQuery)}},
 });
 
 constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
@@ -331,7 +340,7 @@ const char* Support::missing() const {
   return nullptr;
 }
 
-std::vector<const char*> Support::capabilities(bool draws) const {
+std::vector<const char*> Support::capabilities(bool draws, bool timestamps) const {
   std::vector<const char*> names;
   const auto add = [&](std::span<const Capability> table) {
     for (const auto& [name, bits, condition] : table) {
@@ -342,6 +351,7 @@ std::vector<const char*> Support::capabilities(bool draws) const {
     }
   };
   add(kCapabilities);
+  if (timestamps) add(kProfilingCapabilities);
   if (draws) add(kGraphicsCapabilities);
   return names;
 }
@@ -379,6 +389,7 @@ Features Support::features_for(abi::Items<const char*> wanted, bool robust) cons
     }
   };
   enable_wanted(kCapabilities);
+  enable_wanted(kProfilingCapabilities);
   enable_wanted(kGraphicsCapabilities);
   return enabled;
 }

@@ -57,6 +57,8 @@ struct Features {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
   VkPhysicalDeviceSwapchainMaintenance1FeaturesEXT swapchain1{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SWAPCHAIN_MAINTENANCE_1_FEATURES_EXT};
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
 };
 
 struct Properties {
@@ -82,8 +84,8 @@ struct Support {
 
   /// Something that it lacks and the backend cannot do without, or null.
   const char* missing() const;
-  /// Those of graphics only if the device `draws`.
-  std::vector<const char*> capabilities(bool draws) const;
+  /// Those of graphics only if the device `draws`, and those of profiling if it has `timestamps`.
+  std::vector<const char*> capabilities(bool draws, bool timestamps) const;
   /// As HalyardDeviceInfo::rebinds.
   std::uint32_t rebinds() const;
   /// The features that the floor, these of its capabilities and robustness take.

@@ -75,6 +75,10 @@ struct InstanceFunctions {
       find.optional("vkDestroyDebugUtilsMessengerEXT");
   PFN_vkSetDebugUtilsObjectNameEXT SetDebugUtilsObjectNameEXT =
       find.optional("vkSetDebugUtilsObjectNameEXT");
+  PFN_vkCmdBeginDebugUtilsLabelEXT CmdBeginDebugUtilsLabelEXT =
+      find.optional("vkCmdBeginDebugUtilsLabelEXT");
+  PFN_vkCmdEndDebugUtilsLabelEXT CmdEndDebugUtilsLabelEXT =
+      find.optional("vkCmdEndDebugUtilsLabelEXT");
   // These are of VK_KHR_surface.
   PFN_vkDestroySurfaceKHR DestroySurfaceKHR = find.optional("vkDestroySurfaceKHR");
   PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR GetPhysicalDeviceSurfaceCapabilitiesKHR =
@@ -189,6 +193,19 @@ struct DeviceFunctions {
   PFN_vkCmdSetPolygonModeEXT CmdSetPolygonMode = find.optional("vkCmdSetPolygonModeEXT");
   PFN_vkCmdSetSampleMaskEXT CmdSetSampleMask = find.optional("vkCmdSetSampleMaskEXT");
   PFN_vkCmdSetVertexInputEXT CmdSetVertexInput = find.optional("vkCmdSetVertexInputEXT");
+
+  // Profiling.
+  PFN_vkCmdBeginQuery CmdBeginQuery = find("vkCmdBeginQuery");
+  PFN_vkCmdEndQuery CmdEndQuery = find("vkCmdEndQuery");
+  PFN_vkCreateQueryPool CreateQueryPool = find("vkCreateQueryPool");
+  PFN_vkDestroyQueryPool DestroyQueryPool = find("vkDestroyQueryPool");
+  PFN_vkGetQueryPoolResults GetQueryPoolResults = find("vkGetQueryPoolResults");
+  PFN_vkResetQueryPool ResetQueryPool = find("vkResetQueryPool");
+  PFN_vkCmdWriteTimestamp2 CmdWriteTimestamp2 = find.promoted("vkCmdWriteTimestamp2");
+  PFN_vkGetPipelineExecutablePropertiesKHR GetPipelineExecutablePropertiesKHR =
+      find.optional("vkGetPipelineExecutablePropertiesKHR");
+  PFN_vkGetPipelineExecutableStatisticsKHR GetPipelineExecutableStatisticsKHR =
+      find.optional("vkGetPipelineExecutableStatisticsKHR");
 
   // Presentation.
   PFN_vkCreateFence CreateFence = find("vkCreateFence");

@@ -23,17 +23,6 @@ constexpr const char* kLoader = "libvulkan.so.1";
 
 Failure unavailable(const std::string& why) { return {HALYARD_UNAVAILABLE, why}; }
 
-std::string loader_in(abi::Items<HalyardOption> options) {
-  std::string name = kLoader;
-  for (const auto& [key, value] : options) {
-    if (key != std::string_view("loader")) {
-      throw unavailable(std::string("there is no option vulkan.") + key + ", only vulkan.loader");
-    }
-    name = value;
-  }
-  return name;
-}
-
 void* open_loader(const std::string& name) {
   void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
@@ -183,10 +172,28 @@ std::vector<Adapter> find_adapters(const InstanceFunctions& vk,
 
 }  // namespace
 
+Options::Options(abi::Items<HalyardOption> given) : loader(kLoader) {
+  for (const HalyardOption& option : given) {
+    const std::string key = option.key;
+    const std::string value = option.value;
+    if (key == "loader") {
+      loader = value;
+    } else if (key != "labels") {
+      throw unavailable("there is no option vulkan." + key +
+                        ", only vulkan.loader and vulkan.labels");
+    } else if (value == "0" || value == "1") {
+      labels = value == "1";
+    } else {
+      throw unavailable("the option vulkan.labels is \"" + value + "\", not 0 or 1");
+    }
+  }
+}
+
 Instance::Instance(const HalyardInstanceDesc& desc)
-    : listener{desc.on_message, desc.context},
-      library(open_loader(loader_in(desc.options)), dlclose),
-      loader{lookup_in(library.get(), loader_in(desc.options))},
+    : options(desc.options),
+      listener{desc.on_message, desc.context},
+      library(open_loader(options.loader), dlclose),
+      loader{lookup_in(library.get(), options.loader)},
       handle(create_instance(*this, desc.validate != 0)),
       vk{{loader.find.in_instance, handle.get()}} {
   if (desc.validate != 0) {
@@ -196,6 +203,23 @@ Instance::Instance(const HalyardInstanceDesc& desc)
   }
   adapters = find_adapters(vk, for_windows);
   for (Adapter& adapter : adapters) infos.push_back(adapter.describe());
+}
+
+bool Instance::wants_labels(const Adapter& adapter) const {
+  if (!has_debug_utils) return false;
+  if (options.labels) return *options.labels;
+  const bool extended = has_extension(adapter.support.offered, VK_EXT_TOOLING_INFO_EXTENSION_NAME);
+  if (!extended && adapter.support.api_version < VK_API_VERSION_1_3) return false;
+  const char* name =
+      extended ? "vkGetPhysicalDeviceToolPropertiesEXT" : "vkGetPhysicalDeviceToolProperties";
+  const PFN_vkGetPhysicalDeviceToolProperties list = vk.find.optional(name);
+  if (list == nullptr) return false;
+  const auto tools = enumerate<VkPhysicalDeviceToolProperties>(
+      name, [&](auto count, auto items) { return list(adapter.handle, count, items); },
+      {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TOOL_PROPERTIES});
+  return std::ranges::any_of(tools, [](const VkPhysicalDeviceToolProperties& tool) {
+    return (tool.purposes & VK_TOOL_PURPOSE_DEBUG_MARKERS_BIT_EXT) != 0;
+  });
 }
 
 }  // namespace halyard::vulkan

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,6 +12,14 @@
 #include "halyard/backend.h"
 
 namespace halyard::vulkan {
+
+/// The options named "vulkan.*".
+struct Options {
+  explicit Options(abi::Items<HalyardOption> given);
+
+  std::string loader;
+  std::optional<bool> labels;
+};
 
 /// The loader, an instance, and those of its devices that meet the floor.
 struct Instance {
@@ -23,6 +33,10 @@ struct Instance {
     void* context;
   };
 
+  /// Whether commands get labels: as the option says, or else if a tool is there to show them.
+  bool wants_labels(const Adapter& adapter) const;
+
+  Options options;
   Listener listener;
   std::unique_ptr<void, int (*)(void*)> library;
   LoaderFunctions loader;

@@ -41,11 +41,18 @@ Kernel::Kernel(const Device& device, const HalyardKernelDesc& desc)
     info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   }
 
+  VkPipelineCache cache = prepare(device, desc.keep_statistics != 0, info.flags);
   VkPipeline pipeline = VK_NULL_HANDLE;
-  check(device.vk.CreateComputePipelines(device.handle.get(), device.cache.get(), 1, &info, nullptr,
-                                         &pipeline),
+  check(device.vk.CreateComputePipelines(device.handle.get(), cache, 1, &info, nullptr, &pipeline),
         "vkCreateComputePipelines");
   adopt(device, pipeline, desc.label);
+}
+
+VkPipelineCache Kernel::prepare(const Device& device, bool keep_statistics,
+                                VkPipelineCreateFlags& flags) {
+  if (!keep_statistics) return device.cache.get();
+  flags |= VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+  return VK_NULL_HANDLE;
 }
 
 void Kernel::adopt(const Device& device, VkPipeline pipeline, const char* label) {

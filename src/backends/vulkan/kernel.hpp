@@ -30,6 +30,9 @@ class Kernel {
   std::uint32_t dynamic() const { return dynamic_; }
 
  private:
+  /// Returns the cache to make it with. Code from a cache may come without its statistics.
+  static VkPipelineCache prepare(const Device& device, bool keep_statistics,
+                                 VkPipelineCreateFlags& flags);
   void adopt(const Device& device, VkPipeline pipeline, const char* label);
 
   VkPipelineLayout layout_;

@@ -31,6 +31,7 @@ void Queue::submit(const HalyardSubmitDesc& desc, std::span<const Queue> queues)
   start();
   for (HalyardRecording* recording : abi::Items<HalyardRecording*>(desc.recordings)) {
     for (Arrival* arrival : from_abi(recording).arrivals()) add(*arrival);
+    from_abi(recording).before_submit();
     add(from_abi(recording).commands());
   }
   for (const HalyardPoint& point : abi::Items<HalyardPoint>(desc.waits)) {

@@ -1,6 +1,7 @@
 #include "backends/vulkan/recording.hpp"
 
 #include "backends/vulkan/encoder.hpp"
+#include "backends/vulkan/labels.hpp"
 #include "backends/vulkan/passes.hpp"
 #include "backends/vulkan/texture.hpp"
 #include "backends/vulkan/transfers.hpp"
@@ -78,6 +79,8 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   check(vk.ResetCommandPool(device_.handle.get(), pool_.get(), 0), "vkResetCommandPool");
   provide_sets(plan, counters);
   find_arrivals(plan, arrivals_);
+  if (measures_) measures_->clear();
+  if (plan.timed != 0 && !measures_) measures_ = std::make_unique<Measures>(device_);
 
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                        .flags = plan.replayed != 0
@@ -85,14 +88,37 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
                                                     : VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(vk.BeginCommandBuffer(commands_, &begin), "vkBeginCommandBuffer");
   const Encoder encoder{device_, vk, commands_, plan, graphics_of(plan), bound_sets_, counters};
-  for (const HalyardLevel& level : abi::Items<HalyardLevel>(plan.levels)) {
-    barriers_.before(encoder, level);
-    for (const auto& command : abi::Items<HalyardCommand>(plan.commands).slice(level.commands)) {
-      encode(encoder, command);
+  if (plan.timed != 0 || device_.labels_commands) {
+    encode_with_queries_and_labels(encoder);
+  } else {
+    for (const HalyardLevel& level : abi::Items<HalyardLevel>(plan.levels)) {
+      barriers_.before(encoder, level);
+      for (const auto& command : abi::Items<HalyardCommand>(plan.commands).slice(level.commands)) {
+        encode(encoder, command);
+      }
     }
   }
   barriers_.at_end(encoder);
   check(vk.EndCommandBuffer(commands_), "vkEndCommandBuffer");
+}
+
+void Recording::encode_with_queries_and_labels(const Encoder& encoder) {
+  const HalyardPlan& plan = encoder.plan;
+  const bool labelled = device_.labels_commands && plan.text.count != 0;
+  Labels labels(encoder);
+  for (const HalyardLevel& level : abi::Items<HalyardLevel>(plan.levels)) {
+    barriers_.before(encoder, level);
+    const std::uint32_t end = level.commands.first + level.commands.count;
+    for (std::uint32_t index = level.commands.first; index < end; ++index) {
+      const HalyardCommand& command = abi::Items<HalyardCommand>(plan.commands)[index];
+      if (labelled) labels.before(command);
+      if (plan.timed != 0) measures_->before(encoder, index);
+      encode(encoder, command);
+      if (plan.timed != 0) measures_->after(encoder, index);
+      if (labelled) labels.after(command);
+    }
+  }
+  labels.at_end();
 }
 
 void Recording::rebind(const HalyardRebindDesc& desc, HalyardCounters& counters) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "backends/vulkan/arrival.hpp"
 #include "backends/vulkan/barriers.hpp"
 #include "backends/vulkan/layout.hpp"
+#include "backends/vulkan/measures.hpp"
 #include "backends/vulkan/objects.hpp"
 #include "backends/vulkan/owner.hpp"
 
@@ -22,15 +24,21 @@ class Recording {
   VkCommandBuffer commands() const { return commands_; }
   /// Those of the swapchain images that it names.
   std::span<Arrival* const> arrivals() const { return arrivals_; }
+  void before_submit() const {
+    if (measures_) measures_->reset();
+  }
+  void read_times(HalyardTimes& times) { measures_->read(times); }
 
  private:
   void provide_sets(const HalyardPlan& plan, HalyardCounters& counters);
+  void encode_with_queries_and_labels(const Encoder& encoder);
 
   Device& device_;
   std::vector<Set> own_sets_;                ///< For each of the plan's sets; empty for a group.
   std::vector<VkDescriptorSet> bound_sets_;  ///< As in the plan.
   std::vector<Arrival*> arrivals_;
   Barriers barriers_;
+  std::unique_ptr<Measures> measures_;  ///< Null until it is first timed.
   Owner<VkCommandPool> pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
 };

@@ -125,22 +125,22 @@ Kernel::Kernel(const Device& device, const HalyardRenderPipelineDesc& desc)
       .dynamicStateCount = count(states),
       .pDynamicStates = states.data()};
 
-  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .pNext = &rendering,
-                                          .stageCount = count(stages),
-                                          .pStages = stages.data(),
-                                          .pVertexInputState = &input,
-                                          .pInputAssemblyState = &assembly,
-                                          .pViewportState = &viewports,
-                                          .pRasterizationState = &rasterization,
-                                          .pMultisampleState = &multisample,
-                                          .pDepthStencilState = &depth_stencil,
-                                          .pColorBlendState = &blending,
-                                          .pDynamicState = &dynamic,
-                                          .layout = layout_};
+  VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                    .pNext = &rendering,
+                                    .stageCount = count(stages),
+                                    .pStages = stages.data(),
+                                    .pVertexInputState = &input,
+                                    .pInputAssemblyState = &assembly,
+                                    .pViewportState = &viewports,
+                                    .pRasterizationState = &rasterization,
+                                    .pMultisampleState = &multisample,
+                                    .pDepthStencilState = &depth_stencil,
+                                    .pColorBlendState = &blending,
+                                    .pDynamicState = &dynamic,
+                                    .layout = layout_};
+  VkPipelineCache cache = prepare(device, desc.keep_statistics != 0, info.flags);
   VkPipeline pipeline = VK_NULL_HANDLE;
-  check(device.vk.CreateGraphicsPipelines(device.handle.get(), device.cache.get(), 1, &info,
-                                          nullptr, &pipeline),
+  check(device.vk.CreateGraphicsPipelines(device.handle.get(), cache, 1, &info, nullptr, &pipeline),
         "vkCreateGraphicsPipelines");
   adopt(device, pipeline, desc.label);
 }

@@ -103,6 +103,7 @@ Texture::Texture(const Device& device, const HalyardTextureDesc& desc)
         "vmaCreateImage");
   owner_ = {memory, {device.allocator.get(), handle_}};
   memory_size_ = made.size;
+  heap_ = device.heap_of(made);
   device.set_label(VK_OBJECT_TYPE_IMAGE, handle_, desc.label);
 }
 

@@ -23,6 +23,7 @@ class Texture {
   /// Null unless it is a swapchain's.
   Arrival* arrival() const { return arrival_; }
   VkDeviceSize memory_size() const { return memory_size_; }
+  std::uint32_t heap() const { return heap_; }
   Format format() const { return format_; }
   VkFormat native_format() const { return native_format_; }
   bool is_3d() const { return is_3d_; }
@@ -51,6 +52,7 @@ class Texture {
   bool is_3d_;
   std::array<VkImageLayout, HALYARD_TEXTURE_COPY_TO + 1> layouts_;
   VkDeviceSize memory_size_ = 0;
+  std::uint32_t heap_ = 0;
   std::unique_ptr<VmaAllocation_T, FreeImage> owner_;
 };
 
