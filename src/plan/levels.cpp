@@ -59,13 +59,14 @@ void lay_out_levels(const Work& work, std::uint32_t level_count, Buckets& levels
       const Command& command = work.commands[origin];
       usage |= usage_of(work, command);
       plan.origins.push_back(origin);
-      plan.commands.push_back({.kind = command.kind,
-                               .kernel = command.kernel,
-                               .groups = {command.groups[0], command.groups[1], command.groups[2]},
-                               .fill_value = command.fill_value,
-                               .ranges = command.ranges,
-                               .push = command.push,
-                               .detail = command.detail});
+      HalyardCommand& laid = plan.commands.emplace_back();
+      laid.kind = command.kind;
+      laid.kernel = command.kernel;
+      std::ranges::copy(command.groups, laid.groups);
+      laid.fill_value = command.fill_value;
+      laid.ranges = command.ranges;
+      laid.push = command.push;
+      laid.detail = command.detail;
     }
     plan.levels.push_back({.commands = {first, count(plan.commands) - first},
                            .after = barriers.enter(usage),

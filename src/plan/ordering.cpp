@@ -46,6 +46,7 @@ void sort_level(const Work& work, std::uint32_t first_kernel, std::uint32_t last
 
 void order_levels(const Work& work, std::uint32_t level_count, OrderScratch& scratch,
                   Buckets& levels) {
+  if (std::ranges::count(work.kernels, HALYARD_STAGE_COMPUTE, &Kernel::stages) == 0) return;
   scratch.last_level.clear();
   scratch.last_level.resize(work.kernels.size());
   const auto for_each_kernel = [&](std::uint32_t level, auto visit) {

@@ -15,9 +15,19 @@ std::unexpected<Error> of_another_graph(std::string_view what) {
               {"the ", what, " belongs to another graph, or to this one before it was cleared"});
 }
 
+/// Filled in where it is returned: copying fields that were just written stalls the processor.
+Result<Located> in_buffer(const BufferState& buffer, std::uint32_t resource, const Range& range) {
+  Result<Located> at;
+  at->range.resource = resource;
+  at->range.offset = range.offset();
+  at->range.size = range.size();
+  at->name = buffer.name();
+  return at;
+}
+
 }  // namespace
 
-Result<> CommandBuilder::adopt(const std::shared_ptr<DeviceState>& device, Name name) {
+Result<> CommandBuilder::adopt(const std::shared_ptr<DeviceState>& device, const Name& name) {
   if (!graph.device) graph.device = device;
   if (graph.device == device) return {};
   return fail(ErrorCode::invalid_argument,
@@ -35,7 +45,7 @@ Result<Located> CommandBuilder::locate(const Range& range, Access access) {
   if (const auto& buffer = Internals::buffer(range)) {
     HALYARD_TRY(adopt(buffer->device, buffer->name()));
     HALYARD_TRY(check_range(range, buffer->name()));
-    return Located{{graph.number_of(buffer), range.offset(), range.size()}, buffer->name()};
+    return in_buffer(*buffer, graph.number_of(buffer), range);
   }
   if (Internals::graph(range) != graph.id) return of_another_graph("range");
   const std::uint32_t key = Internals::resource(range);
@@ -133,7 +143,11 @@ Result<> CommandBuilder::check_not_a_target(const plan::Use& use) const {
 
 void CommandBuilder::add_use(const plan::Use& use) {
   std::vector<plan::Use>& uses = graph.work.uses;
-  if (graph.pass) {
+  // Draws that walk along a buffer repeat nothing, and looking each up would only miss the cache.
+  const auto walks_on = [&](const plan::Use& last) {
+    return !writes(use.access) && use.resource == last.resource && use.begin >= last.end;
+  };
+  if (graph.pass && (uses.empty() || !walks_on(uses.back()))) {
     const std::uint64_t hash = plan::mix(use.usage, {use.resource, use.begin, use.end});
     const auto equals = [&](std::uint32_t known) { return uses[known] == use; };
     if (graph.pass.known_uses.intern(hash, plan::count(uses), equals) < uses.size()) return;
@@ -144,15 +158,15 @@ void CommandBuilder::add_use(const plan::Use& use) {
 Result<> CommandBuilder::finish() {
   if (!runs_) return {};
   plan::Work& work = graph.work;
-  command.ranges.count = plan::count(work.ranges) - command.ranges.first;
-  command.push.count = plan::count(work.push) - command.push.first;
+  plan::Command& added = work.commands.emplace_back(command);
+  added.ranges.count = plan::count(work.ranges) - command.ranges.first;
+  added.push.count = plan::count(work.push) - command.push.first;
   if (graph.pass) {
     work.commands[graph.pass.begin].touches_everything |=
-        std::exchange(command.touches_everything, false);
+        std::exchange(added.touches_everything, false);
   } else {
-    command.uses.count = plan::count(work.uses) - command.uses.first;
+    added.uses.count = plan::count(work.uses) - command.uses.first;
   }
-  work.commands.push_back(command);
   return {};
 }
 

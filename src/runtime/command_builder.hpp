@@ -26,7 +26,7 @@ class CommandBuilder final : public ImageHolder {
         runs_(runs) {}
 
   bool runs() const { return runs_; }
-  Result<> adopt(const std::shared_ptr<DeviceState>& device, Name name);
+  Result<> adopt(const std::shared_ptr<DeviceState>& device, const Name& name);
   /// Checked now if the graph has a device, and otherwise when it gets one.
   Result<> require(std::string_view capability);
 

@@ -129,6 +129,12 @@ Result<> check_viewport(const Viewport& it, const Limits& limits) {
                                         it.max_depth, ", not from 0 to 1"});
 }
 
+bool same_settings(const HalyardDrawSettings& a, const HalyardDrawSettings& b) {
+  return std::ranges::equal(a.viewport, b.viewport) && std::ranges::equal(a.scissor, b.scissor) &&
+         a.stencil_reference == b.stencil_reference &&
+         std::ranges::equal(a.blend_constant, b.blend_constant);
+}
+
 /// Returns their number in the Work.
 Result<std::uint32_t> add_settings(GraphState& graph, const DrawDesc& desc) {
   const auto [width, height] = graph.pass.size;
@@ -146,9 +152,7 @@ Result<std::uint32_t> add_settings(GraphState& graph, const DrawDesc& desc) {
       .blend_constant = {r, g, b, a}};
 
   std::vector<HalyardDrawSettings>& all = graph.work.graphics.settings;
-  if (all.empty() || !std::ranges::equal(bytes_of(all.back()), bytes_of(settings))) {
-    all.push_back(settings);
-  }
+  if (all.empty() || !same_settings(all.back(), settings)) all.push_back(settings);
   return plan::count(all) - 1;
 }
 

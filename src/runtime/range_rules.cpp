@@ -7,7 +7,7 @@ namespace halyard::detail {
 namespace {
 
 std::unexpected<Error> outside(std::string_view what, std::uint64_t offset, std::uint64_t size,
-                               std::uint64_t within, Name name) {
+                               std::uint64_t within, const Name& name) {
   return fail(ErrorCode::out_of_range,
               {what, size == kRest ? "" : join({" of ", size, " bytes"}), " at offset ", offset,
                " reaches outside the ", within, " bytes of ", name, " that it is taken from"});
@@ -15,7 +15,7 @@ std::unexpected<Error> outside(std::string_view what, std::uint64_t offset, std:
 
 }  // namespace
 
-Result<> check_range(const Range& range, Name name) {
+Result<> check_range(const Range& range, const Name& name) {
   if (const auto& within = Internals::overran(range)) {
     return outside("a range", range.offset(), range.size(), *within, name);
   }
@@ -38,7 +38,7 @@ Result<const BufferState*> buffer_of(const Range& range, const DeviceState& devi
   return buffer;
 }
 
-Result<> check_multiple(std::uint64_t offset, std::uint32_t alignment, Name name,
+Result<> check_multiple(std::uint64_t offset, std::uint32_t alignment, const Name& name,
                         std::string_view why) {
   if ((offset & (alignment - 1)) == 0) return {};
   return fail(ErrorCode::misaligned,
@@ -46,7 +46,7 @@ Result<> check_multiple(std::uint64_t offset, std::uint32_t alignment, Name name
 }
 
 Result<> check_alignment(std::uint64_t offset, std::uint32_t usage, const Limits& limits,
-                         Name name) {
+                         const Name& name) {
   const auto check = [&](std::uint32_t bit, std::uint32_t alignment, const char* what) -> Result<> {
     return (usage & bit) == 0 ? Result<>() : check_multiple(offset, alignment, name, what);
   };
@@ -58,7 +58,7 @@ Result<> check_alignment(std::uint64_t offset, std::uint32_t usage, const Limits
 }
 
 Result<Touched> check_binding(const Binding& binding, const BindingInfo& declared,
-                              const Limits& limits, Name name) {
+                              const Limits& limits, const Name& name) {
   const Range& range = Internals::range(binding);
   HALYARD_TRY(check_alignment(range.offset(), usage_of(declared.kind), limits, name));
   const bool storage = declared.kind == BindingKind::storage_buffer;
@@ -81,7 +81,7 @@ Result<Touched> check_binding(const Binding& binding, const BindingInfo& declare
   return Touched{offset, size == kRest ? range.size() - offset : size};
 }
 
-Result<> check_min_size(std::uint64_t size, const BindingInfo& declared, Name name) {
+Result<> check_min_size(std::uint64_t size, const BindingInfo& declared, const Name& name) {
   if (size >= declared.min_size) return {};
   return fail(ErrorCode::binding_mismatch,
               {"the range of ", name, " has ", size, " bytes, and the shader declares at least ",

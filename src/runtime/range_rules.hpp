@@ -13,18 +13,18 @@ namespace halyard::detail {
 struct DeviceState;
 
 /// It lies within what it was sliced from, and has bytes.
-Result<> check_range(const Range& range, Name name);
+Result<> check_range(const Range& range, const Name& name);
 
 /// The buffer of a range that passes check_range and is not a graph's, nor another device's.
 Result<const BufferState*> buffer_of(const Range& range, const DeviceState& device);
 
 /// `alignment` is a power of two, and `why` completes the message.
-Result<> check_multiple(std::uint64_t offset, std::uint32_t alignment, Name name,
+Result<> check_multiple(std::uint64_t offset, std::uint32_t alignment, const Name& name,
                         std::string_view why);
 
 /// The offset suits every HALYARD_USAGE_* in `usage`.
 Result<> check_alignment(std::uint64_t offset, std::uint32_t usage, const Limits& limits,
-                         Name name);
+                         const Name& name);
 
 inline std::uint8_t usage_of(BindingKind kind) {
   if (kind == BindingKind::uniform_buffer) return HALYARD_USAGE_UNIFORM;
@@ -40,8 +40,8 @@ struct Touched {
 
 /// A range that passes check_range can serve as this binding. Returns the part that is touched.
 Result<Touched> check_binding(const Binding& binding, const BindingInfo& declared,
-                              const Limits& limits, Name name);
+                              const Limits& limits, const Name& name);
 
-Result<> check_min_size(std::uint64_t size, const BindingInfo& declared, Name name);
+Result<> check_min_size(std::uint64_t size, const BindingInfo& declared, const Name& name);
 
 }  // namespace halyard::detail
