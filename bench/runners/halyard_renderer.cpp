@@ -1,4 +1,5 @@
-// Halyard as its manual shows it: each draw names its own range of the uniforms.
+// Halyard in its best ordinary use: one DrawDesc, with each draw's own range of the uniforms.
+#include <array>
 #include <string>
 #include <utility>
 #include <vector>
@@ -46,13 +47,14 @@ class PictureJob final : public Job {
     graph_.begin_pass(
         {.color = {{.view = color_, .clear = Color{}}},
          .depth_stencil = {.view = depth_, .clear_depth = kClearDepth, .store = Store::discard}});
+    std::array<Binding, 1> tile;
+    DrawDesc desc{.vertices = {corners_}, .bind = tile};
     for (std::size_t draw = 0; draw < picture_.tiles.size(); ++draw) {
       const std::uint32_t pipeline = picture_.pipelines[draw];
-      graph_.draw(pipelines_[pipeline],
-                  {.count = states_[pipeline].vertices(),
-                   .first = states_[pipeline].first_vertex(),
-                   .vertices = {corners_},
-                   .bind = {tiles_.slice(draw * sizeof(Tile), Tile::kBoundBytes)}});
+      desc.count = states_[pipeline].vertices();
+      desc.first = states_[pipeline].first_vertex();
+      tile[0] = tiles_.slice(draw * sizeof(Tile), Tile::kBoundBytes);
+      graph_.draw(pipelines_[pipeline], desc);
     }
     graph_.end_pass();
     return graph_;
@@ -65,7 +67,7 @@ class PictureJob final : public Job {
   Texture color_;
   Texture depth_;
   Buffer corners_;
-  Buffer tiles_;
+  Range tiles_;
   Graph graph_;
   Program program_;
   Fence done_;
