@@ -19,6 +19,7 @@ halyard_add_test(halyard_conformance
     graphics/mesh_test.cpp
     graphics/multisample_test.cpp
     graphics/pass_test.cpp
+    graphics/random_binding_test.cpp
     graphics/random_graph_test.cpp
     graphics/random_state_test.cpp
     graphics/raster_test.cpp

@@ -246,5 +246,47 @@ TEST_P(GraphicsDepthStencil, StencilAloneMasksADraw) {
   EXPECT_EQ(painted(draws, {canvas(Format::stencil8)}), "..G. GG.G ..G. ..G.");
 }
 
+TEST_P(GraphicsDepthStencil, BothAspectsOfAReadOnlyTransientAreSampledWhileItsStencilMasks) {
+  SKIP_WITHOUT(capability::texture_views);
+  const RenderPipeline marks = must(device_.create_render_pipeline(
+      {.vertex = shader("quad"),
+       .depth_stencil = {
+           .format = kBoth, .write = true, .stencil_front = {.pass = StencilOp::replace}}}));
+  const RenderPipeline lights = pipeline(
+      {.fragment = shader("both_aspects"), .depth_stencil = on_both_faces({Compare::not_equal})});
+  const Texture target = canvas();
+  Graph graph;
+  const TextureView both = graph.transient_texture("both", {kBoth, kCanvas});
+  graph.begin_pass({.depth_stencil = {both, 1.0F, 0}});
+  draw_quad(graph, marks, {.box = column_at(1), .depth = 0}, {.stencil_reference = 1});
+  draw_quad(graph, marks, {column_at(2)}, {.stencil_reference = 7});
+  graph.end_pass();
+  graph.begin_pass({.color = {{target}}, .depth_stencil = {.view = both, .read_only = true}});
+  draw_quad(graph, lights, {},
+            {.bind = {{both, sampler()}, {both.view({.aspect = Aspect::stencil}), sampler()}},
+             .stencil_reference = 7});
+  graph.end_pass();
+  run(graph);
+  EXPECT_EQ(sketch_of(target), rows_of("RG.R"));
+}
+
+TEST_P(GraphicsDepthStencil, APrePassWithoutAFragmentShaderLeavesColourAndFindsEqualDepths) {
+  const Format format = Format::depth32float;
+  const RenderPipeline early =
+      must(device_.create_render_pipeline({.vertex = shader("quad"),
+                                           .targets = {{Format::rgba8unorm}},
+                                           .depth_stencil = {format, Compare::greater, true}}));
+  const RenderPipeline late = pipeline({.depth_stencil = {format, Compare::equal}});
+  // Depth is reversed by the viewport.
+  const DrawDesc reversed{.viewport = Viewport{0, 0, 4, 4, 1, 0}};
+  const Quad nearer{box_at(0, 0, 2, 4), kRed, 0.25};
+  const Quad farther{box_at(1, 0, 3, 4), kBlue, 0.75};
+  const auto draws = [&](Graph& graph) {
+    for (const Quad& quad : {nearer, farther}) draw_quad(graph, early, quad, reversed);
+    draw_quad(graph, late, {box_at(0, 0, 3, 4), kBlue, farther.depth}, reversed);
+  };
+  EXPECT_EQ(painted(draws, {canvas(format), 0.0F}), rows_of("..B."));
+}
+
 }  // namespace
 }  // namespace halyard::test

@@ -190,5 +190,55 @@ TEST_P(GraphicsStages, AVertexShadersStoresReachWhatFollows) {
   EXPECT_EQ(words_in(notes), advanced({0, 101, 102, 0}, 1));
 }
 
+TEST_P(GraphicsStages, AVertexShaderTakesAMatrixAndSamplesWhatWasJustRendered) {
+  VertexBufferLayout matrices{.stride = 64, .per_instance = true};
+  for (std::uint32_t i = 0; i < 4; ++i) {
+    matrices.attributes.push_back({3 + i, VertexFormat::float32x4, 16 * i});
+  }
+  const RenderPipeline terrain = pipeline({.vertex = shader("terrain"),
+                                           .vertex_buffers = {matrices},
+                                           .primitive = {Topology::point_list}});
+  const std::vector<Vec4> columns{{0.25},     {0, 0.125}, {}, {0, 0, 0, 1},  //
+                                  {0, -0.25}, {-0.5},     {}, {0.25, -0.5, 0, 1}};
+  const Texture colors = sketched("RR");
+  const Texture target = canvas();
+  Graph graph;
+  graph.begin_pass({.color = {{colors}}});
+  draw_quad(graph, pipeline(), {{0, 1, 1, -1}, kBlue});
+  graph.end_pass();
+  begin_clearing(graph, target);
+  graph.draw(terrain, {.count = 1,
+                       .instances = 2,
+                       .vertices = {graph.data(bytes_of(columns))},
+                       .bind = {{colors, sampler()}}});
+  graph.end_pass();
+  graph.copy(sketched("KK"), colors);
+  run(graph);
+  EXPECT_EQ(sketch_of(target), ".... ..R. .... B...");
+}
+
+TEST_P(GraphicsStages, AVertexShaderPullsVerticesFromAnAddressInOrderWithTheirWriters) {
+  SKIP_WITHOUT(capability::buffer_address);
+  const RenderPipeline pulled =
+      pipeline({.vertex = shader("pulled"), .primitive = {Topology::point_list}});
+  const Buffer vertex = zeroed("vertex", sizeof(Vertex));
+  const std::uint64_t address = must(vertex.address());
+  const std::array targets{canvas(), canvas()};
+  Graph graph;
+  for (const int i : {0, 1}) {
+    graph.copy(graph.data(bytes_of(Vertex{point_at(0.5F + static_cast<float>(i), 0.5)})), vertex);
+    DrawDesc desc{.count = 1, .push = bytes_of(address)};
+    if (i == 0) desc.touches = {{vertex, Access::read}};
+    begin_clearing(graph, targets[i]);
+    graph.draw(pulled, desc);
+    graph.end_pass();
+  }
+  graph.fill(vertex, 0);
+  run(graph);
+  EXPECT_EQ(sketch_of(targets[0]), "W... .... .... ....");
+  EXPECT_EQ(sketch_of(targets[1]), ".W.. .... .... ....");
+  EXPECT_EQ(must(device_.explain(graph)).levels.size(), 5U);
+}
+
 }  // namespace
 }  // namespace halyard::test

@@ -131,7 +131,7 @@ TEST_P(GraphicsFrames, OfAWindowThatIsBeingResizedDoNotHoardTransients) {
       Graph graph;
       begin_clearing(graph, graph.transient_texture("color", {Format::rgba8unorm, {width, 64}}));
       graph.end_pass();
-      Conformance::run(graph);
+      must(device_.submit(graph));
     }
     must(device_.wait_idle());
     std::uint64_t bytes = 0;
@@ -170,6 +170,23 @@ TEST_P(GraphicsFrames, ThreadsShareAProgramAPipelineAndATexture) {
     threads.push_back(std::async(std::launch::async, render, letter));
   }
   for (auto& thread : threads) thread.get();
+}
+
+TEST_P(GraphicsFrames, OfSeveralGraphsWithUploadsBetweenSettleToNoAllocation) {
+  const Texture atlas = canvas();
+  const auto frame = [&] {
+    for (const std::uint32_t side : {8, 16}) {
+      for (int i = 0; i < 12; ++i) must(must(device_.upload(atlas, bytes_of(Words(16)))).wait());
+      Graph graph;
+      begin_clearing(graph, graph.transient_texture("color", {Format::rgba8unorm, {side, side}}));
+      graph.end_pass();
+      Conformance::run(graph);
+    }
+  };
+  for (int i = 0; i < 3; ++i) frame();
+  const std::uint64_t allocations = device_.counters().allocations;
+  for (int i = 0; i < 3; ++i) frame();
+  EXPECT_EQ(device_.counters().allocations, allocations);
 }
 
 }  // namespace

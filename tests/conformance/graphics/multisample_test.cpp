@@ -134,5 +134,30 @@ TEST_P(GraphicsMultisampling, ACopyKeepsEverySample) {
             (Numbers{0, 1, 0}));
 }
 
+TEST_P(GraphicsMultisampling, AShaderMayRunForEachSample) {
+  SKIP_WITHOUT(capability::sample_shading);
+  const Texture resolved = canvas();
+  Graph graph;
+  graph.begin_pass({.color = {{canvas(Format::rgba8unorm, 4), Color{}, resolved}}});
+  draw_quad(graph, pipeline({.fragment = shader("each_sample"), .multisample = {4}}), {});
+  graph.end_pass();
+  run(graph);
+  EXPECT_TRUE(all_near(quarters_in(octets_of(resolved)), Numbers(4, 1), 0.05));
+}
+
+TEST_P(GraphicsMultisampling, FloatsAreResolvedBeyondOne) {
+  const Format format = Format::rgba16float;
+  if ((support(format).samples & 4) == 0) GTEST_SKIP() << "rgba16float lacks four samples";
+  const Texture resolved = canvas(format);
+  Graph graph;
+  graph.begin_pass({.color = {{canvas(format, 4), Color{-2}, resolved}}});
+  draw_quad(graph, pipeline({.targets = {{format}}, .multisample = {4}}),
+            {kPixelAndAHalf.box, {10}});
+  graph.end_pass();
+  run(graph);
+  EXPECT_EQ(channel(probe("2d", {{resolved, sampler()}}, part_of(centres_of(kCanvas), 0, 3)), 0),
+            (Numbers{10, 4, -2}));
+}
+
 }  // namespace
 }  // namespace halyard::test

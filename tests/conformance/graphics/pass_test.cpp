@@ -144,5 +144,18 @@ TEST_P(GraphicsPasses, MayBeAsWideAsTheDeviceAllows) {
   EXPECT_SAME(words_of(target), texels_of(std::string(width - 2, '.') + "WW"));
 }
 
+TEST_P(GraphicsPasses, TakeTwoSlicesOfOneVolumeAtOnce) {
+  const Texture volume = texture({"volume", Format::rgba8unorm, {1, 1, 3}, Dimension::d3});
+  Graph graph;
+  graph.begin_pass({.color = {{.view = volume, .slice = 2}, {.view = volume, .slice = 0}}});
+  draw_quad(graph,
+            pipeline({.fragment = shader("paint_three"),
+                      .targets = {{Format::rgba8unorm}, {Format::rgba8unorm}}}),
+            {.color = kRed});
+  graph.end_pass();
+  run(graph);
+  EXPECT_EQ(sketch_of(volume), "G . R");
+}
+
 }  // namespace
 }  // namespace halyard::test

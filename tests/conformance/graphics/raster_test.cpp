@@ -166,5 +166,10 @@ TEST_P(GraphicsRaster, NeitherCarriesOverToTheNextDrawOrPass) {
   EXPECT_EQ(sketch_of(target), ".R.W .R.W ...W GGGG");
 }
 
+TEST_P(GraphicsRaster, ClipDistancesCutATriangle) {
+  SKIP_WITHOUT(capability::clip_distance);
+  EXPECT_EQ(drawn(pipeline({.vertex = shader("clipped")}), {.count = 3}), "..WW ..WW ..WW ....");
+}
+
 }  // namespace
 }  // namespace halyard::test

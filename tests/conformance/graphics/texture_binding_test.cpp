@@ -168,5 +168,30 @@ TEST_P(GraphicsBindings, TransientsShareMemoryAndSettleToNoAllocation) {
   EXPECT_EQ(device_.counters().allocations, allocations);
 }
 
+TEST_P(GraphicsBindings, AnySlotOfAnArrayOrABufferBesideItMayChange) {
+  const auto texel = [&](float value) {
+    return texture({.format = Format::r32float, .data = bytes_of(value)});
+  };
+  const Sampler how = sampler();
+  Graph graph;
+  const Slot seen = graph.slot("seen", sizeof(Vec4));
+  const TextureSlot first = graph.texture_slot("first", {Format::r32float});
+  const TextureSlot second = graph.texture_slot("second", {Format::r32float});
+  const std::vector<Binding> images{first, texel(5), second};
+  const std::vector<Binding> samplers(2, how);
+  const std::vector<Binding> combined{{second, how}, {texel(6), how}};
+  graph.dispatch(kernel("probe_lists"),
+                 {.bind = {graph.data(bytes_of(Vec4{})), seen, Binding::array(images),
+                           Binding::array(samplers), Binding::array(combined)}});
+  const Program program = must(device_.compile(graph, {.max_recordings = 1}));
+  const std::array texels{texel(0), texel(1), texel(2)};
+  for (const auto& [one, other] : {std::pair{0, 1}, {2, 1}, {2, 1}, {2, 0}, {0, 2}, {0, 2}}) {
+    const Buffer result = zeroed("result", sizeof(Vec4));
+    run(program, {{seen, result}, {first, texels[one]}, {second, texels[other]}});
+    EXPECT_EQ(numbers_from(words_in(result), Numeric::floating),
+              (Numbers{1.0 * one, 1.0 * other, 1.0 * other, 6}));
+  }
+}
+
 }  // namespace
 }  // namespace halyard::test

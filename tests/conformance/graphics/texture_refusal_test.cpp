@@ -322,5 +322,46 @@ TEST_P(GraphicsBadTextures, ObjectsOfAnotherDeviceOrGraphAreRefused) {
   EXPECT_ERROR(device_.submit(graph, {{slot, foreign}}), invalid_argument, "device");
 }
 
+TEST_P(GraphicsBadTextures, AGroupServesOnlyShadersThatTakeTheSameTextures) {
+  const Buffer buffer = zeroed("buffer", 16);
+  const Texture image = canvas();
+  const BindGroup group =
+      must(device_.create_bind_group({.label = "photos",
+                                      .kernel = kernel("probe_2d"),
+                                      .bind = {buffer, buffer, {image, sampler()}}}));
+  std::vector<std::string> others{"3d", "uint", "shadow", "samples", "pair"};
+  if (has(capability::texture_array_indexing)) others.emplace_back("chosen");
+  for (const std::string& other : others) {
+    const Kernel looks = must(device_.create_kernel(
+        {.bundle = bundle_named("probe_" + other), .build = Build::deferred}));
+    Graph graph;
+    graph.dispatch(looks, {.bind_group = group});
+    EXPECT_ERROR(verdict_on(graph), binding_mismatch, "photos", other);
+  }
+
+  const RenderPipeline show = pipeline({.vertex = shader("cover"), .fragment = shader("show")});
+  Graph graph;
+  begin_clearing(graph, image);
+  graph.draw(show,
+             {.count = 3,
+              .bind_group =
+                  must(device_.create_bind_group({.pipeline = show, .bind = {image, sampler()}}))});
+  graph.end_pass();
+  EXPECT_ERROR(verdict_on(graph), overlap, "canvas");
+}
+
+TEST_P(GraphicsBadTextures, OneLargerThanAnyMemoryIsAnError) {
+  const std::uint32_t side = limits().max_texture_size;
+  const TextureShape shape{
+      Format::rgba32uint, {side, side, limits().max_texture_layers}, Dimension::d2_array};
+  EXPECT_ERROR(device_.create_texture({"vast", shape.format, shape.size, shape.dimension}),
+               out_of_memory, "vast");
+  Graph graph;
+  begin_clearing(graph, graph.transient_texture("vast", shape).layer(0));
+  graph.end_pass();
+  EXPECT_ERROR(device_.compile(graph), out_of_memory, side);
+  EXPECT_ERROR(device_.submit(graph), out_of_memory, side);
+}
+
 }  // namespace
 }  // namespace halyard::test
