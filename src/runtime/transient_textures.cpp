@@ -6,8 +6,7 @@ namespace halyard::detail {
 namespace {
 
 constexpr std::uint32_t kTexturePatience = 256;
-/// For one whose like is asked for in another size. A window that is being resized would otherwise
-/// leave a set of targets behind in every frame.
+/// A window that is being resized would otherwise leave a set of targets behind in every frame.
 constexpr std::uint32_t kResizePatience = 8;
 
 }  // namespace
@@ -26,20 +25,27 @@ Result<> TransientTextures::provide(const plan::Work& work, const plan::Plan& pl
     }
     tables.set_texture(textures[index].resource, index, *tables.textures[home]);
   }
-  std::erase_if(pool_, [](const Pooled& it) { return it.idle > kTexturePatience; });
+  for (Pooled& each : pool_) {
+    const bool resized = std::exchange(each.resized, false);
+    each.resizes = each.idle == 0 ? 0 : each.resizes + (resized ? 1 : 0);
+  }
+  std::erase_if(pool_, [](const Pooled& it) {
+    return it.idle > kTexturePatience || it.resizes > kResizePatience;
+  });
   return {};
 }
 
 Result<NativeTexture*> TransientTextures::take(const plan::Texture& wanted, Counters& counted) {
-  for (auto& [texture, idle] : pool_) {
-    if (idle == 0 || texture->shape != wanted.shape || texture->usage != wanted.usage) continue;
-    idle = 0;
-    return texture.get();
+  for (Pooled& each : pool_) {
+    NativeTexture& texture = *each.texture;
+    if (each.idle == 0 || texture.shape != wanted.shape || texture.usage != wanted.usage) continue;
+    each.idle = 0;
+    return &texture;
   }
-  std::erase_if(pool_, [&](const Pooled& it) {
-    return it.idle > kResizePatience && it.texture->shape.format == wanted.shape.format &&
-           it.texture->usage == wanted.usage;
-  });
+  for (Pooled& each : pool_) {
+    each.resized |=
+        each.texture->shape.format == wanted.shape.format && each.texture->usage == wanted.usage;
+  }
   auto made = NativeTexture::create(device_, "transient texture", wanted.shape, wanted.usage);
   if (!made) return fail({"a transient texture"}, made.error());
   counted += {.allocations = 1, .transient_bytes = (*made)->memory_size};

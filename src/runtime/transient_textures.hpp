@@ -25,6 +25,9 @@ class TransientTextures {
   struct Pooled {
     std::unique_ptr<NativeTexture> texture;
     std::uint32_t idle = 0;  ///< Plans since it was last taken.
+    /// Those of them that had to make its like in another size, and whether this plan is one.
+    std::uint32_t resizes = 0;
+    bool resized = false;
   };
 
   Result<NativeTexture*> take(const plan::Texture& wanted, Counters& counted);
