@@ -9,6 +9,7 @@ add_library(halyard_vulkan STATIC
   dynamic_state.cpp
   failure.cpp
   features.cpp
+  filler.cpp
   formats.cpp
   functions.cpp
   instance.cpp

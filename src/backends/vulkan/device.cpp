@@ -94,6 +94,7 @@ Device::Device(const Instance& owner, const HalyardDeviceDesc& desc)
       allocator(create_allocator(*this), vmaDestroyAllocator) {
   for (const QueuePlace& place : queues_for(adapter, desc)) queues.emplace_back(vk, place);
   if (desc.keep_cache != 0) cache = create_cache(*this, desc.cache, desc.cache_size);
+  filler = Filler::create_if_needed(*this);
 }
 
 Device::~Device() { vk.DeviceWaitIdle(handle.get()); }

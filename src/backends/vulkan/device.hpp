@@ -10,6 +10,7 @@
 
 #include "backends/vulkan/buffer.hpp"
 #include "backends/vulkan/clocks.hpp"
+#include "backends/vulkan/filler.hpp"
 #include "backends/vulkan/instance.hpp"
 #include "backends/vulkan/queue.hpp"
 
@@ -42,8 +43,9 @@ struct Device {
   Clocks clocks;
   bool labels_commands;
   std::unique_ptr<VmaAllocator_T, void (*)(VmaAllocator)> allocator;
-  std::vector<Queue> queues;     ///< By HALYARD_QUEUE_*.
-  Owner<VkPipelineCache> cache;  ///< Empty unless it is to be exported.
+  std::vector<Queue> queues;       ///< By HALYARD_QUEUE_*.
+  Owner<VkPipelineCache> cache;    ///< Empty unless it is to be exported.
+  std::unique_ptr<Filler> filler;  ///< Null on most drivers.
   std::atomic<std::uint64_t> host_buffers_made = 0;
 
  private:

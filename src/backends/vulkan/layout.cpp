@@ -33,6 +33,11 @@ std::uint32_t elements_of(const HalyardPlace& place) { return std::max(place.arr
 
 bool is_late(const HalyardPlace& place) { return (place.flags & HALYARD_PLACE_LATE) != 0; }
 
+bool has_sampler(const HalyardPlace& place) {
+  return type_of(place) == VK_DESCRIPTOR_TYPE_SAMPLER ||
+         type_of(place) == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+}
+
 VkDescriptorImageInfo image_info(const HalyardImage& image) {
   VkDescriptorImageInfo info{};
   if (image.sampler != nullptr) info.sampler = from_abi(image.sampler).handle();
@@ -76,6 +81,9 @@ SetPool::SetPool(const Device& device, std::span<const HalyardPlace> places,
     places_.resize(place.binding + 1);
     places_.back() = {type_of(place), is_late(place), place.kind <= HALYARD_BINDING_UNIFORM_BUFFER};
     if (is_late(place)) pool_flags_ |= VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
+    if (device.filler && has_sampler(place)) {
+      filled_.push_back(place);
+    }
   }
   std::uint32_t elements = 0;
   for (const VkDescriptorType type : kTypes) {
@@ -176,6 +184,10 @@ SetPool::Allocated SetPool::take(Shelf& shelf, HalyardCounters& counters) {
   if (result != VK_SUCCESS) left_in_pool_ = 0;  // A pool that fails is given up.
   check(result, "vkAllocateDescriptorSets");
   ++shelf.owned;
+  for (const HalyardPlace& place : filled_) {
+    const HalyardImage image = device_.filler->image();
+    write_images(fresh.set, place.binding, HalyardArray{&image, elements_of(place), 0});
+  }
   return fresh;
 }
 

@@ -63,7 +63,8 @@ class SetPool {
 
   const Device& device_;
   Owner<VkDescriptorSetLayout> layout_;
-  std::vector<Place> places_;  ///< By binding number.
+  std::vector<Place> places_;         ///< By binding number.
+  std::vector<HalyardPlace> filled_;  ///< Those that a new set gets the device's Filler in.
   std::vector<VkDescriptorPoolSize> per_set_;
   VkDescriptorPoolCreateFlags pool_flags_ = VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT;
   std::uint32_t largest_pool_ = 0;
