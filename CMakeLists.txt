@@ -6,6 +6,7 @@ option(HALYARD_BUILD_TOOLS "Build the shader compiler library and the halyard co
 option(HALYARD_BUILD_TESTS "Build the tests (needs the tools)" ${PROJECT_IS_TOP_LEVEL})
 option(HALYARD_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 set(HALYARD_WGPU_PREFIX "" CACHE PATH "Where wgpu-native is; the benchmarks are built if it is set")
+set(HALYARD_SCENE_PREFIX "" CACHE PATH "Where Dear ImGui, GLFW and GLM are; examples/scene is built if it is set")
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

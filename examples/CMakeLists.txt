@@ -20,3 +20,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     PASS_REGULAR_EXPRESSION "libhalyard\\.so"
     FAIL_REGULAR_EXPRESSION "libhalyard_compiler|libglslang|libSPIRV")
 endif()
+
+if(HALYARD_SCENE_PREFIX)
+  add_subdirectory(scene)
+endif()

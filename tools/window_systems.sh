@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# usage: window_systems.sh FOLDER
+#
+# Gets what tests/window needs and conda-forge lacks, from Debian or Ubuntu. Only where CI is set
+# does it install anything in the system; elsewhere, tests skip for what is missing.
+set -euo pipefail
+folder=$1
+type -P apt-get >/dev/null || exit 0
+
+if [[ -n ${CI:-} ]] && ! { type -P Xvfb xdotool weston >/dev/null && [[ -d $folder ]]; }; then
+  as_root=(env DEBIAN_FRONTEND=noninteractive)
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get -qq update
+  "${as_root[@]}" apt-get -qq install --no-install-recommends xvfb xdotool weston >/dev/null
+fi
+
+# The system's lavapipe can present to Wayland. It is only unpacked, so no other program finds it.
+[[ ! -d $folder ]] || exit 0
+unpacked=$(mktemp -d)
+trap 'rm -rf "$unpacked"' EXIT
+cd "$unpacked"
+if ! apt-get -qq -o APT::Sandbox::User="$(id -un)" download mesa-vulkan-drivers; then
+  echo "warning: could not download mesa-vulkan-drivers, which the Wayland test needs" >&2
+  exit 0
+fi
+dpkg-deb --extract ./*.deb files
+mkdir driver
+mv files/usr/lib/*/libvulkan_lvp.so driver
+sed -E 's|("library_path": *)".*"|\1"./libvulkan_lvp.so"|' files/usr/share/vulkan/icd.d/lvp_icd*.json \
+  >driver/icd.json
+mv driver "$folder"
