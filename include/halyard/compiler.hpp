@@ -110,6 +110,9 @@ struct PackDesc {
   CudaOptions cuda{};
   /// Entry points for kernels and payloads that no shader describes. Their variants are ignored.
   std::vector<EntryPoint> interfaces{};
+  /// Without EntryPoint::timed_variants a bundle is smaller and packs sooner, but a GPU cannot
+  /// profile its kernels in ProfileMode::overlap. Those of a `.hyb` source are left out too.
+  bool timed_variants = true;
 };
 
 struct Packed {

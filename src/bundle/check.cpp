@@ -194,10 +194,11 @@ Problem check_stage(const EntryPoint& entry) {
   return check_varyings(entry.outputs, "output ");
 }
 
-Problem check_binding_sites(const EntryPoint& entry) {
-  for (const Variant& variant : entry.variants) {
+Problem check_binding_sites(const EntryPoint& entry, std::span<const Variant> variants,
+                            const char* noun) {
+  for (const Variant& variant : variants) {
     const auto problem = [&](const char* what) {
-      return "variant '" + variant.name + "' has a binding site " + what;
+      return noun + (" '" + variant.name) + "' has a binding site " + what;
     };
     const std::size_t words = variant.code.size() / sizeof(std::uint32_t);
     for (const BindingSite& site : variant.binding_sites) {
@@ -206,6 +207,11 @@ Problem check_binding_sites(const EntryPoint& entry) {
     }
   }
   return std::nullopt;
+}
+
+Problem check_variants(const EntryPoint& entry) {
+  if (Problem problem = check_binding_sites(entry, entry.variants, "variant")) return problem;
+  return check_binding_sites(entry, entry.timed_variants, "timed variant");
 }
 
 }  // namespace
@@ -218,7 +224,7 @@ std::optional<std::string> find_inconsistency(std::span<const EntryPoint> entry_
     }
     for (const auto check :
          {check_identity, check_bindings, check_sampler_pairs, check_push_members, check_constants,
-          check_group_size, check_arrays, check_stage, check_binding_sites}) {
+          check_group_size, check_arrays, check_stage, check_variants}) {
       if (const Problem problem = check(entry)) {
         return "entry point '" + entry.name + "': " + *problem;
       }

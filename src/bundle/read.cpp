@@ -70,9 +70,12 @@ Result<const schema::Bundle*> verified_root(Bytes body) {
   }
   for (const schema::EntryPoint* entry : *root->entry_points()) {
     if (entry->group_size()->size() != 3) return damaged("a group size is not three-dimensional");
-    for (const schema::Variant* variant : *entry->variants()) {
-      if (variant->payload() >= root->payloads()->size()) {
-        return damaged("a variant's payload is missing");
+    for (const auto* variants : {entry->variants(), entry->timed_variants()}) {
+      if (variants == nullptr) continue;
+      for (const schema::Variant* variant : *variants) {
+        if (variant->payload() >= root->payloads()->size()) {
+          return damaged("a variant's payload is missing");
+        }
       }
     }
   }
@@ -158,6 +161,7 @@ Variant variant(const schema::Variant& stored, const schema::Bundle& root) {
 
 EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& root) {
   const auto& group = *stored.group_size();
+  const auto with_code = [&](const schema::Variant& each) { return variant(each, root); };
   return {.name = stored.name()->str(),
           .stage = static_cast<Stage>(stored.stage()),
           .bindings = convert_all(stored.bindings(), binding),
@@ -175,8 +179,8 @@ EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& r
           .max_vertices = stored.max_vertices(),
           .max_primitives = stored.max_primitives(),
           .uses_addresses = stored.uses_addresses(),
-          .variants = convert_all(stored.variants(),
-                                  [&](const auto& each) { return variant(each, root); })};
+          .variants = convert_all(stored.variants(), with_code),
+          .timed_variants = convert_all(stored.timed_variants(), with_code)};
 }
 
 }  // namespace

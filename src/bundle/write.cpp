@@ -105,6 +105,7 @@ class BodyWriter {
 
   Offset<schema::EntryPoint> add(const EntryPoint& entry) {
     const auto variants = add_all<schema::Variant>(entry.variants);
+    const auto timed_variants = add_all<schema::Variant>(entry.timed_variants);
     const auto name = add(entry.name);
     const auto bindings = add_all<schema::Binding>(entry.bindings);
     const auto push_members = add_all<schema::PushMember>(entry.push_members);
@@ -122,7 +123,7 @@ class BodyWriter {
         builder_, name, static_cast<schema::Stage>(entry.stage), bindings, entry.push_size,
         push_members, constants, group_size, array_lengths, workgroup_memory, private_memory,
         inputs, entry.uses_addresses, variants, outputs, builder_.CreateVectorOfStructs(pairs),
-        entry.writes_point_size, entry.max_vertices, entry.max_primitives);
+        entry.writes_point_size, entry.max_vertices, entry.max_primitives, timed_variants);
   }
 
   /// Adds the variant's payload, unless an equal one is there already.

@@ -63,6 +63,7 @@ struct PackOptions {
   std::vector<std::string> cuda_architectures;
   std::vector<std::string> nvcc_flags;
   std::vector<std::pair<std::string, std::string>> payloads;  ///< A file, and KEY=VALUE,...
+  bool no_timed_variants = false;
   CacheOptions cache;
 };
 

@@ -123,7 +123,8 @@ Json to_json(const EntryPoint& entry) {
           {"max_vertices", entry.max_vertices},
           {"max_primitives", entry.max_primitives},
           {"uses_addresses", entry.uses_addresses},
-          {"variants", describe_all(entry.variants)}};
+          {"variants", describe_all(entry.variants)},
+          {"timed_variants", describe_all(entry.timed_variants)}};
 }
 
 /// Such as `add(constant 0, 1)`.
@@ -235,11 +236,15 @@ void print(const EntryPoint& entry) {
                     default_text(constant)));
   }
   if (entry.uses_addresses) row("addresses", "reaches memory through buffer addresses");
-  for (const Variant& variant : entry.variants) {
-    row("variant", fmt::format("{}{}, {} bytes{}{}", named(variant.name), variant.format,
-                               variant.code.size(), variant.capabilities.empty() ? "" : ", needs ",
-                               fmt::join(variant.capabilities, ", ")));
-  }
+  const auto variants = [&](std::string_view noun, std::span<const Variant> list) {
+    for (const Variant& each : list) {
+      row(noun, fmt::format("{}{}, {} bytes{}{}", named(each.name), each.format, each.code.size(),
+                            each.capabilities.empty() ? "" : ", needs ",
+                            fmt::join(each.capabilities, ", ")));
+    }
+  };
+  variants("variant", entry.variants);
+  variants("timed variant", entry.timed_variants);
 }
 
 }  // namespace

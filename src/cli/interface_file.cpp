@@ -105,7 +105,7 @@ EntryPoint read_entry_point(const Node& node) {
   node.allow_keys({"name", "stage", "bindings", "push_size", "push_members", "constants",
                    "group_size", "array_lengths", "workgroup_memory", "private_memory", "inputs",
                    "outputs", "sampler_pairs", "writes_point_size", "max_vertices",
-                   "max_primitives", "uses_addresses", "variants"});
+                   "max_primitives", "uses_addresses", "variants", "timed_variants"});
   EntryPoint entry{.name = node.at("name").string(),
                    .bindings = read_list(node, "bindings", read_binding),
                    .push_members = read_list(node, "push_members", read_push_member),

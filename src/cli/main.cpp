@@ -68,6 +68,8 @@ void add_pack_options(CLI::App& command, PackOptions& options) {
   add_list("-I", options.include_directories, "A folder to search for includes", "DIR");
   add_list("-D", options.defines, "A macro; its value is 1 by default", "NAME[=VALUE]");
   add_list("--override", options.overrides, "Fix a WGSL override", "NAME=VALUE");
+  command.add_flag("--no-timed-variants", options.no_timed_variants,
+                   "Leave out the code that profiles overlap");
   command.add_flag("--no-bounds-checks", options.no_bounds_checks, "Leave WGSL indices unchecked");
   command.add_flag("--no-workgroup-zeroing", options.no_workgroup_zeroing,
                    "Leave WGSL workgroup memory uninitialised");

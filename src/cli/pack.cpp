@@ -97,6 +97,7 @@ compiler::PackDesc to_desc(const PackOptions& options, std::vector<fs::path>& in
   for (const auto& [file, settings] : options.payloads) {
     desc.payloads.push_back(parse_payload(file, settings, inputs));
   }
+  desc.timed_variants = !options.no_timed_variants;
   return desc;
 }
 

@@ -17,6 +17,7 @@ add_library(halyard_compiler SHARED
   spirv/binary.cpp
   spirv/bindings.cpp
   spirv/capabilities.cpp
+  spirv/clock_probes.cpp
   spirv/constants.cpp
   spirv/editor.cpp
   spirv/extensions.cpp
@@ -30,6 +31,7 @@ add_library(halyard_compiler SHARED
   spirv/push_constants.cpp
   spirv/reflect.cpp
   spirv/sizes.cpp
+  spirv/timed_variants.cpp
   spirv/types.cpp
   spirv/unused_bindings.cpp
   spirv/usage.cpp

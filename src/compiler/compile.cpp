@@ -10,6 +10,7 @@
 #include "compiler/glsl.hpp"
 #include "compiler/spirv/binary.hpp"
 #include "compiler/spirv/module.hpp"
+#include "compiler/spirv/timed_variants.hpp"
 #include "compiler/spirv/unused_bindings.hpp"
 #include "compiler/spirv/variants.hpp"
 #include "compiler/wgsl/wgsl.hpp"
@@ -46,6 +47,7 @@ Result<std::vector<std::byte>> to_bundle(const fs::path& path, spirv::Words word
   if (wgsl::is_wgsl(path) && desc.wgsl.bounds_checks) {
     wgsl::require_one_element(spirv::Module(*binary), *entry_points);
   }
+  if (desc.timed_variants) spirv::add_timed_variants(*entry_points, storage);
 
   std::set<std::pair<std::string, Stage>> names;
   for (EntryPoint& entry : *entry_points) {

@@ -55,6 +55,7 @@ class Packer {
     auto entry_points = bundle::read(storage_.emplace_back(std::move(*bytes)));
     if (!entry_points) return in_file(source.path, entry_points.error());
     for (EntryPoint& entry : *entry_points) {
+      if (!desc_.timed_variants) entry.timed_variants.clear();
       const auto defined = define(std::move(entry), source.path);
       if (!defined) return in_file(source.path, defined.error());
     }
@@ -63,6 +64,7 @@ class Packer {
 
   Result<> add(EntryPoint interface, const fs::path& path) {
     interface.variants.clear();
+    interface.timed_variants.clear();
     if (const auto problem = bundle::find_inconsistency({&interface, 1})) {
       return failure(ErrorCode::invalid_argument, "{}", *problem);
     }

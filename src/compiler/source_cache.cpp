@@ -64,6 +64,7 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const std::filesystem::pa
   add("path", path.string());
   add("contents", digest(contents));
   add("toolchain", digest(toolchain));
+  if (toolchain.empty()) add("timed", desc.timed_variants ? "yes" : "no");
   if (is_glsl(path)) add("glslang", glslang_version());
   if (is_glsl(path) || !toolchain.empty()) {
     for (const Define& define : desc.defines) {

@@ -94,7 +94,9 @@ TEST(BundleDamage, MisalignedPayloadIsRefused) {
 }
 
 void expect_safe_to_use(const EntryPoint& entry, Bytes file) {
-  for (const Variant& variant : entry.variants) {
+  std::vector<Variant> variants = entry.variants;
+  variants.insert(variants.end(), entry.timed_variants.begin(), entry.timed_variants.end());
+  for (const Variant& variant : variants) {
     EXPECT_GE(variant.code.data(), file.data());
     EXPECT_LE(variant.code.data() + variant.code.size(), file.data() + file.size());
     for (const BindingSite& site : variant.binding_sites) {
@@ -186,6 +188,8 @@ TEST(BundleDamage, InconsistentInterfacesAreNamed) {
       {"binding that is not listed", [](auto& e) { e.variants[0].binding_sites[0].index = 5; }},
       {"outside its code", [](auto& e) { e.variants[0].binding_sites[0].set_word = 6; }},
       {"outside its code", [](auto& e) { e.variants[1].binding_sites.push_back({0, 0, 1}); }},
+      {"timed variant 'fast' has a binding site outside its code",
+       [](auto& e) { e.timed_variants[0].binding_sites[0].binding_word = 7; }},
   };
   for (const Case& each : cases) {
     auto entries = sample();

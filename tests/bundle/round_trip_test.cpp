@@ -16,14 +16,18 @@ auto fields(const Variant& variant) {
                     variant.capabilities, variant.binding_sites);
 }
 
+auto fields(const std::vector<Variant>& variants) {
+  std::vector<decltype(fields(Variant{}))> all(variants.size());
+  std::ranges::transform(variants, all.begin(), [](auto& v) { return fields(v); });
+  return all;
+}
+
 auto fields(const EntryPoint& entry) {
-  std::vector<decltype(fields(Variant{}))> variants(entry.variants.size());
-  std::ranges::transform(entry.variants, variants.begin(), [](auto& v) { return fields(v); });
   return std::tuple(entry.name, entry.stage, entry.bindings, entry.push_size, entry.push_members,
                     entry.constants, entry.group_size, entry.array_lengths, entry.workgroup_memory,
                     entry.private_memory, entry.inputs, entry.outputs, entry.sampler_pairs,
                     entry.writes_point_size, entry.max_vertices, entry.max_primitives,
-                    entry.uses_addresses, variants);
+                    entry.uses_addresses, fields(entry.variants), fields(entry.timed_variants));
 }
 
 TEST(BundleRoundTrip, KeepsEveryField) {

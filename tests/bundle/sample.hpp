@@ -13,6 +13,7 @@
 namespace halyard::bundle {
 
 inline constexpr std::array<std::uint32_t, 6> kWords{10, 11, 12, 13, 14, 15};
+inline constexpr std::array<std::uint32_t, 7> kTimedWords{20, 21, 22, 23, 24, 25, 26};
 inline constexpr std::string_view kOddBytes = "seven b";
 
 /// Two entry points that share a payload. Between them, every field has a value of its own.
@@ -56,7 +57,9 @@ inline std::vector<EntryPoint> sample() {
        .writes_point_size = true,
        .uses_addresses = true,
        .variants = {{"fast", "spirv", bytes_of(kWords), "main", {"int8", "own"}, {{1, 4, 5}}},
-                    {"other", "vendor-isa", bytes_of(kOddBytes), "k", {}, {}}}},
+                    {"other", "vendor-isa", bytes_of(kOddBytes), "k", {}, {}}},
+       .timed_variants =
+           {{"fast", "spirv", bytes_of(kTimedWords), "main", {"clock"}, {{1, 5, 6}}}}},
       {.name = "bare",
        .stage = Stage::mesh,
        .max_vertices = 3,

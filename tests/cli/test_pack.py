@@ -136,7 +136,8 @@ def test_what_inspect_prints_serves_as_an_interface(work):
     assert "choose one" in refusal(work, "--payload", "code.bin", settings, "-o", "alone.hyb")
     for name, entry in work.inspect("both.hyb").items():
         work.call("pack", "--payload", "code.bin", f"{settings},entry={name}", "-o", "alone.hyb")
-        assert work.inspect("alone.hyb")[name] | {"variants": []} == entry | {"variants": []}
+        no_code = {"variants": [], "timed_variants": []}
+        assert work.inspect("alone.hyb")[name] | no_code == entry | no_code
 
     work.shaders["add"] = "alone.hyb"
     work.dispatch.update(bind=["x"], push=[[0, 0]])
@@ -153,7 +154,7 @@ def test_interface_mistakes_are_placed(work):
 def test_inspect_for_people(work):
     work.call("pack", "add.comp", "-o", "add.hyb")
     lines = [" ".join(line.split()) for line in work.call("inspect", "add.hyb").stdout.splitlines()]
-    assert lines[:-1] == [
+    assert lines[:-2] == [
         "add (compute)",
         "group size 1, 1, 1",
         "binding 0.0 source, items, Source: storage_buffer, read",
@@ -161,12 +162,13 @@ def test_inspect_for_people(work):
         "push amount: int32 at 0",
         "constant 7 times: int32 = 1",
     ]
-    assert lines[-1].startswith("variant default: spirv, ")
+    assert lines[-2].startswith("variant default: spirv, ")
+    assert lines[-1].startswith("timed variant default: spirv, ")
 
 
 @pytest.mark.parametrize("order", "<>")
 def test_inspect_takes_spirv_of_either_byte_order_as_it_is(work, order):
-    work.call("pack", "add.comp", "-o", "add.hyb")
+    work.call("pack", "add.comp", "--no-timed-variants", "-o", "add.hyb")
     packed = work.inspect("add.hyb")["add"]
     bundle = (work.folder / "add.hyb").read_bytes()
     count = packed["variants"][0]["size"] // 4
@@ -206,3 +208,14 @@ def test_report_gives_the_dot_product_path_and_why(work, options, path, variant)
     chosen = shaders["dot"]["entry_points"]["dot"]
     assert chosen["variant"] == variant
     assert ("needs packed-dot" in chosen["reason"]) == (path == "polyfill")
+
+
+def test_timed_variants_can_be_left_out(work):
+    def timed(*arguments):
+        work.call("pack", *arguments, "--cache", "cache", "-o", "add.hyb")
+        return [each["name"] for each in work.inspect("add.hyb")["add"]["timed_variants"]]
+
+    assert timed("add.comp", "--no-timed-variants") == []
+    assert timed("add.comp") == ["default"]
+    assert timed("add.hyb") == ["default"]
+    assert timed("add.hyb", "--no-timed-variants") == []

@@ -22,6 +22,7 @@ class Editor {
   Id int_type(std::uint32_t width, bool is_signed);
   Id float32_type();
   Id vector_type(Id component, std::uint32_t count);
+  Id pointer_type(Id pointee, spv::StorageClass storage);
   /// `value` must not be negative in `type`, an integer type that is `width` bits wide.
   Id constant(Id type, std::uint32_t width, std::uint64_t value);
   Id uint32(std::uint32_t value) { return constant(int_type(32, false), 32, value); }
@@ -29,6 +30,20 @@ class Editor {
 
   /// Adds a module-scope variable.
   Id variable(Id type, spv::StorageClass storage);
+  /// Makes one hold another type. Its uses are the caller's to mend.
+  void retype(const Instruction& variable, Id type);
+  /// Adds a struct that is a Block. Each member then needs its place.
+  Id block_type(const Words& members);
+  void place_member(Id block, std::uint32_t member, std::uint32_t offset);
+  /// Adds a decoration.
+  void annotate(spv::Op op, const Words& operands);
+  /// For a result that is used before it is written, such as a label.
+  Id new_id() { return bound_++; }
+
+  /// These do nothing if the module has as much.
+  void add(spv::Capability capability);
+  void add_extension(std::string_view name);
+  void raise_version(std::uint32_t least);
 
   /// Removes an instruction, with the names and decorations of its result.
   void remove(const Instruction& instruction);
@@ -37,6 +52,9 @@ class Editor {
 
   /// Removes an instruction, and makes its place the one where `emit` writes.
   void replace(const Instruction& instruction);
+  /// These make `emit` write ahead of an instruction, or after the last function.
+  void insert_before(const Instruction& instruction) { code_ = &insertions_[&instruction]; }
+  void insert_at_end() { code_ = &new_functions_; }
   /// Writes an instruction that has no result.
   void emit(spv::Op op, const Words& operands);
   /// Writes an instruction, and returns its result.
@@ -51,11 +69,18 @@ class Editor {
   Id declare(spv::Op op, Id type, const Words& operands);
 
   const Module& module_;
+  std::uint32_t version_;
   Id bound_;
   std::map<Words, Id> declared_;  ///< By their words, less the result.
+  Words new_capabilities_;
+  Words new_extensions_;
+  Words new_annotations_;
   Words new_declarations_;
+  Words new_functions_;
+  std::map<const Instruction*, Words> insertions_;
   std::map<const Instruction*, Words> replacements_;
-  const Instruction* place_ = nullptr;
+  Words* code_ = nullptr;  ///< Where `emit` writes.
+  Id replaced_ = 0;
   std::size_t last_result_word_ = 0;
   std::set<Id> removed_ids_;
 };

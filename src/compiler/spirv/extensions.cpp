@@ -48,23 +48,13 @@ constexpr auto kNonSemantic = std::to_array<std::string_view>(
     {"SPV_KHR_non_semantic_info", "SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1",
      "SPV_GOOGLE_user_type", kForwardReferences});
 
-/// A string as an operand: four characters to a word, the first in its lowest byte, and then zeros.
-Words literal(std::string_view text) {
-  Words words(text.size() / 4 + 1);
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    words[i / 4] |= std::uint32_t{static_cast<unsigned char>(text[i])} << (i % 4 * 8);
-  }
-  return words;
-}
-
 Result<Binary> edit_declarations(const Binary& binary) {
   const Module module(binary);
   Editor editor(module);
   editor.remove_extension(kForwardReferences);
-  for (const Instruction& extension : module.all(spv::Op::OpExtension)) {
-    if (extension.text(0) != kOldAddresses) continue;
-    editor.replace(extension);
-    editor.emit(spv::Op::OpExtension, literal(kAddresses));
+  if (module.declares(kOldAddresses)) {
+    editor.remove_extension(kOldAddresses);
+    editor.add_extension(kAddresses);
   }
   return editor.finish();
 }
