@@ -42,7 +42,7 @@ class ReplayJob final : public HalyardJob {
     for (const std::vector<BufferId>& buffers : workload.slot_sets) {
       std::vector<SlotBinding>& bindings = slot_sets_.emplace_back();
       for (std::size_t i = 0; i < slots.size(); ++i) {
-        bindings.push_back({slots[i], resources_.ranges()[buffers[i]]});
+        bindings.emplace_back(slots[i], resources_.ranges()[buffers[i]]);
       }
     }
   }
