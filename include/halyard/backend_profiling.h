@@ -24,7 +24,8 @@ struct HalyardProfilingInfo {
   uint32_t struct_size;
   uint32_t timing; /* HALYARD_TIMING_* */
   double tick_ns;  /* One tick of its clock. */
-  /* For each queue, the low bits of a tick count that are valid. Zero if it cannot be timed. */
+  /* For each queue, the low bits of a tick count that are valid. Zero if it cannot be timed, and
+   * then its recordings ignore what a plan asks. */
   uint32_t tick_bits[HALYARD_QUEUE_COUNT];
 };
 

@@ -7,6 +7,7 @@ add_library(halyard_plan STATIC
   draw_changes.cpp
   fitted_layout.cpp
   footprint.cpp
+  instrumentation.cpp
   layout.cpp
   layout_choice.cpp
   levels.cpp
@@ -21,6 +22,7 @@ add_library(halyard_plan STATIC
   sites.cpp
   state_sharing.cpp
   stretches.cpp
+  timetable.cpp
   transients.cpp
   transitions.cpp)
 target_link_libraries(halyard_plan PRIVATE halyard_internal)

@@ -67,6 +67,8 @@ void lay_out_levels(const Work& work, std::uint32_t level_count, Buckets& levels
       laid.ranges = command.ranges;
       laid.push = command.push;
       laid.detail = command.detail;
+      laid.label = command.label;
+      laid.scope = command.scope;
     }
     plan.levels.push_back({.commands = {first, count(plan.commands) - first},
                            .after = barriers.enter(usage),

@@ -64,6 +64,8 @@ struct Plan {
   Graphics graphics;
   std::vector<HalyardTransition> transitions;
   HalyardSpan last_transitions{};
+  Labels labels;
+  bool timed = false;
 
   std::optional<Remap> remap;
   std::vector<std::uint64_t> heap_sizes;

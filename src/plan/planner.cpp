@@ -46,6 +46,9 @@ void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan&
   copy(scratch.placement.texture_homes, plan.texture_homes);
   find_transitions(work, scratch.placement, scratch.transitions, plan);
 
+  copy(work.labels.text, plan.labels.text);
+  copy(work.labels.scopes, plan.labels.scopes);
+  plan.timed = false;
   copy(work.push, plan.push);
   plan.remap.reset();
   plan.bindings.clear();

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "halyard/access.hpp"
@@ -57,6 +58,22 @@ struct Command {
   HalyardSpan uses{};
   bool touches_everything = false;  ///< It uses addresses and has not said which.
   std::uint32_t detail = 0;
+  std::uint32_t label = 0;  ///< As in HalyardCommand.
+  std::uint32_t scope = kNone;
+};
+
+/// As HalyardPlan's `text` and `scopes`.
+struct Labels {
+  std::vector<char> text;
+  std::vector<HalyardScope> scopes;
+
+  std::uint32_t add(std::string_view label) {
+    const auto start = static_cast<std::uint32_t>(text.size());
+    text.insert(text.end(), label.begin(), label.end());
+    text.push_back('\0');
+    return start;
+  }
+  std::string_view operator[](std::uint32_t start) const { return &text[start]; }
 };
 
 /// A native pipeline, for dispatches or for draws.
@@ -79,6 +96,7 @@ struct Work {
   std::vector<Use> uses;
   std::vector<std::byte> push;
   Graphics graphics;
+  Labels labels;
   std::uint32_t layout_count = 0;
   std::uint32_t group_count = 0;
 
@@ -95,6 +113,8 @@ struct Work {
     uses.clear();
     push.clear();
     Graphics::for_each_array([](auto& items) { items.clear(); }, graphics);
+    labels.text.clear();
+    labels.scopes.clear();
     layout_count = 0;
     group_count = 0;
   }

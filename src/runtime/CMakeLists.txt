@@ -14,12 +14,15 @@ add_library(halyard SHARED
   draw_commands.cpp
   explanation.cpp
   failure.cpp
+  feedback.cpp
   graph.cpp
   graph_calls.cpp
   heaps.cpp
+  host_log.cpp
   images.cpp
   kernel.cpp
   linking.cpp
+  memory_ledger.cpp
   native_texture.cpp
   one_shot.cpp
   pass_commands.cpp
@@ -27,6 +30,7 @@ add_library(halyard SHARED
   pipeline_cache.cpp
   pipeline_table.cpp
   plugins.cpp
+  profiler.cpp
   program.cpp
   range_rules.cpp
   recordings.cpp
@@ -35,6 +39,7 @@ add_library(halyard SHARED
   runnable.cpp
   sampler.cpp
   scalar.cpp
+  shader_clock.cpp
   shader_set.cpp
   slots.cpp
   specialisation.cpp
@@ -46,6 +51,8 @@ add_library(halyard SHARED
   texture_commands.cpp
   texture_rules.cpp
   texture_transfer.cpp
+  timed_work.cpp
+  timed_zones.cpp
   timeline.cpp
   transfer.cpp
   transient_textures.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "halyard/capability.hpp"
@@ -65,15 +66,15 @@ bool holds_strings(HalyardArray array) {
   return true;
 }
 
-bool has_graphics(const HalyardDeviceInfo& device) {
+bool declares(const HalyardDeviceInfo& device, std::string_view capability) {
   for (const char* name : abi::Items<const char*>(device.capabilities)) {
-    if (name == capability::graphics) return true;
+    if (name == capability) return true;
   }
   return false;
 }
 
 std::string_view flaw_in_graphics(const HalyardDeviceInfo& device, const HalyardGraphics& table) {
-  if (!has_graphics(device)) return {};
+  if (!declares(device, capability::graphics)) return {};
   if (!table.create_texture || !table.create_view || !table.create_sampler ||
       !table.create_render_pipeline) {
     return "it has graphics, and the table lacks one of HalyardGraphics' first four functions";
@@ -86,6 +87,19 @@ std::string_view flaw_in_graphics(const HalyardDeviceInfo& device, const Halyard
     return "it has graphics and sets, and max_sets is less than 3";
   }
   return {};
+}
+
+std::string_view flaw_in_profiling(const HalyardDeviceInfo& device, const HalyardProfiling& table) {
+  if (declares(device, capability::code_statistics) && !table.list_statistics) {
+    return "it has code statistics, and the table lacks list_statistics";
+  }
+  if (!declares(device, capability::profiling)) return {};
+  const HalyardProfilingInfo info = widen(device.profiling);
+  if (table.read_times && std::isnormal(info.tick_ns) && info.tick_ns > 0 &&
+      info.timing <= HALYARD_TIMING_SPANS)
+    return {};
+  return "it has profiling, but lacks read_times or a HalyardProfilingInfo with a timing and a "
+         "tick";
 }
 
 /// What is wrong with a device's description, among the things that the runtime relies on, or "".
@@ -107,7 +121,8 @@ std::string_view flaw_in(const HalyardDeviceInfo& device, const HalyardBackend& 
   for (const auto& [holds, flaw] : rules) {
     if (!holds) return flaw;
   }
-  return flaw_in_graphics(device, widen(table.graphics));
+  const std::string_view flaw = flaw_in_graphics(device, widen(table.graphics));
+  return flaw.empty() ? flaw_in_profiling(device, widen(table.profiling)) : flaw;
 }
 
 std::string text(const char* or_null) { return or_null != nullptr ? or_null : ""; }
@@ -233,6 +248,7 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
 Instance::Instance(const HalyardBackend& table, const DeviceDesc& desc)
     : table_(widen<HalyardBackend>(&table, table.struct_size)),
       graphics_(widen(table_.graphics)),
+      profiling_(widen(table_.profiling)),
       on_message_(desc.on_message) {}
 
 Instance::~Instance() {
@@ -241,7 +257,8 @@ Instance::~Instance() {
 
 DeviceInfo Instance::describe(std::uint32_t index) const {
   const HalyardDeviceInfo& from = devices()[index];
-  const HalyardGraphicsInfo graphics = widen(has_graphics(from) ? from.graphics : nullptr);
+  const HalyardGraphicsInfo graphics =
+      widen(declares(from, capability::graphics) ? from.graphics : nullptr);
   DeviceInfo info{.backend = table_.name,
                   .index = index,
                   .name = text(from.name),
@@ -259,6 +276,10 @@ DeviceInfo Instance::describe(std::uint32_t index) const {
                   .formats = formats_of(graphics)};
   std::ranges::sort(info.capabilities);
   return info;
+}
+
+HalyardProfilingInfo Instance::profiling_of(std::uint32_t index) const {
+  return widen(devices()[index].profiling);
 }
 
 Result<BackendDevice> BackendDevice::open(std::unique_ptr<Instance> instance,

@@ -8,6 +8,7 @@
 
 #include "halyard/backend_array.hpp"
 #include "halyard/backend_graphics.h"
+#include "halyard/backend_profiling.h"
 #include "halyard/device.hpp"
 
 namespace halyard::detail {
@@ -36,9 +37,11 @@ class Instance {
 
   const HalyardBackend& table() const { return table_; }
   const HalyardGraphics& graphics() const { return graphics_; }
+  const HalyardProfiling& profiling() const { return profiling_; }
   HalyardInstance* handle() const { return handle_; }
   const std::vector<HalyardDeviceInfo>& devices() const { return devices_; }
   DeviceInfo describe(std::uint32_t index) const;
+  HalyardProfilingInfo profiling_of(std::uint32_t index) const;
   void tell(Severity severity, std::string_view message) const {
     if (on_message_) on_message_(severity, message);
   }
@@ -47,6 +50,7 @@ class Instance {
   // Copies, in which what an older backend's structs lack is zero.
   HalyardBackend table_;
   HalyardGraphics graphics_;
+  HalyardProfiling profiling_;
   std::vector<HalyardDeviceInfo> devices_;
   std::function<void(Severity, std::string_view)> on_message_;
   HalyardInstance* handle_ = nullptr;
@@ -62,6 +66,7 @@ class BackendDevice {
   const Instance& instance() const { return *instance_; }
   const HalyardBackend& table() const { return instance_->table(); }
   const HalyardGraphics& graphics() const { return instance_->graphics(); }
+  const HalyardProfiling& profiling() const { return instance_->profiling(); }
   HalyardDevice* handle() const { return handle_.get(); }
 
   /// As `call(&HalyardBackend::submit, &desc)`.
@@ -72,6 +77,10 @@ class BackendDevice {
   template <class Function, class... Arguments>
   Result<> call(Function HalyardGraphics::* entry, Arguments... arguments) const {
     return call_backend(graphics().*entry, handle(), arguments...);
+  }
+  template <class Function, class... Arguments>
+  Result<> call(Function HalyardProfiling::* entry, Arguments... arguments) const {
+    return call_backend(profiling().*entry, handle(), arguments...);
   }
 
  private:

@@ -20,6 +20,16 @@ Result<> check_sort(const Binding& binding, const BindingInfo& declared) {
   return fail(ErrorCode::binding_mismatch, {"the shader uses it, but it is empty"});
 }
 
+template <class T>
+Result<T> ask(const Bindable* bindable, std::string_view type, Result<T> (Pipeline::*question)()) {
+  return guarded([&]() -> Result<T> {
+    if (bindable == nullptr) return empty_handle(type);
+    auto answer = ((*bindable->pipeline).*question)();
+    if (!answer) return fail({bindable->name()}, answer.error());
+    return answer;
+  });
+}
+
 }  // namespace
 
 Result<> Bindable::request(const plan::StateKey* state, Build build) {
@@ -34,21 +44,17 @@ Result<> Bindable::request(const plan::StateKey* state, Build build) {
 }
 
 Result<bool> Bindable::poll(const Bindable* bindable, std::string_view type) {
-  return guarded([&]() -> Result<bool> {
-    if (bindable == nullptr) return empty_handle(type);
-    auto built = bindable->pipeline->poll();
-    if (!built) return fail({bindable->name()}, built.error());
-    return built;
-  });
+  return ask(bindable, type, &Pipeline::poll);
 }
 
 Result<> Bindable::wait(const Bindable* bindable, std::string_view type) {
-  return guarded([&]() -> Result<> {
-    if (bindable == nullptr) return empty_handle(type);
-    const auto built = bindable->pipeline->build();
-    if (!built) return fail({bindable->name()}, built.error());
-    return {};
-  });
+  auto built = ask(bindable, type, &Pipeline::build);
+  return built ? Result<>() : std::unexpected(std::move(built).error());
+}
+
+Result<std::vector<CodeStatistic>> Bindable::statistics(const Bindable* bindable,
+                                                        std::string_view type) {
+  return ask(bindable, type, &Pipeline::statistics);
 }
 
 Result<> Bindable::check_complete(const List<Binding>& bind) const {

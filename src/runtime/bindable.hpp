@@ -23,9 +23,11 @@ struct Bindable {
 
   /// Finds the native pipeline of `shaders` and `state`, and builds it when `build` says.
   Result<> request(const plan::StateKey* state, Build build);
-  // As on Kernel. Either takes the state of an empty handle, which is called `type`.
+  // As on Kernel. Each takes the state of an empty handle, which is called `type`.
   static Result<bool> poll(const Bindable* bindable, std::string_view type);
   static Result<> wait(const Bindable* bindable, std::string_view type);
+  static Result<std::vector<CodeStatistic>> statistics(const Bindable* bindable,
+                                                       std::string_view type);
 
   /// The list has one item of the right sort for each binding, and leaves none empty that is used.
   Result<> check_complete(const List<Binding>& bind) const;

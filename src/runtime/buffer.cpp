@@ -62,8 +62,8 @@ Result<> initialise(const BufferState& buffer, const BufferDesc& desc) {
   }
   const auto queue = queue_for_new(buffer);
   HALYARD_TRY(queue);
-  if (!desc.data.empty()) HALYARD_TRY(upload(buffer, 0, desc.data, *queue));
-  if (zeros > 0) HALYARD_TRY(clear(buffer, desc.data.size(), zeros, *queue));
+  if (!desc.data.empty()) HALYARD_TRY(upload(buffer, 0, desc.data, {*queue}));
+  if (zeros > 0) HALYARD_TRY(clear(buffer, desc.data.size(), zeros, {*queue}));
   return {};
 }
 

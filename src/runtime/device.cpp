@@ -95,7 +95,7 @@ DeviceState::DeviceState(BackendDevice opened, DeviceInfo described,
       sharing(info),
       staging_size(std::min(desc.staging_size, info.limits.max_buffer_size)),
       cache(std::move(pipeline_cache)),
-      timeline(backend),
+      timeline(backend, host_logs),
       has_transfer_queue_(info.has(capability::transfer_queue)),
       workspaces(*this),
       pipelines(*this),
@@ -133,6 +133,7 @@ Result<Allocation> DeviceState::allocate(const char* label, std::uint64_t size, 
   }
   Allocation allocation{Owned<HalyardBuffer>(made.buffer, Retire(timeline)), size,
                         static_cast<std::byte*>(made.mapped), made.address};
+  allocation.entry = ledger.add(made.heap, label, size);
   if (intent == Intent::device || made.mapped != nullptr) return allocation;
   return fail(ErrorCode::driver_failure,
               {"the backend ", info.backend, " did not map ", Name{"buffer", label}});
@@ -272,6 +273,11 @@ Result<std::vector<MemoryHeap>> Device::memory() const {
           {heap.device_local != 0, heap.size, heap.budget, heap.usage, heap.buffer_bytes});
     }
   });
+}
+
+Result<std::vector<MemoryUse>> Device::memory_by_label() const {
+  return with_device(state_,
+                     [&]() -> Result<std::vector<MemoryUse>> { return state_->ledger.totals(); });
 }
 
 Result<std::vector<WorkerStatistics>> Device::workers() const {

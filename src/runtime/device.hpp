@@ -90,6 +90,9 @@ struct DeviceState {
   const bool has_texture_views = info.has(capability::texture_views);
   const std::uint64_t staging_size;
   const std::unique_ptr<PipelineCache> cache;
+  const HalyardProfilingInfo profiling = backend.instance().profiling_of(info.index);
+  HostLogs host_logs;
+  MemoryLedger ledger;
   Timeline timeline;
 
  private:

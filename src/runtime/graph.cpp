@@ -22,7 +22,7 @@ std::pair<std::uint32_t, bool> intern(const std::shared_ptr<State>& item, plan::
 }
 
 std::uint64_t mix_image(std::uint64_t hash, const Image& image) {
-  hash = plan::mix(hash, reinterpret_cast<std::uintptr_t>(image.sampler) + image.texture);
+  hash = plan::mix(hash, reinterpret_cast<std::uintptr_t>(image.native_sampler()) + image.texture);
   return plan::mix(hash, (std::uint64_t{image.view.first_layer} << 8) + image.view.first_mip);
 }
 
@@ -152,6 +152,7 @@ void GraphState::clear() {
   images.clear();
   image_resource = plan::kNone;
   pass.begin = plan::kNone;
+  scope = plan::kNone;
   needs.clear();
   memory_ids_.clear();
   first_groups_.clear();

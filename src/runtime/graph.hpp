@@ -47,7 +47,8 @@ struct GraphState {
   /// What a range of `images` names, unless a slot is among them.
   std::uint32_t image_resource = plan::kNone;
   OpenPass pass;
-  BoundImages bound_images;  ///< Of the command that is being added.
+  std::uint32_t scope = plan::kNone;  ///< The innermost that is open.
+  BoundImages bound_images;           ///< Of the command that is being added.
   /// Capabilities that commands needed before the device was known.
   std::vector<std::string_view> needs;
 

@@ -64,6 +64,25 @@ Result<> check_place(const OpenPass& pass, Where where) {
               {pass.name(), " has not ended, and only draws can be in a pass"});
 }
 
+Name open_scope(const GraphState& graph) {
+  const plan::Labels& labels = graph.work.labels;
+  return {"scope", labels[labels.scopes[graph.scope].label]};
+}
+
+bool has_scope_in_pass(const GraphState& graph) {
+  return graph.scope != graph.work.commands[graph.pass.begin].scope;
+}
+
+Result<> close_scope(GraphState& graph) {
+  if (graph.scope == plan::kNone) return fail(ErrorCode::invalid_argument, {"no scope has begun"});
+  if (graph.pass && !has_scope_in_pass(graph)) {
+    return fail(ErrorCode::invalid_argument,
+                {open_scope(graph), " began before ", graph.pass.name(), ", which has not ended"});
+  }
+  graph.scope = graph.work.labels.scopes[graph.scope].parent;
+  return {};
+}
+
 /// Nothing more is recorded after a mistake, so a command that fails may leave the graph in any
 /// state that can be cleared.
 template <class Add>
@@ -72,8 +91,15 @@ void record(Graph& graph, Name name, Add add, Where where = Where::outside_pass)
     const std::uint32_t index = state.calls++;
     if (state.mistake) return;
     Result<> added = check_place(state.pass, where);
+    const std::size_t before = state.work.commands.size();
     if (added) added = add(state);
-    if (!added) state.mistake = fail({"command ", index, " (", name, ")"}, added.error()).error();
+    if (!added) {
+      state.mistake = fail({"command ", index, " (", name, ")"}, added.error()).error();
+    } else if (state.work.commands.size() > before) {
+      plan::Command& command = state.work.commands.back();
+      command.label = state.work.labels.add(name.label.empty() ? name.kind : name.label);
+      command.scope = state.scope;
+    }
   });
 }
 
@@ -174,14 +200,39 @@ void Graph::draw(const RenderPipeline& pipeline, const DrawDesc& desc) {
       [&](GraphState& graph) { return add_draw(graph, pipeline, desc); }, Where::inside_pass);
 }
 
-void Graph::end_pass() { record(*this, {"end_pass"}, add_end_pass, Where::inside_pass); }
+void Graph::end_pass() {
+  const auto end = [](GraphState& graph) -> Result<> {
+    if (!has_scope_in_pass(graph)) return add_end_pass(graph);
+    return fail(ErrorCode::invalid_argument,
+                {open_scope(graph), " began in ", graph.pass.name(), ", and has not ended"});
+  };
+  record(*this, {"end_pass"}, end, Where::inside_pass);
+}
+
+void Graph::begin_scope(std::string_view label) {
+  Internals::change(*this, [&](GraphState& graph) {
+    plan::Labels& labels = graph.work.labels;
+    labels.scopes.push_back({labels.add(label), graph.scope});
+    graph.scope = plan::count(labels.scopes) - 1;
+  });
+}
+
+void Graph::end_scope() {
+  Internals::change(*this, [&](GraphState& graph) {
+    if (graph.mistake) return;
+    if (const Result<> closed = close_scope(graph); !closed) {
+      graph.mistake = fail({"end_scope, after ", graph.calls, " commands"}, closed.error()).error();
+    }
+  });
+}
 
 Result<> Graph::validate() const {
   return guarded([&]() -> Result<> {
     if (state_ && state_->mistake) return std::unexpected(*state_->mistake);
     if (out_of_memory_) return out_of_host_memory();
-    if (!state_ || !state_->pass) return {};
-    return fail(ErrorCode::invalid_argument, {state_->pass.name(), " has not ended"});
+    if (!state_ || (!state_->pass && state_->scope == plan::kNone)) return {};
+    return fail(ErrorCode::invalid_argument,
+                {state_->pass ? state_->pass.name() : open_scope(*state_), " has not ended"});
   });
 }
 

@@ -158,7 +158,7 @@ Result<> resolve_images(std::span<const Image> images, std::span<NativeTexture* 
   resolved.clear();
   for (const Image& image : images) {
     HalyardImage& native = resolved.emplace_back();
-    if (image.sampler != nullptr) native.sampler = image.sampler->native.get();
+    native.sampler = image.native_sampler();
     if (image.texture == plan::kNone || textures[image.texture] == nullptr) continue;
     const auto view = textures[image.texture]->view(image.view);
     HALYARD_TRY(view);

@@ -22,7 +22,13 @@ struct Image {
   Format unfilterable = Format::none;  ///< Its format, if samplers must not blend its texels.
   const SamplerState* sampler = nullptr;
 
-  bool operator==(const Image&) const = default;
+  HalyardSampler* native_sampler() const {
+    return sampler != nullptr ? sampler->native.get() : nullptr;
+  }
+  bool operator==(const Image& other) const {
+    return texture == other.texture && view == other.view &&
+           native_sampler() == other.native_sampler();
+  }
 };
 
 /// Finds the views. One whose texture is null in `textures` stays null.

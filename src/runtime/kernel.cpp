@@ -50,6 +50,10 @@ const VariantChoice& Kernel::choice() const {
 Result<bool> Kernel::poll() const { return Bindable::poll(state_.get(), "Kernel"); }
 Result<> Kernel::wait() const { return Bindable::wait(state_.get(), "Kernel"); }
 
+Result<std::vector<CodeStatistic>> Kernel::statistics() const {
+  return Bindable::statistics(state_.get(), "Kernel");
+}
+
 std::array<std::uint32_t, 3> Kernel::group_size() const {
   return state_ ? state_->pipeline->recipe->group.size : std::array<std::uint32_t, 3>{};
 }

@@ -24,7 +24,7 @@ Result<std::unique_ptr<NativeTexture>> NativeTexture::create(DeviceState& device
   if (!created) return fail({"allocating ", describe(shape)}, created.error());
   Owned<HalyardTexture> owner(made.texture, Retire(device.timeline));
   return std::make_unique<NativeTexture>(device, shape, usage, made.texture, std::move(owner),
-                                         made.memory_size);
+                                         device.ledger.add(made.heap, label, made.memory_size));
 }
 
 Result<HalyardView*> NativeTexture::view(const ViewKey& key) {

@@ -32,11 +32,12 @@ class NativeTexture {
                                                        TextureUsage usage);
   /// `owner` keeps the handle valid, and is dropped after the views.
   NativeTexture(DeviceState& device, const TextureShape& its_shape, TextureUsage its_usage,
-                HalyardTexture* its_handle, std::shared_ptr<void> owner, std::uint64_t bytes = 0)
+                HalyardTexture* its_handle, std::shared_ptr<void> owner,
+                MemoryLedger::Entry entry = {})
       : shape(its_shape),
         usage(its_usage),
         handle(its_handle),
-        memory_size(bytes),
+        memory(std::move(entry)),
         device_(device),
         owner_(std::move(owner)) {}
 
@@ -46,7 +47,7 @@ class NativeTexture {
   const TextureShape shape;
   const TextureUsage usage;
   HalyardTexture* const handle;
-  const std::uint64_t memory_size;
+  const MemoryLedger::Entry memory;  ///< Null for a Surface's.
 
  private:
   DeviceState& device_;

@@ -1,13 +1,14 @@
 #include "runtime/device.hpp"
 #include "runtime/internals.hpp"
 #include "runtime/runnable.hpp"
+#include "runtime/timed_work.hpp"
 
 namespace halyard {
 namespace detail {
 namespace {
 
 Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const GraphState& graph,
-                              const List<SlotBinding>& slots) {
+                              TimedWork& timed, const List<SlotBinding>& slots) {
   HALYARD_TRY(
       workspace.slots.bind(graph.id, graph.locals, graph.work.graphics.textures, slots, device));
   if (graph.work.commands.empty()) return device.timeline.last_submitted(workspace.queue());
@@ -21,9 +22,10 @@ Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const G
   HALYARD_TRY(device.timeline.check_unclaimed(footprint));
 
   Counters counted;
-  device.make_plan(graph.work, Layouts::canonical, workspace.scratch, workspace.plan, counted);
+  device.make_plan(timed.work(), Layouts::canonical, workspace.scratch, workspace.plan, counted);
+  const Timing timing = timed.finish(workspace.plan);
   workspace.tables = graph.tables;
-  HALYARD_TRY(device.builder.finish(graph.retained.pipelines, workspace.tables.kernels));
+  HALYARD_TRY(device.builder.finish(timed.pipelines(), workspace.tables.kernels));
   workspace.slots.add_to(graph.locals, workspace.tables);
   HALYARD_TRY(workspace.heaps.provide(workspace.plan.heap_sizes, workspace.tables.resources));
   HALYARD_TRY(workspace.textures.provide(graph.work, workspace.plan, workspace.tables, counted));
@@ -34,7 +36,7 @@ Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const G
     workspace.tables.resources[graph.data_resource] = *staged;
   }
 
-  auto point = workspace.run(LentPlan(workspace.plan, workspace.tables, false).get());
+  auto point = workspace.run(LentPlan(workspace.plan, workspace.tables, false).get(), timing);
   if (point && !graph.data.empty()) workspace.ring.hold_until(*point);
   return point;
 }
@@ -47,12 +49,17 @@ using namespace detail;
 Result<Fence> Device::submit(const Graph& graph, const List<SlotBinding>& slots,
                              const SubmitDesc& desc) const {
   return with_device(state_, [&]() -> Result<Fence> {
+    const HostZone zone(state_->host_logs, ZoneKind::submit, "submit");
     const auto state = runnable(graph, *state_);
     HALYARD_TRY(state);
     HALYARD_TRY(check_queue((*state)->retained, (*state)->work.graphics, desc.queue));
+    auto profiler = profiler_for(desc.profiler, *state_);
+    HALYARD_TRY(profiler);
+    TimedWork timed(**state, std::move(*profiler));
+    HALYARD_TRY(timed.prepare());
     const auto workspace = state_->workspaces.take(desc.queue);
     HALYARD_TRY(workspace);
-    const auto point = run_once(*state_, **workspace, **state, slots);
+    const auto point = run_once(*state_, **workspace, **state, timed, slots);
     HALYARD_TRY(point);
     return Internals::fence(state_, *point);
   });

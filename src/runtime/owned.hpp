@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "runtime/memory_ledger.hpp"
 #include "runtime/timeline.hpp"
 
 namespace halyard::detail {
@@ -38,6 +39,7 @@ struct Allocation {
   std::uint64_t size = 0;
   std::byte* mapped = nullptr;
   std::uint64_t address = 0;
+  MemoryLedger::Entry entry{};
 };
 
 }  // namespace halyard::detail

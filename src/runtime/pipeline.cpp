@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "plan/instrumentation.hpp"
 #include "runtime/device.hpp"
+#include "runtime/limit_rules.hpp"
 
 namespace halyard::detail {
 
@@ -51,19 +53,54 @@ Result<HalyardKernel*> Pipeline::build() {
     return built_ = handle_.get();
   }
 
-  const std::scoped_lock failure_lock(failure_mutex_);
+  const std::scoped_lock failure_lock(mutex_);
   failure_ = std::move(created).error();
   return std::unexpected(*failure_);
 }
 
 Result<bool> Pipeline::poll() {
   if (built() != nullptr) return true;
-  const std::scoped_lock lock(failure_mutex_);
+  const std::scoped_lock lock(mutex_);
   if (failure_) return std::unexpected(*failure_);
   return false;
 }
 
-Result<Owned<HalyardKernel>> Pipeline::create() {
+std::shared_ptr<Pipeline> Pipeline::timed() {
+  const std::scoped_lock lock(mutex_);
+  if (timed_) return timed_;
+  Recipe changed = *recipe;
+  changed.push_size = plan::timed_push_size(recipe->push_size);
+  changed.timed_code = nullptr;
+  PipelineTable& table = device_.pipelines;
+  return timed_ = table.pipeline_for(table.recipe_for({*recipe->timed_code}, std::move(changed)),
+                                     nullptr, label);
+}
+
+Result<std::vector<CodeStatistic>> Pipeline::statistics() {
+  HALYARD_TRY(check_has(device_.info, capability::code_statistics, "listing its statistics"));
+  if (std::ranges::any_of(recipe->shaders, [](const Recipe::Shader& it) {
+        return it.module->code().native != nullptr;
+      })) {
+    return fail(ErrorCode::unsupported, {"it was made from a native object, which may be gone"});
+  }
+  const auto compiled = create(true);
+  HALYARD_TRY(compiled);
+  using Found = Result<std::vector<CodeStatistic>>;
+  Found found;
+  const auto receive = +[](void* context, const HalyardCodeStatistic* it) {
+    Found& all = *static_cast<Found*>(context);
+    try {
+      if (all) all->push_back({it->part, it->name, it->description, it->value});
+    } catch (const std::bad_alloc&) {
+      all = out_of_host_memory();
+    }
+  };
+  HALYARD_TRY(device_.call(&HalyardProfiling::list_statistics, compiled->get(), receive, &found));
+  return found;
+}
+
+Result<Owned<HalyardKernel>> Pipeline::create(bool keep_statistics) {
+  const HostZone zone(device_.host_logs, ZoneKind::build, label);
   HALYARD_TRY(device_.timeline.check_alive());
   std::vector<HalyardShader> shaders;
   for (const Recipe::Shader& shader : recipe->shaders) {
@@ -83,6 +120,7 @@ Result<Owned<HalyardKernel>> Pipeline::create() {
         .state = &key->state,
         .layout = recipe->layout,
         .places = abi::array_of(recipe->seating.places),
+        .keep_statistics = keep_statistics,
     });
   }
   const Workgroup& group = recipe->group;
@@ -100,6 +138,7 @@ Result<Owned<HalyardKernel>> Pipeline::create() {
       .full_subgroups = group.full_subgroups,
       .layout = recipe->layout,
       .places = abi::array_of(recipe->seating.places),
+      .keep_statistics = keep_statistics,
   });
 }
 

@@ -58,6 +58,7 @@ struct Recipe {
   std::vector<std::string> binding_names;  ///< Those of the first to ask.
   std::uint32_t push_size = 0;             ///< A multiple of 4.
   Workgroup group;                         ///< Of a kernel.
+  std::shared_ptr<const Code> timed_code;  ///< Of a kernel, if the device can run it.
   plan::Seating seating;
   HalyardLayout* layout = nullptr;  ///< The device's own.
 
@@ -84,18 +85,22 @@ class Pipeline {
   /// Builds it, or waits for the thread that is doing so. After a failure it tries again.
   Result<HalyardKernel*> build();
   Result<bool> poll();
+  /// The same kernel in its timed variant, which it keeps from then on.
+  std::shared_ptr<Pipeline> timed();
+  Result<std::vector<CodeStatistic>> statistics();
 
   const std::shared_ptr<const Recipe> recipe;
   const std::unique_ptr<const plan::StateKey> key;
   const std::string label;  ///< That of the first to ask.
 
  private:
-  Result<Owned<HalyardKernel>> create();
+  Result<Owned<HalyardKernel>> create(bool keep_statistics = false);
 
   DeviceState& device_;
   std::mutex building_;
-  std::mutex failure_mutex_;
+  std::mutex mutex_;  ///< For the next two.
   std::optional<Error> failure_;
+  std::shared_ptr<Pipeline> timed_;
   Owned<HalyardKernel> handle_;
   std::atomic<HalyardKernel*> built_ = nullptr;
 };

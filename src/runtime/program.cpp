@@ -9,6 +9,7 @@
 #include "runtime/internals.hpp"
 #include "runtime/recordings.hpp"
 #include "runtime/runnable.hpp"
+#include "runtime/timed_work.hpp"
 
 namespace halyard {
 namespace detail {
@@ -25,12 +26,12 @@ struct ProgramState {
         images_(graph.images),
         transient_textures_(*device_),
         tables_(graph.tables),
-        recordings_(*device_, desc.max_recordings) {}
+        recordings_(*device_, desc.max_recordings, Internals::state(desc.profiler).get()) {}
 
   const DeviceState* device() const { return device_.get(); }
   Name name() const { return {"program", label_}; }
 
-  Result<> compile(const GraphState& graph, Layouts layouts);
+  Result<> compile(const GraphState& graph, TimedWork& timed, Layouts layouts);
   Result<HalyardPoint> submit(const List<SlotBinding>& slots, Queue queue);
   Counters counters();
 
@@ -49,6 +50,7 @@ struct ProgramState {
   Retained retained_;
   const std::vector<Image> images_;
   plan::Plan plan_;
+  Timing timing_;
   TransientTextures transient_textures_;
   std::vector<Owned<HalyardGroup>> fixed_sets_;
   const std::shared_ptr<plan::Footprint> fixed_ = std::make_shared<plan::Footprint>();
@@ -60,12 +62,14 @@ struct ProgramState {
   Counters totals_;
 };
 
-Result<> ProgramState::compile(const GraphState& graph, Layouts layouts) {
+Result<> ProgramState::compile(const GraphState& graph, TimedWork& timed, Layouts layouts) {
   for (const auto& texture : retained_.textures) HALYARD_TRY(texture->check_lasts("a Program"));
   {
     plan::Scratch scratch;
-    device_->make_plan(graph.work, layouts, scratch, plan_, totals_);
+    device_->make_plan(timed.work(), layouts, scratch, plan_, totals_);
   }
+  retained_.pipelines = timed.pipelines();
+  timing_ = timed.finish(plan_);
   if (plan_.commands.empty()) return {};
   if (plan_.remap) HALYARD_TRY(adopt(*plan_.remap));
   if (device_->planning.sets) {
@@ -175,7 +179,9 @@ Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue 
   const std::scoped_lock lock(mutex_);
   HALYARD_TRY(bound_.bind(graph_id_, locals_, plan_.graphics.textures, slots, *device_));
   if (plan_.commands.empty()) return device_->timeline.last_submitted(*on);
-  Recordings::Recording* recording = recordings_.find(*on, bound_.extents());
+  const auto found = recordings_.find(*on, bound_.extents());
+  HALYARD_TRY(found);
+  Recordings::Recording* recording = *found;
   if (recording == nullptr) {
     HALYARD_TRY(bound_.check_apart(locals_, *fixed_));
     HALYARD_TRY(device_->timeline.check_unclaimed(*fixed_));
@@ -184,7 +190,7 @@ Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue 
     recording = *added;
   }
   auto point =
-      device_->timeline.submit(*on, recording->handle.get(), {fixed_, recording->footprint});
+      submit_recording(*device_, *on, recording->handle, {fixed_, recording->footprint}, timing_);
   HALYARD_TRY(point);
   recording->last_use = *point;
   ++totals_.submissions;
@@ -224,10 +230,16 @@ Result<Program> Device::compile(const Graph& graph, const ProgramDesc& desc) con
       return fail(ErrorCode::invalid_argument,
                   {Name{"program", desc.label}, ": max_recordings must be at least 1, not 0"});
     }
+    const HostZone zone(state_->host_logs, ZoneKind::compile,
+                        desc.label.empty() ? "compile" : desc.label);
     const auto state = runnable(graph, *state_);
     HALYARD_TRY(state);
+    auto profiler = profiler_for(desc.profiler, *state_);
+    HALYARD_TRY(profiler);
+    TimedWork timed(**state, std::move(*profiler));
+    HALYARD_TRY(timed.prepare());
     auto program = std::make_shared<ProgramState>(state_, **state, desc);
-    HALYARD_TRY(program->compile(**state, desc.layouts));
+    HALYARD_TRY(program->compile(**state, timed, desc.layouts));
     return Internals::wrap<Program>(std::move(program));
   });
 }
@@ -238,6 +250,12 @@ Result<Fence> Device::submit(const Program& program, const List<SlotBinding>& sl
     const auto& state = Internals::state(program);
     if (!state) return empty_handle("Program");
     if (state->device() != state_.get()) return other_device(state->name());
+    if (desc.profiler) {
+      return fail(ErrorCode::invalid_argument,
+                  {state->name(), " takes its profiler from ProgramDesc, when it is compiled"});
+    }
+    const std::string_view label = state->name().label;
+    const HostZone zone(state_->host_logs, ZoneKind::submit, label.empty() ? "submit" : label);
     const auto point = state->submit(slots, desc.queue);
     if (!point) return fail({"submitting ", state->name()}, point.error());
     return Internals::fence(state_, *point);

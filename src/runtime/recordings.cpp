@@ -11,13 +11,20 @@ void Recordings::allow(plan::Rebinding rebinding, std::vector<bool> movable) {
   movable_ = std::move(movable);
 }
 
-Recordings::Recording* Recordings::find(std::uint32_t queue, Key key) {
+Result<Recordings::Recording*> Recordings::find(std::uint32_t queue, Key key) {
+  if (profiler_ != nullptr && recordings_.size() == capacity_) {
+    HALYARD_TRY(device_.timeline.wait(recordings_.front().last_use));
+  }
   for (auto recording = recordings_.end(); recording != recordings_.begin();) {
     --recording;
-    if (recording->last_use.queue == queue && std::ranges::equal(recording->key, key)) {
-      std::rotate(recording, recording + 1, recordings_.end());
-      return &recordings_.back();
+    if (recording->last_use.queue != queue || !std::ranges::equal(recording->key, key)) continue;
+    if (profiler_ != nullptr) {
+      const auto idle = is_idle(*recording);
+      HALYARD_TRY(idle);
+      if (!*idle) continue;
     }
+    std::rotate(recording, recording + 1, recordings_.end());
+    return &recordings_.back();
   }
   return nullptr;
 }
@@ -46,7 +53,7 @@ Result<Recordings::Recording*> Recordings::add(std::uint32_t queue, Key key,
   return &recordings_.back();
 }
 
-Result<Owned<HalyardRecording>> Recordings::take_to_rebind(std::uint32_t queue, Key key) {
+Result<Recordings::Handle> Recordings::take_to_rebind(std::uint32_t queue, Key key) {
   const bool came_back =
       std::erase_if(displaced_, [&](Key other) { return std::ranges::equal(other, key); }) > 0;
   if (came_back && recordings_.size() < capacity_) return nullptr;
@@ -55,30 +62,37 @@ Result<Owned<HalyardRecording>> Recordings::take_to_rebind(std::uint32_t queue, 
     if (recording->last_use.queue != queue || !differs_only_where_movable(recording->key, key)) {
       continue;
     }
-    const auto idle = device_.timeline.poll(recording->last_use);
+    const auto idle = is_idle(*recording);
     HALYARD_TRY(idle);
     if (!*idle) break;  // The rest were used later still.
 
     if (displaced_.size() == capacity_) displaced_.erase(displaced_.begin());
     displaced_.push_back(std::move(recording->key));
-    Owned<HalyardRecording> handle = std::move(recording->handle);
+    Handle handle = std::move(recording->handle);
     recordings_.erase(recording);
     return handle;
   }
   return nullptr;
 }
 
-Result<Owned<HalyardRecording>> Recordings::take_to_record(std::uint32_t queue, Counters& counted) {
+Result<Recordings::Handle> Recordings::take_to_record(std::uint32_t queue, Counters& counted) {
   if (recordings_.size() == capacity_) {
     Recording evicted = std::move(recordings_.front());
     recordings_.erase(recordings_.begin());
-    const auto idle = device_.timeline.poll(evicted.last_use);
+    const auto idle = is_idle(evicted);
     HALYARD_TRY(idle);
     if (*idle && evicted.last_use.queue == queue) return std::move(evicted.handle);
   }
   auto handle = device_.create_recording(queue);
-  if (handle) ++counted.allocations;
-  return handle;
+  HALYARD_TRY(handle);
+  ++counted.allocations;
+  return std::move(*handle);
+}
+
+Result<bool> Recordings::is_idle(const Recording& recording) {
+  auto finished = device_.timeline.poll(recording.last_use);
+  if (profiler_ != nullptr && finished.value_or(false)) HALYARD_TRY(profiler_->harvest());
+  return finished;
 }
 
 bool Recordings::differs_only_where_movable(Key a, Key b) const {

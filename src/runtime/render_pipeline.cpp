@@ -112,4 +112,8 @@ std::uint32_t RenderPipeline::push_size() const { return state_ ? state_->linked
 Result<bool> RenderPipeline::poll() const { return Bindable::poll(state_.get(), "RenderPipeline"); }
 Result<> RenderPipeline::wait() const { return Bindable::wait(state_.get(), "RenderPipeline"); }
 
+Result<std::vector<CodeStatistic>> RenderPipeline::statistics() const {
+  return Bindable::statistics(state_.get(), "RenderPipeline");
+}
+
 }  // namespace halyard

@@ -114,6 +114,18 @@ Result<> seat(const ShaderSet& set, DeviceState& device, Recipe& recipe) {
   return {};
 }
 
+std::shared_ptr<const Code> timed_code_for(const EntryPoint& entry, const Variant& chosen,
+                                           const DeviceInfo& device) {
+  const auto timed = std::ranges::find(entry.timed_variants, chosen.name, &Variant::name);
+  if (timed == entry.timed_variants.end() || timed->code.empty() ||
+      timed->format != chosen.format ||
+      timed->binding_sites.empty() != chosen.binding_sites.empty() ||
+      !std::ranges::all_of(timed->capabilities, [&](const auto& it) { return device.has(it); })) {
+    return nullptr;
+  }
+  return std::make_shared<Code>(Code::of(*timed));
+}
+
 Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
                   std::span<const Constant> given, std::uint32_t subgroup_size,
                   DeviceState& device) {
@@ -137,7 +149,10 @@ Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
     const auto group =
         specialise(*entries[index], variant, (*constants)[index], subgroup_size, device.info);
     if (!group) return in_stage(stage, group.error());
-    if (stage == Stage::compute) recipe.group = *group;
+    if (stage == Stage::compute) {
+      recipe.group = *group;
+      recipe.timed_code = timed_code_for(*entries[index], variant, device.info);
+    }
     recipe.shaders.push_back({.stage = 1U << std::to_underlying(stage),
                               .symbol = variant.symbol,
                               .constants = std::move((*constants)[index]),

@@ -53,8 +53,10 @@ class LentPlan {
               .kernels = abi::array_of(tables.kernels),
               .layouts = abi::array_of(tables.layouts),
               .groups = abi::array_of(tables.groups),
-              .graphics = tables.textures.empty() && tables.images.empty() ? nullptr : &graphics_} {
-  }
+              .graphics = tables.textures.empty() && tables.images.empty() ? nullptr : &graphics_,
+              .text = abi::array_of(plan.labels.text),
+              .scopes = abi::array_of(plan.labels.scopes),
+              .timed = plan.timed} {}
   LentPlan(const LentPlan&) = delete;
   LentPlan& operator=(const LentPlan&) = delete;
 

@@ -11,7 +11,8 @@ static_assert(HALYARD_QUEUE_COUNT == 2, "each queue has one other to wait for");
 
 Timeline::~Timeline() { drain(); }
 
-Result<HalyardPoint> Timeline::submit(std::uint32_t queue, HalyardRecording* recording,
+Result<HalyardPoint> Timeline::submit(std::uint32_t queue,
+                                      std::span<HalyardRecording* const> recordings,
                                       const Footprints& footprints) {
   QueueState& state = queues_[queue];
   std::unique_lock lock(mutex_);
@@ -34,7 +35,7 @@ Result<HalyardPoint> Timeline::submit(std::uint32_t queue, HalyardRecording* rec
   const HalyardSubmitDesc desc{
       .struct_size = sizeof(HalyardSubmitDesc),
       .signal = {queue, state.submitted + 1},
-      .recordings = abi::array_of(std::span(&recording, 1)),
+      .recordings = abi::array_of(recordings),
       .waits = abi::array_of(std::span(&awaited, awaited.value > state.awaited ? 1 : 0))};
   HALYARD_TRY(watch(backend_.call(&HalyardBackend::submit, &desc)));
   state.submitted = desc.signal.value;
@@ -63,6 +64,7 @@ Result<bool> Timeline::poll(HalyardPoint point) {
 Result<> Timeline::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
   HALYARD_TRY(check_alive());
   if (known_finished(point)) return {};
+  const HostZone zone(logs_, ZoneKind::wait, "wait");
   const std::uint64_t nanoseconds =
       timeout == kForever ? UINT64_MAX : std::max<std::int64_t>(timeout.count(), 0);
   const Result<> waited = watch(backend_.call(&HalyardBackend::wait, point, nanoseconds));

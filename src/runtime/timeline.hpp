@@ -11,6 +11,7 @@
 #include "plan/footprint.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/fifo.hpp"
+#include "runtime/host_log.hpp"
 
 namespace halyard::detail {
 
@@ -37,13 +38,13 @@ class Timeline {
  public:
   static constexpr std::size_t kMaxUnfinished = 256;
 
-  explicit Timeline(const BackendDevice& backend) : backend_(backend) {}
+  Timeline(const BackendDevice& backend, HostLogs& logs) : backend_(backend), logs_(logs) {}
   /// Waits for all work, and destroys all that was retired.
   ~Timeline();
 
-  /// Runs a recording after all that was submitted to its queue, and after what it has a hazard
+  /// Runs recordings after all that was submitted to its queue, and after what it has a hazard
   /// with on the other.
-  Result<HalyardPoint> submit(std::uint32_t queue, HalyardRecording* recording,
+  Result<HalyardPoint> submit(std::uint32_t queue, std::span<HalyardRecording* const> recordings,
                               const Footprints& footprints);
   HalyardPoint last_submitted(std::uint32_t queue) const {
     return {queue, queues_[queue].submitted};
@@ -117,6 +118,7 @@ class Timeline {
   void try_to_destroy_due();
 
   const BackendDevice& backend_;
+  HostLogs& logs_;
   std::mutex mutex_;
   std::array<QueueState, HALYARD_QUEUE_COUNT> queues_;
   std::vector<const Claim*> claims_;

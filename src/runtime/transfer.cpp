@@ -8,6 +8,7 @@
 #include "runtime/device.hpp"
 #include "runtime/internals.hpp"
 #include "runtime/range_rules.hpp"
+#include "runtime/timed_work.hpp"
 
 namespace halyard {
 namespace detail {
@@ -24,14 +25,19 @@ HalyardResource at(const BufferState& buffer, std::uint64_t offset) {
 
 /// Submits one copy between two places, or one fill of a place with zeros.
 Result<HalyardPoint> run_transfer(Workspace& workspace, std::span<const HalyardResource> places,
-                                  const plan::Extent& extent, Access access) {
+                                  const BufferState& buffer, const plan::Extent& extent,
+                                  Access access, const SubmitDesc& desc) {
   const std::uint64_t size = extent.end - extent.begin;
   const std::array<HalyardRange, 2> ranges{{{0, 0, size}, {1, 0, size}}};
-  const HalyardCommand command{
-      .kind = places.size() == 2 ? HALYARD_COMMAND_COPY : HALYARD_COMMAND_FILL,
-      .kernel = plan::kNone,
-      .ranges = {0, static_cast<std::uint32_t>(places.size())}};
+  HalyardCommand command{.kind = places.size() == 2 ? HALYARD_COMMAND_COPY : HALYARD_COMMAND_FILL,
+                         .kernel = plan::kNone,
+                         .ranges = {0, static_cast<std::uint32_t>(places.size())}};
   const HalyardLevel level{.commands = {0, 1}, .before = HALYARD_USAGE_TRANSFER};
+  Timing timing;
+  if (const auto& profiler = Internals::state(desc.profiler)) {
+    timing = time_transfer(profiler, join({Name{writes(access) ? "upload" : "read", buffer.label}}),
+                           command);
+  }
 
   const auto footprint = workspace.begin(1);
   HALYARD_TRY(footprint);
@@ -40,7 +46,9 @@ Result<HalyardPoint> run_transfer(Workspace& workspace, std::span<const HalyardR
                         .commands = abi::array_of(std::span(&command, 1)),
                         .levels = abi::array_of(std::span(&level, 1)),
                         .ranges = abi::array_of(std::span(ranges).first(places.size())),
-                        .resources = abi::array_of(places)});
+                        .resources = abi::array_of(places),
+                        .timed = timing.profiler != nullptr},
+                       timing);
 }
 
 /// Refuses a transfer whole, before its first chunk, if the host has mapped any of it.
@@ -54,9 +62,9 @@ Result<> check_unmapped(Workspace& workspace, const BufferState& buffer, const p
 }
 
 Result<> read(const BufferState& from, std::uint64_t offset, std::span<std::byte> bytes,
-              Queue queue) {
+              const SubmitDesc& desc) {
   DeviceState& device = *from.device;
-  const auto lease = device.workspaces.take(queue);
+  const auto lease = device.workspaces.take(desc.queue);
   HALYARD_TRY(lease);
   Workspace& workspace = **lease;
   HALYARD_TRY(check_unmapped(workspace, from, from.extent(offset, bytes.size()), Access::read));
@@ -81,8 +89,8 @@ Result<> read(const BufferState& from, std::uint64_t offset, std::span<std::byte
       const std::uint64_t source = offset + (asked * chunk);
       const std::array places{at(from, source),
                               HalyardResource{staging.buffer.get(), asked % ways * chunk}};
-      const auto point =
-          run_transfer(workspace, places, from.extent(source, size_of(asked)), Access::read);
+      const auto point = run_transfer(workspace, places, from, from.extent(source, size_of(asked)),
+                                      Access::read, desc);
       HALYARD_TRY(point);
       copied[asked % ways] = *point;
     }
@@ -106,8 +114,9 @@ Result<const BufferState*> check_transfer(const char* verb, const Range& range, 
 
 }  // namespace
 
-Result<HalyardPoint> upload(const BufferState& to, std::uint64_t offset, Bytes bytes, Queue queue) {
-  const auto lease = to.device->workspaces.take(queue);
+Result<HalyardPoint> upload(const BufferState& to, std::uint64_t offset, Bytes bytes,
+                            const SubmitDesc& desc) {
+  const auto lease = to.device->workspaces.take(desc.queue);
   HALYARD_TRY(lease);
   Workspace& workspace = **lease;
   HALYARD_TRY(check_unmapped(workspace, to, to.extent(offset, bytes.size()), Access::write));
@@ -118,8 +127,8 @@ Result<HalyardPoint> upload(const BufferState& to, std::uint64_t offset, Bytes b
     const Bytes chunk = bytes.first(std::min<std::uint64_t>(bytes.size(), most));
     const auto staged = workspace.ring.stage(chunk);
     HALYARD_TRY(staged);
-    const auto point = run_transfer(workspace, std::array{*staged, at(to, offset)},
-                                    to.extent(offset, chunk.size()), Access::write);
+    const auto point = run_transfer(workspace, std::array{*staged, at(to, offset)}, to,
+                                    to.extent(offset, chunk.size()), Access::write, desc);
     HALYARD_TRY(point);
     workspace.ring.hold_until(*point);
     last = *point;
@@ -130,11 +139,11 @@ Result<HalyardPoint> upload(const BufferState& to, std::uint64_t offset, Bytes b
 }
 
 Result<HalyardPoint> clear(const BufferState& buffer, std::uint64_t offset, std::uint64_t size,
-                           Queue queue) {
-  const auto lease = buffer.device->workspaces.take(queue);
+                           const SubmitDesc& desc) {
+  const auto lease = buffer.device->workspaces.take(desc.queue);
   HALYARD_TRY(lease);
-  return run_transfer(**lease, std::array{at(buffer, offset)}, buffer.extent(offset, size),
-                      Access::write);
+  return run_transfer(**lease, std::array{at(buffer, offset)}, buffer, buffer.extent(offset, size),
+                      Access::write, desc);
 }
 
 }  // namespace detail
@@ -145,8 +154,9 @@ Result<Fence> Device::upload(const Range& to, Bytes bytes, const SubmitDesc& des
   return with_device(state_, [&]() -> Result<Fence> {
     const auto buffer = check_transfer("upload", to, bytes.size(), *state_);
     HALYARD_TRY(buffer);
+    HALYARD_TRY(profiler_for(desc.profiler, *state_));
     if (bytes.empty()) return Fence();
-    const auto point = detail::upload(**buffer, to.offset(), bytes, desc.queue);
+    const auto point = detail::upload(**buffer, to.offset(), bytes, desc);
     HALYARD_TRY(point);
     return Internals::fence(state_, *point);
   });
@@ -156,8 +166,9 @@ Result<> Device::read(const Range& from, std::span<std::byte> bytes, const Submi
   return with_device(state_, [&]() -> Result<> {
     const auto buffer = check_transfer("read", from, bytes.size(), *state_);
     HALYARD_TRY(buffer);
+    HALYARD_TRY(profiler_for(desc.profiler, *state_));
     if (bytes.empty()) return {};
-    return detail::read(**buffer, from.offset(), bytes, desc.queue);
+    return detail::read(**buffer, from.offset(), bytes, desc);
   });
 }
 

@@ -48,8 +48,8 @@ Result<NativeTexture*> TransientTextures::take(const plan::Texture& wanted, Coun
   }
   auto made = NativeTexture::create(device_, "transient texture", wanted.shape, wanted.usage);
   if (!made) return fail({"a transient texture"}, made.error());
-  counted += {.allocations = 1, .transient_bytes = (*made)->memory_size};
-  device_.count({.transient_bytes = (*made)->memory_size});
+  counted += {.allocations = 1, .transient_bytes = (*made)->memory->bytes};
+  device_.count({.transient_bytes = (*made)->memory->bytes});
   pool_.push_back({std::move(*made)});
   return pool_.back().texture.get();
 }

@@ -34,8 +34,10 @@ Result<plan::Footprint*> Workspace::begin(std::size_t extents) {
   return &footprint;
 }
 
-Result<HalyardPoint> Workspace::run(const HalyardPlan& lent) {
+Result<HalyardPoint> Workspace::run(const HalyardPlan& lent, const Timing& timing) {
   Frame& frame = frames_[current_];
+  if (const auto reader = frame.reader.lock()) HALYARD_TRY(reader->harvest());
+  frame.reader = timing.profiler;
   if (!frame.recording) {
     auto recording = device_.create_recording(queue_);
     HALYARD_TRY(recording);
@@ -43,7 +45,7 @@ Result<HalyardPoint> Workspace::run(const HalyardPlan& lent) {
   }
   Counters counted;
   HALYARD_TRY(device_.record(frame.recording.get(), lent, counted));
-  auto point = device_.timeline.submit(queue_, frame.recording.get(), {frame.footprint});
+  auto point = submit_recording(device_, queue_, frame.recording, {frame.footprint}, timing);
   HALYARD_TRY(point);
   frame.until = point->value;
   ++submissions_;

@@ -8,6 +8,7 @@
 #include "plan/planner.hpp"
 #include "runtime/heaps.hpp"
 #include "runtime/owned.hpp"
+#include "runtime/profiler.hpp"
 #include "runtime/ring.hpp"
 #include "runtime/slots.hpp"
 #include "runtime/tables.hpp"
@@ -27,7 +28,7 @@ class Workspace {
   /// Starts a submission, and returns its empty footprint to be filled in.
   Result<plan::Footprint*> begin(std::size_t extents);
   /// Records and submits what was begun.
-  Result<HalyardPoint> run(const HalyardPlan& lent);
+  Result<HalyardPoint> run(const HalyardPlan& lent, const Timing& timing);
 
   Ring ring;
   Allocation read_back;
@@ -40,7 +41,8 @@ class Workspace {
 
  private:
   struct Frame {
-    Owned<HalyardRecording> recording;
+    std::shared_ptr<HalyardRecording> recording;
+    std::weak_ptr<ProfilerState> reader;  ///< Of its times, if it was timed.
     std::shared_ptr<plan::Footprint> footprint = std::make_shared<plan::Footprint>();
     std::uint64_t until = 0;
   };

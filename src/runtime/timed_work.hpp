@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "runtime/graph.hpp"
+#include "runtime/profiler.hpp"
+
+namespace halyard::detail {
+
+/// A graph's work and pipelines as a profiler needs them. With no profiler they are the graph's
+/// own.
+class TimedWork {
+ public:
+  TimedWork(const GraphState& graph, std::shared_ptr<ProfilerState> profiler)
+      : graph_(graph), timing_{std::move(profiler)} {}
+
+  Result<> prepare() { return timing_.profiler ? instrument() : Result<>(); }
+  const plan::Work& work() const { return work_ ? *work_ : graph_.work; }
+  const std::vector<std::shared_ptr<Pipeline>>& pipelines() const {
+    return pipelines_.empty() ? graph_.retained.pipelines : pipelines_;
+  }
+  /// Marks what to measure in a plan that was made from `work`.
+  Timing finish(plan::Plan& plan);
+
+ private:
+  Result<> instrument();
+  /// Says why the dispatches cannot time themselves, or else makes them do so.
+  Result<std::string> use_timed_variants();
+
+  const GraphState& graph_;
+  Timing timing_;
+  ProfileMode mode_{};
+  std::string note_;
+  std::optional<plan::Work> work_;
+  std::vector<std::shared_ptr<Pipeline>> pipelines_;
+  std::vector<HalyardSpan> stripes_;
+};
+
+/// For a plan of one copy or fill, which it marks.
+Timing time_transfer(std::shared_ptr<ProfilerState> profiler, std::string_view label,
+                     HalyardCommand& command);
+
+}  // namespace halyard::detail
