@@ -13,7 +13,7 @@
 namespace halyard::detail {
 namespace {
 
-/// Stores the inverted device clock at the address in its push constants.
+/// Notes its start in a stripe, as a timed variant does, and nothing else.
 // clang-format off
 constexpr auto kClockProbe = std::to_array<std::uint32_t>({
     0x7230203, 0x10300, 0, 17, 0,
@@ -69,11 +69,13 @@ class ClockProbe {
                            .variants = {{.format = "spirv", .code = bytes_of(kClockProbe)}}}});
     HALYARD_TRY(kernel);
     auto buffer =
-        device_.create_buffer({.size = sizeof(plan::Stripe), .intent = Intent::read_back});
+        device_.create_buffer({.size = 2 * sizeof(plan::Stripe), .intent = Intent::read_back});
     HALYARD_TRY(buffer);
     buffer_ = std::move(*buffer);
-    graph_.dispatch(*kernel, {.push = bytes_of(Internals::state(buffer_)->memory.address),
-                              .touches = {{buffer_}}});
+    const std::uint64_t address = Internals::state(buffer_)->memory.address;
+    offset_ = plan::align_up(address, sizeof(plan::Stripe)) - address;
+    const std::uint64_t stripe = address + offset_;
+    graph_.dispatch(*kernel, {.push = bytes_of(stripe), .touches = {{buffer_}}});
     auto profiler = device_.create_profiler({.mode = ProfileMode::isolated, .host_zones = false});
     HALYARD_TRY(profiler);
     profiler_ = std::move(*profiler);
@@ -85,13 +87,16 @@ class ClockProbe {
     Bracket best{.zone = {.end = INT64_MAX}};
     for (int round = 0; round < 4; ++round) {
       HALYARD_TRY(device_.submit(graph_, {}, {.profiler = profiler_}));
-      const auto mapping = buffer_.map();
+      const auto mapping = buffer_.map({.offset = offset_});
       HALYARD_TRY(mapping);
+      std::uint64_t inverted = 0;
+      std::memcpy(&inverted, mapping->bytes().data(), sizeof(inverted));
+      std::ranges::fill(mapping->bytes(), std::byte{0});
       const auto profile = profiler_.collect();
       HALYARD_TRY(profile);
-      if (profile->zones.empty() || profile->zones[0].duration() >= best.zone.duration()) continue;
-      std::memcpy(&best.ticks, mapping->bytes().data(), sizeof(best.ticks));
-      best = {~best.ticks, profile->zones[0]};
+      if (!profile->zones.empty() && profile->zones[0].duration() < best.zone.duration()) {
+        best = {~inverted, profile->zones[0]};
+      }
     }
     return best;
   }
@@ -107,6 +112,7 @@ class ClockProbe {
  private:
   Device device_;
   Buffer buffer_;
+  std::uint64_t offset_ = 0;
   Graph graph_;
   Profiler profiler_;
 };

@@ -48,6 +48,9 @@ Result<const EntryPoint*> adopt_raw(const ShaderSource& source, const EntryPoint
     variant.code = set.raw_code.emplace_back(variant.code.begin(), variant.code.end());
     if (variant.symbol.empty()) variant.symbol = "main";
   }
+  for (Variant& timed : entry.timed_variants) {
+    timed.code = set.raw_code.emplace_back(timed.code.begin(), timed.code.end());
+  }
   return &entry;
 }
 

@@ -12,7 +12,10 @@ bool FakeBackend::is_reached(HalyardPoint point) const {
 
 void FakeBackend::run_oldest(Timeline& timeline) {
   const Submission& submission = timeline.pending.front();
-  for (const auto& recording : submission.recordings) execute(*recording, dice_);
+  for (const auto& recording : submission.recordings) {
+    execute(*recording, dice_);
+    clock.time(*recording);
+  }
   for (const auto& object : submission.uses) --object->pending_uses;
   timeline.pending.pop_front();
   ++timeline.reached;

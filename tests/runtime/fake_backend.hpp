@@ -13,6 +13,7 @@
 
 #include "halyard/backend_graphics.h"
 #include "halyard/fence.hpp"
+#include "runtime/fake_clock.hpp"
 #include "runtime/fake_objects.hpp"
 
 namespace halyard::test {
@@ -40,6 +41,7 @@ class FakeBackend {
   std::vector<const char*> capabilities{"buffer-address", "indirect-dispatch", "spirv-1.4",
                                         "spirv-1.5", "transfer-queue"};
   HalyardGraphicsInfo graphics;  ///< It counts once "graphics" is among the capabilities.
+  FakeClock clock;               ///< Likewise, with "profiling".
 
   bool maps = true;  ///< Whether it keeps its promise to map the host's buffers.
 

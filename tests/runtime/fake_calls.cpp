@@ -333,11 +333,29 @@ struct FakeCalls {
       EXPECT_TRUE(recording->recorded);
       EXPECT_EQ(recording->queue, desc->signal.queue);
       EXPECT_TRUE(++recording->submissions == 1 || recording->replayed);
+      EXPECT_TRUE(!recording->timed || recording->pending_uses == 0) << "timed twice at once";
       submission.recordings.push_back(recording);
       use(recording, submission);
     }
     fake->timelines_.at(desc->signal.queue).pending.push_back(std::move(submission));
     return HALYARD_OK;
+  }
+
+  static HalyardStatus read_times(HalyardDevice*, HalyardRecording* handle, HalyardTimes* times,
+                                  HalyardError* error) {
+    const Call call("read_times");
+    if (const auto status = call.status(error)) return status;
+    const auto recording = find_object(fake->objects_, handle, HALYARD_OBJECT_RECORDING);
+    EXPECT_TRUE(recording->timed && recording->pending_uses == 0)
+        << "its times were not read in time";
+    times->stamps = abi::array_of(recording->stamps);
+    return HALYARD_OK;
+  }
+
+  static HalyardStatus read_clocks(HalyardDevice*, HalyardClocks* clocks, HalyardError*) {
+    const Call call("read_clocks");
+    *clocks = fake->clock.now();
+    return fake->clock.calibrates ? HALYARD_OK : HALYARD_UNSUPPORTED;
   }
 
   static HalyardStatus poll(HalyardDevice*, std::uint32_t queue, std::uint64_t* value,
@@ -377,6 +395,7 @@ FakeBackend::FakeBackend()
                .max_vertex_buffers = 2,
                .max_vertex_attributes = 4} {
   info.graphics = &graphics;
+  info.profiling = &clock.info;
   fake = this;
 }
 
@@ -392,6 +411,8 @@ const HalyardBackend& FakeBackend::table() {
   static constexpr HalyardGraphics kGraphics{sizeof(HalyardGraphics), FakeCalls::create_texture,
                                              FakeCalls::create_view, FakeCalls::create_sampler,
                                              FakeCalls::create_render_pipeline};
+  static constexpr HalyardProfiling kProfiling{sizeof(HalyardProfiling), FakeCalls::read_times,
+                                               FakeCalls::read_clocks};
   static constexpr HalyardBackend kTable{.struct_size = sizeof(HalyardBackend),
                                          .abi_version = HALYARD_BACKEND_ABI_VERSION,
                                          .name = "fake",
@@ -413,7 +434,8 @@ const HalyardBackend& FakeBackend::table() {
                                          .create_layout = FakeCalls::create_layout,
                                          .create_group = FakeCalls::create_group,
                                          .rebind = FakeCalls::rebind,
-                                         .graphics = &kGraphics};
+                                         .graphics = &kGraphics,
+                                         .profiling = &kProfiling};
   return kTable;
 }
 

@@ -58,6 +58,7 @@ void need_image(const HalyardImage& image, const FakeObjects& objects, FakeObjec
 void copy_plan(const HalyardPlan& plan, bool by_dependencies, const FakeObjects& objects,
                FakeObject& recording) {
   recording.replayed = plan.replayed != 0;
+  recording.timed = plan.timed != 0;
   recording.commands.clear();
   recording.needs.clear();
   const auto need_all = [&](HalyardArray handles, std::uint32_t type) {
@@ -84,6 +85,11 @@ void copy_plan(const HalyardPlan& plan, bool by_dependencies, const FakeObjects&
     for (const auto& command : Items<HalyardCommand>(plan.commands).slice(level.commands)) {
       FakeObject::Command copy{command.kind, command.fill_value, spans_of(command, plan, objects)};
       for (const auto& span : copy.spans) recording.needs.push_back(span.buffer);
+      copy.measures = command.measures;
+      if (command.push.count >= 8) {
+        std::memcpy(&copy.last_push,
+                    &Items<std::byte>(plan.push)[command.push.first + command.push.count - 8], 8);
+      }
       if (by_dependencies) {
         for (const auto earlier :
              Items<std::uint32_t>(plan.dependencies).slice(command.dependencies)) {

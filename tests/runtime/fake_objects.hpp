@@ -26,6 +26,8 @@ struct FakeObject {
     std::uint32_t fill_value = 0;
     std::vector<Span> spans;
     std::vector<std::uint32_t> after;  ///< The commands that the plan says must come first.
+    std::uint32_t measures = 0;
+    std::uint64_t last_push = 0;  ///< The last 8 bytes, if it has so many.
   };
 
   std::uint32_t type = 0;  ///< HALYARD_OBJECT_*
@@ -43,6 +45,8 @@ struct FakeObject {
   bool replayed = false;
   std::uint32_t submissions = 0;  ///< Since it was last recorded.
   std::vector<Command> commands;
+  bool timed = false;
+  std::vector<std::uint64_t> stamps;
 };
 
 /// The objects that have been created and not destroyed, by handle.
