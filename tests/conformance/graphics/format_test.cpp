@@ -10,7 +10,7 @@ namespace {
 
 HALYARD_GRAPHICS_SUITE(GraphicsFormats);
 
-/// Bits and their value, worked out by hand. A format with fewer channels takes the first of both.
+/// Bits and the value that they stand for. A format with fewer channels takes the first of both.
 struct Encoding {
   std::vector<Format> formats;
   std::vector<VertexFormat> vertex_formats;
@@ -243,7 +243,7 @@ Words block_of(std::initializer_list<std::array<int, 2>> fields) {
   return block;
 }
 
-TEST_P(GraphicsFormats, HandBuiltCompressedBlocksDecode) {
+TEST_P(GraphicsFormats, KnownCompressedBlocksDecode) {
   if (!support(Format::bc1_rgba_unorm).sampled) GTEST_SKIP() << "the device lacks BC formats";
   struct Case {
     Format format;
