@@ -146,8 +146,11 @@ TEST_P(GraphicsDraws, WaitForWhatComputesTheirInputAndHoldBackWhatOverwritesIt) 
     computed(indices, round == 0 ? Words{0, 1, 0, 0} : Words{3, 3, 3, 3});
     computed(counts.slice(0, 16), {2 - round, 1 + 2 * round, 0, 0});
     graph.begin_pass({.color = {{target}}});
-    graph.draw(pipeline(grid_of_points()),
-               {.indirect = counts, .vertices = {columns, rows}, .indices = indices});
+    const RenderPipeline grid = pipeline(grid_of_points());
+    graph.draw(grid, {.indirect = counts, .vertices = {columns, rows}, .indices = indices});
+    // These add no pixel, but validation knows what is fetched only in a direct draw.
+    graph.draw(grid, {.count = 1, .vertices = {columns, rows}});
+    graph.draw(grid, {.count = 1, .vertices = {columns, rows}, .indices = indices});
     graph.end_pass();
   }
   run(graph);
