@@ -39,7 +39,7 @@ def main() -> int:
     cpp = [file for file in files if file.suffix in {".cpp", ".hpp", ".c", ".h", ".cu", ".cuh"}]
     units = [file for file in cpp if file.suffix in {".cpp", ".c"}]
     python = [file for file in files if file.suffix == ".py"]
-    typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
+    typed = [file for file in python if "tests" not in file.relative_to(ROOT).parts]
 
     if arguments.fix:
         done = [run([tools / "clang-format", "-i"], cpp), run([tools / "ruff", "format"], python)]

@@ -18,4 +18,8 @@ target_compile_options(halyard_scene PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>
 target_link_options(halyard_scene PRIVATE LINKER:--enable-new-dtags,--allow-shlib-undefined)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.comp shaders/*.vert shaders/*.frag)
-halyard_add_shaders(halyard_scene NAME scene::shaders SOURCES ${shaders})
+find_program(HALYARD_SPIRV_CROSS spirv-cross)
+if(HALYARD_SPIRV_CROSS)
+  set(for_gles --glsl-es)
+endif()
+halyard_add_shaders(halyard_scene NAME scene::shaders SOURCES ${shaders} OPTIONS ${for_gles})

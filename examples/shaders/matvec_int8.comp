@@ -3,7 +3,12 @@
 // Dispatch rows / rows_per_group groups.
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_integer_dot_product : require
+#ifdef HALYARD_NO_SUBGROUPS  // For a second variant, in which each thread adds its own sums.
+#define subgroupAdd(value) (value)
+#define subgroupElect() true
+#else
 #extension GL_KHR_shader_subgroup_arithmetic : require
+#endif
 
 layout(constant_id = 0) const uint columns = 4096;  // A multiple of 16.
 layout(constant_id = 1) const uint shift = 12;

@@ -119,6 +119,10 @@ inline constexpr std::string_view independent_blend = "independent-blend";
 inline constexpr std::string_view indirect_first_instance = "indirect-first-instance";
 /// DrawDesc::first_instance other than zero.
 inline constexpr std::string_view first_instance = "first-instance";
+/// A flat varying is that of a primitive's first vertex. Without this, it may be its last one's.
+inline constexpr std::string_view flat_first_vertex = "flat-first-vertex";
+/// VertexFormat::unorm8x4_bgra.
+inline constexpr std::string_view bgra_vertices = "bgra-vertices";
 inline constexpr std::string_view texture_1d = "texture-1d";
 inline constexpr std::string_view cube_arrays = "cube-arrays";
 /// A shader may be given some of a texture's layers, see it as of another dimension, and see two
@@ -202,7 +206,8 @@ inline constexpr std::array all{
     subgroup_size_control, shader_clock, subgroup_clock, indirect_dispatch, host_code,
     profiling, pipeline_statistics, code_statistics,
     transfer_queue, graphics, present, mesh_shader, task_shader, wireframe, depth_clamp,
-    depth_bias_clamp, independent_blend, indirect_first_instance, first_instance, texture_1d,
+    depth_bias_clamp, independent_blend, indirect_first_instance, first_instance,
+    flat_first_vertex, bgra_vertices, texture_1d,
     cube_arrays, texture_views, multisampled_copy, depth_stencil_copy, compressed_read,
     vertex_stores, fragment_stores, sample_shading, clip_distance, cull_distance, draw_parameters,
     primitive_id, demote_to_helper, texture_array_indexing, texture_array_non_uniform_indexing,

@@ -113,6 +113,9 @@ struct PackDesc {
   /// Without EntryPoint::timed_variants a bundle is smaller and packs sooner, but a GPU cannot
   /// profile its kernels in ProfileMode::overlap. Those of a `.hyb` source are left out too.
   bool timed_variants = true;
+  /// Derives a "glsl-es" variant from the SPIR-V of each entry point that has none, by the
+  /// `spirv-cross` on PATH.
+  bool glsl_es = false;
 };
 
 struct Packed {
@@ -127,8 +130,8 @@ struct Packed {
 };
 
 /// Compiles, validates and reflects the sources. An error names the file and the line, and is
-/// ErrorCode::unavailable if naga, a C++ compiler or nvcc is needed and missing. Kernels are
-/// never loaded or run, but their compilers are not hardened against hostile sources.
+/// ErrorCode::unavailable if naga, spirv-cross, a C++ compiler or nvcc is needed and missing.
+/// Kernels are never loaded or run, but their compilers are not hardened against hostile sources.
 HALYARD_API Result<Packed> pack(const PackDesc& desc);
 
 /// Validates a SPIR-V module, and returns a bundle that describes it as it is: entry points keep

@@ -58,6 +58,7 @@ struct PackOptions {
   std::vector<std::string> overrides;  ///< Each is NAME=VALUE.
   bool no_bounds_checks = false;
   bool no_workgroup_zeroing = false;
+  bool glsl_es = false;
   std::vector<std::string> cxx_flags;
   std::vector<std::string> link_flags;
   std::vector<std::string> cuda_architectures;

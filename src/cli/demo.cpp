@@ -33,7 +33,7 @@ constexpr Seconds kMeasuringTime{0.25};
 
 /// The bundle that the user names, or else one of the sources in this program.
 std::vector<std::byte> pack_shaders(const std::string& file, const DeviceInfo& device) {
-  compiler::PackDesc desc;
+  compiler::PackDesc desc{.glsl_es = takes_glsl_es(device)};
   if (!file.empty()) {
     desc.sources = {{.path = file}};
     if (compiler::language_of(file) != compiler::Language::bundle) {

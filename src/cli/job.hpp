@@ -36,7 +36,7 @@ struct JobShader {
   std::vector<std::filesystem::path> files;
   /// Without the C++ and CUDA kernels among the files, which wait for a device.
   PackedShader packed;
-  std::string bytes;              ///< The bundle's, if there are such kernels to add to it.
+  std::string bytes;              ///< The bundle's, unless it is a file of its own.
   std::set<std::size_t> kernels;  ///< Those that its dispatches use, as indices of Job::kernels.
   /// The entry points that draws use, each with one of its Job::pipelines.
   std::map<const EntryPoint*, std::size_t> stages;

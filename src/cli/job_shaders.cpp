@@ -58,13 +58,11 @@ JobShader JobReader::read_shader(const Node& node) const {
   }
 
   compiler::PackDesc desc{.cache_directory = job_.source_cache};
-  bool has_kernels = false;
   for (const fs::path& file : shader.files) {
     if (!compiler::holds_only_kernels(language_of(file))) {
       add_source(desc, file);
       continue;
     }
-    has_kernels = true;
     // It may go unread on this device, but a wrong name is a mistake on all of them.
     std::error_code ignored;
     if (!fs::is_regular_file(file, ignored)) node.fail(file.string() + ": no such file");
@@ -75,7 +73,7 @@ JobShader JobReader::read_shader(const Node& node) const {
         R"(interface file that does, as in ["scale.comp", "scale.cpp"])");
   }
   std::vector<std::byte> bytes = pack_counting(desc, shader.place, shader.packed);
-  if (has_kernels) shader.bytes.assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  shader.bytes.assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   shader.packed.bundle = must(Bundle::from_bytes(std::move(bytes)), shader.place);
   return shader;
 }
@@ -109,15 +107,20 @@ JobStage JobReader::read_stage(const Node& command, const Node& shader_name, con
 
 PackedShader pack_for(const JobShader& shader, const DeviceInfo& device,
                       const fs::path& source_cache) {
-  compiler::PackDesc desc{.cache_directory = source_cache};
+  compiler::PackDesc desc{.cache_directory = source_cache, .glsl_es = takes_glsl_es(device)};
   for (const fs::path& file : shader.files) {
     if (can_run(device, file)) desc.sources.push_back({.path = file});
   }
   PackedShader packed = shader.packed;
-  if (desc.sources.empty()) return packed;
-  desc.sources.push_back({.path = "interfaces.hyb", .contents = shader.bytes});
+  if (desc.sources.empty() && !desc.glsl_es) return packed;
+  desc.sources.push_back(shader.bytes.empty() ? compiler::Source{shader.files[0]}
+                                              : compiler::Source{"interfaces.hyb", shader.bytes});
   packed.bundle = must(Bundle::from_bytes(pack_counting(desc, shader.place, packed)), shader.place);
   return packed;
+}
+
+bool takes_glsl_es(const DeviceInfo& device) {
+  return std::ranges::count(device.shader_formats, "glsl-es") != 0;
 }
 
 bool can_run(const DeviceInfo& device, const fs::path& file) {

@@ -73,6 +73,7 @@ void add_pack_options(CLI::App& command, PackOptions& options) {
   command.add_flag("--no-bounds-checks", options.no_bounds_checks, "Leave WGSL indices unchecked");
   command.add_flag("--no-workgroup-zeroing", options.no_workgroup_zeroing,
                    "Leave WGSL workgroup memory uninitialised");
+  command.add_flag("--glsl-es", options.glsl_es, "Also derive GLSL ES, by spirv-cross");
   add_list("--cxx-flag", options.cxx_flags, "An argument for the C++ compiler", "FLAG");
   add_list("--link-flag", options.link_flags, "An argument for linking C++ kernels", "FLAG");
   add_list("--cuda-arch", options.cuda_architectures,

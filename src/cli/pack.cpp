@@ -82,7 +82,8 @@ compiler::PackDesc to_desc(const PackOptions& options, std::vector<fs::path>& in
                                    .zero_workgroup_memory = !options.no_workgroup_zeroing},
                           .cache_directory = cache_folders(options.cache).sources,
                           .cpu = {options.cxx_flags, options.link_flags},
-                          .cuda = {options.cuda_architectures, options.nvcc_flags}};
+                          .cuda = {options.cuda_architectures, options.nvcc_flags},
+                          .glsl_es = options.glsl_es};
   for (const std::string& source : options.sources) {
     add_source(desc, source);
     if (is_interface_file(source)) inputs.emplace_back(source);

@@ -167,9 +167,10 @@ std::string_view packed_dot_of(const EntryPoint& entry, const Variant& variant) 
                                 variant.code.size());
     return text.contains("dp4a.") ? "native" : "unused";
   }
-  if (variant.format != "spirv") return "unknown";  // Machine code is not disassembled.
+  // Machine code is not disassembled. GLSL ES under that name was derived from the SPIR-V.
+  if (variant.format != "spirv" && variant.name != "glsl-es") return "unknown";
   const auto is_native_twin = [&](const Variant& other) {
-    return other.format == variant.format && has_packed_dot(other);
+    return other.format == "spirv" && has_packed_dot(other);
   };
   return std::ranges::any_of(entry.variants, is_native_twin) ? "polyfill" : "unused";
 }

@@ -1,10 +1,13 @@
 #include "compiler/compile.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "bundle/check.hpp"
+#include "bundle/read.hpp"
 #include "bundle/write.hpp"
 #include "compiler/failure.hpp"
 #include "compiler/glsl.hpp"
@@ -60,13 +63,56 @@ Result<std::vector<std::byte>> to_bundle(const fs::path& path, spirv::Words word
   return write_bundle(*entry_points);
 }
 
+Result<std::vector<std::byte>> compile_once(const fs::path& path, std::string_view contents,
+                                            const PackDesc& desc, SourceFiles& files) {
+  auto words = to_spirv(path, contents, desc, files);
+  if (!words) return std::unexpected(words.error());
+  auto bytes = to_bundle(path, std::move(*words), desc);
+  if (!bytes) return in_file(path, bytes.error());
+  return bytes;
+}
+
+constexpr std::string_view kNoSubgroups = "HALYARD_NO_SUBGROUPS";
+
+auto interface_of(const EntryPoint& it) {
+  return std::tie(it.bindings, it.push_members, it.constants, it.group_size, it.array_lengths,
+                  it.workgroup_memory, it.private_memory, it.inputs, it.outputs, it.sampler_pairs);
+}
+
+/// The bundle of a GLSL source, with the variants from its second compilation after its own.
+Result<std::vector<std::byte>> with_fallback(Bytes usual, Bytes fallback) {
+  auto entry_points = bundle::read(usual);
+  auto others = bundle::read(fallback);
+  if (!entry_points || !others) return std::unexpected((others ? entry_points : others).error());
+  EntryPoint& entry = entry_points->front();
+  if (interface_of(entry) != interface_of(others->front())) {
+    return failure(ErrorCode::invalid_shader,
+                   "{} changes its bindings, constants or memory, which all variants share",
+                   kNoSubgroups);
+  }
+  for (Variant& variant : others->front().variants) {
+    variant.name += "+no-subgroups";
+    entry.variants.push_back(std::move(variant));
+  }
+  return write_bundle(*entry_points);
+}
+
 }  // namespace
 
 Result<std::vector<std::byte>> compile(const fs::path& path, std::string_view contents,
                                        const PackDesc& desc, SourceFiles& files) {
-  auto words = to_spirv(path, contents, desc, files);
-  if (!words) return std::unexpected(words.error());
-  auto bytes = to_bundle(path, std::move(*words), desc);
+  auto usual = compile_once(path, contents, desc, files);
+  if (!usual || !is_glsl(path) || !contents.contains(kNoSubgroups) ||
+      std::ranges::count(desc.defines, kNoSubgroups, &Define::name) != 0) {
+    return usual;
+  }
+  PackDesc second{.defines = desc.defines,
+                  .include_directories = desc.include_directories,
+                  .timed_variants = false};
+  second.defines.push_back({std::string(kNoSubgroups), "1"});
+  auto fallback = compile_once(path, contents, second, files);
+  if (!fallback) return fallback;
+  auto bytes = with_fallback(*usual, *fallback);
   if (!bytes) return in_file(path, bytes.error());
   return bytes;
 }

@@ -11,6 +11,7 @@
 #include "bundle/write.hpp"
 #include "compiler/compile.hpp"
 #include "compiler/failure.hpp"
+#include "compiler/glsl_es/derive.hpp"
 #include "compiler/native/code.hpp"
 #include "compiler/native/unit.hpp"
 #include "compiler/source_cache.hpp"
@@ -95,6 +96,17 @@ class Packer {
     if (!code) return std::unexpected(code.error());
     const auto attached = attach(payload, storage_.emplace_back(to_bytes(*code)));
     if (!attached) return in_file(payload.source.path, attached.error());
+    return {};
+  }
+
+  Result<> add_glsl_es() {
+    for (const auto& [name, origin] : origins_) {
+      const auto added = glsl_es::add_variant(entry_points_[origin.index], storage_);
+      if (added) continue;
+      // A bundle may have been made on the way, and its name would then only mislead.
+      return language_of(origin.path) == Language::bundle ? added
+                                                          : in_file(origin.path, added.error());
+    }
     return {};
   }
 
@@ -273,6 +285,9 @@ Result<Packed> pack(const PackDesc& desc) {
       if (!holds_only_kernels(language_of(source.path))) continue;
       const auto added = packer.add_kernels(source);
       if (!added) return std::unexpected(added.error());
+    }
+    if (desc.glsl_es) {
+      if (const auto added = packer.add_glsl_es(); !added) return std::unexpected(added.error());
     }
     return std::move(packer).finish();
   });

@@ -58,7 +58,7 @@ Result<> set_up_pipeline(RenderPipelineState& pipeline, const RenderPipelineDesc
   HALYARD_TRY(convert_state(desc, vertex, pipeline.shaders->find(Stage::fragment), device.info,
                             pipeline.state));
   if (vertex != nullptr) {
-    HALYARD_TRY(convert_vertex_input(desc.vertex_buffers, *vertex, device.info.limits,
+    HALYARD_TRY(convert_vertex_input(desc.vertex_buffers, *vertex, device.info,
                                      pipeline.state.vertex_input, pipeline.vertices));
   }
   std::ranges::transform(desc.targets, pipeline.targets.colors.begin(), &ColorTarget::format);

@@ -23,6 +23,7 @@ std::vector<std::string> missing_for(const Variant& variant, const DeviceInfo& d
 constexpr auto kSources = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"spirv", "a GLSL, WGSL or SPIR-V shader"},
     {"elf-", "a C++ kernel (.cpp) of that name, compiled for this processor"},
+    {"glsl-es", "--glsl-es"},
     {"ptx", "a CUDA kernel (.cu) of that name"},
 });
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 
+#include "halyard/capability.hpp"
 #include "runtime/limit_rules.hpp"
 #include "runtime/linking.hpp"
 
@@ -15,11 +16,14 @@ constexpr std::uint32_t kMaxStride = 2048;
 using Locations = std::bitset<kMaxVertexAttributes>;
 
 Result<> check_attribute(const VertexAttribute& attribute, std::uint32_t stride,
-                         const Limits& limits, Locations& given) {
+                         const DeviceInfo& device, Locations& given) {
   const VertexFormatInfo& format = info_of(attribute.format);
   if (format.size == 0) return fail(ErrorCode::invalid_argument, {"it has no format"});
+  if (attribute.format == VertexFormat::unorm8x4_bgra) {
+    HALYARD_TRY(check_has(device, capability::bgra_vertices, format.name));
+  }
   HALYARD_TRY(check_limit("the number of locations", std::uint64_t{attribute.location} + 1,
-                          "max_vertex_attributes", limits.max_vertex_attributes));
+                          "max_vertex_attributes", device.limits.max_vertex_attributes));
   if (given[attribute.location]) return fail(ErrorCode::invalid_argument, {"it is given twice"});
   given.set(attribute.location);
 
@@ -47,7 +51,7 @@ Result<> check_feeds(const VertexAttribute& attribute, const Varying& input) {
 }
 
 Result<> add_buffer(const VertexBufferLayout& layout, const EntryPoint& shader,
-                    const Limits& limits, Locations& given, HalyardVertexInput& input,
+                    const DeviceInfo& device, Locations& given, HalyardVertexInput& input,
                     VertexNeed& need) {
   if (layout.stride % 4 != 0 || layout.stride > kMaxStride) {
     return fail(layout.stride > kMaxStride ? ErrorCode::limit_exceeded : ErrorCode::misaligned,
@@ -55,7 +59,7 @@ Result<> add_buffer(const VertexBufferLayout& layout, const EntryPoint& shader,
   }
   need = {.stride = layout.stride, .per_instance = layout.per_instance};
   for (const VertexAttribute& attribute : layout.attributes) {
-    Result<> fits = check_attribute(attribute, layout.stride, limits, given);
+    Result<> fits = check_attribute(attribute, layout.stride, device, given);
     const auto taken = std::ranges::find(shader.inputs, attribute.location, &Varying::location);
     if (fits && taken != shader.inputs.end()) fits = check_feeds(attribute, *taken);
     if (!fits) return fail({"the attribute at location ", attribute.location}, fits.error());
@@ -77,13 +81,14 @@ Result<> add_buffer(const VertexBufferLayout& layout, const EntryPoint& shader,
 }  // namespace
 
 Result<> convert_vertex_input(std::span<const VertexBufferLayout> layouts, const EntryPoint& shader,
-                              const Limits& limits, HalyardVertexInput& input, VertexNeeds& needs) {
+                              const DeviceInfo& device, HalyardVertexInput& input,
+                              VertexNeeds& needs) {
   HALYARD_TRY(check_limit("its number of vertex buffers", layouts.size(), "max_vertex_buffers",
-                          limits.max_vertex_buffers));
+                          device.limits.max_vertex_buffers));
   needs.resize(layouts.size());
   Locations given;
   for (std::size_t index = 0; index < layouts.size(); ++index) {
-    const Result<> added = add_buffer(layouts[index], shader, limits, given, input, needs[index]);
+    const Result<> added = add_buffer(layouts[index], shader, device, given, input, needs[index]);
     if (!added) return fail({"vertex buffer ", index}, added.error());
   }
   for (const Varying& taken : shader.inputs) {

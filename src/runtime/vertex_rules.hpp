@@ -24,6 +24,7 @@ using VertexNeeds = std::vector<VertexNeed>;
 /// Checks the layouts against the shader. `input` gets only the attributes that it takes, and only
 /// the buffers that have any, so that layouts which differ in the rest are equal.
 Result<> convert_vertex_input(std::span<const VertexBufferLayout> layouts, const EntryPoint& shader,
-                              const Limits& limits, HalyardVertexInput& input, VertexNeeds& needs);
+                              const DeviceInfo& device, HalyardVertexInput& input,
+                              VertexNeeds& needs);
 
 }  // namespace halyard::detail

@@ -72,6 +72,24 @@ Source two_kernels(const std::string& declarations, const std::string& code, int
                   minor);
 }
 
+TEST(Variants, FollowFromASecondCompilationWithoutSubgroups) {
+  const std::string start = R"(
+    #ifndef HALYARD_NO_SUBGROUPS
+    #extension GL_KHR_shader_subgroup_basic : require
+    #define SIZE gl_SubgroupSize
+    #else
+    #define SIZE )";
+  const std::string end = R"(
+    #endif
+    layout(binding = 0) buffer A { uint a, b; };
+    layout(binding = 1) buffer C { uint c; };
+    void main() { a = b + SIZE; })";
+  EXPECT_THAT(variants_of(glsl(start + "1" + end)),
+              ElementsAre("default: subgroup-basic", "default+no-subgroups:"));
+  expect_refused(glsl(start + "c" + end), ErrorCode::invalid_shader,
+                 {"kernel.comp", "HALYARD_NO_SUBGROUPS changes its bindings"});
+}
+
 TEST(Variants, IncludingCostsNothingUntilItIsUsed) {
   EXPECT_THAT(variants_of(with_include("a = b;")), ElementsAre("default:"));
   EXPECT_THAT(Reflected(with_include("")).packed().dependencies, testing::IsEmpty());

@@ -222,6 +222,8 @@ constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
     {capability::graphics,                  {BIT(dynamic_rendering.dynamicRendering)}},
     {capability::present,                   {}, presents},
     {capability::first_instance},
+    {capability::flat_first_vertex},
+    {capability::bgra_vertices},
     {capability::texture_1d},
     {capability::texture_views},
     {capability::multisampled_copy},

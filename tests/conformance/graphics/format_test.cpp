@@ -182,6 +182,7 @@ TEST_P(GraphicsFormats, EveryVertexFormatIsFetchedAsItsValue) {
   begin_clearing(graph, target);
   for (const Encoding& encoding : encodings()) {
     for (const VertexFormat format : encoding.vertex_formats) {
+      if (format == VertexFormat::unorm8x4_bgra && !has(capability::bgra_vertices)) continue;
       const VertexFormatInfo& info = info_of(format);
       // The second vertex, at the least alignment allowed, and with nothing after it.
       constexpr std::uint32_t kStride = 24;
@@ -204,6 +205,7 @@ TEST_P(GraphicsFormats, EveryVertexFormatIsFetchedAsItsValue) {
   run(graph);
   const Words bits = words_of(target);
   for (std::size_t i = 1; i < kVertexFormatCount; ++i) {
+    if (expected[i].empty() && !has(capability::bgra_vertices)) continue;
     const VertexFormatInfo& info = info_of(static_cast<VertexFormat>(i));
     EXPECT_TRUE(all_near(numbers_from(part_of(bits, 4 * i, 4), info.numeric), expected[i], 1e-4))
         << info.name;

@@ -113,6 +113,7 @@ TEST_P(GraphicsRaster, VaryingsAreInterpolatedInPerspective) {
 }
 
 TEST_P(GraphicsRaster, AFlatVaryingIsThatOfATrianglesFirstVertex) {
+  SKIP_WITHOUT(capability::flat_first_vertex);
   const Texture target = texture({.format = Format::r32uint, .size = {2, 1}});
   Graph graph;
   begin_clearing(graph, target);

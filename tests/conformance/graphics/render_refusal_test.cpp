@@ -139,7 +139,7 @@ TEST_P(GraphicsBadRendering, WhatNeedsACapabilityIsRefusedWithoutIt) {
   reopen({.disable = {"mesh-shader", "wireframe", "depth-clamp", "depth-bias-clamp",
                       "independent-blend", "first-instance", "fragment-stores", "vertex-stores",
                       "texture-1d", "cube-arrays", "texture-views", "multisampled-copy",
-                      "depth-stencil-copy"}});
+                      "depth-stencil-copy", "bgra-vertices"}});
   const Format usual = Format::rgba8unorm;
   EXPECT_ERROR(created({.mesh = shader("tiles")}), unsupported, "mesh-shader");
   EXPECT_ERROR(created({.primitive = {.polygon_mode = PolygonMode::line}}), unsupported,
@@ -150,6 +150,8 @@ TEST_P(GraphicsBadRendering, WhatNeedsACapabilityIsRefusedWithoutIt) {
   EXPECT_ERROR(created({.fragment = shader("paint_three"),
                         .targets = {{usual}, {usual, {BlendFactor::dst}}}}),
                unsupported, "independent-blend");
+  EXPECT_ERROR(created({.vertex_buffers = {{4, {{0, VertexFormat::unorm8x4_bgra}}}}}), unsupported,
+               "bgra-vertices");
   EXPECT_ERROR(created({.fragment = shader("tally")}), unsupported, "fragment-stores");
   EXPECT_ERROR(created({.vertex = shader("note"), .fragment = shader("facing")}), unsupported,
                "vertex-stores");

@@ -95,7 +95,17 @@ TEST_P(GraphicsSamplers, AnisotropyKeepsDetailAcrossALongFootprint) {
                                  .min_filter = Filter::linear,
                                  .mip_filter = Filter::linear,
                                  .anisotropy = anisotropy});
-    return probe("footprint", {{mips, how}}, {{0.5, 0.5, 4 / 32.0, 1 / 32.0}})[0];
+    // A pixel is four texels wide and one high. Some drivers ignore anisotropy in textureGrad.
+    const Texture target = texture({.format = Format::r8unorm, .size = {8, 32}});
+    Graph graph;
+    begin_clearing(graph, target);
+    graph.draw(pipeline({.vertex = shader("cover"),
+                         .fragment = shader("show"),
+                         .targets = {{Format::r8unorm}}}),
+               {.count = 3, .bind = {mips, how}});
+    graph.end_pass();
+    run(graph);
+    return octets_of(target)[8 * 16 + 4] / 255.0;
   };
   EXPECT_NEAR(seen(1), 0, kFilterTolerance);
   // More than the device has is lowered.

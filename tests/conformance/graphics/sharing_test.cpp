@@ -263,9 +263,10 @@ TEST_P(GraphicsSharing, OnlyStateThatChangesReachesTheDriver) {
     if (!has(change.capability) || !has(change.needs)) continue;
     RenderPipelineDesc desc = busy_state();
     change.make(desc);
-    // A piece may take a call for each face, or each mask.
+    // A piece may take a call for each face, or each mask. A topology may be a draw's argument.
     const std::uint64_t updates = there_and_back(pipeline(desc), {});
-    EXPECT_TRUE(updates >= 2 && updates <= 4) << updates << " for " << change.capability;
+    const std::uint64_t least = change.capability.ends_with("topology") ? 0 : 2;
+    EXPECT_TRUE(updates >= least && updates <= 4) << updates << " for " << change.capability;
   }
 }
 

@@ -1,0 +1,46 @@
+#include "device.hpp"
+
+#include <vector>
+
+#include "objects.hpp"
+#include "recording.hpp"
+
+namespace halyard::gles {
+
+Device::Device(const Instance& instance, const HalyardDeviceDesc& desc)
+    : worker_([this](bool idle) { return context_ && queue.watch(context_->gl, idle); }) {
+  worker_.call([&] { context_ = std::make_unique<Context>(instance, desc); });
+}
+
+Device::~Device() {
+  worker_.post([this] {
+    context_->gl.Finish();
+    queue.watch(context_->gl, false);
+    context_.reset();
+  });
+}
+
+void Device::submit(const HalyardSubmitDesc& desc) {
+  queue.poll();  // It throws if the device is lost.
+  std::vector<const Recording*> recordings;
+  recordings.reserve(desc.recordings.count);
+  for (HalyardRecording* recording : abi::Items<HalyardRecording*>(desc.recordings)) {
+    recordings.push_back(&from_abi(recording));
+  }
+  worker_.post([this, all = std::move(recordings)] {
+    try {
+      queue.poll();
+      for (const Recording* recording : all) {
+        recording->replay(*context_);
+        // Later work, and the host through its mappings, see all that shaders have written.
+        context_->gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
+      }
+      queue.signal(context_->gl);
+      context_->gl.check("running a submission");
+    } catch (const std::exception& failure) {
+      queue.lose(failure.what());
+    }
+  });
+}
+
+}  // namespace halyard::gles

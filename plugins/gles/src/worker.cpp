@@ -1,0 +1,64 @@
+#include "worker.hpp"
+
+#include <exception>
+#include <utility>
+
+namespace halyard::gles {
+
+Worker::Worker(std::function<bool(bool)> watch)
+    : watch_(std::move(watch)), thread_([this] { work(); }) {}
+
+Worker::~Worker() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  posted_.notify_one();
+  thread_.join();
+}
+
+void Worker::post(std::function<void()> task) {
+  {
+    const std::scoped_lock lock(mutex_);
+    tasks_.push_back(std::move(task));
+  }
+  posted_.notify_one();
+}
+
+void Worker::call(const std::function<void()>& task) {
+  std::exception_ptr thrown;
+  bool done = false;
+  post([&] {
+    try {
+      task();
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+    const std::scoped_lock lock(mutex_);
+    done = true;
+    called_.notify_all();
+  });
+  std::unique_lock lock(mutex_);
+  called_.wait(lock, [&] { return done; });
+  if (thrown) std::rethrow_exception(thrown);
+}
+
+void Worker::work() {
+  for (bool watching = false;;) {
+    std::function<void()> task;
+    {
+      std::unique_lock lock(mutex_);
+      posted_.wait(lock, [&] { return watching || stopping_ || !tasks_.empty(); });
+      if (!tasks_.empty()) {
+        task = std::move(tasks_.front());
+        tasks_.pop_front();
+      } else if (stopping_) {
+        return;
+      }
+    }
+    if (task) task();
+    watching = watch_ && watch_(!task);
+  }
+}
+
+}  // namespace halyard::gles
