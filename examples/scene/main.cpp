@@ -103,8 +103,10 @@ void run(const Options& options) {
     std::fprintf(stderr, "%s\n", std::string(text).c_str());
     if (severity == halyard::Severity::error) faulted = true;
   };
-  const halyard::DeviceDesc desc{
-      .name = options.device, .validate = options.validate, .on_message = on_message};
+  const halyard::DeviceDesc desc{.name = options.device,
+                                 .disable = options.disable,
+                                 .validate = options.validate,
+                                 .on_message = on_message};
   (options.headless ? run_headless : run_in_window)(halyard::open_device(desc).value(), options);
   if (faulted) throw std::runtime_error("validation found errors");
 }

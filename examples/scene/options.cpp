@@ -34,6 +34,7 @@ Options parse_options(std::span<char* const> arguments) {
     };
     // clang-format off
     if (option == "--device") options.device = value();
+    else if (option == "--disable") options.disable.emplace_back(value());
     else if (option == "--size") options.size = parse_size(option, value());
     else if (option == "--fullscreen") options.fullscreen = true;
     else if (option == "--frames") options.frames = parse_count(option, value());

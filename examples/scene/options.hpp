@@ -4,12 +4,14 @@
 #include <halyard/texture.hpp>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace scene {
 
 inline constexpr const char* kUsage = R"(usage: halyard-scene [OPTIONS]
 
   --device NAME   a backend, such as vulkan or gles, or BACKEND:INDEX
+  --disable NAME  go without a capability, or all of dynamic-state; it may be repeated
   --size WxH      in pixels; 1280x720 unless given
   --fullscreen    fill the first monitor
   --frames N      stop after N frames; with --headless, 2 unless given
@@ -22,6 +24,7 @@ inline constexpr const char* kUsage = R"(usage: halyard-scene [OPTIONS]
 
 struct Options {
   std::string device;
+  std::vector<std::string> disable;
   halyard::Extent size{1280, 720};
   std::uint32_t frames = 0;  ///< Zero goes on until the window is closed.
   bool fullscreen = false;

@@ -61,7 +61,7 @@ void show_controls(Controls& controls, bool live) {
     controls.vsync = static_cast<halyard::Vsync>(vsync);
     ImGui::Checkbox("animate", &controls.animate);
     ImGui::SameLine();
-    ImGui::TextDisabled("%6.0f fps", ImGui::GetIO().Framerate);
+    ImGui::TextDisabled("%6.1f fps", ImGui::GetIO().Framerate);
   }
   ImGui::PopItemWidth();
 }

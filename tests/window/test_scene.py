@@ -67,6 +67,7 @@ def test_on_wayland_it_takes_the_size_that_the_compositor_gives(wayland: Desktop
         (["--out", "a.png"], 2, "--out needs --headless or --frames"),
         (["--fast"], 2, "there is no option --fast"),
         (["--headless", "--device", "cpu"], 1, "graphics"),
+        (["--headless", "--disable", "gravity"], 1, "gravity"),
         (["--headless", "--size", "99999x9"], 1, "99999"),
         ([], 1, "--headless needs none"),
     ],
