@@ -22,7 +22,7 @@ void on_each_thread(const std::function<void(std::uint32_t)>& work) {
 TEST_P(Threads, MakeUseAndDropTheirOwnObjectsAtOnce) {
   reopen({.staging_size = 8192});
   on_each_thread([&](std::uint32_t thread) {
-    Trial trial(device_);
+    Trial trial(device_, /*alone=*/false);
     for (std::uint32_t round = 0; round < 3; ++round) {
       trial.start(10 * thread + round);
       trial.add_piece(true, 10);

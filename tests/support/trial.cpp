@@ -41,8 +41,9 @@ struct Trial::Piece {
   Program program;
 };
 
-Trial::Trial(Device device)
+Trial::Trial(Device device, bool alone)
     : device_(std::move(device)),
+      alone_(alone),
       alignment_(std::max({device_.info().limits.storage_alignment,
                            device_.info().limits.uniform_alignment, 4U})) {}
 
@@ -126,7 +127,7 @@ void Trial::record(Piece& piece, const Script::Step& step) {
     const AddressPush push{must(buffer.address()) + target.offset(), step.target.size / 4,
                            step.value};
     desc.push = bytes_of(push);
-    if (!step.alternative) desc.touches = {{target}};
+    if (!step.alternative || !alone_) desc.touches = {{target}};
     return piece.graph.dispatch(kernel, desc);
   }
 

@@ -19,7 +19,9 @@ class Trial {
   /// A random script with its buffers, recorded. It lives until the next `start`.
   struct Piece;
 
-  explicit Trial(Device device);
+  /// One that is not `alone` on the device always lists what its kernels reach by address, since a
+  /// dispatch without the list is refused while any other thread has a buffer mapped.
+  explicit Trial(Device device, bool alone = true);
   ~Trial();
 
   /// Drops all pieces and buffers. What follows depends on `seed` alone.
@@ -59,6 +61,7 @@ class Trial {
   Queue pick_queue() { return dice_.one_in(2) ? Queue::main : Queue::transfer; }
 
   Device device_;
+  bool alone_;
   Dice dice_{0};
   std::uint32_t alignment_;
   std::deque<Mirrored> pool_;
