@@ -55,6 +55,7 @@ add_library(halyard_backend_cuda MODULE
   src/pool.cpp
   src/queue.cpp
   src/recording.cpp
+  src/spans.cpp
   src/transfer.cpp
   transfer_image.cpp)
 target_link_libraries(halyard_backend_cuda PRIVATE halyard_cuda_options ${CMAKE_DL_LIBS})

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "halyard/backend_array.hpp"
+#include "halyard/backend_profiling.h"
 
 namespace halyard::cuda {
 namespace {
@@ -12,10 +13,15 @@ constexpr std::uint32_t kOldestArchitecture = 70;
 constexpr std::uint32_t kNvidia = 0x10de;
 constexpr std::array kFormats{"cubin", "ptx"};
 
+constexpr HalyardProfilingInfo kTiming{.struct_size = sizeof(HalyardProfilingInfo),
+                                       .timing = HALYARD_TIMING_SPANS,
+                                       .tick_ns = 1,
+                                       .tick_bits = {64, 64}};
+
 /// What every device that meets the floor has.
 constexpr std::array kCapabilities{
     // Of the backend.
-    "buffer-address", "transfer-queue",
+    "buffer-address", "code-statistics", "profiling", "transfer-queue",
     // Of the instruction set.
     "float16", "float64", "int8", "int16", "int64", "packed-dot", "packed-dot-accelerated",
     "storage8", "storage16", "subgroup-arithmetic", "subgroup-ballot", "subgroup-basic",
@@ -90,7 +96,8 @@ Adapter::Adapter(const Functions& cu, int ordinal)
            .max_workgroup_memory = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
            .min_subgroup_size = warp,
            .max_subgroup_size = warp,
-           .max_subgroups_per_group = threads / warp};
+           .max_subgroups_per_group = threads / warp,
+           .profiling = &kTiming};
 }
 
 std::uint32_t Adapter::attribute(CUdevice_attribute which) const {

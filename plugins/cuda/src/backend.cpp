@@ -46,6 +46,7 @@ HalyardStatus create_buffer(HalyardDevice* handle, const HalyardBufferDesc* desc
     out->buffer = reinterpret_cast<HalyardBuffer*>(buffer);
     out->mapped = buffer->mapped();
     out->address = buffer->address();
+    out->heap = desc->intent == HALYARD_INTENT_DEVICE ? 0 : 1;
   });
 }
 
@@ -119,6 +120,25 @@ HalyardStatus wait(HalyardDevice* handle, HalyardPoint point, std::uint64_t time
 
 void* native(HalyardDevice* device, const char* name) { return from_abi(device).native(name); }
 
+HalyardStatus read_times(HalyardDevice* handle, HalyardRecording* recording, HalyardTimes* out,
+                         HalyardError* error) {
+  return on(handle, error,
+            [&](Device& device) { from_abi(recording).read_times(device.clock, *out); });
+}
+
+HalyardStatus list_statistics(HalyardDevice* handle, HalyardKernel* kernel,
+                              void (*receive)(void*, const HalyardCodeStatistic*), void* context,
+                              HalyardError* error) {
+  return on(handle, error, [&](const Device& device) {
+    from_abi(kernel).list_statistics(device.context.cu, receive, context);
+  });
+}
+
+/// The host cannot read the clock of CUDA's events.
+constexpr HalyardProfiling kProfiling{.struct_size = sizeof(HalyardProfiling),
+                                      .read_times = read_times,
+                                      .list_statistics = list_statistics};
+
 constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .abi_version = HALYARD_BACKEND_ABI_VERSION,
                                   .name = "cuda",
@@ -138,7 +158,8 @@ constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .poll = poll,
                                   .wait = wait,
                                   .rebind = rebind,
-                                  .native = native};
+                                  .native = native,
+                                  .profiling = &kProfiling};
 
 }  // namespace
 }  // namespace halyard::cuda

@@ -7,6 +7,7 @@
 #include "instance.hpp"
 #include "pool.hpp"
 #include "queue.hpp"
+#include "spans.hpp"
 #include "transfer.hpp"
 
 namespace halyard::cuda {
@@ -25,6 +26,7 @@ struct Device {
   Pool device_memory{context, Memory::device};
   Pool host_memory{context, Memory::host};
   std::unique_ptr<TransferKernels> transfers;
+  Clock clock;
   /// By HALYARD_QUEUE_*. They are destroyed first, and wait for the work that uses the rest.
   std::vector<std::unique_ptr<Queue>> queues;
 };

@@ -98,6 +98,7 @@ struct Functions {
   HALYARD_CUDA_FUNCTION(EventDestroy);
   HALYARD_CUDA_FUNCTION(EventRecord);
   HALYARD_CUDA_FUNCTION(EventQuery);
+  HALYARD_CUDA_FUNCTION(EventElapsedTime);
   HALYARD_CUDA_FUNCTION(LaunchKernel);
   HALYARD_CUDA_FUNCTION(MemcpyAsync);
   HALYARD_CUDA_FUNCTION(MemsetD32Async);
@@ -106,6 +107,7 @@ struct Functions {
   HALYARD_CUDA_FUNCTION(GraphDestroy);
   HALYARD_CUDA_FUNCTION(GraphAddKernelNode);
   HALYARD_CUDA_FUNCTION(GraphAddEmptyNode);
+  HALYARD_CUDA_FUNCTION(GraphAddEventRecordNode);
   HALYARD_CUDA_FUNCTION(GraphInstantiateWithFlags);
   HALYARD_CUDA_FUNCTION(GraphExecDestroy);
   HALYARD_CUDA_FUNCTION(GraphExecKernelNodeSetParams);

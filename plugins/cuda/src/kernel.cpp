@@ -9,6 +9,27 @@
 
 namespace halyard::cuda {
 
+namespace {
+
+struct Statistic {
+  CUfunction_attribute attribute;
+  const char* name;
+  const char* description;
+};
+
+constexpr auto kStatistics = std::to_array<Statistic>({
+    {CU_FUNC_ATTRIBUTE_NUM_REGS, "Registers", "Registers for each thread"},
+    {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, "Local memory",
+     "Bytes for each thread, for spills and its stack"},
+    {CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, "Static shared memory",
+     "Bytes for each group, besides the entry point's workgroup memory"},
+    {CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES, "Constant memory", "Bytes of the kernel's own constants"},
+    {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, "Largest group",
+     "The most threads that its registers and launch bounds allow"},
+});
+
+}  // namespace
+
 using std::to_string;
 
 static_assert(std::endian::native == std::endian::little, "a value's first bytes are its low ones");
@@ -100,6 +121,17 @@ void Kernel::fit_group(const Device& device) const {
   // Kernels with other constants share the function, so all of them ask for the same: the most.
   cu.FuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                       static_cast<int>(limit - fixed));
+}
+
+void Kernel::list_statistics(const Functions& cu,
+                             void (*receive)(void*, const HalyardCodeStatistic*),
+                             void* context) const {
+  for (const auto& [attribute, name, description] : kStatistics) {
+    int value = 0;
+    cu.FuncGetAttribute(&value, attribute, function_);
+    const HalyardCodeStatistic statistic{"kernel", name, description, static_cast<double>(value)};
+    receive(context, &statistic);
+  }
 }
 
 void Kernel::set(std::byte* arguments, std::size_t index, std::span<const std::byte> value) const {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "buffer.hpp"
-#include "halyard/backend.h"
+#include "halyard/backend_profiling.h"
 #include "module.hpp"
 
 namespace halyard::cuda {
@@ -28,6 +28,9 @@ class Kernel {
   /// The result points into `pointers`, which it fills with pointers into `arguments`.
   CUDA_KERNEL_NODE_PARAMS launch(Groups groups, std::byte* arguments,
                                  std::vector<void*>& pointers) const;
+
+  void list_statistics(const Functions& cu, void (*receive)(void*, const HalyardCodeStatistic*),
+                       void* context) const;
 
  private:
   struct Parameter {

@@ -6,7 +6,8 @@
 
 namespace halyard::cuda {
 
-Recording::Recording(const Device& device) : device_(device), cu_(device.context.cu) {}
+Recording::Recording(const Device& device)
+    : device_(device), cu_(device.context.cu), spans_(device.context) {}
 
 void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   executable_.reset();
@@ -17,6 +18,7 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   for (const HalyardCommand& command : abi::Items<HalyardCommand>(plan.commands)) {
     steps_.push_back(translate(plan, command, counters));
   }
+  spans_.prepare(plan);
   if (plan.replayed != 0) build_graph(plan);
 }
 
@@ -86,23 +88,40 @@ void Recording::build_graph(const HalyardPlan& plan) {
   graph_ = create(device_.context, cu_.GraphCreate, cu_.GraphDestroy, 0);
   const abi::Items<std::uint32_t> dependencies = plan.dependencies;
   std::vector<CUgraphNode> after;
+  std::vector<CUgraphNode> ends;
   for (const HalyardCommand& command : abi::Items<HalyardCommand>(plan.commands)) {
     after.clear();
     for (const std::uint32_t earlier : dependencies.slice(command.dependencies)) {
-      after.push_back(nodes_[earlier]);
+      after.push_back(ends[earlier]);
     }
-    const CUgraphNode* first = after.empty() ? nullptr : after.data();
-    CUgraphNode node = nullptr;
-    if (const auto* launch = std::get_if<Launch>(&steps_[nodes_.size()])) {
-      const CUDA_KERNEL_NODE_PARAMS params = describe(*launch);
-      cu_.GraphAddKernelNode(&node, graph_.get(), first, after.size(), &params);
-    } else {
-      cu_.GraphAddEmptyNode(&node, graph_.get(), first, after.size());
-    }
+    // A command's events lie on its own edges, so they order no two commands that were not already.
+    const Spans::Events* events = spans_.of(nodes_.size());
+    if (events != nullptr) after.assign(1, add_node(events->start.get(), after));
+    CUgraphNode node = add_node(steps_[nodes_.size()], after);
     nodes_.push_back(node);
+    ends.push_back(events != nullptr ? add_node(events->end.get(), {&node, 1}) : node);
   }
   executable_ =
       create(device_.context, cu_.GraphInstantiateWithFlags, cu_.GraphExecDestroy, graph_.get(), 0);
+}
+
+CUgraphNode Recording::add_node(const Step& step, std::span<const CUgraphNode> after) {
+  const CUgraphNode* first = after.empty() ? nullptr : after.data();
+  CUgraphNode node = nullptr;
+  if (const auto* launch = std::get_if<Launch>(&step)) {
+    const CUDA_KERNEL_NODE_PARAMS params = describe(*launch);
+    cu_.GraphAddKernelNode(&node, graph_.get(), first, after.size(), &params);
+  } else {
+    cu_.GraphAddEmptyNode(&node, graph_.get(), first, after.size());
+  }
+  return node;
+}
+
+CUgraphNode Recording::add_node(CUevent event, std::span<const CUgraphNode> after) {
+  CUgraphNode node = nullptr;
+  cu_.GraphAddEventRecordNode(&node, graph_.get(), after.empty() ? nullptr : after.data(),
+                              after.size(), event);
+  return node;
 }
 
 void Recording::rebind(const HalyardRebindDesc& desc) {
@@ -120,13 +139,17 @@ void Recording::rebind(const HalyardRebindDesc& desc) {
 }
 
 void Recording::launch(CUstream stream, std::uint32_t& launched) {
+  spans_.begin_run(stream);
   if (executable_) {
     cu_.GraphLaunch(executable_.get(), stream);
     launched += static_cast<std::uint32_t>(steps_.size());
     return;
   }
   // A stream runs them one after another, which satisfies every dependency.
-  for (const Step& step : steps_) {
+  for (std::size_t index = 0; index < steps_.size(); ++index) {
+    const Step& step = steps_[index];
+    const Spans::Events* events = spans_.of(index);
+    if (events != nullptr) cu_.EventRecord(events->start.get(), stream);
     if (const auto* launch = std::get_if<Launch>(&step)) {
       const CUDA_KERNEL_NODE_PARAMS it = describe(*launch);
       cu_.LaunchKernel(it.func, it.gridDimX, it.gridDimY, it.gridDimZ, it.blockDimX, it.blockDimY,
@@ -139,6 +162,7 @@ void Recording::launch(CUstream stream, std::uint32_t& launched) {
       continue;
     }
     ++launched;
+    if (events != nullptr) cu_.EventRecord(events->end.get(), stream);
   }
 }
 

@@ -7,6 +7,7 @@
 #include "kernel.hpp"
 #include "objects.hpp"
 #include "owner.hpp"
+#include "spans.hpp"
 
 namespace halyard::cuda {
 
@@ -23,6 +24,7 @@ class Recording {
   void rebind(const HalyardRebindDesc& desc);
   /// Adds to `launched` the commands that the stream has taken, even if it then throws.
   void launch(CUstream stream, std::uint32_t& launched);
+  void read_times(Clock& clock, HalyardTimes& times) { spans_.read(clock, times); }
 
  private:
   struct Join {};
@@ -48,6 +50,8 @@ class Recording {
   /// Valid until the next call.
   CUDA_KERNEL_NODE_PARAMS describe(const Launch& launch);
   void build_graph(const HalyardPlan& plan);
+  CUgraphNode add_node(const Step& step, std::span<const CUgraphNode> after);
+  CUgraphNode add_node(CUevent event, std::span<const CUgraphNode> after);
 
   const Device& device_;
   const Functions& cu_;
@@ -56,6 +60,7 @@ class Recording {
   std::vector<void*> pointers_;
   std::vector<std::byte> previous_arguments_;
 
+  Spans spans_;           ///< Its events outlive the graph that records them.
   Owner<CUgraph> graph_;  ///< Kept, since updates name its nodes.
   std::vector<CUgraphNode> nodes_;
   Owner<CUgraphExec> executable_;

@@ -50,6 +50,11 @@ class Driver : public OnCuda {
                                     : device_.submit(program, {{slot, result}}));
       EXPECT_EQ(contents(result), (Words{4, 0, 4, 13}));
     }
+    const Profiler profiler = must(device_.create_profiler({.host_zones = false}));
+    must(device_.submit(graph, {{slot, sized(16)}}, {.profiler = profiler}));
+    const Program timed = must(device_.compile(graph, {.profiler = profiler}));
+    must(must(device_.submit(timed, {{slot, sized(16)}})).wait());
+    EXPECT_EQ(must(profiler.collect()).zones.size(), 6U);
   }
 
   fake::Controls& fake_ = fake::controls();
@@ -105,6 +110,59 @@ TEST_F(Driver, GetsOneGraphWhoseEdgesAreTheChains) {
   EXPECT_EQ(calls("cuGraphInstantiateWithFlags"), 1);
   EXPECT_EQ(calls("cuGraphLaunch"), 3);
   EXPECT_EQ(calls("cuLaunchKernel"), 0);
+}
+
+TEST_F(Driver, GetsEventsOnEachTimedCommandsOwnEdges) {
+  open();
+  const Profiler profiler = must(device_.create_profiler({.host_zones = false}));
+  const Buffer chained = sized(16);
+  const Buffer apart = sized(16);
+  Graph graph;
+  mix(graph, sized(16), chained, 1);
+  mix(graph, sized(16), apart, 1);
+  mix(graph, chained, sized(16), 1);
+  const Program program = must(device_.compile(graph, {.profiler = profiler}));
+  must(must(device_.submit(program)).wait());
+  std::vector<Indices> edges;
+  std::string kernels;
+  for (const auto& node : fake_.last_graph) {
+    edges.push_back(node.dependencies);
+    kernels += node.kernel.front();
+  }
+  EXPECT_EQ(kernels, "emeemeeme");
+  EXPECT_EQ(edges, (std::vector<Indices>{{}, {0}, {1}, {}, {3}, {4}, {2}, {6}, {7}}));
+  EXPECT_EQ(must(profiler.collect()).zones.size(), 3U);
+  EXPECT_EQ(fake_.stalls, 0);
+}
+
+TEST_F(Driver, GetsNoMoreEventsOnceTimedSubmissionsRepeat) {
+  open();
+  const Profiler profiler = must(device_.create_profiler({.host_zones = false}));
+  Graph graph;
+  mix(graph, sized(16), sized(16), 1);
+  const Program program = must(device_.compile(graph, {.profiler = profiler}));
+  const auto repeat = [&] {
+    for (int i = 0; i < 10; ++i) {
+      must(must(device_.submit(program)).wait());
+      must(must(device_.submit(graph, {}, {.profiler = profiler})).wait());
+    }
+    EXPECT_EQ(must(profiler.collect()).zones.size(), 20U);
+    return calls("cuEventCreate");
+  };
+  const int events = repeat();
+  EXPECT_EQ(repeat(), events);
+}
+
+TEST_F(Driver, GivesAKernelsAttributesAsItsStatistics) {
+  open();
+  const Kernel kernel = must(device_.create_kernel({.bundle = bundle(), .entry = "mix"}));
+  std::map<std::string, double> found;
+  for (const CodeStatistic& each : must(kernel.statistics())) found[each.name] = each.value;
+  EXPECT_EQ(found, (decltype(found){{"Registers", 64},
+                                    {"Local memory", 0},
+                                    {"Static shared memory", 0},
+                                    {"Constant memory", 0},
+                                    {"Largest group", 1024}}));
 }
 
 TEST_F(Driver, GetsAnEmptyNodeBetweenManyCommandsAndMany) {

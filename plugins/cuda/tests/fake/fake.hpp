@@ -33,7 +33,7 @@ struct Controls {
   std::size_t allocated = 0;  ///< Of device memory.
 
   struct Node {
-    std::string kernel;  ///< Empty for an empty node.
+    std::string kernel;  ///< Empty for an empty node, and "event" for one that records an event.
     std::vector<std::size_t> dependencies;
   };
   std::vector<Node> last_graph;  ///< The one instantiated last.

@@ -179,6 +179,8 @@ CUresult cuFuncGetAttribute(int* out, CUfunction_attribute which, CUfunction fun
       case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return answer(out, it.max_threads);
       case CU_FUNC_ATTRIBUTE_NUM_REGS: return answer(out, std::min(65536 / it.max_threads, 255));
       case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: return answer(out, it.static_shared);
+      case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
+      case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: return answer(out, 0);
       case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
         return answer(out, it.max_dynamic_shared);
       default: broken("the fake has no such attribute");

@@ -1,5 +1,6 @@
 // Streams, events and graphs.
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <deque>
 #include <set>
@@ -12,6 +13,8 @@ using namespace halyard::fake;
 
 struct CUevent_st : Object {
   std::shared_ptr<bool> done = std::make_shared<bool>(true);
+  bool timing = false;
+  std::optional<std::chrono::steady_clock::time_point> time;
 };
 
 struct CUstream_st : Object {
@@ -26,6 +29,7 @@ struct CUgraphNode_st {
   std::size_t index = 0;
   std::optional<Launch> launch;
   std::vector<std::size_t> dependencies;
+  CUevent event = nullptr;
 };
 
 struct CUgraph_st : Object {
@@ -80,6 +84,8 @@ CUresult enqueue(CUstream stream, CUstream_st::Work work) {
   return CUDA_SUCCESS;
 }
 
+void happen(CUevent event) { alive(event).time = std::chrono::steady_clock::now(); }
+
 void run_graph(const std::deque<CUgraphNode_st>& nodes) {
   std::vector<std::vector<std::size_t>> dependents(nodes.size());
   std::vector<std::size_t> unmet;
@@ -94,6 +100,7 @@ void run_graph(const std::deque<CUgraphNode_st>& nodes) {
     const CUgraphNode_st& node = nodes[ready.back()];
     ready.pop_back();
     if (node.launch) node.launch->run();
+    if (node.event != nullptr) happen(node.event);
     for (const std::size_t later : dependents[node.index]) {
       if (--unmet[later] == 0) ready.push_back(later);
     }
@@ -107,13 +114,13 @@ std::size_t index_in(CUgraph graph, CUgraphNode node) {
 }
 
 CUresult add_node(CUgraphNode* out, CUgraph graph, std::span<const CUgraphNode> dependencies,
-                  std::optional<Launch> launch) {
+                  std::optional<Launch> launch, CUevent event = nullptr) {
   std::set<std::size_t> earlier;
   for (CUgraphNode node : dependencies) {
     require(earlier.insert(index_in(graph, node)).second, "dependencies must not repeat");
   }
   alive(graph).nodes.push_back(
-      {graph->nodes.size(), std::move(launch), {earlier.begin(), earlier.end()}});
+      {graph->nodes.size(), std::move(launch), {earlier.begin(), earlier.end()}, event});
   return answer(out, &graph->nodes.back());
 }
 
@@ -159,8 +166,11 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned /*flags*/) {
   return call(Kind::context, [&] { return enqueue(stream, {[] {}, alive(event).done}); });
 }
 
-CUresult cuEventCreate(CUevent* out, unsigned /*flags*/) {
-  return call(Kind::context, [&] { return create(out); });
+CUresult cuEventCreate(CUevent* out, unsigned flags) {
+  return call(Kind::context, [&] {
+    create(out);
+    return answer(&(*out)->timing, (flags & CU_EVENT_DISABLE_TIMING) == 0);
+  });
 }
 CUresult cuEventDestroy(CUevent event) {
   return call(Kind::release, [&] { return destroy(event); });
@@ -168,7 +178,22 @@ CUresult cuEventDestroy(CUevent event) {
 CUresult cuEventRecord(CUevent event, CUstream stream) {
   return call(Kind::context, [&] {
     alive(event).done = std::make_shared<bool>(false);
-    return enqueue(stream, {[done = event->done] { *done = true; }});
+    event->time.reset();
+    // An event may be destroyed before it happens.
+    auto kept = std::static_pointer_cast<CUevent_st>(state().objects[event]);
+    return enqueue(stream, {[kept, done = event->done] {
+                     *done = true;
+                     if (done == kept->done) kept->time = std::chrono::steady_clock::now();
+                   }});
+  });
+}
+CUresult cuEventElapsedTime(float* out, CUevent from, CUevent to) {
+  return call(Kind::context, [&] {
+    const auto start = alive(from).time;
+    const auto end = alive(to).time;
+    require(from->timing && to->timing, "events must be made for timing");
+    if (!start || !end) return CUDA_ERROR_NOT_READY;
+    return answer(out, std::chrono::duration<float, std::milli>(*end - *start).count());
   });
 }
 CUresult cuEventQuery(CUevent event) {
@@ -231,12 +256,18 @@ CUresult cuGraphAddEmptyNode(CUgraphNode* out, CUgraph graph, const CUgraphNode*
                              std::size_t count) {
   return call(Kind::context, [&] { return add_node(out, graph, {dependencies, count}, {}); });
 }
+CUresult cuGraphAddEventRecordNode(CUgraphNode* out, CUgraph graph, const CUgraphNode* dependencies,
+                                   std::size_t count, CUevent event) {
+  return call(Kind::context,
+              [&] { return add_node(out, graph, {dependencies, count}, {}, &alive(event)); });
+}
 CUresult cuGraphInstantiateWithFlags(CUgraphExec* out, CUgraph graph,
                                      unsigned long long /*flags*/) {
   return call(Kind::context, [&] {
     controls().last_graph.clear();
     for (const CUgraphNode_st& node : alive(graph).nodes) {
-      controls().last_graph.push_back({node.launch ? node.launch->name : "", node.dependencies});
+      const char* other = node.event != nullptr ? "event" : "";
+      controls().last_graph.push_back({node.launch ? node.launch->name : other, node.dependencies});
     }
     create(out);
     (*out)->source = graph;
@@ -256,7 +287,10 @@ CUresult cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node
 }
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
   return call(Kind::context, [&] {
-    return enqueue(stream, {[nodes = alive(executable).nodes] { run_graph(nodes); }});
+    for (const CUgraphNode_st& node : alive(executable).nodes) {
+      if (node.event != nullptr) alive(node.event).time.reset();
+    }
+    return enqueue(stream, {[nodes = executable->nodes] { run_graph(nodes); }});
   });
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
