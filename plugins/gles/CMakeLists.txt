@@ -58,6 +58,7 @@ add_library(halyard_backend_gles MODULE
   src/queue.cpp
   src/sampler.cpp
   src/texture.cpp
+  src/timer.cpp
   src/transfers.cpp
   src/worker.cpp)
 set_target_properties(halyard_backend_gles PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)

@@ -11,6 +11,7 @@
 #include "formats.hpp"
 #include "halyard/backend_array.hpp"
 #include "halyard/capability.hpp"
+#include "timer.hpp"
 
 namespace halyard::gles {
 namespace {
@@ -134,6 +135,11 @@ Adapter::Adapter(const Egl& egl, EGLDisplay its_display) : display(its_display) 
   driver = gl.text(GL_VERSION);
   if (!gl.BufferStorage) throw Failure(HALYARD_UNAVAILABLE, name + " lacks GL_EXT_buffer_storage");
   capabilities = capabilities_of(gl);
+  profiling = {.struct_size = sizeof(profiling),
+               .timing = HALYARD_TIMING_STAMPS,
+               .tick_ns = 1,
+               .tick_bits = {Timer::tick_bits(gl)}};
+  if (profiling.tick_bits[HALYARD_QUEUE_MAIN] != 0) capabilities.push_back("profiling");
 
   info = compute_limits(gl);
   info.name = name.c_str();
@@ -146,6 +152,7 @@ Adapter::Adapter(const Egl& egl, EGLDisplay its_display) : display(its_display) 
   info.unified_memory = info.kind != HALYARD_DEVICE_DISCRETE_GPU;
   info.memory_size = memory_size_of(gl);
   info.capabilities = abi::array_of(capabilities);
+  info.profiling = &profiling;
   info.shader_formats = abi::array_of(kShaderFormats);
   if (can_draw(gl)) {
     formats = supported_formats(gl);

@@ -5,6 +5,7 @@
 
 #include "egl.hpp"
 #include "halyard/backend_graphics.h"
+#include "halyard/backend_profiling.h"
 
 namespace halyard::gles {
 
@@ -26,6 +27,7 @@ struct Adapter {
   std::vector<const char*> capabilities;
   std::vector<HalyardFormatSupport> formats;
   HalyardGraphicsInfo graphics{};
+  HalyardProfilingInfo profiling{};
   HalyardDeviceInfo info{};
 };
 

@@ -141,6 +141,19 @@ HalyardStatus wait(HalyardDevice* device, HalyardPoint point, std::uint64_t time
   return in_time ? status : abi::report(HALYARD_TIMEOUT, "the time ran out", error);
 }
 
+HalyardStatus read_times(HalyardDevice* /*device*/, HalyardRecording* recording, HalyardTimes* out,
+                         HalyardError* /*error*/) {
+  if (const auto stamps = from_abi(recording).stamps()) out->stamps = abi::array_of(stamps->ticks);
+  return HALYARD_OK;
+}
+
+HalyardStatus read_clocks(HalyardDevice* device, HalyardClocks* out, HalyardError* error) {
+  return abi::attempt(error, [&] { from_abi(device).queue.timer.read_clocks(*out); });
+}
+
+constexpr HalyardProfiling kProfiling{
+    .struct_size = sizeof(HalyardProfiling), .read_times = read_times, .read_clocks = read_clocks};
+
 constexpr HalyardGraphics kGraphics{
     .struct_size = sizeof(HalyardGraphics),
     .create_texture = create_texture,
@@ -166,7 +179,8 @@ constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .submit = submit,
                                   .poll = poll,
                                   .wait = wait,
-                                  .graphics = &kGraphics};
+                                  .graphics = &kGraphics,
+                                  .profiling = &kProfiling};
 
 }  // namespace
 }  // namespace halyard::gles

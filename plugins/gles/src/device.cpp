@@ -30,12 +30,16 @@ void Device::submit(const HalyardSubmitDesc& desc) {
   worker_.post([this, all = std::move(recordings)] {
     try {
       queue.poll();
+      Queue::Timed timed;
       for (const Recording* recording : all) {
+        if (auto stamps = recording->stamps()) {
+          queue.timer.before_run(context_->gl, *timed.emplace_back(std::move(stamps)));
+        }
         recording->replay(*context_);
         // Later work, and the host through its mappings, see all that shaders have written.
         context_->gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
       }
-      queue.signal(context_->gl);
+      queue.signal(context_->gl, std::move(timed));
       context_->gl.check("running a submission");
     } catch (const std::exception& failure) {
       queue.lose(failure.what());

@@ -44,7 +44,12 @@ void Encoder::encode() {
   bool is_first = true;
   for (const HalyardLevel& level : abi::Items<HalyardLevel>(plan_.levels)) {
     if (!std::exchange(is_first, false)) barrier(level);
-    for (std::uint32_t i = 0; i < level.commands.count; ++i) command(level.commands.first + i);
+    for (std::uint32_t i = 0; i < level.commands.count; ++i) {
+      const std::uint32_t measures = commands_[level.commands.first + i].measures;
+      if ((measures & HALYARD_MEASURE_STAMP_BEFORE) != 0) stamp();
+      command(level.commands.first + i);
+      if ((measures & HALYARD_MEASURE_STAMP_AFTER) != 0) stamp();
+    }
   }
 }
 
@@ -104,6 +109,13 @@ void Encoder::command(std::uint32_t index) {
     case HALYARD_COMMAND_DRAW: return draw(it);
     default: return texture_copy(it);
   }
+}
+
+void Encoder::stamp() {
+  const Stamps* stamps = &recording_.add_stamp();
+  recording_.add([stamps, index = stamps->count - 1](Context& context) {
+    context.gl.QueryCounter(stamps->queries[index], GL_TIMESTAMP_EXT);
+  });
 }
 
 void Encoder::dispatch(const HalyardCommand& command) {

@@ -45,6 +45,7 @@ class Encoder {
 
   void barrier(const HalyardLevel& level);
   void command(std::uint32_t index);
+  void stamp();
   void dispatch(const HalyardCommand& command);
   void texture_copy(const HalyardCommand& command);
   /// Its program, push constants and bindings.

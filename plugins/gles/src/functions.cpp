@@ -25,6 +25,11 @@ Gl::Gl(const Egl& egl) {
   HALYARD_LOAD(PolygonOffsetClamp, "polygon_offset_clamp");
   HALYARD_LOAD(TextureView, "texture_view");
   HALYARD_LOAD(ViewportIndexedf, "viewport_array");
+  HALYARD_LOAD(DeleteQueries, "disjoint_timer_query");
+  HALYARD_LOAD(GenQueries, "disjoint_timer_query");
+  HALYARD_LOAD(GetQueryiv, "disjoint_timer_query");
+  HALYARD_LOAD(GetQueryObjectui64v, "disjoint_timer_query");
+  HALYARD_LOAD(QueryCounter, "disjoint_timer_query");
   HALYARD_LOAD_32(BlendEquationSeparatei, "draw_buffers_indexed");
   HALYARD_LOAD_32(BlendFuncSeparatei, "draw_buffers_indexed");
   HALYARD_LOAD_32(ColorMaski, "draw_buffers_indexed");

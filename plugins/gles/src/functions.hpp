@@ -72,6 +72,11 @@ struct Gl {
   PFNGLDEBUGMESSAGECALLBACKPROC DebugMessageCallback = nullptr;
   PFNGLDRAWELEMENTSINSTANCEDBASEVERTEXPROC DrawElementsInstancedBaseVertex = nullptr;
   PFNGLGETGRAPHICSRESETSTATUSPROC GetGraphicsResetStatus = nullptr;
+  PFNGLDELETEQUERIESEXTPROC DeleteQueries = nullptr;
+  PFNGLGENQUERIESEXTPROC GenQueries = nullptr;
+  PFNGLGETQUERYIVEXTPROC GetQueryiv = nullptr;
+  PFNGLGETQUERYOBJECTUI64VEXTPROC GetQueryObjectui64v = nullptr;
+  PFNGLQUERYCOUNTEREXTPROC QueryCounter = nullptr;
 
   bool is_32 = false;
   std::string extensions;

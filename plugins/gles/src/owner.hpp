@@ -4,8 +4,8 @@
 
 namespace halyard::gles {
 
-/// Owns the name of a buffer, texture, sampler or framebuffer. As with everything that holds one,
-/// only the context's thread makes and destroys it.
+/// Owns the name of a buffer, texture, sampler, query or framebuffer. As with everything that holds
+/// one, only the context's thread makes and destroys it.
 class Name {
  public:
   Name(PFNGLGENBUFFERSPROC generate, PFNGLDELETEBUFFERSPROC release) : release_(release) {

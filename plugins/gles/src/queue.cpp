@@ -15,28 +15,30 @@ constexpr std::uint64_t kLongestWait = std::uint64_t{1} << 62;
 
 }  // namespace
 
-void Queue::signal(const Gl& gl) {
-  fences_.push_back(gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+void Queue::signal(const Gl& gl, Timed timed) {
+  unfinished_.push_back({gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), std::move(timed)});
   gl.Flush();
 }
 
 bool Queue::watch(const Gl& gl, bool may_block) {
-  while (!fences_.empty()) {
+  while (!unfinished_.empty()) {
     const GLuint64 timeout = std::exchange(may_block, false) ? kWatchNanoseconds : 0;
-    const GLenum result = gl.ClientWaitSync(fences_.front(), 0, timeout);
+    const GLenum result = gl.ClientWaitSync(unfinished_.front().fence, 0, timeout);
     if (result == GL_TIMEOUT_EXPIRED) return true;
     // The fences of a context that was reset count as passed.
     const bool was_reset = gl.GetGraphicsResetStatus && gl.GetGraphicsResetStatus() != GL_NO_ERROR;
     if (was_reset || result == GL_WAIT_FAILED) {
       lose(was_reset ? "the driver has reset the context" : "waiting for a fence failed");
+    } else {
+      for (const auto& stamps : unfinished_.front().timed) timer.after_run(gl, *stamps);
     }
     {
       const std::scoped_lock lock(mutex_);
       ++reached_;
     }
     advanced_.notify_all();
-    gl.DeleteSync(fences_.front());
-    fences_.pop_front();
+    gl.DeleteSync(unfinished_.front().fence);
+    unfinished_.pop_front();
   }
   return false;
 }

@@ -3,19 +3,24 @@
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <mutex>
+#include <vector>
 
 #include "functions.hpp"
 #include "halyard/backend.h"
+#include "timer.hpp"
 
 namespace halyard::gles {
 
 /// The timeline: a fence after each submission, and how many of them have been seen to pass.
 class Queue {
  public:
+  using Timed = std::vector<std::shared_ptr<Stamps>>;
+
   // For the context's thread.
   /// Ends a submission.
-  void signal(const Gl& gl);
+  void signal(const Gl& gl, Timed timed);
   /// Notes the fences that have passed, and says whether any is left.
   bool watch(const Gl& gl, bool may_block);
   /// From now on every call below fails, with this reason.
@@ -26,10 +31,17 @@ class Queue {
   /// False if the time ran out.
   bool wait(std::uint64_t value, std::uint64_t timeout_ns);
 
+  Timer timer;
+
  private:
+  struct Submission {
+    GLsync fence;
+    Timed timed;
+  };
+
   void require_alive() const;
 
-  std::deque<GLsync> fences_;
+  std::deque<Submission> unfinished_;
 
   std::mutex mutex_;
   std::condition_variable advanced_;

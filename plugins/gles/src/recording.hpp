@@ -2,9 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <new>
 #include <type_traits>
 #include <vector>
+
+#include "timer.hpp"
 
 namespace halyard::gles {
 
@@ -17,6 +20,18 @@ class Recording {
   void clear() {
     steps_.clear();
     closures_.clear();
+    if (stamps_) stamps_->count = 0;
+  }
+
+  /// Null unless it is timed. The queue shares them, as a lost device's recordings may go at once.
+  std::shared_ptr<Stamps> stamps() const {
+    return stamps_ && stamps_->count != 0 ? stamps_ : nullptr;
+  }
+  /// Counts one more, and gives them all.
+  const Stamps& add_stamp() {
+    if (!stamps_) stamps_ = std::make_shared<Stamps>();
+    ++stamps_->count;
+    return *stamps_;
   }
 
   template <class Closure>
@@ -46,6 +61,7 @@ class Recording {
 
   std::vector<Step> steps_;
   std::vector<Word> closures_;
+  std::shared_ptr<Stamps> stamps_;
 };
 
 }  // namespace halyard::gles
