@@ -37,6 +37,11 @@ halyard_add_test(halyard_conformance
     main.cpp
     pipeline_test.cpp
     planner_test.cpp
+    profiling/fixture.cpp
+    profiling/mode_test.cpp
+    profiling/pass_test.cpp
+    profiling/statistics_test.cpp
+    profiling/zone_test.cpp
     random_test.cpp
     replay_test.cpp
     shader_test.cpp

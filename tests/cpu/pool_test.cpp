@@ -6,6 +6,7 @@
 #include <set>
 
 #include "backends/cpu/board.hpp"
+#include "backends/cpu/clock.hpp"
 #include "backends/cpu/cost.hpp"
 #include "cpu/on_cpu.hpp"
 #include "support/script.hpp"
@@ -15,6 +16,55 @@ namespace {
 
 using namespace std::chrono_literals;
 using Pool = OnCpu;
+
+TEST_F(Pool, TimesEachStepOfAFusedChainAroundItsOwnWork) {
+  open(2);
+  const Profiler profiler = must(device_.create_profiler({.host_zones = false}));
+  std::array<std::int64_t, 50> moments{};
+  const Buffer chain = buffer();
+  Graph graph;
+  for (std::int64_t& moment : moments) add_step(graph, chain, [&] { moment = cpu::now_ns(); });
+  const Program program = must(device_.compile(graph, {.profiler = profiler}));
+  for (int replay = 0; replay < 3; ++replay) {
+    must(must(device_.submit(program)).wait());
+    const Profile profile = must(profiler.collect());
+    EXPECT_EQ(profile.zones.size(), 2 * moments.size());  // A dispatch and its one share.
+    for (const Zone& zone : profile.zones) {
+      EXPECT_LE(zone.start, moments.at(zone.command));
+      EXPECT_GE(zone.end, moments.at(zone.command));
+    }
+  }
+}
+
+TEST_F(Pool, TimesEachWorkersShareAndEndsADispatchWithTheLast) {
+  open(3);
+  const Profiler profiler = must(device_.create_profiler({.host_zones = false}));
+  std::atomic<int> started = 0;
+  std::atomic<int> ended = 0;
+  std::int64_t all_started = 0;
+  std::int64_t last_ended = 0;
+  Graph graph;
+  add(graph, {.groups = {3}, .bind = {buffer(), buffer()}}, [&](auto...) {
+    const int place = ++started;
+    if (place == 3) {
+      all_started = cpu::now_ns();
+      ++started;
+      EXPECT_TRUE(eventually([&] { return ended == 2; }));
+      std::this_thread::sleep_for(1ms);
+      last_ended = cpu::now_ns();
+    }
+    EXPECT_TRUE(eventually([&] { return started == 4; }));
+    ++ended;
+  });
+  must(must(device_.submit(graph, {}, {.profiler = profiler})).wait());
+  std::multiset<std::uint32_t> lanes;
+  for (const Zone& zone : must(profiler.collect()).zones) {
+    EXPECT_LE(zone.start, all_started);
+    EXPECT_GE(zone.end, zone.kind == ZoneKind::dispatch ? last_ended : all_started);
+    lanes.insert(zone.kind == ZoneKind::work ? zone.track_index : kNoIndex);
+  }
+  EXPECT_EQ(lanes, (std::multiset<std::uint32_t>{0, 1, 2, kNoIndex}));
+}
 
 TEST_F(Pool, LetsOneChainOvertakeAnother) {
   open(2);

@@ -3,9 +3,10 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <map>
+#include <array>
 #include <mutex>
 #include <span>
+#include <utility>
 
 namespace halyard::test {
 
@@ -17,6 +18,7 @@ Shim& shim() {
 namespace {
 
 constexpr std::string_view kPortabilitySubset = "VK_KHR_portability_subset";
+constexpr std::string_view kExecutables = "VK_KHR_pipeline_executable_properties";
 
 PFN_vkVoidFunction real_function(VkInstance instance, const char* name) {
   static const auto lookup = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
@@ -63,6 +65,7 @@ struct Twin {
 
 std::vector<Twin> twins;
 bool copy_engine_is_open = false;
+std::uint64_t tick_mask = UINT64_MAX;
 
 const Shim::Disguise* disguise_of(VkPhysicalDevice device) {
   const auto twin = std::ranges::find(twins, device, &Twin::device);
@@ -115,6 +118,9 @@ VkResult device_extensions(VkPhysicalDevice device, const char* layer, std::uint
   std::erase_if(extensions, [](const auto& each) { return is_hidden(each.extensionName); });
   if (const auto* disguise = disguise_of(device); disguise && disguise->portability) {
     std::ranges::copy(kPortabilitySubset, extensions.emplace_back().extensionName);
+  }
+  if (const auto* disguise = disguise_of(device); disguise && disguise->code_statistics) {
+    std::ranges::copy(kExecutables, extensions.emplace_back().extensionName);
   }
   return hand_over(extensions, count, out);
 }
@@ -184,6 +190,19 @@ void properties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2* out) {
   apply_disguise(device, out->properties);
 }
 
+void features2(VkPhysicalDevice device, VkPhysicalDeviceFeatures2* out) {
+  next<PFN_vkGetPhysicalDeviceFeatures2>(device, out);
+  const auto* disguise = disguise_of(device);
+  if (!disguise || !disguise->code_statistics) return;
+  using Executables = VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR;
+  for (auto* it = static_cast<VkBaseOutStructure*>(out->pNext); it; it = it->pNext) {
+    if (it->sType ==
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR) {
+      reinterpret_cast<Executables*>(it)->pipelineExecutableInfo = VK_TRUE;
+    }
+  }
+}
+
 void format_properties(VkPhysicalDevice device, VkFormat format, VkFormatProperties* out) {
   next<PFN_vkGetPhysicalDeviceFormatProperties>(device, format, out);
   if (shim().missing_formats.contains(format)) *out = {};
@@ -196,10 +215,21 @@ void queue_families(VkPhysicalDevice device, std::uint32_t* count, VkQueueFamily
   if (disguise && disguise->copy_engine) {
     families = {families.at(0), {.queueFlags = VK_QUEUE_TRANSFER_BIT, .queueCount = 1}};
   }
+  for (std::size_t index = 0; disguise && index < families.size(); ++index) {
+    families[index].timestampValidBits = disguise->timestamp_bits[index == 0 ? 0 : 1];
+  }
   if (disguise && !disguise->graphics_queue) {
     for (VkQueueFamilyProperties& family : families) family.queueFlags &= ~VK_QUEUE_GRAPHICS_BIT;
   }
   hand_over(families, count, out);
+}
+
+/// Takes a struct that the real driver does not know out of the backend's own chain.
+void unlink(const VkDeviceCreateInfo* info, VkStructureType type) {
+  auto* it = static_cast<VkBaseOutStructure*>(const_cast<void*>(info->pNext));
+  for (; it && it->pNext; it = it->pNext) {
+    if (it->pNext->sType == type) it->pNext = it->pNext->pNext;
+  }
 }
 
 VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* asked,
@@ -213,7 +243,13 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* aske
   if (disguise) {
     shim().opened = disguise->name;
     if (disguise->portability) std::erase(extensions, kPortabilitySubset);
+    if (disguise->code_statistics) {
+      std::erase(extensions, kExecutables);
+      unlink(asked, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR);
+    }
   }
+  const std::uint32_t bits = disguise ? disguise->timestamp_bits[0] : 64;
+  tick_mask = bits < 64 ? (std::uint64_t{1} << bits) - 1 : UINT64_MAX;
   VkDeviceCreateInfo info = *asked;
   info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
   info.ppEnabledExtensionNames = extensions.data();
@@ -275,6 +311,96 @@ VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info)
   return next<PFN_vkSetDebugUtilsObjectNameEXT>(device, info);
 }
 
+// ---- Profiling ----
+
+void begin_label(VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
+  next<PFN_vkCmdBeginDebugUtilsLabelEXT>(commands, label);
+  const std::scoped_lock lock(shim_mutex);
+  shim().labels.append(label->pLabelName).append("(");
+}
+
+void end_label(VkCommandBuffer commands) {
+  next<PFN_vkCmdEndDebugUtilsLabelEXT>(commands);
+  const std::scoped_lock lock(shim_mutex);
+  shim().labels += ')';
+}
+
+VkResult tools(VkPhysicalDevice device, std::uint32_t* count, VkPhysicalDeviceToolProperties* out) {
+  if (!shim().tool) return next<PFN_vkGetPhysicalDeviceToolProperties>(device, count, out);
+  return hand_over({VkPhysicalDeviceToolProperties{.purposes = *shim().tool}}, count, out);
+}
+
+VkResult time_domains(VkPhysicalDevice device, std::uint32_t* count, VkTimeDomainKHR* out) {
+  if (!shim().calibrates_with_host) return hand_over({VK_TIME_DOMAIN_DEVICE_KHR}, count, out);
+  return next<PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR>(device, count, out);
+}
+
+VkResult calibrate(VkDevice device, std::uint32_t count, const VkCalibratedTimestampInfoKHR* infos,
+                   std::uint64_t* values, std::uint64_t* deviation) {
+  if (!shim().calibrates_with_host && count > 1) return VK_ERROR_UNKNOWN;
+  const VkResult result =
+      Watched<PFN_vkGetCalibratedTimestampsKHR>::call(device, count, infos, values, deviation);
+  values[0] &= tick_mask;
+  return result;
+}
+
+VkResult query_results(VkDevice device, VkQueryPool pool, std::uint32_t first, std::uint32_t count,
+                       std::size_t size, void* data, VkDeviceSize stride,
+                       VkQueryResultFlags flags) {
+  const VkResult result = Watched<PFN_vkGetQueryPoolResults>::call(device, pool, first, count, size,
+                                                                   data, stride, flags);
+  for (auto& value : std::span(static_cast<std::uint64_t*>(data), size / 8)) value &= tick_mask;
+  return result;
+}
+
+/// The last pipeline that was made to capture its statistics.
+VkPipeline captured = VK_NULL_HANDLE;
+
+template <class Function, class Info>
+VkResult create_pipeline(VkDevice device, VkPipelineCache cache, std::uint32_t count,
+                         const Info* asked, const VkAllocationCallbacks* allocator,
+                         VkPipeline* pipeline) {
+  Info info = *asked;
+  info.flags &= ~VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+  const VkResult result = Watched<Function>::call(device, cache, count, &info, allocator, pipeline);
+  if (info.flags != asked->flags) captured = *pipeline;
+  return result;
+}
+constexpr auto kCreateKernel =
+    create_pipeline<PFN_vkCreateComputePipelines, VkComputePipelineCreateInfo>;
+constexpr auto kCreateRenderPipeline =
+    create_pipeline<PFN_vkCreateGraphicsPipelines, VkGraphicsPipelineCreateInfo>;
+
+VkResult executables(VkDevice /*device*/, const VkPipelineInfoKHR* /*pipeline*/,
+                     std::uint32_t* count, VkPipelineExecutablePropertiesKHR* out) {
+  if (out && out->sType != VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR)
+    return VK_ERROR_UNKNOWN;
+  std::vector<VkPipelineExecutablePropertiesKHR> parts(2);
+  std::ranges::copy("first", parts[0].name);
+  std::ranges::copy("second", parts[1].name);
+  return hand_over(parts, count, out);
+}
+
+VkResult executable_statistics(VkDevice /*device*/, const VkPipelineExecutableInfoKHR* part,
+                               std::uint32_t* count, VkPipelineExecutableStatisticKHR* out) {
+  if (part->pipeline != captured) return VK_ERROR_UNKNOWN;
+  std::vector<VkPipelineExecutableStatisticKHR> all;
+  const auto add = [&](std::string_view name, VkPipelineExecutableStatisticFormatKHR format,
+                       VkPipelineExecutableStatisticValueKHR value) {
+    all.push_back({.format = format, .value = value});
+    std::ranges::copy(name, all.back().name);
+    std::ranges::copy("made up", all.back().description);
+  };
+  if (part->executableIndex == 0) {
+    add("registers", VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR, {.u64 = 40});
+    add("spills", VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_BOOL32_KHR, {.b32 = VK_TRUE});
+  } else {
+    add("slack", VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_INT64_KHR, {.i64 = -3});
+    add("occupancy", VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_FLOAT64_KHR, {.f64 = 0.75});
+  }
+  return hand_over(all, count, out);
+}
+
 // ---- Dispatch ----
 
 /// Notes the real function, and returns the one to use in its place.
@@ -289,100 +415,120 @@ PFN_vkVoidFunction replace(std::string_view name, PFN_vkVoidFunction real) {
 
 PFN_vkVoidFunction device_function(VkDevice device, const char* name);
 
-PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
 #define ROW(name, replacement) {#name, replace<PFN_##name, 0, replacement>}
-#define WATCH(name)                      \
-  {                                      \
-    #name, replace<PFN_##name, __LINE__> \
-  }
-  static const std::map<std::string_view, Replace> kTable{
-      ROW(vkGetDeviceProcAddr, device_function),
-      ROW(vkEnumerateInstanceVersion, instance_version),
-      ROW(vkEnumerateInstanceLayerProperties, instance_layers),
-      ROW(vkEnumerateInstanceExtensionProperties, instance_extensions),
-      ROW(vkEnumerateDeviceExtensionProperties, device_extensions),
-      ROW(vkCreateInstance, create_instance),
-      ROW(vkDestroyInstance, destroy_instance),
-      ROW(vkEnumeratePhysicalDevices, physical_devices),
-      ROW(vkGetPhysicalDeviceProperties, properties),
-      ROW(vkGetPhysicalDeviceProperties2, properties2),
-      ROW(vkGetPhysicalDeviceQueueFamilyProperties, queue_families),
-      ROW(vkGetPhysicalDeviceFormatProperties, format_properties),
-      ROW(vkCreateImage, create_image),
-      ROW(vkCreateDevice, create_device),
-      ROW(vkGetDeviceQueue, get_queue),
-      ROW(vkCreateCommandPool, create_pool),
-      ROW(vkCreateBuffer, create_buffer),
-      ROW(vkSetDebugUtilsObjectNameEXT, name_object),
-      ROW(vkCreatePipelineCache, create_cache),
-      ROW(vkCreateShaderModule, create_module),
-      ROW(vkUpdateDescriptorSets, update_sets),
-      WATCH(vkAllocateCommandBuffers),
-      WATCH(vkAllocateDescriptorSets),
-      WATCH(vkAllocateMemory),
-      WATCH(vkBeginCommandBuffer),
-      WATCH(vkBindImageMemory2),
-      WATCH(vkCmdBeginRendering),
-      WATCH(vkCmdBindDescriptorSets),
-      WATCH(vkCmdBindIndexBuffer),
-      WATCH(vkCmdBindPipeline),
-      WATCH(vkCmdBindVertexBuffers),
-      WATCH(vkCmdBindVertexBuffers2),
-      WATCH(vkCmdDispatch),
-      WATCH(vkCmdDraw),
-      WATCH(vkCmdDrawIndexed),
-      WATCH(vkCmdDrawIndirect),
-      WATCH(vkCmdPipelineBarrier2),
-      WATCH(vkCmdPushConstants),
-      WATCH(vkCmdSetAlphaToCoverageEnableEXT),
-      WATCH(vkCmdSetBlendConstants),
-      WATCH(vkCmdSetColorBlendEnableEXT),
-      WATCH(vkCmdSetColorBlendEquationEXT),
-      WATCH(vkCmdSetColorWriteMaskEXT),
-      WATCH(vkCmdSetCullMode),
-      WATCH(vkCmdSetDepthBias),
-      WATCH(vkCmdSetDepthBiasEnable),
-      WATCH(vkCmdSetDepthClampEnableEXT),
-      WATCH(vkCmdSetDepthCompareOp),
-      WATCH(vkCmdSetDepthTestEnable),
-      WATCH(vkCmdSetDepthWriteEnable),
-      WATCH(vkCmdSetFrontFace),
-      WATCH(vkCmdSetPolygonModeEXT),
-      WATCH(vkCmdSetPrimitiveRestartEnable),
-      WATCH(vkCmdSetPrimitiveTopology),
-      WATCH(vkCmdSetSampleMaskEXT),
-      WATCH(vkCmdSetScissor),
-      WATCH(vkCmdSetStencilCompareMask),
-      WATCH(vkCmdSetStencilOp),
-      WATCH(vkCmdSetStencilReference),
-      WATCH(vkCmdSetStencilTestEnable),
-      WATCH(vkCmdSetStencilWriteMask),
-      WATCH(vkCmdSetVertexInputEXT),
-      WATCH(vkCmdSetViewport),
-      WATCH(vkCreateComputePipelines),
-      WATCH(vkCreateDescriptorPool),
-      WATCH(vkCreateDescriptorSetLayout),
-      WATCH(vkCreateGraphicsPipelines),
-      WATCH(vkCreateImageView),
-      WATCH(vkCreatePipelineLayout),
-      WATCH(vkCreateSampler),
-      WATCH(vkCreateSemaphore),
-      WATCH(vkDestroyPipeline),
-      WATCH(vkEndCommandBuffer),
-      WATCH(vkFreeDescriptorSets),
-      WATCH(vkMapMemory),
-      WATCH(vkQueueSubmit2),
-  };
+#define WATCH(name) {#name, replace<PFN_##name, __LINE__>}
+constexpr auto kTable = std::to_array<std::pair<std::string_view, Replace>>({
+    ROW(vkGetDeviceProcAddr, device_function),
+    ROW(vkEnumerateInstanceVersion, instance_version),
+    ROW(vkEnumerateInstanceLayerProperties, instance_layers),
+    ROW(vkEnumerateInstanceExtensionProperties, instance_extensions),
+    ROW(vkEnumerateDeviceExtensionProperties, device_extensions),
+    ROW(vkCreateInstance, create_instance),
+    ROW(vkDestroyInstance, destroy_instance),
+    ROW(vkEnumeratePhysicalDevices, physical_devices),
+    ROW(vkGetPhysicalDeviceProperties, properties),
+    ROW(vkGetPhysicalDeviceProperties2, properties2),
+    ROW(vkGetPhysicalDeviceQueueFamilyProperties, queue_families),
+    ROW(vkGetPhysicalDeviceFormatProperties, format_properties),
+    ROW(vkCreateImage, create_image),
+    ROW(vkCreateDevice, create_device),
+    ROW(vkGetDeviceQueue, get_queue),
+    ROW(vkCreateCommandPool, create_pool),
+    ROW(vkCreateBuffer, create_buffer),
+    ROW(vkSetDebugUtilsObjectNameEXT, name_object),
+    ROW(vkCreatePipelineCache, create_cache),
+    ROW(vkCreateShaderModule, create_module),
+    ROW(vkUpdateDescriptorSets, update_sets),
+    ROW(vkCreateComputePipelines, kCreateKernel),
+    ROW(vkCreateGraphicsPipelines, kCreateRenderPipeline),
+    ROW(vkGetPhysicalDeviceFeatures2, features2),
+    ROW(vkCmdBeginDebugUtilsLabelEXT, begin_label),
+    ROW(vkCmdEndDebugUtilsLabelEXT, end_label),
+    ROW(vkGetPhysicalDeviceToolProperties, tools),
+    ROW(vkGetPhysicalDeviceCalibrateableTimeDomainsKHR, time_domains),
+    ROW(vkGetPhysicalDeviceCalibrateableTimeDomainsEXT, time_domains),
+    ROW(vkGetCalibratedTimestampsKHR, calibrate),
+    ROW(vkGetCalibratedTimestampsEXT, calibrate),
+    ROW(vkGetQueryPoolResults, query_results),
+    WATCH(vkCmdBeginQuery),
+    WATCH(vkCmdResetQueryPool),
+    WATCH(vkCmdWriteTimestamp2),
+    WATCH(vkCreateQueryPool),
+    WATCH(vkResetQueryPool),
+    WATCH(vkAllocateCommandBuffers),
+    WATCH(vkAllocateDescriptorSets),
+    WATCH(vkAllocateMemory),
+    WATCH(vkBeginCommandBuffer),
+    WATCH(vkBindImageMemory2),
+    WATCH(vkCmdBeginRendering),
+    WATCH(vkCmdBindDescriptorSets),
+    WATCH(vkCmdBindIndexBuffer),
+    WATCH(vkCmdBindPipeline),
+    WATCH(vkCmdBindVertexBuffers),
+    WATCH(vkCmdBindVertexBuffers2),
+    WATCH(vkCmdDispatch),
+    WATCH(vkCmdDraw),
+    WATCH(vkCmdDrawIndexed),
+    WATCH(vkCmdDrawIndirect),
+    WATCH(vkCmdPipelineBarrier2),
+    WATCH(vkCmdPushConstants),
+    WATCH(vkCmdSetAlphaToCoverageEnableEXT),
+    WATCH(vkCmdSetBlendConstants),
+    WATCH(vkCmdSetColorBlendEnableEXT),
+    WATCH(vkCmdSetColorBlendEquationEXT),
+    WATCH(vkCmdSetColorWriteMaskEXT),
+    WATCH(vkCmdSetCullMode),
+    WATCH(vkCmdSetDepthBias),
+    WATCH(vkCmdSetDepthBiasEnable),
+    WATCH(vkCmdSetDepthClampEnableEXT),
+    WATCH(vkCmdSetDepthCompareOp),
+    WATCH(vkCmdSetDepthTestEnable),
+    WATCH(vkCmdSetDepthWriteEnable),
+    WATCH(vkCmdSetFrontFace),
+    WATCH(vkCmdSetPolygonModeEXT),
+    WATCH(vkCmdSetPrimitiveRestartEnable),
+    WATCH(vkCmdSetPrimitiveTopology),
+    WATCH(vkCmdSetSampleMaskEXT),
+    WATCH(vkCmdSetScissor),
+    WATCH(vkCmdSetStencilCompareMask),
+    WATCH(vkCmdSetStencilOp),
+    WATCH(vkCmdSetStencilReference),
+    WATCH(vkCmdSetStencilTestEnable),
+    WATCH(vkCmdSetStencilWriteMask),
+    WATCH(vkCmdSetVertexInputEXT),
+    WATCH(vkCmdSetViewport),
+    WATCH(vkCreateDescriptorPool),
+    WATCH(vkCreateDescriptorSetLayout),
+    WATCH(vkCreateImageView),
+    WATCH(vkCreatePipelineLayout),
+    WATCH(vkCreateSampler),
+    WATCH(vkCreateSemaphore),
+    WATCH(vkDestroyPipeline),
+    WATCH(vkEndCommandBuffer),
+    WATCH(vkFreeDescriptorSets),
+    WATCH(vkMapMemory),
+    WATCH(vkQueueSubmit2),
+});
 #undef ROW
 #undef WATCH
+
+PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction real) {
+  const auto find = [&] {
+    return std::ranges::find(kTable, name, [](auto& it) { return it.first; });
+  };
   const bool suffixed = name.ends_with("KHR") || name.ends_with("EXT");
-  if (suffixed && !kTable.contains(name)) name.remove_suffix(3);
-  const auto row = kTable.find(name);
+  if (suffixed && find() == kTable.end()) name.remove_suffix(3);
+  const auto row = find();
   return real && row != kTable.end() ? row->second(row->first, real) : real;
 }
 
 PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
-  return substitute(name, next<PFN_vkGetDeviceProcAddr>(device, name));
+  const PFN_vkVoidFunction real = next<PFN_vkGetDeviceProcAddr>(device, name);
+  if (!real && name == std::string_view("vkGetPipelineExecutablePropertiesKHR"))
+    return reinterpret_cast<PFN_vkVoidFunction>(executables);
+  if (!real && name == std::string_view("vkGetPipelineExecutableStatisticsKHR"))
+    return reinterpret_cast<PFN_vkVoidFunction>(executable_statistics);
+  return substitute(name, real);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -28,6 +29,10 @@ struct Shim {
     bool copy_engine = false;
     bool graphics_queue = true;
     std::function<void(VkPhysicalDeviceLimits&)> lower_limits{};
+    /// Of the first queue family, and of the copy engine. Timestamps have only the first's bits.
+    std::array<std::uint32_t, 2> timestamp_bits{64, 64};
+    /// Has VK_KHR_pipeline_executable_properties, with the made-up figures in shim.cpp.
+    bool code_statistics = false;
   };
 
   /// The devices to list in place of the real ones.
@@ -38,6 +43,9 @@ struct Shim {
   std::vector<std::string> hidden{};
   /// Formats that are said to have no features. Images of them cannot be made.
   std::set<VkFormat> missing_formats{};
+  /// The purposes of the one tool that is said to be attached, in place of the real ones.
+  std::optional<VkToolPurposeFlags> tool{};
+  bool calibrates_with_host = true;  ///< Otherwise the device's is the only time domain.
   /// Sees each watched call in shim.cpp's table, named as it is there, and one at a time. A result
   /// takes the call's place.
   std::function<std::optional<VkResult>(std::string_view call)> intercept{};
@@ -48,6 +56,7 @@ struct Shim {
   std::vector<std::string> device_extensions{};
   std::string opened{};  ///< The disguise's name.
   std::vector<std::string> object_names{};
+  std::string labels{};  ///< Those in command buffers, as "outer(inner()next())".
   std::set<std::uint32_t> pool_families{};
   std::uint32_t exclusive_buffers = 0;
   std::uint64_t descriptors_written = 0;

@@ -35,7 +35,7 @@ class ThroughShim : public DeviceTest {
   static BackendsDesc backends() { return {.options = {{"vulkan.loader", HALYARD_SHIM_PATH}}}; }
 
   Result<Device> open(DeviceDesc desc = {.name = "vulkan"}) {
-    desc.backends = backends();
+    desc.backends.options.push_back(backends().options[0]);
     return open_device(validated(std::move(desc)));
   }
 
@@ -56,7 +56,7 @@ class ThroughShim : public DeviceTest {
       work(attempt, [&] {
         shim().intercept = [&](std::string_view call) {
           const bool can_fail = !call.starts_with("vkCmd") && !call.starts_with("vkDestroy") &&
-                                call != "vkUpdateDescriptorSets";
+                                call != "vkUpdateDescriptorSets" && call != "vkResetQueryPool";
           return can_fail && calls++ == failing ? std::optional(VK_ERROR_OUT_OF_DEVICE_MEMORY)
                                                 : std::nullopt;
         };

@@ -105,7 +105,7 @@ Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
   for (std::size_t queue = 0; queue < queues.size() && profiling_.tick_ns > 0; ++queue) {
     profiling_.tick_bits[queue] = families[queues[queue].family].timestampValidBits;
   }
-  capabilities_ = support.capabilities(draws_, profiling_.tick_bits[HALYARD_QUEUE_MAIN] != 0);
+  capabilities_ = support.capabilities(draws_, has_timestamps(HALYARD_QUEUE_MAIN));
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a literal
   if (queues.size() > 1) capabilities_.push_back(capability::transfer_queue.data());
 

@@ -25,6 +25,8 @@ class Adapter {
 
   /// It borrows from the Adapter, which must then stay where it is.
   HalyardDeviceInfo describe();
+  /// For a HALYARD_QUEUE_*.
+  bool has_timestamps(std::uint32_t queue) const { return profiling_.tick_bits[queue] != 0; }
 
   VkPhysicalDevice handle;
   Support support;

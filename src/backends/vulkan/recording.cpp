@@ -62,6 +62,7 @@ void encode(const Encoder& encoder, const HalyardCommand& command) {
 
 Recording::Recording(Device& device, std::uint32_t queue)
     : device_(device),
+      can_be_timed_(device.adapter.has_timestamps(queue)),
       pool_(create(device.handle.get(), device.vk.CreateCommandPool, device.vk.DestroyCommandPool,
                    VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                            .queueFamilyIndex = device.queues[queue].family()},
@@ -80,7 +81,8 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   provide_sets(plan, counters);
   find_arrivals(plan, arrivals_);
   if (measures_) measures_->clear();
-  if (plan.timed != 0 && !measures_) measures_ = std::make_unique<Measures>(device_);
+  const bool timed = plan.timed != 0 && can_be_timed_;
+  if (timed && !measures_) measures_ = std::make_unique<Measures>(device_);
 
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                        .flags = plan.replayed != 0
@@ -88,8 +90,8 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
                                                     : VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(vk.BeginCommandBuffer(commands_, &begin), "vkBeginCommandBuffer");
   const Encoder encoder{device_, vk, commands_, plan, graphics_of(plan), bound_sets_, counters};
-  if (plan.timed != 0 || device_.labels_commands) {
-    encode_with_queries_and_labels(encoder);
+  if (timed || device_.labels_commands) {
+    encode_with_queries_and_labels(encoder, timed);
   } else {
     for (const HalyardLevel& level : abi::Items<HalyardLevel>(plan.levels)) {
       barriers_.before(encoder, level);
@@ -102,7 +104,7 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   check(vk.EndCommandBuffer(commands_), "vkEndCommandBuffer");
 }
 
-void Recording::encode_with_queries_and_labels(const Encoder& encoder) {
+void Recording::encode_with_queries_and_labels(const Encoder& encoder, bool timed) {
   const HalyardPlan& plan = encoder.plan;
   const bool labelled = device_.labels_commands && plan.text.count != 0;
   Labels labels(encoder);
@@ -112,9 +114,9 @@ void Recording::encode_with_queries_and_labels(const Encoder& encoder) {
     for (std::uint32_t index = level.commands.first; index < end; ++index) {
       const HalyardCommand& command = abi::Items<HalyardCommand>(plan.commands)[index];
       if (labelled) labels.before(command);
-      if (plan.timed != 0) measures_->before(encoder, index);
+      if (timed) measures_->before(encoder, index);
       encode(encoder, command);
-      if (plan.timed != 0) measures_->after(encoder, index);
+      if (timed) measures_->after(encoder, index);
       if (labelled) labels.after(command);
     }
   }

@@ -27,13 +27,16 @@ class Recording {
   void before_submit() const {
     if (measures_) measures_->reset();
   }
-  void read_times(HalyardTimes& times) { measures_->read(times); }
+  void read_times(HalyardTimes& times) {
+    if (measures_) measures_->read(times);
+  }
 
  private:
   void provide_sets(const HalyardPlan& plan, HalyardCounters& counters);
-  void encode_with_queries_and_labels(const Encoder& encoder);
+  void encode_with_queries_and_labels(const Encoder& encoder, bool timed);
 
   Device& device_;
+  bool can_be_timed_;
   std::vector<Set> own_sets_;                ///< For each of the plan's sets; empty for a group.
   std::vector<VkDescriptorSet> bound_sets_;  ///< As in the plan.
   std::vector<Arrival*> arrivals_;
