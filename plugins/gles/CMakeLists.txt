@@ -54,6 +54,7 @@ add_library(halyard_backend_gles MODULE
   src/instance.cpp
   src/passes.cpp
   src/payload.cpp
+  src/process_exit.cpp
   src/program.cpp
   src/queue.cpp
   src/sampler.cpp
@@ -61,7 +62,7 @@ add_library(halyard_backend_gles MODULE
   src/timer.cpp
   src/transfers.cpp
   src/worker.cpp)
-set_target_properties(halyard_backend_gles PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+set_target_properties(halyard_backend_gles PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(halyard_backend_gles PRIVATE halyard_gles_options)
 target_link_options(halyard_backend_gles PRIVATE -Wl,--no-undefined)
 install(TARGETS halyard_backend_gles LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/halyard)

@@ -1,22 +1,25 @@
 #include "device.hpp"
 
+#include <utility>
 #include <vector>
 
 #include "objects.hpp"
+#include "process_exit.hpp"
 #include "recording.hpp"
 
 namespace halyard::gles {
 
 Device::Device(const Instance& instance, const HalyardDeviceDesc& desc)
     : worker_([this](bool idle) { return context_ && queue.watch(context_->gl, idle); }) {
-  worker_.call([&] { context_ = std::make_unique<Context>(instance, desc); });
+  worker_.call([&] { context_ = new Context(instance, desc); });
+  watch_for_exit();
 }
 
 Device::~Device() {
   worker_.post([this] {
     context_->gl.Finish();
     queue.watch(context_->gl, false);
-    context_.reset();
+    delete std::exchange(context_, nullptr);
   });
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
-#include <utility>
+#include <functional>
 
 #include "context.hpp"
 #include "queue.hpp"
@@ -36,7 +35,7 @@ class Device {
   std::atomic<std::uint64_t> bytes_in_use = 0;  ///< By buffers and textures.
 
  private:
-  std::unique_ptr<Context> context_;
+  Context* context_ = nullptr;  ///< The worker deletes it, or at exit nothing does.
   Worker worker_;
 };
 

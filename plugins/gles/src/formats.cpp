@@ -124,11 +124,13 @@ bool is_met(const Gl& gl, Need need) {
   return need == kFloat || need == kStencil ? gl.has_32(need) : gl.has(need);
 }
 
+/// Zero if the driver says that it cannot draw to the format after all.
 std::uint32_t sample_counts(const Gl& gl, GLenum format) {
   constexpr GLint kMostSamples = 8;  // Larger counts may be supersampled in part.
   std::array<GLint, 16> counts{};
   gl.GetInternalformativ(GL_TEXTURE_2D_MULTISAMPLE, format, GL_SAMPLES, counts.size(),
                          counts.data());
+  if (gl.GetError() != GL_NO_ERROR) return 0;
   std::uint32_t sum = 1;
   for (const std::uint32_t count : counts) {
     if (std::has_single_bit(count) && count <= kMostSamples) sum |= count;
@@ -150,9 +152,9 @@ std::vector<HalyardFormatSupport> supported_formats(const Gl& gl) {
         all.emplace_back(std::to_underlying(row.format), HALYARD_FORMAT_SAMPLED, 0);
     if (is_met(gl, row.filter)) support.features |= HALYARD_FORMAT_FILTERABLE;
     if (row.storage) support.features |= HALYARD_FORMAT_STORAGE;
-    if (!is_met(gl, row.target)) continue;
+    if (is_met(gl, row.target)) support.samples = sample_counts(gl, row.texel.internal);
+    if (support.samples == 0) continue;
     support.features |= HALYARD_FORMAT_TARGET;
-    support.samples = sample_counts(gl, row.texel.internal);
     if (row.filter == kYes || (row.filter == kLinear && gl.has("float_blend"))) {
       support.features |= HALYARD_FORMAT_BLENDABLE;
     }

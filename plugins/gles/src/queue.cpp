@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "failure.hpp"
+#include "process_exit.hpp"
 
 namespace halyard::gles {
 namespace {
@@ -51,6 +52,7 @@ void Queue::lose(const char* reason) {
 
 void Queue::require_alive() const {
   if (lost_) throw Failure(HALYARD_DEVICE_LOST, reason_.message);
+  if (is_exiting()) throw Failure(HALYARD_DEVICE_LOST, "the process is exiting");
 }
 
 std::uint64_t Queue::poll() {
@@ -61,7 +63,7 @@ std::uint64_t Queue::poll() {
 
 bool Queue::wait(std::uint64_t value, std::uint64_t timeout_ns) {
   std::unique_lock lock(mutex_);
-  const auto is_over = [&] { return lost_ || reached_ >= value; };
+  const auto is_over = [&] { return lost_ || is_exiting() || reached_ >= value; };
   if (timeout_ns > kLongestWait) {
     advanced_.wait(lock, is_over);
   } else {

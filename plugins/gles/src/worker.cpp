@@ -3,6 +3,9 @@
 #include <exception>
 #include <utility>
 
+#include "failure.hpp"
+#include "process_exit.hpp"
+
 namespace halyard::gles {
 
 Worker::Worker(std::function<bool(bool)> watch)
@@ -18,6 +21,12 @@ Worker::~Worker() {
 }
 
 void Worker::post(std::function<void()> task) {
+  push([inner = std::move(task)] {
+    if (const DriverUse use; use) inner();
+  });
+}
+
+void Worker::push(std::function<void()> task) {
   {
     const std::scoped_lock lock(mutex_);
     tasks_.push_back(std::move(task));
@@ -28,8 +37,10 @@ void Worker::post(std::function<void()> task) {
 void Worker::call(const std::function<void()>& task) {
   std::exception_ptr thrown;
   bool done = false;
-  post([&] {
+  push([&] {
     try {
+      const DriverUse use;
+      if (!use) throw Failure(HALYARD_DEVICE_LOST, "the process is exiting");
       task();
     } catch (...) {
       thrown = std::current_exception();
@@ -57,7 +68,8 @@ void Worker::work() {
       }
     }
     if (task) task();
-    watching = watch_ && watch_(!task);
+    const DriverUse use;
+    watching = use && watch_ && watch_(!task);
   }
 }
 

@@ -18,12 +18,13 @@ class Worker {
   /// Finishes the tasks that it has.
   ~Worker();
 
-  /// The task must not throw.
+  /// The task must not throw. It is dropped if the process is exiting.
   void post(std::function<void()> task);
   /// Waits for the task, and throws what it throws.
   void call(const std::function<void()>& task);
 
  private:
+  void push(std::function<void()> task);
   void work();
 
   std::function<bool(bool)> watch_;

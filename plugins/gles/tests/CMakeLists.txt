@@ -37,6 +37,12 @@ list(JOIN hidden " -GL_" hidden)
 add_gles_test(conformance_on_es31 COMMAND ${conformance} --gtest_filter=*Graphics*
   ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.1 "MESA_EXTENSION_OVERRIDE=-GL_${hidden}")
 
+add_executable(halyard_gles_exit_test exit_test.cpp)
+target_link_libraries(halyard_gles_exit_test PRIVATE halyard_gles_options halyard::halyard)
+target_compile_options(halyard_gles_exit_test PRIVATE -O0)
+add_gles_test(exit COMMAND $<TARGET_FILE:halyard_gles_exit_test>
+  ENVIRONMENT MESA_SHADER_CACHE_DISABLE=true)
+
 add_gles_test(bench COMMAND $<TARGET_FILE:halyard_gles_bench> --smoke)
 
 # These use the fixtures of the command's own tests.
