@@ -49,6 +49,7 @@ add_subdirectory(src/plan)
 add_subdirectory(src/backends/cpu)
 add_subdirectory(src/backends/vulkan)
 add_subdirectory(src/runtime)
+add_subdirectory(src/profile)
 
 if(HALYARD_BUILD_TOOLS)
   add_subdirectory(src/compiler)

@@ -20,6 +20,7 @@ endfunction()
 
 halyard_install(halyard_backend backend halyard)
 halyard_install(halyard halyard halyard)
+halyard_install(halyard_profile profile halyard)
 if(HALYARD_BUILD_TOOLS)
   halyard_install(halyard_compiler compiler halyard)
   halyard_install(halyard_cli cli halyard)

@@ -1,0 +1,16 @@
+# It uses the runtime's public API alone.
+add_library(halyard_profile SHARED
+  agreement.cpp
+  lanes.cpp
+  merge.cpp
+  palette.cpp
+  summary.cpp
+  table.cpp
+  text.cpp
+  time_order.cpp
+  timeline.cpp
+  trace.cpp
+  tuning.cpp
+  zones.cpp)
+add_library(halyard::profile ALIAS halyard_profile)
+target_link_libraries(halyard_profile PUBLIC halyard::halyard PRIVATE halyard_options)

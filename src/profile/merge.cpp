@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <iterator>
+#include <unordered_map>
+
+#include "failure.hpp"
+#include "zones.hpp"
+
+namespace halyard {
+namespace {
+
+/// Grows as push_back would, so that merging many small profiles stays linear.
+template <class T>
+void make_room(std::vector<T>& items, std::size_t more) {
+  if (items.size() + more <= items.capacity()) return;
+  items.reserve(std::max(items.size() + more, 2 * items.size()));
+}
+
+void merge_checked(Profile& into, const Profile& more) {
+  std::unordered_map<std::string_view, std::uint32_t> known;
+  for (std::uint32_t index = 0; index < into.labels.size(); ++index) {
+    known.emplace(into.labels[index], index);
+  }
+  std::vector<std::string> labels, notes;
+  std::vector<std::uint32_t> renamed;
+  for (const std::string& label : more.labels) {
+    const auto [found, is_new] = known.emplace(label, into.labels.size() + labels.size());
+    if (is_new) labels.push_back(label);
+    renamed.push_back(found->second);
+  }
+  for (const std::string& note : more.notes) {
+    if (std::ranges::count(into.notes, note) == 0) notes.push_back(note);
+  }
+  make_room(into.labels, labels.size());
+  make_room(into.notes, notes.size());
+  make_room(into.zones, more.zones.size());
+  make_room(into.statistics, more.statistics.size());
+
+  // Nothing can fail from here on.
+  if (into.zones.empty()) into.mode = more.mode;
+  std::ranges::move(labels, std::back_inserter(into.labels));
+  std::ranges::move(notes, std::back_inserter(into.notes));
+  for (Zone zone : more.zones) {
+    zone.label = renamed[zone.label];
+    if (zone.scope != kNoIndex) zone.scope = renamed[zone.scope];
+    into.zones.push_back(zone);
+  }
+  for (PipelineStatistics counts : more.statistics) {
+    counts.label = renamed[counts.label];
+    into.statistics.push_back(counts);
+  }
+  into.dropped += more.dropped;
+}
+
+}  // namespace
+
+Result<> merge(Profile& into, const Profile& more) {
+  return profile::guarded([&]() -> Result<> {
+    if (&into == &more) return profile::invalid("a profile cannot be merged into itself");
+    Result<> checked = profile::check(more);
+    if (checked) merge_checked(into, more);
+    return checked;
+  });
+}
+
+}  // namespace halyard
