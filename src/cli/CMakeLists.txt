@@ -27,13 +27,14 @@ add_library(halyard_cli_optimised OBJECT
 halyard_embed_text(halyard_cli_optimised demo_sources
   ${demo_kernels}/matvec_int8.comp ${demo_kernels}/matvec_int8.cu)
 target_link_libraries(halyard_cli_optimised PUBLIC
-  halyard_options halyard::halyard halyard::compiler halyard_matvec_int8
+  halyard_options halyard::halyard halyard::compiler halyard::profile halyard_matvec_int8
   fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
 
 # Optimising the rest would only lengthen the build. It is linked last, so the linker prefers the
 # others' copies of inline functions.
 add_executable(halyard_cli
   cache_folders.cpp
+  constant_axes.cpp
   devices.cpp
   inspect.cpp
   interface_file.cpp
@@ -44,8 +45,10 @@ add_executable(halyard_cli
   output_files.cpp
   pack.cpp
   plan.cpp
+  profiled_run.cpp
   reports.cpp
   run.cpp
+  tune.cpp
   with_device.cpp)
 add_executable(halyard::cli ALIAS halyard_cli)
 set_target_properties(halyard_cli PROPERTIES OUTPUT_NAME halyard)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "halyard/layouts.hpp"
+#include "halyard/profile.hpp"
 
 /// The subcommands. Each returns on success and throws a Failure otherwise.
 namespace halyard::cli {
@@ -28,6 +29,16 @@ struct DevicesOptions {
   bool json = false;
 };
 
+struct ProfileOptions {
+  std::optional<ProfileMode> mode;
+  std::string trace;     ///< Empty if none is wanted.
+  std::string timeline;  ///< Likewise.
+  bool statistics = false;
+  std::uint64_t max_zones = std::uint64_t{1} << 22;
+
+  bool prints_table() const { return mode || statistics; }
+};
+
 struct RunOptions {
   std::string job;
   DeviceOptions device;
@@ -36,8 +47,24 @@ struct RunOptions {
   std::string report;               ///< Likewise.
   std::vector<std::string> inputs;  ///< Each is NAME=FILE.
   std::uint64_t repeat = 1;
+  std::uint64_t warm_up = 0;  ///< How many of those are not measured.
   bool time = false;
   Layouts layouts = Layouts::planned;
+  ProfileOptions profile;
+};
+
+struct TuneOptions {
+  std::string job;
+  DeviceOptions device;
+  CacheOptions cache;
+  Layouts layouts = Layouts::planned;
+  std::vector<std::string> constants;  ///< Each is NAME=A,B,C.
+  std::vector<std::string> inputs;     ///< Each is NAME=FILE.
+  std::string report;                  ///< Empty if none is wanted.
+  std::uint32_t turns = 21;
+  double tolerance = 0;
+  bool scale_groups = false;
+  bool host_clock = false;
 };
 
 struct PlanOptions {
@@ -81,6 +108,7 @@ struct DemoOptions {
 
 void devices(const DevicesOptions& options);
 void run(const RunOptions& options);
+void tune(const TuneOptions& options);
 void plan(const PlanOptions& options);
 void pack(const PackOptions& options);
 void inspect(const InspectOptions& options);

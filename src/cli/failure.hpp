@@ -28,15 +28,22 @@ constexpr ExitCode exit_code_for(ErrorCode code) {
 /// Ends the command. The message reads "file: place: cause".
 class Failure : public std::runtime_error {
  public:
-  Failure(ExitCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
-  explicit Failure(const Error& error) : Failure(exit_code_for(error.code), error.message) {}
+  Failure(ExitCode code, const std::string& message)
+      : Failure(Error{
+            code == ExitCode::bad_input ? ErrorCode::invalid_argument : ErrorCode::unavailable,
+            message}) {}
+  explicit Failure(const Error& error) : std::runtime_error(error.message), cause_(error.code) {}
 
-  ExitCode code() const { return code_; }
+  ExitCode code() const { return exit_code_for(cause_); }
+  /// For handing it back to the library.
+  Error error() const { return {cause_, what()}; }
   /// The same failure, with `place` in front of its message.
-  Failure at(std::string_view place) const { return {code_, std::string(place) + ": " + what()}; }
+  Failure at(std::string_view place) const {
+    return Failure(Error{cause_, std::string(place) + ": " + what()});
+  }
 
  private:
-  ExitCode code_;
+  ErrorCode cause_;
 };
 
 inline Failure bad_input(const std::string& message) { return {ExitCode::bad_input, message}; }

@@ -20,6 +20,8 @@ std::string label_of(const Job& job, const JobPipeline& pipeline) {
   return job.shaders[first].name + (first == last ? "" : '+' + job.shaders[last].name);
 }
 
+namespace {
+
 void replace_input(Job& job, std::string_view name, const std::filesystem::path& file) {
   std::vector<std::string_view> inputs;
   const auto replace = [&](auto& resource, const auto& check, const auto& type) {
@@ -41,6 +43,25 @@ void replace_input(Job& job, std::string_view name, const std::filesystem::path&
     if (replace(texture, check_texel_file, texture.shape)) return;
   }
   throw bad_input(unknown_name("input", name, inputs)).at(job.path.string());
+}
+
+}  // namespace
+
+void replace_inputs(Job& job, std::span<const std::string> assignments) {
+  std::set<std::string> replaced;
+  for (const std::string& assignment : assignments) {
+    try {
+      const std::size_t equals = assignment.find('=');
+      if (equals == std::string::npos || equals + 1 == assignment.size()) {
+        throw bad_input("expected NAME=FILE.npy");
+      }
+      const std::string name = assignment.substr(0, equals);
+      if (!replaced.insert(name).second) throw bad_input(fmt::format("{:?} is given twice", name));
+      replace_input(job, name, assignment.substr(equals + 1));
+    } catch (const Failure& failure) {
+      throw failure.at("--input " + assignment);
+    }
+  }
 }
 
 Job JobReader::read(const Node& root) && {

@@ -76,10 +76,15 @@ struct JobStage {
 };
 using JobStages = std::span<const JobStage>;
 
+struct JobConstant {
+  std::string key;  ///< As it was written: a name, or an id in digits.
+  Constant constant;
+};
+
 struct JobKernel {
   std::string place;  ///< Of the first command that uses it.
   JobStage stage;
-  std::vector<Constant> constants;
+  std::vector<JobConstant> constants;
   std::uint32_t subgroup_size = 0;
 };
 
@@ -120,7 +125,7 @@ struct JobState {
 struct JobPipeline {
   std::string place;             ///< Of the first draw that uses it.
   std::vector<JobStage> stages;  ///< A vertex shader, and perhaps a fragment shader.
-  std::vector<Constant> constants;
+  std::vector<JobConstant> constants;
   JobLayout layout;
   JobState state;
 };
@@ -223,7 +228,7 @@ Job read_job(const std::filesystem::path& path, const std::filesystem::path& sou
 /// Its shaders' names, such as "cover+paint".
 std::string label_of(const Job& job, const JobPipeline& pipeline);
 
-/// Makes a file the contents of an input, which it has to suit.
-void replace_input(Job& job, std::string_view name, const std::filesystem::path& file);
+/// Each assignment is NAME=FILE, and makes the file the contents of an input, which it has to suit.
+void replace_inputs(Job& job, std::span<const std::string> assignments);
 
 }  // namespace halyard::cli

@@ -136,7 +136,7 @@ JobReader::Constants JobReader::read_constants(const Node& command, JobStages st
       }
     }
     if (!value) refuse_constant(member, stages);
-    constants.values.push_back(*std::move(value));
+    constants.values.push_back({member.key(), *std::move(value)});
   }
   return constants;
 }

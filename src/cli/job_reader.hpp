@@ -29,7 +29,7 @@ class JobReader {
   /// The bits of each constant that is not at its default.
   using ChangedConstants = std::map<const ConstantInfo*, std::uint64_t>;
   struct Constants {
-    std::vector<Constant> values;
+    std::vector<JobConstant> values;
     ChangedConstants changed;
   };
   /// It ends with the subgroup size.

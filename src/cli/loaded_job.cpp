@@ -14,16 +14,11 @@
 namespace halyard::cli {
 namespace {
 
-/// Left for the Program to build, which builds them all in parallel.
-Kernel create_kernel(const JobKernel& kernel, std::string_view label, const Bundle& bundle,
-                     const Device& device) {
-  return must(device.create_kernel({.label = label,
-                                    .bundle = bundle,
-                                    .entry = kernel.stage.entry->name,
-                                    .constants = kernel.constants,
-                                    .subgroup_size = kernel.subgroup_size,
-                                    .build = Build::deferred}),
-              kernel.place);
+std::vector<Constant> values_of(std::span<const JobConstant> given) {
+  std::vector<Constant> constants;
+  constants.reserve(given.size());
+  for (const JobConstant& each : given) constants.push_back(each.constant);
+  return constants;
 }
 
 RenderPipeline create_pipeline(const Job& job, const JobPipeline& pipeline,
@@ -33,7 +28,7 @@ RenderPipeline create_pipeline(const Job& job, const JobPipeline& pipeline,
   const bool is_strip =
       state.topology == Topology::triangle_strip || state.topology == Topology::line_strip;
   RenderPipelineDesc desc{.label = label,
-                          .constants = pipeline.constants,
+                          .constants = values_of(pipeline.constants),
                           .primitive = {.topology = state.topology,
                                         .cull = state.cull,
                                         .front_face = state.front_face,
@@ -70,11 +65,14 @@ SamplerDesc desc_of(const JobSampler& sampler) {
 
 enum class Contents : std::uint8_t { given, blank };
 
+/// Empty for zeros.
+std::vector<std::byte> first_contents(const JobBuffer& buffer) {
+  return buffer.file.empty() ? buffer.data : read_npy_elements(buffer.file);
+}
+
 Buffer create_buffer(const JobBuffer& buffer, const Device& device, Contents contents) {
   std::vector<std::byte> data;
-  if (contents == Contents::given) {
-    data = buffer.file.empty() ? buffer.data : read_npy_elements(buffer.file);
-  }
+  if (contents == Contents::given) data = first_contents(buffer);
   return must(device.create_buffer({.label = buffer.name,
                                     .size = buffer.type.size(),
                                     .data = data,
@@ -110,8 +108,8 @@ TextureView add_texture(const JobTexture& texture, const Texture& made, Graph& g
   return slot;
 }
 
-/// Fills in all of `loaded` but its Program.
-Graph record(const Job& job, const Device& device, Contents contents, LoadedJob& loaded) {
+LoadedJob shaders_and_buffers(const Job& job, const Device& device, Contents contents) {
+  LoadedJob loaded;
   for (const JobShader& shader : job.shaders) {
     const std::size_t first =
         std::ranges::find(job.shaders, shader.files, &JobShader::files) - job.shaders.begin();
@@ -119,22 +117,27 @@ Graph record(const Job& job, const Device& device, Contents contents, LoadedJob&
                                  ? loaded.shaders[first]
                                  : pack_for(shader, device.info(), job.source_cache));
   }
+  for (const JobBuffer& buffer : job.buffers) {
+    loaded.buffers.push_back(
+        buffer.role == Role::transient ? Buffer{} : create_buffer(buffer, device, contents));
+  }
+  return loaded;
+}
+
+/// Fills in the rest of `loaded`, but for its Program.
+Graph record(const Job& job, const Device& device, Contents contents, LoadedJob& loaded) {
   for (const JobKernel& kernel : job.kernels) {
-    const std::size_t shader = kernel.stage.shader;
-    loaded.kernels.push_back(
-        create_kernel(kernel, job.shaders[shader].name, loaded.shaders[shader].bundle, device));
+    loaded.kernels.push_back(create_kernel(job, kernel, loaded.shaders, device));
   }
 
   Graph graph;
   std::vector<Range> ranges;
-  for (const JobBuffer& buffer : job.buffers) {
-    Buffer& memory = loaded.buffers.emplace_back();
+  for (std::size_t index = 0; index < job.buffers.size(); ++index) {
+    const JobBuffer& buffer = job.buffers[index];
+    const Buffer& memory = loaded.buffers[index];
     if (buffer.role == Role::transient) {
       ranges.push_back(graph.transient(buffer.name, buffer.type.size()));
-      continue;
-    }
-    memory = create_buffer(buffer, device, contents);
-    if (buffer.role == Role::fixed) {
+    } else if (buffer.role == Role::fixed) {
       ranges.emplace_back(memory);
     } else {
       const Slot slot = graph.slot(buffer.name, memory.size());
@@ -163,17 +166,66 @@ Graph record(const Job& job, const Device& device, Contents contents, LoadedJob&
 
 }  // namespace
 
-LoadedJob load_job(const Job& job, const Device& device, Layouts layouts) {
-  LoadedJob loaded;
-  auto program = device.compile(record(job, device, Contents::given, loaded),
-                                {.label = job.path.filename().string(), .layouts = layouts});
+Kernel create_kernel(const Job& job, const JobKernel& kernel, std::span<const PackedShader> shaders,
+                     const Device& device) {
+  return must(device.create_kernel({.label = job.shaders[kernel.stage.shader].name,
+                                    .bundle = shaders[kernel.stage.shader].bundle,
+                                    .entry = kernel.stage.entry->name,
+                                    .constants = values_of(kernel.constants),
+                                    .subgroup_size = kernel.subgroup_size,
+                                    .build = Build::deferred}),
+              kernel.place);
+}
+
+LoadedJob load_shared(const Job& job, const Device& device) {
+  return shaders_and_buffers(job, device, Contents::given);
+}
+
+LoadedJob load_job(const Job& job, const Device& device, ProgramDesc desc, LoadedJob shared) {
+  const std::string label = job.path.filename().string();
+  desc.label = label;
+  auto program = device.compile(record(job, device, Contents::given, shared), desc);
   if (!program) fail_in_job(job, program.error());
-  loaded.program = *std::move(program);
-  return loaded;
+  shared.program = *std::move(program);
+  return shared;
+}
+
+void restore_buffers(const Job& job, const LoadedJob& loaded, const Device& device) {
+  Graph zeros;
+  for (std::size_t index = 0; index < job.buffers.size(); ++index) {
+    const JobBuffer& buffer = job.buffers[index];
+    if (buffer.role == Role::transient) continue;
+    if (const std::vector<std::byte> data = first_contents(buffer); data.empty()) {
+      zeros.fill(loaded.buffers[index], 0);
+    } else {
+      must(device.upload(loaded.buffers[index], data), buffer.place);
+    }
+  }
+  must(device.submit(zeros), job.path.string());
+}
+
+void read_outputs(const Job& job, const LoadedJob& loaded, const Device& device,
+                  const std::function<void(JobOutput)>& receive) {
+  for (std::size_t index = 0; index < job.buffers.size(); ++index) {
+    const JobBuffer& buffer = job.buffers[index];
+    if (buffer.role != Role::output) continue;
+    std::vector<std::byte> elements(buffer.type.size());
+    must(device.read(loaded.buffers[index], elements), buffer.place);
+    receive({buffer.name, buffer.type, std::move(elements)});
+  }
+  for (std::size_t index = 0; index < job.textures.size(); ++index) {
+    const JobTexture& texture = job.textures[index];
+    if (texture.role != Role::output) continue;
+    const ArrayType type = array_type_of(texture.shape);
+    std::vector<std::byte> texels(type.size());
+    must(device.read(loaded.textures[index], texels), texture.place);
+    swap_channel_order(texels, texture.shape.format);
+    receive({texture.name, type, std::move(texels), &texture.shape});
+  }
 }
 
 Explanation explain_job(const Job& job, const Device& device, Layouts layouts) {
-  LoadedJob loaded;
+  LoadedJob loaded = shaders_and_buffers(job, device, Contents::blank);
   auto explanation =
       device.explain(record(job, device, Contents::blank, loaded), {.layouts = layouts});
   if (!explanation) fail_in_job(job, explanation.error());

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "halyard/device.hpp"
@@ -18,11 +21,32 @@ struct LoadedJob {
   Program program;
 };
 
-/// Compiles the device's C++ or CUDA sources, creates all that the job names, and compiles the
-/// commands.
-LoadedJob load_job(const Job& job, const Device& device, Layouts layouts);
+/// The shaders, with the device's C++ or CUDA sources compiled, and the buffers: what jobs that
+/// differ only in their constants can share.
+LoadedJob load_shared(const Job& job, const Device& device);
 
-/// What that would compile to, with commands numbered as in Job::commands. It reads no file's
+/// Adds all else that the job names, and compiles the commands. It gives the Program its label.
+LoadedJob load_job(const Job& job, const Device& device, ProgramDesc desc, LoadedJob shared);
+
+/// Left for the Program to build, which builds them all in parallel.
+Kernel create_kernel(const Job& job, const JobKernel& kernel, std::span<const PackedShader> shaders,
+                     const Device& device);
+
+/// Gives the buffers their first contents again.
+void restore_buffers(const Job& job, const LoadedJob& loaded, const Device& device);
+
+struct JobOutput {
+  std::string name;
+  ArrayType type;
+  std::vector<std::byte> elements;
+  const TextureShape* texture = nullptr;  ///< Null for a buffer.
+};
+
+/// One at a time, so that the host need not hold them all.
+void read_outputs(const Job& job, const LoadedJob& loaded, const Device& device,
+                  const std::function<void(JobOutput)>& receive);
+
+/// What `load_job` would compile to, with commands numbered as in Job::commands. It reads no file's
 /// contents, and builds no pipeline.
 Explanation explain_job(const Job& job, const Device& device, Layouts layouts);
 

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <cmath>
 #include <cstdio>
 #include <new>
 
@@ -17,13 +18,32 @@ std::string check_not_empty(const std::string& text) {
 }
 
 /// CLI11's own conversion would take "-1" and "010" for other numbers than they seem.
-std::uint64_t parse_repeat(const std::string& text) {
-  std::uint64_t count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error != std::errc{} || end != text.data() + text.size() || count == 0) {
-    throw bad_input("--repeat: expected a whole number of at least 1, found \"" + text + '"');
-  }
-  return count;
+template <class Number>
+void add_number(CLI::App& command, const std::string& name, Number& number, int least,
+                const char* help) {
+  const auto parse = [name, &number, least](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number) ||
+        number < static_cast<Number>(least)) {
+      throw bad_input(name + ": expected a " + (std::integral<Number> ? "whole " : "") +
+                      "number of at least " + std::to_string(least) + ", found \"" + text + '"');
+    }
+  };
+  command.add_option_function<std::string>(name, parse, help)
+      ->type_name(std::integral<Number> ? "N" : "X");
+}
+
+void add_file(CLI::App& command, const char* name, std::string& file, const char* help,
+              const char* type) {
+  command.add_option(name, file, help)->type_name(type)->check(check_not_empty);
+}
+
+template <class Enum>
+Enum parse_choice(const std::string& option, const std::string& text,
+                  const std::array<std::string_view, 3>& names) {
+  const auto* found = std::ranges::find(names, text);
+  if (found == names.end()) throw bad_input(option + ": " + unknown_name("value", text, names));
+  return static_cast<Enum>(found - names.begin());
 }
 
 void add_plugin_option(CLI::App& command, std::vector<std::string>& plugins) {
@@ -99,10 +119,7 @@ void add_inspect_options(CLI::App& command, InspectOptions& options) {
 }
 
 Layouts parse_layouts(const std::string& text) {
-  constexpr std::array<std::string_view, 3> kNames{"planned", "canonical", "per-signature"};
-  const auto* found = std::ranges::find(kNames, text);
-  if (found == kNames.end()) throw bad_input("--layouts: " + unknown_name("value", text, kNames));
-  return static_cast<Layouts>(found - kNames.begin());
+  return parse_choice<Layouts>("--layouts", text, {"planned", "canonical", "per-signature"});
 }
 
 void add_job_options(CLI::App& command, std::string& job, Layouts& layouts) {
@@ -116,32 +133,60 @@ void add_job_options(CLI::App& command, std::string& job, Layouts& layouts) {
 
 void add_plan_options(CLI::App& command, PlanOptions& options) {
   add_job_options(command, options.job, options.layouts);
-  command.add_option("--dot", options.dot, "Write the graph for Graphviz")
-      ->type_name("FILE.dot")
-      ->check(check_not_empty);
+  add_file(command, "--dot", options.dot, "Write the graph for Graphviz", "FILE.dot");
   add_cache_options(command, options.cache);
   add_device_options(command, options.device);
 }
 
-void add_run_options(CLI::App& command, RunOptions& options) {
-  add_job_options(command, options.job, options.layouts);
-  command
-      .add_option("--out", options.out,
-                  "Write each output there as NAME.npy, and NAME.png if it can be")
-      ->type_name("DIR")
-      ->check(check_not_empty);
-  command.add_option("--input", options.inputs, "Replace an input's contents")
+void add_input_option(CLI::App& command, std::vector<std::string>& inputs) {
+  command.add_option("--input", inputs, "Replace an input's contents")
       ->type_name("NAME=FILE.npy")
       ->allow_extra_args(false);
-  command
-      .add_option_function<std::string>(
-          "--repeat", [&](const std::string& text) { options.repeat = parse_repeat(text); },
-          "Submit the job N times; contents carry over")
-      ->type_name("N");
+}
+
+void add_profile_options(CLI::App& command, ProfileOptions& options) {
+  command.add_flag("--profile{overlap}")
+      ->description("Print a table of times; takes =overlap, =levels or =isolated")
+      ->each([&](const std::string& text) {
+        options.mode =
+            parse_choice<ProfileMode>("--profile", text, {"overlap", "levels", "isolated"});
+      });
+  add_file(command, "--trace", options.trace, "Write a Chrome trace, for Perfetto", "FILE.json");
+  add_file(command, "--timeline", options.timeline, "Draw what ran when", "FILE.svg");
+  command.add_flag("--statistics", options.statistics,
+                   "Also print invocations, the driver's figures for code, and memory");
+  add_number(command, "--max-zones", options.max_zones, 1, "Keep only the last N timed zones");
+}
+
+void add_run_options(CLI::App& command, RunOptions& options) {
+  add_job_options(command, options.job, options.layouts);
+  add_file(command, "--out", options.out,
+           "Write each output there as NAME.npy, and NAME.png if it can be", "DIR");
+  add_input_option(command, options.inputs);
+  add_number(command, "--repeat", options.repeat, 1, "Submit the job N times; contents carry over");
+  add_number(command, "--warm-up", options.warm_up, 0, "Measure none of the first N of those");
   command.add_flag("--time", options.time, "Wait for each submission, and give the median times");
-  command.add_option("--report", options.report, "Write the device and the counters as JSON")
-      ->type_name("FILE.json")
-      ->check(check_not_empty);
+  add_file(command, "--report", options.report, "Write the device and the counters as JSON",
+           "FILE.json");
+  add_profile_options(command, options.profile);
+  add_cache_options(command, options.cache);
+  add_device_options(command, options.device);
+}
+
+void add_tune_options(CLI::App& command, TuneOptions& options) {
+  add_job_options(command, options.job, options.layouts);
+  command.add_option("--constant", options.constants, "A constant's name or id, and values to try")
+      ->type_name("NAME=A,B,C")
+      ->allow_extra_args(false)
+      ->required();
+  command.add_flag("--scale-groups", options.scale_groups,
+                   "Keep each dispatch's invocations as its group size changes");
+  add_number(command, "--tolerance", options.tolerance, 0,
+             "How far floats may differ, as a part of an output's greatest");
+  add_number(command, "--turns", options.turns, 1, "Time each candidate N times");
+  command.add_flag("--host-clock", options.host_clock, "Time from submitting to the wait's end");
+  add_input_option(command, options.inputs);
+  add_file(command, "--report", options.report, "Write the candidates as JSON", "FILE.json");
   add_cache_options(command, options.cache);
   add_device_options(command, options.device);
 }
@@ -194,6 +239,13 @@ ExitCode run_command_line(int argc, char** argv) {
   RunOptions run_options;
   add_run_options(*app.add_subcommand("run", "Run a job file")->callback([&] { run(run_options); }),
                   run_options);
+
+  TuneOptions tune_options;
+  add_tune_options(
+      *app.add_subcommand("tune", "Search a job's specialisation constants by time")->callback([&] {
+        tune(tune_options);
+      }),
+      tune_options);
 
   PlanOptions plan_options;
   add_plan_options(

@@ -2,7 +2,9 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 #include <random>
+#include <sstream>
 #include <system_error>
 
 #include "failure.hpp"
@@ -79,6 +81,22 @@ void OutputFiles::write(const fs::path& path, std::initializer_list<Bytes> parts
   entry.temporary = destination.parent_path() /
                     (".halyard-" + std::to_string(random()) + std::to_string(random()) + ".tmp");
   check(path, write_file(entry.temporary, "wbx", parts));
+}
+
+void OutputFiles::write(const fs::path& path, const std::function<void(std::ostream&)>& produce) {
+  const Entry& entry = entries_.at(destination_of(path));
+  if (entry.is_stream) {
+    std::ostringstream held;
+    produce(held);
+    if (!held) throw std::bad_alloc();
+    return write(path, {bytes_of(held.view())});
+  }
+  write(path, {Bytes{}});
+  errno = 0;
+  std::ofstream file(entry.temporary, std::ios::binary);
+  produce(file);
+  file.close();
+  if (!file) check(path, {errno != 0 ? errno : EIO, std::generic_category()});
 }
 
 void OutputFiles::commit() {

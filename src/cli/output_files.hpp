@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
+#include <iosfwd>
 #include <map>
 #include <string>
 
@@ -23,6 +25,8 @@ class OutputFiles {
   void reserve(const std::filesystem::path& path);
   /// Stages the contents of a reserved destination, and makes its folder.
   void write(const std::filesystem::path& path, std::initializer_list<Bytes> parts);
+  /// The same, for contents that need not be in memory all at once.
+  void write(const std::filesystem::path& path, const std::function<void(std::ostream&)>& produce);
   void commit();
 
  private:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "failure.hpp"
 #include "halyard/capability.hpp"
 #include "interface_names.hpp"
 #include "json_text.hpp"
@@ -156,6 +157,47 @@ Json to_json(const WorkerStatistics& worker) {
   return json;
 }
 
+Json to_json(const Findings& findings) {
+  const Profile& profile = findings.profile;
+  const ProfileSummary summary = must(summarise(profile));
+  Json json{{"mode", to_string(profile.mode)},  {"notes", profile.notes},
+            {"dropped", profile.dropped},       {"span_nanoseconds", summary.span},
+            {"busy_nanoseconds", summary.busy}, {"concurrency", summary.concurrency}};
+  for (const char* list : {"labels", "statistics", "code", "memory"}) json[list] = Json::array();
+  for (const LabelSummary& row : summary.labels) {
+    json["labels"].push_back({{"label", row.label},
+                              {"kind", to_string(row.kind)},
+                              {"count", row.count},
+                              {"median_nanoseconds", row.median},
+                              {"p95_nanoseconds", row.p95},
+                              {"total_nanoseconds", row.total},
+                              {"share", row.share}});
+  }
+  for (const PipelineStatistics& counts : profile.statistics) {
+    json["statistics"].push_back({{"label", profile.labels[counts.label]},
+                                  {"submission", counts.submission},
+                                  {"vertices", counts.vertices},
+                                  {"primitives", counts.primitives},
+                                  {"vertex_invocations", counts.vertex_invocations},
+                                  {"fragment_invocations", counts.fragment_invocations},
+                                  {"compute_invocations", counts.compute_invocations}});
+  }
+  for (const auto& [label, figures] : findings.code) {
+    for (const auto& [part, name, description, value] : figures) {
+      json["code"].push_back({{"label", label},
+                              {"part", part},
+                              {"name", name},
+                              {"description", description},
+                              {"value", value}});
+    }
+  }
+  for (const auto& [heap, label, bytes, count] : findings.memory) {
+    json["memory"].push_back(
+        {{"heap", heap}, {"label", label}, {"bytes", bytes}, {"count", count}});
+  }
+  return json;
+}
+
 bool has_packed_dot(const Variant& variant) {
   return std::ranges::count(variant.capabilities, capability::packed_dot) > 0;
 }
@@ -298,7 +340,8 @@ std::string devices_json(std::span<const ProbedDevice> devices,
 
 std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device,
                      const std::optional<SubmissionTimes>& times,
-                     std::span<const WorkerStatistics> workers) {
+                     std::span<const WorkerStatistics> workers,
+                     const std::optional<Findings>& findings) {
   Json shaders = Json::object();
   for (std::size_t index = 0; index < job.shaders.size(); ++index) {
     const JobShader& shader = job.shaders[index];
@@ -315,6 +358,7 @@ std::string run_json(const Job& job, const LoadedJob& loaded, const Device& devi
     report["times"] = {{"host_nanoseconds", times->host.count()},
                        {"wall_nanoseconds", times->wall.count()}};
   }
+  if (findings) report["profile"] = to_json(*findings);
   return to_text(report);
 }
 

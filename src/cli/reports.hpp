@@ -11,6 +11,7 @@
 #include "halyard/device.hpp"
 #include "job.hpp"
 #include "loaded_job.hpp"
+#include "profiled_run.hpp"
 
 /// What the command says about devices and runs, for people and as JSON.
 namespace halyard::cli {
@@ -43,6 +44,7 @@ inline constexpr auto kWorkerFields =
 /// The contents of `--report`.
 std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device,
                      const std::optional<SubmissionTimes>& times,
-                     std::span<const WorkerStatistics> workers);
+                     std::span<const WorkerStatistics> workers,
+                     const std::optional<Findings>& findings);
 
 }  // namespace halyard::cli

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <optional>
-#include <set>
 
 #include "cache_folders.hpp"
 #include "commands.hpp"
@@ -13,29 +12,13 @@
 #include "npy.hpp"
 #include "output_files.hpp"
 #include "png_file.hpp"
+#include "profiled_run.hpp"
 #include "reports.hpp"
 #include "texels.hpp"
 #include "with_device.hpp"
 
 namespace halyard::cli {
 namespace {
-
-void replace_inputs(Job& job, std::span<const std::string> assignments) {
-  std::set<std::string> replaced;
-  for (const std::string& assignment : assignments) {
-    try {
-      const std::size_t equals = assignment.find('=');
-      if (equals == std::string::npos || equals + 1 == assignment.size()) {
-        throw bad_input("expected NAME=FILE.npy");
-      }
-      const std::string name = assignment.substr(0, equals);
-      if (!replaced.insert(name).second) throw bad_input(fmt::format("{:?} is given twice", name));
-      replace_input(job, name, assignment.substr(equals + 1));
-    } catch (const Failure& failure) {
-      throw failure.at("--input " + assignment);
-    }
-  }
-}
 
 void reserve_outputs(const Job& job, const std::filesystem::path& folder, OutputFiles& files) {
   for (const JobBuffer& buffer : job.buffers) {
@@ -52,31 +35,16 @@ void reserve_outputs(const Job& job, const std::filesystem::path& folder, Output
 std::string write_outputs(const Job& job, const LoadedJob& loaded, const Device& device,
                           const std::filesystem::path& folder, OutputFiles& files) {
   std::string summary;
-  const auto write_array = [&](const std::string& name, const ArrayType& type, Bytes elements) {
-    const std::filesystem::path file = folder / (name + ".npy");
-    files.write(file, {bytes_of(npy_header(type)), elements});
-    summary += fmt::format("wrote {}: {}\n", file.string(), type.to_string());
-  };
-  for (std::size_t index = 0; index < job.buffers.size(); ++index) {
-    const JobBuffer& buffer = job.buffers[index];
-    if (buffer.role != Role::output) continue;
-    std::vector<std::byte> elements(buffer.type.size());
-    must(device.read(loaded.buffers[index], elements), buffer.place);
-    write_array(buffer.name, buffer.type, elements);
-  }
-  for (std::size_t index = 0; index < job.textures.size(); ++index) {
-    const JobTexture& texture = job.textures[index];
-    if (texture.role != Role::output) continue;
-    const ArrayType type = array_type_of(texture.shape);
-    std::vector<std::byte> texels(type.size());
-    must(device.read(loaded.textures[index], texels), texture.place);
-    swap_channel_order(texels, texture.shape.format);
-    write_array(texture.name, type, texels);
-    if (!has_byte_channels(texture.shape.format)) continue;
-    const std::filesystem::path file = folder / (texture.name + ".png");
-    files.write(file, {bytes_of(encode_png(texels, texture.shape.size.width, type.shape.back()))});
-    summary += fmt::format("wrote {}\n", file.string());
-  }
+  read_outputs(job, loaded, device, [&](const JobOutput& output) {
+    const auto& [name, type, elements, texture] = output;
+    const std::filesystem::path array = folder / (name + ".npy"),
+                                picture = folder / (name + ".png");
+    files.write(array, {bytes_of(npy_header(type)), elements});
+    summary += fmt::format("wrote {}: {}\n", array.string(), type.to_string());
+    if (!texture || !has_byte_channels(texture->format)) return;
+    files.write(picture, {bytes_of(encode_png(elements, texture->size.width, type.shape.back()))});
+    summary += fmt::format("wrote {}\n", picture.string());
+  });
   return summary;
 }
 
@@ -123,40 +91,65 @@ std::vector<WorkerStatistics> since(std::span<const WorkerStatistics> before,
 }  // namespace
 
 void run(const RunOptions& options) {
+  if (options.warm_up >= options.repeat) {
+    throw bad_input(fmt::format("--warm-up {} leaves none of --repeat {} to measure",
+                                options.warm_up, options.repeat));
+  }
+  const std::uint64_t measured = options.repeat - options.warm_up;
   const CacheFolders cache = cache_folders(options.cache);
   Job job = read_job(options.job, cache.sources);
   replace_inputs(job, options.inputs);
 
   OutputFiles files;
   if (!options.out.empty()) reserve_outputs(job, options.out, files);
-  if (!options.report.empty()) files.reserve(options.report);
+  for (const std::string& file :
+       {options.report, options.profile.trace, options.profile.timeline}) {
+    if (!file.empty()) files.reserve(file);
+  }
 
   std::string summary;
   with_device(options.device, cache.pipelines, [&](const Device& device) {
-    const LoadedJob loaded = load_job(job, device, options.layouts);
-    must(device.wait_idle());  // The uploads are no part of the time.
+    const Profiler profiler = profiler_for(options.profile, device);
+    const LoadedJob loaded = load_job(
+        job, device, {.layouts = options.layouts, .profiler = profiler}, load_shared(job, device));
+    for (std::uint64_t done = 0; done < options.warm_up; ++done) submit(job, loaded, device);
+    must(device.wait_idle(), job.path.string());  // The uploads are no part of the time either.
+    std::vector<std::string> early_notes;
+    if (profiler && options.warm_up > 0) early_notes = must(profiler.collect()).notes;
     const std::vector<WorkerStatistics> workers_before = must(device.workers());
     const auto start = Clock::now();
     std::optional<SubmissionTimes> times;
     if (options.time) {
-      times = submit_one_by_one(job, loaded, device, options.repeat);
+      times = submit_one_by_one(job, loaded, device, measured);
     } else {
-      for (std::uint64_t done = 0; done < options.repeat; ++done) submit(job, loaded, device);
+      for (std::uint64_t done = 0; done < measured; ++done) submit(job, loaded, device);
     }
     must(device.wait_idle(), job.path.string());
     const double milliseconds = Milliseconds(Clock::now() - start).count();
     const auto workers = since(workers_before, must(device.workers()));
-    summary = fmt::format("ran {} {} on {} ({}) in {:.3f} ms\n", options.job,
+    summary = fmt::format("ran {} {} on {} ({}){} in {:.3f} ms\n", options.job,
                           options.repeat == 1 ? "once" : fmt::format("{} times", options.repeat),
-                          selector_of(device.info()), device.info().name, milliseconds);
+                          selector_of(device.info()), device.info().name,
+                          options.warm_up == 0 ? "" : fmt::format(", the last {}", measured),
+                          milliseconds);
     if (times) {
       summary += fmt::format("median of a submission: {:.4f} ms on the host, {:.4f} ms in all\n",
                              Milliseconds(times->host).count(), Milliseconds(times->wall).count());
     }
 
+    std::optional<Findings> findings;
+    if (profiler) {
+      findings = collect_findings(options.profile, profiler, loaded, device);
+      for (const std::string& note : early_notes) {
+        std::vector<std::string>& notes = findings->profile.notes;
+        if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+      }
+    }
     if (!options.out.empty()) summary += write_outputs(job, loaded, device, options.out, files);
+    if (findings) summary += present(*findings, options, device.info(), workers, files);
     if (!options.report.empty()) {
-      files.write(options.report, {bytes_of(run_json(job, loaded, device, times, workers))});
+      files.write(options.report,
+                  {bytes_of(run_json(job, loaded, device, times, workers, findings))});
     }
   });
   files.commit();

@@ -15,18 +15,20 @@ CLIENT = f"""cmake_minimum_required(VERSION 3.25)
 project(client LANGUAGES CXX)
 find_package(halyard 0.1 REQUIRED)
 add_executable(client client.cpp)
-target_link_libraries(client PRIVATE halyard::halyard halyard::compiler)
+target_link_libraries(client PRIVATE halyard::profile halyard::compiler)
 halyard_add_shaders(client NAME shaders SOURCES [[{EXAMPLES}/shaders/square.comp]])
 """
 PROGRAM = """#include <cstdio>
 #include <halyard/compiler.hpp>
 #include <halyard/halyard.hpp>
+#include <halyard/profile_report.hpp>
 #include "shaders.hpp"
 int main() {
   std::puts(halyard::Bundle::from_memory(shaders())->entry_points()[0].name.c_str());
   std::puts(halyard::compiler::pack({{{"a.comp", "nonsense"}}}).error().message.c_str());
   const auto list = halyard::list_devices({.plugins = {"libhalyard_backend_a.so"}});
   std::puts(list.error().message.c_str());
+  return !halyard::summarise({});
 }
 """
 
@@ -51,11 +53,11 @@ def build(host, prefix, source):
 
 
 def test_its_programs_use_its_own_libraries(host, prefix):
-    for program in "halyard", "halyard-conformance":
+    for program, count in ("halyard", 3), ("halyard-conformance", 2):
         found = re.findall(
             r"libhalyard\S* => (.*) \(", host.call("ldd", prefix / "bin" / program).stdout
         )
-        assert len(found) == 2
+        assert len(found) == count
         assert all(Path(library).resolve().is_relative_to(prefix) for library in found)
 
 
