@@ -177,7 +177,7 @@ std::vector<SlotBinding> Trial::rehearse(Piece& piece) {
     Home& home = piece.homes[i];
     if (const Slot& slot = piece.slots[i]) {
       if (move_slots) move_slot(piece, i);
-      slots.push_back({slot, home.in->buffer.slice(home.offset, slot.size())});
+      slots.emplace_back(slot, home.in->buffer.slice(home.offset, slot.size()));
     }
     memories.push_back(home.in ? home.in->expected.data() + home.offset : nullptr);
   }

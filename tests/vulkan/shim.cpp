@@ -326,8 +326,9 @@ void end_label(VkCommandBuffer commands) {
 }
 
 VkResult tools(VkPhysicalDevice device, std::uint32_t* count, VkPhysicalDeviceToolProperties* out) {
-  if (!shim().tool) return next<PFN_vkGetPhysicalDeviceToolProperties>(device, count, out);
-  return hand_over({VkPhysicalDeviceToolProperties{.purposes = *shim().tool}}, count, out);
+  const std::optional<VkToolPurposeFlags> tool = shim().tool;
+  if (!tool) return next<PFN_vkGetPhysicalDeviceToolProperties>(device, count, out);
+  return hand_over({VkPhysicalDeviceToolProperties{.purposes = *tool}}, count, out);
 }
 
 VkResult time_domains(VkPhysicalDevice device, std::uint32_t* count, VkTimeDomainKHR* out) {
