@@ -36,6 +36,7 @@ set(shaders
   shaders/startup/stencil.wgsl
   shaders/step.comp
   shaders/step.wgsl
+  shaders/straggler.comp
   shaders/stream.comp
   shaders/stream.wgsl
   shaders/tile.frag
@@ -66,6 +67,7 @@ add_executable(halyard_bench EXCLUDE_FROM_ALL
   workloads/matvec_chain.cpp
   workloads/one_shot.cpp
   workloads/packed.cpp
+  workloads/profile.cpp
   workloads/rans.cpp
   workloads/replay.cpp
   workloads/size.cpp
@@ -77,8 +79,8 @@ set_target_properties(halyard_bench PROPERTIES OUTPUT_NAME halyard-bench)
 target_include_directories(halyard_bench PRIVATE .)
 halyard_embed_text(halyard_bench shaders ${shaders})
 target_link_libraries(halyard_bench PRIVATE
-  halyard_options halyard::halyard halyard::compiler halyard_matvec_int8 halyard_tbb halyard_wgpu
-  CLI11::CLI11 fmt::fmt OpenMP::OpenMP_CXX Threads::Threads Vulkan::Headers ${CMAKE_DL_LIBS})
+  halyard_options halyard::halyard halyard::compiler halyard::profile halyard_matvec_int8
+  halyard_tbb halyard_wgpu CLI11::CLI11 fmt::fmt OpenMP::OpenMP_CXX Threads::Threads Vulkan::Headers ${CMAKE_DL_LIBS})
 # g++ vectorises the CPU's kernels and references only at this level.
 set_source_files_properties(
   workloads/cpu.cpp workloads/matvec_chain.cpp workloads/step_chain.cpp workload.cpp

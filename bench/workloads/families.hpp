@@ -17,6 +17,7 @@ void run_matvec(Bench& bench);
 void run_packed(Bench& bench);
 void run_upload(Bench& bench);
 void run_graphics(Bench& bench);
+void run_profile(Bench& bench);
 void run_cpu(Bench& bench);
 
 /// Related workloads, in a file of the same name.
@@ -32,7 +33,7 @@ inline constexpr std::array kFamilies{
     Family{"one-shot", run_one_shot}, Family{"compile", run_compile},
     Family{"matvec", run_matvec},     Family{"packed", run_packed},
     Family{"upload", run_upload},     Family{"graphics", run_graphics},
-    Family{"cpu", run_cpu},
+    Family{"profile", run_profile},   Family{"cpu", run_cpu},
 };
 
 }  // namespace halyard::bench

@@ -51,14 +51,17 @@ std::uint32_t largest_group(const Bench& bench) {
       {.smoke = 32, .small = 32, .full = bench.info().limits.max_group_invocations});
 }
 
-void run_matvec(Bench& bench) {
+MatvecInputs matvec_inputs(const Bench& bench) {
   const auto many =
       bench.pick<ChainShape>({.smoke = {256, 8}, .small = {1024, 16}, .full = {4096, 100}});
   const auto large =
       bench.pick<ChainShape>({.smoke = {1024, 2}, .small = {4096, 2}, .full = {16384, 4}});
-  const std::vector<std::uint32_t> weights =
-      random_words(std::max(many.bytes(), large.bytes()) / sizeof(std::uint32_t), 1);
+  return {many, large,
+          random_words(std::max(many.bytes(), large.bytes()) / sizeof(std::uint32_t), 1)};
+}
 
+void run_matvec(Bench& bench) {
+  const auto [many, large, weights] = matvec_inputs(bench);
   const double bandwidth =
       measure_read_bandwidth(bench, Words(weights).first(large.bytes() / sizeof(std::uint32_t)));
   run(bench, many, weights, bandwidth,
