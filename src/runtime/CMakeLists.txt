@@ -1,25 +1,38 @@
 add_library(halyard SHARED
-  backend.cpp
-  bind_group.cpp
   bindable.cpp
-  buffer.cpp
-  builder.cpp
-  bundle.cpp
   command_arguments.cpp
   command_builder.cpp
   compute_commands.cpp
+  draw_commands.cpp
+  graph.cpp
+  graph_calls.cpp
+  images.cpp
+  range_rules.cpp
+  timed_zones.cpp)
+add_library(halyard::halyard ALIAS halyard)
+target_compile_features(halyard PUBLIC cxx_std_23)
+target_link_libraries(halyard
+  PUBLIC halyard_backend
+  PRIVATE halyard_internal halyard_bundle halyard_cache halyard_cpu halyard_plan halyard_vulkan
+          halyard_xxhash Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(halyard PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-rtti>)
+target_link_options(halyard PRIVATE
+  $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections,--exclude-libs=ALL,--no-undefined,-Bsymbolic-functions>)
+
+halyard_cold_sources(halyard
+  backend.cpp
+  bind_group.cpp
+  buffer.cpp
+  builder.cpp
+  bundle.cpp
   device.cpp
   device_info.cpp
   discovery.cpp
-  draw_commands.cpp
   explanation.cpp
   failure.cpp
   feedback.cpp
-  graph.cpp
-  graph_calls.cpp
   heaps.cpp
   host_log.cpp
-  images.cpp
   kernel.cpp
   linking.cpp
   memory_ledger.cpp
@@ -32,7 +45,6 @@ add_library(halyard SHARED
   plugins.cpp
   profiler.cpp
   program.cpp
-  range_rules.cpp
   recordings.cpp
   render_pipeline.cpp
   ring.cpp
@@ -52,18 +64,9 @@ add_library(halyard SHARED
   texture_rules.cpp
   texture_transfer.cpp
   timed_work.cpp
-  timed_zones.cpp
   timeline.cpp
   transfer.cpp
   transient_textures.cpp
   variant_choice.cpp
   vertex_rules.cpp
   workspace.cpp)
-add_library(halyard::halyard ALIAS halyard)
-target_compile_features(halyard PUBLIC cxx_std_23)
-target_link_libraries(halyard
-  PUBLIC halyard_backend
-  PRIVATE halyard_internal halyard_bundle halyard_cache halyard_cpu halyard_plan halyard_vulkan
-          halyard_xxhash Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(halyard PRIVATE
-  $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections,--exclude-libs=ALL,--no-undefined,-Bsymbolic-functions>)

@@ -188,7 +188,7 @@ Limits limits_of(const HalyardDeviceInfo& info, const HalyardGraphicsInfo& graph
 
 }  // namespace
 
-std::unexpected<Error> backend_failure(HalyardStatus status, HalyardError& error) {
+Failure backend_failure(HalyardStatus status, HalyardError& error) {
   error.message[sizeof(error.message) - 1] = '\0';
   const std::string_view message = error.message;
   return fail(code_of(status), {message.empty() ? to_string(code_of(status)) : message});

@@ -10,10 +10,11 @@
 #include "halyard/backend_graphics.h"
 #include "halyard/backend_profiling.h"
 #include "halyard/device.hpp"
+#include "runtime/failure.hpp"
 
 namespace halyard::detail {
 
-[[gnu::cold]] std::unexpected<Error> backend_failure(HalyardStatus status, HalyardError& error);
+[[gnu::cold]] Failure backend_failure(HalyardStatus status, HalyardError& error);
 
 /// Calls an entry of a backend's table that takes a HalyardError last.
 template <class Function, class... Arguments>

@@ -74,7 +74,7 @@ Result<> Bindable::check_complete(const List<Binding>& bind) const {
   return {};
 }
 
-std::unexpected<Error> Bindable::at_binding(std::size_t index, const Error& error) const {
+Failure Bindable::at_binding(std::size_t index, const Error& error) const {
   return fail({"binding ", index, Name{"", first_name(linked().bindings[index])}, " of ", name()},
               error);
 }

@@ -32,7 +32,7 @@ struct Bindable {
   /// The list has one item of the right sort for each binding, and leaves none empty that is used.
   Result<> check_complete(const List<Binding>& bind) const;
   /// The error, said to be about one of the bindings.
-  std::unexpected<Error> at_binding(std::size_t index, const Error& error) const;
+  Failure at_binding(std::size_t index, const Error& error) const;
 };
 
 struct KernelState : Bindable {};

@@ -10,7 +10,7 @@
 namespace halyard::detail {
 namespace {
 
-std::unexpected<Error> of_another_graph(std::string_view what) {
+Failure of_another_graph(std::string_view what) {
   return fail(ErrorCode::invalid_argument,
               {"the ", what, " belongs to another graph, or to this one before it was cleared"});
 }

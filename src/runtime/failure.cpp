@@ -31,21 +31,26 @@ std::string_view to_string(ErrorCode code) {
 namespace detail {
 
 void Piece::append_to(std::string& text) const {
-  if (sort_ == Sort::real) {
+  if (size_ == kCString) {
+    text += static_cast<const char*>(pointer_);
+  } else if (size_ == kName) {
+    const auto& [kind, label] = *static_cast<const Name*>(pointer_);
+    text += kind;
+    if (!label.empty()) text.append(" \"").append(label).append("\"");
+  } else if (size_ == kInteger) {
+    text += std::to_string(integer_);
+  } else if (size_ == kReal) {
     std::array<char, 32> digits{};
-    char* end = std::to_chars(digits.data(), digits.data() + digits.size(),
-                              std::bit_cast<double>(number_), std::chars_format::general, 10)
-                    .ptr;
-    text.append(digits.data(), end);
-    return;
+    char* first = digits.data();
+    text.append(
+        first,
+        std::to_chars(first, first + digits.size(), real_, std::chars_format::general, 10).ptr);
+  } else {
+    text += std::string_view(static_cast<const char*>(pointer_), size_);
   }
-  if (sort_ == Sort::integer) {
-    text += std::to_string(number_);
-    return;
-  }
-  text += name_.kind;
-  if (!name_.label.empty()) text.append(" \"").append(name_.label).append("\"");
 }
+
+Failure::~Failure() = default;
 
 std::string join(std::initializer_list<Piece> pieces) {
   std::string text;
@@ -53,12 +58,22 @@ std::string join(std::initializer_list<Piece> pieces) {
   return text;
 }
 
-std::unexpected<Error> fail(ErrorCode code, std::initializer_list<Piece> message) {
-  return std::unexpected(Error{code, join(message)});
+Failure fail(ErrorCode code, std::initializer_list<Piece> message) {
+  return Failure({code, join(message)});
 }
 
-std::unexpected<Error> fail(std::initializer_list<Piece> place, const Error& error) {
+Failure fail(std::initializer_list<Piece> place, const Error& error) {
   return fail(error.code, {join(place), ": ", error.message});
+}
+
+Failure out_of_host_memory() { return Failure({ErrorCode::out_of_memory, "no host memory"}); }
+
+Failure empty_handle(std::string_view type) {
+  return fail(ErrorCode::invalid_argument, {"the ", type, " handle is empty"});
+}
+
+Failure other_device(Name name) {
+  return fail(ErrorCode::invalid_argument, {name, " belongs to another device"});
 }
 
 }  // namespace detail

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
@@ -15,7 +14,7 @@
 #define HALYARD_TRY(...)                                     \
   do {                                                       \
     if (auto&& tried = (__VA_ARGS__); !tried) [[unlikely]] { \
-      return std::unexpected(tried.error());                 \
+      return ::halyard::detail::PassOn{tried.error()};       \
     }                                                        \
   } while (false)
 
@@ -27,38 +26,71 @@ struct Name {
   std::string_view label;
 };
 
-/// Part of a message.
+/// Part of a message. It borrows what it is made from, and is two words long, as a function that
+/// checks its input builds dozens.
 class Piece {
  public:
-  Piece(const char* text) : name_{.kind = text} {}
-  Piece(std::string_view text) : name_{.kind = text} {}
-  Piece(const std::string& text) : name_{.kind = text} {}
-  Piece(Name name) : name_(name) {}
-  Piece(std::unsigned_integral auto number) : number_(number), sort_(Sort::integer) {}
-  Piece(std::floating_point auto number)
-      : number_(std::bit_cast<std::uint64_t>(double{number})), sort_(Sort::real) {}
+  Piece(const char* text) : pointer_(text), size_(kCString) {}
+  Piece(std::string_view text) : pointer_(text.data()), size_(text.size()) {}
+  Piece(const std::string& text) : Piece(std::string_view(text)) {}
+  Piece(const Name& name) : pointer_(&name), size_(kName) {}
+  Piece(std::unsigned_integral auto number) : integer_(number), size_(kInteger) {}
+  Piece(std::floating_point auto number) : real_(number), size_(kReal) {}
 
   void append_to(std::string& text) const;
 
  private:
-  enum class Sort : std::uint8_t { name, integer, real };
+  // In place of a size.
+  static constexpr std::size_t kCString = SIZE_MAX;
+  static constexpr std::size_t kName = SIZE_MAX - 1;
+  static constexpr std::size_t kInteger = SIZE_MAX - 2;
+  static constexpr std::size_t kReal = SIZE_MAX - 3;
 
-  Name name_;
-  std::uint64_t number_ = 0;
-  Sort sort_ = Sort::name;
+  union {
+    const void* pointer_;
+    std::uint64_t integer_;
+    double real_;
+  };
+  std::size_t size_;
+};
+
+// These two become any Result. They do so out of line: there are a thousand places that return an
+// error, and the moves of its string would otherwise be a tenth of the library.
+
+class Failure {
+ public:
+  explicit Failure(Error error) : error_(std::move(error)) {}
+  Failure(Failure&&) = default;
+  [[gnu::noinline]] ~Failure();
+
+  Error error() && { return std::move(error_); }
+  template <class T>
+  [[gnu::cold, gnu::noinline]] operator Result<T>() && {
+    return std::unexpected(std::move(error_));
+  }
+
+ private:
+  Error error_;
+};
+
+struct PassOn {
+  const Error& error;
+
+  template <class T>
+  [[gnu::cold, gnu::noinline]] operator Result<T>() const {
+    return std::unexpected(error);
+  }
 };
 
 std::string join(std::initializer_list<Piece> pieces);
 
-[[gnu::cold]] std::unexpected<Error> fail(ErrorCode code, std::initializer_list<Piece> message);
+[[gnu::cold]] Failure fail(ErrorCode code, std::initializer_list<Piece> message);
 
 /// The same error, with where it happened in front.
-[[gnu::cold]] std::unexpected<Error> fail(std::initializer_list<Piece> place, const Error& error);
+[[gnu::cold]] Failure fail(std::initializer_list<Piece> place, const Error& error);
 
 /// Its message is short enough to need no memory.
-inline std::unexpected<Error> out_of_host_memory() {
-  return std::unexpected(Error{ErrorCode::out_of_memory, "no host memory"});
-}
+[[gnu::cold]] Failure out_of_host_memory();
 
 /// Every public call that allocates runs inside this, as callers may have exceptions turned off.
 template <class Call>
@@ -71,13 +103,8 @@ auto guarded(Call call) -> decltype(call()) {
 }
 
 /// For a call on, or with, a default-constructed or moved-from handle.
-inline std::unexpected<Error> empty_handle(std::string_view type) {
-  return fail(ErrorCode::invalid_argument, {"the ", type, " handle is empty"});
-}
-
-inline std::unexpected<Error> other_device(Name name) {
-  return fail(ErrorCode::invalid_argument, {name, " belongs to another device"});
-}
+[[gnu::cold]] Failure empty_handle(std::string_view type);
+[[gnu::cold]] Failure other_device(Name name);
 
 /// Such as `a, b, c`, or `none`.
 template <class Items, class Text>

@@ -6,8 +6,8 @@
 namespace halyard::detail {
 namespace {
 
-std::unexpected<Error> outside(std::string_view what, std::uint64_t offset, std::uint64_t size,
-                               std::uint64_t within, const Name& name) {
+Failure outside(std::string_view what, std::uint64_t offset, std::uint64_t size,
+                std::uint64_t within, const Name& name) {
   return fail(ErrorCode::out_of_range,
               {what, size == kRest ? "" : join({" of ", size, " bytes"}), " at offset ", offset,
                " reaches outside the ", within, " bytes of ", name, " that it is taken from"});

@@ -55,8 +55,8 @@ Result<const EntryPoint*> adopt_raw(const ShaderSource& source, const EntryPoint
 }
 
 /// A kernel has only one stage, so its errors need not say which.
-std::unexpected<Error> in_stage(Stage stage, const Error& error) {
-  if (stage == Stage::compute) return std::unexpected(error);
+Failure in_stage(Stage stage, const Error& error) {
+  if (stage == Stage::compute) return Failure(error);
   return fail({"its ", noun_for(stage), " shader"}, error);
 }
 

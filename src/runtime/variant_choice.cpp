@@ -37,8 +37,7 @@ std::string_view source_for(const DeviceInfo& device) {
 }
 
 /// `lacking` says what each variant needs.
-std::unexpected<Error> no_variant(const EntryPoint& entry, const DeviceInfo& device,
-                                  const std::string& lacking) {
+Failure no_variant(const EntryPoint& entry, const DeviceInfo& device, const std::string& lacking) {
   std::vector<std::string> formats;
   for (const Variant& variant : entry.variants) {
     if (std::ranges::count(formats, variant.format) == 0) formats.push_back(variant.format);

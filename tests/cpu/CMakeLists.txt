@@ -11,6 +11,9 @@ add_dependencies(halyard_cpu_tests halyard_cpu_test_payload)
 
 # The pool's tests have a copy of the backend, so that it can be built with ThreadSanitizer.
 get_target_property(pool_sources halyard_cpu SOURCES)
+get_target_property(cold_sources halyard_cpu_cold SOURCES)
+list(FILTER pool_sources INCLUDE REGEX "\\.cpp$")
+list(APPEND pool_sources ${cold_sources})
 list(TRANSFORM pool_sources PREPEND ${PROJECT_SOURCE_DIR}/src/backends/cpu/)
 add_library(halyard_cpu_test_pool OBJECT ${pool_sources})
 target_link_libraries(halyard_cpu_test_pool PUBLIC halyard_internal Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,12 +1,22 @@
 add_library(halyard_vulkan STATIC
+  barriers.cpp
+  dynamic_state.cpp
+  layout.cpp
+  passes.cpp
+  recording.cpp
+  transfers.cpp)
+target_compile_definitions(halyard_vulkan PRIVATE VK_NO_PROTOTYPES VMA_STATS_STRING_ENABLED=0
+  VMA_STATIC_VULKAN_FUNCTIONS=0 VMA_DYNAMIC_VULKAN_FUNCTIONS=1 VMA_VULKAN_VERSION=1002000)
+target_link_libraries(halyard_vulkan
+  PRIVATE halyard_internal halyard_vma Vulkan::Headers ${CMAKE_DL_LIBS})
+
+halyard_cold_sources(halyard_vulkan
   adapter.cpp
   backend.cpp
-  barriers.cpp
   buffer.cpp
   clocks.cpp
   code_statistics.cpp
   device.cpp
-  dynamic_state.cpp
   failure.cpp
   features.cpp
   filler.cpp
@@ -15,24 +25,16 @@ add_library(halyard_vulkan STATIC
   instance.cpp
   kernel.cpp
   labels.cpp
-  layout.cpp
   limits.cpp
   measures.cpp
-  passes.cpp
   pinning.cpp
   queries.cpp
   queue.cpp
-  recording.cpp
   render_pipeline.cpp
   sampler.cpp
   shader_stage.cpp
   surface.cpp
   swapchain.cpp
   texture.cpp
-  transfers.cpp
-  window_systems.cpp
-  vma.cpp)
-target_compile_definitions(halyard_vulkan PRIVATE VK_NO_PROTOTYPES VMA_STATS_STRING_ENABLED=0
-  VMA_STATIC_VULKAN_FUNCTIONS=0 VMA_DYNAMIC_VULKAN_FUNCTIONS=1 VMA_VULKAN_VERSION=1002000)
-target_link_libraries(halyard_vulkan
-  PRIVATE halyard_internal halyard_vma Vulkan::Headers ${CMAKE_DL_LIBS})
+  vma.cpp
+  window_systems.cpp)
