@@ -35,7 +35,7 @@ struct BackendsDesc {
   /// The program's own backends (see backend.h), which must outlive their devices.
   std::vector<const HalyardBackend*> extra{};
   /// Settings named "backend.key". "vulkan.loader" is the library to open in place of the system's
-  /// Vulkan loader.
+  /// Vulkan loader; docs/backends.md lists the others.
   std::vector<std::pair<std::string, std::string>> options{};
   /// Absolute paths of files named libhalyard_backend_NAME.so. A plugin is trusted code.
   std::vector<std::filesystem::path> plugins{};

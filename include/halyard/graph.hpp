@@ -54,7 +54,7 @@ class HALYARD_API Graph {
   Range data(Bytes bytes);
   /// A texture that each submission supplies, such as a Surface's.
   TextureSlot texture_slot(std::string_view label, const TextureShape& shape);
-  /// A texture that lasts as a transient does. Those of one shape share memory.
+  /// A texture that lasts as a transient does. Those of one shape and usage share memory.
   TextureView transient_texture(std::string_view label, const TextureShape& shape);
 
   void dispatch(const Kernel& kernel, const DispatchDesc& desc);

@@ -48,7 +48,8 @@ class SlotBinding {
  public:
   SlotBinding() = default;
   SlotBinding(Slot slot, Range range) : value_(Memory{std::move(slot), std::move(range)}) {}
-  /// The texture has the slot's shape, and every usage that the graph makes of the slot.
+  /// The texture has the slot's shape, and every usage that the graph makes of the slot. The graph
+  /// may reach it in another way too only if both just sample it.
   SlotBinding(TextureSlot slot, Texture texture)
       : value_(Image{std::move(slot), std::move(texture)}) {}
 
