@@ -64,6 +64,7 @@ struct HalyardGraphicsInfo {
   uint32_t max_mesh_invocations;
   uint32_t max_mesh_vertices;
   uint32_t max_mesh_primitives;
+  uint32_t max_mesh_memory;
 };
 
 /* ---- Textures ---- */

@@ -69,6 +69,7 @@ struct Limits {
   std::uint32_t max_mesh_invocations = 0;
   std::uint32_t max_mesh_vertices = 0;
   std::uint32_t max_mesh_primitives = 0;
+  std::uint32_t max_mesh_memory = 0;  ///< In place of max_workgroup_memory.
 };
 
 struct HALYARD_API DeviceInfo {

@@ -18,7 +18,7 @@ struct ProfilerDesc {
   /// Where the device or a kernel cannot do `overlap`, it becomes `isolated`, with a note.
   ProfileMode mode = ProfileMode::overlap;
   /// The most zones of the device, and the most of the host, that wait to be collected. Past that,
-  /// the oldest are dropped.
+  /// the oldest are dropped. A level with more statistics or labels than one counts as that many.
   std::uint64_t max_zones = std::uint64_t{1} << 20;
   /// Whether it also times the device's compiles, pipeline builds, submissions and waits: all of
   /// them, for as long as it lives.

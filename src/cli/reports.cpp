@@ -51,6 +51,7 @@ Json to_json(const Limits& limits) {
       {"max_mesh_invocations", limits.max_mesh_invocations},
       {"max_mesh_vertices", limits.max_mesh_vertices},
       {"max_mesh_primitives", limits.max_mesh_primitives},
+      {"max_mesh_memory", limits.max_mesh_memory},
   };
 }
 

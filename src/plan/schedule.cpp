@@ -93,6 +93,7 @@ void delay_producers(const Work& work, ScheduleScratch& scratch, Schedule& out) 
   const std::uint32_t last = out.level_count - 1;
   for (std::uint32_t index = count(work.commands); index-- > 0;) {
     const Command& command = work.commands[index];
+    if (follows_pass(command.kind)) continue;
     if (gains_by_waiting(work, command)) out.levels[index] = last - later.first_free_level(command);
     later.place(command, last - out.levels[index]);
   }

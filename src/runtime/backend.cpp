@@ -183,7 +183,8 @@ Limits limits_of(const HalyardDeviceInfo& info, const HalyardGraphicsInfo& graph
           .max_mesh_total_groups = graphics.max_mesh_total_groups,
           .max_mesh_invocations = graphics.max_mesh_invocations,
           .max_mesh_vertices = graphics.max_mesh_vertices,
-          .max_mesh_primitives = graphics.max_mesh_primitives};
+          .max_mesh_primitives = graphics.max_mesh_primitives,
+          .max_mesh_memory = graphics.max_mesh_memory};
 }
 
 }  // namespace

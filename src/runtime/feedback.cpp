@@ -30,7 +30,7 @@ Result<std::shared_ptr<Feedback>> Feedback::create(const std::shared_ptr<DeviceS
 
 Result<Feedback::Collectors> Feedback::take() {
   Collectors taken;
-  if (!idle_.empty()) {
+  if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
     taken.splice(taken.end(), idle_, idle_.begin());
     return taken;
   }
@@ -61,6 +61,11 @@ Result<Feedback::Collectors> Feedback::take() {
                             counted));
   taken.push_back({std::move(*read_back), std::move(*recording)});
   return taken;
+}
+
+void Feedback::give_back(Collectors& collectors) {
+  const std::scoped_lock lock(mutex_);
+  idle_.splice(idle_.end(), collectors);
 }
 
 }  // namespace halyard::detail

@@ -2,6 +2,7 @@
 
 #include <list>
 #include <memory>
+#include <mutex>
 #include <span>
 
 #include "plan/instrumentation.hpp"
@@ -32,15 +33,16 @@ class Feedback {
   std::uint64_t size() const { return buffer_->memory.size; }
   std::uint64_t address() const { return buffer_->memory.address + padding(); }
 
-  // One thread at a time may call these. A list has one Collector.
+  // Any thread may call these. A list has one Collector.
   Result<Collectors> take();
-  void give_back(Collectors& collectors) { idle_.splice(idle_.end(), collectors); }
+  void give_back(Collectors& collectors);
 
  private:
   /// Before the first stripe, whose address has its low bits clear.
   std::uint64_t padding() const { return -buffer_->memory.address % sizeof(plan::Stripe); }
 
   std::shared_ptr<BufferState> buffer_;
+  std::mutex mutex_;
   Collectors idle_;
 };
 

@@ -3,21 +3,18 @@
 #include <utility>
 
 namespace halyard::detail {
-namespace {
 
-/// Threads are numbered as they first end a zone.
 std::uint32_t thread_number() {
   static std::atomic<std::uint32_t> threads = 0;
   thread_local const std::uint32_t kNumber = threads++;
   return kNumber;
 }
 
-}  // namespace
-
-void HostLog::add(ZoneKind kind, std::string_view label, std::int64_t start) noexcept {
+void HostLog::add(ZoneKind kind, std::string_view label, std::int64_t start,
+                  std::uint32_t thread) noexcept {
   const Zone zone{.start = start,
                   .end = host_nanoseconds(),
-                  .track_index = thread_number(),
+                  .track_index = thread,
                   .track = Track::thread,
                   .kind = kind};
   const std::scoped_lock lock(mutex_);
@@ -53,7 +50,7 @@ void HostLogs::detach(HostLog& log) {
 
 void HostZone::end() noexcept {
   const std::scoped_lock lock(logs_->mutex_);
-  for (HostLog* log : logs_->logs_) log->add(kind_, label_, start_);
+  for (HostLog* log : logs_->logs_) log->add(kind_, label_, start_, thread_number());
 }
 
 }  // namespace halyard::detail

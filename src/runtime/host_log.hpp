@@ -15,6 +15,9 @@ inline std::int64_t host_nanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+/// Threads are numbered as they first ask.
+std::uint32_t thread_number();
+
 /// One profiler's zones on the host's threads. Any thread may call it.
 class HostLog {
  public:
@@ -25,8 +28,9 @@ class HostLog {
 
   explicit HostLog(std::uint64_t capacity) : capacity_(capacity) {}
 
-  /// A zone of the calling thread that ends now.
-  void add(ZoneKind kind, std::string_view label, std::int64_t start) noexcept;
+  /// A zone that ends now.
+  void add(ZoneKind kind, std::string_view label, std::int64_t start,
+           std::uint32_t thread) noexcept;
   /// Adds the number that it had no room for to `dropped`.
   std::deque<Line> take(std::uint64_t& dropped);
 

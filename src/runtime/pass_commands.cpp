@@ -262,7 +262,7 @@ Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
   HALYARD_TRY(builder.finish());
 
   graph.pass.label = desc.label;
-  graph.pass.target_uses = builder.command.uses;
+  graph.pass.target_uses = graph.work.commands.back().uses;
   graph.pass.known_uses.clear();
   graph.pass.begin = plan::count(graph.work.commands) - 1;
   return {};

@@ -27,11 +27,12 @@ struct HostScopeState {
       : profiler(std::move(owner)), label(its_label) {}
   HostScopeState(const HostScopeState&) = delete;
   HostScopeState& operator=(const HostScopeState&) = delete;
-  ~HostScopeState() { profiler->host_log.add(ZoneKind::scope, label, start); }
+  ~HostScopeState() { profiler->host_log.add(ZoneKind::scope, label, start, thread); }
 
   std::shared_ptr<ProfilerState> profiler;
   std::string label;
   std::int64_t start = host_nanoseconds();
+  std::uint32_t thread = thread_number();
 };
 
 ProfilerState::ProfilerState(std::shared_ptr<DeviceState> owner, const ProfilerDesc& asked)
@@ -92,18 +93,24 @@ Result<HalyardPoint> ProfilerState::submit(std::uint32_t queue,
   Pending& pending = fresh.front();
   pending = {.recording = recording, .timetable = timing.timetable, .feedback = timing.feedback};
   std::array<HalyardRecording*, 2> recordings{recording.get()};
-
-  const std::scoped_lock lock(mutex_);
   if (timing.feedback) {
     auto collector = timing.feedback->take();
     HALYARD_TRY(collector);
     pending.collector = std::move(*collector);
     recordings[1] = pending.collector.front().recording.get();
   }
+
+  const std::scoped_lock in_order(submitting_);
+  {
+    const std::scoped_lock lock(mutex_);
+    HALYARD_TRY(calibrate());
+    if (calibrated_) pending.clocks = clocks_;
+  }
   pending.submitted_at = host_nanoseconds();
   auto point = device->timeline.submit(queue, std::span(recordings).first(timing.feedback ? 2 : 1),
                                        footprints);
   HALYARD_TRY(point);
+  const std::scoped_lock lock(mutex_);
   pending.point = *point;
   pending.submission = ++submissions_;
   pending_[queue].splice(pending_[queue].end(), fresh);
@@ -136,8 +143,7 @@ Result<> ProfilerState::read(const Pending& pending) {
       .submission = pending.submission};
   HALYARD_TRY(
       device->call(&HalyardProfiling::read_times, pending.recording.get(), &readings.times));
-  HALYARD_TRY(calibrate(pending, readings.times));
-  const HalyardClocks clocks = clocks_.value_or(HalyardClocks{});
+  const HalyardClocks clocks = clocks_for(pending, readings.times);
   const HalyardProfilingInfo& info = device->profiling;
   readings.clock = TickClock{info.tick_ns, info.tick_bits[queue], clocks.ticks, clocks.host_ns}.at(
       readings.earliest);
@@ -150,23 +156,29 @@ Result<> ProfilerState::read(const Pending& pending) {
   return {};
 }
 
-/// With no way to read both clocks at once, the first work is taken to have started as it was
-/// submitted.
-Result<> ProfilerState::calibrate(const Pending& pending, const HalyardTimes& times) {
-  if (clocks_ && (!calibrated_ || host_nanoseconds() - clocks_->host_ns < kCalibrationLifeNs))
+Result<> ProfilerState::calibrate() {
+  if (!calibrated_ || (clocks_ && host_nanoseconds() - clocks_->host_ns < kCalibrationLifeNs))
     return {};
-  HalyardClocks clocks{.struct_size = sizeof(HalyardClocks)};
   if (device->backend.profiling().read_clocks != nullptr) {
-    const Result<> read = device->call(&HalyardProfiling::read_clocks, &clocks);
+    HalyardClocks clocks{.struct_size = sizeof(HalyardClocks)};
+    Result<> read = device->call(&HalyardProfiling::read_clocks, &clocks);
     if (read) clocks_ = clocks;
     if (read || read.error().code != ErrorCode::unsupported) return read;
   }
   calibrated_ = false;
-  clocks.host_ns = pending.submitted_at;
-  if (times.stamps.count > 0) clocks.ticks = abi::Items<std::uint64_t>(times.stamps)[0];
-  if (times.spans.count > 0) clocks.ticks = abi::Items<HalyardTimeSpan>(times.spans)[0].start;
-  if (times.stamps.count + times.spans.count > 0) clocks_ = clocks;
   return {};
+}
+
+/// With no way to read both clocks at once, the first work is taken to have started as it was
+/// submitted.
+HalyardClocks ProfilerState::clocks_for(const Pending& pending, const HalyardTimes& times) {
+  if (pending.clocks) return *pending.clocks;
+  if (clocks_) return *clocks_;
+  HalyardClocks guess{.host_ns = pending.submitted_at};
+  if (times.stamps.count > 0) guess.ticks = abi::Items<std::uint64_t>(times.stamps)[0];
+  if (times.spans.count > 0) guess.ticks = abi::Items<HalyardTimeSpan>(times.spans)[0].start;
+  if (times.stamps.count + times.spans.count > 0) clocks_ = guess;
+  return guess;
 }
 
 void ProfilerState::keep(Finished finished) {
@@ -176,10 +188,14 @@ void ProfilerState::keep(Finished finished) {
     dropped_ += zones.size() - desc.max_zones;
     zones = {zones.end() - static_cast<std::ptrdiff_t>(desc.max_zones), zones.end()};
   }
-  zones_ += finished_.emplace_back(std::move(finished)).zones.size();
-  while (zones_ > desc.max_zones) {
+  // One zone may stand for a level of many commands. A Program's labels are kept only once.
+  const bool own_labels = finished.timetable.use_count() <= 2;
+  finished.weight = std::max({zones.size(), finished.statistics.size(),
+                              own_labels ? finished.timetable->labels.size() : 0});
+  weight_ += finished_.emplace_back(std::move(finished)).weight;
+  while (weight_ > desc.max_zones && finished_.size() > 1) {
     dropped_ += finished_.front().zones.size();
-    zones_ -= finished_.front().zones.size();
+    weight_ -= finished_.front().weight;
     finished_.pop_front();
   }
 }
@@ -207,9 +223,11 @@ Result<Profile> ProfilerState::collect() {
           "they were submitted.",
           profile);
     }
-    profile.zones.reserve(zones_);
+    std::size_t zones = 0;
+    for (const Finished& each : finished_) zones += each.zones.size();
+    profile.zones.reserve(zones);
     finished.swap(finished_);
-    zones_ = 0;
+    weight_ = 0;
     profile.dropped = std::exchange(dropped_, 0);
   }
 

@@ -52,6 +52,7 @@ struct ProfilerState {
     HalyardPoint point{};
     std::uint64_t submission = 0;
     std::int64_t submitted_at = 0;
+    std::optional<HalyardClocks> clocks;  ///< From just before, if the device can be calibrated.
     std::shared_ptr<HalyardRecording> recording;
     std::shared_ptr<const plan::Timetable> timetable;
     std::shared_ptr<Feedback> feedback;
@@ -61,16 +62,20 @@ struct ProfilerState {
     std::shared_ptr<const plan::Timetable> timetable;
     std::vector<Zone> zones;
     std::vector<PipelineStatistics> statistics;
+    std::uint64_t weight = 0;  ///< As in zones: what it keeps in memory.
   };
 
   // These need `mutex_`.
   Result<> read(const Pending& pending);
-  Result<> calibrate(const Pending& pending, const HalyardTimes& times);
+  Result<> calibrate();
+  HalyardClocks clocks_for(const Pending& pending, const HalyardTimes& times);
   void keep(Finished finished);
 
   ShaderClock shader_clock_;
   std::string fallback_;  ///< Why `mode` is not what was asked.
 
+  /// Keeps `pending_` in order. It may be held while waiting for the device, as `mutex_` never is.
+  std::mutex submitting_;
   std::mutex mutex_;
   std::shared_ptr<Feedback> feedback_;
   std::uint64_t submissions_ = 0;
@@ -79,7 +84,7 @@ struct ProfilerState {
   std::optional<HalyardClocks> clocks_;
   bool calibrated_ = true;
   std::deque<Finished> finished_;
-  std::uint64_t zones_ = 0;  ///< In `finished_`.
+  std::uint64_t weight_ = 0;  ///< Of `finished_`.
   std::uint64_t dropped_ = 0;
 };
 

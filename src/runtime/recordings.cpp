@@ -54,6 +54,7 @@ Result<Recordings::Recording*> Recordings::add(std::uint32_t queue, Key key,
 }
 
 Result<Recordings::Handle> Recordings::take_to_rebind(std::uint32_t queue, Key key) {
+  if (device_.planning.rebinds == 0) return nullptr;
   const bool came_back =
       std::erase_if(displaced_, [&](Key other) { return std::ranges::equal(other, key); }) > 0;
   if (came_back && recordings_.size() < capacity_) return nullptr;

@@ -210,7 +210,8 @@ Result<Workgroup> specialise(const EntryPoint& entry, const Variant& variant,
   HALYARD_TRY(check_arrays(entry, sizes));
   const auto shared =
       sizes.memory(entry.workgroup_memory, "the size of its workgroup memory",
-                   "the device's max_workgroup_memory", limits.max_workgroup_memory);
+                   meshes ? "the device's max_mesh_memory" : "the device's max_workgroup_memory",
+                   meshes ? limits.max_mesh_memory : limits.max_workgroup_memory);
   HALYARD_TRY(shared);
   group.memory = *shared;
 

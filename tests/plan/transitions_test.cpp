@@ -38,7 +38,8 @@ Work random_texture_work(unsigned seed) {
         usage == HALYARD_USAGE_PASS || (usage == HALYARD_USAGE_SAMPLED && below(2) == 0);
     work.commands.push_back(
         {.kind = pass ? HALYARD_COMMAND_BEGIN_PASS : HALYARD_COMMAND_COPY_TEXTURE,
-         .uses = {count(work.uses), 1}});
+         .uses = {count(work.uses), 1},
+         .touches_everything = below(8) == 0});
     work.uses.push_back({resource, usage, access, begin, begin + 1 + below(size - begin)});
     if (pass) work.commands.push_back({.kind = HALYARD_COMMAND_END_PASS});
   }
@@ -140,6 +141,22 @@ TEST(Transitions, GiveEachUseItsLayoutAndItsContentsAndEndAtRest) {
     textures.expect_resting();
   }
   EXPECT_GT(shared, 0U) << "no transient ever took over another's texture";
+}
+
+TEST(Passes, KeepTheirPlaceAfterAllThatTheyHaveAHazardWith) {
+  for (unsigned seed = 0; seed < 200 && !HasFailure(); ++seed) {
+    const Work work = random_texture_work(seed);
+    const Planned planned(work, {.heaps = kOptions.heaps});
+    ASSERT_EQ(planned.plan.commands.size(), work.commands.size()) << seed;
+    for (std::uint32_t later = 0; later < work.commands.size(); ++later) {
+      for (std::uint32_t earlier = 0; earlier < later; ++earlier) {
+        const Command& a = work.commands[earlier];
+        const Command& b = work.commands[later];
+        if (follows_pass(a.kind) || follows_pass(b.kind) || !hazard(work, a, b)) continue;
+        EXPECT_LT(planned.level(earlier), planned.level(later)) << seed;
+      }
+    }
+  }
 }
 
 TEST(Passes, EndRightAfterTheyBeginWhateverElseIsInTheirLevel) {

@@ -127,6 +127,42 @@ TEST_F(FakeGraphics, IdleTransientTexturesAreGivenBackWhenMemoryRunsOut) {
   EXPECT_EQ(fake_.live(HALYARD_OBJECT_TEXTURE), 0U);
 }
 
+TEST_F(FakeGraphics, ADrawThatBindsItsPassesTargetIsTheMistake) {
+  fake_.graphics.max_storage_textures = 1;
+  reopen();
+  const Texture target = must(device_.create_texture(
+      {.label = "canvas",
+       .format = kFakeCanvas.format,
+       .size = kFakeCanvas.size,
+       .usage = TextureUsage::sampled | TextureUsage::target | TextureUsage::storage}));
+  Graph sampling;
+  draw_fake_pass(sampling, pipeline(), {target, must(device_.create_sampler())}, target);
+  EXPECT_ERROR(sampling.validate(), overlap, "command 1", "canvas", "is a target of");
+
+  RenderPipelineDesc desc = fake_pipeline();
+  desc.fragment.raw = desc.fragment.raw.transform([](EntryPoint entry) {
+    entry.bindings[0].kind = BindingKind::storage_texture;
+    entry.bindings[0].access = Access::write;
+    return entry;
+  });
+  Graph storing;
+  draw_fake_pass(storing, pipeline(desc), target, target);
+  EXPECT_ERROR(storing.validate(), overlap, "command 1", "canvas", "is a target of");
+}
+
+TEST_F(FakeGraphics, AMeshShadersWorkgroupMemoryHasALimitOfItsOwn) {
+  fake_.capabilities.push_back("mesh-shader");
+  fake_.graphics.max_mesh_invocations = 1;
+  fake_.graphics.max_mesh_memory = 512;
+  reopen();
+  const EntryPoint mesh{.stage = Stage::mesh,
+                        .workgroup_memory = {{.bytes = 1000}},
+                        .variants = {{.format = "spirv", .code = bytes_of(kFakeCanvas.mips)}}};
+  EXPECT_ERROR(
+      device_.create_render_pipeline({.mesh = {.raw = mesh}, .targets = {{Format::rgba8unorm}}}),
+      limit_exceeded, "max_mesh_memory", 1000, 512);
+}
+
 TEST_F(FakeGraphics, WithoutTextureViewsAShaderSeesOnePartOfATextureAsItIs) {
   const Sampler sampler = must(device_.create_sampler());
   const Texture array = must(device_.create_texture({.label = "array",

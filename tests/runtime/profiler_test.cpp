@@ -148,6 +148,14 @@ TEST_F(FakeProfiling, ZonesThatAreNotCollectedAreDroppedOldestFirstAndCounted) {
   EXPECT_EQ(must(small.collect()).dropped, 0U);
 }
 
+TEST_F(FakeProfiling, TheLabelsOfAOneShotsLevelCountTowardsTheBound) {
+  const Profiler small = profiler(ProfileMode::levels, 30);
+  const Graph graph = two_dispatches();
+  for (int round = 0; round < 30; ++round) must(device_.submit(graph, {}, {.profiler = small}));
+  must(device_.wait_idle());
+  EXPECT_EQ(must(small.collect()).zones.size(), 10U);  // Each has two labels and its level's.
+}
+
 TEST_F(FakeProfiling, TimesAreReadBeforeAnUntimedSubmissionReusesTheirRecording) {
   const Profiler isolated = profiler(ProfileMode::isolated);
   const Graph graph = two_dispatches();

@@ -264,6 +264,22 @@ TEST_F(Drawing, IndirectlyTakesACallForEachListWhereTheDeviceHasNoMore) {
   }
 }
 
+TEST_F(Drawing, RefusesMoreDifferentSamplersThanTheDeviceAllows) {
+  shim().devices = {{.lower_limits = [](VkPhysicalDeviceLimits& limits) {
+    limits.maxSamplerAllocationCount = 8;
+  }}};
+  start();
+  std::vector<Sampler> held;
+  const auto next = [&] {
+    return device_.create_sampler({.max_lod = 100.0F + static_cast<float>(held.size())});
+  };
+  for (auto made = next(); made && held.size() <= 8; made = next()) held.push_back(*made);
+  EXPECT_ERROR(next(), out_of_memory, "8 different samplers");
+  must(device_.wait_idle());
+  held.clear();
+  EXPECT_OK(next());
+}
+
 TEST_F(Drawing, UsesALargerDepthFormatWhereTheDeviceLacksOne) {
   shim().missing_formats = {VK_FORMAT_S8_UINT, VK_FORMAT_D24_UNORM_S8_UINT,
                             VK_FORMAT_X8_D24_UNORM_PACK32, VK_FORMAT_BC7_UNORM_BLOCK};

@@ -43,9 +43,10 @@ struct Device {
   Clocks clocks;
   bool labels_commands;
   std::unique_ptr<VmaAllocator_T, void (*)(VmaAllocator)> allocator;
-  std::vector<Queue> queues;       ///< By HALYARD_QUEUE_*.
-  Owner<VkPipelineCache> cache;    ///< Empty unless it is to be exported.
-  std::unique_ptr<Filler> filler;  ///< Null on most drivers.
+  std::vector<Queue> queues;                        ///< By HALYARD_QUEUE_*.
+  Owner<VkPipelineCache> cache;                     ///< Empty unless it is to be exported.
+  mutable std::atomic<std::uint32_t> samplers = 0;  ///< Alive.
+  std::unique_ptr<Filler> filler;                   ///< Null on most drivers.
   std::atomic<std::uint64_t> host_buffers_made = 0;
 
  private:

@@ -114,6 +114,8 @@ void describe_meshes(const Support& support, HalyardGraphicsInfo& graphics) {
       least_stated({mesh.maxMeshWorkGroupInvocations, mesh.maxTaskWorkGroupInvocations});
   graphics.max_mesh_vertices = mesh.maxMeshOutputVertices;
   graphics.max_mesh_primitives = mesh.maxMeshOutputPrimitives;
+  graphics.max_mesh_memory =
+      least_stated({mesh.maxMeshSharedMemorySize, mesh.maxTaskSharedMemorySize});
 }
 
 }  // namespace

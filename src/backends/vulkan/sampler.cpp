@@ -1,8 +1,10 @@
 #include "backends/vulkan/sampler.hpp"
 
 #include <array>
+#include <string>
 
 #include "backends/vulkan/device.hpp"
+#include "halyard/backend_failure.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -14,7 +16,13 @@ constexpr std::array kAddressModes{VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
 
 }  // namespace
 
-Sampler::Sampler(const Device& device, const HalyardSamplerDesc& desc) {
+Sampler::Sampler(const Device& device, const HalyardSamplerDesc& desc)
+    : counted_(&device.samplers) {
+  const std::uint32_t most = device.adapter.support.properties.v10.limits.maxSamplerAllocationCount;
+  if (++*counted_ > most) {
+    throw abi::Failure(HALYARD_OUT_OF_MEMORY, "the device allows only " + std::to_string(most) +
+                                                  " different samplers at a time");
+  }
   const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                  .magFilter = static_cast<VkFilter>(desc.mag_filter),
                                  .minFilter = static_cast<VkFilter>(desc.min_filter),

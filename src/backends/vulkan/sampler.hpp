@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <memory>
+
 #include "backends/vulkan/objects.hpp"
 #include "backends/vulkan/owner.hpp"
 
@@ -12,6 +15,11 @@ class Sampler {
   VkSampler handle() const { return handle_.get(); }
 
  private:
+  struct Uncount {
+    void operator()(std::atomic<std::uint32_t>* samplers) const { --*samplers; }
+  };
+
+  std::unique_ptr<std::atomic<std::uint32_t>, Uncount> counted_;
   Owner<VkSampler> handle_;
 };
 
