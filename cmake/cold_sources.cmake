@@ -1,7 +1,9 @@
 # halyard_optimise_for_size(TARGET): for code that does not run once for each command.
+# Its unwind tables cover only what exceptions need.
 function(halyard_optimise_for_size target)
   target_compile_options(${target} PRIVATE
-    $<$<AND:$<CXX_COMPILER_ID:GNU,Clang,AppleClang>,$<CONFIG:Release,RelWithDebInfo>>:-Oz>)
+    $<$<AND:$<CXX_COMPILER_ID:GNU,Clang,AppleClang>,$<CONFIG:Release,RelWithDebInfo>>:-Oz
+    -fno-asynchronous-unwind-tables>)
 endfunction()
 
 # halyard_cold_sources(TARGET SOURCE...): adds sources that are compiled as the target's own are,

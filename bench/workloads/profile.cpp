@@ -182,7 +182,7 @@ Workload one_straggler(const Bench& bench) {
       .name = "one late invocation",
       .kernels = {{load_shader("straggler"), {{"straggler", 717}, {"rounds", rounds}}, reference}}};
   const BufferId seed = workload.add_random_input(16);
-  workload.outputs = {workload.add_buffer(sizeof(std::uint32_t))};
+  workload.outputs.push_back(workload.add_buffer(sizeof(std::uint32_t)));
   workload.steps = {{.groups = 8, .bind = {seed, workload.outputs[0]}}};
   return workload;
 }

@@ -128,7 +128,7 @@ std::optional<std::vector<std::uint32_t>> room_for_sorts(const Work& work, const
   LayoutShape taken;
   const auto take = [&](const Sort& sort, std::uint32_t columns) {
     LayoutShape more = taken;
-    add_images(sort.kind, columns * std::max(sort.array_size, 1U), more);
+    add_images(sort.kind, std::uint64_t{columns} * std::max(sort.array_size, 1U), more);
     if (!images_fit(more, limits)) return false;
     taken = more;
     return true;

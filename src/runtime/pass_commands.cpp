@@ -120,10 +120,9 @@ Result<std::uint32_t> Attachments::add_resolve(const TextureView& view, const Vi
       viewed->shape.samples != 1 || viewed->shape.format != source.shape.format ||
       viewed->shape.dimension == Dimension::d3) {
     return fail(ErrorCode::invalid_argument,
-                {"it goes from several samples to one, in a 2D format that is the same and not of "
-                 "integers; ",
-                 source.name, " is ", describe(source.shape), ", and ", viewed->name, " is ",
-                 describe(viewed->shape)});
+                {"it takes several samples to one, in 2D, ",
+                 "in one format that is not of integers; ", source.name, " is ",
+                 describe(source.shape), ", and ", viewed->name, " is ", describe(viewed->shape)});
   }
   return add_image(*viewed, 0, Access::write);
 }

@@ -52,6 +52,7 @@ class FakeProfiling : public OnFake {
 
   static std::vector<std::string> labels_of(const Profile& profile) {
     std::vector<std::string> labels;
+    labels.reserve(profile.zones.size());
     for (const Zone& zone : profile.zones) {
       labels.push_back((zone.scope == kNoIndex ? "" : profile.labels[zone.scope] + ": ") +
                        profile.labels[zone.label]);
@@ -213,6 +214,7 @@ TEST_F(FakeProfiling, TheHostsCallsAreZonesWhileAProfilerListens) {
   }
   const Profile profile = must(listening.collect());
   std::vector<ZoneKind> kinds;
+  kinds.reserve(profile.zones.size());
   for (const Zone& zone : profile.zones) kinds.push_back(zone.kind);
   using enum ZoneKind;
   EXPECT_THAT(kinds, ElementsAre(build, compile, submit, wait, scope));
