@@ -1,9 +1,9 @@
 # halyard_optimise_for_size(TARGET): for code that does not run once for each command.
-# Its unwind tables cover only what exceptions need.
 function(halyard_optimise_for_size target)
   target_compile_options(${target} PRIVATE
-    $<$<AND:$<CXX_COMPILER_ID:GNU,Clang,AppleClang>,$<CONFIG:Release,RelWithDebInfo>>:-Oz
-    -fno-asynchronous-unwind-tables>)
+    $<$<AND:$<CXX_COMPILER_ID:GNU,Clang,AppleClang>,$<CONFIG:Release,RelWithDebInfo>>:-Oz>
+    # GCC's guess at what a function costs leaves out its unwind table, and so it inlines too little.
+    $<$<CXX_COMPILER_ID:GNU>:--param=uninlined-function-insns=10>)
 endfunction()
 
 # halyard_cold_sources(TARGET SOURCE...): adds sources that are compiled as the target's own are,

@@ -68,6 +68,7 @@ def toolchain_flags() -> list[str]:
         f"--sysroot={environment / triple / 'sysroot'}",
         f"-isystem{environment / 'include'}",
         "-Wno-unknown-warning-option",
+        "-Wno-unused-command-line-argument",
     ]
 
 
