@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vk_mem_alloc.h>
+#include <cstdint>
 
 #include "backends/vulkan/objects.hpp"
 
