@@ -53,6 +53,8 @@ struct TuningDesc {
   /// How far an element may be from the reference's, as a part of the greatest finite magnitude in
   /// that output of the reference.
   double tolerance = 0;
+  /// Called before each run of a turn, outside its time. An error ends the search.
+  std::function<Result<>()> before_run{};
 };
 
 enum class Verdict : std::uint8_t { measured, refused, differs };

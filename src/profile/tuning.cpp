@@ -99,6 +99,7 @@ class Search {
     for (std::uint64_t turn = 0; turn < std::uint64_t{desc_.warm_up_turns} + desc_.turns; ++turn) {
       for (std::size_t step = 0; step < entrants_.size(); ++step) {
         Entrant& entrant = entrants_[(turn + step) % entrants_.size()];
+        if (auto go_on = desc_.before_run ? desc_.before_run() : Result<>(); !go_on) return go_on;
         const auto time = time_of(entrant.trial);
         if (!time) return std::unexpected(time.error());
         if (turn >= desc_.warm_up_turns) entrant.times.push_back(*time);

@@ -134,6 +134,15 @@ TEST_F(Tune, EndsAtAnErrorThatAllWouldMeet) {
   EXPECT_EQ(runs(), "01");
 }
 
+TEST_F(Tune, CanBeStoppedBetweenRuns) {
+  desc_.before_run = [left = 2]() mutable -> Result<> {
+    if (left-- > 0) return {};
+    return std::unexpected(Error{ErrorCode::timeout, "enough"});
+  };
+  EXPECT_ERROR(tune(device_, desc_), timeout, "enough");
+  EXPECT_EQ(runs(), std::string("0123") + "01");
+}
+
 TEST_F(Tune, RefusesASenselessSearch) {
   const auto with = [&](const auto& change) {
     TuningDesc desc = desc_;
