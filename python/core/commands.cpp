@@ -1,0 +1,178 @@
+#include <list>
+
+#include "objects.hpp"
+#include "values.hpp"
+
+// Converting a value can run Python, and so other threads. Each call therefore takes the graph
+// last.
+namespace halyard::python {
+namespace {
+
+/// What a dispatch or a draw gives its shaders, which the descriptor borrows.
+struct ShaderArguments {
+  explicit ShaderArguments(const Field& from) : push(from["push"].value()) {
+    for (const Field& item : from["bind"].items()) bind.push_back(binding_of(item));
+    for (const Field& pair : from["touches"].items()) {
+      touches.push_back({pair.at(0).object<Range>(), pair.at(1)});
+    }
+  }
+
+  /// A list is an array, and a tuple a narrowed range or a texture with its sampler.
+  Binding binding_of(const Field& item) {
+    const nb::handle value = item.value();
+    if (!item.given()) return {};
+    if (nb::isinstance<Range>(value)) return item.object<Range>();
+    if (nb::isinstance<TextureView>(value)) return item.object<TextureView>();
+    if (nb::isinstance<Sampler>(value)) return item.object<Sampler>();
+    if (nb::isinstance<nb::list>(value)) {
+      std::vector<Binding>& elements = arrays.emplace_back();
+      for (const Field& element : item.items()) elements.push_back(binding_of(element));
+      return Binding::array(elements);
+    }
+    if (nb::len(value) == 3) return {item.at(0).object<Range>(), item.at(1), item.at(2)};
+    return {item.at(0).object<TextureView>(), item.at(1).object<Sampler>()};
+  }
+
+  BorrowedBytes push;
+  std::vector<Binding> bind;
+  std::vector<Touch> touches;
+  std::list<std::vector<Binding>> arrays;
+};
+
+Groups groups_of(const Field& from) { return {from.at(0), from.at(1), from.at(2)}; }
+
+void record_dispatch(GuardedGraph& self, const Kernel& kernel, const nb::kwargs& fields) {
+  const Field from(fields);
+  const ShaderArguments arguments(from);
+  const DispatchDesc desc{.label = from["label"].text(),
+                          .groups = groups_of(from["groups"]),
+                          .indirect = from["indirect"].object<Range>(),
+                          .bind = arguments.bind,
+                          .push = *arguments.push,
+                          .touches = arguments.touches};
+  self.get().dispatch(kernel, desc);
+}
+
+void record_copy(GuardedGraph& self, const nb::kwargs& fields) {
+  const Field desc(fields);
+  const Field from = desc["source"];
+  const Field to = desc["to"];
+  const std::string_view label = desc["label"].text();
+  const Origin from_origin = origin_of(desc["source_origin"]);
+  const Origin to_origin = origin_of(desc["to_origin"]);
+  const Extent size = desc["size"].given() ? extent_of(desc["size"]) : Extent{kAll, kAll, kAll};
+  const bool from_range = nb::isinstance<Range>(from.value());
+  const bool to_range = nb::isinstance<Range>(to.value());
+
+  Graph& graph = self.get();
+  if (from_range && to_range) {
+    graph.copy(from.object<Range>(), to.object<Range>(), {label});
+  } else if (from_range) {
+    graph.copy(from.object<Range>(), to.object<TextureView>(),
+               {.origin = to_origin, .size = size, .label = label});
+  } else if (to_range) {
+    graph.copy(from.object<TextureView>(), to.object<Range>(),
+               {.origin = from_origin, .size = size, .label = label});
+  } else {
+    graph.copy(from.object<TextureView>(), to.object<TextureView>(),
+               {from_origin, to_origin, size, label});
+  }
+}
+
+void record_pass(GuardedGraph& self, const nb::kwargs& fields) {
+  const Field from(fields);
+  std::vector<ColorAttachment> color;
+  for (const Field& it : from["color"].items()) {
+    color.push_back({.view = it["view"].object<TextureView>(),
+                     .resolve = it["resolve"].object<TextureView>(),
+                     .store = it["store"],
+                     .slice = it["slice"]});
+    if (const Field clear = it["clear"]; clear.given()) {
+      color.back().clear = Color{clear.at(0), clear.at(1), clear.at(2), clear.at(3)};
+    }
+  }
+  PassDesc desc{.label = from["label"].text(), .color = color};
+  if (const Field depth = from["depth"]; depth.given()) {
+    desc.depth_stencil = {.view = depth["view"].object<TextureView>(),
+                          .clear_depth = depth["clear"].optional<float>(),
+                          .clear_stencil = depth["clear_stencil"].optional<std::uint8_t>(),
+                          .store = depth["store"],
+                          .read_only = depth["read_only"]};
+  }
+  self.get().begin_pass(desc);
+}
+
+void record_draw(GuardedGraph& self, const RenderPipeline& pipeline, const nb::kwargs& fields) {
+  const Field from(fields);
+  const ShaderArguments arguments(from);
+  std::vector<Range> vertices;
+  for (const Field& it : from["vertices"].items()) vertices.push_back(it.object<Range>());
+  const Field constant = from["blend_constant"];
+  DrawDesc desc{.label = from["label"].text(),
+                .count = from["count"],
+                .instances = from["instances"],
+                .first = from["first"],
+                .first_instance = from["first_instance"],
+                .base_vertex = from["base_vertex"],
+                .groups = groups_of(from["groups"]),
+                .indirect = from["indirect"].object<Range>(),
+                .indirect_count = from["indirect_count"],
+                .vertices = vertices,
+                .indices = from["indices"].object<Range>(),
+                .index_format = from["index_format"],
+                .bind = arguments.bind,
+                .push = *arguments.push,
+                .touches = arguments.touches,
+                .stencil_reference = from["stencil_reference"],
+                .blend_constant = {constant.at(0), constant.at(1), constant.at(2), constant.at(3)}};
+  if (const Field it = from["viewport"]; it.given()) {
+    desc.viewport = Viewport{it.at(0), it.at(1), it.at(2), it.at(3), it.at(4), it.at(5)};
+  }
+  if (const Field it = from["scissor"]; it.given()) {
+    desc.scissor = Scissor{it.at(0), it.at(1), it.at(2), it.at(3)};
+  }
+  self.get().draw(pipeline, desc);
+}
+
+/// For the four methods that take a label and a size or a shape.
+template <auto method, auto describe>
+auto declare(GuardedGraph& self, const nb::kwargs& fields) {
+  const Field from(fields);
+  const std::string_view label = from["label"].text();
+  const auto description = describe(from);
+  return (self.get().*method)(label, description);
+}
+
+std::uint64_t byte_size_of(const Field& from) { return from["size"]; }
+
+}  // namespace
+
+void define_commands(GraphClass& graph) {
+  graph.def(nb::init<>())
+      .def("slot", declare<&Graph::slot, byte_size_of>)
+      .def("transient", declare<&Graph::transient, byte_size_of>)
+      .def("texture_slot", declare<&Graph::texture_slot, shape_of>)
+      .def("transient_texture", declare<&Graph::transient_texture, shape_of>)
+      .def("data",
+           [](GuardedGraph& self, nb::handle data) {
+             const BorrowedBytes bytes(data);
+             return self.get().data(*bytes);
+           })
+      .def("dispatch", record_dispatch)
+      .def("copy", record_copy)
+      .def("fill",
+           [](GuardedGraph& self, const Range& range, std::uint32_t value, nb::handle label) {
+             self.get().fill(range, value, {Field(label, "label").text()});
+           })
+      .def("begin_pass", record_pass)
+      .def("draw", record_draw)
+      .def("end_pass", [](GuardedGraph& self) { self.get().end_pass(); })
+      .def("begin_scope",
+           [](GuardedGraph& self, nb::handle label) {
+             self.get().begin_scope(Field(label, "label").text());
+           })
+      .def("end_scope", [](GuardedGraph& self) { self.get().end_scope(); })
+      .def("clear", [](GuardedGraph& self) { self.get().clear(); });
+}
+
+}  // namespace halyard::python

@@ -1,0 +1,14 @@
+#include "errors.hpp"
+
+#include "values.hpp"
+
+namespace halyard::python {
+
+void throw_error(const Error& error) {
+  const nb::object type = nb::module_::import_("halyard._error").attr("Error");
+  const nb::object exception = type(str_of(to_string(error.code)), str_of(error.message));
+  PyErr_SetObject(type.ptr(), exception.ptr());
+  throw nb::python_error();
+}
+
+}  // namespace halyard::python

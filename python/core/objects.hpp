@@ -1,0 +1,68 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <vector>
+
+#include "field.hpp"
+#include "gil.hpp"
+#include "halyard/device.hpp"
+
+/// What the parts of the module share. Each part adds its classes, and the methods of Device that
+/// make them.
+namespace halyard::python {
+
+/// The library's blocking calls have no time-out. So they are preceded by an interruptible wait for
+/// the latest submission, which the GIL guards.
+struct TrackedDevice {
+  Device device;
+  Fence latest{};
+
+  void wait_for_latest() const { wait_interruptibly(Fence(latest)); }
+};
+
+/// A Graph belongs to one thread at a time, which the GIL sees to except while it is released.
+class GuardedGraph {
+ public:
+  Graph& get() {
+    if (lent_) throw_error({ErrorCode::in_use, "another thread is using the graph"});
+    return graph_;
+  }
+
+  template <class Call>
+  auto lend(const Call& call) {
+    struct Loan {
+      bool& lent;
+      ~Loan() { lent = false; }
+    };
+    const Graph& graph = get();
+    lent_ = true;
+    const Loan loan{lent_};
+    return without_gil([&] { return call(graph); });
+  }
+
+ private:
+  Graph graph_;
+  bool lent_ = false;
+};
+
+using DeviceClass = nb::class_<TrackedDevice>;
+using GraphClass = nb::class_<GuardedGraph>;
+
+void define_devices(nb::module_& module, DeviceClass& device);
+void define_buffers(nb::module_& module, DeviceClass& device);
+void define_textures(nb::module_& module, DeviceClass& device);
+void define_shaders(nb::module_& module, DeviceClass& device);
+void define_render_pipelines(nb::module_& module, DeviceClass& device);
+void define_commands(GraphClass& graph);
+void define_profiles(nb::module_& module, DeviceClass& device);
+void define_programs(nb::module_& module, DeviceClass& device);
+void define_tuning(DeviceClass& device);
+
+Extent extent_of(const Field& size);
+Origin origin_of(const Field& origin);
+TextureShape shape_of(const Field& desc);
+/// From pairs of a slot and what it is given.
+std::vector<SlotBinding> slot_bindings_of(nb::handle pairs);
+
+}  // namespace halyard::python

@@ -1,0 +1,88 @@
+#include <sstream>
+
+#include "halyard/profile_report.hpp"
+#include "objects.hpp"
+#include "values.hpp"
+
+namespace halyard::python {
+namespace {
+
+AnyList zones_of(const Profile& self) {
+  const AnyList labels = list_of(self.labels, str_of);
+  const LaneLayout layout = without_gil([&] { return assign_lanes(self); });
+  const AnyList lanes = list_of(layout.lanes, [](const Lane& it) { return str_of(name_of(it)); });
+  return list_of(layout.places, [&](const LaneLayout::Place& place) {
+    const Zone& zone = self.zones[place.zone];
+    const nb::object scope = zone.scope == kNoIndex ? nb::object(nb::str("")) : labels[zone.scope];
+    return nb::make_tuple(labels[zone.label], str_of(to_string(zone.kind)), zone.start, zone.end,
+                          scope, lanes[place.lane], zone.submission);
+  });
+}
+
+Dict summary_of(const Profile& self) {
+  const ProfileSummary summary = without_gil([&] { return summarise(self); });
+  Dict dict;
+  dict["labels"] = list_of(summary.labels, [](const LabelSummary& it) {
+    return nb::make_tuple(str_of(it.label), str_of(to_string(it.kind)), it.on_host, it.count,
+                          it.total, it.median, it.p95, it.share);
+  });
+  dict["span"] = summary.span;
+  dict["busy"] = summary.busy;
+  dict["concurrency"] = summary.concurrency;
+  return dict;
+}
+
+template <class Write>
+nb::str written(const Write& write) {
+  std::ostringstream out;
+  without_gil([&] { return write(out); });
+  return str_of(out.view());
+}
+
+Profile merged(const Profile& self, const Profile& more) {
+  Profile all = self;
+  without_gil([&] { return merge(all, more); });
+  return all;
+}
+
+Profiler create_profiler(const TrackedDevice& self, const nb::kwargs& fields) {
+  const Field from(fields);
+  const ProfilerDesc desc{
+      .mode = from["mode"], .max_zones = from["max_zones"], .host_zones = from["host_zones"]};
+  self.wait_for_latest();
+  return without_gil([&] { return self.device.create_profiler(desc); });
+}
+
+}  // namespace
+
+void define_profiles(nb::module_& module, DeviceClass& device) {
+  nb::class_<Profile>(module, "Profile")
+      .def_ro("dropped", &Profile::dropped)
+      .def("mode", [](const Profile& self) { return std::to_underlying(self.mode); })
+      .def("notes", [](const Profile& self) { return list_of(self.notes, str_of); })
+      .def("zones", zones_of)
+      .def("summary", summary_of)
+      .def("merged", merged)
+      .def("table",
+           [](const Profile& self) {
+             return written([&](std::ostream& out) { return write_table(out, self); });
+           })
+      .def("trace",
+           [](const Profile& self, const char* name) {
+             return written([&](std::ostream& out) { return write_trace(out, self, {name}); });
+           })
+      .def("timeline", [](const Profile& self, const char* title) {
+        return written([&](std::ostream& out) { return write_timeline(out, self, {title}); });
+      });
+  nb::class_<HostScope>(module, "HostScope").def("end", [](HostScope& self) { self = {}; });
+  nb::class_<Profiler>(module, "Profiler")
+      .def("mode", [](const Profiler& self) { return std::to_underlying(self.mode()); })
+      .def("collect",
+           [](const Profiler& self) { return without_gil([&] { return self.collect(); }); })
+      .def("scope", [](const Profiler& self, nb::handle label) {
+        return self.scope(Field(label, "label").text());
+      });
+  device.def("create_profiler", create_profiler);
+}
+
+}  // namespace halyard::python

@@ -1,0 +1,76 @@
+#include <filesystem>
+
+#include "halyard/compiler.hpp"
+#include "objects.hpp"
+#include "values.hpp"
+
+namespace halyard::python {
+namespace {
+
+nb::bytes pack_sources(const nb::kwargs& fields) {
+  const Field from(fields);
+  compiler::PackDesc desc{
+      .include_directories = from["include_dirs"].texts<std::filesystem::path>(),
+      .cache_directory = from["cache"].text()};
+  for (const Field& source : from["sources"].items()) {
+    desc.sources.push_back({.path = source.at(0).text()});
+    if (source.at(1).given()) desc.sources.back().contents = source.at(1).text();
+  }
+  for (const Field& define : from["defines"].items()) {
+    desc.defines.push_back({std::string(define.at(0).text()), std::string(define.at(1).text())});
+  }
+  const compiler::Packed packed = without_gil([&] { return compiler::pack(desc); });
+  return nb::bytes(packed.bytes.data(), packed.bytes.size());
+}
+
+Bundle open_bundle(nb::handle data) {
+  const BorrowedBytes bytes(data);
+  return without_gil([&] { return Bundle::from_bytes({(*bytes).begin(), (*bytes).end()}); });
+}
+
+Kernel create_kernel(const TrackedDevice& self, const Bundle& bundle, const nb::kwargs& fields) {
+  const Field from(fields);
+  const KernelDesc desc{.label = from["label"].text(),
+                        .bundle = bundle,
+                        .entry = from["entry"].text(),
+                        .constants = constants_of(from["constants"]),
+                        .subgroup_size = from["subgroup_size"],
+                        .build = from["build"]};
+  return without_gil([&] { return self.device.create_kernel(desc); });
+}
+
+Dict describe_kernel(const Kernel& self) {
+  const auto [x, y, z] = self.group_size();
+  Dict dict = dict_of(self.entry_point());
+  dict["label"] = str_of(self.label());
+  dict["variant"] = str_of(self.variant().name);
+  dict["group_size"] = nb::make_tuple(x, y, z);
+  return dict;
+}
+
+AnyList statistics_of(const Kernel& self) {
+  return list_of(without_gil([&] { return self.statistics(); }),
+                 [](const CodeStatistic& it) { return nb::make_tuple(str_of(it.name), it.value); });
+}
+
+std::uint64_t scalar_bits(nb::handle value, std::uint8_t type, const char* name) {
+  const auto bits = Field(value, name).scalar().to_bits(static_cast<ScalarType>(type));
+  if (!bits) throw_error({bits.error().code, std::string(name) + ": " + bits.error().message});
+  return *bits;
+}
+
+}  // namespace
+
+void define_shaders(nb::module_& module, DeviceClass& device) {
+  nb::class_<Bundle>(module, "Bundle").def("entry_points", [](const Bundle& self) {
+    return list_of(self.entry_points(), [](const EntryPoint& it) { return dict_of(it); });
+  });
+  nb::class_<Kernel>(module, "Kernel")
+      .def("describe", describe_kernel)
+      .def("statistics", statistics_of);
+
+  module.def("pack", pack_sources).def("open_bundle", open_bundle).def("scalar_bits", scalar_bits);
+  device.def("create_kernel", create_kernel);
+}
+
+}  // namespace halyard::python

@@ -1,0 +1,98 @@
+#include <ranges>
+
+#include "objects.hpp"
+#include "values.hpp"
+
+namespace halyard::python {
+namespace {
+
+Texture create_texture(const TrackedDevice& self, const nb::kwargs& fields) {
+  const Field from(fields);
+  const TextureShape shape = shape_of(from);
+  const BorrowedBytes data(from["data"].value());
+  const TextureDesc desc{.label = from["label"].text(),
+                         .format = shape.format,
+                         .size = shape.size,
+                         .dimension = shape.dimension,
+                         .mips = shape.mips,
+                         .samples = shape.samples,
+                         .usage = from["usage"],
+                         .data = *data};
+  return without_gil([&] { return self.device.create_texture(desc); });
+}
+
+TextureView part_of(const TextureView& self, const nb::kwargs& fields) {
+  const Field from(fields);
+  return self.view({.first_mip = from["first_mip"],
+                    .mips = from["mips"],
+                    .first_layer = from["first_layer"],
+                    .layers = from["layers"],
+                    .aspect = from["aspect"]});
+}
+
+void read_texture(const TrackedDevice& self, const TextureView& view, nb::handle out) {
+  const BorrowedBytes bytes(out, true);
+  self.wait_for_latest();
+  without_gil([&] { return self.device.read(view, *bytes); });
+}
+
+Fence write_texture(TrackedDevice& self, const TextureView& view, const nb::kwargs& fields) {
+  const Field from(fields);
+  const BorrowedBytes bytes(from["data"].value());
+  const TexelCopyDesc desc{.origin = origin_of(from["origin"]), .size = extent_of(from["size"])};
+  if ((*bytes).size() > DeviceDesc().staging_size) self.wait_for_latest();
+  return self.latest = without_gil([&] { return self.device.upload(view, *bytes, desc); });
+}
+
+Sampler create_sampler(const TrackedDevice& self, const nb::kwargs& fields) {
+  const Field from(fields);
+  return value_of(self.device.create_sampler({.label = from["label"].text(),
+                                              .mag_filter = from["mag_filter"],
+                                              .min_filter = from["min_filter"],
+                                              .mip_filter = from["mip_filter"],
+                                              .address_u = from["address"].at(0),
+                                              .address_v = from["address"].at(1),
+                                              .address_w = from["address"].at(2),
+                                              .min_lod = from["min_lod"],
+                                              .max_lod = from["max_lod"],
+                                              .anisotropy = from["anisotropy"],
+                                              .compare = from["compare"].optional<Compare>()}));
+}
+
+}  // namespace
+
+Extent extent_of(const Field& size) { return {size.at(0), size.at(1), size.at(2)}; }
+
+Origin origin_of(const Field& origin) { return {origin.at(0), origin.at(1), origin.at(2)}; }
+
+TextureShape shape_of(const Field& desc) {
+  return {.format = desc["format"],
+          .size = extent_of(desc["size"]),
+          .dimension = desc["dimension"],
+          .mips = desc["mips"],
+          .samples = desc["samples"]};
+}
+
+void define_textures(nb::module_& module, DeviceClass& device) {
+  module.def("formats", [] {
+    return list_of(std::views::iota(std::size_t{0}, kFormatCount), [](std::size_t index) {
+      const FormatInfo& info = info_of(static_cast<Format>(index));
+      return nb::make_tuple(str_of(info.name), info.block_size, info.channels, info.block_width,
+                            info.depth, info.stencil);
+    });
+  });
+
+  nb::class_<TextureView>(module, "TextureView").def("view", part_of);
+  const nb::class_<TextureSlot, TextureView> slot(module, "TextureSlot");
+  nb::class_<Texture>(module, "Texture").def("view", [](const Texture& self) {
+    return TextureView(self);
+  });
+  const nb::class_<Sampler> sampler(module, "Sampler");
+
+  device.def("create_texture", create_texture)
+      .def("read_texture", read_texture)
+      .def("write_texture", write_texture)
+      .def("create_sampler", create_sampler);
+}
+
+}  // namespace halyard::python

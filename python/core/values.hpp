@@ -1,0 +1,52 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "halyard/counters.hpp"
+#include "halyard/entry_point.hpp"
+
+/// The library's plain data as Python's. A struct becomes a dict with the same field names, and an
+/// enumerator that has no name in the library becomes its number.
+namespace halyard::python {
+
+namespace nb = nanobind;
+
+using Dict = nb::typed<nb::dict, nb::str, nb::any>;
+using AnyList = nb::typed<nb::list, nb::any>;
+
+/// Bytes that are not UTF-8 become `\xNN`.
+nb::str str_of(std::string_view text);
+
+template <class Items, class Convert>
+AnyList list_of(const Items& items, const Convert& convert) {
+  AnyList list;
+  for (const auto& item : items) list.append(convert(item));
+  return list;
+}
+
+Dict dict_of(const Counters& counters);
+Dict dict_of(const EntryPoint& entry_point);
+AnyList list_of(std::span<const BindingInfo> bindings);
+
+/// The memory of a contiguous Python object, which cannot move or be freed while this lives.
+class BorrowedBytes {
+ public:
+  explicit BorrowedBytes(nb::handle object, bool writable = false);
+  BorrowedBytes(const BorrowedBytes&) = delete;
+  BorrowedBytes& operator=(const BorrowedBytes&) = delete;
+  ~BorrowedBytes() { PyBuffer_Release(&view_); }
+
+  std::span<std::byte> operator*() const {
+    return {static_cast<std::byte*>(view_.buf), static_cast<std::size_t>(view_.len)};
+  }
+
+ private:
+  Py_buffer view_{};
+};
+
+}  // namespace halyard::python

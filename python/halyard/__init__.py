@@ -1,0 +1,64 @@
+"""GPU compute and graphics that you write down once, in order and without barriers.
+
+Start from `Device`. It makes buffers and textures from NumPy arrays and kernels from GLSL, and runs
+the commands of a `Graph` once, or compiles them into a `Program` to replay.
+"""
+
+from . import _core
+from ._attachment import ColorAttachment, DepthAttachment
+from ._buffer import Buffer, Range, Slot
+from ._bundle import Bundle, EntryPoint, pack
+from ._device import Device
+from ._device_info import DeviceInfo, devices
+from ._error import Error
+from ._fence import Fence
+from ._graph import Graph
+from ._profile import LabelSummary, Profile, Profiler, Summary, Zone
+from ._program import Explanation, Level, Program
+from ._render_state import Blend, ColorTarget, DepthTarget, Stencil, VertexAttribute, VertexLayout
+from ._shader import Binding, Kernel, RenderPipeline
+from ._texture import Sampler, Texture, TextureSlot, TextureView
+from ._tuning import Candidate, Trial, Tuning
+
+__version__: str = _core.version
+
+__all__ = [
+    "Binding",
+    "Blend",
+    "Buffer",
+    "Bundle",
+    "Candidate",
+    "ColorAttachment",
+    "ColorTarget",
+    "DepthAttachment",
+    "DepthTarget",
+    "Device",
+    "DeviceInfo",
+    "EntryPoint",
+    "Error",
+    "Explanation",
+    "Fence",
+    "Graph",
+    "Kernel",
+    "LabelSummary",
+    "Level",
+    "Profile",
+    "Profiler",
+    "Program",
+    "Range",
+    "RenderPipeline",
+    "Sampler",
+    "Slot",
+    "Stencil",
+    "Summary",
+    "Texture",
+    "TextureSlot",
+    "TextureView",
+    "Trial",
+    "Tuning",
+    "VertexAttribute",
+    "VertexLayout",
+    "Zone",
+    "devices",
+    "pack",
+]

@@ -1,0 +1,178 @@
+"""Memory that commands use, with a shape and a type of element."""
+
+import math
+import operator
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from . import _core
+from ._arguments import Counts, instance, integers
+from ._arrays import Array, Dtype, Shape, bytes_in, device_dtype, filled, fitted, for_numpy
+from ._error import Error
+from ._fence import Fence
+
+Intent = Literal["device", "upload", "read_back"]
+
+
+class Range:
+    """Contiguous memory that a command can use: a `Buffer`, or a `Graph`'s slot, transient or data.
+
+    The shape and the dtype serve slicing and transfers. Shaders see only bytes.
+    """
+
+    def __init__(self, native: _core.Range, shape: Shape, dtype: Dtype, label: str) -> None:
+        self._native = native
+        self._shape = shape
+        self._dtype = dtype
+        self._label = label
+        self._origin = native  # Parts share it.
+
+    @property
+    def shape(self) -> Shape:
+        """The length of each axis."""
+        return self._shape
+
+    @property
+    def dtype(self) -> Dtype:
+        """The type of each element."""
+        return self._dtype
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return math.prod(self._shape)
+
+    @property
+    def nbytes(self) -> int:
+        """The number of bytes."""
+        return bytes_in(self._shape, self._dtype)
+
+    @property
+    def label(self) -> str:
+        """What errors and graphics debuggers call it."""
+        return self._label
+
+    def __len__(self) -> int:
+        if not self._shape:
+            raise TypeError("a range without axes has no length")
+        return self._shape[0]
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __getitem__(self, index: int | slice | tuple[int | slice, ...]) -> Self:
+        """A contiguous part, which shares its memory: integers, and then at most one slice."""
+        indices = index if isinstance(index, tuple) else (index,)
+        if len(indices) > len(self._shape):
+            raise IndexError(f"too many indices for the shape {self._shape}")
+        shape, offset = self._shape, 0
+        for axis, item in enumerate(indices):
+            length, shape = shape[0], shape[1:]
+            stride = bytes_in(shape, self._dtype)
+            if isinstance(item, slice):
+                chosen = range(length)[item]
+                if chosen.step != 1 or axis != len(indices) - 1:
+                    raise IndexError("a part is contiguous, so a slice comes last and has no step")
+                offset += chosen.start * stride
+                shape = (len(chosen), *shape)
+            elif -length <= (position := operator.index(item)) < length:
+                offset += position % length * stride
+            else:
+                raise IndexError(f"index {item} is outside axis {axis}, of length {length}")
+        return self._part(offset, shape, self._dtype)
+
+    def reshape(self, shape: Counts, *more: int) -> Self:
+        """The same memory with another shape, in which one length may be -1."""
+        lengths = integers(shape, "shape") + more
+        try:
+            found = np.broadcast_to(np.uint8(0), self.size).reshape(lengths).shape
+        except ValueError:
+            message = f"{self.size} elements do not make the shape {lengths}"
+            raise Error("invalid_argument", message) from None
+        return self._part(0, found, self._dtype)
+
+    def view(self, dtype: DTypeLike) -> Self:
+        """The same bytes as elements of another type. The last axis changes its length to suit."""
+        found = device_dtype(dtype)
+        if found.itemsize == self._dtype.itemsize:
+            return self._part(0, self._shape, found)
+        row = bytes_in(self._shape[-1:], self._dtype)
+        if row % found.itemsize:
+            raise Error("invalid_argument", f"rows of {row} bytes do not hold whole {found}s")
+        return self._part(0, (*self._shape[:-1], row // found.itemsize), found)
+
+    def touching(self, part: "Range") -> "Narrowed":
+        """Binds all of this, with a promise that the shader touches only `part` of it.
+
+        The command can then run beside those that touch the rest. The promise is not checked.
+        """
+        offset = instance(part, Range, "part")._native.offset() - self._native.offset()
+        if part._origin is not self._origin or not 0 <= offset <= self.nbytes - part.nbytes:
+            raise Error("out_of_range", f"{part!r} is not a part of {self!r}")
+        return Narrowed(self, offset, part.nbytes)
+
+    def _part(self, offset: int, shape: Shape, dtype: Dtype) -> Self:
+        part = object.__new__(type(self))
+        part.__dict__.update(self.__dict__)
+        part._native = self._native.slice(offset, bytes_in(shape, dtype))
+        part._shape, part._dtype = shape, dtype
+        return part
+
+    def __repr__(self) -> str:
+        label = f" {self._label!r}" if self._label else ""
+        return f"<halyard.{type(self).__name__}{label} {self._dtype}{list(self._shape)}>"
+
+
+@dataclass(frozen=True)
+class Narrowed:
+    """A binding that `Range.touching` makes."""
+
+    range: Range
+    offset: int
+    size: int
+
+
+class Slot(Range):
+    """Memory of a `Graph` that each submission supplies."""
+
+
+class Buffer(Range):
+    """Memory on a device, or a part of it. `Device.buffer`, `zeros` and `empty` make one."""
+
+    def __init__(
+        self, device: _core.Device, native: _core.Buffer, shape: Shape, dtype: Dtype, label: str
+    ) -> None:
+        super().__init__(native.range(), shape, dtype, label)
+        self._device = device
+        self._buffer = native
+
+    @property
+    def address(self) -> int:
+        """The address by which shaders reach it. It needs the capability "buffer-address"."""
+        return self._buffer.address() + self._native.offset()
+
+    def read(self, out: Array | None = None) -> Array:
+        """Its contents after the work submitted so far, in a new array or in `out`.
+
+        With the intent "read_back" this waits only for the work that writes these bytes.
+        """
+
+        def fill(array: Array) -> None:
+            self._device.read_buffer(self._buffer, self._native.offset(), array)
+
+        return filled(out, self._shape, self._dtype, fill)
+
+    def write(self, values: ArrayLike) -> Fence:
+        """Replaces its contents, in order with other submissions. `values` may change at once.
+
+        They are broadcast and converted as by `np.copyto`. With the intent "upload" nothing is
+        submitted: this waits for the work that uses these bytes, and writes them in place.
+        """
+        array = fitted(values, self._shape, self._dtype)
+        return Fence(self._device.write_buffer(self._buffer, self._native.offset(), array))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return for_numpy(self.read, dtype, copy)

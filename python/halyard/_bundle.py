@@ -1,0 +1,120 @@
+"""Shader sources, and the bundles that they are compiled to."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from . import _core
+from ._arguments import listed, name_of
+from ._error import Error
+
+File = str | os.PathLike[str]
+Defines = Mapping[str, str | float | bool]
+Stage = Literal["compute", "vertex", "fragment", "task", "mesh"]
+
+_ENDINGS = {"compute": "comp", "vertex": "vert", "fragment": "frag", "task": "task", "mesh": "mesh"}
+
+
+@dataclass(frozen=True)
+class EntryPoint:
+    """A shader in a `Bundle`."""
+
+    name: str
+    stage: Stage
+
+
+class Bundle:
+    """Compiled shaders with their interfaces. It belongs to no device."""
+
+    def __init__(self, source: File | bytes) -> None:
+        """Opens a `.hyb` file, or its contents. `pack` makes a bundle from sources."""
+        if isinstance(source, str | os.PathLike):
+            try:
+                source = Path(source).read_bytes()
+            except OSError as error:
+                missing = isinstance(error, FileNotFoundError)
+                raise Error("not_found" if missing else "io", str(error)) from error
+        self._bytes = memoryview(source).tobytes()
+        self._native = _core.open_bundle(self._bytes)
+
+    @property
+    def entry_points(self) -> list[EntryPoint]:
+        """The shaders that it holds."""
+        found = self._native.entry_points()
+        return [EntryPoint(entry["name"], name_of(Stage, entry["stage"])) for entry in found]
+
+    def save(self, path: File) -> None:
+        """Writes it as a `.hyb` file."""
+        Path(path).write_bytes(self._bytes)
+
+    def __bytes__(self) -> bytes:
+        return self._bytes
+
+    def __repr__(self) -> str:
+        return f"<halyard.Bundle of {[entry.name for entry in self.entry_points]}>"
+
+
+Source = File | Bundle
+"""GLSL text, which is any `str` with a line break; a file in any language; or a `Bundle`."""
+
+
+def cache_folder(cache: bool | File, part: str) -> bytes:
+    """The same folders that the command uses."""
+    if not isinstance(cache, bool):
+        return os.fsencode(Path(cache, part).absolute())
+    for variable, below in (("XDG_CACHE_HOME", ""), ("HOME", ".cache")):
+        if cache and (root := Path(os.environ.get(variable, ""))).is_absolute():
+            return os.fsencode(root / below / "halyard" / part)
+    return b""
+
+
+def pack(
+    sources: File | Sequence[File] | Mapping[str, str | bytes],
+    *,
+    defines: Defines | None = None,
+    include_dirs: File | Sequence[File] = (),
+    cache: bool | File = True,
+) -> Bundle:
+    """Compiles shaders into a `Bundle`.
+
+    `sources` are files, or a dict from file names to contents. The ending gives the language:
+    `.comp`, `.vert`, `.frag`, `.wgsl`, `.spv`, `.cpp`, `.cu` and so on. An entry point called
+    `main` takes its file's name. Results are cached in the user's cache folder, or in `cache`.
+    """
+    files: list[tuple[bytes, str | bytes | None]]
+    if isinstance(sources, Mapping):
+        files = [(os.fsencode(name), contents) for name, contents in sources.items()]
+    else:
+        files = [(os.fsencode(file), None) for file in listed(sources)]
+    return Bundle(
+        _core.pack(
+            sources=files,
+            defines=[
+                (name, str(int(value) if isinstance(value, bool) else value))
+                for name, value in (defines or {}).items()
+            ],
+            include_dirs=map(os.fsencode, listed(include_dirs)),
+            cache=cache_folder(cache, "sources"),
+        )
+    )
+
+
+def bundle_of(
+    source: Source,
+    stage: Stage,
+    defines: Defines | None,
+    include_dirs: File | Sequence[File],
+    cache: bool | File,
+) -> _core.Bundle:
+    if not isinstance(source, Bundle | str | os.PathLike):
+        raise TypeError(f"a shader is GLSL text, a path or a Bundle, not {type(source).__name__}")
+    if isinstance(source, str) and "\n" in source:
+        text = {f"{'kernel' if stage == 'compute' else stage}.{_ENDINGS[stage]}": source}
+        return pack(text, defines=defines, include_dirs=include_dirs, cache=cache)._native
+    if not isinstance(source, Bundle) and Path(source).suffix != ".hyb":
+        return pack(source, defines=defines, include_dirs=include_dirs, cache=cache)._native
+    if defines:
+        raise Error("invalid_argument", "a bundle is already compiled, and so takes no defines")
+    return (source if isinstance(source, Bundle) else Bundle(source))._native

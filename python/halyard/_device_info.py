@@ -1,0 +1,38 @@
+"""What devices there are, and what they can do."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from . import _core
+from ._arguments import name_of
+
+DeviceKind = Literal["discrete_gpu", "integrated_gpu", "virtual_gpu", "other", "cpu"]
+
+
+@dataclass(frozen=True)
+class DeviceInfo:
+    """What a device is, and what it can do."""
+
+    id: str
+    """What `Device` takes to open it, such as "vulkan:0"."""
+    name: str
+    kind: DeviceKind
+    vendor: str
+    driver: str
+    memory_size: int
+    """In bytes, of the largest heap that is local to it."""
+    capabilities: frozenset[str] = field(repr=False)
+    """Such as "packed-dot", "float16" and "graphics"."""
+    limits: dict[str, Any] = field(repr=False, hash=False)
+    """Such as "max_storage_range" and "storage_alignment", by the names of the C++ `Limits`."""
+
+
+def info_of(described: dict[str, Any]) -> DeviceInfo:
+    described["kind"] = name_of(DeviceKind, described["kind"])
+    described["capabilities"] = frozenset(described["capabilities"])
+    return DeviceInfo(**described)
+
+
+def devices() -> list[DeviceInfo]:
+    """Every device of every backend, the best first."""
+    return [info_of(described) for described in _core.list_devices()]

@@ -1,0 +1,309 @@
+"""Commands, as they are written."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from . import _core
+from ._arguments import Counts, exactly, instance, listed, number_of, xyz
+from ._arrays import Array, bytes_in, checked_shape, device_dtype, fitted, packed
+from ._attachment import (
+    ColorAttachment,
+    DepthAttachment,
+    color_attachment_fields,
+    depth_attachment_fields,
+)
+from ._buffer import Narrowed, Range, Slot
+from ._error import Error
+from ._shader import Access, Kernel, Push, RenderPipeline, Shader
+from ._texture import Dimension, Layout, Sampler, TextureSlot, TextureView
+
+Memory = Range | Array | np.generic | bytes
+"""An array stands for `Graph.data` of it."""
+Image = TextureView | Sampler | tuple[TextureView, Sampler]
+Bindable = Memory | Narrowed | Image | Sequence[Image] | None
+Bindings = Sequence[Bindable] | Mapping[str, Bindable]
+
+
+class Graph:
+    """Commands for `Device.compile` or `Device.submit`.
+
+    The results are those of running them one by one in the order written. Halyard finds the
+    barriers, and runs together whatever shares no memory. A mistake that needs the device to find
+    is raised by `compile` or `submit`, with the command's index and label. One thread uses a graph
+    at a time.
+    """
+
+    def __init__(self) -> None:
+        self._native = _core.Graph()
+        self._labels: list[str] = []  # Of each command, as the library counts them.
+
+    def slot(self, label: str, shape: Counts, dtype: DTypeLike = np.float32) -> Slot:
+        """Memory that each submission supplies."""
+        shape, dtype = checked_shape(shape), device_dtype(dtype)
+        native = self._native.slot(label=label, size=bytes_in(shape, dtype))
+        return Slot(native, shape, dtype, label)
+
+    def transient(self, label: str, shape: Counts, dtype: DTypeLike = np.float32) -> Range:
+        """Memory that lasts from its first use in a submission to its last. It starts undefined."""
+        shape, dtype = checked_shape(shape), device_dtype(dtype)
+        native = self._native.transient(label=label, size=bytes_in(shape, dtype))
+        return Range(native, shape, dtype, label)
+
+    def data(self, values: ArrayLike, dtype: DTypeLike | None = None) -> Range:
+        """A read-only copy of `values` that travels with the graph."""
+        array = packed(values, dtype)
+        return Range(self._native.data(array), array.shape, array.dtype, "")
+
+    def texture_slot(
+        self,
+        label: str,
+        size: Counts,
+        format: str = "rgba8unorm",
+        *,
+        dimension: Dimension = "2d",
+        mips: int | None = 1,
+        samples: int = 1,
+    ) -> TextureSlot:
+        """A texture that each submission supplies. The arguments are as in `Device.texture`."""
+        layout = Layout.of(size, format, dimension, mips, samples)
+        return TextureSlot(self._native.texture_slot(label=label, **layout.fields()), layout, label)
+
+    def transient_texture(
+        self,
+        label: str,
+        size: Counts,
+        format: str = "rgba8unorm",
+        *,
+        dimension: Dimension = "2d",
+        mips: int | None = 1,
+        samples: int = 1,
+    ) -> TextureView:
+        """A texture that lasts as a transient does. The arguments are as in `Device.texture`."""
+        layout = Layout.of(size, format, dimension, mips, samples)
+        native = self._native.transient_texture(label=label, **layout.fields())
+        return TextureView(native, layout, label)
+
+    def dispatch(
+        self,
+        kernel: Kernel,
+        bind: Bindings = (),
+        *,
+        groups: Counts | None = None,
+        threads: Counts | None = None,
+        indirect: Range | None = None,
+        push: Push | None = None,
+        touches: Mapping[Range, Access] | None = None,
+        label: str = "",
+    ) -> None:
+        """Runs a kernel.
+
+        `bind` is a list in the order of `kernel.bindings`, or a dict by name. A NumPy array among
+        them is read-only. A `sampler2D` takes `(texture, sampler)`, and an array of textures a
+        list.
+
+        The size is one of `groups`; `threads`, which is rounded up to whole groups; and `indirect`,
+        three uint32 on the device. `push` is a dict by member name, with matrices column by column,
+        or the block's bytes. `touches` lists all that the kernel reaches through buffer addresses.
+        """
+        instance(kernel, Kernel, "kernel")
+        if (groups is not None) + (threads is not None) + (indirect is not None) != 1:
+            raise TypeError("a dispatch takes exactly one of groups, threads and indirect")
+        if threads is not None:
+            sizes = zip(xyz(threads, "threads"), kernel.group_size, strict=True)
+            groups = [-(-count // size) for count, size in sizes]
+        self._native.dispatch(
+            kernel._native,
+            label=label,
+            groups=xyz(1 if groups is None else groups, "groups"),
+            indirect=None if indirect is None else self._range(indirect, "indirect")._native,
+            **self._shader_arguments(kernel, bind, push, touches),
+        )
+        self._labels.append(label or kernel.label)
+
+    def copy(
+        self,
+        source: Memory | TextureView,
+        to: Range | TextureView,
+        *,
+        source_origin: Counts | None = None,
+        to_origin: Counts | None = None,
+        size: Counts | None = None,
+        label: str = "",
+    ) -> None:
+        """Copies between two ranges of one size, or to or from a texture's first mip.
+
+        The origins and the size choose a box in a texture. In a range its rows have no gaps.
+        """
+        source = source if isinstance(source, TextureView) else self._range(source, "source")
+        to = to if isinstance(to, TextureView) else instance(to, Range, "to")
+        for end, origin in ((source, source_origin), (to, to_origin)):
+            if isinstance(end, Range) and origin is not None:
+                raise TypeError("only a texture has an origin; slice a range")
+        if isinstance(source, Range) and isinstance(to, Range) and size is not None:
+            raise TypeError("only a copy of texels has a size; slice the ranges")
+        self._native.copy(
+            source=source._native,
+            to=to._native,
+            source_origin=xyz(0 if source_origin is None else source_origin, "source_origin", 0),
+            to_origin=xyz(0 if to_origin is None else to_origin, "to_origin", 0),
+            size=None if size is None else xyz(size, "size"),
+            label=label,
+        )
+        self._labels.append(label or "copy")
+
+    def fill(self, range: Range, value: float = 0, *, label: str = "") -> None:
+        """Sets every element to `value`. In wider types its bytes have to repeat every four."""
+        element = b"\0"
+        if instance(range, Range, "range").dtype.names is None or value != 0:
+            element = fitted(value, (), range.dtype).tobytes()
+        word = (element * 4)[:4]
+        if element * 4 != word * len(element):
+            message = f"a fill repeats four bytes, and so cannot write {value} as {range.dtype}"
+            raise Error("invalid_argument", message)
+        self._native.fill(range._native, int.from_bytes(word, "little"), label)
+        self._labels.append(label or "fill")
+
+    @contextmanager
+    def render_pass(
+        self,
+        *color: TextureView | ColorAttachment,
+        depth: TextureView | DepthAttachment | None = None,
+        label: str = "",
+    ) -> Iterator[None]:
+        """A `with` block of draws. A bare texture is an attachment that keeps its contents."""
+        self._native.begin_pass(
+            color=[color_attachment_fields(item) for item in color],
+            depth=None if depth is None else depth_attachment_fields(depth),
+            label=label,
+        )
+        self._labels.append(label or "pass")
+        try:
+            yield
+        finally:
+            self._native.end_pass()
+            self._labels.append("")
+
+    def draw(
+        self,
+        pipeline: RenderPipeline,
+        bind: Bindings = (),
+        *,
+        count: int | None = None,
+        vertices: Memory | Sequence[Memory] = (),
+        indices: Memory | None = None,
+        instances: int = 1,
+        first: int = 0,
+        first_instance: int = 0,
+        base_vertex: int = 0,
+        groups: Counts | None = None,
+        indirect: Range | None = None,
+        indirect_count: int = 1,
+        push: Push | None = None,
+        touches: Mapping[Range, Access] | None = None,
+        viewport: Sequence[float] | None = None,
+        scissor: Sequence[int] | None = None,
+        stencil_reference: int = 0,
+        blend_constant: Sequence[float] = (0, 0, 0, 0),
+        label: str = "",
+    ) -> None:
+        """Draws, inside `render_pass`. Nothing carries over from the draw before.
+
+        `count` is of vertices, or of `indices` (uint16 or uint32), where it defaults to all from
+        `first` on. A mesh shader takes `groups`, and `indirect` replaces both. `viewport` and
+        `scissor` are (x, y, width, height) from the top left; a viewport may add its least and
+        greatest depth. `bind`, `push` and `touches` are as in `dispatch`.
+        """
+        instance(pipeline, RenderPipeline, "pipeline")
+        if indices is not None:
+            indices = self._range(indices, "indices")
+            if indices.dtype not in (np.uint16, np.uint32):
+                raise TypeError(f"indices are uint16 or uint32, not {indices.dtype}")
+            if count is None and indirect is None:
+                count = indices.size - first
+        if (count is not None) + (groups is not None) + (indirect is not None) != 1:
+            raise TypeError("a draw takes exactly one of count, groups and indirect")
+        if viewport is not None and len(viewport) != 6:
+            viewport = (*exactly(4, viewport, "viewport"), 0, 1)
+        self._native.draw(
+            pipeline._native,
+            label=label,
+            count=count or 0,
+            instances=instances,
+            first=first,
+            first_instance=first_instance,
+            base_vertex=base_vertex,
+            groups=xyz(1 if groups is None else groups, "groups"),
+            indirect=None if indirect is None else self._range(indirect, "indirect")._native,
+            indirect_count=indirect_count,
+            vertices=[self._range(item, "vertices")._native for item in listed(vertices)],
+            indices=None if indices is None else indices._native,
+            index_format=int(indices is not None and indices.dtype == np.uint16),
+            viewport=viewport,
+            scissor=None if scissor is None else exactly(4, scissor, "scissor"),
+            stencil_reference=stencil_reference,
+            blend_constant=exactly(4, blend_constant, "blend_constant"),
+            **self._shader_arguments(pipeline, bind, push, touches),
+        )
+        self._labels.append(label or pipeline.label)
+
+    @contextmanager
+    def scope(self, label: str) -> Iterator[None]:
+        """A `with` block that names its commands in profiles. It does not affect their order."""
+        self._native.begin_scope(label)
+        try:
+            yield
+        finally:
+            self._native.end_scope()
+
+    def clear(self) -> None:
+        """Forgets all commands, slots, transients, data and mistakes."""
+        self._native.clear()
+        self._labels.clear()
+
+    def _range(self, memory: object, what: str) -> Range:
+        if isinstance(memory, np.ndarray | np.generic | bytes):
+            return self.data(memory)
+        if isinstance(memory, Range):
+            return memory
+        raise TypeError(f"{what} cannot be a {type(memory).__name__}; pass a buffer or an array")
+
+    def _binding(self, item: object) -> object:
+        match item:
+            case None:
+                return None
+            case Range() | TextureView() | Sampler():
+                return item._native
+            case Narrowed():
+                return item.range._native, item.offset, item.size
+            case (TextureView() as view, Sampler() as sampler):
+                return view._native, sampler._native
+            case [TextureView() | Sampler() | (TextureView(), Sampler()), *_]:
+                return [self._binding(element) for element in item]
+        return self._range(item, "a binding")._native
+
+    def _shader_arguments(
+        self,
+        shader: Shader,
+        bind: Bindings,
+        push: Push | None,
+        touches: Mapping[Range, Access] | None,
+    ) -> dict[str, Any]:
+        if isinstance(bind, Mapping):
+            bind = shader._in_order(bind)
+        elif not isinstance(bind, list | tuple):
+            raise TypeError(f"bind is a list or a dict, not {type(bind).__name__}")
+        return {
+            "push": shader._push_bytes(push),
+            "bind": [self._binding(item) for item in bind],
+            "touches": [
+                (
+                    instance(range, Range, "what is touched")._native,
+                    number_of(Access, how, "access"),
+                )
+                for range, how in (touches or {}).items()
+            ],
+        }

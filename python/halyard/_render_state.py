@@ -1,0 +1,175 @@
+"""The fixed-function state of a render pipeline, with WebGPU's names and meanings."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+from ._arguments import index_in, instance, listed, number_of
+from ._formats import format_number, vertex_format
+
+Topology = Literal["triangle-list", "triangle-strip", "line-list", "line-strip", "point-list"]
+Cull = Literal["none", "front", "back"]
+FrontFace = Literal["ccw", "cw"]
+PolygonMode = Literal["fill", "line"]
+Compare = Literal[
+    "never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"
+]
+StencilOp = Literal[
+    "keep",
+    "zero",
+    "replace",
+    "increment-clamp",
+    "decrement-clamp",
+    "invert",
+    "increment-wrap",
+    "decrement-wrap",
+]
+BlendFactor = Literal[
+    "zero",
+    "one",
+    "src",
+    "one-minus-src",
+    "src-alpha",
+    "one-minus-src-alpha",
+    "dst",
+    "one-minus-dst",
+    "dst-alpha",
+    "one-minus-dst-alpha",
+    "src-alpha-saturated",
+    "constant",
+    "one-minus-constant",
+]
+BlendOp = Literal["add", "subtract", "reverse-subtract", "min", "max"]
+
+
+@dataclass(frozen=True)
+class Blend:
+    """The result is `src * the shader's output OP dst * the target`. The default replaces it."""
+
+    src: BlendFactor = "one"
+    dst: BlendFactor = "zero"
+    op: BlendOp = "add"
+
+    def _fields(self) -> dict[str, Any]:
+        return {
+            "src": number_of(BlendFactor, self.src, "src"),
+            "dst": number_of(BlendFactor, self.dst, "dst"),
+            "op": number_of(BlendOp, self.op, "op"),
+        }
+
+
+@dataclass(frozen=True)
+class ColorTarget:
+    """How a pipeline writes one colour attachment."""
+
+    format: str
+    _: KW_ONLY
+    blend: Blend | None = None
+    alpha_blend: Blend | None = None
+    """The same as `blend`, unless it is given."""
+    channels: str = "rgba"
+    """Those that are written."""
+
+    def _fields(self) -> dict[str, Any]:
+        color = instance(self.blend or Blend(), Blend, "blend")
+        return {
+            "format": format_number(self.format),
+            "color": color._fields(),
+            "alpha": instance(self.alpha_blend or color, Blend, "alpha_blend")._fields(),
+            "write_mask": sum({1 << index_in("rgba", name, "a channel") for name in self.channels}),
+        }
+
+
+@dataclass(frozen=True)
+class Stencil:
+    """The test passes where `reference COMPARE stored`. The operations follow each outcome."""
+
+    compare: Compare = "always"
+    _: KW_ONLY
+    fail: StencilOp = "keep"
+    depth_fail: StencilOp = "keep"
+    depth_pass: StencilOp = "keep"
+
+    def _fields(self) -> dict[str, Any]:
+        return {
+            name: number_of(Compare if name == "compare" else StencilOp, value, name)
+            for name, value in vars(self).items()
+        }
+
+
+@dataclass(frozen=True)
+class DepthTarget:
+    """How a pipeline tests and writes the depth and stencil attachment."""
+
+    format: str
+    _: KW_ONLY
+    compare: Compare = "less"
+    write: bool = True
+    bias: float = 0
+    """In the format's smallest steps."""
+    bias_slope: float = 0
+    bias_clamp: float = 0
+    stencil: Stencil | None = None
+    stencil_back: Stencil | None = None
+    """For faces that point away. The same as `stencil`, unless it is given."""
+    stencil_read_mask: int = 0xFF
+    stencil_write_mask: int = 0xFF
+
+    def _fields(self) -> dict[str, Any]:
+        front = instance(self.stencil or Stencil(), Stencil, "stencil")
+        return vars(self) | {
+            "format": format_number(self.format),
+            "compare": number_of(Compare, self.compare, "compare"),
+            "stencil_front": front._fields(),
+            "stencil_back": instance(self.stencil_back or front, Stencil, "stencil_back")._fields(),
+        }
+
+
+@dataclass(frozen=True)
+class VertexAttribute:
+    """One input of a vertex shader. By default it follows the one before, in both respects."""
+
+    format: str
+    """As WebGPU spells it, such as "float32x3"."""
+    _: KW_ONLY
+    location: int | None = None
+    offset: int | None = None
+
+
+@dataclass(frozen=True)
+class VertexLayout:
+    """The contents of one vertex buffer, such as `VertexLayout(["float32x3", "unorm8x4"])`."""
+
+    attributes: str | Sequence[str | VertexAttribute]
+    _: KW_ONLY
+    stride: int | None = None
+    """By default, up to the end of the attributes."""
+    per_instance: bool = False
+
+
+def vertex_fields(layouts: Sequence[VertexLayout]) -> list[dict[str, Any]]:
+    """Locations run on from one buffer to the next."""
+    buffers = []
+    location = 0
+    for layout in layouts:
+        attributes, offset, end = [], 0, 0
+        for item in listed(instance(layout, VertexLayout, "a vertex buffer's layout").attributes):
+            attribute = item if isinstance(item, VertexAttribute) else VertexAttribute(item)
+            format, size = vertex_format(attribute.format)
+            location = location if attribute.location is None else attribute.location
+            offset = offset if attribute.offset is None else attribute.offset
+            attributes.append({"location": location, "format": format, "offset": offset})
+            location, offset, end = location + 1, offset + size, max(end, offset + size)
+        stride = end if layout.stride is None else layout.stride
+        buffers.append(vars(layout) | {"attributes": attributes, "stride": stride})
+    return buffers
+
+
+def target_fields(target: str | ColorTarget) -> dict[str, Any]:
+    return (target if isinstance(target, ColorTarget) else ColorTarget(target))._fields()
+
+
+def depth_fields(depth: str | DepthTarget | None) -> dict[str, Any] | None:
+    if depth is None:
+        return None
+    return (depth if isinstance(depth, DepthTarget) else DepthTarget(depth))._fields()

@@ -1,0 +1,134 @@
+"""Kernels and render pipelines, and the arguments that their shaders take."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arguments import name_of
+from ._arrays import Array, packed
+from ._error import Error
+
+Access = Literal["none", "read", "write", "read_write"]
+BindingKind = Literal[
+    "storage_buffer",
+    "uniform_buffer",
+    "sampled_texture",
+    "sampler",
+    "combined_texture",
+    "storage_texture",
+]
+Build = Literal["now", "background", "deferred"]
+Constants = Mapping[str, float] | Mapping[int, float] | Mapping[str | int, float]
+Push = Mapping[str, ArrayLike] | ArrayLike
+
+
+@dataclass(frozen=True)
+class Binding:
+    """What a shader declares at one place in its list of bindings."""
+
+    names: tuple[str, ...]
+    """All that it answers to: a block's instance name, its only member's, and its type's."""
+    kind: BindingKind
+    access: Access
+    """With "none" the shader never uses it, and it may be left out."""
+
+
+class Shader:
+    """What kernels and render pipelines have in common."""
+
+    def __init__(self, described: dict[str, Any], stages: list[dict[str, Any]]) -> None:
+        self._label: str = described["label"]
+        self._bindings = tuple(
+            Binding(tuple(names), name_of(BindingKind, kind), name_of(Access, access))
+            for names, kind, access in described["bindings"]
+        )
+        self._push_size: int = described["push_size"]
+        self._push_members = [member for stage in stages for member in stage["push_members"]]
+
+    @property
+    def label(self) -> str:
+        """What errors and profiles call it."""
+        return self._label
+
+    @property
+    def bindings(self) -> tuple[Binding, ...]:
+        """Its bindings, in the order that a command lists them."""
+        return self._bindings
+
+    def _in_order[T](self, named: Mapping[str, T]) -> Sequence[T | None]:
+        """Bindings by name, as a list."""
+        ordered: list[T | None] = [None] * len(self._bindings)
+        for name, value in named.items():
+            places = [at for at, binding in enumerate(self._bindings) if name in binding.names]
+            if len(places) != 1:
+                known = [binding.names[0] for binding in self._bindings if binding.names]
+                count = "several bindings" if places else "no binding"
+                raise self._mismatch(f"has {count} called {name!r}; it has {known}")
+            if ordered[places[0]] is not None:
+                raise self._mismatch(f"is given the binding {name!r} under two names")
+            ordered[places[0]] = value
+        return ordered
+
+    def _push_bytes(self, push: Push | None) -> Array | bytes:
+        if push is not None and not isinstance(push, Mapping):
+            if isinstance(push, list | tuple | int | float):
+                raise TypeError("push is a dict by member name, or the block's bytes")
+            return packed(push)
+        values = push or {}
+        names = list(dict.fromkeys(member[0] for member in self._push_members))
+        if values.keys() != set(names):
+            raise self._mismatch(f"takes the push constants {names}, not {list(values)}")
+        block = bytearray(self._push_size)
+        for name, type, size, offsets in self._push_members:
+            scalars = np.asarray(values[name], object).ravel()
+            if len(scalars) != len(offsets):
+                raise self._mismatch(f"takes {len(offsets)} values in {name!r}, not {len(scalars)}")
+            for scalar, offset in zip(scalars, offsets, strict=True):
+                bits = _core.scalar_bits(scalar, type, f"the push constant {name!r}")
+                block[offset : offset + size] = bits.to_bytes(size, sys.byteorder)
+        return bytes(block)
+
+    def _mismatch(self, complaint: str) -> Error:
+        return Error("binding_mismatch", f'"{self._label}" {complaint}')
+
+    def __repr__(self) -> str:
+        return f"<halyard.{type(self).__name__} {self._label!r}>"
+
+
+class Kernel(Shader):
+    """A compute shader, specialised for a device. `Device.kernel` makes one."""
+
+    def __init__(self, native: _core.Kernel) -> None:
+        described = native.describe()
+        super().__init__(described, [described])
+        self._native = native
+        self._group_size: tuple[int, int, int] = described["group_size"]
+        self._variant: str = described["variant"]
+
+    @property
+    def group_size(self) -> tuple[int, int, int]:
+        """The threads of a workgroup, in x, y and z."""
+        return self._group_size
+
+    @property
+    def variant(self) -> str:
+        """Which form of the code the device runs, such as "native-dot"."""
+        return self._variant
+
+    def statistics(self) -> dict[str, float]:
+        """The driver's figures, such as registers. It needs the capability "code-statistics"."""
+        return dict(self._native.statistics())
+
+
+class RenderPipeline(Shader):
+    """Shaders with the state that they are drawn with. `Device.render_pipeline` makes one."""
+
+    def __init__(self, native: _core.RenderPipeline) -> None:
+        described = native.describe()
+        super().__init__(described, described["stages"])
+        self._native = native

@@ -1,0 +1,224 @@
+"""Textures, their mips and layers, and samplers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
+
+from numpy.typing import ArrayLike, DTypeLike
+
+from . import _core
+from ._arguments import Counts, listed, number_of, xyz
+from ._arrays import Array, Dtype, Shape, filled, fitted, for_numpy, packed
+from ._error import Error
+from ._fence import Fence
+from ._formats import format_named, format_number, texel_of, usual_format
+
+Dimension = Literal["2d", "2d-array", "cube", "cube-array", "3d", "1d"]
+Aspect = Literal["all", "depth", "stencil"]
+Usage = Literal["sampled", "target", "storage"]
+Filter = Literal["nearest", "linear"]
+AddressMode = Literal["clamp-to-edge", "repeat", "mirror-repeat"]
+
+
+def _axes_of(dimension: Dimension) -> int:
+    number_of(Dimension, dimension, "dimension")
+    return {"1d": 1, "2d": 2}.get(dimension, 3)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a texture or a view is made of. The size is that of its first mip."""
+
+    format: str
+    size: tuple[int, ...]
+    dimension: Dimension
+    mips: int
+    samples: int
+    aspect: Aspect = "all"
+
+    @staticmethod
+    def of(
+        size: Counts, format: str, dimension: Dimension, mips: int | None, samples: int
+    ) -> "Layout":
+        extent = xyz(size, "size")
+        if mips is None:
+            mips = max(extent if dimension == "3d" else extent[:2]).bit_length()
+        return Layout(format, extent, dimension, mips, samples)
+
+    def fields(self) -> dict[str, Any]:
+        return vars(self) | {
+            "format": format_number(self.format),
+            "dimension": number_of(Dimension, self.dimension, "dimension"),
+        }
+
+    def array(self) -> tuple[Shape, Dtype]:
+        format = format_named(self.format)
+        texel, dtype = texel_of(format, self.aspect)
+        columns, rows = (-(-side // format.block_width) for side in self.size[:2])
+        return (self.size[2], rows, columns)[-_axes_of(self.dimension) :] + texel, dtype
+
+    def holding(self, array: Array) -> "Layout":
+        """The same, with the size of `array`."""
+        axes = _axes_of(self.dimension)
+        if array.ndim < axes:
+            message = f"a {self.dimension} texture needs {axes} axes, not the shape {array.shape}"
+            raise Error("invalid_argument", message)
+        width, height, depth = xyz(array.shape[:axes][::-1], "size")
+        block = format_named(self.format).block_width
+        return replace(self, size=(width * block, height * block, depth))
+
+    def fit(self, values: ArrayLike) -> Array:
+        shape, dtype = self.array()
+        if getattr(values, "shape", None) == (*shape, 1):
+            values = packed(values).reshape(shape)
+        return fitted(values, shape, dtype)
+
+
+def _span(index: int | slice, count: int, what: str) -> range:
+    try:
+        chosen = range(count)[index]
+    except IndexError:
+        raise IndexError(f"there is no {what} {index} among {count}") from None
+    chosen = chosen if isinstance(chosen, range) else range(chosen, chosen + 1)
+    if not chosen or chosen.step != 1:
+        raise IndexError(f"a view takes one {what} or more, without a step")
+    return chosen
+
+
+class TextureView:
+    """Mips and layers that a command can use: a `Texture`, or a `Graph`'s slot or transient."""
+
+    def __init__(self, native: _core.TextureView, layout: Layout, label: str) -> None:
+        self._native = native
+        self._layout = layout
+        self._label = label
+        self._is_part = False
+
+    @property
+    def format(self) -> str:
+        """As WebGPU spells it, such as "rgba8unorm"."""
+        return self._layout.format
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        """The width, the height, and the depth or number of layers, of its first mip."""
+        return self._layout.size
+
+    @property
+    def mips(self) -> int:
+        """The number of mips."""
+        return self._layout.mips
+
+    @property
+    def label(self) -> str:
+        """What errors and graphics debuggers call it."""
+        return self._label
+
+    def mip(self, index: int | slice) -> Self:
+        """A view of one mip, or of several."""
+        chosen = _span(index, self.mips, "mip")
+        width, height, depth = (max(1, side >> chosen.start) for side in self.size)
+        size = (width, height, depth if self._layout.dimension == "3d" else self.size[2])
+        layout = replace(self._layout, size=size, mips=len(chosen))
+        return self._part(layout, first_mip=chosen.start)
+
+    def layer(self, index: int | slice) -> Self:
+        """A view of one layer, or of several. A cube's are +X, -X, +Y, -Y, +Z and -Z."""
+        if _axes_of(self._layout.dimension) < 3 or self._layout.dimension == "3d":
+            raise IndexError(f"a {self._layout.dimension} texture has no layers to choose from")
+        chosen = _span(index, self.size[2], "layer")
+        dimension: Dimension = "2d-array" if isinstance(index, slice) else "2d"
+        layout = replace(self._layout, size=(*self.size[:2], len(chosen)), dimension=dimension)
+        return self._part(layout, first_layer=chosen.start)
+
+    def aspect(self, aspect: Literal["depth", "stencil"]) -> Self:
+        """A view of the depth or the stencil alone."""
+        return self._part(replace(self._layout, aspect=aspect))
+
+    def _part(self, layout: Layout, first_mip: int = 0, first_layer: int = 0) -> Self:
+        part = object.__new__(type(self))
+        part.__dict__.update(self.__dict__)
+        part._layout, part._is_part = layout, True
+        part._native = self._native.view(
+            first_mip=first_mip,
+            mips=layout.mips,
+            first_layer=first_layer,
+            layers=1 if layout.dimension == "3d" else layout.size[2],
+            aspect=number_of(Aspect, layout.aspect, "aspect"),
+        )
+        return part
+
+    def __repr__(self) -> str:
+        label = f" {self._label!r}" if self._label else ""
+        size = "x".join(map(str, self.size[: _axes_of(self._layout.dimension)]))
+        return f"<halyard.{type(self).__name__}{label} {self.format} {size}>"
+
+
+class TextureSlot(TextureView):
+    """A texture of a `Graph` that each submission supplies."""
+
+
+class Texture(TextureView):
+    """A texture on a device, or a view of one. `Device.texture` makes one.
+
+    Its first mip is an array of the shape `(layers, height, width, channels)`, without the axes
+    that its dimension lacks, and without the last if there is one channel. Row 0 is on top. A
+    packed format's texel is one uint32, and a compressed format's block is a row of bytes.
+    """
+
+    def __init__(
+        self, device: _core.Device, native: _core.Texture, layout: Layout, label: str
+    ) -> None:
+        super().__init__(native.view(), layout, label)
+        self._device = device
+        self._texture = native
+
+    def read(self, out: Array | None = None) -> Array:
+        """Its first mip after the work submitted so far, in a new array or in `out`."""
+        shape, dtype = self._layout.array()
+        return filled(out, shape, dtype, lambda to: self._device.read_texture(self._native, to))
+
+    def write(self, values: ArrayLike, origin: Counts | None = None) -> Fence:
+        """Replaces its first mip, or the box as large as `values` at `origin` (x, y, z).
+
+        The values are those that the format stores: for "rgba8unorm", uint8.
+        """
+        box = self._layout
+        if origin is not None:
+            box = box.holding(packed(values, box.array()[1]))
+        corner = xyz(0 if origin is None else origin, "origin", missing=0)
+        data = box.fit(values)
+        return Fence(
+            self._device.write_texture(self._native, data=data, origin=corner, size=box.size)
+        )
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return for_numpy(self.read, dtype, copy)
+
+
+class Sampler:
+    """How shaders read textures. `Device.sampler` makes one."""
+
+    def __init__(self, native: _core.Sampler) -> None:
+        self._native = native
+
+
+def contents_of(
+    data: ArrayLike | None, size: Counts | None, format: str | None, dimension: Dimension
+) -> tuple[Array | bytes, Counts, str]:
+    """A new texture's bytes, size and format, of which the last two may follow from the first."""
+    if data is None:
+        if size is None:
+            raise TypeError("a texture needs data or a size")
+        return b"", size, format or "rgba8unorm"
+    if format is None:
+        data = packed(data)
+        format = usual_format(data.dtype, data.shape[_axes_of(dimension) :])
+    layout = Layout.of(1 if size is None else size, format, dimension, 1, 1)
+    if size is None:
+        layout = layout.holding(packed(data, layout.array()[1]))
+    return layout.fit(data), layout.size, format
+
+
+def usage_bits(usage: Usage | Sequence[Usage]) -> int:
+    return sum({1 << number_of(Usage, name, "usage") for name in listed(usage)})

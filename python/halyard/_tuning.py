@@ -1,0 +1,114 @@
+"""The search of parameters by measured time."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+from . import _core
+from ._arguments import instance, listed, name_of
+from ._buffer import Buffer
+from ._error import Error
+from ._profile import Profiler, native_profiler
+from ._program import Program, Slots, slot_pairs
+
+Verdict = Literal["measured", "refused", "differs"]
+
+# Values of ScalarType. Other outputs are compared byte by byte.
+_SCALAR_TYPES = {"float16": 9, "float32": 10, "float64": 11}
+_BYTES = 2
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The work, built for one candidate."""
+
+    program: Program
+    slots: Slots | None = None
+    _: KW_ONLY
+    outputs: Buffer | Sequence[Buffer]
+    """They are compared with the baseline's after the first run."""
+
+    def _fields(self) -> dict[str, Any]:
+        outputs = [instance(output, Buffer, "an output") for output in listed(self.outputs)]
+        return {
+            "program": instance(self.program, Program, "program")._native,
+            "slots": slot_pairs(self.slots or {}),
+            "outputs": [
+                {
+                    "label": output.label or str(index),
+                    "type": _SCALAR_TYPES.get(output.dtype.name, _BYTES),
+                    "range": output._native,
+                }
+                for index, output in enumerate(outputs)
+            ],
+        }
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One combination of values. Its times are in nanoseconds, and are 0 unless it was measured."""
+
+    constants: dict[str, Any]
+    verdict: Verdict
+    reason: str
+    """Why it was not measured."""
+    least: int
+    median: int
+    p95: int
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What `Device.tune` found. It prints as a table, the fastest first."""
+
+    baseline: Candidate
+    """The work with its own constants."""
+    candidates: tuple[Candidate, ...]
+
+    @property
+    def best(self) -> Candidate | None:
+        """The measured candidate with the least median, if any was measured."""
+        measured = [it for it in self.candidates if it.verdict == "measured"]
+        return min(measured, key=lambda it: it.median, default=None)
+
+    def __str__(self) -> str:
+        rows = []
+        everyone = [self.baseline, *self.candidates]
+        for it in sorted(everyone, key=lambda it: (it.verdict != "measured", it.median)):
+            name = " ".join(f"{key}={value}" for key, value in it.constants.items()) or "baseline"
+            time = f"{it.median / 1000:10.1f} us"
+            rows.append((name, time if it.verdict == "measured" else f"{it.verdict}: {it.reason}"))
+        width = max(len(name) for name, _ in rows)
+        return "\n".join(f"{name:{width}}  {result}" for name, result in rows)
+
+
+def search(
+    device: _core.Device,
+    prepare: Callable[[dict[str, Any]], Trial],
+    constants: Mapping[str, Sequence[Any]],
+    tolerance: float,
+    turns: int,
+    profiler: Profiler | None,
+) -> Tuning:
+    def chosen(indices: list[int]) -> dict[str, Any]:
+        """The baseline has no indices."""
+        return {name: constants[name][at] for name, at in zip(constants, indices, strict=False)}
+
+    def attempt(indices: list[int]) -> dict[str, Any] | Error:
+        try:
+            return instance(prepare(chosen(indices)), Trial, "the result of prepare")._fields()
+        except Error as error:
+            return error
+
+    found = device.tune(
+        attempt,
+        counts=[len(values) for values in constants.values()],
+        tolerance=tolerance,
+        turns=turns,
+        profiler=native_profiler(profiler),
+    )
+    baseline, *candidates = (
+        Candidate(chosen(indices), name_of(Verdict, verdict), *rest)
+        for indices, verdict, *rest in found
+    )
+    return Tuning(baseline, tuple(candidates))

@@ -1,0 +1,130 @@
+"""Passes, draws and render state."""
+
+import halyard
+import numpy as np
+import pytest
+from halyard import ColorAttachment, DepthAttachment, VertexAttribute, VertexLayout
+from support import refused
+
+VERTEX = """#version 460
+layout(location = 0) in vec2 corner;
+layout(push_constant) uniform Push { float depth; };
+void main() { gl_Position = vec4(corner, depth, 1); }
+"""
+FRAGMENT = """#version 460
+layout(binding = 0) uniform Paint { vec4 paint; };
+layout(location = 0) out vec4 color;
+void main() { color = paint; }
+"""
+COVER = np.array([[-1, -1], [3, -1], [-1, 3]], np.float32)
+
+
+@pytest.fixture
+def scene(device):
+    class Scene:
+        graph = halyard.Graph()
+        target = device.texture(size=(4, 2), format="rgba16float")
+
+        def draw(self, paint, state=None, z=0, **draw):
+            state = {"targets": "rgba16float", "vertex_buffers": VertexLayout("float32x2")} | (
+                state or {}
+            )
+            pipeline = device.render_pipeline(VERTEX, FRAGMENT, **state)
+            draw = {"vertices": COVER} | draw
+            if not draw.keys() & {"indices", "indirect"}:
+                draw["count"] = 3
+            self.graph.draw(pipeline, [np.full(4, paint, "f4")], push={"depth": z}, **draw)
+
+        def cleared(self, **depth):
+            return self.graph.render_pass(ColorAttachment(self.target, clear=(1, 2, 3, 4)), **depth)
+
+        def result(self):
+            device.submit(self.graph)
+            return self.target.read()
+
+    return Scene()
+
+
+def test_viewports_scissors_and_culling(scene):
+    with scene.cleared():
+        scene.draw(5, scissor=(1, 0, 1, 2))
+        scene.draw(6, viewport=(2, 1, 2, 1), scissor=(2, 1, 2, 1))
+    with scene.graph.render_pass(scene.target):
+        scene.draw(7, {"cull": "front"})
+        scene.draw(8, {"cull": "back", "front_face": "cw"})
+    assert scene.result()[..., 0].tolist() == [[1, 5, 1, 1], [1, 5, 6, 6]]
+
+
+def test_blending_and_channels(scene):
+    target = halyard.ColorTarget(
+        "rgba16float",
+        blend=halyard.Blend("constant", "one"),
+        alpha_blend=halyard.Blend("one", "one", "reverse-subtract"),
+        channels="rba",
+    )
+    with scene.cleared():
+        scene.draw(8, {"targets": [target]}, blend_constant=(0.5, 1, 0.25, 1))
+    assert scene.result()[0, 0].tolist() == [5, 2, 5, -4]
+
+
+def test_depth_and_stencil(scene, device):
+    format = "depth32float-stencil8"
+    depth = device.texture(size=(4, 2), format=format)
+    marking = halyard.DepthTarget(format, stencil=halyard.Stencil(depth_pass="replace"))
+    with scene.cleared(depth=DepthAttachment(depth, clear=1, clear_stencil=2)):
+        scene.draw(5, {"depth": marking}, z=0.25, scissor=(0, 0, 2, 2), stencil_reference=7)
+        scene.draw(6, {"depth": format}, z=0.5)
+    assert scene.result()[0, :, 0].tolist() == [5, 5, 6, 6]
+    assert depth.read()[0].tolist() == [0.25, 0.25, 0.5, 0.5]
+    assert depth.aspect("stencil").read()[0].tolist() == [7, 7, 2, 2]
+
+
+@pytest.mark.parametrize("dtype", [np.uint16, np.uint32])
+def test_indices_and_vertex_layouts(scene, device, dtype):
+    vertices = device.buffer([[9, -1, -1], [9, 0, -1], [9, -1, 1], [9, 0, 1]], np.float32)
+    layout = VertexLayout([VertexAttribute("float32x2", offset=4)])
+    state = {"vertex_buffers": [layout], "topology": "triangle-strip"}
+    with scene.cleared():
+        scene.draw(5, state, vertices=[vertices], indices=np.array([3, 0, 1, 2, 3], dtype), first=1)
+    assert scene.result()[..., 0].tolist() == [[5, 5, 1, 1]] * 2
+
+
+def test_a_program_resolves_into_a_slot(scene, device):
+    graph = scene.graph
+    slot = graph.texture_slot("frame", (4, 2), "rgba16float")
+    samples = graph.transient_texture("samples", (4, 2), "rgba16float", samples=4)
+    with graph.render_pass(ColorAttachment(samples, clear=(0,) * 4, resolve=slot, discard=True)):
+        scene.draw(5, {"samples": 4}, indirect=device.buffer([3, 1, 0, 0], np.uint32))
+    device.submit(device.compile(graph), {slot: scene.target})
+    assert (scene.target.read() == 5).all()
+
+
+def test_mesh_shaders_from_a_bundle(scene, device):
+    mesh = """#version 460
+        #extension GL_EXT_mesh_shader : require
+        layout(local_size_x = 1) in;
+        layout(triangles, max_vertices = 3, max_primitives = 1) out;
+        void main() {
+          SetMeshOutputsEXT(3, 1);
+          for (int i = 0; i < 3; ++i)
+            gl_MeshVerticesEXT[i].gl_Position = vec4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1);
+          gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);
+        }
+    """
+    bundle = halyard.pack({"a.mesh": mesh, "a.frag": FRAGMENT, "b.frag": FRAGMENT})
+    pipeline = device.render_pipeline(mesh=bundle, fragment=(bundle, "b"), targets="rgba16float")
+    with scene.cleared():
+        scene.graph.draw(pipeline, {"paint": np.full(4, 5, "f4")}, groups=1)
+    assert (scene.result() == 5).all()
+
+
+def test_mistakes_name_their_cause(scene):
+    with refused("invalid_argument", "cull cannot be 'both'"):
+        scene.draw(1, {"cull": "both"})
+    with pytest.raises(TypeError, match="not int64"):
+        scene.draw(1, indices=np.arange(3))
+    with refused("invalid_argument", "instances has to be from 0"):
+        scene.draw(1, instances=-1)
+    scene.draw(1, label="stray")
+    with refused("invalid_argument", "stray"):
+        scene.result()
