@@ -50,6 +50,7 @@ add_library(halyard_compiler SHARED
 add_library(halyard::compiler ALIAS halyard_compiler)
 target_link_libraries(halyard_compiler PUBLIC halyard_backend)
 target_compile_features(halyard_compiler PUBLIC cxx_std_23)
+halyard_export_only_the_api(halyard_compiler)
 # The headers for shaders and kernels become strings, and so are found wherever the library is.
 halyard_embed_text(halyard_compiler packed_glsl shipped/packed.glsl)
 set(kernel_headers cpu_kernel.h cpu_kernel.hpp cuda_kernel.h export.h)

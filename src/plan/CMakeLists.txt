@@ -12,7 +12,7 @@ add_library(halyard_plan STATIC
   state_sharing.cpp
   transients.cpp
   transitions.cpp)
-target_link_libraries(halyard_plan PRIVATE halyard_internal)
+target_link_libraries(halyard_plan PRIVATE halyard_compact)
 
 halyard_cold_sources(halyard_plan
   columns.cpp

@@ -14,3 +14,4 @@ add_library(halyard_profile SHARED
   zones.cpp)
 add_library(halyard::profile ALIAS halyard_profile)
 target_link_libraries(halyard_profile PUBLIC halyard::halyard PRIVATE halyard_options)
+halyard_export_only_the_api(halyard_profile)

@@ -13,11 +13,12 @@ add_library(halyard::halyard ALIAS halyard)
 target_compile_features(halyard PUBLIC cxx_std_23)
 target_link_libraries(halyard
   PUBLIC halyard_backend
-  PRIVATE halyard_internal halyard_bundle halyard_cache halyard_cpu halyard_plan halyard_vulkan
+  PRIVATE halyard_compact halyard_bundle halyard_cache halyard_cpu halyard_plan halyard_vulkan
           halyard_xxhash Threads::Threads ${CMAKE_DL_LIBS})
-target_compile_options(halyard PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-rtti>)
+halyard_export_only_the_api(halyard)
+# No padding between the segments, and no second hash table.
 target_link_options(halyard PRIVATE
-  $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections,--exclude-libs=ALL,--no-undefined,-Bsymbolic-functions>)
+  $<$<PLATFORM_ID:Linux>:LINKER:-z,noseparate-code,--hash-style=gnu>)
 
 halyard_cold_sources(halyard
   backend.cpp

@@ -74,7 +74,7 @@ struct GraphState {
 
   void add_fixed_memory_to(plan::Footprint& footprint) const;
   /// For each resource, such as `transient "hidden"`.
-  std::vector<std::string> memory_names() const;
+  [[gnu::cold]] std::vector<std::string> memory_names() const;
 
  private:
   static std::uint64_t fresh_id();

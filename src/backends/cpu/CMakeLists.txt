@@ -5,7 +5,7 @@ add_library(halyard_cpu STATIC
   spans.cpp
   worker.cpp)
 target_compile_definitions(halyard_cpu PRIVATE HALYARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(halyard_cpu PRIVATE halyard_internal Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(halyard_cpu PRIVATE halyard_compact Threads::Threads ${CMAKE_DL_LIBS})
 
 halyard_cold_sources(halyard_cpu
   adapter.cpp

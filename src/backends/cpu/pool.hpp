@@ -25,7 +25,7 @@ namespace halyard::cpu {
 /// published before sleepers are counted, and all four steps are sequentially consistent.
 class Pool {
  public:
-  explicit Pool(const Settings& settings);
+  [[gnu::cold]] explicit Pool(const Settings& settings);
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
   /// Waits for what was submitted.

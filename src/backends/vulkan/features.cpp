@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 
 #include "backends/vulkan/failure.hpp"
 #include "halyard/capability.hpp"
@@ -62,19 +63,16 @@ constexpr auto kExtensions = std::to_array<Extension>({
 });
 // clang-format on
 
-using Bit = VkBool32& (*)(Features&);
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name cannot have any
-#define BIT(member) [](Features& features) -> VkBool32& { return features.member; }
+#define BIT(member) FeatureBit(offsetof(Features, member))
 
 /// Without these a device is not listed.
-constexpr auto kFloor = std::to_array<std::pair<const char*, Bit>>({
+constexpr auto kFloor = std::to_array<std::pair<const char*, FeatureBit>>({
     {"timeline semaphores", BIT(v12.timelineSemaphore)},
     {"VK_KHR_synchronization2", BIT(synchronization2.synchronization2)},
 });
 
 /// On wherever the device has them. Shaders take the first three for granted, as Vulkan 1.2 does.
-constexpr auto kAlways = std::to_array<Bit>({
+constexpr auto kAlways = std::to_array<FeatureBit>({
     BIT(v11.multiview),
     BIT(v12.uniformBufferStandardLayout),
     BIT(v12.subgroupBroadcastDynamicId),
@@ -89,7 +87,7 @@ constexpr auto kAlways = std::to_array<Bit>({
     BIT(swapchain1.swapchainMaintenance1),
 });
 
-constexpr auto kRobust = std::to_array<Bit>({
+constexpr auto kRobust = std::to_array<FeatureBit>({
     BIT(v10.robustBufferAccess),
     BIT(robustness2.robustBufferAccess2),
     BIT(image_robustness.robustImageAccess),
@@ -98,7 +96,7 @@ constexpr auto kRobust = std::to_array<Bit>({
 });
 
 /// What lets a descriptor for each kind of use be updated after it is bound.
-constexpr auto kLate = std::to_array<std::pair<std::uint32_t, Bit>>({
+constexpr auto kLate = std::to_array<std::pair<std::uint32_t, FeatureBit>>({
     {HALYARD_USAGE_STORAGE, BIT(v12.descriptorBindingStorageBufferUpdateAfterBind)},
     {HALYARD_USAGE_UNIFORM, BIT(v12.descriptorBindingUniformBufferUpdateAfterBind)},
 });
@@ -137,7 +135,7 @@ bool any_topology(const Support& support) {
 /// A device has the capability if it has all of the features and meets the condition.
 struct Capability {
   std::string_view name;
-  std::array<Bit, 2> features{};
+  std::array<FeatureBit, 2> features{};
   bool (*condition)(const Support&) = nullptr;
 };
 
@@ -277,8 +275,9 @@ constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
 
 #undef BIT
 
-bool has_all(Features features, std::span<const Bit> bits) {
-  return std::ranges::all_of(bits, [&](Bit bit) { return !bit || bit(features) != VK_FALSE; });
+bool has_all(const Features& features, std::span<const FeatureBit> bits) {
+  return std::ranges::all_of(bits,
+                             [&](FeatureBit bit) { return !bit || bit.in(features) != VK_FALSE; });
 }
 
 template <class Structs>
@@ -371,11 +370,10 @@ std::uint32_t Support::rebinds() const {
 }
 
 Features Support::features_for(abi::Items<const char*> wanted, bool robust) const {
-  Features supported = features;
   Features enabled;
-  const auto enable = [&](std::span<const Bit> bits) {
-    for (const Bit bit : bits) {
-      if (bit != nullptr) bit(enabled) = bit(supported);
+  const auto enable = [&](std::span<const FeatureBit> bits) {
+    for (const FeatureBit bit : bits) {
+      if (bit) bit.in(enabled) = bit.in(features);
     }
   };
   for (const auto& [name, bit] : kFloor) enable({&bit, 1});

@@ -2,6 +2,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <cstddef>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -59,6 +60,27 @@ struct Features {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SWAPCHAIN_MAINTENANCE_1_FEATURES_EXT};
   VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
+};
+
+/// One of the members of Features that is a VkBool32, or none.
+class FeatureBit {
+ public:
+  constexpr FeatureBit() = default;
+  constexpr explicit FeatureBit(std::size_t offset) : offset_(static_cast<std::uint16_t>(offset)) {}
+
+  explicit operator bool() const { return offset_ != kNone; }
+  VkBool32& in(Features& features) const {
+    return *reinterpret_cast<VkBool32*>(reinterpret_cast<std::byte*>(&features) + offset_);
+  }
+  VkBool32 in(const Features& features) const {
+    return *reinterpret_cast<const VkBool32*>(reinterpret_cast<const std::byte*>(&features) +
+                                              offset_);
+  }
+
+ private:
+  static constexpr std::uint16_t kNone = UINT16_MAX;
+
+  std::uint16_t offset_ = kNone;
 };
 
 struct Properties {
