@@ -45,6 +45,10 @@ add_custom_command(TARGET halyard_python POST_BUILD
 
 add_dependencies(halyard_python halyard::cli)
 
+add_executable(halyard_replay EXCLUDE_FROM_ALL bench/replay.cpp)
+set_target_properties(halyard_replay PROPERTIES OUTPUT_NAME halyard-replay)
+target_link_libraries(halyard_replay PRIVATE halyard::halyard $<TARGET_NAME_IF_EXISTS:halyard_options>)
+
 if(SKBUILD)
   find_program(HALYARD_PATCHELF patchelf REQUIRED)
   install(CODE "
