@@ -14,14 +14,16 @@ foreach(library IN LISTS libraries)
   list(APPEND renames --replace-needed ${name} halyard-${name})
 endforeach()
 
-# carry(FILE TO RUN_PATH [PATCHELF_OPTION...])
+# carry(FILE TO RUN_PATH [PATCHELF_OPTION...]). With an RPATH, unlike a RUNPATH, the interpreter's own
+# is searched too, and so a conda environment keeps its newer C++ runtime.
 function(carry file to run_path)
   cmake_path(GET to PARENT_PATH folder)
   file(MAKE_DIRECTORY ${folder})
   execute_process(COMMAND ${strip} --strip-unneeded -o ${to} ${file} COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND ${patchelf} --remove-rpath ${to} COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND ${patchelf} ${renames} ${ARGN} ${to} COMMAND_ERROR_IS_FATAL ANY)
-  execute_process(COMMAND ${patchelf} --set-rpath ${run_path} ${to} COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${patchelf} --force-rpath --set-rpath ${run_path} ${to}
+                  COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
 cmake_path(GET module FILENAME name)

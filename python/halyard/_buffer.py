@@ -3,7 +3,7 @@
 import math
 import operator
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -15,6 +15,7 @@ from ._error import Error
 from ._fence import Fence
 
 Intent = Literal["device", "upload", "read_back"]
+Index = SupportsIndex | slice | tuple[SupportsIndex | slice, ...]
 
 
 class Range:
@@ -63,7 +64,7 @@ class Range:
     def __bool__(self) -> bool:
         return True
 
-    def __getitem__(self, index: int | slice | tuple[int | slice, ...]) -> Self:
+    def __getitem__(self, index: Index) -> Self:
         """A contiguous part, which shares its memory: integers, and then at most one slice."""
         indices = index if isinstance(index, tuple) else (index,)
         if len(indices) > len(self._shape):
@@ -173,6 +174,10 @@ class Buffer(Range):
         """
         array = fitted(values, self._shape, self._dtype)
         return Fence(self._device.write_buffer(self._buffer, self._native.offset(), array))
+
+    def __setitem__(self, index: Index, values: ArrayLike) -> None:
+        """The same as `self[index].write(values)`."""
+        self[index].write(values)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return for_numpy(self.read, dtype, copy)

@@ -63,8 +63,7 @@ def test_values_without_a_fixed_type_are_refused(device, values):
 def test_parts_are_those_of_numpy(device, index):
     buffer, expected = device.buffer(GRID), GRID.copy()
     np.testing.assert_array_equal(buffer[index].read(), GRID[index], strict=True)
-    buffer[index].write(-1)
-    expected[index] = -1
+    buffer[index] = expected[index] = -1
     np.testing.assert_array_equal(buffer.read(), expected)
 
 
