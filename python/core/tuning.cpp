@@ -61,7 +61,7 @@ AnyList search(const TrackedDevice& self, nb::handle prepare, const nb::kwargs& 
                   .tolerance = from["tolerance"]};
   for (const std::uint32_t count : from["counts"].items()) {
     desc.constants.push_back({.key = static_cast<std::uint32_t>(desc.constants.size())});
-    for (std::uint32_t index = 0; index < count; ++index) {
+    for (std::uint32_t index = 0; index < count && index <= kMaxCandidates; ++index) {
       desc.constants.back().values.emplace_back(index);
     }
   }

@@ -2,7 +2,7 @@
 
 import difflib
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, SupportsIndex, get_args
 
 import numpy as np
@@ -56,6 +56,12 @@ def exactly[T](count: int, items: Sequence[T], what: str) -> Sequence[T]:
     if len(items) != count:
         raise Error("invalid_argument", f"{what} takes {count} values, not {len(items)}")
     return items
+
+
+def pairs[K, V](mapping: Mapping[K, V] | None, what: str) -> Iterable[tuple[K, V]]:
+    if mapping is not None and not isinstance(mapping, Mapping):
+        raise TypeError(f"{what} has to be a dict, not {type(mapping).__name__}")
+    return () if mapping is None else mapping.items()
 
 
 def listed(items: object) -> Sequence[Any]:

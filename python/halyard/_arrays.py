@@ -35,8 +35,10 @@ def bytes_in(shape: Shape, dtype: Dtype) -> int:
     return math.prod(shape) * dtype.itemsize
 
 
-def _as_array(values: ArrayLike) -> Array:
-    return np.frombuffer(values, np.uint8) if isinstance(values, bytes) else np.asarray(values)
+def _from_bytes(raw: bytes | bytearray, dtype: Dtype) -> Array:
+    if len(raw) % dtype.itemsize:
+        raise Error("invalid_argument", f"{len(raw)} bytes do not hold whole elements of {dtype}")
+    return np.frombuffer(raw, dtype)
 
 
 def _is_untyped(values: object) -> bool:
@@ -45,8 +47,10 @@ def _is_untyped(values: object) -> bool:
 
 def packed(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
     """`values` as they are, or converted to `dtype`. It copies only if it has to."""
+    if isinstance(values, bytes | bytearray):
+        values = _from_bytes(values, np.dtype(np.uint8 if dtype is None else dtype))
     if not _is_untyped(values):
-        values = _as_array(values)
+        values = np.asarray(values)
         dtype = values.dtype if dtype is None else dtype
     elif dtype is None:
         # NumPy would choose 64 bits, which few shaders mean.
@@ -56,9 +60,11 @@ def packed(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
 
 def fitted(values: ArrayLike, shape: Shape, dtype: Dtype) -> Array:
     """`values`, broadcast to `shape`. As in `np.copyto`, floats do not become integers."""
+    if isinstance(values, bytes | bytearray):
+        if len(values) != (wanted := bytes_in(shape, dtype)):
+            raise Error("invalid_argument", f"it takes {wanted} bytes, not {len(values)}")
+        return _from_bytes(values, dtype).reshape(shape)
     array = np.asarray(values, dtype if dtype.names and _is_untyped(values) else None)
-    if isinstance(values, bytes):
-        array = _as_array(values)
     if _is_untyped(values) and array.dtype.kind in "iu" and dtype.kind in "iu":
         array = np.asarray(values, dtype)  # It refuses what does not fit.
     array = array.astype(dtype, casting="same_kind", copy=False)

@@ -3,7 +3,8 @@
 import math
 import operator
 from dataclasses import dataclass
-from typing import Literal, Self, SupportsIndex
+from types import EllipsisType
+from typing import Any, Literal, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -15,7 +16,7 @@ from ._error import Error
 from ._fence import Fence
 
 Intent = Literal["device", "upload", "read_back"]
-Index = SupportsIndex | slice | tuple[SupportsIndex | slice, ...]
+Index = SupportsIndex | slice | EllipsisType | tuple[SupportsIndex | slice | EllipsisType, ...]
 
 
 class Range:
@@ -66,7 +67,9 @@ class Range:
 
     def __getitem__(self, index: Index) -> Self:
         """A contiguous part, which shares its memory: integers, and then at most one slice."""
-        indices = index if isinstance(index, tuple) else (index,)
+        indices: tuple[Any, ...] = index if isinstance(index, tuple) else (index,)
+        if indices and indices[-1] is ...:
+            indices = indices[:-1]
         if len(indices) > len(self._shape):
             raise IndexError(f"too many indices for the shape {self._shape}")
         shape, offset = self._shape, 0
@@ -122,6 +125,9 @@ class Range:
         part._shape, part._dtype = shape, dtype
         return part
 
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        raise TypeError(f"{self!r} belongs to a graph; copy it to a buffer, and read that")
+
     def __repr__(self) -> str:
         label = f" {self._label!r}" if self._label else ""
         return f"<halyard.{type(self).__name__}{label} {self._dtype}{list(self._shape)}>"
@@ -169,8 +175,8 @@ class Buffer(Range):
     def write(self, values: ArrayLike) -> Fence:
         """Replaces its contents, in order with other submissions. `values` may change at once.
 
-        They are broadcast and converted as by `np.copyto`. With the intent "upload" nothing is
-        submitted: this waits for the work that uses these bytes, and writes them in place.
+        They are broadcast and converted as by `np.copyto`, but `bytes` are taken as they are. With
+        the intent "upload" this waits for the work that uses the memory, and writes it in place.
         """
         array = fitted(values, self._shape, self._dtype)
         return Fence(self._device.write_buffer(self._buffer, self._native.offset(), array))

@@ -4,14 +4,14 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from . import _core
-from ._arguments import listed, name_of
+from ._arguments import listed, name_of, pairs
 from ._error import Error
 
 File = str | os.PathLike[str]
-Defines = Mapping[str, str | float | bool]
+Defines = Mapping[str, str | float | None]
 Stage = Literal["compute", "vertex", "fragment", "task", "mesh"]
 
 _ENDINGS = {"compute": "comp", "vertex": "vert", "fragment": "frag", "task": "task", "mesh": "mesh"}
@@ -70,6 +70,14 @@ def cache_folder(cache: bool | File, part: str) -> bytes:
     return b""
 
 
+def _is_text(source: object) -> TypeGuard[str]:
+    return isinstance(source, str) and "\n" in source
+
+
+def _spelled(define: object) -> str:
+    return "" if define is None else str(int(define) if isinstance(define, bool) else define)
+
+
 def pack(
     sources: File | Sequence[File] | Mapping[str, str | bytes],
     *,
@@ -86,15 +94,14 @@ def pack(
     files: list[tuple[bytes, str | bytes | None]]
     if isinstance(sources, Mapping):
         files = [(os.fsencode(name), contents) for name, contents in sources.items()]
+    elif any(map(_is_text, listed(sources))):
+        raise TypeError('text needs a file name for its stage, as in pack({"blur.comp": text})')
     else:
         files = [(os.fsencode(file), None) for file in listed(sources)]
     return Bundle(
         _core.pack(
             sources=files,
-            defines=[
-                (name, str(int(value) if isinstance(value, bool) else value))
-                for name, value in (defines or {}).items()
-            ],
+            defines=[(name, _spelled(value)) for name, value in pairs(defines, "defines")],
             include_dirs=map(os.fsencode, listed(include_dirs)),
             cache=cache_folder(cache, "sources"),
         )
@@ -110,7 +117,7 @@ def bundle_of(
 ) -> _core.Bundle:
     if not isinstance(source, Bundle | str | os.PathLike):
         raise TypeError(f"a shader is GLSL text, a path or a Bundle, not {type(source).__name__}")
-    if isinstance(source, str) and "\n" in source:
+    if _is_text(source):
         text = {f"{'kernel' if stage == 'compute' else stage}.{_ENDINGS[stage]}": source}
         return pack(text, defines=defines, include_dirs=include_dirs, cache=cache)._native
     if not isinstance(source, Bundle) and Path(source).suffix != ".hyb":

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
-from ._arguments import Counts, exactly, instance, listed, number_of
+from ._arguments import Counts, exactly, instance, listed, number_of, pairs
 from ._arrays import Array, bytes_in, checked_shape, device_dtype, packed
 from ._buffer import Buffer, Intent, Range
 from ._bundle import Defines, File, Source, Stage, bundle_of, cache_folder
@@ -75,7 +75,7 @@ class Device:
             robust=robust,
             validate=validate,
             disable=listed(disable),
-            options=[(key, str(value)) for key, value in (options or {}).items()],
+            options=[(key, str(value)) for key, value in pairs(options, "options")],
             cache=cache_folder(cache, "pipelines"),
         )
         self._cache = cache
@@ -100,6 +100,8 @@ class Device:
         intent: Intent = "device",
     ) -> Buffer:
         """A buffer with a copy of `values`, in C order. Python's lists and numbers need a `dtype`.
+
+        `bytes` are taken as they are, as elements of `dtype` or of uint8.
 
         The intents "upload" and "read_back" put it in the host's memory, where `Buffer.write` or
         `Buffer.read` reaches it without a submission.
@@ -222,7 +224,7 @@ class Device:
             bundle_of(source, "compute", defines, include_dirs, self._cache),
             label=label,
             entry=entry,
-            constants=(constants or {}).items(),
+            constants=pairs(constants, "constants"),
             subgroup_size=subgroup_size,
             build=number_of(Build, build, "build"),
         )
@@ -270,7 +272,7 @@ class Device:
             task=shader(task, "task"),
             mesh=shader(mesh, "mesh"),
             fragment=shader(fragment, "fragment"),
-            constants=(constants or {}).items(),
+            constants=pairs(constants, "constants"),
             vertex_buffers=vertex_fields(listed(vertex_buffers)),
             targets=[target_fields(target) for target in listed(targets)],
             depth=depth_fields(depth),
@@ -335,13 +337,13 @@ class Device:
 
         `slots` maps the graph's slots to buffers and textures. It returns without waiting.
         """
-        pairs = slot_pairs(slots) if slots else []
+        given = slot_pairs(slots) if slots else []
         if isinstance(work, Program):
             if profiler is not None:
                 raise TypeError("a Program is given its profiler by compile")
-            return Fence(self._native.replay(work._native, pairs))
+            return Fence(self._native.replay(work._native, given))
         graph = instance(work, Graph, "work that is not a Program")._native
-        return Fence(self._native.run_once(graph, slots=pairs, profiler=native_profiler(profiler)))
+        return Fence(self._native.run_once(graph, slots=given, profiler=native_profiler(profiler)))
 
     def dispatch(
         self,

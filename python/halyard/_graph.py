@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
-from ._arguments import Counts, exactly, instance, listed, number_of, xyz
+from ._arguments import Counts, exactly, instance, listed, number_of, pairs, xyz
 from ._arrays import Array, bytes_in, checked_shape, device_dtype, fitted, packed
 from ._attachment import (
     ColorAttachment,
@@ -304,6 +304,6 @@ class Graph:
                     instance(range, Range, "what is touched")._native,
                     number_of(Access, how, "access"),
                 )
-                for range, how in (touches or {}).items()
+                for range, how in pairs(touches, "touches")
             ],
         }

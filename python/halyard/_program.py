@@ -79,6 +79,8 @@ def explanation_of(described: dict[str, Any], labels: list[str]) -> Explanation:
 
 def slot_pairs(slots: Slots) -> list[tuple[object, object]]:
     pairs: list[tuple[object, object]] = []
+    if not hasattr(slots, "items"):  # It is quicker than asking for a Mapping.
+        raise TypeError(f"slots has to be a dict, not {type(slots).__name__}")
     for slot, given in slots.items():
         if isinstance(slot, Slot) and isinstance(given, Buffer):
             whole = slot._native is slot._origin

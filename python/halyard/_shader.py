@@ -23,7 +23,8 @@ BindingKind = Literal[
     "storage_texture",
 ]
 Build = Literal["now", "background", "deferred"]
-Constants = Mapping[str, float] | Mapping[int, float] | Mapping[str | int, float]
+Constants = Mapping[Any, float]
+"""By name, or by id."""
 Push = Mapping[str, ArrayLike] | ArrayLike
 
 

@@ -58,7 +58,7 @@ def test_values_without_a_fixed_type_are_refused(device, values):
 
 @pytest.mark.parametrize(
     "index",
-    [1, -1, np.int64(2), slice(1, 3), slice(-2, 99), slice(3, 1), (2, 3), (1, slice(2, None)), ()],
+    [1, -1, np.int64(2), slice(1, 3), slice(-2, 99), slice(3, 1), (2, 3), (1, slice(2, None)), ...],
 )
 def test_parts_are_those_of_numpy(device, index):
     buffer, expected = device.buffer(GRID), GRID.copy()
@@ -92,6 +92,16 @@ def test_reading_into_an_array(device):
         buffer.read(np.zeros(24, "f4"))
     with pytest.raises(ValueError, match="read-only"):
         buffer.read(np.frombuffer(bytes(96), "f4").reshape(4, 6))
+
+
+def test_bytes_are_taken_as_they_are(device):
+    buffer = device.buffer(GRID.tobytes(), np.float32).reshape(4, 6)
+    buffer[:2] = bytearray(GRID[2:].tobytes())
+    np.testing.assert_array_equal(buffer.read(), GRID[[2, 3, 2, 3]])
+    with refused("invalid_argument", "96 bytes, not 24"):
+        buffer.write(bytes(24))
+    with refused("invalid_argument", "3 bytes"):
+        device.buffer(bytes(3), np.float32)
 
 
 def test_writing_loses_nothing_silently(device):

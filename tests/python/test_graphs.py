@@ -46,6 +46,8 @@ def test_slots_are_checked(device, chain):
         device.submit(program, {x[:32]: a, y: b})
     with pytest.raises(TypeError, match="not Slot to ndarray"):
         device.submit(program, {x: VALUES, y: b})
+    with pytest.raises(TypeError, match="belongs to a graph"):
+        a.write(x)
     graph.clear()
     graph.fill(x)
     with refused("invalid_argument"):
@@ -141,5 +143,7 @@ def test_tuning_passes_over_what_is_wrong(device):
 
     with refused("not_found", "fator"):
         device.tune(prepare, {"fator": [1]})
+    with refused("invalid_argument", "4096 candidates"):
+        device.tune(prepare, {"factor": range(1 << 31)})
     with pytest.raises(ZeroDivisionError):
         device.tune(lambda constants: 1 / 0, {"factor": [1]})

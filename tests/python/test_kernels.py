@@ -124,6 +124,10 @@ def test_mistakes_name_their_cause(device, tmp_path):
         device.kernel(SCALE, constants={"fator": 1})
     with pytest.raises(TypeError, match="factor has to be a number, not str"):
         device.kernel(SCALE, constants={"factor": "1"})
+    with pytest.raises(TypeError, match="text needs a file name"):
+        halyard.pack(SCALE)
+    with pytest.raises(TypeError, match="defines has to be a dict, not list"):
+        device.kernel(SCALE, defines=["A"])
     with refused("invalid_argument", "no defines"):
         device.kernel(halyard.pack({"a.comp": SCALE}), defines={"A": 1})
 
