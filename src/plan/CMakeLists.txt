@@ -1,8 +1,8 @@
 add_library(halyard_plan STATIC
   bindings.cpp
   cells.cpp
+  changes.cpp
   dependencies.cpp
-  draw_changes.cpp
   footprint.cpp
   levels.cpp
   ordering.cpp

@@ -32,7 +32,4 @@ void append_bind(std::uint32_t set, HalyardSpan& binds, Binds& out);
 /// Those of the set that was appended last.
 void append_offsets(std::span<const std::uint32_t> offsets, Binds& out);
 
-/// Marks the commands that must change the bound pipeline or push constants.
-void mark_changes(const Work& work, Plan& plan);
-
 }  // namespace halyard::plan

@@ -13,12 +13,20 @@ class Buckets {
  public:
   template <class Key>
   void sort(std::uint32_t item_count, std::uint32_t bucket_count, Key key) {
+    sort(item_count, bucket_count, key, [](std::uint32_t item) { return item + 1; });
+  }
+
+  /// Only those that `next` leads to from zero.
+  template <class Key, class Next>
+  void sort(std::uint32_t item_count, std::uint32_t bucket_count, Key key, Next next) {
     starts_.clear();
     starts_.resize(std::size_t{bucket_count} + 2);
-    for (std::uint32_t item = 0; item < item_count; ++item) ++starts_[key(item) + 2];
+    for (std::uint32_t item = 0; item < item_count; item = next(item)) ++starts_[key(item) + 2];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    items_.resize(item_count);
-    for (std::uint32_t item = 0; item < item_count; ++item) items_[starts_[key(item) + 1]++] = item;
+    items_.resize(starts_.back());
+    for (std::uint32_t item = 0; item < item_count; item = next(item)) {
+      items_[starts_[key(item) + 1]++] = item;
+    }
   }
 
   std::span<std::uint32_t> operator[](std::uint32_t bucket) {

@@ -29,12 +29,28 @@ bool any_overlaps(const std::vector<Extent>& merged, const Extent& extent) {
 
 }  // namespace
 
-void Footprint::add(const Extent& extent, Access access) {
-  (writes(access) ? written_ : read_).push_back(extent);
+void Footprint::add(const Extent& extent, Access access, Padding padding) {
+  if (padding.gap != 0) {
+    rows_.push_back({extent, padding});
+  } else {
+    (writes(access) ? written_ : read_).push_back(extent);
+  }
   sealed_ = false;
 }
 
+void Footprint::split_rows() {
+  if (rows_.empty()) return;  // Threads share a sealed footprint, so it must not be written.
+  for (const Row& row : rows_) {
+    for_each_piece(row.extent.begin, row.extent.end, row.padding,
+                   [&](std::uint64_t begin, std::uint64_t end) {
+                     read_.push_back({row.extent.buffer, begin, end});
+                   });
+  }
+  rows_.clear();
+}
+
 void Footprint::clear() {
+  rows_.clear();
   read_.clear();
   written_.clear();
   everything_ = false;
@@ -48,6 +64,7 @@ void Footprint::reserve(std::size_t extents) {
 
 void Footprint::seal() {
   if (sealed_) return;
+  split_rows();
   sort_and_merge(read_);
   sort_and_merge(written_);
   sealed_ = true;
@@ -60,6 +77,8 @@ bool Footprint::conflicts(const Extent& extent, Access access) {
 
 bool Footprint::conflicts(Footprint& other) {
   if (everything_ || other.everything_) return true;
+  split_rows();
+  other.split_rows();
   if (read_.size() + written_.size() > other.read_.size() + other.written_.size()) {
     return other.conflicts(*this);
   }

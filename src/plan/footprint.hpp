@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "halyard/access.hpp"
+#include "plan/padding.hpp"
 
 namespace halyard::plan {
 
@@ -25,7 +26,8 @@ struct Extent {
 /// makes asking a change, unless `seal` has been called since the last `add`.
 class Footprint {
  public:
-  void add(const Extent& extent, Access access);
+  /// Only what is read can have padding.
+  void add(const Extent& extent, Access access, Padding padding = {});
   /// For a submission that uses addresses and has not said which.
   void add_everything() { everything_ = true; }
   void clear();
@@ -38,6 +40,14 @@ class Footprint {
   bool conflicts(Footprint& other);
 
  private:
+  struct Row {
+    Extent extent;
+    Padding padding;
+  };
+
+  void split_rows();
+
+  std::vector<Row> rows_;  ///< Their pieces go to `read_` with the first question.
   std::vector<Extent> read_;
   std::vector<Extent> written_;
   bool everything_ = false;

@@ -21,7 +21,18 @@ constexpr std::uint64_t mix(std::uint64_t hash, const HalyardRange& range) {
 /// when cleared, which is what lets a graph be rebuilt and planned without allocating.
 class IndexTable {
  public:
-  /// The index of the item that `equals` accepts. If there is none, it is `fresh` from now on.
+  /// The index of the item that `equals` accepts, or kNone.
+  template <class Equals>
+  std::uint32_t find(std::uint64_t hash, Equals equals) const {
+    if (size_ == 0) return kNone;
+    const auto tag = static_cast<std::uint32_t>(hash);
+    for (std::size_t at = tag;; ++at) {
+      const Entry& entry = entries_[at & (entries_.size() - 1)];
+      if (entry.index == kNone || (entry.tag == tag && equals(entry.index))) return entry.index;
+    }
+  }
+
+  /// The same, but if there is none, it is `fresh` from now on.
   template <class Equals>
   std::uint32_t intern(std::uint64_t hash, std::uint32_t fresh, Equals equals) {
     if (2 * size_ >= entries_.size()) grow();
@@ -54,7 +65,7 @@ class IndexTable {
     std::uint32_t index = kNone;
   };
 
-  void grow() {
+  [[gnu::noinline]] void grow() {
     previous_.assign(entries_.begin(), entries_.end());
     entries_.assign(std::max(kMinSlots, 2 * previous_.size()), {});
     for (const Entry& entry : previous_) {

@@ -30,7 +30,6 @@ class Barriers {
 };
 
 std::uint32_t usage_of(const Work& work, const Command& command) {
-  if (follows_pass(command.kind)) return 0;
   if (command.kind == HALYARD_COMMAND_BEGIN_PASS) {
     const bool stores = command.touches_everything ||
                         std::ranges::any_of(slice(work.uses, command.uses), [](const Use& use) {
@@ -44,35 +43,39 @@ std::uint32_t usage_of(const Work& work, const Command& command) {
   return usage;
 }
 
+void lay_out(const Command& command, HalyardCommand& laid) {
+  laid = {.kind = command.kind,
+          .kernel = command.kernel,
+          .groups = {command.groups[0], command.groups[1], command.groups[2]},
+          .fill_value = command.fill_value,
+          .ranges = command.ranges,
+          .push = command.push,
+          .detail = command.detail,
+          .label = command.label,
+          .scope = command.scope};
+}
+
 }  // namespace
 
 void lay_out_levels(const Work& work, std::uint32_t level_count, Buckets& levels, Plan& plan) {
-  plan.commands.clear();
-  plan.origins.clear();
+  plan.commands.resize(work.commands.size());
+  plan.origins.resize(work.commands.size());
   plan.levels.clear();
 
   Barriers barriers;
+  std::uint32_t next = 0;
   for (std::uint32_t level = 0; level < level_count; ++level) {
-    const std::uint32_t first = count(plan.commands);
+    const std::uint32_t first = next;
     std::uint32_t usage = 0;
-    for (const std::uint32_t origin : levels[level]) {
-      const Command& command = work.commands[origin];
-      usage |= usage_of(work, command);
-      plan.origins.push_back(origin);
-      HalyardCommand& laid = plan.commands.emplace_back();
-      laid.kind = command.kind;
-      laid.kernel = command.kernel;
-      std::ranges::copy(command.groups, laid.groups);
-      laid.fill_value = command.fill_value;
-      laid.ranges = command.ranges;
-      laid.push = command.push;
-      laid.detail = command.detail;
-      laid.label = command.label;
-      laid.scope = command.scope;
+    for (const std::uint32_t leader : levels[level]) {
+      usage |= usage_of(work, work.commands[leader]);
+      for (std::uint32_t origin = leader, end = work.after(leader); origin < end; ++origin) {
+        lay_out(work.commands[origin], plan.commands[next]);
+        plan.origins[next++] = origin;
+      }
     }
-    plan.levels.push_back({.commands = {first, count(plan.commands) - first},
-                           .after = barriers.enter(usage),
-                           .before = usage});
+    plan.levels.push_back(
+        {.commands = {first, next - first}, .after = barriers.enter(usage), .before = usage});
   }
 }
 

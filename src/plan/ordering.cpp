@@ -5,10 +5,8 @@
 namespace halyard::plan {
 namespace {
 
-/// Other commands keep their order, which keeps each pass together.
-bool is_dispatch(const Command& command) {
-  return command.kernel != kNone && !is_draw(command.kind);
-}
+/// Other commands keep their order.
+bool is_dispatch(const Command& command) { return command.kernel != kNone; }
 
 /// The first of the level's commands so far that has the same kernel and ranges.
 std::uint32_t first_twin(const Work& work, std::uint32_t index, IndexTable& twins) {

@@ -1,6 +1,6 @@
 #include "plan/planner.hpp"
 
-#include "plan/draw_changes.hpp"
+#include "plan/changes.hpp"
 #include "plan/layout_choice.hpp"
 #include "plan/levels.hpp"
 
@@ -29,8 +29,10 @@ void move_ranges_home(const Placement& placement, Plan& plan) {
 void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan& plan) {
   schedule(work, options.reorder, scratch.scheduling, scratch.schedule);
   const std::uint32_t level_count = scratch.schedule.level_count;
-  scratch.levels.sort(count(work.commands), level_count,
-                      [&](std::uint32_t command) { return scratch.schedule.levels[command]; });
+  scratch.levels.sort(
+      count(work.commands), level_count,
+      [&](std::uint32_t command) { return scratch.schedule.levels[command]; },
+      [&](std::uint32_t command) { return work.after(command); });
   if (options.reorder && options.sets) {
     order_levels(work, level_count, scratch.ordering, scratch.levels);
   }
@@ -52,10 +54,8 @@ void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan&
   copy(work.push, plan.push);
   plan.remap.reset();
   plan.bindings.clear();
-  const bool draws = !work.graphics.draws.empty();
   if (options.sets) choose_layouts(work, options, scratch.bindings, plan);
-  if (options.sets || draws) mark_changes(work, plan);
-  if (draws) mark_draw_changes(work, plan);
+  if (options.sets || !work.graphics.draws.empty()) mark_changes(work, plan);
 
   plan.dependencies.clear();
   if (options.dependencies) find_dependencies(work, scratch.placement, scratch.dependencies, plan);

@@ -20,7 +20,7 @@ struct Scratch {
   TransientScratch transients;
   Placement placement;
   TransitionScratch transitions;
-  Buckets levels;
+  Buckets levels;  ///< Without the followers of passes.
   OrderScratch ordering;
   BindingScratch bindings;
   DependencyScratch dependencies;

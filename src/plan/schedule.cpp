@@ -94,11 +94,11 @@ void delay_producers(const Work& work, ScheduleScratch& scratch, Schedule& out) 
   for (std::uint32_t index = count(work.commands); index-- > 0;) {
     const Command& command = work.commands[index];
     if (follows_pass(command.kind)) continue;
-    if (gains_by_waiting(work, command)) out.levels[index] = last - later.first_free_level(command);
+    if (gains_by_waiting(work, command)) {
+      std::fill_n(&out.levels[index], 1 + command.followers,
+                  last - later.first_free_level(command));
+    }
     later.place(command, last - out.levels[index]);
-  }
-  for (std::uint32_t index = 0; index < work.commands.size(); ++index) {
-    if (follows_pass(work.commands[index].kind)) out.levels[index] = out.levels[index - 1];
   }
 }
 
@@ -106,15 +106,15 @@ void delay_producers(const Work& work, ScheduleScratch& scratch, Schedule& out) 
 
 void schedule(const Work& work, bool reorder, ScheduleScratch& scratch, Schedule& out) {
   scratch.cells.cut(work.uses, count(work.resources));
-  out.levels.clear();
+  out.levels.resize(work.commands.size());
 
   Hazards earlier(work, scratch);
-  for (const Command& command : work.commands) {
+  for (std::uint32_t index = 0; index < work.commands.size(); index = work.after(index)) {
+    const Command& command = work.commands[index];
     std::uint32_t level = earlier.first_free_level(command);
-    if (follows_pass(command.kind)) level = out.levels.back();
-    if (!reorder && !out.levels.empty()) level = std::max(level, out.levels.back());
+    if (!reorder && index > 0) level = std::max(level, out.levels[index - 1]);
     earlier.place(command, level);
-    out.levels.push_back(level);
+    std::fill_n(&out.levels[index], 1 + command.followers, level);
   }
   out.level_count = earlier.level_count();
 

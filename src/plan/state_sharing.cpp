@@ -107,14 +107,9 @@ StateKey StateSharing::key_of(const HalyardRenderState& state, bool mesh, bool b
   return key;
 }
 
-std::uint32_t StateTracker::changes_for(const HalyardRenderState& state, std::uint32_t dynamic) {
-  std::uint32_t changes = ~known_;
-  if (last_ != nullptr && last_ != &state) {
-    changes |= differences(*last_, state, std::make_index_sequence<kPieces.size()>());
-  }
-  last_ = &state;
-  known_ = dynamic;
-  return changes & dynamic;
+std::uint32_t StateTracker::pieces_that_differ(const HalyardRenderState& a,
+                                               const HalyardRenderState& b) {
+  return differences(a, b, std::make_index_sequence<kPieces.size()>());
 }
 
 }  // namespace halyard::plan

@@ -30,9 +30,17 @@ class StateSharing {
 class StateTracker {
  public:
   /// Those to set for a draw whose native pipeline has `dynamic`. It borrows `state`.
-  std::uint32_t changes_for(const HalyardRenderState& state, std::uint32_t dynamic);
+  std::uint32_t changes_for(const HalyardRenderState& state, std::uint32_t dynamic) {
+    std::uint32_t changes = ~known_;
+    if (last_ != nullptr && last_ != &state) changes |= pieces_that_differ(*last_, state);
+    last_ = &state;
+    known_ = dynamic;
+    return changes & dynamic;
+  }
 
  private:
+  static std::uint32_t pieces_that_differ(const HalyardRenderState& a, const HalyardRenderState& b);
+
   const HalyardRenderState* last_ = nullptr;
   std::uint32_t known_ = 0;
 };

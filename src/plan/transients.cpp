@@ -69,7 +69,7 @@ void find_lifetimes(const Work& work, const Schedule& schedule, TransientScratch
   const std::uint32_t never = schedule.level_count;
   scratch.lifetimes.clear();
   scratch.lifetimes.resize(work.resources.size(), {.first = never, .last = 0});
-  for (std::uint32_t command = 0; command < work.commands.size(); ++command) {
+  for (std::uint32_t command = 0; command < work.commands.size(); command = work.after(command)) {
     for (const Use& use : slice(work.uses, work.commands[command].uses)) {
       if (!work.resources[use.resource].transient) continue;
       auto& [first, last] = scratch.lifetimes[use.resource];

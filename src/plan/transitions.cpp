@@ -102,8 +102,9 @@ void find_transitions(const Work& work, const Placement& placement, TransitionSc
   };
   for (HalyardLevel& level : plan.levels) {
     const std::uint32_t first = count(plan.transitions);
-    for (const std::uint32_t origin : slice(plan.origins, level.commands)) {
-      for (const Use& use : slice(work.uses, work.commands[origin].uses)) {
+    const auto origins = slice(plan.origins, level.commands);
+    for (std::size_t at = 0; at < origins.size(); at += 1 + work.commands[origins[at]].followers) {
+      for (const Use& use : slice(work.uses, work.commands[origins[at]].uses)) {
         if (work.resources[use.resource].texture == kNone) continue;
         transitions.prepare(use, placement.homes[use.resource].resource);
       }

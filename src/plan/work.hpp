@@ -10,6 +10,7 @@
 #include "halyard/access.hpp"
 #include "halyard/backend.h"
 #include "plan/graphics.hpp"
+#include "plan/padding.hpp"
 
 namespace halyard::plan {
 
@@ -35,6 +36,7 @@ struct Use {
   Access access{};
   std::uint64_t begin = 0;
   std::uint64_t end = 0;  ///< Greater than `begin`.
+  Padding padding{};      ///< Only of a pass's reads. Plans count it as touched.
 
   bool operator==(const Use&) const = default;
 };
@@ -60,18 +62,26 @@ struct Command {
   std::uint32_t detail = 0;
   std::uint32_t label = 0;  ///< As in HalyardCommand.
   std::uint32_t scope = kNone;
+  /// Of the start of a pass: its draws and its end, which come next and go wherever it does.
+  std::uint32_t followers = 0;
 };
 
 /// As HalyardPlan's `text` and `scopes`.
 struct Labels {
   std::vector<char> text;
   std::vector<HalyardScope> scopes;
+  std::uint32_t last = 0;  ///< Where the last label starts.
 
+  /// Commands in a row tend to have the same label, and then share it.
   std::uint32_t add(std::string_view label) {
-    const auto start = static_cast<std::uint32_t>(text.size());
+    if (text.size() == last + label.size() + 1 &&
+        std::string_view(&text[last], label.size()) == label) {
+      return last;
+    }
+    last = static_cast<std::uint32_t>(text.size());
     text.insert(text.end(), label.begin(), label.end());
     text.push_back('\0');
-    return start;
+    return last;
   }
   std::string_view operator[](std::uint32_t start) const { return &text[start]; }
 };
@@ -105,6 +115,19 @@ struct Work {
     return resource < resources.size() && resources[resource].slot;
   }
 
+  /// Returns where they are, padded to whole words.
+  HalyardSpan add_push(std::span<const std::byte> bytes) {
+    const auto first = static_cast<std::uint32_t>(push.size());
+    push.insert(push.end(), bytes.begin(), bytes.end());
+    push.resize((push.size() + 3) & ~std::size_t{3});
+    return {first, static_cast<std::uint32_t>(push.size()) - first};
+  }
+
+  /// The first command after this one and its followers.
+  std::uint32_t after(std::uint32_t command) const {
+    return command + 1 + commands[command].followers;
+  }
+
   void clear() {
     resources.clear();
     kernels.clear();
@@ -115,6 +138,7 @@ struct Work {
     Graphics::for_each_array([](auto& items) { items.clear(); }, graphics);
     labels.text.clear();
     labels.scopes.clear();
+    labels.last = 0;
     layout_count = 0;
     group_count = 0;
   }

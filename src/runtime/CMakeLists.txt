@@ -4,9 +4,12 @@ add_library(halyard SHARED
   command_builder.cpp
   compute_commands.cpp
   draw_commands.cpp
+  follow_on_draw.cpp
   graph.cpp
   graph_calls.cpp
   images.cpp
+  pass_uses.cpp
+  range.cpp
   range_rules.cpp
   timed_zones.cpp)
 add_library(halyard::halyard ALIAS halyard)

@@ -141,18 +141,4 @@ std::span<std::byte> Mapping::bytes() const {
   return {state_->buffer->memory.mapped + extent.begin, extent.end - extent.begin};
 }
 
-Range Range::slice(std::uint64_t offset, std::uint64_t size) const {
-  Range part = *this;
-  if (overran_) return part;
-  if (offset > size_ || (size != kRest && size > size_ - offset)) {
-    part.overran_ = size_;
-    part.offset_ = offset;
-    part.size_ = size;
-  } else {
-    part.offset_ += offset;
-    part.size_ = size == kRest ? size_ - offset : size;
-  }
-  return part;
-}
-
 }  // namespace halyard

@@ -17,9 +17,13 @@ Result<> add_buffer_binding(CommandBuilder& builder, const Binding& binding,
   }
   const auto at = builder.locate(range, declared.access);
   HALYARD_TRY(at);
-  const auto touched = check_binding(binding, declared, limits, at->name);
-  HALYARD_TRY(touched);
-  builder.use(*at, usage_of(declared.kind), declared.access, *touched);
+  Touched touched{0, range.size()};
+  if (!serves_whole(*Internals::memory(binding), declared, limits)) {
+    const auto part = check_binding(binding, declared, limits, at->name);
+    HALYARD_TRY(part);
+    touched = *part;
+  }
+  builder.use(*at, usage_of(declared.kind), declared.access, touched);
   builder.list(at->range);
   return {};
 }
@@ -108,15 +112,13 @@ Result<> add_touch(CommandBuilder& builder, const Touch& touch) {
 
 Result<> add_push(CommandBuilder& builder, const Bindable& pipeline, Bytes bytes) {
   const std::uint32_t size = pipeline.linked().push_size;
-  if (bytes.size() < size || bytes.size() > plan::align_up(size, 16)) {
+  if (!fills_push(bytes, size)) {
     return fail(
         ErrorCode::binding_mismatch,
         {pipeline.name(), " has ", size, " bytes of push constants, and is given ", bytes.size()});
   }
-  if (size == 0 || !builder.runs()) return {};
-  std::vector<std::byte>& push = builder.graph.work.push;
-  push.insert(push.end(), bytes.begin(), bytes.begin() + size);
-  push.resize(plan::align_up(push.size(), 4));
+  if (size > 0 && builder.runs())
+    builder.command.push = builder.graph.work.add_push(bytes.first(size));
   return {};
 }
 
@@ -133,8 +135,6 @@ Result<> add_arguments(CommandBuilder& builder, const Bindable& pipeline, const 
   builder.command.touches_everything = pipeline.linked().uses_addresses && given.touches.empty();
   return add_push(builder, pipeline, given.push);
 }
-
-bool is_given(const Range& range) { return range || Internals::overran(range); }
 
 Result<std::uint32_t> add_indirect(CommandBuilder& builder, const Range& range,
                                    std::uint64_t size) {

@@ -16,8 +16,13 @@ struct Arguments {
 /// The bindings are the command's first ranges, so this comes before any other is listed.
 Result<> add_arguments(CommandBuilder& builder, const Bindable& pipeline, const Arguments& given);
 
+/// A host's struct may have padding at its end that the shader's lacks.
+inline bool fills_push(Bytes bytes, std::uint32_t size) {
+  return bytes.size() >= size && bytes.size() <= plan::align_up(size, 16);
+}
+
 /// A slice of an empty handle is empty too, but was clearly meant as a range.
-bool is_given(const Range& range);
+inline bool is_given(const Range& range) { return range || Internals::overran(range); }
 
 /// Lists `size` bytes of counts that the device reads, and returns their range's number.
 Result<std::uint32_t> add_indirect(CommandBuilder& builder, const Range& range, std::uint64_t size);

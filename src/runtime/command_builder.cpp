@@ -15,19 +15,9 @@ Failure of_another_graph(std::string_view what) {
               {"the ", what, " belongs to another graph, or to this one before it was cleared"});
 }
 
-/// Filled in where it is returned: copying fields that were just written stalls the processor.
-Result<Located> in_buffer(const BufferState& buffer, std::uint32_t resource, const Range& range) {
-  Result<Located> at;
-  at->range.resource = resource;
-  at->range.offset = range.offset();
-  at->range.size = range.size();
-  at->name = buffer.name();
-  return at;
-}
-
 }  // namespace
 
-Result<> CommandBuilder::adopt(const std::shared_ptr<DeviceState>& device, const Name& name) {
+Result<> CommandBuilder::adopt_first(const std::shared_ptr<DeviceState>& device, const Name& name) {
   if (!graph.device) graph.device = device;
   if (graph.device == device) return {};
   return fail(ErrorCode::invalid_argument,
@@ -40,7 +30,7 @@ Result<> CommandBuilder::require(std::string_view capability) {
   return {};
 }
 
-Result<Located> CommandBuilder::locate(const Range& range, Access access) {
+Result<Located> CommandBuilder::check_and_locate(const Range& range, Access access) {
   if (!range) return fail(ErrorCode::invalid_argument, {"the range is empty: it has no buffer"});
   if (const auto& buffer = Internals::buffer(range)) {
     HALYARD_TRY(adopt(buffer->device, buffer->name()));
@@ -56,28 +46,6 @@ Result<Located> CommandBuilder::locate(const Range& range, Access access) {
     return fail(ErrorCode::invalid_argument, {name, " is read-only, and this may write it"});
   }
   return Located{{local.resource, local.offset + range.offset(), range.size()}, name, &local};
-}
-
-Result<> CommandBuilder::align(const Located& at, std::uint32_t alignment, std::string_view why) {
-  if (at.local == nullptr) return check_multiple(at.range.offset, alignment, at.name, why);
-  at.local->alignment = std::max(at.local->alignment, alignment);
-  return check_multiple(at.range.offset - at.local->offset, alignment, at.name, why);
-}
-
-void CommandBuilder::use(const Located& at, std::uint8_t usage, Access access, Touched part) {
-  if (!runs_) return;
-  if (at.local != nullptr) {
-    at.local->usage |= usage;
-    at.local->written |= writes(access);
-  }
-  if (at.range.resource == graph.data_resource) return;  // Nothing writes it.
-  const std::uint64_t begin = at.range.offset + part.offset;
-  add_use({at.range.resource, usage, access, begin, begin + part.size});
-}
-
-std::uint32_t CommandBuilder::list(const HalyardRange& range) {
-  if (runs_) graph.work.ranges.push_back(range);
-  return plan::count(graph.work.ranges) - 1;
 }
 
 std::uint32_t CommandBuilder::use_and_list(const Located& at, std::uint8_t usage, Access access) {
@@ -125,8 +93,12 @@ Result<> CommandBuilder::use(std::uint32_t texture, const ViewKey& part, std::ui
     const std::uint64_t begin = (std::uint64_t{part.first_mip + mip} * layers) + part.first_layer;
     const plan::Use run{used.resource, usage, access, begin,
                         begin + (std::uint64_t{together} * part.layers)};
-    if (graph.pass) HALYARD_TRY(check_not_a_target(run));
-    add_use(run);
+    if (graph.pass) {
+      HALYARD_TRY(check_not_a_target(run));
+      graph.pass.uses.add(run, graph.work.uses);
+    } else {
+      graph.work.uses.push_back(run);
+    }
   }
   return {};
 }
@@ -141,31 +113,20 @@ Result<> CommandBuilder::check_not_a_target(const plan::Use& use) const {
   return {};
 }
 
-void CommandBuilder::add_use(const plan::Use& use) {
-  std::vector<plan::Use>& uses = graph.work.uses;
-  // Draws that walk along a buffer repeat nothing, and looking each up would only miss the cache.
-  const auto walks_on = [&](const plan::Use& last) {
-    return !writes(use.access) && use.resource == last.resource && use.begin >= last.end;
-  };
-  if (graph.pass && (uses.empty() || !walks_on(uses.back()))) {
-    const std::uint64_t hash = plan::mix(use.usage, {use.resource, use.begin, use.end});
-    const auto equals = [&](std::uint32_t known) { return uses[known] == use; };
-    if (graph.pass.known_uses.intern(hash, plan::count(uses), equals) < uses.size()) return;
-  }
-  uses.push_back(use);
-}
-
 Result<> CommandBuilder::finish() {
-  if (!runs_) return {};
   plan::Work& work = graph.work;
-  plan::Command& added = work.commands.emplace_back(command);
-  added.ranges.count = plan::count(work.ranges) - command.ranges.first;
-  added.push.count = plan::count(work.push) - command.push.first;
-  if (graph.pass) {
-    work.commands[graph.pass.begin].touches_everything |=
-        std::exchange(added.touches_everything, false);
-  } else {
-    added.uses.count = plan::count(work.uses) - command.uses.first;
+  if (!runs_) {
+    work.commands.pop_back();
+    return {};
+  }
+  command.ranges.count = plan::count(work.ranges) - command.ranges.first;
+  if (!graph.pass) command.uses.count = plan::count(work.uses) - command.uses.first;
+  if (command.touches_everything) {
+    graph.touches_everything = true;
+    if (graph.pass) {
+      work.commands[graph.pass.begin].touches_everything = true;
+      command.touches_everything = false;
+    }
   }
   return {};
 }

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <algorithm>
+
+#include "runtime/buffer.hpp"
 #include "runtime/graph.hpp"
+#include "runtime/internals.hpp"
 #include "runtime/range_rules.hpp"
 
 namespace halyard::detail {
@@ -12,21 +16,33 @@ struct Located {
   Locals::Local* local = nullptr;  ///< Null for a fixed buffer.
 };
 
+/// Filled in where it is returned: copying fields that were just written stalls the processor.
+inline Result<Located> in_buffer(const BufferState& buffer, std::uint32_t resource,
+                                 const Range& range) {
+  Result<Located> at;
+  at->range.resource = resource;
+  at->range.offset = range.offset();
+  at->range.size = range.size();
+  at->name = buffer.name();
+  return at;
+}
+
 /// Gathers one command's ranges and uses at the end of the Work.
 class CommandBuilder final : public ImageHolder {
  public:
   /// A command that `runs` nothing is checked like any other, and then left out.
   CommandBuilder(GraphState& of, std::uint32_t kind, bool runs = true)
-      : graph(of),
-        command{.kind = kind,
-                .number = graph.calls - 1,
-                .ranges = {plan::count(graph.work.ranges)},
-                .push = {plan::count(graph.work.push)},
-                .uses = {plan::count(graph.work.uses)}},
-        runs_(runs) {}
+      : graph(of), command(graph.work.commands.emplace_back()), runs_(runs) {
+    command.kind = kind;
+    command.number = graph.calls - 1;
+    command.ranges.first = plan::count(graph.work.ranges);
+    command.uses.first = plan::count(graph.work.uses);
+  }
 
   bool runs() const { return runs_; }
-  Result<> adopt(const std::shared_ptr<DeviceState>& device, const Name& name);
+  Result<> adopt(const std::shared_ptr<DeviceState>& device, const Name& name) {
+    return graph.device == device ? Result<>() : adopt_first(device, name);
+  }
   /// Checked now if the graph has a device, and otherwise when it gets one.
   Result<> require(std::string_view capability);
 
@@ -46,13 +62,60 @@ class CommandBuilder final : public ImageHolder {
   Result<> finish();
 
   GraphState& graph;
-  plan::Command command;
+  plan::Command& command;  ///< The last of the Work's.
 
  private:
-  void add_use(const plan::Use& use);
+  Result<> adopt_first(const std::shared_ptr<DeviceState>& device, const Name& name);
+  Result<Located> check_and_locate(const Range& range, Access access);
   Result<> check_not_a_target(const plan::Use& use) const;
 
   bool runs_;
 };
+
+// These run for every range of every command, and a call would cost as much as their work.
+
+[[gnu::always_inline]] inline Result<Located> CommandBuilder::locate(const Range& range,
+                                                                     Access access) {
+  const BufferState* buffer = Internals::buffer(range).get();
+  if (buffer != nullptr && is_sound(range)) {
+    if (const std::uint32_t known = graph.find_buffer(buffer->id); known != plan::kNone) {
+      return in_buffer(*buffer, known, range);
+    }
+  }
+  return check_and_locate(range, access);
+}
+
+[[gnu::always_inline]] inline Result<> CommandBuilder::align(const Located& at,
+                                                             std::uint32_t alignment,
+                                                             std::string_view why) {
+  std::uint64_t offset = at.range.offset;
+  if (at.local != nullptr) {
+    at.local->alignment = std::max(at.local->alignment, alignment);
+    offset -= at.local->offset;
+  }
+  return check_multiple(offset, alignment, at.name, why);
+}
+
+[[gnu::always_inline]] inline void CommandBuilder::use(const Located& at, std::uint8_t usage,
+                                                       Access access, Touched part) {
+  if (!runs_) return;
+  if (at.local != nullptr) {
+    at.local->usage |= usage;
+    at.local->written |= writes(access);
+  }
+  if (at.range.resource == graph.data_resource) return;  // Nothing writes it.
+  const std::uint64_t begin = at.range.offset + part.offset;
+  const plan::Use use{at.range.resource, usage, access, begin, begin + part.size};
+  if (graph.pass) {
+    graph.pass.uses.add_of_buffer(use, graph.work.uses);
+  } else {
+    graph.work.uses.push_back(use);
+  }
+}
+
+[[gnu::always_inline]] inline std::uint32_t CommandBuilder::list(const HalyardRange& range) {
+  if (runs_) graph.work.ranges.push_back(range);
+  return plan::count(graph.work.ranges) - 1;
+}
 
 }  // namespace halyard::detail

@@ -5,6 +5,7 @@
 #include "runtime/command_arguments.hpp"
 #include "runtime/commands.hpp"
 #include "runtime/device.hpp"
+#include "runtime/draw_rules.hpp"
 #include "runtime/internals.hpp"
 #include "runtime/limit_rules.hpp"
 
@@ -12,26 +13,28 @@ namespace halyard::detail {
 namespace {
 
 Result<> check_suits_pass(const RenderPipelineState& pipeline, const OpenPass& pass) {
+  if (suits_pass(pipeline, pass)) return {};
   if (pipeline.targets != pass.targets) {
     return fail(ErrorCode::binding_mismatch,
                 {pipeline.name(), " is for ", pipeline.targets.describe(), ", but ", pass.name(),
                  " has ", pass.targets.describe()});
   }
-  if (!pass.read_only ||
-      (pipeline.state.depth_write == 0 && pipeline.state.stencil_masks[1] == 0)) {
-    return {};
-  }
   return fail(ErrorCode::binding_mismatch,
               {pipeline.name(), " writes depth or stencil, which are read-only in ", pass.name()});
 }
 
-/// `first + count` items, the last of which is read up to `reach`, lie within the range.
-Result<> check_reach(const Located& at, std::string_view items, std::uint64_t first,
-                     std::uint64_t count, std::uint32_t stride, std::uint32_t reach) {
-  const std::uint64_t needed = count == 0 ? 0 : ((first + count - 1) * stride) + reach;
-  if (needed <= at.range.size) return {};
+[[gnu::cold]] Failure overreach(const Located& at, std::string_view items, std::uint64_t first,
+                                std::uint64_t count, std::uint64_t needed) {
   return fail(ErrorCode::out_of_range, {count, items, " from ", first, " reach to byte ", needed,
                                         ", and the range of ", at.name, " has ", at.range.size});
+}
+
+/// `first + count` items, the last of which is read up to `reach`, lie within the range.
+inline Result<> check_reach(const Located& at, std::string_view items, std::uint64_t first,
+                            std::uint64_t count, std::uint32_t stride, std::uint32_t reach) {
+  const std::uint64_t needed = reach_of(first, count, stride, reach);
+  if (needed <= at.range.size) return {};
+  return overreach(at, items, first, count, needed);
 }
 
 /// Where indices or indirect counts choose the vertices, only robustness keeps them in the range.
@@ -50,13 +53,14 @@ Result<> add_vertex_buffer(CommandBuilder& builder, const Range& range, const Ve
       HALYARD_TRY(check_reach(*at, " vertices", desc.first, desc.count, need.stride, need.reach));
     }
   }
-  builder.use_and_list(*at, HALYARD_USAGE_VERTEX, Access::read);
+  builder.use(*at, HALYARD_USAGE_VERTEX, Access::read, {0, range.size()});
+  builder.list(at->range);
   return {};
 }
 
 Result<> add_indices(CommandBuilder& builder, const DrawDesc& desc, HalyardDraw& draw) {
   HALYARD_TRY(check_known("index_format", desc.index_format, IndexFormat::uint16));
-  draw.index_size = desc.index_format == IndexFormat::uint16 ? 2 : 4;
+  draw.index_size = size_of_index(desc.index_format);
   const auto at = builder.locate(desc.indices, Access::read);
   HALYARD_TRY(at);
   HALYARD_TRY(CommandBuilder::align(*at, draw.index_size, "the size of an index"));
@@ -70,7 +74,7 @@ Result<> add_indices(CommandBuilder& builder, const DrawDesc& desc, HalyardDraw&
 
 Result<> add_geometry(CommandBuilder& builder, const RenderPipelineState& pipeline,
                       const DrawDesc& desc, HalyardDraw& draw) {
-  if (desc.groups.x != 1 || desc.groups.y != 1 || desc.groups.z != 1) {
+  if (has_groups(desc)) {
     return fail(ErrorCode::invalid_argument,
                 {"groups are for a mesh shader, and ", pipeline.name(), " takes a count"});
   }
@@ -137,6 +141,9 @@ bool same_settings(const HalyardDrawSettings& a, const HalyardDrawSettings& b) {
 
 /// Returns their number in the Work.
 Result<std::uint32_t> add_settings(GraphState& graph, const DrawDesc& desc) {
+  const bool given = has_settings(desc);
+  if (!given && graph.pass.default_settings != plan::kNone) return graph.pass.default_settings;
+
   const auto [width, height] = graph.pass.size;
   if (desc.viewport) HALYARD_TRY(check_viewport(*desc.viewport, graph.device->info.limits));
   const Viewport view =
@@ -153,6 +160,7 @@ Result<std::uint32_t> add_settings(GraphState& graph, const DrawDesc& desc) {
 
   std::vector<HalyardDrawSettings>& all = graph.work.graphics.settings;
   if (all.empty() || !same_settings(all.back(), settings)) all.push_back(settings);
+  if (!given) graph.pass.default_settings = plan::count(all) - 1;
   return plan::count(all) - 1;
 }
 
@@ -175,14 +183,17 @@ Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline, const DrawD
       add_arguments(builder, *state, {desc.bind, desc.bind_group, desc.push, desc.touches}));
   HALYARD_TRY(check_suits_pass(*state, graph.pass));
 
-  HalyardDraw draw{.count = desc.count,
-                   .instances = desc.instances,
-                   .first = desc.first,
-                   .first_instance = desc.first_instance,
-                   .base_vertex = desc.base_vertex,
-                   .indices = plan::kNone,
-                   .indirect = plan::kNone,
-                   .indirect_count = desc.indirect_count};
+  std::vector<HalyardDraw>& draws = graph.work.graphics.draws;
+  builder.command.detail = plan::count(draws);
+  HalyardDraw& draw = draws.emplace_back();
+  draw = {.count = desc.count,
+          .instances = desc.instances,
+          .first = desc.first,
+          .first_instance = desc.first_instance,
+          .base_vertex = desc.base_vertex,
+          .indices = plan::kNone,
+          .indirect = plan::kNone,
+          .indirect_count = desc.indirect_count};
   HALYARD_TRY(mesh ? add_mesh_groups(builder, desc, state->device->info.limits)
                    : add_geometry(builder, *state, desc, draw));
   if (is_given(desc.indirect)) {
@@ -193,13 +204,14 @@ Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline, const DrawD
   }
   const auto settings = add_settings(graph, desc);
   HALYARD_TRY(settings);
-  if (!builder.runs()) return {};
-
   draw.settings = *settings;
-  draw.state = graph.number_of(state);
-  builder.command.kernel = graph.kernel_of(draw.state);
-  builder.command.detail = plan::count(graph.work.graphics.draws);
-  graph.work.graphics.draws.push_back(draw);
+
+  if (builder.runs()) {
+    draw.state = graph.number_of(state);
+    builder.command.kernel = graph.kernel_of(draw.state);
+  } else {
+    draws.pop_back();
+  }
   return builder.finish();
 }
 

@@ -14,7 +14,7 @@ template <class State>
 std::pair<std::uint32_t, bool> intern(const std::shared_ptr<State>& item, plan::IndexTable& table,
                                       std::vector<std::shared_ptr<State>>& items) {
   const std::uint32_t index =
-      table.intern(plan::mix(0, reinterpret_cast<std::uintptr_t>(item.get())), plan::count(items),
+      table.intern(hash_of(item.get()), plan::count(items),
                    [&](std::uint32_t known) { return items[known] == item; });
   if (index < items.size()) return {index, false};
   items.push_back(item);
@@ -89,13 +89,10 @@ std::uint32_t GraphState::number_of(const std::shared_ptr<TextureState>& texture
   return number;
 }
 
-std::uint32_t GraphState::number_of(const std::shared_ptr<RenderPipelineState>& pipeline) {
-  const auto [number, fresh] = intern(pipeline, states_, retained.states);
-  if (fresh) {
-    work.graphics.states.push_back(&pipeline->state);
-    kernels_by_state_.push_back(number_of(pipeline->pipeline));
-  }
-  return number;
+std::uint32_t GraphState::add_state(const std::shared_ptr<RenderPipelineState>& pipeline) {
+  work.graphics.states.push_back(&pipeline->state);
+  kernels_by_state_.push_back(number_of(pipeline->pipeline));
+  return intern(pipeline, states_, retained.states).first;
 }
 
 void GraphState::keep(const std::shared_ptr<SamplerState>& sampler) {
@@ -153,6 +150,7 @@ void GraphState::clear() {
   image_resource = plan::kNone;
   pass.begin = plan::kNone;
   scope = plan::kNone;
+  touches_everything = false;
   needs.clear();
   memory_ids_.clear();
   first_groups_.clear();
@@ -170,12 +168,10 @@ void GraphState::clear() {
 void GraphState::add_fixed_memory_to(plan::Footprint& footprint) const {
   for (const plan::Use& use : work.uses) {
     if (const std::uint64_t memory = memory_ids_[use.resource]; memory != 0) {
-      footprint.add({memory, use.begin, use.end}, use.access);
+      footprint.add({memory, use.begin, use.end}, use.access, use.padding);
     }
   }
-  if (std::ranges::any_of(work.commands, &plan::Command::touches_everything)) {
-    footprint.add_everything();
-  }
+  if (touches_everything) footprint.add_everything();
 }
 
 std::vector<std::string> GraphState::memory_names() const {

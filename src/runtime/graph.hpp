@@ -27,6 +27,10 @@ struct Retained {
   std::vector<std::shared_ptr<RenderPipelineState>> states;  ///< By their states' numbers.
 };
 
+inline std::uint64_t hash_of(const void* object) {
+  return plan::mix(0, reinterpret_cast<std::uintptr_t>(object));
+}
+
 /// A graph's commands as the planner takes them, and the objects behind their numbers.
 struct GraphState {
   /// Tells this graph's ranges from another's, and from its own before `clear`.
@@ -49,6 +53,7 @@ struct GraphState {
   OpenPass pass;
   std::uint32_t scope = plan::kNone;  ///< The innermost that is open.
   BoundImages bound_images;           ///< Of the command that is being added.
+  bool touches_everything = false;    ///< Whether any command does.
   /// Capabilities that commands needed before the device was known.
   std::vector<std::string_view> needs;
 
@@ -59,7 +64,24 @@ struct GraphState {
   std::uint32_t number_of(const std::shared_ptr<Pipeline>& pipeline);
   std::uint32_t number_of(const std::shared_ptr<BindGroupState>& group);
   std::uint32_t number_of(const std::shared_ptr<TextureState>& texture);
-  std::uint32_t number_of(const std::shared_ptr<RenderPipelineState>& pipeline);
+  std::uint32_t number_of(const std::shared_ptr<RenderPipelineState>& pipeline) {
+    const std::uint32_t number = find_state(pipeline.get());
+    return number != plan::kNone ? number : add_state(pipeline);
+  }
+
+  // The same numbers, or kNone for what the graph has not seen.
+  std::uint32_t find_state(const RenderPipelineState* pipeline) const {
+    return states_.find(hash_of(pipeline), [&](std::uint32_t known) {
+      return retained.states[known].get() == pipeline;
+    });
+  }
+  std::uint32_t find_buffer(std::uint64_t buffer_id) const {
+    return memories_.find(plan::mix(0, buffer_id),
+                          [&](std::uint32_t known) { return memory_ids_[known] == buffer_id; });
+  }
+  /// That of its buffer or texture, or zero for one of the graph's own.
+  std::uint64_t memory_id(std::uint32_t resource) const { return memory_ids_[resource]; }
+
   std::uint32_t add_resource(plan::Resource resource);
   std::uint32_t add_texture(plan::Resource resource, const TextureShape& shape);
   void keep(const std::shared_ptr<SamplerState>& sampler);
@@ -78,6 +100,7 @@ struct GraphState {
 
  private:
   static std::uint64_t fresh_id();
+  std::uint32_t add_state(const std::shared_ptr<RenderPipelineState>& pipeline);
 
   std::vector<std::uint64_t> memory_ids_;  ///< For each resource; zero for its own.
   std::vector<std::uint32_t> kernels_by_state_;

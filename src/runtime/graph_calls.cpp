@@ -57,8 +57,7 @@ Public declare_texture(GraphState& graph, Locals::Kind kind, std::string_view la
 
 enum class Where : std::uint8_t { outside_pass, inside_pass };
 
-Result<> check_place(const OpenPass& pass, Where where) {
-  if (static_cast<bool>(pass) == (where == Where::inside_pass)) return {};
+[[gnu::cold]] Result<> out_of_place(const OpenPass& pass) {
   if (!pass) return fail(ErrorCode::invalid_argument, {"no pass has begun"});
   return fail(ErrorCode::invalid_argument,
               {pass.name(), " has not ended, and only draws can be in a pass"});
@@ -83,6 +82,11 @@ Result<> close_scope(GraphState& graph) {
   return {};
 }
 
+[[gnu::cold, gnu::noinline]] void keep_mistake(GraphState& graph, std::uint32_t command, Name name,
+                                               const Error& error) {
+  graph.mistake = fail({"command ", command, " (", name, ")"}, error).error();
+}
+
 /// Nothing more is recorded after a mistake, so a command that fails may leave the graph in any
 /// state that can be cleared.
 template <class Add>
@@ -90,11 +94,10 @@ void record(Graph& graph, Name name, Add add, Where where = Where::outside_pass)
   Internals::change(graph, [&](GraphState& state) {
     const std::uint32_t index = state.calls++;
     if (state.mistake) return;
-    Result<> added = check_place(state.pass, where);
     const std::size_t before = state.work.commands.size();
-    if (added) added = add(state);
-    if (!added) {
-      state.mistake = fail({"command ", index, " (", name, ")"}, added.error()).error();
+    const bool in_place = static_cast<bool>(state.pass) == (where == Where::inside_pass);
+    if (const Result<> added = in_place ? add(state) : out_of_place(state.pass); !added) {
+      keep_mistake(state, index, name, added.error());
     } else if (state.work.commands.size() > before) {
       plan::Command& command = state.work.commands.back();
       command.label = state.work.labels.add(name.label.empty() ? name.kind : name.label);
@@ -195,6 +198,10 @@ void Graph::begin_pass(const PassDesc& desc) {
 }
 
 void Graph::draw(const RenderPipeline& pipeline, const DrawDesc& desc) {
+  const auto follow_on = [&](GraphState& graph) {
+    return add_follow_on_draw(graph, pipeline, desc);
+  };
+  if (Internals::change(*this, follow_on)) return;
   record(
       *this, {"draw", desc.label.empty() ? pipeline.label() : desc.label},
       [&](GraphState& graph) { return add_draw(graph, pipeline, desc); }, Where::inside_pass);

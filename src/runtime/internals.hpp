@@ -69,8 +69,9 @@ struct Internals {
   static const auto* memory(const SlotBinding& it) { return std::get_if<0>(&it.value_); }
   static const auto* image(const SlotBinding& it) { return std::get_if<1>(&it.value_); }
   static const Range& range(const Binding& binding) {
+    if (memory(binding) != nullptr) return memory(binding)->range;
     static const Range kEmpty;
-    return memory(binding) != nullptr ? memory(binding)->range : kEmpty;
+    return kEmpty;
   }
   static auto touched(const Binding& b) {
     return std::pair(memory(b)->touched_offset, memory(b)->touched_size);

@@ -221,9 +221,13 @@ Result<> check_shader_writes(GraphState& graph, std::span<const plan::Use> uses)
   }
   if (!any) return {};
   for (const plan::Use& use : uses) {
-    if (writes(use.access) || !written.conflicts({use.resource, use.begin, use.end}, use.access)) {
-      continue;
-    }
+    if (writes(use.access)) continue;
+    bool overlaps = false;
+    plan::for_each_piece(use.begin, use.end, use.padding,
+                         [&](std::uint64_t begin, std::uint64_t end) {
+                           overlaps |= written.conflicts({use.resource, begin, end}, use.access);
+                         });
+    if (!overlaps) continue;
     return fail(
         ErrorCode::overlap,
         {"a shader in ", graph.pass.name(), " writes part of ", graph.memory_names()[use.resource],
@@ -262,20 +266,24 @@ Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
 
   graph.pass.label = desc.label;
   graph.pass.target_uses = graph.work.commands.back().uses;
-  graph.pass.known_uses.clear();
+  graph.pass.uses.clear();
+  graph.pass.pipeline = {};
+  graph.pass.default_settings = plan::kNone;
   graph.pass.begin = plan::count(graph.work.commands) - 1;
   return {};
 }
 
 Result<> add_end_pass(GraphState& graph) {
   plan::Work& work = graph.work;
-  plan::Command& begin = work.commands[std::exchange(graph.pass.begin, plan::kNone)];
+  const std::uint32_t first = std::exchange(graph.pass.begin, plan::kNone);
+  plan::Command& begin = work.commands[first];
   begin.uses.count = plan::count(work.uses) - begin.uses.first;
+  begin.followers = plan::count(work.commands) - first;
   HALYARD_TRY(check_shader_writes(
       graph, plan::slice(work.uses, begin.uses).subspan(graph.pass.target_uses.count)));
 
   CommandBuilder builder(graph, HALYARD_COMMAND_END_PASS);
-  builder.command.detail = begin.detail;
+  builder.command.detail = work.commands[first].detail;
   return builder.finish();
 }
 

@@ -16,14 +16,12 @@ Failure outside(std::string_view what, std::uint64_t offset, std::uint64_t size,
 }  // namespace
 
 Result<> check_range(const Range& range, const Name& name) {
+  if (is_sound(range)) return {};
   if (const auto& within = Internals::overran(range)) {
     return outside("a range", range.offset(), range.size(), *within, name);
   }
-  if (range.size() == 0) {
-    return fail(ErrorCode::invalid_argument,
-                {"the range at offset ", range.offset(), " of ", name, " is empty: zero bytes"});
-  }
-  return {};
+  return fail(ErrorCode::invalid_argument,
+              {"the range at offset ", range.offset(), " of ", name, " is empty: zero bytes"});
 }
 
 Result<const BufferState*> buffer_of(const Range& range, const DeviceState& device) {
@@ -38,9 +36,8 @@ Result<const BufferState*> buffer_of(const Range& range, const DeviceState& devi
   return buffer;
 }
 
-Result<> check_multiple(std::uint64_t offset, std::uint32_t alignment, const Name& name,
-                        std::string_view why) {
-  if ((offset & (alignment - 1)) == 0) return {};
+Failure misaligned(std::uint64_t offset, std::uint32_t alignment, const Name& name,
+                   std::string_view why) {
   return fail(ErrorCode::misaligned,
               {"offset ", offset, " in ", name, " is not a multiple of ", alignment, ", ", why});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,10 @@ struct Targets {
   Format depth_stencil = Format::none;
   std::uint32_t samples = 1;
 
-  bool operator==(const Targets&) const = default;
+  bool operator==(const Targets& other) const {
+    return std::memcmp(colors.data(), other.colors.data(), sizeof(colors)) == 0 &&
+           depth_stencil == other.depth_stencil && samples == other.samples;
+  }
   /// Such as `colour rgba8unorm, depth-stencil none and 1 sample`.
   std::string describe() const;
 };

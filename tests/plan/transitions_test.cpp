@@ -39,7 +39,8 @@ Work random_texture_work(unsigned seed) {
     work.commands.push_back(
         {.kind = pass ? HALYARD_COMMAND_BEGIN_PASS : HALYARD_COMMAND_COPY_TEXTURE,
          .uses = {count(work.uses), 1},
-         .touches_everything = below(8) == 0});
+         .touches_everything = below(8) == 0,
+         .followers = pass ? 1U : 0U});
     work.uses.push_back({resource, usage, access, begin, begin + 1 + below(size - begin)});
     if (pass) work.commands.push_back({.kind = HALYARD_COMMAND_END_PASS});
   }

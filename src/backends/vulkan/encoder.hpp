@@ -17,10 +17,13 @@ struct Encoder {
   const Texture& texture(std::uint32_t resource) const {
     return from_abi(abi::Items<HalyardResource>(plan.resources)[resource].texture);
   }
+  const Kernel& kernel_of(const HalyardCommand& command) const {
+    return from_abi(abi::Items<HalyardKernel*>(plan.kernels)[command.kernel]);
+  }
 
   /// Binds what a dispatch or draw changes of the pipeline, the sets and the push constants.
-  const Kernel& bind(const HalyardCommand& command, VkPipelineBindPoint point) const {
-    const Kernel& kernel = from_abi(abi::Items<HalyardKernel*>(plan.kernels)[command.kernel]);
+  [[gnu::always_inline]] void bind(const HalyardCommand& command, VkPipelineBindPoint point) const {
+    const Kernel& kernel = kernel_of(command);
     if ((command.changes & HALYARD_CHANGES_KERNEL) != 0) {
       vk.CmdBindPipeline(commands, point, kernel.pipeline());
       ++counters.pipeline_binds;
@@ -38,7 +41,6 @@ struct Encoder {
                           &abi::Items<std::byte>(plan.push)[command.push.first]);
       ++counters.push_updates;
     }
-    return kernel;
   }
 
   Device& device;

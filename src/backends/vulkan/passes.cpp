@@ -82,6 +82,22 @@ void bind_vertices(const Encoder& encoder, HalyardSpan ranges) {
   }
 }
 
+[[gnu::noinline]] void set_changes(const Encoder& encoder, const HalyardCommand& command,
+                                   const HalyardDraw& draw) {
+  const HalyardGraphicsPlan& graphics = encoder.graphics;
+  set_state(encoder, *abi::Items<const HalyardRenderState*>(graphics.states)[draw.state],
+            draw.state_changes & encoder.kernel_of(command).dynamic());
+  set_settings(encoder, abi::Items<HalyardDrawSettings>(graphics.settings)[draw.settings],
+               command.changes);
+  if ((command.changes & HALYARD_CHANGES_VERTICES) != 0) bind_vertices(encoder, draw.vertices);
+  if ((command.changes & HALYARD_CHANGES_INDICES) != 0) {
+    const VkDescriptorBufferInfo indices = encoder.range(draw.indices);
+    encoder.vk.CmdBindIndexBuffer(
+        encoder.commands, indices.buffer, indices.offset,
+        draw.index_size == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
+  }
+}
+
 /// Takes as many calls as the device needs: without multiDrawIndirect, one for each draw.
 void draw_indirectly(const Encoder& encoder, const HalyardDraw& draw,
                      PFN_vkCmdDrawIndirect function, std::uint32_t stride) {
@@ -155,20 +171,9 @@ void begin_pass(const Encoder& encoder, const HalyardCommand& command) {
 }
 
 void draw(const Encoder& encoder, const HalyardCommand& command) {
-  const HalyardGraphicsPlan& graphics = encoder.graphics;
-  const HalyardDraw& detail = abi::Items<HalyardDraw>(graphics.draws)[command.detail];
-  const Kernel& kernel = encoder.bind(command, VK_PIPELINE_BIND_POINT_GRAPHICS);
-  set_state(encoder, *abi::Items<const HalyardRenderState*>(graphics.states)[detail.state],
-            detail.state_changes & kernel.dynamic());
-  set_settings(encoder, abi::Items<HalyardDrawSettings>(graphics.settings)[detail.settings],
-               command.changes);
-  if ((command.changes & HALYARD_CHANGES_VERTICES) != 0) bind_vertices(encoder, detail.vertices);
-  if ((command.changes & HALYARD_CHANGES_INDICES) != 0) {
-    const VkDescriptorBufferInfo indices = encoder.range(detail.indices);
-    encoder.vk.CmdBindIndexBuffer(
-        encoder.commands, indices.buffer, indices.offset,
-        detail.index_size == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
-  }
+  const HalyardDraw& detail = abi::Items<HalyardDraw>(encoder.graphics.draws)[command.detail];
+  encoder.bind(command, VK_PIPELINE_BIND_POINT_GRAPHICS);
+  if ((command.changes | detail.state_changes) != 0) set_changes(encoder, command, detail);
   issue_draw(encoder, command, detail);
 }
 
