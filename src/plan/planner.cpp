@@ -1,5 +1,7 @@
 #include "plan/planner.hpp"
 
+#include <algorithm>
+
 #include "plan/changes.hpp"
 #include "plan/layout_choice.hpp"
 #include "plan/levels.hpp"
@@ -11,7 +13,7 @@ namespace {
 template <class T>
 void copy(const std::vector<T>& from, std::vector<T>& to) {
   to.resize(from.size());
-  std::ranges::copy(from, to.begin());
+  std::copy_n(from.data(), from.size(), to.data());  // Unlike ranges::copy, a memmove in g++ 12.
 }
 
 void move_ranges_home(const Placement& placement, Plan& plan) {

@@ -96,6 +96,37 @@ TEST_P(GraphicsStages, GiveEachOfManyDrawsItsOwnUniformsInEveryLayout) {
   }
 }
 
+TEST_P(GraphicsStages, GiveEachOfARunOfLikeDrawsItsOwnBuffersPushConstantsAndState) {
+  RenderPipelineDesc desc{.vertex = shader("placed"), .primitive = {Topology::triangle_strip}};
+  const RenderPipeline all = pipeline(desc);
+  desc.targets = {
+      {.format = Format::rgba8unorm, .write_mask = WriteMask::green | WriteMask::alpha}};
+  const RenderPipeline green = pipeline(desc);
+  struct alignas(256) Place {
+    Vec4 box;
+  };
+  const Buffer places =
+      holding("places",
+              std::vector<Place>{{box_at(0, 0, 1, 1)}, {box_at(1, 0, 1, 1)}, {box_at(2, 0, 1, 1)}});
+  const Buffer material = holding("material", std::vector{Material{kGreen}});
+  const auto draws = [&](Graph& graph) {
+    const auto draw = [&](const RenderPipeline& with, const Range& color, const Range& box,
+                          float red, std::optional<Scissor> scissor = {}) {
+      const Tints tints{red};
+      graph.draw(with,
+                 {.count = 4, .bind = {color, box}, .push = bytes_of(tints), .scissor = scissor});
+    };
+    const auto place = [&](std::size_t at) { return places.slice(at * sizeof(Place), 16); };
+    draw(green, material, place(0), 1);
+    draw(all, material, place(1), 1);
+    draw(all, material, place(2), 0);
+    draw(all, graph.data(bytes_of(Material{kBlue})), graph.data(bytes_of(row_at(1))), 1);
+    draw(all, material, graph.data(bytes_of(row_at(2))), 1, Scissor{0, 0, 2, 4});
+    draw(green, material, graph.data(bytes_of(row_at(3))), 1);
+  };
+  EXPECT_EQ(painted(draws), "GYG. MMMM YY.. GGGG");
+}
+
 TEST_P(GraphicsStages, TakeAGroupThatWasMadeForAnotherPipelineOfTheirSort) {
   RenderPipelineDesc desc = placed_and_textured();
   const RenderPipeline first = pipeline(desc);
