@@ -4,7 +4,9 @@ function(halyard_optimise_for_size target)
     $<$<AND:$<CXX_COMPILER_ID:GNU,Clang,AppleClang>,$<CONFIG:Release,RelWithDebInfo>>:-Oz>
     # GCC's guess at what a function costs leaves out its unwind table, and so it inlines too little.
     # Nor does it foresee how much of a short function folds away.
-    $<$<CXX_COMPILER_ID:GNU>:--param=uninlined-function-insns=10 --param=max-inline-insns-size=3>)
+    $<$<CXX_COMPILER_ID:GNU>:--param=uninlined-function-insns=10 --param=max-inline-insns-size=3>
+    # A clone of an inline function cannot be shared with other files.
+    $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-sra>)
 endfunction()
 
 # halyard_cold_sources(TARGET SOURCE...): adds sources that are compiled as the target's own are,

@@ -58,21 +58,25 @@ std::string join(std::initializer_list<Piece> pieces) {
   return text;
 }
 
-Failure fail(ErrorCode code, std::initializer_list<Piece> message) {
-  return Failure({code, join(message)});
+Failure fail(ErrorCode code, std::initializer_list<Piece> message) noexcept {
+  return guarded([&] { return Failure({code, join(message)}); });
 }
 
-Failure fail(std::initializer_list<Piece> place, const Error& error) {
-  return fail(error.code, {join(place), ": ", error.message});
+Failure fail(std::initializer_list<Piece> place, const Error& error) noexcept {
+  return guarded([&] { return fail(error.code, {join(place), ": ", error.message}); });
 }
 
-Failure out_of_host_memory() { return Failure({ErrorCode::out_of_memory, "no host memory"}); }
+Failure copy_of(const Error& error) noexcept { return fail(error.code, {error.message}); }
 
-Failure empty_handle(std::string_view type) {
+Failure out_of_host_memory() noexcept {
+  return Failure({ErrorCode::out_of_memory, "no host memory"});
+}
+
+Failure empty_handle(Piece type) noexcept {
   return fail(ErrorCode::invalid_argument, {"the ", type, " handle is empty"});
 }
 
-Failure other_device(Name name) {
+Failure other_device(Name name) noexcept {
   return fail(ErrorCode::invalid_argument, {name, " belongs to another device"});
 }
 

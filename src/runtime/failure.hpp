@@ -55,17 +55,19 @@ class Piece {
 };
 
 // These two become any Result. They do so out of line: there are a thousand places that return an
-// error, and the moves of its string would otherwise be a tenth of the library.
+// error, and the moves of its string would otherwise be a tenth of the library. Nor does
+// making or passing on an error throw, which would take cleanup code at each of those places: with
+// no memory for its message, it becomes out_of_host_memory().
 
 class Failure {
  public:
-  explicit Failure(Error error) : error_(std::move(error)) {}
+  explicit Failure(Error error) noexcept : error_(std::move(error)) {}
   Failure(Failure&&) = default;
   [[gnu::noinline]] ~Failure();
 
   Error error() && { return std::move(error_); }
   template <class T>
-  [[gnu::cold, gnu::noinline]] operator Result<T>() && {
+  [[gnu::cold, gnu::noinline]] operator Result<T>() && noexcept {
     return std::unexpected(std::move(error_));
   }
 
@@ -73,24 +75,26 @@ class Failure {
   Error error_;
 };
 
+[[gnu::cold]] Failure copy_of(const Error& error) noexcept;
+
 struct PassOn {
   const Error& error;
 
   template <class T>
-  [[gnu::cold, gnu::noinline]] operator Result<T>() const {
-    return std::unexpected(error);
+  [[gnu::cold, gnu::noinline]] operator Result<T>() const noexcept {
+    return copy_of(error);
   }
 };
 
 std::string join(std::initializer_list<Piece> pieces);
 
-[[gnu::cold]] Failure fail(ErrorCode code, std::initializer_list<Piece> message);
+[[gnu::cold]] Failure fail(ErrorCode code, std::initializer_list<Piece> message) noexcept;
 
 /// The same error, with where it happened in front.
-[[gnu::cold]] Failure fail(std::initializer_list<Piece> place, const Error& error);
+[[gnu::cold]] Failure fail(std::initializer_list<Piece> place, const Error& error) noexcept;
 
 /// Its message is short enough to need no memory.
-[[gnu::cold]] Failure out_of_host_memory();
+[[gnu::cold]] Failure out_of_host_memory() noexcept;
 
 /// Every public call that allocates runs inside this, as callers may have exceptions turned off.
 template <class Call>
@@ -103,8 +107,8 @@ auto guarded(Call call) -> decltype(call()) {
 }
 
 /// For a call on, or with, a default-constructed or moved-from handle.
-[[gnu::cold]] Failure empty_handle(std::string_view type);
-[[gnu::cold]] Failure other_device(Name name);
+[[gnu::cold]] Failure empty_handle(Piece type) noexcept;
+[[gnu::cold]] Failure other_device(Name name) noexcept;
 
 /// Such as `a, b, c`, or `none`.
 template <class Items, class Text>

@@ -17,15 +17,15 @@ constexpr std::uint64_t product(std::uint64_t a, std::uint64_t b) {
   return b != 0 && a > kHuge / b ? kHuge : a * b;
 }
 
-inline Result<> check_limit(std::string_view what, std::uint64_t value, std::string_view limit,
-                            std::uint64_t most) {
+inline Result<> check_limit(Piece what, std::uint64_t value, Piece limit,
+                            std::uint64_t most) noexcept {
   if (value <= most) return {};
   return fail(ErrorCode::limit_exceeded,
               {what, " is ", value, ", over the device's ", limit, " of ", most});
 }
 
 inline Result<> check_has(const DeviceInfo& device, std::string_view capability,
-                          std::string_view what) {
+                          Piece what) noexcept {
   if (device.has(capability)) return {};
   return fail(ErrorCode::unsupported, {what, " needs the capability \"", capability, "\", which ",
                                        Name{"device", device.name}, " lacks"});
@@ -33,7 +33,7 @@ inline Result<> check_has(const DeviceInfo& device, std::string_view capability,
 
 /// For an enumeration whose values run from zero to `last`.
 template <class Enum>
-Result<> check_known(std::string_view what, Enum value, Enum last) {
+Result<> check_known(Piece what, Enum value, Enum last) noexcept {
   if (value <= last) return {};
   return fail(ErrorCode::invalid_argument,
               {what, " has the unknown value ", std::to_underlying(value)});
