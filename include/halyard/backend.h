@@ -47,6 +47,9 @@ typedef struct HalyardGraphicsPlan HalyardGraphicsPlan;
 /* See backend_profiling.h. */
 typedef struct HalyardProfiling HalyardProfiling;
 typedef struct HalyardProfilingInfo HalyardProfilingInfo;
+/* See backend_interop.h. */
+typedef struct HalyardInterop HalyardInterop;
+typedef struct HalyardHandover HalyardHandover;
 
 /* `count` items, `stride` bytes apart. */
 typedef struct HalyardArray {
@@ -89,6 +92,7 @@ typedef struct HalyardInstanceDesc {
   void (*on_message)(void* context, uint32_t severity, const char* text);
   void* context;
   void* backend_context; /* HalyardBackend::context */
+  const void* native;    /* If not null, an application's device, which is then the only one. */
 } HalyardInstanceDesc;
 
 enum {
@@ -236,6 +240,7 @@ typedef struct HalyardBufferDesc {
   uint32_t intent; /* HALYARD_INTENT_* */
   const char* label;
   uint64_t size;
+  const void* native; /* If not null, an application's buffer to stand for. */
 } HalyardBufferDesc;
 
 typedef struct HalyardBufferInfo {
@@ -452,6 +457,7 @@ typedef struct HalyardPlan {
   HalyardArray text;   /* char. If it is empty, commands have no labels and no scopes. */
   HalyardArray scopes; /* HalyardScope */
   uint32_t timed;      /* Whether any command has `measures`. */
+  const HalyardHandover* handover; /* Null in any plan with commands. */
 } HalyardPlan;
 
 /* The plan that a recording holds, with some of its resources elsewhere. Those are used only as
@@ -542,6 +548,7 @@ typedef struct HalyardBackend {
   void* context;
   const HalyardGraphics* graphics;   /* Required if a device has "graphics". */
   const HalyardProfiling* profiling; /* Likewise, for "profiling". */
+  const HalyardInterop* interop;
 } HalyardBackend;
 
 /* All that a plugin exports. It is told the runtime's version of the ABI, and returns its table for

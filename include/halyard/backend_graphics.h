@@ -79,6 +79,7 @@ typedef struct HalyardTextureDesc {
   uint32_t samples;
   uint32_t usage; /* HALYARD_FORMAT_SAMPLED, _TARGET and _STORAGE */
   const char* label;
+  const void* native; /* If not null, an application's texture to stand for. */
 } HalyardTextureDesc;
 
 typedef struct HalyardTextureInfo {

@@ -22,7 +22,7 @@ enum class ErrorCode : std::uint8_t {
   invalid_shader,        ///< Shader source or SPIR-V does not compile or validate.
   invalid_bundle,        ///< A bundle is damaged, or newer than this library.
   io,                    ///< A file could not be read or written.
-  in_use,                ///< The host has the range mapped.
+  in_use,                ///< The host has the range mapped, or the application has the texture.
   timeout,               ///< A wait ran out of time. The work goes on.
   out_of_memory,         ///< On the host or the device. The device stays usable.
   device_lost,           ///< Final: all later work on the device fails the same way.

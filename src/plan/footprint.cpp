@@ -54,6 +54,7 @@ void Footprint::clear() {
   read_.clear();
   written_.clear();
   everything_ = false;
+  border_ = false;
   sealed_ = true;
 }
 
@@ -76,7 +77,7 @@ bool Footprint::conflicts(const Extent& extent, Access access) {
 }
 
 bool Footprint::conflicts(Footprint& other) {
-  if (everything_ || other.everything_) return true;
+  if (everything_ || other.everything_ || border_ || other.border_) return true;
   split_rows();
   other.split_rows();
   if (read_.size() + written_.size() > other.read_.size() + other.written_.size()) {

@@ -30,6 +30,8 @@ class Footprint {
   void add(const Extent& extent, Access access, Padding padding = {});
   /// For a submission that uses addresses and has not said which.
   void add_everything() { everything_ = true; }
+  /// For one that touches nothing itself, and yet is ordered against all on the other queue.
+  void add_border() { border_ = true; }
   void clear();
   void reserve(std::size_t extents);
   void seal();
@@ -51,6 +53,7 @@ class Footprint {
   std::vector<Extent> read_;
   std::vector<Extent> written_;
   bool everything_ = false;
+  bool border_ = false;
   bool sealed_ = true;
 };
 

@@ -17,7 +17,7 @@ target_compile_features(halyard PUBLIC cxx_std_23)
 target_link_libraries(halyard
   PUBLIC halyard_backend
   PRIVATE halyard_compact halyard_bundle halyard_cache halyard_cpu halyard_plan halyard_vulkan
-          halyard_xxhash Threads::Threads ${CMAKE_DL_LIBS})
+          halyard_xxhash Vulkan::Headers Threads::Threads ${CMAKE_DL_LIBS})
 halyard_export_only_the_api(halyard)
 # No padding between the segments, and no second hash table.
 target_link_options(halyard PRIVATE
@@ -35,6 +35,7 @@ halyard_cold_sources(halyard
   explanation.cpp
   failure.cpp
   feedback.cpp
+  handover.cpp
   heaps.cpp
   host_log.cpp
   kernel.cpp
@@ -73,4 +74,5 @@ halyard_cold_sources(halyard
   transient_textures.cpp
   variant_choice.cpp
   vertex_rules.cpp
+  vulkan_interop.cpp
   workspace.cpp)

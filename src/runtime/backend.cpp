@@ -46,11 +46,15 @@ Struct widen(const Struct* or_null) {
   return or_null != nullptr ? widen<Struct>(or_null, or_null->struct_size) : Struct{};
 }
 
+bool is_complete(const HalyardInterop& it) {
+  return it.request && it.describe && it.lock_queue && it.unlock_queue;
+}
+
 bool is_complete(const HalyardBackend& it) {
-  return it.create_instance && it.destroy_instance && it.list_devices && it.open_device &&
-         it.close_device && it.query_heap && it.create_buffer && it.create_module &&
-         it.create_kernel && it.create_recording && it.destroy && it.record && it.submit &&
-         it.poll && it.wait;
+  return (it.interop == nullptr || is_complete(widen(it.interop))) && it.create_instance &&
+         it.destroy_instance && it.list_devices && it.open_device && it.close_device &&
+         it.query_heap && it.create_buffer && it.create_module && it.create_kernel &&
+         it.create_recording && it.destroy && it.record && it.submit && it.poll && it.wait;
 }
 
 /// Whether an array's items can be read, each as at least `item_size` bytes.
@@ -187,16 +191,25 @@ Limits limits_of(const HalyardDeviceInfo& info, const HalyardGraphicsInfo& graph
           .max_mesh_memory = graphics.max_mesh_memory};
 }
 
+/// It borrows from `info` and from `names`, which it fills in.
+HalyardDeviceDesc device_desc(const DeviceInfo& info, std::vector<const char*>& names) {
+  for (const std::string& name : info.capabilities) names.push_back(name.c_str());
+  return {.struct_size = sizeof(HalyardDeviceDesc),
+          .index = info.index,
+          .capabilities = abi::array_of(names),
+          .robust = info.robustness != Robustness::none};
+}
+
 }  // namespace
 
-Failure backend_failure(HalyardStatus status, HalyardError& error) {
+Failure backend_failure(HalyardStatus status, HalyardError& error) noexcept {
   error.message[sizeof(error.message) - 1] = '\0';
   const std::string_view message = error.message;
   return fail(code_of(status), {message.empty() ? to_string(code_of(status)) : message});
 }
 
 Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
-                                                   const DeviceDesc& desc) {
+                                                   const DeviceDesc& desc, const void* native) {
   if (table.abi_version != HALYARD_BACKEND_ABI_VERSION) {
     return fail(ErrorCode::unavailable, {"it was built for version ", table.abi_version,
                                          " of the backend ABI, and this library has version ",
@@ -206,6 +219,9 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
   if (!is_complete(instance->table_)) {
     return fail(ErrorCode::unavailable, {"its table of ", table.struct_size,
                                          " bytes lacks a function that the ABI requires"});
+  }
+  if (native != nullptr && instance->interop_.request == nullptr) {
+    return fail(ErrorCode::unsupported, {"it cannot adopt a device"});
   }
   if (const std::string_view name = table.name;
       name.empty() || name.find_first_of(":.") != std::string_view::npos) {
@@ -228,7 +244,8 @@ Result<std::unique_ptr<Instance>> Instance::create(const HalyardBackend& table,
                 message != nullptr ? message : "");
           },
       .context = instance.get(),
-      .backend_context = instance->table_.context};
+      .backend_context = instance->table_.context,
+      .native = native};
   HALYARD_TRY(call_backend(table.create_instance, &instance_desc, &instance->handle_));
   const HalyardArray devices = table.list_devices(instance->handle_);
   if (devices.count == 0) return fail(ErrorCode::unavailable, {"it has no device"});
@@ -250,6 +267,7 @@ Instance::Instance(const HalyardBackend& table, const DeviceDesc& desc)
     : table_(widen<HalyardBackend>(&table, table.struct_size)),
       graphics_(widen(table_.graphics)),
       profiling_(widen(table_.profiling)),
+      interop_(widen(table_.interop)),
       on_message_(desc.on_message) {}
 
 Instance::~Instance() {
@@ -283,18 +301,21 @@ HalyardProfilingInfo Instance::profiling_of(std::uint32_t index) const {
   return widen(devices()[index].profiling);
 }
 
+Result<> Instance::request(const DeviceInfo& info, void* native) const {
+  std::vector<const char*> capabilities;
+  const HalyardDeviceDesc desc = device_desc(info, capabilities);
+  return call_backend(interop_.request, handle_, &desc, native);
+}
+
 Result<BackendDevice> BackendDevice::open(std::unique_ptr<Instance> instance,
                                           const DeviceInfo& info, std::optional<Bytes> cache) {
   std::vector<const char*> capabilities;
-  capabilities.reserve(info.capabilities.size());
-  for (const std::string& name : info.capabilities) capabilities.push_back(name.c_str());
-  const HalyardDeviceDesc desc{.struct_size = sizeof(HalyardDeviceDesc),
-                               .index = info.index,
-                               .capabilities = abi::array_of(capabilities),
-                               .robust = info.robustness != Robustness::none,
-                               .keep_cache = cache.has_value(),
-                               .cache = cache && !cache->empty() ? cache->data() : nullptr,
-                               .cache_size = cache ? cache->size() : 0};
+  HalyardDeviceDesc desc = device_desc(info, capabilities);
+  desc.keep_cache = cache.has_value();
+  if (cache && !cache->empty()) {
+    desc.cache = cache->data();
+    desc.cache_size = cache->size();
+  }
   const HalyardBackend& table = instance->table();
   HalyardDevice* handle = nullptr;
   HALYARD_TRY(call_backend(table.open_device, instance->handle(), &desc, &handle));

@@ -8,13 +8,14 @@
 
 #include "halyard/backend_array.hpp"
 #include "halyard/backend_graphics.h"
+#include "halyard/backend_interop.h"
 #include "halyard/backend_profiling.h"
 #include "halyard/device.hpp"
 #include "runtime/failure.hpp"
 
 namespace halyard::detail {
 
-[[gnu::cold]] Failure backend_failure(HalyardStatus status, HalyardError& error);
+[[gnu::cold]] Failure backend_failure(HalyardStatus status, HalyardError& error) noexcept;
 
 /// Calls an entry of a backend's table that takes a HalyardError last.
 template <class Function, class... Arguments>
@@ -29,8 +30,9 @@ Result<> call_backend(Function function, Arguments... arguments) {
 /// A backend with its driver loaded. It does not move, as the backend points back at it.
 class Instance {
  public:
+  /// `native` is as in HalyardInstanceDesc.
   static Result<std::unique_ptr<Instance>> create(const HalyardBackend& table,
-                                                  const DeviceDesc& desc);
+                                                  const DeviceDesc& desc, const void* native);
   Instance(const HalyardBackend& table, const DeviceDesc& desc);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
@@ -39,10 +41,14 @@ class Instance {
   const HalyardBackend& table() const { return table_; }
   const HalyardGraphics& graphics() const { return graphics_; }
   const HalyardProfiling& profiling() const { return profiling_; }
+  /// All null if the backend has none.
+  const HalyardInterop& interop() const { return interop_; }
   HalyardInstance* handle() const { return handle_; }
   const std::vector<HalyardDeviceInfo>& devices() const { return devices_; }
   DeviceInfo describe(std::uint32_t index) const;
   HalyardProfilingInfo profiling_of(std::uint32_t index) const;
+  /// As HalyardInterop::request, for a device that would be opened as `info`.
+  Result<> request(const DeviceInfo& info, void* native) const;
   void tell(Severity severity, std::string_view message) const {
     if (on_message_) on_message_(severity, message);
   }
@@ -52,6 +58,7 @@ class Instance {
   HalyardBackend table_;
   HalyardGraphics graphics_;
   HalyardProfiling profiling_;
+  HalyardInterop interop_;
   std::vector<HalyardDeviceInfo> devices_;
   std::function<void(Severity, std::string_view)> on_message_;
   HalyardInstance* handle_ = nullptr;

@@ -67,7 +67,37 @@ Result<> initialise(const BufferState& buffer, const BufferDesc& desc) {
   return {};
 }
 
+/// With no memory yet.
+std::shared_ptr<BufferState> new_buffer(const std::shared_ptr<DeviceState>& device,
+                                        std::string_view label, Intent intent) {
+  auto buffer = std::make_shared<BufferState>();
+  buffer->device = device;
+  buffer->id = device->next_memory_id();
+  buffer->intent = intent;
+  buffer->label = label;
+  return buffer;
+}
+
 }  // namespace
+
+Result<Buffer> adopt_buffer(const std::shared_ptr<DeviceState>& device, std::string_view label,
+                            std::uint64_t size, const void* native) {
+  HALYARD_TRY(check_desc({.label = label}, size, device->info.limits));
+  auto buffer = new_buffer(device, label, Intent::device);
+  const HalyardBufferDesc desc{.struct_size = sizeof(HalyardBufferDesc),
+                               .intent = HALYARD_INTENT_DEVICE,
+                               .label = buffer->label.c_str(),
+                               .size = size,
+                               .native = native};
+  HalyardBufferInfo made{.struct_size = sizeof(HalyardBufferInfo)};
+  HALYARD_TRY(device->call(&HalyardBackend::create_buffer, &desc, &made));
+  buffer->memory.buffer = {made.buffer, Retire(device->timeline)};
+  buffer->memory.size = size;
+  buffer->memory.address = made.address;
+  buffer->lacks_address = made.address == 0;
+  return Internals::wrap<Buffer>(std::move(buffer));
+}
+
 }  // namespace detail
 
 using namespace detail;
@@ -77,11 +107,7 @@ Result<Buffer> Device::create_buffer(const BufferDesc& desc) const {
     const std::uint64_t size = desc.size != 0 ? desc.size : desc.data.size();
     HALYARD_TRY(check_desc(desc, size, state_->info.limits));
 
-    auto buffer = std::make_shared<BufferState>();
-    buffer->device = state_;
-    buffer->id = state_->next_memory_id();
-    buffer->intent = desc.intent;
-    buffer->label = desc.label;
+    auto buffer = new_buffer(state_, desc.label, desc.intent);
     auto memory = state_->allocate(buffer->label.c_str(), size, desc.intent);
     HALYARD_TRY(memory);
     buffer->memory = std::move(*memory);
@@ -106,6 +132,9 @@ Result<std::uint64_t> Buffer::address() const {
     if (!state_->device->info.has(capability::buffer_address)) {
       return fail(ErrorCode::unsupported, {state_->name(), " has no address: the device lacks ",
                                            capability::buffer_address});
+    }
+    if (state_->lacks_address) {
+      return fail(ErrorCode::unsupported, {state_->name(), " has no address: its usage lacks one"});
     }
     state_->addressed = true;
     return state_->memory.address;

@@ -17,6 +17,7 @@ struct BufferState {
   Allocation memory;
   Intent intent{};
   std::string label;
+  bool lacks_address = false;           ///< Even if the device has addresses.
   std::atomic<bool> addressed = false;  ///< Whether shaders may know its address.
 
   Name name() const { return {"buffer", label}; }
@@ -24,5 +25,9 @@ struct BufferState {
     return {id, offset, offset + size};
   }
 };
+
+/// A Buffer that stands for an application's. `native` is as in HalyardBufferDesc.
+Result<Buffer> adopt_buffer(const std::shared_ptr<DeviceState>& device, std::string_view label,
+                            std::uint64_t size, const void* native);
 
 }  // namespace halyard::detail

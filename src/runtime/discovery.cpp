@@ -1,3 +1,5 @@
+#include "runtime/discovery.hpp"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -84,11 +86,12 @@ Result<Backends> backends_of(const BackendsDesc& desc) {
   return backends;
 }
 
-Result<std::unique_ptr<Instance>> start(const Candidate& candidate, const DeviceDesc& desc) {
-  if (candidate.table != nullptr) return Instance::create(*candidate.table, desc);
+Result<std::unique_ptr<Instance>> start(const Candidate& candidate, const DeviceDesc& desc,
+                                        const void* native) {
+  if (candidate.table != nullptr) return Instance::create(*candidate.table, desc, native);
   const auto table = load_plugin(candidate.file, candidate.name);
   HALYARD_TRY(table);
-  auto instance = Instance::create(**table, desc);
+  auto instance = Instance::create(**table, desc, native);
   if (!instance) return fail({candidate.file.native()}, instance.error());
   return instance;
 }
@@ -97,9 +100,10 @@ Result<std::unique_ptr<Instance>> start(const Candidate& candidate, const Device
 struct Survey {
   std::vector<std::unique_ptr<Instance>> instances;
   DeviceList list;
+  const void* native = nullptr;
 
   void add(const Candidate& candidate, const DeviceDesc& desc) {
-    auto instance = start(candidate, desc);
+    auto instance = start(candidate, desc, native);
     if (!instance) return list.unavailable.push_back({candidate.name, instance.error()});
     const auto rank = [](const DeviceInfo& info) {
       return std::pair(info.has(capability::host_code), info.kind);
@@ -210,30 +214,63 @@ Result<> apply_switches(const DeviceDesc& desc, DeviceInfo& info) {
   return {};
 }
 
-Result<Device> open(const DeviceDesc& desc) {
+/// A device to open, as it will be, and its backend.
+struct Choice {
+  std::unique_ptr<Instance> instance;
+  DeviceInfo info;
+};
+
+Result<Choice> choose(const DeviceDesc& desc, const void* native) {
   if (desc.staging_size == 0) return fail(ErrorCode::invalid_argument, {"staging_size is 0"});
   const auto backends = backends_of(desc.backends);
   HALYARD_TRY(backends);
-  Survey found;
+  Survey found{.native = native};
   auto info = (desc.name.empty() ? choose_best : choose_named)(*backends, desc, found);
   HALYARD_TRY(info);
   HALYARD_TRY(apply_switches(desc, *info));
 
   auto& instance = *std::ranges::find_if(
       found.instances, [&](const auto& each) { return each->table().name == info->backend; });
-  const HalyardDeviceInfo& described = instance->devices()[info->index];
+  return Choice{std::move(instance), std::move(*info)};
+}
+
+Result<Device> open(Result<Choice> choice, const DeviceDesc& desc) {
+  HALYARD_TRY(choice);
+  auto& [instance, info] = *choice;
+  const HalyardDeviceInfo& described = instance->devices()[info.index];
   auto cache = std::make_unique<PipelineCache>(desc, instance->table(), described);
   const std::optional<std::vector<std::byte>> cached = cache->load();
-  auto backend = BackendDevice::open(std::move(instance), *info, cached);
-  if (!backend) return fail({"opening ", info->name}, backend.error());
+  auto backend = BackendDevice::open(std::move(instance), info, cached);
+  if (!backend) return fail({"opening ", info.name}, backend.error());
 
   const auto device =
-      std::make_shared<DeviceState>(std::move(*backend), std::move(*info), std::move(cache), desc);
+      std::make_shared<DeviceState>(std::move(*backend), std::move(info), std::move(cache), desc);
   if (cached) device->count({.cache_bytes_loaded = cached->size()});
   return Internals::wrap<Device>(device);
 }
 
+Result<Choice> choose_native(std::string_view backend, const void* native, DeviceDesc desc) {
+  if (!desc.name.empty() || desc.validate) {
+    return fail(ErrorCode::invalid_argument,
+                {"an application chooses its own device and layers, so the DeviceDesc cannot ",
+                 desc.validate ? "validate" : "have a name"});
+  }
+  desc.name = backend;
+  return choose(desc, native);
+}
+
 }  // namespace
+
+Result<Device> adopt_device(std::string_view backend, const void* native, const DeviceDesc& desc) {
+  return open(choose_native(backend, native, desc), desc);
+}
+
+Result<> request_for_device(std::string_view backend, void* native, const DeviceDesc& desc) {
+  const auto choice = choose_native(backend, native, desc);
+  HALYARD_TRY(choice);
+  return choice->instance->request(choice->info, native);
+}
+
 }  // namespace detail
 
 Result<DeviceList> list_devices(const BackendsDesc& desc) {
@@ -248,7 +285,7 @@ Result<DeviceList> list_devices(const BackendsDesc& desc) {
 }
 
 Result<Device> open_device(const DeviceDesc& desc) {
-  return detail::guarded([&] { return detail::open(desc); });
+  return detail::guarded([&] { return detail::open(detail::choose(desc, nullptr), desc); });
 }
 
 }  // namespace halyard

@@ -9,7 +9,8 @@ static_assert(std::to_underlying(TextureUsage::storage) == HALYARD_FORMAT_STORAG
 
 Result<std::unique_ptr<NativeTexture>> NativeTexture::create(DeviceState& device, const char* label,
                                                              const TextureShape& shape,
-                                                             TextureUsage usage) {
+                                                             TextureUsage usage,
+                                                             const void* native) {
   const HalyardTextureDesc desc{.struct_size = sizeof(HalyardTextureDesc),
                                 .format = std::to_underlying(shape.format),
                                 .dimension = std::to_underlying(shape.dimension),
@@ -17,14 +18,18 @@ Result<std::unique_ptr<NativeTexture>> NativeTexture::create(DeviceState& device
                                 .mips = shape.mips,
                                 .samples = shape.samples,
                                 .usage = std::to_underlying(usage),
-                                .label = label};
+                                .label = label,
+                                .native = native};
   HalyardTextureInfo made{.struct_size = sizeof(HalyardTextureInfo)};
-  const Result<> created = device.finding_memory(
-      [&] { return device.call(&HalyardGraphics::create_texture, &desc, &made); });
-  if (!created) return fail({"allocating ", describe(shape)}, created.error());
+  const auto create = [&] { return device.call(&HalyardGraphics::create_texture, &desc, &made); };
+  const Result<> created = native != nullptr ? create() : device.finding_memory(create);
+  if (!created)
+    return fail({native != nullptr ? "adopting " : "allocating ", describe(shape)},
+                created.error());
   Owned<HalyardTexture> owner(made.texture, Retire(device.timeline));
-  return std::make_unique<NativeTexture>(device, shape, usage, made.texture, std::move(owner),
-                                         device.ledger.add(made.heap, label, made.memory_size));
+  return std::make_unique<NativeTexture>(
+      device, shape, usage, made.texture, std::move(owner),
+      native != nullptr ? nullptr : device.ledger.add(made.heap, label, made.memory_size));
 }
 
 Result<HalyardView*> NativeTexture::view(const ViewKey& key) {

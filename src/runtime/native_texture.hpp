@@ -26,10 +26,11 @@ struct ViewKey {
 /// A backend's texture and its views. It does not keep the device alive.
 class NativeTexture {
  public:
-  /// The shape has passed check_shape.
+  /// The shape has passed check_shape. `native` is as in HalyardTextureDesc.
   static Result<std::unique_ptr<NativeTexture>> create(DeviceState& device, const char* label,
                                                        const TextureShape& shape,
-                                                       TextureUsage usage);
+                                                       TextureUsage usage,
+                                                       const void* native = nullptr);
   /// `owner` keeps the handle valid, and is dropped after the views.
   NativeTexture(DeviceState& device, const TextureShape& its_shape, TextureUsage its_usage,
                 HalyardTexture* its_handle, std::shared_ptr<void> owner,
@@ -47,7 +48,7 @@ class NativeTexture {
   const TextureShape shape;
   const TextureUsage usage;
   HalyardTexture* const handle;
-  const MemoryLedger::Entry memory;  ///< Null for a Surface's.
+  const MemoryLedger::Entry memory;  ///< Null for a Surface's or an application's.
 
  private:
   DeviceState& device_;

@@ -10,27 +10,6 @@ namespace halyard {
 namespace detail {
 namespace {
 
-Result<Texture> make_texture(const std::shared_ptr<DeviceState>& device, const TextureDesc& desc) {
-  HALYARD_TRY(device->check_graphics());
-  const auto shape =
-      complete_shape({desc.format, desc.size, desc.dimension, desc.mips, desc.samples});
-  HALYARD_TRY(shape);
-  HALYARD_TRY(check_known("its usage", desc.usage,
-                          TextureUsage::sampled | TextureUsage::target | TextureUsage::storage));
-  const TextureUsage usage =
-      desc.usage == TextureUsage::usual ? usual_usage(*shape, device->info) : desc.usage;
-  HALYARD_TRY(check_shape(*shape, usage, device->info));
-  const auto given = mips_in(desc.data, *shape, device->info);
-  HALYARD_TRY(given);
-
-  auto native = NativeTexture::create(*device, std::string(desc.label).c_str(), *shape, usage);
-  HALYARD_TRY(native);
-  auto texture = Internals::wrap<Texture>(
-      std::make_shared<TextureState>(device, desc.label, std::move(*native)));
-  HALYARD_TRY(initialise_texture(texture, desc.data, *given));
-  return texture;
-}
-
 /// Narrows a run of mips or layers. False if the part reaches outside it.
 bool narrow(std::uint32_t& first, std::uint32_t& count, std::uint32_t skip, std::uint32_t take) {
   if (skip > count || (take != kAll && take > count - skip)) return false;
@@ -58,6 +37,30 @@ Result<> TextureState::check_lasts(std::string_view holder) const {
   if (!of_surface) return {};
   return fail(ErrorCode::invalid_argument, {name(), " is a Surface's and lasts for one frame, so ",
                                             holder, " cannot keep it; use a texture slot"});
+}
+
+Result<Texture> make_texture(const std::shared_ptr<DeviceState>& device, const TextureDesc& desc,
+                             const void* native) {
+  HALYARD_TRY(device->check_graphics());
+  const auto shape =
+      complete_shape({desc.format, desc.size, desc.dimension, desc.mips, desc.samples});
+  HALYARD_TRY(shape);
+  HALYARD_TRY(check_known("its usage", desc.usage,
+                          TextureUsage::sampled | TextureUsage::target | TextureUsage::storage));
+  const TextureUsage usage = desc.usage == TextureUsage::usual && native == nullptr
+                                 ? usual_usage(*shape, device->info)
+                                 : desc.usage;
+  HALYARD_TRY(check_shape(*shape, usage, device->info));
+  const auto given = mips_in(desc.data, *shape, device->info);
+  HALYARD_TRY(given);
+
+  auto made =
+      NativeTexture::create(*device, std::string(desc.label).c_str(), *shape, usage, native);
+  HALYARD_TRY(made);
+  auto texture = Internals::wrap<Texture>(
+      std::make_shared<TextureState>(device, desc.label, std::move(*made)));
+  if (native == nullptr) HALYARD_TRY(initialise_texture(texture, desc.data, *given));
+  return texture;
 }
 
 Result<Viewed> view_of_texture(const TextureView& view, const DeviceState& device) {

@@ -112,6 +112,11 @@ Result<> Timeline::claim(const Claim& claim, std::chrono::nanoseconds timeout) {
   }
 }
 
+void Timeline::reserve(const Claim& claim) {
+  const std::scoped_lock lock(mutex_);
+  claims_.push_back(&claim);
+}
+
 void Timeline::release(const Claim& claim) {
   const std::scoped_lock lock(mutex_);
   std::erase(claims_, &claim);
@@ -124,6 +129,11 @@ Result<> Timeline::check_unclaimed(plan::Footprint& footprint) {
 
 Result<> Timeline::check_claims(plan::Footprint& footprint) const {
   for (const Claim* claim : claims_) {
+    if (claim->addressed == nullptr) {
+      if (!footprint.conflicts(claim->extent, claim->access)) continue;
+      return fail(ErrorCode::in_use,
+                  {Name{"texture", claim->label}, " is the application's; name it on entering"});
+    }
     if (footprint.has_everything() && *claim->addressed) {
       return fail(ErrorCode::in_use,
                   {Name{"buffer", claim->label}, " is mapped, and a kernel could reach it by its ",
@@ -179,12 +189,12 @@ void Timeline::try_to_destroy_due() {
   if (const std::unique_lock lock(retired_mutex_, std::try_to_lock); lock) destroy_due();
 }
 
-Result<> Timeline::check_alive() const {
+Result<> Timeline::check_alive() const noexcept {
   if (lost_) return fail(ErrorCode::device_lost, {"the device has been lost"});
   return {};
 }
 
-Result<> Timeline::watch(Result<> result) {
+Result<> Timeline::watch(Result<> result) noexcept {
   if (!result && result.error().code == ErrorCode::device_lost) lost_ = true;
   return result;
 }

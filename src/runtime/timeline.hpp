@@ -19,12 +19,13 @@ namespace halyard::detail {
 /// may touch one that is not sealed.
 using Footprints = std::array<std::shared_ptr<plan::Footprint>, 2>;
 
-/// A range that the host has mapped.
+/// A range that the host has mapped, or a texture that the application has.
 struct Claim {
   plan::Extent extent;
   Access access{};
   std::string_view label;
-  const std::atomic<bool>* addressed = nullptr;  ///< Whether its buffer's address was ever taken.
+  /// Whether its buffer's address was ever taken. Null for a texture.
+  const std::atomic<bool>* addressed = nullptr;
 };
 
 /// What has been submitted to a device and is not known to have finished, and all that follows from
@@ -64,6 +65,8 @@ class Timeline {
   /// Waits until no work is on a range, and then keeps new work off it. The claim must stay where
   /// it is until it is released.
   Result<> claim(const Claim& claim, std::chrono::nanoseconds timeout);
+  /// The same without waiting.
+  void reserve(const Claim& claim);
   void release(const Claim& claim);
   /// `submit` makes this check too. Making it beforehand saves recording work that is refused.
   Result<> check_unclaimed(plan::Footprint& footprint);
@@ -76,9 +79,9 @@ class Timeline {
   void drain() noexcept;
 
   /// An error once the device is lost.
-  Result<> check_alive() const;
+  Result<> check_alive() const noexcept;
   /// Takes note if a backend's call found the device lost.
-  Result<> watch(Result<> result);
+  Result<> watch(Result<> result) noexcept;
 
  private:
   using Values = std::array<std::uint64_t, HALYARD_QUEUE_COUNT>;

@@ -43,5 +43,17 @@ TEST(Footprint, OfEverythingConflictsWithAnyOther) {
   EXPECT_FALSE(other.conflicts(everything));
 }
 
+TEST(Footprint, OfABorderConflictsWithAnyOtherButWithNoMapping) {
+  Footprint border;
+  border.add_border();
+  Footprint other;
+  other.add({1, 0, 4}, Access::read);
+  EXPECT_TRUE(border.conflicts(other));
+  EXPECT_TRUE(other.conflicts(border));
+  EXPECT_FALSE(border.has_everything() || border.conflicts({1, 0, 4}, Access::write));
+  border.clear();
+  EXPECT_FALSE(other.conflicts(border));
+}
+
 }  // namespace
 }  // namespace halyard::plan

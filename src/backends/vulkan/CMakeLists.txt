@@ -18,11 +18,14 @@ halyard_cold_sources(halyard_vulkan
   code_statistics.cpp
   device.cpp
   failure.cpp
+  feature_chain.cpp
   features.cpp
   filler.cpp
   formats.cpp
   functions.cpp
+  handover.cpp
   instance.cpp
+  interop.cpp
   kernel.cpp
   labels.cpp
   limits.cpp

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/vulkan/failure.hpp"
 #include "backends/vulkan/limits.hpp"
 #include "halyard/capability.hpp"
+#include "halyard/vulkan.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -69,6 +71,15 @@ std::vector<QueuePlace> choose_queues(std::span<const VkQueueFamilyProperties> f
   return {{*main}};
 }
 
+std::vector<QueuePlace> given_queue(std::span<const VkQueueFamilyProperties> families,
+                                    std::uint32_t family) {
+  if (family < families.size() && (families[family].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0) {
+    return {{family}};
+  }
+  throw Failure(HALYARD_UNSUPPORTED,
+                "the device has no queue family " + std::to_string(family) + " that runs kernels");
+}
+
 void describe_memory(const VkPhysicalDeviceMemoryProperties& memory, HalyardDeviceInfo& info) {
   bool all_local = true;
   for (const VkMemoryHeap& heap : std::span(memory.memoryHeaps, memory.memoryHeapCount)) {
@@ -90,14 +101,15 @@ std::string version_text(std::uint32_t api_version) {
 }
 
 Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t api_version,
-                 std::span<const std::string_view> instance_extensions)
-    : handle(device), support(vk, device, api_version, instance_extensions) {
+                 std::span<const std::string_view> instance_extensions, const ExternalDevice* made)
+    : handle(device), support(vk, device, api_version, instance_extensions, made) {
   vk.GetPhysicalDeviceMemoryProperties(device, &memory);
   std::uint32_t family_count = 0;
   vk.GetPhysicalDeviceQueueFamilyProperties(device, &family_count, nullptr);
   std::vector<VkQueueFamilyProperties> families(family_count);
   vk.GetPhysicalDeviceQueueFamilyProperties(device, &family_count, families.data());
-  queues = choose_queues(families);
+  queues =
+      made != nullptr ? given_queue(families, made->handles.queue_family) : choose_queues(families);
   draws_ = support.features.dynamic_rendering.dynamicRendering != VK_FALSE && !queues.empty() &&
            (families[queues[0].family].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
   if (draws_) formats = Formats(vk, device);

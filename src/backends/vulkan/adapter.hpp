@@ -20,8 +20,9 @@ struct QueuePlace {
 /// A physical device of Vulkan 1.2 or later.
 class Adapter {
  public:
+  /// Of a device that an application has `made`, it has only the queue and features that are given.
   Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t api_version,
-          std::span<const std::string_view> instance_extensions);
+          std::span<const std::string_view> instance_extensions, const ExternalDevice* made);
 
   /// It borrows from the Adapter, which must then stay where it is.
   HalyardDeviceInfo describe();

@@ -2,6 +2,7 @@
 
 #include "backends/vulkan/code_statistics.hpp"
 #include "backends/vulkan/device.hpp"
+#include "backends/vulkan/interop.hpp"
 #include "backends/vulkan/kernel.hpp"
 #include "backends/vulkan/layout.hpp"
 #include "backends/vulkan/pinning.hpp"
@@ -244,7 +245,8 @@ constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .export_cache = export_cache,
                                   .native = native,
                                   .graphics = &kGraphics,
-                                  .profiling = &kProfiling};
+                                  .profiling = &kProfiling,
+                                  .interop = &kInterop};
 
 }  // namespace
 

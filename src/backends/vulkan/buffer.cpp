@@ -3,6 +3,7 @@
 #include <array>
 
 #include "backends/vulkan/device.hpp"
+#include "halyard/vulkan.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -41,6 +42,24 @@ constexpr std::uint64_t kFirstHostBuffers = 4;
 }  // namespace
 
 Buffer::Buffer(Device& device, const HalyardBufferDesc& desc) : allocator_(device.allocator.get()) {
+  const VkBufferUsageFlags usage = desc.native != nullptr
+                                       ? adopt(*static_cast<const ExternalBuffer*>(desc.native))
+                                       : allocate(device, desc);
+  if ((usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0 &&
+      device.features.v12.bufferDeviceAddress != VK_FALSE) {
+    const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                          .buffer = handle_};
+    address_ = device.vk.GetBufferDeviceAddress(device.handle.get(), &query);
+  }
+}
+
+VkBufferUsageFlags Buffer::adopt(const ExternalBuffer& external) {
+  handle_ = external.buffer;
+  external_owner_ = external.owner;
+  return external.usage;
+}
+
+VkBufferUsageFlags Buffer::allocate(Device& device, const HalyardBufferDesc& desc) {
   const bool addressed = device.features.v12.bufferDeviceAddress != VK_FALSE;
   // Sharing a buffer between families costs nothing, and spares transfers of ownership.
   const std::array families{device.queues.front().family(), device.queues.back().family()};
@@ -63,14 +82,12 @@ Buffer::Buffer(Device& device, const HalyardBufferDesc& desc) : allocator_(devic
         "vmaCreateBuffer");
   mapped_ = made.pMappedData;
   heap_ = device.heap_of(made);
-  if (addressed) {
-    const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                          .buffer = handle_};
-    address_ = device.vk.GetBufferDeviceAddress(device.handle.get(), &query);
-  }
   device.set_label(VK_OBJECT_TYPE_BUFFER, handle_, desc.label);
+  return info.usage;
 }
 
-Buffer::~Buffer() { vmaDestroyBuffer(allocator_, handle_, allocation_); }
+Buffer::~Buffer() {
+  if (allocation_ != nullptr) vmaDestroyBuffer(allocator_, handle_, allocation_);
+}
 
 }  // namespace halyard::vulkan

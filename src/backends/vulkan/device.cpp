@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "halyard/capability.hpp"
+#include "halyard/vulkan.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -17,6 +18,7 @@ std::span<const QueuePlace> queues_for(const Adapter& adapter, const HalyardDevi
 
 RootOwner<VkDevice> create_device(const Instance& instance, const Adapter& adapter,
                                   Features& features, std::span<const QueuePlace> places) {
+  if (instance.external) return borrow(instance.external->handles.device);
   constexpr std::array<float, HALYARD_QUEUE_COUNT> kPriorities{1.0F, 1.0F};
   std::vector<VkDeviceQueueCreateInfo> queues;
   for (const QueuePlace& place : places) {
@@ -92,12 +94,20 @@ Device::Device(const Instance& owner, const HalyardDeviceDesc& desc)
       clocks(*this),
       labels_commands(instance.wants_labels(adapter)),
       allocator(create_allocator(*this), vmaDestroyAllocator) {
-  for (const QueuePlace& place : queues_for(adapter, desc)) queues.emplace_back(vk, place);
+  for (const QueuePlace& place : queues_for(adapter, desc))
+    queues.emplace_back(vk, place, instance.external.get());
   if (desc.keep_cache != 0) cache = create_cache(*this, desc.cache, desc.cache_size);
   filler = Filler::create_if_needed(*this);
 }
 
-Device::~Device() { vk.DeviceWaitIdle(handle.get()); }
+Device::~Device() {
+  if (!instance.external) {
+    vk.DeviceWaitIdle(handle.get());
+    return;
+  }
+  // The application's other work is none of this device's business, and its queues are not locked.
+  queues.front().finish();
+}
 
 bool Device::describe_heap(std::uint32_t index, HalyardHeap& heap) const {
   if (index >= adapter.memory.memoryHeapCount) return false;

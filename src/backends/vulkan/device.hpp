@@ -30,7 +30,7 @@ struct Device {
   /// Names an object for debuggers and validation messages.
   void set_label(VkObjectType type, void* object, const char* label) const noexcept;
   std::vector<std::byte> export_cache() const;
-  /// Null for a name other than those in halyard/vulkan.hpp.
+  /// Null for a name that it does not know.
   void* native(std::string_view name) const;
   /// A buffer that holds the byte n at offset n, made on first use.
   VkBuffer byte_table(HalyardCounters& counters);

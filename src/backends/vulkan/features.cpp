@@ -5,7 +5,9 @@
 #include <cstddef>
 
 #include "backends/vulkan/failure.hpp"
+#include "backends/vulkan/feature_chain.hpp"
 #include "halyard/capability.hpp"
+#include "halyard/vulkan.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -301,13 +303,21 @@ bool has_extension(std::span<const VkExtensionProperties> offered, std::string_v
   return std::ranges::any_of(offered, [&](const auto& it) { return it.extensionName == name; });
 }
 
+bool is_among(std::span<const char* const> names, std::string_view name) {
+  return std::ranges::any_of(names, [&](const char* it) { return it == name; });
+}
+
 Support::Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t version,
-                 std::span<const std::string_view> instance_extensions)
+                 std::span<const std::string_view> instance_extensions, const ExternalDevice* made)
     : api_version(version),
       offered(enumerate<VkExtensionProperties>(
           "vkEnumerateDeviceExtensionProperties", [&](auto count, auto items) {
             return vk.EnumerateDeviceExtensionProperties(device, nullptr, count, items);
           })) {
+  if (made != nullptr) {
+    std::erase_if(offered,
+                  [&](const auto& it) { return !is_among(made->extensions, it.extensionName); });
+  }
   for (const Extension& extension : kExtensions) {
     if (extension.needs != nullptr &&
         std::ranges::count(instance_extensions, extension.needs) == 0) {
@@ -323,6 +333,7 @@ Support::Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
                                       chain(features)};
   vk.GetPhysicalDeviceFeatures2(device, &features2);
   features.v10 = features2.features;
+  if (made != nullptr) intersect(features, features_in(made->features));
   if (api_version >= k13) {
     features.dynamic1.extendedDynamicState = VK_TRUE;
     features.dynamic2.extendedDynamicState2 = VK_TRUE;

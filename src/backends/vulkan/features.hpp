@@ -8,14 +8,16 @@
 #include <vector>
 
 #include "backends/vulkan/functions.hpp"
+#include "backends/vulkan/objects.hpp"
 #include "halyard/backend_array.hpp"
 
 namespace halyard::vulkan {
 
 bool has_extension(std::span<const VkExtensionProperties> offered, std::string_view name);
+bool is_among(std::span<const char* const> names, std::string_view name);
 
 /// Every feature struct that the backend looks at. Those of Vulkan 1.3 are kept in their
-/// extensions' form, which 1.2 and 1.3 both take.
+/// extensions' form, which 1.2 and 1.3 both take. feature_chain.cpp has a row for each.
 struct Features {
   VkPhysicalDeviceFeatures v10{};
   VkPhysicalDeviceVulkan11Features v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
@@ -72,7 +74,7 @@ class FeatureBit {
   VkBool32& in(Features& features) const {
     return *reinterpret_cast<VkBool32*>(reinterpret_cast<std::byte*>(&features) + offset_);
   }
-  VkBool32 in(const Features& features) const {
+  const VkBool32& in(const Features& features) const {
     return *reinterpret_cast<const VkBool32*>(reinterpret_cast<const std::byte*>(&features) +
                                               offset_);
   }
@@ -101,8 +103,9 @@ struct Properties {
 
 /// What a device of Vulkan 1.2 or later offers. What it lacks reads as zero.
 struct Support {
+  /// A device that an application has `made` offers only what it was made with.
   Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint32_t version,
-          std::span<const std::string_view> instance_extensions);
+          std::span<const std::string_view> instance_extensions, const ExternalDevice* made);
 
   /// Something that it lacks and the backend cannot do without, or null.
   const char* missing() const;

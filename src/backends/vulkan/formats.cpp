@@ -198,6 +198,13 @@ VkFormat native_format(VertexFormat format) {
   return kAttributeFormats[std::to_underlying(format)].second;
 }
 
+Format format_of(VkFormat native) {
+  for (const auto& [format, candidates] : kTextureFormats) {
+    if (candidates.front() == native) return format;
+  }
+  return Format::none;
+}
+
 VkImageAspectFlags aspects_of(Format format) {
   const FormatInfo& info = info_of(format);
   VkImageAspectFlags aspects = 0;

@@ -25,6 +25,8 @@ class Formats {
 };
 
 VkFormat native_format(VertexFormat format);
+/// The Format that it is the first choice for, or `none`.
+Format format_of(VkFormat native);
 
 VkImageAspectFlags aspects_of(Format format);
 VkImageAspectFlags aspects_of(VkFormat format);

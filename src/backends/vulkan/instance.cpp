@@ -7,6 +7,7 @@
 #include <string>
 
 #include "backends/vulkan/window_systems.hpp"
+#include "halyard/vulkan.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -141,12 +142,38 @@ RootOwner<VkInstance> create_instance(Instance& instance, bool validate) {
   return {handle, {find("vkDestroyInstance")}};
 }
 
+/// Likewise.
+RootOwner<VkInstance> borrow_instance(Instance& instance) {
+  const ExternalDevice& external = *instance.external;
+  if (const std::string why = why_unusable(external.api_version, VK_API_VERSION_1_2);
+      !why.empty()) {
+    throw Failure(HALYARD_UNSUPPORTED, "the instance " + why + ", and 1.2 is needed");
+  }
+  std::vector<VkExtensionProperties> enabled;
+  for (const std::string_view name : external.instance_extensions) {
+    name.copy(enabled.emplace_back().extensionName, VK_MAX_EXTENSION_NAME_SIZE - 1);
+  }
+  for (const char* name : window_extensions(enabled)) instance.for_windows.emplace_back(name);
+  instance.has_debug_utils = has_extension(enabled, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  return borrow(external.handles.instance);
+}
+
 std::vector<Adapter> find_adapters(const InstanceFunctions& vk,
-                                   std::span<const std::string_view> for_windows) {
-  const auto devices =
+                                   std::span<const std::string_view> for_windows,
+                                   const ExternalDevice* external) {
+  auto devices =
       enumerate<VkPhysicalDevice>("vkEnumeratePhysicalDevices", [&](auto count, auto items) {
         return vk.EnumeratePhysicalDevices(vk.find.instance, count, items);
       });
+  std::uint32_t most = kApiVersion;
+  const ExternalDevice* made = nullptr;
+  if (external != nullptr) {
+    std::erase_if(devices,
+                  [&](VkPhysicalDevice it) { return it != external->handles.physical_device; });
+    if (devices.empty()) throw unavailable("the physical device is not one of the instance's");
+    most = std::min(most, external->api_version);
+    if (external->handles.device != VK_NULL_HANDLE) made = external;
+  }
   std::vector<Adapter> adapters;
   std::string passed_over;
   for (VkPhysicalDevice device : devices) {
@@ -154,7 +181,7 @@ std::vector<Adapter> find_adapters(const InstanceFunctions& vk,
     vk.GetPhysicalDeviceProperties(device, &properties);
     std::string why = why_unusable(properties.apiVersion, VK_API_VERSION_1_2);
     if (why.empty()) {
-      Adapter adapter(vk, device, std::min(properties.apiVersion, kApiVersion), for_windows);
+      Adapter adapter(vk, device, std::min(properties.apiVersion, most), for_windows, made);
       const char* missing = adapter.queues.empty() ? "a compute queue" : adapter.support.missing();
       if (missing == nullptr) {
         adapters.push_back(std::move(adapter));
@@ -163,6 +190,9 @@ std::vector<Adapter> find_adapters(const InstanceFunctions& vk,
       why = std::string("lacks ") + missing;
     }
     passed_over += std::string("; ") + properties.deviceName + " " + why;
+  }
+  if (adapters.empty() && made != nullptr) {
+    throw Failure(HALYARD_UNSUPPORTED, "as the application created it, " + passed_over.substr(2));
   }
   if (adapters.empty()) {
     throw unavailable("no device has Vulkan 1.3, or 1.2 with synchronization2" + passed_over);
@@ -190,18 +220,22 @@ Options::Options(abi::Items<HalyardOption> given) : loader(kLoader) {
 }
 
 Instance::Instance(const HalyardInstanceDesc& desc)
-    : options(desc.options),
+    : external(desc.native != nullptr ? std::make_shared<ExternalDevice>(
+                                            *static_cast<const ExternalDevice*>(desc.native))
+                                      : nullptr),
+      options(desc.options),
       listener{desc.on_message, desc.context},
-      library(open_loader(options.loader), dlclose),
-      loader{lookup_in(library.get(), options.loader)},
-      handle(create_instance(*this, desc.validate != 0)),
+      library(external ? nullptr : open_loader(options.loader), dlclose),
+      loader{external ? Lookup{external->handles.get_instance_proc_addr}
+                      : lookup_in(library.get(), options.loader)},
+      handle(external ? borrow_instance(*this) : create_instance(*this, desc.validate != 0)),
       vk{{loader.find.in_instance, handle.get()}} {
   if (desc.validate != 0) {
     messenger =
         create(handle.get(), vk.CreateDebugUtilsMessengerEXT, vk.DestroyDebugUtilsMessengerEXT,
                messenger_info(listener), "vkCreateDebugUtilsMessengerEXT");
   }
-  adapters = find_adapters(vk, for_windows);
+  adapters = find_adapters(vk, for_windows, external.get());
   for (Adapter& adapter : adapters) infos.push_back(adapter.describe());
 }
 

@@ -36,6 +36,8 @@ struct Instance {
   /// Whether commands get labels: as the option says, or else if a tool is there to show them.
   bool wants_labels(const Adapter& adapter) const;
 
+  /// Null unless the instance is an application's. What its members point to may be gone.
+  std::shared_ptr<const ExternalDevice> external;
   Options options;
   Listener listener;
   std::unique_ptr<void, int (*)(void*)> library;

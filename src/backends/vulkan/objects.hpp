@@ -19,6 +19,10 @@ class View;
 class Sampler;
 class Surface;
 class Swapchain;
+// Of halyard/vulkan.hpp.
+struct ExternalDevice;
+struct ExternalBuffer;
+struct ExternalImage;
 
 inline Instance& from_abi(HalyardInstance* it) { return *reinterpret_cast<Instance*>(it); }
 inline Device& from_abi(HalyardDevice* it) { return *reinterpret_cast<Device*>(it); }

@@ -46,6 +46,12 @@ struct DestroyRoot {
 template <class Handle>
 using RootOwner = std::unique_ptr<std::remove_pointer_t<Handle>, DestroyRoot<Handle>>;
 
+/// Stands in for the owner of one that is an application's.
+template <class Handle>
+RootOwner<Handle> borrow(Handle handle) {
+  return {handle, {[](Handle /*handle*/, const VkAllocationCallbacks* /*callbacks*/) {}}};
+}
+
 /// The size of a container, as Vulkan counts.
 std::uint32_t count(const auto& items) { return static_cast<std::uint32_t>(items.size()); }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/vulkan/recording.hpp"
+#include "halyard/vulkan.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -16,14 +17,30 @@ VkSemaphoreSubmitInfo all_work_on(VkSemaphore semaphore, std::uint64_t value = 0
 
 }  // namespace
 
-Queue::Queue(const DeviceFunctions& vk, QueuePlace place) : vk_(&vk), family_(place.family) {
-  vk.GetDeviceQueue(vk.find.device, place.family, place.index, &handle_);
+void QueueLock::lock() {
+  mutex_.lock();
+  if (external_ != nullptr && external_->lock_queue) external_->lock_queue();
+}
+
+void QueueLock::unlock() {
+  if (external_ != nullptr && external_->unlock_queue) external_->unlock_queue();
+  mutex_.unlock();
+}
+
+Queue::Queue(const DeviceFunctions& vk, QueuePlace place, const ExternalDevice* external)
+    : vk_(&vk), family_(place.family), mutex_(std::make_unique<QueueLock>(external)) {
+  if (external != nullptr) {
+    handle_ = external->handles.queue;
+  } else {
+    vk.GetDeviceQueue(vk.find.device, place.family, place.index, &handle_);
+  }
   const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                        .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
   timeline_ = create(vk.find.device, vk.CreateSemaphore, vk.DestroySemaphore,
                      VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type},
                      "vkCreateSemaphore");
   waits_.reserve(HALYARD_QUEUE_COUNT);
+  signals_.reserve(1);
 }
 
 void Queue::submit(const HalyardSubmitDesc& desc, std::span<const Queue> queues) {
@@ -31,6 +48,7 @@ void Queue::submit(const HalyardSubmitDesc& desc, std::span<const Queue> queues)
   start();
   for (HalyardRecording* recording : abi::Items<HalyardRecording*>(desc.recordings)) {
     for (Arrival* arrival : from_abi(recording).arrivals()) add(*arrival);
+    add(from_abi(recording).handover());
     from_abi(recording).before_submit();
     add(from_abi(recording).commands());
   }
@@ -38,6 +56,7 @@ void Queue::submit(const HalyardSubmitDesc& desc, std::span<const Queue> queues)
     waits_.push_back(queues[point.queue].at(point.value));
   }
   send(at(desc.signal.value), VK_NULL_HANDLE);
+  submitted_ = desc.signal.value;
 }
 
 std::uint64_t Queue::poll() const {
@@ -56,6 +75,13 @@ bool Queue::wait(std::uint64_t value, std::uint64_t timeout_ns) const {
   const VkResult result = vk_->WaitSemaphores(vk_->find.device, &info, timeout_ns);
   check(result, "vkWaitSemaphores");
   return result != VK_TIMEOUT;
+}
+
+void Queue::finish() const noexcept {
+  try {
+    wait(submitted_, UINT64_MAX);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): destruction goes ahead
+  }
 }
 
 void Queue::depart(Arrival& arrival, VkCommandBuffer commands, VkSemaphore signal, VkFence fence) {
@@ -88,6 +114,7 @@ void Queue::start() {
   arrivals_.clear();
   commands_.clear();
   waits_.clear();
+  signals_.clear();
 }
 
 void Queue::add(VkCommandBuffer commands) {
@@ -102,14 +129,22 @@ void Queue::add(Arrival& arrival) {
   add(arrival.commands);
 }
 
+void Queue::add(const Handover& handover) {
+  for (const HalyardSemaphore& it : handover.semaphores()) {
+    (handover.enters() ? waits_ : signals_)
+        .push_back(all_work_on(static_cast<VkSemaphore>(it.native), it.value));
+  }
+}
+
 void Queue::send(const VkSemaphoreSubmitInfo& signal, VkFence fence) {
+  signals_.push_back(signal);
   const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
                            .waitSemaphoreInfoCount = count(waits_),
                            .pWaitSemaphoreInfos = waits_.data(),
                            .commandBufferInfoCount = count(commands_),
                            .pCommandBufferInfos = commands_.data(),
-                           .signalSemaphoreInfoCount = 1,
-                           .pSignalSemaphoreInfos = &signal};
+                           .signalSemaphoreInfoCount = count(signals_),
+                           .pSignalSemaphoreInfos = signals_.data()};
   check(vk_->QueueSubmit2(handle_, 1, &info, fence), "vkQueueSubmit2");
   for (Arrival* arrival : arrivals_) arrival->acquired = VK_NULL_HANDLE;
 }

@@ -90,6 +90,8 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
                                                     : VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(vk.BeginCommandBuffer(commands_, &begin), "vkBeginCommandBuffer");
   const Encoder encoder{device_, vk, commands_, plan, graphics_of(plan), bound_sets_, counters};
+  handover_.clear();
+  if (plan.handover != nullptr) handover_.record(encoder, *plan.handover);
   if (timed || device_.labels_commands) {
     encode_with_queries_and_labels(encoder, timed);
   } else {

@@ -6,6 +6,7 @@
 
 #include "backends/vulkan/arrival.hpp"
 #include "backends/vulkan/barriers.hpp"
+#include "backends/vulkan/handover.hpp"
 #include "backends/vulkan/layout.hpp"
 #include "backends/vulkan/measures.hpp"
 #include "backends/vulkan/objects.hpp"
@@ -24,6 +25,7 @@ class Recording {
   VkCommandBuffer commands() const { return commands_; }
   /// Those of the swapchain images that it names.
   std::span<Arrival* const> arrivals() const { return arrivals_; }
+  const Handover& handover() const { return handover_; }
   void before_submit() const {
     if (measures_) measures_->reset();
   }
@@ -41,6 +43,7 @@ class Recording {
   std::vector<VkDescriptorSet> bound_sets_;  ///< As in the plan.
   std::vector<Arrival*> arrivals_;
   Barriers barriers_;
+  Handover handover_;
   std::unique_ptr<Measures> measures_;  ///< Null until it is first timed.
   Owner<VkCommandPool> pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;

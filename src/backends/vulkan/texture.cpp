@@ -4,6 +4,7 @@
 
 #include "backends/vulkan/device.hpp"
 #include "halyard/texture.hpp"
+#include "halyard/vulkan.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -80,6 +81,10 @@ Texture::Texture(const Device& device, const HalyardTextureDesc& desc, VkImage i
 
 Texture::Texture(const Device& device, const HalyardTextureDesc& desc)
     : Texture(device, desc, VK_NULL_HANDLE, nullptr) {
+  if (desc.native != nullptr) {
+    adopt(*static_cast<const ExternalImage*>(desc.native), desc.usage);
+    return;
+  }
   VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                          .flags = kArrangements[desc.dimension].flags,
                          .imageType = kArrangements[desc.dimension].image,
@@ -105,6 +110,18 @@ Texture::Texture(const Device& device, const HalyardTextureDesc& desc)
   memory_size_ = made.size;
   heap_ = device.heap_of(made);
   device.set_label(VK_OBJECT_TYPE_IMAGE, handle_, desc.label);
+}
+
+void Texture::adopt(const ExternalImage& external, std::uint32_t usage) {
+  if (external.format != native_format_) {
+    throw Failure(HALYARD_UNSUPPORTED, "on this device its format is held in the VkFormat " +
+                                           std::to_string(native_format_) + ", not " +
+                                           std::to_string(external.format));
+  }
+  handle_ = external.image;
+  external_owner_ = external.owner;
+  // It may serve only as the destination of copies.
+  if (usage == 0) layouts_[HALYARD_TEXTURE_RESTING] = VK_IMAGE_LAYOUT_GENERAL;
 }
 
 VkImageAspectFlags Texture::aspects(std::uint32_t aspect) const {

@@ -14,7 +14,7 @@ namespace halyard::vulkan {
 
 class Texture {
  public:
-  /// Allocates an image.
+  /// Allocates an image, unless `desc` has an application's.
   Texture(const Device& device, const HalyardTextureDesc& desc);
   /// Stands for an image that is as `desc` says, and that something else owns.
   Texture(const Device& device, const HalyardTextureDesc& desc, VkImage image, Arrival* arrival);
@@ -44,6 +44,8 @@ class Texture {
     void operator()(VmaAllocation memory) const { vmaDestroyImage(allocator, image, memory); }
   };
 
+  void adopt(const ExternalImage& external, std::uint32_t usage);
+
   VkImage handle_;
   Arrival* arrival_;
   Format format_;
@@ -54,6 +56,7 @@ class Texture {
   VkDeviceSize memory_size_ = 0;
   std::uint32_t heap_ = 0;
   std::unique_ptr<VmaAllocation_T, FreeImage> owner_;
+  std::shared_ptr<void> external_owner_;
 };
 
 class View {
