@@ -1,11 +1,22 @@
-# halyard_export_only_the_api(TARGET): hidden visibility leaves the standard library's templates
-# exported, as its headers ask for that. A version script hides them too.
-function(halyard_export_only_the_api target)
-  if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
-    return()
+# Hidden visibility leaves the standard library's templates exported, as its headers ask for that.
+# A version script hides them too.
+function(halyard_export_by_script target script)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${script})
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${script}" ${ARGN})
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
   endif()
-  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
-  target_link_options(${target} PRIVATE "LINKER:--version-script=${script}"
+endfunction()
+
+# halyard_export_plugin(TARGET): the plugin exports halyard_backend, and nothing else.
+function(halyard_export_plugin target)
+  halyard_export_by_script(${target} plugin.map)
+endfunction()
+
+# For Halyard's own shared libraries.
+function(halyard_export_only_the_api target)
+  halyard_export_by_script(${target} exports.map
     LINKER:--gc-sections,--exclude-libs=ALL,--no-undefined,-Bsymbolic-functions)
-  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
+  set_target_properties(${target} PROPERTIES
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 endfunction()

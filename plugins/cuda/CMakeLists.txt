@@ -60,6 +60,7 @@ add_library(halyard_backend_cuda MODULE
   transfer_image.cpp)
 target_link_libraries(halyard_backend_cuda PRIVATE halyard_cuda_options ${CMAKE_DL_LIBS})
 target_link_options(halyard_backend_cuda PRIVATE -Wl,--no-undefined)
+halyard_export_plugin(halyard_backend_cuda)
 install(TARGETS halyard_backend_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/halyard)
 
 if(HALYARD_CUDA_BUILD_TESTS)

@@ -65,6 +65,7 @@ add_library(halyard_backend_gles MODULE
 set_target_properties(halyard_backend_gles PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(halyard_backend_gles PRIVATE halyard_gles_options)
 target_link_options(halyard_backend_gles PRIVATE -Wl,--no-undefined)
+halyard_export_plugin(halyard_backend_gles)
 install(TARGETS halyard_backend_gles LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/halyard)
 
 if(HALYARD_GLES_BUILD_TESTS)

@@ -69,9 +69,10 @@ target_link_libraries(halyard_compiler PRIVATE
   SPIRV-Headers::SPIRV-Headers SPIRV-Tools SPIRV-Tools-opt)
 # A linker with a sysroot, as conda's is, does not find these through the library's own run path.
 get_target_property(glslang_is_installed glslang::glslang IMPORTED)
-if(glslang_is_installed)
+if(glslang_is_installed AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   get_target_property(glslang_file glslang::glslang LOCATION)
   cmake_path(GET glslang_file PARENT_PATH glslang_folder)
   target_link_options(halyard_compiler INTERFACE
-    "$<$<PLATFORM_ID:Linux>:LINKER:-rpath-link,${glslang_folder}>")
+    "$<BUILD_INTERFACE:LINKER:-rpath-link,${glslang_folder}>")
+  set_target_properties(halyard_compiler PROPERTIES HALYARD_GLSLANG_FOLDER ${glslang_folder})
 endif()
