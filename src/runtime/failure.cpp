@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <memory>
 
 namespace halyard {
 
@@ -50,7 +51,11 @@ void Piece::append_to(std::string& text) const {
   }
 }
 
-Failure::~Failure() = default;
+Error Failure::error() && noexcept {
+  const std::unique_ptr<Error> taken(std::exchange(error_, nullptr));
+  // This message is short enough to need no memory.
+  return taken ? std::move(*taken) : Error{ErrorCode::out_of_memory, "no host memory"};
+}
 
 std::string join(std::initializer_list<Piece> pieces) {
   std::string text;
@@ -59,7 +64,7 @@ std::string join(std::initializer_list<Piece> pieces) {
 }
 
 Failure fail(ErrorCode code, std::initializer_list<Piece> message) noexcept {
-  return guarded([&] { return Failure({code, join(message)}); });
+  return guarded([&] { return Failure(new Error{code, join(message)}); });
 }
 
 Failure fail(std::initializer_list<Piece> place, const Error& error) noexcept {
@@ -67,10 +72,6 @@ Failure fail(std::initializer_list<Piece> place, const Error& error) noexcept {
 }
 
 Failure copy_of(const Error& error) noexcept { return fail(error.code, {error.message}); }
-
-Failure out_of_host_memory() noexcept {
-  return Failure({ErrorCode::out_of_memory, "no host memory"});
-}
 
 Failure empty_handle(Piece type) noexcept {
   return fail(ErrorCode::invalid_argument, {"the ", type, " handle is empty"});

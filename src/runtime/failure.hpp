@@ -59,20 +59,22 @@ class Piece {
 // making or passing on an error throw, which would take cleanup code at each of those places: with
 // no memory for its message, it becomes out_of_host_memory().
 
-class Failure {
+/// An Error on its way to a Result, which has to take it exactly once. It has no destructor, so that
+/// it travels in a register.
+class [[nodiscard]] Failure {
  public:
-  explicit Failure(Error error) noexcept : error_(std::move(error)) {}
+  /// Owns the error. Null stands for the lack of memory for one.
+  explicit Failure(Error* error) noexcept : error_(error) {}
   Failure(Failure&&) = default;
-  [[gnu::noinline]] ~Failure();
 
-  Error error() && { return std::move(error_); }
+  Error error() && noexcept;
   template <class T>
   [[gnu::cold, gnu::noinline]] operator Result<T>() && noexcept {
-    return std::unexpected(std::move(error_));
+    return std::unexpected(std::move(*this).error());
   }
 
  private:
-  Error error_;
+  Error* error_;
 };
 
 [[gnu::cold]] Failure copy_of(const Error& error) noexcept;
@@ -93,8 +95,7 @@ std::string join(std::initializer_list<Piece> pieces);
 /// The same error, with where it happened in front.
 [[gnu::cold]] Failure fail(std::initializer_list<Piece> place, const Error& error) noexcept;
 
-/// Its message is short enough to need no memory.
-[[gnu::cold]] Failure out_of_host_memory() noexcept;
+inline Failure out_of_host_memory() noexcept { return Failure(nullptr); }
 
 /// Every public call that allocates runs inside this, as callers may have exceptions turned off.
 template <class Call>

@@ -56,7 +56,7 @@ Result<const EntryPoint*> adopt_raw(const ShaderSource& source, const EntryPoint
 
 /// A kernel has only one stage, so its errors need not say which.
 Failure in_stage(Stage stage, const Error& error) {
-  if (stage == Stage::compute) return Failure(error);
+  if (stage == Stage::compute) return copy_of(error);
   return fail({"its ", noun_for(stage), " shader"}, error);
 }
 
