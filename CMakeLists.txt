@@ -40,7 +40,9 @@ add_library(halyard_options INTERFACE)
 target_link_libraries(halyard_options INTERFACE halyard_backend)
 target_compile_options(halyard_options INTERFACE
   $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
-    -Wno-missing-field-initializers -ffunction-sections -fdata-sections>)
+    -Wno-missing-field-initializers -ffunction-sections -fdata-sections>
+  # Clang 19 warns about the inside of libstdc++ 12's std::stable_sort.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 # For code that includes headers from src/, as "plan/schedule.hpp".
 add_library(halyard_internal INTERFACE)

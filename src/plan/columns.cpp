@@ -83,8 +83,9 @@ std::uint32_t grant(const Sites& sites, std::span<const Request> requests, std::
   const std::uint32_t reserved = changing_room * std::to_underlying(pool) / 2;
   std::vector<std::uint32_t> ranked(requests.size());
   std::ranges::generate(ranked, [next = 0U]() mutable { return next++; });
-  std::ranges::stable_sort(ranked, std::greater(),
-                           [&](std::uint32_t index) { return requests[index].binds_saved; });
+  std::ranges::sort(ranked, std::greater(), [&](std::uint32_t index) {
+    return std::pair(requests[index].binds_saved, ~index);
+  });
   for (const std::uint32_t index : ranked) {
     const Request& request = requests[index];
     homeless.change(request, -1);

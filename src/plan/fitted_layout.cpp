@@ -64,7 +64,9 @@ void choose_dynamic(std::span<const std::uint32_t> sorts, std::uint32_t kind, st
       ranked.push_back(&all[index]);
     }
   }
-  std::ranges::stable_sort(ranked, std::greater(), saved);
+  std::ranges::sort(ranked, [&](const Column* a, const Column* b) {
+    return saved(a) != saved(b) ? saved(a) > saved(b) : a < b;
+  });
   ranked.resize(std::min(count(ranked), limit));
   for (Column* column : ranked) column->variation = Variation::offset;
 }

@@ -59,8 +59,8 @@ class Piece {
 // making or passing on an error throw, which would take cleanup code at each of those places: with
 // no memory for its message, it becomes out_of_host_memory().
 
-/// An Error on its way to a Result, which has to take it exactly once. It has no destructor, so that
-/// it travels in a register.
+/// An Error on its way to a Result, which has to take it exactly once. It has no destructor, so
+/// that it travels in a register.
 class [[nodiscard]] Failure {
  public:
   /// Owns the error. Null stands for the lack of memory for one.
