@@ -6,7 +6,7 @@ the commands of a `Graph` once, or compiles them into a `Program` to replay.
 
 from . import _core
 from ._attachment import ColorAttachment, DepthAttachment
-from ._buffer import Buffer, Range, Slot
+from ._buffer import Buffer, Narrowed, Range, Slot
 from ._bundle import Bundle, EntryPoint, pack
 from ._device import Device
 from ._device_info import DeviceInfo, devices
@@ -42,6 +42,7 @@ __all__ = [
     "Kernel",
     "LabelSummary",
     "Level",
+    "Narrowed",
     "Profile",
     "Profiler",
     "Program",
