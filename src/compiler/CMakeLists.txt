@@ -2,6 +2,7 @@ add_library(halyard_compiler SHARED
   compile.cpp
   defines.cpp
   glsl.cpp
+  glsl_es/arithmetic.cpp
   glsl_es/derive.cpp
   glsl_es/naming.cpp
   glsl_es/rewriting.cpp

@@ -115,6 +115,10 @@ Result<> add_texture_copy(GraphState& graph, const TextureView& from, const Text
   if (!target) return fail({"its destination"}, target.error());
   HALYARD_TRY(check_alike(*source, *target));
   if (source->shape.samples > 1) HALYARD_TRY(builder.require(capability::multisampled_copy));
+  if (const FormatInfo& format = info_of(source->shape.format);
+      format.depth && format.stencil && source->part.aspect != Aspect::all) {
+    HALYARD_TRY(builder.require(capability::depth_stencil_copy));
+  }
 
   const auto read = box_to_copy(*source, desc.from, desc.size);
   if (!read) return fail({"its source"}, read.error());

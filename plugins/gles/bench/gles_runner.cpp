@@ -98,7 +98,7 @@ class GlesRunner final : public Runner {
     std::string refusals;
     for (EGLDisplay display : egl_.displays()) {
       try {
-        context_.emplace(egl_, gles::ContextDesc{display});
+        context_.emplace(egl_, gles::ContextDesc{.display = display, .robust = true});
         gl_ = std::make_unique<Gl>(egl_);
         if (gl_->text(GL_RENDERER) == device) return;
       } catch (const gles::Failure& failure) {

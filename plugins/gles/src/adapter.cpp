@@ -35,6 +35,7 @@ bool can_draw(const Gl& gl) { return gl.CopyImageSubData && gl.DrawElementsInsta
 std::vector<const char*> capabilities_of(const Gl& gl) {
   namespace can = capability;
   std::vector<const char*> names{can::indirect_dispatch.data()};
+  if (gl.is_32) names.push_back("glsl-es-3.2");
   if (!can_draw(gl)) return names;
   const std::initializer_list<std::pair<std::string_view, bool>> rows{
       {can::graphics, true},

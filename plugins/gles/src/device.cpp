@@ -10,7 +10,8 @@
 namespace halyard::gles {
 
 Device::Device(const Instance& instance, const HalyardDeviceDesc& desc)
-    : worker_([this](bool idle) { return context_ && queue.watch(context_->gl, idle); }) {
+    : worker_([this](bool idle) { return context_ && queue.watch(context_->gl, idle); },
+              [this] { queue.lose("the process is exiting"); }) {
   worker_.call([&] { context_ = new Context(instance, desc); });
   watch_for_exit();
 }

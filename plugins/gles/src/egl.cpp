@@ -95,22 +95,25 @@ EglContext::EglContext(const Egl& egl, const ContextDesc& desc)
     }
   }
   EGLConfig config = config_of(egl, desc.display);
-  const auto create = [&](bool robust) {
+  const bool has_robustness = lists(extensions, "EGL_EXT_create_context_robustness");
+  const auto create = [&](bool robust, bool reports_resets) {
     std::vector<EGLint> wanted{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 1};
     if (desc.debug) {
       wanted.insert(wanted.end(), {EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR});
     }
-    if (robust) {
-      wanted.insert(wanted.end(), {EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT, EGL_TRUE,
-                                   EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
+    if (robust) wanted.insert(wanted.end(), {EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT, EGL_TRUE});
+    if (reports_resets) {
+      wanted.insert(wanted.end(), {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
                                    EGL_LOSE_CONTEXT_ON_RESET_EXT});
     }
     wanted.push_back(EGL_NONE);
     context_.reset(egl.CreateContext(desc.display, config, EGL_NO_CONTEXT, wanted.data()));
     return context_ != nullptr;
   };
-  robust_ = desc.robust && lists(extensions, "EGL_EXT_create_context_robustness") && create(true);
-  if (!robust_ && !create(false)) throw refusal(egl, "the driver has no OpenGL ES 3.1");
+  robust_ = desc.robust && has_robustness && create(true, true);
+  if (!robust_ && !(has_robustness && create(false, true)) && !create(false, false)) {
+    throw refusal(egl, "the driver has no OpenGL ES 3.1");
+  }
   if (!egl.MakeCurrent(desc.display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_.get())) {
     throw refusal(egl, "a context could not be made current");
   }

@@ -49,6 +49,19 @@ Texture::Texture(Context& context, const HalyardTextureDesc& its_desc)
   if (target == GL_TEXTURE_3D && format.layout == 0) {
     throw Failure(HALYARD_UNSUPPORTED, "OpenGL ES has no 3D textures of " + std::string(info.name));
   }
+  const std::uint64_t block = info.channels != 0 ? info.block_size : 4;
+  for (std::uint32_t mip = 0; mip < desc.mips; ++mip) {
+    const auto [across, down, deep] = size_of(mip);
+    memory_size += block * desc.samples * deep *
+                   ((across + info.block_width - 1) / info.block_width) *
+                   ((down + info.block_width - 1) / info.block_width);
+  }
+  // A driver may find out only at the first use, where a failure loses the device.
+  if (const std::uint64_t most = context.adapter.info.memory_size; memory_size > most) {
+    throw Failure(HALYARD_OUT_OF_MEMORY, "it takes " + std::to_string(memory_size) +
+                                             " bytes, and the device has " + std::to_string(most));
+  }
+
   const Gl& gl = context.gl;
   const auto [width, height, depth] = size_of(0);
   const auto mips = static_cast<GLsizei>(desc.mips);
@@ -64,14 +77,6 @@ Texture::Texture(Context& context, const HalyardTextureDesc& its_desc)
   }
   make_complete(gl, target);
   gl.check("making a texture");
-
-  const std::uint64_t block = info.channels != 0 ? info.block_size : 4;
-  for (std::uint32_t mip = 0; mip < desc.mips; ++mip) {
-    const auto [across, down, deep] = size_of(mip);
-    memory_size += block * desc.samples * deep *
-                   ((across + info.block_width - 1) / info.block_width) *
-                   ((down + info.block_width - 1) / info.block_width);
-  }
 }
 
 Texture::~Texture() {

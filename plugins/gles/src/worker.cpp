@@ -8,8 +8,8 @@
 
 namespace halyard::gles {
 
-Worker::Worker(std::function<bool(bool)> watch)
-    : watch_(std::move(watch)), thread_([this] { work(); }) {}
+Worker::Worker(std::function<bool(bool)> watch, std::function<void()> give_up)
+    : watch_(std::move(watch)), give_up_(std::move(give_up)), thread_([this] { work(); }) {}
 
 Worker::~Worker() {
   {
@@ -70,6 +70,7 @@ void Worker::work() {
     if (task) task();
     const DriverUse use;
     watching = use && watch_ && watch_(!task);
+    if (!use && give_up_) give_up_();
   }
 }
 

@@ -14,7 +14,8 @@ class Worker {
  public:
   /// `watch` runs after each task, and then again and again while it returns true and no task has
   /// come. It may block for a moment if it is told that the worker is idle.
-  explicit Worker(std::function<bool(bool idle)> watch = {});
+  /// Once the process is exiting, `give_up` runs in its place.
+  explicit Worker(std::function<bool(bool idle)> watch = {}, std::function<void()> give_up = {});
   /// Finishes the tasks that it has.
   ~Worker();
 
@@ -28,6 +29,7 @@ class Worker {
   void work();
 
   std::function<bool(bool)> watch_;
+  std::function<void()> give_up_;
   std::mutex mutex_;
   std::condition_variable posted_;
   std::condition_variable called_;

@@ -72,6 +72,54 @@ def test_push_constants_of_every_shape_arrive(work):
     assert work.result().tolist() == [7, 4, -11, 10]
 
 
+@pytest.mark.parametrize("qualifier", ["", "precise"])
+def test_fma_may_write_one_of_its_operands(work, qualifier):
+    work.shader(
+        "add",
+        f"""#version 450
+        layout(binding = 0) readonly buffer X {{ int x[]; }};
+        layout(binding = 1) buffer Y {{ int y[]; }};
+        void main() {{
+          {qualifier} float sum = 1;
+          for (int i = 0; i < x.length(); ++i) sum = fma(sum, 10, x[i]);
+          y[gl_WorkGroupID.x] = int(sum);
+        }}""",
+    )
+    work.dispatch["push"] = []
+    assert work.result().tolist() == [11234] * 4
+
+
+def test_a_specialised_group_size_may_size_an_array(work):
+    work.shader(
+        "add",
+        """#version 450
+        layout(local_size_x_id = 0) in;
+        layout(binding = 0) readonly buffer X { int x[]; };
+        layout(binding = 1) buffer Y { int y[]; };
+        shared int items[gl_WorkGroupSize.x];
+        void main() {
+          items[gl_LocalInvocationIndex] = x[gl_LocalInvocationIndex];
+          barrier();
+          y[gl_LocalInvocationIndex] = items[3 - gl_LocalInvocationIndex];
+        }""",
+    )
+    work.dispatch.update(push=[], groups=[1], constants={"0": 4})
+    assert work.result().tolist() == [4, 3, 2, 1]
+
+
+def test_any_array_has_its_length_even_if_it_is_never_read(work):
+    work.shader(
+        "add",
+        """#version 450
+        struct Item { mat2 grid[1]; };
+        layout(binding = 0) writeonly buffer X { Item items[]; };
+        layout(binding = 1) buffer Y { int first; int y[]; };
+        void main() { first = items.length(); y[0] = y.length(); }""",
+    )
+    work.dispatch.update(push=[], groups=[1])
+    assert work.result().tolist() == [1, 3, 0, 0]
+
+
 def test_one_entry_point_of_a_wgsl_module_runs(work, naga):
     work.shader(
         "add",
@@ -172,6 +220,18 @@ def test_what_glsl_es_cannot_say_is_named(work):
     work.shader("add", source.replace("{ int items", "{ int a; layout(offset = 64) int items"))
     message = work.call("pack", "add.comp", "--glsl-es", "-o", "add.hyb", status=2).stderr
     assert "add.comp: entry point 'add' could not be translated to GLSL ES" in message
+
+
+def test_reading_and_writing_a_texture_of_several_channels_is_refused_by_name(work):
+    work.shader(
+        "add",
+        """#version 450
+        layout(binding = 0, rgba8) uniform image2D image;
+        void main() { imageStore(image, ivec2(0), 1 - imageLoad(image, ivec2(0))); }""",
+    )
+    work.job["textures"] = {"image": {"format": "rgba8unorm", "size": [1, 1]}}
+    work.dispatch.update(push=[], bind=["image"])
+    assert "storage-read-write-formats" in work.refusal()
 
 
 def test_without_a_driver_the_backend_says_why(work):

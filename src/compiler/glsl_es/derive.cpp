@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "compiler/failure.hpp"
+#include "compiler/glsl_es/arithmetic.hpp"
 #include "compiler/glsl_es/naming.hpp"
 #include "compiler/glsl_es/rewriting.hpp"
 #include "compiler/process.hpp"
@@ -18,6 +19,9 @@ namespace halyard::compiler::glsl_es {
 namespace {
 
 constexpr std::string_view kFormat = "glsl-es";
+/// Capabilities that only GLSL ES variants need. No device has the second.
+constexpr std::string_view kVersion32 = "glsl-es-3.2";
+constexpr std::string_view kReadWriteFormats = "storage-read-write-formats";
 
 /// Needs of SPIR-V that its translation does not have.
 constexpr std::array kTranslatedAway{capability::spirv_1_4, capability::spirv_1_5,
@@ -37,8 +41,16 @@ std::vector<std::string> beyond_glsl_es(const Variant& variant) {
   return without(without(variant.capabilities, kTranslatedAway), kExpressible);
 }
 
+/// GLSL ES both reads and writes only a storage texture with one channel of 32 bits.
+bool needs_read_write_formats(const BindingInfo& binding) {
+  if (binding.kind != BindingKind::storage_texture || binding.access != Access::read_write) {
+    return false;
+  }
+  return info_of(binding.format).channels != 1 || info_of(binding.format).block_size != 4;
+}
+
 Result<std::string> run_spirv_cross(const spirv::Words& words, const std::string& symbol,
-                                    Stage stage) {
+                                    Stage stage, const char* version) {
   constexpr std::array kStageNames{"comp", "vert", "frag", "task", "mesh"};
   ScratchFolder folder;
   const auto input = folder.write(
@@ -47,7 +59,7 @@ Result<std::string> run_spirv_cross(const spirv::Words& words, const std::string
   const std::filesystem::path output = folder.path() / "output.glsl";
   const auto finished =
       run_process({"spirv-cross", input->string(), "--output", output.string(), "--es", "--version",
-                   "310", "--entry", symbol, "--stage", kStageNames[std::to_underlying(stage)],
+                   version, "--entry", symbol, "--stage", kStageNames[std::to_underlying(stage)],
                    "--remove-unused-variables", "--no-support-nonzero-baseinstance",
                    "--glsl-force-flattened-io-blocks"});
   if (!finished) {
@@ -61,10 +73,15 @@ Result<std::string> run_spirv_cross(const spirv::Words& words, const std::string
                  said.empty() ? "spirv-cross failed" : said.substr(0, said.find('\n')));
 }
 
-Result<std::string> translate(const EntryPoint& entry, const Variant& variant) {
+/// Adds to `needs` what the translation has and its source has not.
+Result<std::string> translate(const EntryPoint& entry, const Variant& variant,
+                              std::vector<std::string>& needs) {
   const auto named = name_interface(entry, variant);
   if (!named) return std::unexpected(named.error());
-  const auto text = run_spirv_cross(named->words, variant.symbol, entry.stage);
+  const bool is_32 = has_precise(named->words);
+  if (is_32) needs.emplace_back(kVersion32);
+  const auto text = run_spirv_cross(is_32 ? named->words : without_fma(named->words),
+                                    variant.symbol, entry.stage, is_32 ? "320" : "310");
   if (!text) return text;
   return rewrite(*text, entry, *named);
 }
@@ -82,10 +99,14 @@ Result<> add_variant(EntryPoint& entry, std::deque<std::vector<std::byte>>& stor
   }
   if (source == nullptr) return {};
 
-  const std::vector<std::string> beyond = beyond_glsl_es(*source);
+  std::vector<std::string> needs = without(source->capabilities, kTranslatedAway);
+  if (std::ranges::any_of(entry.bindings, needs_read_write_formats)) {
+    needs.emplace_back(kReadWriteFormats);
+  }
+  const std::vector<std::string> beyond = without(needs, kExpressible);
   const Result<std::string> text =
       beyond.empty()
-          ? translate(entry, *source)
+          ? translate(entry, *source, needs)
           : fmt::format("#version 310 es\n#error GLSL ES lacks {}\n", fmt::join(beyond, ", "));
   if (!text) {
     return failure(text.error().code, "entry point '{}' could not be translated to GLSL ES: {}",
@@ -96,7 +117,7 @@ Result<> add_variant(EntryPoint& entry, std::deque<std::vector<std::byte>>& stor
                             .format = std::string(kFormat),
                             .code = storage.emplace_back(code.begin(), code.end()),
                             .symbol = "main",
-                            .capabilities = without(source->capabilities, kTranslatedAway)});
+                            .capabilities = std::move(needs)});
   return {};
 }
 

@@ -70,6 +70,19 @@ void assign_push(const Module& module, const spirv::Sizes& sizes, const spirv::L
                             value.offset / 16, "xyzw"[value.offset / 4 % 4]);
 }
 
+/// `variable` is a block that ends in an array with no fixed length.
+MeasuredArray measured_array(const Module& module, const Instruction& variable,
+                             std::uint32_t resource, const std::string& name) {
+  const auto members = module.pointee(variable).operands;
+  MeasuredArray array{resource, fmt::format("{}._m{}", name, members.size() - 1)};
+  array.first_scalar = array.name;
+  for (const Instruction* type = &module.definition(members.back()); !spirv::scalar_type(*type);
+       type = &module.definition(type->operands[0])) {
+    array.first_scalar += type->op == spv::Op::OpTypeStruct ? "._m0" : "[0]";
+  }
+  return array;
+}
+
 void append_name(Words& words, Id id, const std::string& name) {
   const std::size_t start = words.size();
   const std::size_t count = 3 + (name.size() / 4);
@@ -143,6 +156,10 @@ Result<NamedModule> name_interface(const EntryPoint& entry, const Variant& varia
       named.resources.push_back(in_array ? fmt::format("{}_{}", *set, element)
                                          : std::to_string(*set));
       names[id] = fmt::format("{}{}{}x", letter, kResourceVariable, number);
+      const auto measures = [&](const Instruction& it) { return it.operands[0] == id; };
+      if (std::ranges::any_of(module.all(spv::Op::OpArrayLength), measures)) {
+        named.measured.push_back(measured_array(module, variable, number, names[id]));
+      }
     } else if ((storage == spv::StorageClass::Input || storage == spv::StorageClass::Output) &&
                module.has({id}, spv::Decoration::Location)) {
       // Stages meet by location. Some drivers also compare variables that have the same name.

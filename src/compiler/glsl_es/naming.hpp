@@ -15,6 +15,13 @@ inline constexpr std::string_view kPushVariable = "halyardPush";
 /// a program share their uniforms' names.
 inline constexpr std::string_view kResourceVariable = "HalyardResource";
 
+/// An array whose length is asked for, as SPIRV-Cross writes it.
+struct MeasuredArray {
+  std::uint32_t resource = 0;
+  std::string name{};
+  std::string first_scalar{};
+};
+
 /// A module whose interface can be recognised in SPIRV-Cross's output.
 struct NamedModule {
   spirv::Words words{};
@@ -23,6 +30,7 @@ struct NamedModule {
   std::vector<std::string> resources{};
   /// Statements that fill kPushVariable from the vectors that the backend sets.
   std::string push_statements{};
+  std::vector<MeasuredArray> measured{};
 };
 
 /// The first letter of the names that are the stage's own.

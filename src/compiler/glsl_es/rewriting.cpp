@@ -1,5 +1,6 @@
 #include "compiler/glsl_es/rewriting.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <sstream>
 #include <string_view>
@@ -44,6 +45,24 @@ std::string constant_macros(const EntryPoint& entry) {
   return macros;
 }
 
+/// Declarations come after the last directive of the heading, which a blank line ends.
+void declare_first(std::string& code, std::string_view declaration) {
+  const std::size_t last_extension = code.rfind("\n#extension");
+  code.insert(code.find("\n\n", last_extension == kNowhere ? 0 : last_extension) + 1, declaration);
+}
+
+/// NVIDIA's driver gives a length of zero for a block that is never read or written. These read
+/// each one, if it is longer than any buffer can be.
+std::string reads_of_measured(const std::string& code, const NamedModule& module) {
+  std::string statements;
+  for (const MeasuredArray& array : module.measured) {
+    if (!code.contains(array.name + ".length()")) continue;
+    statements += fmt::format("    if ({}.length() == 0x1FFFFFFF && int({}) == 1) return;\n",
+                              array.name, array.first_scalar);
+  }
+  return statements;
+}
+
 /// Rewrites the lines outside functions that declare the interface.
 class Declarations {
  public:
@@ -53,10 +72,7 @@ class Declarations {
   std::string rewritten(std::string line) const {
     if (line.starts_with("#version")) return line + '\n' + constant_macros(entry_);
     if (line == "precision mediump float;") return "precision highp float;";
-    if (line.starts_with("layout(local_size_x")) {
-      return "layout(local_size_x = HALYARD_GROUP_SIZE_X, local_size_y = HALYARD_GROUP_SIZE_Y, "
-             "local_size_z = HALYARD_GROUP_SIZE_Z) in;";
-    }
+    if (line.starts_with("layout(local_size_x")) return {};  // It goes before all that uses it.
     if (line.starts_with("uniform ")) return without_layout(line);
     if (!line.starts_with("layout(")) return line;
     if (const auto binding = numbers_after(line, "binding = "); !binding.empty()) {
@@ -96,6 +112,9 @@ class Declarations {
   std::string with_binding(std::string line, std::uint32_t resource) const {
     replace_all(line, fmt::format("binding = {}", resource), "binding = " + macro_for(resource));
     if (line.ends_with(';')) return line;
+    if (std::ranges::count(module_.measured, resource, &MeasuredArray::resource) != 0) {
+      replace_all(line, " writeonly ", " ");  // For `reads_of_measured`.
+    }
     // A block's name, which only has to differ from those of the other stage.
     return fmt::format("{} {}HalyardBlock{}", line.substr(0, line.rfind(' ')),
                        letter_of(entry_.stage), resource);
@@ -121,13 +140,17 @@ std::string rewrite(const std::string& text, const EntryPoint& entry, const Name
   // Y is flipped in clip space, so that row 0 is on top, and a point's own rows flip with it.
   replace_all(code, "gl_PointCoord", "vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y)");
   if (replace_all(code, "gl_InstanceID", "(gl_InstanceID + halyard_first_instance)")) {
-    // Declarations come after the last directive of the heading, which a blank line ends.
-    const std::size_t last_extension = code.rfind("\n#extension");
-    code.insert(code.find("\n\n", last_extension == kNowhere ? 0 : last_extension) + 1,
-                "uniform highp int halyard_first_instance;\n");
+    declare_first(code, "uniform highp int halyard_first_instance;\n");
+  }
+  if (entry.stage == Stage::compute) {
+    declare_first(
+        code,
+        "layout(local_size_x = HALYARD_GROUP_SIZE_X, local_size_y = HALYARD_GROUP_SIZE_Y, "
+        "local_size_z = HALYARD_GROUP_SIZE_Z) in;\n");
   }
   return fmt::format(
-      "{}void main()\n{{\n{}    halyardMain();\n{}}}\n", code, module.push_statements,
+      "{}void main()\n{{\n{}    halyardMain();\n{}}}\n", code,
+      reads_of_measured(code, module) + module.push_statements,
       entry.stage == Stage::vertex ? "    gl_Position = HALYARD_POSITION(gl_Position);\n" : "");
 }
 

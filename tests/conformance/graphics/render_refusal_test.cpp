@@ -170,6 +170,12 @@ TEST_P(GraphicsBadRendering, WhatNeedsACapabilityIsRefusedWithoutIt) {
   Graph graph;
   graph.copy(canvas(usual, 4), canvas(usual, 4));
   EXPECT_ERROR(verdict_on(graph), unsupported, "multisampled-copy");
+  const Format both = Format::depth32float_stencil8;
+  if (!device_.info().support(both).target) return;
+  graph.clear();
+  graph.copy(canvas(both).view({.aspect = Aspect::depth}),
+             canvas(both).view({.aspect = Aspect::depth}));
+  EXPECT_ERROR(verdict_on(graph), unsupported, "depth-stencil-copy");
 }
 
 TEST_P(GraphicsBadRendering, OnlyDrawsAreInsideAPassAndNoneOutside) {
