@@ -190,6 +190,7 @@ Result<> SurfaceState::present() {
 
   std::uint32_t fit = HALYARD_FIT_GOOD;
   const std::uint32_t before = std::exchange(fit_, HALYARD_FIT_OUT_OF_DATE);  // In case it fails.
+  const std::unique_lock turn = device()->timeline.take_turn(HALYARD_QUEUE_MAIN);
   HALYARD_TRY(device()->call(&HalyardGraphics::present, swapchain_->handle.get(), &fit));
   fit_ = std::max(before, fit);
   return {};

@@ -15,11 +15,14 @@ Result<HalyardPoint> Timeline::submit(std::uint32_t queue,
                                       std::span<HalyardRecording* const> recordings,
                                       const Footprints& footprints) {
   QueueState& state = queues_[queue];
+  std::unique_lock turn = take_turn(queue);
   std::unique_lock lock(mutex_);
   HALYARD_TRY(refresh());
   while (state.unfinished.full()) {
     lock.unlock();
+    turn.unlock();
     HALYARD_TRY(wait_for_room(queue));
+    turn.lock();
     lock.lock();
   }
 
@@ -42,6 +45,7 @@ Result<HalyardPoint> Timeline::submit(std::uint32_t queue,
   state.awaited = awaited.value;
   state.unfinished.push({desc.signal.value, footprints});
   lock.unlock();
+  turn.unlock();
   try_to_destroy_due();
   return desc.signal;
 }

@@ -47,6 +47,10 @@ class Timeline {
   /// with on the other.
   Result<HalyardPoint> submit(std::uint32_t queue, std::span<HalyardRecording* const> recordings,
                               const Footprints& footprints);
+  /// Holds back submissions to one queue, and nothing else. For presenting, which may block.
+  std::unique_lock<std::mutex> take_turn(std::uint32_t queue) {
+    return std::unique_lock(queues_[queue].turn);
+  }
   HalyardPoint last_submitted(std::uint32_t queue) const {
     return {queue, queues_[queue].submitted};
   }
@@ -96,6 +100,7 @@ class Timeline {
     /// The last submission to the other queue that this one has waited for.
     std::uint64_t awaited = 0;
     Fifo<Submission, kMaxUnfinished> unfinished;
+    std::mutex turn;  ///< Taken before `mutex_`.
   };
   struct Retired {
     Values after{};

@@ -1,6 +1,7 @@
 #include "backends/vulkan/swapchain.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "backends/vulkan/device.hpp"
 #include "backends/vulkan/surface.hpp"
@@ -48,6 +49,8 @@ Swapchain::Swapchain(Device& device, const HalyardSwapchainDesc& desc)
           VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                   .queueFamilyIndex = device.queues[HALYARD_QUEUE_MAIN].family()},
           "vkCreateCommandPool")) {
+  // Its destruction falls to whichever call next finds work finished, which must not have to wait.
+  if (desc.old != nullptr) from_abi(desc.old).settle();
   const HalyardTextureDesc shape{.format = desc.format,
                                  .size = {desc.size[0], desc.size[1], 1},
                                  .mips = 1,
@@ -66,7 +69,10 @@ Swapchain::Swapchain(Device& device, const HalyardSwapchainDesc& desc)
   }
 }
 
-Swapchain::~Swapchain() {
+Swapchain::~Swapchain() { settle(); }
+
+void Swapchain::settle() noexcept {
+  if (std::exchange(settled_, true)) return;
   if (frame_ == nullptr && has_present_fences_ && wait_for_presents()) return;
   // Without those fences, an idle queue is the only sign that presents have had their semaphores.
   // An image that was never used still has a signal on its way, which needs a wait to end it.

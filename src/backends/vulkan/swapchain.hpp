@@ -46,6 +46,8 @@ class Swapchain {
 
   VkCommandBuffer record_transition(VkImage image, VkImageLayout from, VkImageLayout to) const;
   Frame& free_frame();
+  /// Waits until nothing uses its semaphores. It cannot be used afterwards.
+  void settle() noexcept;
   bool wait_for_presents() const;
 
   Device& device_;
@@ -57,6 +59,7 @@ class Swapchain {
   std::deque<Frame> frames_;
   Frame* frame_ = nullptr;  ///< From acquiring until presenting has succeeded.
   std::uint32_t index_ = 0;
+  bool settled_ = false;
 };
 
 }  // namespace halyard::vulkan
