@@ -310,17 +310,16 @@ TEST_F(Pool, CountsTimeAndGroupsForEachWorker) {
   }));
 }
 
-TEST(GrainTrial, KeepsWhicheverGrainIsFasterNow) {
-  cpu::GrainTrial trial;
-  const float fine = trial.grain_ns();
-  for (const bool fine_wins : {false, true, false}) {
-    std::uint64_t losing_runs = 0;
+TEST(SharingTrial, KeepsWhicheverTeamIsFastestNow) {
+  cpu::SharingTrial trial;
+  for (const std::size_t fastest : {2, 0, 3, 1}) {
+    std::uint64_t wins = 0;
     for (std::uint64_t run = 0; run < cpu::kRunsBetweenTimings; ++run) {
-      const bool wins = (trial.grain_ns() == fine) == fine_wins;
-      losing_runs += wins ? 0 : 1;
-      trial.note_run(wins ? 100 : 150);
+      const bool is_fastest = trial.worker_ns() == cpu::kWorkerNs[fastest];
+      wins += is_fastest ? 1 : 0;
+      trial.note_run(is_fastest ? 1000 : 1500);
     }
-    EXPECT_LT(losing_runs, 8);
+    EXPECT_GE(wins, cpu::kRunsBetweenTimings - 11) << fastest;
   }
 }
 

@@ -12,8 +12,8 @@ namespace halyard::cpu {
 
 /// Less work than this is done sooner than it could be handed to another core and gathered again.
 inline constexpr float kHandOverNs = 800;
-/// What each further worker adds to that, by moving cache lines.
-inline constexpr float kWorkerNs = 50;
+/// What each further worker may add to that, by moving cache lines.
+inline constexpr std::array<float, 4> kWorkerNs{50, 200, 800, 3200};
 /// What it takes to list one more task for another worker, and to count its end from there.
 inline constexpr float kListingNs = 150;
 /// The least work that is worth a claim of its own, or a thief's cold cache.
@@ -25,21 +25,23 @@ inline constexpr std::uint64_t kRunsBetweenTimings = 256;
 struct Run {
   /// Counts from one, and leaps when tasks should time themselves again.
   std::uint64_t number = 0;
-  /// A dispatch that costs less runs whole.
-  float grain_ns = kHandOverNs;
+  float worker_ns = kWorkerNs[0];
+
+  /// A dispatch that costs less runs whole: `split_of` would not give it a second worker.
+  float grain_ns() const { return std::max(kHandOverNs, 4 * worker_ns); }
 };
 
-/// Whether sharing a short dispatch pays depends on how far apart the cores are, and on whose data
-/// its groups read. So a recording tries a fine grain and a coarse one now and then, and keeps the
-/// faster.
-class GrainTrial {
+/// How many workers a short dispatch pays for depends on how far apart the cores are, and on whose
+/// data its groups read. So a recording tries each of kWorkerNs now and then, and keeps the
+/// fastest.
+class SharingTrial {
  public:
-  float grain_ns() const { return is_coarse() ? 8 * kHandOverNs : kHandOverNs; }
+  float worker_ns() const { return kWorkerNs[is_trying() ? tried() : best_]; }
 
   void note_run(std::int64_t took_ns) {
-    if (runs_ >= kStart && runs_ < kStart + (2 * kTries)) {
-      std::int64_t& least = least_ns_[is_coarse() ? 1 : 0];
-      least = (runs_ - kStart) % kTries == 0 ? took_ns : std::min(least, took_ns);
+    if (is_trying() && (runs_ == kStart || took_ns < least_ns_)) {
+      least_ns_ = took_ns;
+      best_ = tried();
     }
     runs_ = (runs_ + 1) % kRunsBetweenTimings;
   }
@@ -48,13 +50,12 @@ class GrainTrial {
   static constexpr std::uint64_t kStart = 2;  ///< The runs before it time the tasks.
   static constexpr std::uint64_t kTries = 3;
 
-  bool is_coarse() const {
-    if (runs_ < kStart || runs_ >= kStart + (2 * kTries)) return least_ns_[1] < least_ns_[0];
-    return runs_ >= kStart + kTries;
-  }
+  bool is_trying() const { return runs_ >= kStart && tried() < kWorkerNs.size(); }
+  std::uint64_t tried() const { return (runs_ - kStart) / kTries; }
 
   std::uint64_t runs_ = 0;
-  std::array<std::int64_t, 2> least_ns_{};
+  std::uint64_t best_ = 0;
+  std::int64_t least_ns_ = 0;
 };
 
 /// A slice of the groups for each of `width` workers, each in `parts` that others can steal.
@@ -72,7 +73,7 @@ inline float cost_of(const Task& task) {
 
 /// The quick test that nearly all steps of a fine-grained chain stop at.
 inline bool is_known_to_run_whole(const Task& task, Run run) {
-  return run.number <= task.trusted_until && (task.groups == 1 || cost_of(task) < run.grain_ns);
+  return run.number <= task.trusted_until && (task.groups == 1 || cost_of(task) < run.grain_ns());
 }
 
 /// What a task and its followers take, if they are few and have all been timed, or else infinity.
@@ -89,13 +90,13 @@ inline float cost_of_short_chain(const Task* task) {
 /// Work of an unknown cost, zero, is taken to be long.
 inline Split split_of(std::uint64_t groups, float group_ns, std::uint32_t team_size, Run run) {
   const float total = group_ns > 0 ? static_cast<float>(groups) * group_ns : INFINITY;
-  if (total < run.grain_ns) return {};
+  if (total < run.grain_ns()) return {};
   const auto count = [](float wanted, std::uint64_t most) {
     return static_cast<std::uint32_t>(std::max(1.0F, std::min(wanted, static_cast<float>(most))));
   };
-  // total / width + width * kWorkerNs is least at this width.
+  // total / width + width * worker_ns is least at this width.
   const std::uint32_t width =
-      count(std::sqrt(total / kWorkerNs), std::min<std::uint64_t>(groups, team_size));
+      count(std::sqrt(total / run.worker_ns), std::min<std::uint64_t>(groups, team_size));
   return {width, count(total / static_cast<float>(width) / kPartNs,
                        std::min<std::uint64_t>(groups / width, kMaxParts))};
 }

@@ -25,7 +25,7 @@ class Recording {
   /// Gives the first task.
   Task& begin_run(std::int64_t now_ns);
   void end_run(std::int64_t now_ns);
-  Run run() const { return {run_, trial_.grain_ns()}; }
+  Run run() const { return {run_, trial_.worker_ns()}; }
   void read_times(HalyardTimes& times) {
     if (spans_) spans_->read(times);
   }
@@ -54,7 +54,7 @@ class Recording {
   std::atomic<float> chain_ns_ = 0;
 
   std::uint64_t run_ = 0;
-  GrainTrial trial_;
+  SharingTrial trial_;
   std::int64_t began_ns_ = 0;
   std::int64_t took_ns_ = 0;
 };
