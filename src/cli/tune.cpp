@@ -188,6 +188,11 @@ void tune(const TuneOptions& options) {
     text = fmt::format("tuned {} on {} ({}), in {} turns by the {}'s clock\n\n{}\nbest: {}\n",
                        options.job, selector_of(device.info()), device.info().name, desc.turns,
                        clock, table, values_text(best, axes));
+    if (tuning.baseline.verdict == Verdict::refused) {
+      text +=
+          "The job as written was refused, so outputs were compared only with those of the "
+          "first candidate that ran.\n";
+    }
     if (!options.report.empty()) {
       files.write(options.report, {bytes_of(tuning_json(tuning, best, axes, clock))});
     }

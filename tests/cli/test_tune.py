@@ -66,6 +66,12 @@ def test_a_group_size_that_the_device_refuses_is_passed_over(halve):
     assert verdicts(report) == ["refused", "measured", "measured", "measured", "refused"]
 
 
+def test_a_reference_other_than_the_job_as_written_is_declared(halve):
+    assert "as written was refused" not in tuned(halve, "--constant", "0=16")["text"]
+    halve.commands[0]["constants"] = {"0": 100000}
+    assert "as written was refused" in tuned(halve, "--constant", "0=16")["text"]
+
+
 def test_a_value_replaces_the_jobs_own_however_that_is_named(halve):
     halve.commands[0]["constants"] = {"1": 2}
     assert verdicts(tuned(halve, "--constant", "step=1,2")) == ["differs", "measured"]
