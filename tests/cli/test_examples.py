@@ -133,3 +133,15 @@ def test_the_cube_shows_three_lit_faces_of_tiles(work):
             seen.add(face[0])
             np.testing.assert_allclose(picture[8 * y, 8 * x, :3], face[1], atol=2)
     assert len(seen) == 3
+
+
+def test_overlap_job(work):
+    job = EXAMPLES / "overlap" / "job.json"
+    work.call("run", job, "--out", "out", "--validate", "--timeline", "lanes.svg")
+    commands = json.loads(job.read_text().split("\n", 1)[1])["commands"]
+    for name in "abcdef":
+        value = 0
+        for _ in range(sum(it["push"][0] for it in commands if it["bind"] == [name])):
+            value = ((value ^ value >> 15) * 0x2C1B3C6D + 1) % 2**32
+        assert np.load(work.folder / f"out/{name}.npy").tolist() == [value] * 4096
+    assert "f.4" in (work.folder / "lanes.svg").read_text()
