@@ -1,5 +1,6 @@
 """Runs a Case on Halyard and on IREE's Vulkan runtime, one inference at a time."""
 
+import functools
 import json
 import os
 import statistics
@@ -44,15 +45,26 @@ def run_halyard(case: Case, bindings: str, repeat: int, options: Sequence[str]) 
     return Run(outputs, times["host_nanoseconds"], times["wall_nanoseconds"]), report
 
 
+@functools.cache
+def find_iree_device(name: str) -> tuple[Any, Any, Any]:
+    """The driver, the device's description, and one device that stays open.
+
+    IREE makes a Vulkan instance for each query and device, and NVIDIA's driver can be unloaded and
+    loaded again only a few times in one process.
+    """
+    driver = iree.get_driver("vulkan")
+    found = [each for each in driver.query_available_devices() if each["name"].startswith(name)]
+    if not found:
+        raise LookupError(f'IREE does not find the Vulkan device "{name}"')
+    return driver, found[0], driver.create_device(found[0])
+
+
 class IreeModule:
     """A module on the Vulkan device of the given name, with its weights uploaded."""
 
     def __init__(self, file: Path, device_name: str) -> None:
-        driver = iree.get_driver("vulkan")
-        found = [d for d in driver.query_available_devices() if d["name"].startswith(device_name)]
-        if not found:
-            raise LookupError(f'IREE does not find the Vulkan device "{device_name}"')
-        self.device = driver.create_device(found[0])
+        driver, description, _ = find_iree_device(device_name)
+        self.device = driver.create_device(description)
         instance = iree.VmInstance()
         self.module = iree.VmModule.mmap(instance, str(file))
         hal = iree.create_hal_module(instance, self.device)
@@ -98,7 +110,8 @@ def time_in_iree_threads() -> int:
     names = ("iree", Path("/proc/self/comm").read_text())
     tasks = [task for task in Path("/proc/self/task").iterdir() if task.name != str(os.getpid())]
     own = [task for task in tasks if (task / "comm").read_text().startswith(names)]
-    return sum(int((task / "schedstat").read_text().split()[0]) for task in own)
+    # Linux's id for the processor-time clock of a thread.
+    return sum(time.clock_gettime_ns(~int(task.name) << 3 | 6) for task in own)
 
 
 def run_iree(case: Case, file: Path, device_name: str, repeat: int) -> Run:

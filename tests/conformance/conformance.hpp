@@ -24,6 +24,7 @@ namespace halyard::test {
 struct Subjects {
   std::vector<std::string> devices;
   BackendsDesc backends;
+  std::vector<Device> kept_open;  ///< This spares each test the loading of a driver.
 };
 Subjects& subjects();
 inline std::vector<std::string> devices_under_test() { return subjects().devices; }

@@ -89,13 +89,18 @@ int run_suite(int argc, char** argv) {
   if (!options.devices.empty() && !GTEST_FLAG_GET(list_tests)) {
     for (const std::string& name : subjects().devices) {
       const auto device = open_device({.name = name, .backends = subjects().backends});
-      if (device) continue;
+      if (device) {
+        subjects().kept_open.push_back(*device);
+        continue;
+      }
       const Error& error = device.error();
       const int status = error.code == ErrorCode::invalid_argument ? kBadInput : EXIT_FAILURE;
       return complain(error.message, means_absent(error) ? kAbsent : status);
     }
   }
-  return RUN_ALL_TESTS();
+  const int status = RUN_ALL_TESTS();
+  subjects().kept_open.clear();
+  return status;
 }
 
 }  // namespace

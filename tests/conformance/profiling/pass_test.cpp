@@ -52,8 +52,9 @@ TEST_P(ProfiledPasses, CountWhatTheyDraw) {
   ASSERT_EQ(statistics.size(), meshes ? 2U : 1U);
   EXPECT_EQ(statistics[0].vertices, 24U);
   EXPECT_EQ(statistics[0].primitives, 8U);
-  // A device may shade a vertex twice, and pixels beside a triangle.
-  EXPECT_GE(statistics[0].vertex_invocations, 24U);
+  // A device may shade a vertex twice, or once for instances that cannot differ, and may shade
+  // pixels beside a triangle.
+  EXPECT_GE(statistics[0].vertex_invocations, 12U);
   EXPECT_GE(statistics[0].fragment_invocations, 16U + 12);
   EXPECT_EQ(statistics[0].compute_invocations, 0U);
   if (meshes) {
