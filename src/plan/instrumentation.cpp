@@ -8,7 +8,6 @@
 namespace halyard::plan {
 
 std::vector<HalyardSpan> assign_stripes(const Work& work) {
-  constexpr std::uint64_t kMostStripes = 32;
   constexpr std::uint64_t kGroupsToAStripe = 16;
   std::vector<HalyardSpan> stripes;
   stripes.reserve(work.commands.size());
@@ -22,6 +21,7 @@ std::vector<HalyardSpan> assign_stripes(const Work& work) {
       }
       number = std::bit_ceil(groups / kGroupsToAStripe);
     }
+    if (number != 0) next = static_cast<std::uint32_t>(align_up(next, number));
     stripes.push_back({next, static_cast<std::uint32_t>(number)});
     next += stripes.back().count;
   }
@@ -38,7 +38,8 @@ void push_stripes(std::span<const HalyardSpan> stripes, std::uint64_t address, W
     const auto [first, number] = stripes[index];
     if (number == 0) continue;
 
-    const std::uint64_t where = address + (first * sizeof(Stripe)) + std::countr_zero(number);
+    const std::uint64_t where =
+        address + (place_of_stripe(first) * sizeof(Stripe)) + std::countr_zero(number);
     command.push.count = timed_push_size(command.push.count);
     push.resize(command.push.first + command.push.count);
     std::ranges::copy(bytes_of(where), push.end() - sizeof(where));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -14,11 +13,22 @@ namespace halyard::plan {
 struct Stripe {
   std::uint64_t inverted_start = 0;
   std::uint64_t end = 0;
-  std::array<std::uint64_t, 2> padding{};  ///< To the 32 bytes that a GPU's cache locks.
 };
 
-/// For each command, its stripes among all of the Work's. A large grid gets more, so that its
-/// groups do not queue for one address.
+/// A GPU does atomic operations on nearby bytes one after another. So stripes with neighbouring
+/// numbers lie 256 bytes apart, down the columns of a block, and other dispatches' lie between.
+inline constexpr std::uint32_t kStripesInARow = 256 / sizeof(Stripe);
+inline constexpr std::uint32_t kMostStripes = 32;  ///< Of a dispatch, and in a column.
+inline constexpr std::uint32_t kStripesInABlock = kStripesInARow * kMostStripes;
+
+/// Where the stripe with that number is in their array.
+constexpr std::uint32_t place_of_stripe(std::uint32_t number) {
+  const std::uint32_t within = number % kStripesInABlock;
+  return number - within + (within % kMostStripes * kStripesInARow) + (within / kMostStripes);
+}
+
+/// For each command, the numbers of its stripes, all in one column. A large grid gets more, so that
+/// its groups do not queue for one address.
 std::vector<HalyardSpan> assign_stripes(const Work& work);
 
 /// The push constants of a timed variant whose own take `size` bytes.

@@ -1,5 +1,6 @@
 #include "runtime/feedback.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -15,7 +16,8 @@ std::span<const plan::Stripe> Feedback::Collector::stripes() const {
 }
 
 std::uint64_t Feedback::size_for(std::uint64_t stripes) {
-  return std::bit_ceil(stripes + 1) * sizeof(plan::Stripe);
+  return (std::bit_ceil(std::max<std::uint64_t>(stripes, plan::kStripesInABlock)) + 1) *
+         sizeof(plan::Stripe);
 }
 
 Result<std::shared_ptr<Feedback>> Feedback::create(const std::shared_ptr<DeviceState>& device,

@@ -55,18 +55,22 @@ class ZoneMaker {
     }
   }
 
-  /// A zone outside the stamps around it is one that the clock wrapped in, among its groups.
+  /// A zone outside the stamps around it is one that the clock wrapped in, among its groups. None
+  /// can be placed in a submission that lasts about as long as the clock takes to wrap.
   void read_stripes() {
     const Stretch window = between(readings_.clock, stamps_[timetable_.before_stripes],
                                    stamps_[timetable_.stamps - 1]);
     const std::vector<plan::Stripe> ticks = merged_stripes();
     const TickClock clock =
         readings_.shader_clock.is_the_same ? readings_.clock : own_clock(ticks, window.start);
+    const double period = std::ldexp(clock.tick_ns, static_cast<int>(clock.bits));
+    const bool is_clear = static_cast<double>(window.end - window.start) < period * 7 / 8;
     const std::int64_t slack = 50'000 + ((window.end - window.start) / 50);
     for (std::size_t index = 0; index < times_.size(); ++index) {
       if (ticks[index].inverted_start == 0) continue;  // No group ran.
       const Stretch time = between(clock, ~ticks[index].inverted_start, ticks[index].end);
-      if (time && time.start >= window.start - slack && time.end <= window.end + slack) {
+      if (is_clear && time && time.start >= window.start - slack &&
+          time.end <= window.end + slack) {
         times_[index] = time;
       } else {
         ++out_.lost;
@@ -142,7 +146,8 @@ class ZoneMaker {
     for (std::size_t index = 0; index < merged.size(); ++index) {
       const Timetable::Entry& entry = timetable_.entries[index];
       if (entry.source != Timetable::Source::stripes) continue;
-      for (const plan::Stripe& it : readings_.stripes.subspan(entry.from, entry.to - entry.from)) {
+      for (std::uint32_t number = entry.from; number < entry.to; ++number) {
+        const plan::Stripe& it = readings_.stripes[plan::place_of_stripe(number)];
         merged[index].inverted_start = std::max(merged[index].inverted_start, it.inverted_start);
         merged[index].end = std::max(merged[index].end, it.end);
       }

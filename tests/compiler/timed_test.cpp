@@ -22,7 +22,7 @@ using testing::IsEmpty;
 struct Stripe {
   std::uint64_t inverted_start = 0;
   std::uint64_t end = 0;
-  std::array<std::uint64_t, 2> padding{};
+  std::array<std::uint64_t, 30> padding{};
 };
 
 class Timed : public test::Conformance {
@@ -75,7 +75,7 @@ class Timed : public test::Conformance {
       EXPECT_EQ(stripe.inverted_start != 0, (used >> i & 1) != 0);
       EXPECT_EQ(stripe.end != 0, (used >> i & 1) != 0);
       EXPECT_LE(stripe.end == 0 ? 0 : ~stripe.inverted_start, stripe.end);
-      EXPECT_THAT(stripe.padding, ElementsAre(0, 0));
+      EXPECT_THAT(stripe.padding, testing::Each(0));
     }
   }
 

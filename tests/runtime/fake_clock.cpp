@@ -27,13 +27,14 @@ void FakeClock::time(FakeObject& recording) {
       recording.stamps.push_back(ticks & valid);
     if (shader_clock && command.last_push != 0) {
       // The last of its stripes, to show that all are read.
-      const std::uint64_t stripe = (1U << (command.last_push % 32)) - 1;
+      const std::uint64_t stripe = (1U << (command.last_push % 16)) - 1;
       // NOLINTNEXTLINE(performance-no-int-to-ptr): a fake buffer's address is the host's
-      auto* words = reinterpret_cast<std::uint64_t*>(32 * ((command.last_push / 32) + stripe));
+      auto* words =
+          reinterpret_cast<std::uint64_t*>((command.last_push / 16 * 16) + (256 * stripe));
       words[0] = std::max(words[0], ~shader_clock(ticks));
-      words[1] = std::max(words[1], shader_clock(ticks + kCommandTicks));
+      words[1] = std::max(words[1], shader_clock(ticks + command_ticks));
     }
-    ticks += kCommandTicks;
+    ticks += command_ticks;
     if ((command.measures & HALYARD_MEASURE_STAMP_AFTER) != 0)
       recording.stamps.push_back(ticks & valid);
   }

@@ -10,7 +10,7 @@ namespace halyard::test {
 
 /// The fake backend's counter. It follows the host's clock, and every command takes the same time.
 struct FakeClock {
-  static constexpr std::uint64_t kCommandTicks = 15;
+  std::uint64_t command_ticks = 15;
 
   HalyardProfilingInfo info{.struct_size = sizeof(HalyardProfilingInfo),
                             .timing = HALYARD_TIMING_STAMPS,

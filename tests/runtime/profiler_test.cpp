@@ -99,6 +99,15 @@ TEST_F(FakeProfiling, AShaderClockOf32BitsMayWrapInsideADispatch) {
   EXPECT_NEAR(static_cast<double>(profile.zones[1].end - profile.zones[0].start), 1562, 16);
 }
 
+TEST_F(FakeProfiling, ASubmissionThatOutlastsTheShaderClockIsDroppedAndNotMisplaced) {
+  give_shaders([](std::uint64_t ticks) { return (ticks + 123'456'789) & UINT32_MAX; });
+  const Profiler overlap = profiler(ProfileMode::overlap);
+  fake_.clock.command_ticks = std::uint64_t{3} << 30;
+  const Profile profile = run(two_dispatches(), overlap);
+  EXPECT_EQ(profile.zones.size(), 0U);
+  EXPECT_EQ(profile.dropped, 2U);
+}
+
 TEST_F(FakeProfiling, FallsBackToIsolationAndSaysWhy) {
   const Profiler without = profiler(ProfileMode::overlap);
   EXPECT_EQ(without.mode(), ProfileMode::isolated);

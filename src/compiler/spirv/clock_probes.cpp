@@ -12,7 +12,9 @@ namespace halyard::compiler::spirv {
 namespace {
 
 /// A stripe's size, as a shift. Its alignment frees as many bits of the address for their number.
-constexpr std::uint32_t kStripeBits = 5;
+constexpr std::uint32_t kStripeBits = 4;
+/// The distance between a dispatch's stripes, as a shift.
+constexpr std::uint32_t kStrideBits = 8;
 
 /// The members of a stripe.
 enum class Moment : std::uint8_t { start, end };
@@ -230,7 +232,7 @@ class Prober {
                    editor_.emit(OpCompositeExtract, sources.group.scalar, {group, axis}));
     }
     const Id index = narrow(OpBitwiseAnd, sum, mask);
-    const Id offset = narrow(OpShiftLeftLogical, index, number(kStripeBits));
+    const Id offset = narrow(OpShiftLeftLogical, index, number(kStrideBits));
     const Id first = editor_.emit(
         OpBitwiseAnd, u64_, {pushed, editor_.constant(u64_, 64, ~std::uint64_t{0} << kStripeBits)});
     const Id address =
