@@ -323,6 +323,17 @@ TEST(SharingTrial, KeepsWhicheverTeamIsFastestNow) {
   }
 }
 
+TEST(SharingTrial, EndsAtATeamThatIsFarTooSmall) {
+  cpu::SharingTrial trial;
+  int losses = 0;
+  for (std::uint64_t run = 0; run < cpu::kRunsBetweenTimings; ++run) {
+    const bool is_widest = trial.worker_ns() == cpu::kWorkerNs[0];
+    losses += is_widest ? 0 : 1;
+    trial.note_run(is_widest ? 1000 : 4000);
+  }
+  EXPECT_EQ(losses, 1);
+}
+
 /// Word `i` of the target takes in two words of the source, one of them another group's.
 void stir(std::span<const std::uint32_t> from, std::span<std::uint32_t> to, std::size_t first,
           std::size_t end) {

@@ -13,7 +13,7 @@ namespace halyard::cpu {
 /// Less work than this is done sooner than it could be handed to another core and gathered again.
 inline constexpr float kHandOverNs = 800;
 /// What each further worker may add to that, by moving cache lines.
-inline constexpr std::array<float, 4> kWorkerNs{50, 200, 800, 3200};
+inline constexpr std::array<float, 4> kWorkerNs{50, 400, 3'200, 25'600};
 /// What it takes to list one more task for another worker, and to count its end from there.
 inline constexpr float kListingNs = 150;
 /// The least work that is worth a claim of its own, or a thief's cold cache.
@@ -36,25 +36,40 @@ struct Run {
 /// fastest.
 class SharingTrial {
  public:
-  float worker_ns() const { return kWorkerNs[is_trying() ? tried() : best_]; }
+  float worker_ns() const { return kWorkerNs[is_trying() ? tried_ : best_]; }
 
   void note_run(std::int64_t took_ns) {
-    if (is_trying() && (runs_ == kStart || took_ns < least_ns_)) {
-      least_ns_ = took_ns;
-      best_ = tried();
-    }
+    if (is_trying()) note_try(took_ns);
     runs_ = (runs_ + 1) % kRunsBetweenTimings;
+    if (runs_ != kStart) return;
+    tried_ = tries_ = 0;
+    least_ns_ = INT64_MAX;
   }
 
  private:
   static constexpr std::uint64_t kStart = 2;  ///< The runs before it time the tasks.
-  static constexpr std::uint64_t kTries = 3;
+  static constexpr std::size_t kTries = 3;
 
-  bool is_trying() const { return runs_ >= kStart && tried() < kWorkerNs.size(); }
-  std::uint64_t tried() const { return (runs_ - kStart) / kTries; }
+  bool is_trying() const { return tried_ < kWorkerNs.size(); }
+
+  void note_try(std::int64_t took_ns) {
+    if (took_ns < least_ns_) {
+      least_ns_ = took_ns;
+      best_ = tried_;
+    }
+    // One worker alone may beat two, but not a team that is far ahead of both.
+    if (best_ != tried_ && took_ns / 3 > least_ns_) {
+      tried_ = kWorkerNs.size();
+    } else if (++tries_ == kTries) {
+      tries_ = 0;
+      ++tried_;
+    }
+  }
 
   std::uint64_t runs_ = 0;
-  std::uint64_t best_ = 0;
+  std::size_t tried_ = kWorkerNs.size();
+  std::size_t tries_ = 0;
+  std::size_t best_ = 0;
   std::int64_t least_ns_ = 0;
 };
 

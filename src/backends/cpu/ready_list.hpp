@@ -56,6 +56,10 @@ class alignas(2 * kCacheLine) ReadyList {
     return task;
   }
 
+  /// Set while its worker looks for work, so that nobody need be woken for a task that is added.
+  /// The worker looks at the list once more after clearing it.
+  std::atomic<bool> is_watched = false;
+
  private:
   std::atomic<const Task*> front_ = nullptr;
   TaskList tasks_;

@@ -42,30 +42,42 @@ bool Worker::may_start() const { return until_ == UINT64_MAX || pool_.queue.fini
 void Worker::work(std::uint64_t until) {
   until_ = until;
   looked_ns_ = now_ns();
-  std::int64_t idle_since = looked_ns_;
+  std::int64_t tired_at = looked_ns_ + pool_.spin_ns();
   std::int64_t next_theft = looked_ns_ + kPatienceNs;
   std::uint64_t submitted = pool_.queue.submitted();
+  std::atomic<bool>& is_watching = pool_.ready[index_].is_watched;
+  is_watching.store(true, std::memory_order_relaxed);
   while (may_start()) {
     bool found = run_own();
-    const bool tired = looked_ns_ - idle_since >= pool_.spin_ns();
+    const bool tired = looked_ns_ >= tired_at;
     if (!found && (eager_ || tired || looked_ns_ >= next_theft)) {
       found = eager_ = steal(!eager_ && !tired);
       next_theft = looked_ns_ + kPatienceNs;
       if (!found && tired) {
         // Submitting wakes worker 1 if all are asleep, which costs more than a short run does.
         const std::uint64_t now_submitted = pool_.queue.submitted();
-        if (index_ != 1 || std::exchange(submitted, now_submitted) == now_submitted) return;
-        idle_since = looked_ns_;
+        if (index_ != 1 || std::exchange(submitted, now_submitted) == now_submitted) break;
+        tired_at = looked_ns_ + pool_.spin_ns();
       }
     }
     if (!found) relax();
-    looked_ns_ = now_ns();
+    const std::int64_t began = std::exchange(looked_ns_, now_ns());
     if (found) {
       statistics.end_work(looked_ns_);
-      idle_since = looked_ns_;
+      is_watching.store(true, std::memory_order_relaxed);
+      // Others that began with it end about as far apart as its own work took.
+      tired_at = looked_ns_ + std::clamp(looked_ns_ - began, pool_.spin_ns(), 4 * pool_.spin_ns());
       next_theft = looked_ns_ + kPatienceNs;
     }
   }
+  is_watching = false;
+}
+
+void Worker::begin_work() {
+  statistics.begin_work(looked_ns_);
+  ReadyList& own = pool_.ready[index_];
+  own.is_watched = false;
+  if (own.peek() != nullptr) pool_.rouse_one(index_);
 }
 
 bool Worker::run_own() {
@@ -107,9 +119,11 @@ bool Worker::run_listed(std::uint32_t owner) {
   ReadyList& list = pool_.ready[owner];
   Task* task = list.take_if([&] { return may_start(); });
   if (task == nullptr) return false;
-  statistics.begin_work(looked_ns_);
-  if (owner != index_) statistics.steals += 1;
-  if (list.peek() != nullptr) pool_.rouse_one(owner);
+  begin_work();
+  if (owner != index_) {
+    statistics.steals += 1;
+    if (list.peek() != nullptr) pool_.rouse_one(owner);
+  }
   run_from(task);
   return true;
 }
@@ -119,7 +133,7 @@ bool Worker::run_posted(Board& board, Board::Notice notice, std::uint32_t slice)
   const bool own = notice.first + slice == index_;
   const auto claimed = board.claim(notice, slice, own ? Board::End::front : Board::End::back);
   if (!claimed) return false;
-  statistics.begin_work(looked_ns_);
+  begin_work();
   if (!own) statistics.steals += 1;
   const Task& task = board.task();
   if (run_parts(board, notice, slice, *claimed)) run_from(release_successors(task));
@@ -242,6 +256,8 @@ Task* Worker::release_successors(const Task& task) {
   TaskList batch;
   std::uint32_t owner = 0;
   float room_ns = kHandOverNs;
+  // Each is in another core's cache, and they would otherwise be fetched one after another.
+  for (const Task* successor : successors) __builtin_prefetch(&successor->predecessors, 1);
   for (Task* successor : successors) {
     if (!arrive(*successor)) continue;
     if (const float cost = cost_of_short_chain(successor); cost < kListingNs + room_ns) {
@@ -265,7 +281,7 @@ Task* Worker::release_successors(const Task& task) {
 void Worker::hand_over(TaskList tasks, std::uint32_t owner) {
   if (tasks.empty()) return;
   pool_.ready[owner].add(tasks);
-  pool_.rouse_one(owner);
+  if (!pool_.ready[owner].is_watched) pool_.rouse_one(owner);
 }
 
 void Worker::release_board() {

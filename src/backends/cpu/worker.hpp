@@ -46,6 +46,7 @@ class alignas(2 * kCacheLine) Worker {
   bool run_listed(std::uint32_t owner);
   bool run_posted(Board& board, Board::Notice notice, std::uint32_t slice);
 
+  void begin_work();
   /// Runs a task and what follows from it, until the next step is another worker's.
   void run_from(Task* task);
   // Each says whether this worker ended the task.
