@@ -107,8 +107,10 @@ KernelLayout layout_for(const Interface& interface, const LayoutLimits& limits, 
 
   const bool dynamic =
       interface.stages != HALYARD_STAGE_COMPUTE && needs.uniform_bindings <= limits.dynamic_uniform;
-  const std::uint32_t offsets =
-      dynamic ? std::min(shape.uniform_bindings, limits.dynamic_uniform) : 0;
+  // Each dynamic place costs the driver time in every bind, so these are hardly padded.
+  const std::uint32_t offsets = dynamic ? std::min({std::bit_ceil(needs.uniform_bindings),
+                                                    shape.uniform_bindings, limits.dynamic_uniform})
+                                        : 0;
   const std::uint32_t buffers = shape.storage_bindings + (dynamic ? 0 : shape.uniform_bindings);
   for (std::uint32_t at = 0; at < buffers; ++at) {
     const bool storage = at < shape.storage_bindings;

@@ -72,6 +72,15 @@ Topology stand_in_for(Topology topology, bool any, bool restarts) {
   return restarts ? Topology::triangle_strip : Topology::triangle_list;
 }
 
+/// The pieces that only matter under a switch that is off.
+std::uint32_t switched_off(const HalyardRenderState& state) {
+  const auto unless = [](std::uint8_t on, std::uint32_t piece) { return on != 0 ? 0 : piece; };
+  return unless(state.blend_enable, HALYARD_STATE_BLEND_EQUATION) |
+         unless(state.depth_test, HALYARD_STATE_DEPTH_COMPARE) |
+         unless(state.depth_bias_enable, HALYARD_STATE_DEPTH_BIAS) |
+         unless(state.stencil_test, HALYARD_STATE_STENCIL_OPS);
+}
+
 /// The sizes are constants here, so that each comparison is a few instructions.
 template <std::size_t... Index>
 std::uint32_t differences(const HalyardRenderState& a, const HalyardRenderState& b,
@@ -107,9 +116,16 @@ StateKey StateSharing::key_of(const HalyardRenderState& state, bool mesh, bool b
   return key;
 }
 
-std::uint32_t StateTracker::pieces_that_differ(const HalyardRenderState& a,
-                                               const HalyardRenderState& b) {
-  return differences(a, b, std::make_index_sequence<kPieces.size()>());
+std::uint32_t StateTracker::change_to(const HalyardRenderState& state, std::uint32_t dynamic) {
+  std::uint32_t changes = put_off_;
+  if (last_ != nullptr) {
+    changes |= differences(*last_, state, std::make_index_sequence<kPieces.size()>());
+  }
+  put_off_ = changes & known_ & switched_off(state);
+  changes = (changes & ~put_off_) | ~known_;
+  last_ = &state;
+  known_ = dynamic;
+  return changes & dynamic;
 }
 
 }  // namespace halyard::plan

@@ -31,18 +31,15 @@ class StateTracker {
  public:
   /// Those to set for a draw whose native pipeline has `dynamic`. It borrows `state`.
   std::uint32_t changes_for(const HalyardRenderState& state, std::uint32_t dynamic) {
-    std::uint32_t changes = ~known_;
-    if (last_ != nullptr && last_ != &state) changes |= pieces_that_differ(*last_, state);
-    last_ = &state;
-    known_ = dynamic;
-    return changes & dynamic;
+    return last_ == &state && known_ == dynamic ? 0 : change_to(state, dynamic);
   }
 
  private:
-  static std::uint32_t pieces_that_differ(const HalyardRenderState& a, const HalyardRenderState& b);
+  std::uint32_t change_to(const HalyardRenderState& state, std::uint32_t dynamic);
 
   const HalyardRenderState* last_ = nullptr;
   std::uint32_t known_ = 0;
+  std::uint32_t put_off_ = 0;  ///< Those that differ from `last_`'s, where they have no effect.
 };
 
 }  // namespace halyard::plan

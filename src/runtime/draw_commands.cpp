@@ -208,7 +208,7 @@ Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline, const DrawD
 
   if (builder.runs()) {
     draw.state = graph.number_of(state);
-    builder.command.kernel = graph.kernel_of(draw.state);
+    builder.command.kernel = graph.drawn(draw.state).kernel;
   } else {
     draws.pop_back();
   }

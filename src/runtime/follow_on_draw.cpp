@@ -10,19 +10,18 @@
 namespace halyard::detail {
 namespace {
 
-/// Makes it the pass's pipeline, if the graph has it, it suits the pass, and it takes only buffers.
-[[gnu::noinline]] bool change_pipeline(GraphState& graph, const RenderPipelineState* pipeline) {
-  const std::uint32_t state = graph.find_state(pipeline);
-  if (state == plan::kNone) return false;
-  const Linked& linked = pipeline->linked();
-  if (linked.has_images || linked.uses_addresses || pipeline->has_mesh_shader ||
-      pipeline->vertices.size() != pipeline->state.vertex_input.buffer_count ||
-      !suits_pass(*pipeline, graph.pass)) {
+/// Notes in `drawn` that it suits the pass and takes only buffers, if it does.
+[[gnu::noinline]] bool admit(GraphState& graph, const RenderPipelineState& pipeline,
+                             DrawnPipeline& drawn) {
+  const Linked& linked = pipeline.linked();
+  if (linked.has_images || linked.uses_addresses || pipeline.has_mesh_shader ||
+      pipeline.vertices.size() != pipeline.state.vertex_input.buffer_count ||
+      !suits_pass(pipeline, graph.pass)) {
     return false;
   }
-  const std::uint32_t label =
-      graph.work.labels.add(pipeline->label.empty() ? "draw" : std::string_view(pipeline->label));
-  graph.pass.pipeline = {pipeline, state, graph.kernel_of(state), label};
+  drawn.label =
+      graph.work.labels.add(pipeline.label.empty() ? "draw" : std::string_view(pipeline.label));
+  drawn.pass = graph.pass.begin;
   return true;
 }
 
@@ -42,7 +41,8 @@ HalyardRange known_range(GraphState& graph, const Range& range) {
 }
 
 /// Whether it is of a buffer, and is the one that the Work has under this number.
-bool is_listed(const GraphState& graph, const Range& range, std::uint32_t number) {
+[[gnu::always_inline]] inline bool is_listed(const GraphState& graph, const Range& range,
+                                             std::uint32_t number) {
   const HalyardRange& listed = graph.work.ranges[number];
   const BufferState* buffer = Internals::buffer(range).get();
   return buffer != nullptr && graph.memory_id(listed.resource) == buffer->id &&
@@ -114,10 +114,14 @@ bool add_follow_on_draw(GraphState& graph, const RenderPipeline& handle, const D
       work.commands.back().kind != HALYARD_COMMAND_DRAW || pipeline == nullptr || !is_plain(desc)) {
     return false;
   }
-  if (pipeline != pass.pipeline.object && !change_pipeline(graph, pipeline)) return false;
+  const HalyardDraw& last = work.graphics.draws.back();
+  const std::uint32_t state =
+      graph.retained.states[last.state].get() == pipeline ? last.state : graph.find_state(pipeline);
+  if (state == plan::kNone) return false;
+  DrawnPipeline& drawn = graph.drawn(state);
+  if (drawn.pass != pass.begin && !admit(graph, *pipeline, drawn)) return false;
 
   const Linked& linked = pipeline->linked();
-  const HalyardDraw& last = work.graphics.draws.back();
   if (desc.bind.size() != linked.bindings.size() || !fills_push(desc.push, linked.push_size) ||
       (desc.first_instance != 0 && !graph.device->has_first_instance) ||
       !has_geometry_of(last, graph, *pipeline, desc)) {
@@ -133,15 +137,15 @@ bool add_follow_on_draw(GraphState& graph, const RenderPipeline& handle, const D
   plan::Command& command = work.commands.emplace_back();
   command.kind = HALYARD_COMMAND_DRAW;
   command.number = graph.calls++;
-  command.kernel = pass.pipeline.kernel;
+  command.kernel = drawn.kernel;
   command.ranges = ranges;
   command.detail = detail;
-  command.label = desc.label.empty() ? pass.pipeline.label : work.labels.add(desc.label);
+  command.label = desc.label.empty() ? drawn.label : work.labels.add(desc.label);
   command.scope = graph.scope;
   if (linked.push_size > 0) command.push = work.add_push(desc.push.first(linked.push_size));
 
   HalyardDraw& draw = work.graphics.draws.emplace_back(last);
-  draw.state = pass.pipeline.state;
+  draw.state = state;
   draw.settings = pass.default_settings;
   draw.count = desc.count;
   draw.instances = desc.instances;

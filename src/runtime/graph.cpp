@@ -91,7 +91,7 @@ std::uint32_t GraphState::number_of(const std::shared_ptr<TextureState>& texture
 
 std::uint32_t GraphState::add_state(const std::shared_ptr<RenderPipelineState>& pipeline) {
   work.graphics.states.push_back(&pipeline->state);
-  kernels_by_state_.push_back(number_of(pipeline->pipeline));
+  drawn_.push_back({number_of(pipeline->pipeline)});
   return intern(pipeline, states_, retained.states).first;
 }
 
@@ -154,7 +154,7 @@ void GraphState::clear() {
   needs.clear();
   memory_ids_.clear();
   first_groups_.clear();
-  kernels_by_state_.clear();
+  drawn_.clear();
   locals_by_texture_.clear();
   memories_.clear();
   samplers_.clear();

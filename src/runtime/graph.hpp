@@ -27,6 +27,14 @@ struct Retained {
   std::vector<std::shared_ptr<RenderPipelineState>> states;  ///< By their states' numbers.
 };
 
+/// What a graph knows of a render pipeline.
+struct DrawnPipeline {
+  std::uint32_t kernel = 0;  ///< The number of its native one.
+  /// As OpenPass::begin, the last pass that add_follow_on_draw has found it to suit.
+  std::uint32_t pass = plan::kNone;
+  std::uint32_t label = 0;  ///< Its own, in the Work, once it has a `pass`.
+};
+
 inline std::uint64_t hash_of(const void* object) {
   return plan::mix(0, reinterpret_cast<std::uintptr_t>(object));
 }
@@ -87,8 +95,7 @@ struct GraphState {
   void keep(const std::shared_ptr<SamplerState>& sampler);
   /// Where the images from `first` on are: there, or in an equal run, and then they are dropped.
   HalyardSpan intern_images(std::uint32_t first);
-  /// The number of a render pipeline's native one, from that of its state.
-  std::uint32_t kernel_of(std::uint32_t state) const { return kernels_by_state_[state]; }
+  DrawnPipeline& drawn(std::uint32_t state) { return drawn_[state]; }
   /// The key of a texture that is a slot or a transient, or else kNone.
   std::uint32_t& local_of(std::uint32_t texture) { return locals_by_texture_[texture]; }
 
@@ -103,7 +110,7 @@ struct GraphState {
   std::uint32_t add_state(const std::shared_ptr<RenderPipelineState>& pipeline);
 
   std::vector<std::uint64_t> memory_ids_;  ///< For each resource; zero for its own.
-  std::vector<std::uint32_t> kernels_by_state_;
+  std::vector<DrawnPipeline> drawn_;       ///< By their states' numbers.
   std::vector<std::uint32_t> locals_by_texture_;
   std::vector<std::uint32_t> first_groups_;  ///< For each retained group.
   plan::IndexTable memories_;

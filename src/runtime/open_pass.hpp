@@ -11,14 +11,6 @@ namespace halyard::detail {
 
 /// The pass that a graph's draws are going into. Its first command holds the uses of them all.
 struct OpenPass {
-  /// One that suits the pass, with its numbers in the Work.
-  struct CheckedPipeline {
-    const RenderPipelineState* object = nullptr;
-    std::uint32_t state = 0;
-    std::uint32_t kernel = 0;
-    std::uint32_t label = 0;
-  };
-
   std::uint32_t begin = plan::kNone;  ///< That command in the Work, or kNone between passes.
   std::string label;
   Targets targets;
@@ -26,7 +18,6 @@ struct OpenPass {
   bool read_only = false;     ///< Its depth and stencil.
   HalyardSpan target_uses{};  ///< In the Work.
   PassUses uses;
-  CheckedPipeline pipeline;  ///< The last that add_follow_on_draw took.
   /// In the Work: those of a draw that gives none, or kNone until there has been one.
   std::uint32_t default_settings = plan::kNone;
   plan::Footprint shader_writes;  ///< By resource. Filled in when it ends.

@@ -267,7 +267,6 @@ Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
   graph.pass.label = desc.label;
   graph.pass.target_uses = graph.work.commands.back().uses;
   graph.pass.uses.clear();
-  graph.pass.pipeline = {};
   graph.pass.default_settings = plan::kNone;
   graph.pass.begin = plan::count(graph.work.commands) - 1;
   return {};

@@ -101,7 +101,7 @@ TEST(StateSharing, ABakedPipelineHasNothingDynamicAndAMeshPipelineNoVertexState)
 
 TEST(StateTracker, SetsOnlyWhatChangedOrWhatAPipelineInBetweenBakedIn) {
   constexpr std::uint32_t kEvery = (1U << kChanges.size()) - 1;
-  const State plain{};
+  const State plain{.depth_test = 1, .depth_bias_enable = 1, .stencil_test = 1, .blend_enable = 1};
   for (const Change& change : kChanges) {
     const State other = changed(plain, change.apply);
     StateTracker tracker;
@@ -111,6 +111,20 @@ TEST(StateTracker, SetsOnlyWhatChangedOrWhatAPipelineInBetweenBakedIn) {
     EXPECT_EQ(tracker.changes_for(other, kEvery & ~change.bit), 0U);
     EXPECT_EQ(tracker.changes_for(other, kEvery), change.bit);
   }
+}
+
+TEST(StateTracker, PutsOffAPieceThatIsSwitchedOffUnlessItWasNeverSet) {
+  constexpr std::uint32_t kBoth = HALYARD_STATE_BLEND_ENABLE | HALYARD_STATE_BLEND_EQUATION;
+  const State opaque{};
+  const State blended{.blend_enable = 1};
+  const State added = changed(blended, [](State& s) { ++s.blend_equations[0].color.dst; });
+  StateTracker tracker;
+  EXPECT_EQ(tracker.changes_for(opaque, kBoth), kBoth);
+  EXPECT_EQ(tracker.changes_for(added, kBoth), kBoth);
+  EXPECT_EQ(tracker.changes_for(opaque, kBoth), std::uint32_t{HALYARD_STATE_BLEND_ENABLE});
+  EXPECT_EQ(tracker.changes_for(opaque, kBoth), 0U);
+  EXPECT_EQ(tracker.changes_for(blended, kBoth), kBoth)
+      << "the driver still has the other equation";
 }
 
 TEST(NormalState, DropsWhatCannotAffectAPixelAndKeepsWhatCan) {
