@@ -64,7 +64,8 @@ std::string join(std::initializer_list<Piece> pieces) {
 }
 
 Failure fail(ErrorCode code, std::initializer_list<Piece> message) noexcept {
-  return guarded([&] { return Failure(new Error{code, join(message)}); });
+  return guarded(
+      [&] { return Failure(std::make_unique<Error>(Error{code, join(message)}).release()); });
 }
 
 Failure fail(std::initializer_list<Piece> place, const Error& error) noexcept {

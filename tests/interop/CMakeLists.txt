@@ -12,5 +12,5 @@ file(CONFIGURE OUTPUT manual/interop_example.inc CONTENT "@text@" @ONLY)
 find_library(HALYARD_VULKAN_LOADER NAMES vulkan libvulkan.so.1 REQUIRED)
 halyard_add_test(halyard_interop_tests
   SOURCES application.cpp device_test.cpp sharing_test.cpp
-  LIBRARIES halyard_test_support Vulkan::Headers ${HALYARD_VULKAN_LOADER})
+  LIBRARIES halyard_test_support halyard::compiler Vulkan::Headers ${HALYARD_VULKAN_LOADER})
 target_include_directories(halyard_interop_tests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <thread>
 
+#include "halyard/compiler.hpp"
 #include "interop/application.hpp"
 
 namespace halyard::test {
@@ -117,6 +118,48 @@ TEST_F(AdoptedDevice, ItHasOnlyWhatTheApplicationTurnedOn) {
   EXPECT_EQ(device_.info().robustness, Robustness::none);
   EXPECT_ERROR(device_.create_texture({.format = Format::r8unorm}), unsupported, "graphics");
   expect_a_kernel_runs();
+}
+
+TEST_F(AdoptedDevice, DrawingTakesOnlyDynamicRenderingMore) {
+  create_instance(VK_API_VERSION_1_2);
+  VkPhysicalDeviceSynchronization2Features barriers{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES, nullptr, VK_TRUE};
+  VkPhysicalDeviceDynamicRenderingFeatures rendering{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES, nullptr, VK_TRUE};
+  v12_.timelineSemaphore = VK_TRUE;
+  chain(v12_);
+  chain(barriers);
+  chain(rendering);
+  // The last is of no use without its feature.
+  external_.extensions = {VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME,
+                          VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME,
+                          VK_EXT_EXTENDED_DYNAMIC_STATE_EXTENSION_NAME};
+  create_own_device();
+  device_ = must(vulkan::adopt_device(external_));
+  EXPECT_FALSE(device_.info().has(capability::dynamic_cull_mode));
+
+  const char* vertex =
+      "#version 450\nlayout(location = 0) in vec2 at; void main() { gl_Position = vec4(at, 0, 1); "
+      "}";
+  const char* fragment =
+      "#version 450\nlayout(location = 0) out uint value; void main() { value = 7; }";
+  const Bundle shaders = must(
+      Bundle::from_bytes(must(compiler::pack({{{"a.vert", vertex}, {"b.frag", fragment}}})).bytes));
+  const RenderPipeline pipeline = must(device_.create_render_pipeline(
+      {.vertex = {shaders},
+       .fragment = {shaders},
+       .vertex_buffers = {{.stride = 8, .attributes = {{0, VertexFormat::float32x2}}}},
+       .targets = {{Format::r32uint}}}));
+  const Texture target = must(device_.create_texture({.format = Format::r32uint, .size = {2, 1}}));
+  const std::vector<float> over_the_left_half{0, -3, 0, 3, -3, 0};
+  Graph graph;
+  graph.begin_pass({.color = {{.view = target}}});
+  graph.draw(pipeline, {.count = 3, .vertices = {graph.data(bytes_of(over_the_left_half))}});
+  graph.end_pass();
+  run(graph);
+  Words texels(2);
+  must(device_.read(target, writable_bytes_of(texels)));
+  EXPECT_EQ(texels, (Words{7, 0}));
 }
 
 TEST_F(AdoptedDevice, OneBelowTheFloorIsRefusedWithWhatItLacks) {

@@ -1,4 +1,4 @@
-"""A stranger's machine: the system's own tools, and the archive at HALYARD_ARCHIVE unpacked and moved."""
+"""A stranger's machine: the system's tools, and the archive at HALYARD_ARCHIVE, moved."""
 
 import os
 import shutil

@@ -1,6 +1,6 @@
 """The runtime's sources as a part of another project, under each of the oldest compilers.
 
-To be quick it is not optimised, each target is one unit, and the archive's command packs the shader.
+To be quick it is not optimised, each target is one unit, and the archive's command packs shaders.
 """
 
 import json
@@ -34,8 +34,8 @@ target_compile_options(first_program PRIVATE -fexceptions)
 target_link_libraries(first_program PRIVATE halyard::halyard)
 halyard_add_shaders(first_program NAME example::shaders SOURCES square.comp)
 """
-# What finding dependencies leaves in any project's cache.
-FOUND = r"HALYARD_|halyard_|FETCHCONTENT_|FIND_PACKAGE_|GIT_|CMAKE_HAVE_|\w+_DIR$|_?CMAKE_PROJECT_VERSION"
+# In the cache: Halyard's own names, and what CMake notes when any project finds a dependency.
+EXPECTED = r"HALYARD_|halyard_|FETCHCONTENT_|FIND_PACKAGE_|GIT_|_?CMAKE_|\w+(_DIR|-ADVANCED)$"
 
 
 def build_parent(stranger, prefix, compiler, add_halyard):
@@ -70,10 +70,7 @@ def check_undisturbed(stranger, build):
 
     cache = re.findall(r"^([\w-]+):\w+=", (build / "CMakeCache.txt").read_text(), re.M)
     added = set(cache) - set((build / "cached").read_text().split(";"))
-    added = {name for name in added if not re.match(FOUND, name)}
-    assert {
-        name for name in added if not re.match(r"_?CMAKE_|\w+-(ADVANCED|STRINGS)", name)
-    } == set()
+    assert [name for name in added if not re.match(EXPECTED, name)] == []
     assert re.search(r"^CMAKE_BUILD_TYPE:STRING=$", (build / "CMakeCache.txt").read_text(), re.M)
 
     assert list(build.glob("out/libhalyard.so"))

@@ -94,6 +94,8 @@ Device::Device(const Instance& owner, const HalyardDeviceDesc& desc)
       clocks(*this),
       labels_commands(instance.wants_labels(adapter)),
       allocator(create_allocator(*this), vmaDestroyAllocator) {
+  // An application may have turned on its extension without the feature.
+  if (features.dynamic1.extendedDynamicState == VK_FALSE) vk.CmdBindVertexBuffers2 = nullptr;
   for (const QueuePlace& place : queues_for(adapter, desc))
     queues.emplace_back(vk, place, instance.external.get());
   if (desc.keep_cache != 0) cache = create_cache(*this, desc.cache, desc.cache_size);
