@@ -62,7 +62,8 @@ void define_tuning(DeviceClass& device);
 Extent extent_of(const Field& size);
 Origin origin_of(const Field& origin);
 TextureShape shape_of(const Field& desc);
-/// From pairs of a slot and what it is given.
-std::vector<SlotBinding> slot_bindings_of(nb::handle pairs);
+/// From the `slots` of `Device.submit`. It reads the package's objects itself, as every replay
+/// would otherwise pay for a loop in Python.
+std::vector<SlotBinding> slot_bindings_of(nb::handle given);
 
 }  // namespace halyard::python

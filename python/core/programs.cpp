@@ -30,8 +30,8 @@ Dict explain_graph(const TrackedDevice& self, GuardedGraph& graph) {
   return dict;
 }
 
-Fence replay(TrackedDevice& self, const Program& program, nb::handle pairs) {
-  const std::vector<SlotBinding> slots = slot_bindings_of(pairs);
+Fence replay(TrackedDevice& self, const Program& program, nb::handle given) {
+  const std::vector<SlotBinding> slots = slot_bindings_of(given);
   return self.latest = without_gil([&] { return self.device.submit(program, slots); });
 }
 
@@ -43,17 +43,40 @@ Fence run_once(TrackedDevice& self, GuardedGraph& graph, const nb::kwargs& field
              graph.lend([&](const Graph& lent) { return self.device.submit(lent, slots, desc); });
 }
 
+/// Null unless that attribute is a T, which `object` then keeps alive.
+template <class T>
+const T* member(nb::handle object, nb::handle name) {
+  const T* found = nullptr;
+  return nb::try_cast(nb::getattr(object, name, nb::none()), found, false) ? found : nullptr;
+}
+
+nb::object slot_rules(const char* function) {
+  return nb::module_::import_("halyard._program").attr(function);
+}
+
 }  // namespace
 
-std::vector<SlotBinding> slot_bindings_of(nb::handle pairs) {
+std::vector<SlotBinding> slot_bindings_of(nb::handle given) {
+  static const nb::handle native = PyUnicode_InternFromString("_native");
+  static const nb::handle whole = PyUnicode_InternFromString("_whole_texture");
+  if (given.is_none()) return {};
+  const auto dict = nb::borrow<nb::dict>(
+      nb::isinstance<nb::dict>(given) ? nb::borrow(given) : slot_rules("as_dict")(given));
   std::vector<SlotBinding> slots;
-  for (const nb::handle item : nb::cast<nb::list>(pairs)) {
-    const auto pair = nb::cast<nb::tuple>(item);
-    if (nb::isinstance<Slot>(pair[0])) {
-      slots.emplace_back(nb::cast<const Slot&>(pair[0]), nb::cast<const Range&>(pair[1]));
-    } else {
-      slots.emplace_back(nb::cast<const TextureSlot&>(pair[0]), nb::cast<const Texture&>(pair[1]));
+  slots.reserve(dict.size());
+  for (const auto [key, value] : dict) {
+    if (const auto* slot = member<Slot>(key, native)) {
+      if (const auto* range = member<Range>(value, native)) {
+        slots.emplace_back(*slot, *range);
+        continue;
+      }
+    } else if (const auto* texture_slot = member<TextureSlot>(key, native)) {
+      if (const auto* texture = member<Texture>(value, whole)) {
+        slots.emplace_back(*texture_slot, *texture);
+        continue;
+      }
     }
+    slot_rules("refuse_slot")(key, value);
   }
   return slots;
 }
@@ -64,7 +87,7 @@ void define_programs(nb::module_& module, DeviceClass& device) {
   });
   device.def("compile", compile_graph)
       .def("explain", explain_graph)
-      .def("replay", replay)
+      .def("replay", replay, nb::arg("program"), nb::arg("slots").none())
       .def("run_once", run_once);
 }
 

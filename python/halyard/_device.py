@@ -15,7 +15,7 @@ from ._device_info import DeviceInfo, info_of
 from ._fence import Fence
 from ._graph import Bindings, Graph
 from ._profile import ProfileMode, Profiler, native_profiler
-from ._program import Explanation, Layouts, Program, Slots, explanation_of, slot_pairs
+from ._program import Explanation, Layouts, Program, Slots, explanation_of
 from ._render_state import (
     ColorTarget,
     Compare,
@@ -337,13 +337,12 @@ class Device:
 
         `slots` maps the graph's slots to buffers and textures. It returns without waiting.
         """
-        given = slot_pairs(slots) if slots else []
         if isinstance(work, Program):
             if profiler is not None:
                 raise TypeError("a Program is given its profiler by compile")
-            return Fence(self._native.replay(work._native, given))
+            return Fence(self._native.replay(work._native, slots))
         graph = instance(work, Graph, "work that is not a Program")._native
-        return Fence(self._native.run_once(graph, slots=given, profiler=native_profiler(profiler)))
+        return Fence(self._native.run_once(graph, slots=slots, profiler=native_profiler(profiler)))
 
     def dispatch(
         self,

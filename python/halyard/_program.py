@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from . import _core
+from ._arguments import pairs
 from ._buffer import Buffer, Slot
 from ._error import Error
 from ._texture import Texture, TextureSlot
@@ -77,21 +78,15 @@ def explanation_of(described: dict[str, Any], labels: list[str]) -> Explanation:
     return Explanation(levels, described["counters"])
 
 
-def slot_pairs(slots: Slots) -> list[tuple[object, object]]:
-    pairs: list[tuple[object, object]] = []
-    if not hasattr(slots, "items"):  # It is quicker than asking for a Mapping.
-        raise TypeError(f"slots has to be a dict, not {type(slots).__name__}")
-    for slot, given in slots.items():
-        if isinstance(slot, Slot) and isinstance(given, Buffer):
-            whole = slot._native is slot._origin
-            pairs.append((slot._native, given._native))
-        elif isinstance(slot, TextureSlot) and isinstance(given, Texture):
-            whole = not slot._is_part and not given._is_part
-            pairs.append((slot._native, given._texture))
-        else:
-            kinds = f"not {type(slot).__name__} to {type(given).__name__}"
-            raise TypeError(f"slots map a Slot to a Buffer or a TextureSlot to a Texture, {kinds}")
-        if not whole:
-            message = f"{slot!r} is given {given!r}, but slots and textures are bound only whole"
-            raise Error("binding_mismatch", message)
-    return pairs
+def as_dict(slots: Mapping[object, object]) -> dict[object, object]:
+    """For the core, when `slots` is no dict."""
+    return dict(pairs(slots, "slots"))
+
+
+def refuse_slot(slot: object, given: object) -> NoReturn:
+    """For the core, when it cannot bind the two."""
+    if (type(slot), type(given)) in ((Slot, Buffer), (TextureSlot, Texture)):
+        message = f"{slot!r} is given {given!r}, but slots and textures are bound only whole"
+        raise Error("binding_mismatch", message)
+    kinds = f"not {type(slot).__name__} to {type(given).__name__}"
+    raise TypeError(f"slots map a Slot to a Buffer or a TextureSlot to a Texture, {kinds}")

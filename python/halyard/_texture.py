@@ -92,7 +92,7 @@ class TextureView:
         self._native = native
         self._layout = layout
         self._label = label
-        self._is_part = False
+        self._whole_texture: _core.Texture | None = None  # What a slot can be given.
 
     @property
     def format(self) -> str:
@@ -138,7 +138,7 @@ class TextureView:
     def _part(self, layout: Layout, first_mip: int = 0, first_layer: int = 0) -> Self:
         part = object.__new__(type(self))
         part.__dict__.update(self.__dict__)
-        part._layout, part._is_part = layout, True
+        part._layout, part._whole_texture = layout, None
         part._native = self._native.view(
             first_mip=first_mip,
             mips=layout.mips,
@@ -171,7 +171,7 @@ class Texture(TextureView):
     ) -> None:
         super().__init__(native.view(), layout, label)
         self._device = device
-        self._texture = native
+        self._whole_texture = native
 
     def read(self, out: Array | None = None) -> Array:
         """Its first mip after the work submitted so far, in a new array or in `out`."""

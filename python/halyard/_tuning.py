@@ -9,7 +9,7 @@ from ._arguments import instance, listed, name_of
 from ._buffer import Buffer
 from ._error import Error
 from ._profile import Profiler, native_profiler
-from ._program import Program, Slots, slot_pairs
+from ._program import Program, Slots
 
 Verdict = Literal["measured", "refused", "differs"]
 
@@ -32,7 +32,7 @@ class Trial:
         outputs = [instance(output, Buffer, "an output") for output in listed(self.outputs)]
         return {
             "program": instance(self.program, Program, "program")._native,
-            "slots": slot_pairs(self.slots or {}),
+            "slots": self.slots,
             "outputs": [
                 {
                     "label": output.label or str(index),

@@ -1,6 +1,7 @@
 """Graphs, Programs, profiles and tuning."""
 
 import json
+from types import MappingProxyType
 from xml.etree import ElementTree
 
 import halyard
@@ -27,7 +28,7 @@ def test_replay_uses_new_slots(device, chain):
     program, rows = device.compile(graph), device.zeros((4, 64))
     rows[0].write(VALUES)
     device.submit(program, {x: rows[0], y: rows[1]})
-    device.submit(program, {x: rows[1], y: rows[2]})
+    device.submit(program, MappingProxyType({x: rows[1], y: rows[2]}))
     fence = device.submit(graph, {x: rows[2], y: rows[3]})
     fence.wait(timeout=60)
     assert fence.done()
@@ -44,6 +45,10 @@ def test_slots_are_checked(device, chain):
         device.submit(program, {x: a, y: a})
     with refused("binding_mismatch", "only whole"):
         device.submit(program, {x[:32]: a, y: b})
+    with refused("invalid_argument"):
+        device.submit(program, {x: y, y: b})
+    with pytest.raises(TypeError, match="slots has to be a dict, not list"):
+        device.submit(program, [(x, a), (y, b)])
     with pytest.raises(TypeError, match="not Slot to ndarray"):
         device.submit(program, {x: VALUES, y: b})
     with pytest.raises(TypeError, match="belongs to a graph"):

@@ -97,6 +97,8 @@ def test_a_program_resolves_into_a_slot(scene, device):
         scene.draw(5, {"samples": 4}, indirect=device.buffer([3, 1, 0, 0], np.uint32))
     device.submit(device.compile(graph), {slot: scene.target})
     assert (scene.target.read() == 5).all()
+    with refused("binding_mismatch", "only whole"):
+        device.submit(graph, {slot: scene.target.mip(0)})
 
 
 def test_mesh_shaders_from_a_bundle(scene, device):
