@@ -7,12 +7,7 @@ set -euo pipefail
 folder=$1
 type -P apt-get >/dev/null || exit 0
 
-if [[ -n ${CI:-} ]] && ! { type -P Xvfb xdotool weston >/dev/null && [[ -d $folder ]]; }; then
-  as_root=(env DEBIAN_FRONTEND=noninteractive)
-  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
-  "${as_root[@]}" apt-get -qq update
-  "${as_root[@]}" apt-get -qq install --no-install-recommends xvfb xdotool weston >/dev/null
-fi
+[[ -z ${CI:-} ]] || "$(dirname "$0")/system_packages.sh" xvfb xdotool weston
 
 # The system's lavapipe can present to Wayland. It is only unpacked, so no other program finds it.
 [[ ! -d $folder ]] || exit 0
