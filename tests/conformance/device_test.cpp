@@ -189,11 +189,10 @@ TEST_P(Fences, TimeOutWhileTheWorkGoesOn) {
 TEST_P(Devices, CanBeOpenedAgainAndAgainWithNoneOpen) {
   close();
   const bool kept_one = !std::exchange(subjects().kept_open, {}).empty();
-  for (int round = 0; round < 40; ++round) {
-    must(open_device({.name = GetParam(), .backends = subjects().backends}));
-  }
+  const DeviceDesc desc{.name = GetParam(), .backends = subjects().backends};
+  for (int round = 0; round < 40; ++round) must(open_device(desc));
+  if (kept_one) subjects().kept_open.push_back(must(open_device(desc)));
   reopen({});
-  if (kept_one) subjects().kept_open.push_back(device_);
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -44,7 +43,8 @@ def prefix(tmp_path_factory):
 def plugin_folder(prefix):
     (library,) = prefix.glob("lib*/**/libhalyard.so")
     yield library.with_name("halyard")
-    shutil.rmtree(library.with_name("halyard"), ignore_errors=True)
+    for plugin in library.with_name("halyard").glob("libhalyard_backend_*"):
+        plugin.unlink()
 
 
 def build(host, prefix, source):

@@ -1,3 +1,5 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
 set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python CXX=${CMAKE_CXX_COMPILER}
                 CMAKE_COMMAND=${CMAKE_COMMAND} CMAKE_GENERATOR=${CMAKE_GENERATOR}
                 HALYARD_BUILD_DIR=${PROJECT_BINARY_DIR} NANOBIND_STUBGEN=${nanobind_DIR}/../stubgen.py)
