@@ -9,8 +9,8 @@ from typing import Literal, TypeGuard
 from . import _core
 from ._arguments import listed, name_of, pairs
 from ._error import Error
+from ._files import File, read_whole, write_whole
 
-File = str | os.PathLike[str]
 Defines = Mapping[str, str | float | None]
 Stage = Literal["compute", "vertex", "fragment", "task", "mesh"]
 
@@ -31,11 +31,7 @@ class Bundle:
     def __init__(self, source: File | bytes) -> None:
         """Opens a `.hyb` file, or its contents. `pack` makes a bundle from sources."""
         if isinstance(source, str | os.PathLike):
-            try:
-                source = Path(source).read_bytes()
-            except OSError as error:
-                missing = isinstance(error, FileNotFoundError)
-                raise Error("not_found" if missing else "io", str(error)) from error
+            source = read_whole(source)
         self._bytes = memoryview(source).tobytes()
         self._native = _core.open_bundle(self._bytes)
 
@@ -47,7 +43,7 @@ class Bundle:
 
     def save(self, path: File) -> None:
         """Writes it as a `.hyb` file."""
-        Path(path).write_bytes(self._bytes)
+        write_whole(path, self._bytes)
 
     def __bytes__(self) -> bytes:
         return self._bytes

@@ -10,9 +10,10 @@ from . import _core
 from ._arguments import Counts, exactly, instance, listed, number_of, pairs
 from ._arrays import Array, bytes_in, checked_shape, device_dtype, packed
 from ._buffer import Buffer, Intent, Range
-from ._bundle import Defines, File, Source, Stage, bundle_of, cache_folder
+from ._bundle import Defines, Source, Stage, bundle_of, cache_folder
 from ._device_info import DeviceInfo, info_of
 from ._fence import Fence
+from ._files import File
 from ._graph import Bindings, Graph
 from ._profile import ProfileMode, Profiler, native_profiler
 from ._program import Explanation, Layouts, Program, Slots, explanation_of

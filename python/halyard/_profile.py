@@ -9,8 +9,8 @@ from typing import Literal
 
 from . import _core
 from ._arguments import instance, name_of
-from ._bundle import File
 from ._error import Error
+from ._files import File, write_whole
 
 ProfileMode = Literal["overlap", "levels", "isolated"]
 
@@ -114,7 +114,7 @@ class Profile:
         write = {".json": self.trace, ".svg": self.timeline}.get(path.suffix.lower())
         if write is None:
             raise Error("invalid_argument", f"a profile is saved as .json or .svg, not as {path}")
-        path.write_text(write(), encoding="utf-8")
+        write_whole(path, write().encode())
 
     def __add__(self, later: "Profile") -> "Profile":
         """Joins two that one profiler collected."""

@@ -1,5 +1,7 @@
 """Sources, bundles, constants and the arguments of a dispatch."""
 
+import resource
+
 import halyard
 import numpy as np
 import pytest
@@ -29,6 +31,20 @@ def test_every_kind_of_source(device, tmp_path):
     assert bundle.entry_points == [halyard.EntryPoint("é scale", "compute")]
     for source in SCALE, file, str(file), tmp_path / "scale.hyb", halyard.Bundle(bytes(bundle)):
         assert scaled(device, device.kernel(source)) == 2
+
+
+def test_a_save_that_fails_keeps_the_old_file(tmp_path):
+    bundle, file = halyard.pack({"scale.comp": SCALE}), tmp_path / "scale.hyb"
+    file.write_bytes(b"old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with refused("io", "scale.hyb: File too large"):
+            bundle.save(file)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(tmp_path.iterdir()) == [file]
+    assert file.read_bytes() == b"old"
 
 
 def test_an_entry_point_is_chosen_by_name(device):
