@@ -98,7 +98,7 @@ install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/halyard CO
 configure_package_config_file(cmake/halyard-config.cmake.in halyard-config.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS plugin_folder conformance_folder
   NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
-write_basic_package_version_file(halyard-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(halyard-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/halyard-config.cmake
               ${PROJECT_BINARY_DIR}/halyard-config-version.cmake
               cmake/exports.cmake cmake/plugin.map cmake/shaders.cmake

@@ -96,7 +96,7 @@ class ModeJob final : public Job {
       throw std::runtime_error(fmt::format("\"{}\" gave zones for {} of its {} dispatches",
                                            workload_.name, dispatches, durations_.size()));
     }
-    concurrencies_.push_back(must(summarise(profile)).concurrency);
+    concurrencies_.push_back(must(summarize(profile)).concurrency);
   }
 
   const Device& device_;

@@ -6,11 +6,15 @@
  * One that only computes can ignore all that leads to backend_graphics.h.
  *
  * Growth. A struct passed by pointer starts with its size and an array carries its stride, so both
- * can grow at the end. Fields past the size that the other side knows count as zero.
+ * can grow: past their old size, never into its padding. What lies past the size that the caller
+ * gives counts as zero, and is not written. HalyardError never grows, nor does a struct that is
+ * passed by value or held in another. Constants keep their values. A backend is given a new one
+ * only if its device declares something that calls for it.
  *
- * Ownership. What a call is given is borrowed until it returns. The runtime destroys an object only
- * when the device has finished all work that uses it, and every object before its device. A
- * recording or group may outlive the buffers and kernels it names; it is then never submitted.
+ * Ownership. What a call is given is borrowed until it returns. No exception may leave one. The
+ * runtime destroys an object only when the device has finished all work that uses it, and every
+ * object before its device. A recording or group may outlive the buffers and kernels it names; it
+ * is then never submitted.
  *
  * Threads. Calls come from any thread, at the same time. The exceptions: `submit` is never called
  * twice at once for one device, and a recording is changed by one thread, and only while idle.
@@ -29,6 +33,7 @@ extern "C" {
 
 #define HALYARD_BACKEND_ABI_VERSION 1
 #define HALYARD_NO_INDEX UINT32_MAX
+#define HALYARD_MAX_QUEUES 8 /* Room for HALYARD_QUEUE_COUNT to grow. */
 
 typedef struct HalyardInstance HalyardInstance;
 typedef struct HalyardDevice HalyardDevice;
@@ -374,7 +379,7 @@ enum {
    * many that wait for all of them. It has no kernel and no ranges, and is in the level of the
    * first that waits for it. */
   HALYARD_COMMAND_JOIN,
-  HALYARD_COMMAND_FIRST_OF_GRAPHICS /* backend_graphics.h goes on from here. */
+  HALYARD_COMMAND_FIRST_OF_GRAPHICS /* backend_graphics.h and all later kinds go on from here. */
 };
 
 /* Items `first` to `first + count` of one of the plan's arrays. */

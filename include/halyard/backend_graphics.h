@@ -65,6 +65,7 @@ struct HalyardGraphicsInfo {
   uint32_t max_mesh_vertices;
   uint32_t max_mesh_primitives;
   uint32_t max_mesh_memory;
+  uint32_t max_task_payload;
 };
 
 /* ---- Textures ---- */
@@ -168,6 +169,8 @@ typedef struct HalyardVertexInput {
 
 /* A pipeline's fixed-function state. What has no effect holds a harmless, valid value. */
 typedef struct HalyardRenderState {
+  uint32_t struct_size;
+
   /* Never dynamic. */
   uint8_t color_formats[HALYARD_MAX_COLOR_TARGETS]; /* Format */
   uint8_t color_count;

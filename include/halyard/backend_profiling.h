@@ -26,7 +26,7 @@ struct HalyardProfilingInfo {
   double tick_ns;  /* One tick of its clock. */
   /* For each queue, the low bits of a tick count that are valid. Zero if it cannot be timed, and
    * then its recordings ignore what a plan asks. */
-  uint32_t tick_bits[HALYARD_QUEUE_COUNT];
+  uint32_t tick_bits[HALYARD_MAX_QUEUES];
 };
 
 /* HalyardCommand::measures. None is ever set on a draw, and a pass takes those for its start at
@@ -75,6 +75,7 @@ typedef struct HalyardClocks {
 } HalyardClocks;
 
 typedef struct HalyardCodeStatistic {
+  uint32_t struct_size;
   const char* part;
   const char* name;
   const char* description;

@@ -76,7 +76,8 @@ struct BindGroupDesc {
   List<Binding> bind{};
 };
 
-/// Bindings that are checked and written to the device once for use in many graphs.
+/// Bindings that are checked and written to the device once for use in many graphs. It keeps alive
+/// what it binds, and never changes.
 class BindGroup : public detail::Handle<detail::BindGroupState> {};
 
 }  // namespace halyard

@@ -2,11 +2,11 @@
 
 #include <chrono>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "halyard/access.hpp"
 #include "halyard/bytes.hpp"
@@ -22,7 +22,7 @@ struct MappingState;
 }  // namespace detail
 
 /// As a size: from the offset to the end.
-inline constexpr std::uint64_t kRest = std::numeric_limits<std::uint64_t>::max();
+inline constexpr std::uint64_t kRest = UINT64_MAX;
 
 /// Who mostly touches a buffer, which decides where it lives. Any buffer serves in any command.
 enum class Intent : std::uint8_t {
@@ -49,11 +49,13 @@ struct MapDesc {
 /// The host's claim on a range of a buffer, which ends when the last copy is dropped.
 class HALYARD_API Mapping : public detail::Handle<detail::MappingState> {
  public:
+  /// What is written here is seen by all that is submitted after the Mapping has ended.
   std::span<std::byte> bytes() const;
 };
 
 class Range;
 
+/// Memory of one device. Its size never changes.
 class HALYARD_API Buffer : public detail::Handle<detail::BufferState> {
  public:
   std::string_view label() const;

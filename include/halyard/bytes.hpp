@@ -7,7 +7,8 @@
 
 namespace halyard {
 
-/// Borrowed bytes. Halyard copies what it needs before the call that takes them returns.
+/// Borrowed bytes. A call copies what it needs of them before it returns, as it does of a label, a
+/// List and any other part of a descriptor. The few that keep a pointer say so.
 using Bytes = std::span<const std::byte>;
 
 /// The bytes of a contiguous container's elements, or of one plain value.

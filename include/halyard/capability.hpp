@@ -144,6 +144,10 @@ inline constexpr std::string_view cull_distance = "cull-distance";
 inline constexpr std::string_view draw_parameters = "draw-parameters";
 inline constexpr std::string_view primitive_id = "primitive-id";
 inline constexpr std::string_view demote_to_helper = "demote-to-helper";
+/// Subgroup operations in these stages too. The last is for task and mesh shaders.
+inline constexpr std::string_view vertex_subgroups = "vertex-subgroups";
+inline constexpr std::string_view fragment_subgroups = "fragment-subgroups";
+inline constexpr std::string_view mesh_subgroups = "mesh-subgroups";
 
 // What shaders may do with textures. The first two: index an array of them by a variable, and by
 // one that differs between invocations.
@@ -210,7 +214,8 @@ inline constexpr std::array all{
     flat_first_vertex, bgra_vertices, texture_1d,
     cube_arrays, texture_views, multisampled_copy, depth_stencil_copy, compressed_read,
     vertex_stores, fragment_stores, sample_shading, clip_distance, cull_distance, draw_parameters,
-    primitive_id, demote_to_helper, texture_array_indexing, texture_array_non_uniform_indexing,
+    primitive_id, demote_to_helper, vertex_subgroups, fragment_subgroups, mesh_subgroups,
+    texture_array_indexing, texture_array_non_uniform_indexing,
     texture_gather_offsets, storage_extended_formats, storage_read_without_format,
     storage_write_without_format, dynamic_cull_mode, dynamic_front_face, dynamic_topology,
     dynamic_any_topology, dynamic_primitive_restart, dynamic_depth_test, dynamic_depth_write,

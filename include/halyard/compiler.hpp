@@ -16,7 +16,7 @@ namespace halyard::compiler {
 
 enum class Language : std::uint8_t {
   unknown,
-  glsl,    ///< `.comp`, `.vert` and `.frag`.
+  glsl,    ///< `.comp`, `.vert`, `.frag`, `.task` and `.mesh`.
   wgsl,    ///< `.wgsl`.
   spirv,   ///< `.spv`.
   bundle,  ///< `.hyb`. Its entry points are taken as they are.
@@ -84,13 +84,13 @@ struct CudaOptions {
 struct Payload {
   Source source{};       ///< Its ending means nothing.
   std::string format{};  ///< Any name but "spirv": SPIR-V is a source, and is validated.
-  /// Defaults to the interface's name, or else to the file's name up to its first dot.
+  /// Defaults to the name of `entry_point`, or else to the file's name up to its first dot.
   std::string entry{};
   std::string symbol{};  ///< The entry point's name inside the code; defaults to `entry`.
   std::vector<std::string> capabilities{};
   /// Defines the entry point, which a source or an earlier payload must do otherwise. Its variants
   /// are ignored.
-  std::optional<EntryPoint> interface{};
+  std::optional<EntryPoint> entry_point{};
 };
 
 struct PackDesc {
@@ -132,6 +132,9 @@ struct Packed {
 /// Compiles, validates and reflects the sources. An error names the file and the line, and is
 /// ErrorCode::unavailable if naga, spirv-cross, a C++ compiler or nvcc is needed and missing.
 /// Kernels are never loaded or run, but their compilers are not hardened against hostile sources.
+///
+/// While another program compiles, the calling thread holds back SIGINT, SIGTERM and SIGHUP, and
+/// passes the first two on to it, so that no temporary file is left.
 HALYARD_API Result<Packed> pack(const PackDesc& desc);
 
 /// Validates a SPIR-V module, and returns a bundle that describes it as it is: entry points keep

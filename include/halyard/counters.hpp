@@ -33,7 +33,7 @@ struct Counters {
   std::uint64_t descriptor_writes = 0;
   /// Buffers, textures, command pools and descriptor pools created. Flat in a steady state.
   std::uint64_t allocations = 0;
-  std::uint64_t transient_bytes = 0;  ///< Memory allocated for transients.
+  std::uint64_t transient_bytes = 0;  ///< Memory allocated for transients, textures included.
   /// Host time spent scheduling, placing transients and planning bindings.
   std::uint64_t planning_nanoseconds = 0;
   /// Host time that the backend spent recording and rebinding, and writing descriptor sets.

@@ -15,6 +15,7 @@
 extern "C" {
 #endif
 
+/* It never grows. */
 typedef struct HalyardCpuBinding {
   void* data; /* Null for a binding that the interface says is never used. */
   uint64_t size;

@@ -73,8 +73,9 @@ struct DeviceDesc {
   std::uint32_t build_threads = 0;
 };
 
-/// Every call is safe from any thread. A call that fails for bad input has changed nothing, and
-/// the driver has seen none of that input.
+/// An open device, which closes when it and all that was made from it are gone. Every call is safe
+/// from any thread. A call that fails for bad input has changed nothing, and the driver has seen
+/// none of that input. An object of another device is bad input.
 class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
  public:
   /// As opened: without what DeviceDesc turned off.
@@ -98,7 +99,8 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
   Result<RenderPipeline> create_render_pipeline(const RenderPipelineDesc& desc) const;
   Result<Surface> create_surface(const SurfaceDesc& desc) const;
 
-  /// Chooses the order, barriers, transient memory and bindings, once.
+  /// Chooses the order, barriers, transient memory and bindings, once. It waits for the kernels and
+  /// pipelines that are not yet built.
   Result<Program> compile(const Graph& graph, const ProgramDesc& desc = {}) const;
   /// What `compile` would choose. It builds and allocates nothing on the device.
   Result<Explanation> explain(const Graph& graph, const ProgramDesc& desc = {}) const;
@@ -132,7 +134,8 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
   /// new. Closing the device does the same.
   Result<> save_cache() const;
 
-  /// One of the backend's own objects, by a name that it documents. halyard/vulkan.hpp has types.
+  /// One of the backend's own objects, by a name that it documents. It stays the backend's, and
+  /// lasts until the device closes. halyard/vulkan.hpp has types.
   Result<void*> native(std::string_view name) const;
 };
 
@@ -149,6 +152,7 @@ struct DeviceList {
 /// Lists the devices of every backend. A backend that has none is listed with the reason.
 HALYARD_API Result<DeviceList> list_devices(const BackendsDesc& desc = {});
 
+/// Each call opens a device of its own, which shares nothing with another on the same hardware.
 HALYARD_API Result<Device> open_device(const DeviceDesc& desc = {});
 
 }  // namespace halyard

@@ -24,6 +24,7 @@ enum class Robustness : std::uint8_t {
   range,
 };
 
+/// The enumerator's name.
 HALYARD_API std::string_view to_string(DeviceKind kind);
 HALYARD_API std::string_view to_string(Robustness robustness);
 
@@ -69,7 +70,8 @@ struct Limits {
   std::uint32_t max_mesh_invocations = 0;
   std::uint32_t max_mesh_vertices = 0;
   std::uint32_t max_mesh_primitives = 0;
-  std::uint32_t max_mesh_memory = 0;  ///< In place of max_workgroup_memory.
+  std::uint32_t max_mesh_memory = 0;   ///< In place of max_workgroup_memory.
+  std::uint32_t max_task_payload = 0;  ///< It also counts towards max_mesh_memory.
 };
 
 struct HALYARD_API DeviceInfo {

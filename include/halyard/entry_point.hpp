@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "halyard/access.hpp"
@@ -132,8 +133,12 @@ struct SizeStep {
 
 /// A number, or a postfix expression over specialisation constants.
 struct Size {
+  Size() = default;
+  Size(std::uint32_t number, std::vector<SizeStep> expression = {})
+      : fixed(number), steps(std::move(expression)) {}
+
   std::uint32_t fixed = 1;  ///< Counts only if there are no steps.
-  std::vector<SizeStep> steps{};
+  std::vector<SizeStep> steps;
 
   auto operator<=>(const Size&) const = default;
 };
@@ -172,7 +177,7 @@ struct BindingSite {
 struct Variant {
   std::string name{};                       ///< Tells it from the entry point's other variants.
   std::string format{};                     ///< An open name, such as "spirv".
-  Bytes code{};                             ///< Borrowed from the bundle.
+  Bytes code{};                             ///< Borrowed, as from its Bundle.
   std::string symbol{};                     ///< The entry point's name inside `code`.
   std::vector<std::string> capabilities{};  ///< All are needed; see capability.hpp.
   std::vector<BindingSite> binding_sites{};
@@ -189,13 +194,15 @@ struct EntryPoint {
   std::uint32_t push_size = 0;          ///< Up to the last member's end.
   std::vector<PushMember> push_members{};
   std::vector<ConstantInfo> constants{};
-  std::array<Size, 3> group_size{};
+  std::array<Size, 3> group_size{};  ///< Such as `{64}` or `{8, 8}`: the rest are 1.
   /// Those that depend on constants. A kernel is refused unless each is from 1 to 2^31 - 1.
   std::vector<Size> array_lengths{};
   /// Workgroup memory is the sum of these, and whatever padding the driver adds.
   std::vector<MemoryTerm> workgroup_memory{};
   /// The same for each invocation's own arrays, where their lengths depend on constants.
   std::vector<MemoryTerm> private_memory{};
+  /// The same for what a task shader hands to mesh shaders, in either stage.
+  std::vector<MemoryTerm> task_payload{};
   /// By location, and then by first component. A mesh shader's outputs are those of one vertex or
   /// primitive.
   std::vector<Varying> inputs{};

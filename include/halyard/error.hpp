@@ -35,11 +35,13 @@ HALYARD_API std::string_view to_string(ErrorCode code);
 
 struct Error {
   ErrorCode code{};
-  /// For people: names the object's label, the offending value and the limit.
+  /// For people: names the object's label, the offending value and the limit. Its words may change.
   std::string message{};
 };
 
-/// What every fallible call returns. Halyard never throws, aborts or prints.
+/// What every fallible call returns. Such a call does not throw, even when memory runs out, and
+/// Halyard never aborts or prints. Making or copying a value that holds strings or vectors can
+/// throw std::bad_alloc, as usual.
 template <class T = void>
 using Result = std::expected<T, Error>;
 

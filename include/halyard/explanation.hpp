@@ -64,13 +64,15 @@ struct Explanation {
   /// Enough of them to imply the rest, by their later commands' places in `levels`. Where many
   /// commands wait for the same many, only the last 16 of those are listed for each.
   std::vector<Dependency> dependencies{};
-  std::vector<Slot> slots{};  ///< Those that some command uses.
+  std::vector<Slot> used_slots{};
 
   // Empty and canonical on a device that does not bind through descriptor sets.
   std::vector<Place> places{};
   Layouts layouts = Layouts::canonical;
 
   // What one recording takes: the counts of commands, layouts, descriptors and transient bytes.
+  // Three are estimates. `state_updates` has one for each piece of state, `transitions` those that
+  // some backend may need, and `transient_bytes` takes a texture for its texels alone.
   Counters as_written{};  ///< Not reordered, and with Layouts::per_signature.
   Counters canonical{};
   Counters chosen{};

@@ -13,7 +13,8 @@ struct DeviceState;
 struct Internals;
 }  // namespace detail
 
-inline constexpr std::chrono::nanoseconds kForever = std::chrono::nanoseconds::max();
+/// As a timeout: none.
+inline constexpr std::chrono::nanoseconds kForever{INT64_MAX};
 
 /// Where a submission runs. Results are always those of running submissions in the order they were
 /// made; the choice of queue only changes what waits for what.
@@ -27,7 +28,7 @@ enum class Queue : std::uint8_t {
 };
 
 /// The end of a submission. A cheap value that any thread may copy, wait on or drop; dropping it
-/// does not wait. A default-constructed Fence is done.
+/// does not wait. It keeps its device open. A default-constructed Fence is done.
 class HALYARD_API Fence {
  public:
   /// Whether the work is done. Never waits for the device.

@@ -46,8 +46,8 @@ struct FormatInfo {
 
 namespace detail {
 
-constexpr Numeric kSint = Numeric::signed_integer;
-constexpr Numeric kUint = Numeric::unsigned_integer;
+inline constexpr Numeric kSint = Numeric::signed_integer;
+inline constexpr Numeric kUint = Numeric::unsigned_integer;
 
 // clang-format off
 inline constexpr auto kFormats = std::to_array<FormatInfo>({
@@ -87,7 +87,7 @@ static_assert(kFormats.size() == static_cast<std::size_t>(Format::bc7_rgba_unorm
 
 }  // namespace detail
 
-/// One more than the last Format's value.
+/// One more than the last Format's value, and so greater in a release that has more.
 inline constexpr std::size_t kFormatCount = detail::kFormats.size();
 
 /// That of Format::none for a value that is no format.

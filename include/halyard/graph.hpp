@@ -36,7 +36,8 @@ struct TransferDesc {
 /// label, and reported by `validate`, `compile` and `submit`.
 ///
 /// A Graph belongs to one thread at a time, and keeps alive what it refers to. It may be changed or
-/// dropped as soon as `compile` or `submit` returns.
+/// dropped as soon as `compile` or `submit` returns. The ranges and views that it gives out serve
+/// only in it, until it is cleared, and slots also for the Programs compiled from it.
 class HALYARD_API Graph {
  public:
   Graph() noexcept;

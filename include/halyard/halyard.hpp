@@ -1,27 +1,32 @@
 #pragma once
 
-// The whole runtime API. The shader compiler (compiler.hpp), Vulkan interop (vulkan.hpp) and the
-// ABI for backends (backend.h) are included on their own.
+// The whole runtime API. These are included on their own: the shader compiler (compiler.hpp),
+// reports and tuning (profile_report.hpp, tuning.hpp), what is special to a backend (vulkan.hpp,
+// cpu.hpp), the sides that kernels see (*_kernel.h) and the ABI for backends (backend*.h).
+//
+// docs/api.md says what later releases keep.
 
-#include "halyard/binding.hpp"      // IWYU pragma: export
-#include "halyard/buffer.hpp"       // IWYU pragma: export
-#include "halyard/bundle.hpp"       // IWYU pragma: export
-#include "halyard/bytes.hpp"        // IWYU pragma: export
-#include "halyard/capability.hpp"   // IWYU pragma: export
-#include "halyard/counters.hpp"     // IWYU pragma: export
-#include "halyard/device.hpp"       // IWYU pragma: export
-#include "halyard/device_info.hpp"  // IWYU pragma: export
-#include "halyard/dispatch.hpp"     // IWYU pragma: export
-#include "halyard/entry_point.hpp"  // IWYU pragma: export
-#include "halyard/error.hpp"        // IWYU pragma: export
-#include "halyard/explanation.hpp"  // IWYU pragma: export
-#include "halyard/fence.hpp"        // IWYU pragma: export
-#include "halyard/format.hpp"       // IWYU pragma: export
-#include "halyard/graph.hpp"        // IWYU pragma: export
-#include "halyard/kernel.hpp"       // IWYU pragma: export
-#include "halyard/layouts.hpp"      // IWYU pragma: export
-#include "halyard/profile.hpp"
-#include "halyard/profiler.hpp"
+#include "halyard/access.hpp"           // IWYU pragma: export
+#include "halyard/binding.hpp"          // IWYU pragma: export
+#include "halyard/buffer.hpp"           // IWYU pragma: export
+#include "halyard/bundle.hpp"           // IWYU pragma: export
+#include "halyard/bytes.hpp"            // IWYU pragma: export
+#include "halyard/capability.hpp"       // IWYU pragma: export
+#include "halyard/counters.hpp"         // IWYU pragma: export
+#include "halyard/device.hpp"           // IWYU pragma: export
+#include "halyard/device_info.hpp"      // IWYU pragma: export
+#include "halyard/dispatch.hpp"         // IWYU pragma: export
+#include "halyard/entry_point.hpp"      // IWYU pragma: export
+#include "halyard/error.hpp"            // IWYU pragma: export
+#include "halyard/explanation.hpp"      // IWYU pragma: export
+#include "halyard/fence.hpp"            // IWYU pragma: export
+#include "halyard/format.hpp"           // IWYU pragma: export
+#include "halyard/graph.hpp"            // IWYU pragma: export
+#include "halyard/kernel.hpp"           // IWYU pragma: export
+#include "halyard/layouts.hpp"          // IWYU pragma: export
+#include "halyard/list.hpp"             // IWYU pragma: export
+#include "halyard/profile.hpp"          // IWYU pragma: export
+#include "halyard/profiler.hpp"         // IWYU pragma: export
 #include "halyard/program.hpp"          // IWYU pragma: export
 #include "halyard/render_pass.hpp"      // IWYU pragma: export
 #include "halyard/render_pipeline.hpp"  // IWYU pragma: export

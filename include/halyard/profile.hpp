@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <string>
 #include <vector>
 
@@ -38,11 +37,13 @@ enum class ZoneKind : std::uint8_t {
   wait,
 };
 
+/// Where a zone ran: on a queue, on one of a device's workers, or on a thread of the host.
 enum class Track : std::uint8_t { main_queue, transfer_queue, worker, thread };
 
 /// For a label or a command.
-inline constexpr std::uint32_t kNoIndex = std::numeric_limits<std::uint32_t>::max();
+inline constexpr std::uint32_t kNoIndex = UINT32_MAX;
 
+/// A named stretch of time.
 struct Zone {
   /// Nanoseconds on std::chrono::steady_clock.
   std::int64_t start = 0;

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <iosfwd>
-#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,7 +12,8 @@
 #include "halyard/profile.hpp"
 
 /// Turns a Profile into summaries and files; link halyard::profile. Time and memory are linear in
-/// the number of zones. A zone that names no label, or ends before it starts, is an error.
+/// the number of zones. A zone that names no label, or ends before it starts, is an error. Any
+/// thread may call these, and none keeps what it is given.
 namespace halyard {
 
 /// The enumerator's name.
@@ -51,7 +51,7 @@ struct ProfileSummary {
   std::uint32_t concurrency = 0;
 };
 
-HALYARD_API Result<ProfileSummary> summarise(const Profile& profile);
+HALYARD_API Result<ProfileSummary> summarize(const Profile& profile);
 
 /// Scopes and levels span other zones, and so have lanes apart from them.
 enum class Layer : std::uint8_t { scopes, levels, work };
@@ -63,7 +63,7 @@ struct Lane {
   Layer layer = Layer::work;
   std::uint32_t row = 0;  ///< Among those that are alike in the three above.
   /// The earliest start of its next zone.
-  std::int64_t free_from = std::numeric_limits<std::int64_t>::min();
+  std::int64_t free_from = INT64_MIN;
 };
 
 /// Such as "main queue #2", "main queue levels" or "worker 5".

@@ -37,6 +37,7 @@ class HALYARD_API Profiler : public detail::Handle<detail::ProfilerState> {
   ProfileMode mode() const;
   /// Takes all that has finished since the last call. It never waits for the device.
   Result<Profile> collect() const;
+  /// Starts a zone on this thread. With no memory for one, it is empty.
   [[nodiscard]] HostScope scope(std::string_view label) const;
 };
 

@@ -2,9 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <variant>
-#include <vector>
 
 #include "halyard/fence.hpp"
 #include "halyard/handle.hpp"
@@ -64,7 +64,7 @@ class HALYARD_API Surface : public detail::Handle<detail::SurfaceState> {
  public:
   Format format() const;
   /// All that the window takes.
-  std::vector<Format> formats() const;
+  std::span<const Format> formats() const;
   /// The one in effect.
   Vsync vsync() const;
 

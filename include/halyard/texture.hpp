@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <string_view>
 #include <utility>
 
@@ -17,7 +16,7 @@ struct TextureState;
 }
 
 /// As a number of mips, layers or texels: all that are left.
-inline constexpr std::uint32_t kAll = std::numeric_limits<std::uint32_t>::max();
+inline constexpr std::uint32_t kAll = UINT32_MAX;
 
 /// In texels. `depth` counts the slices of a 3D texture and the layers of any other, six to a cube
 /// in the order +X, -X, +Y, -Y, +Z, -Z.
@@ -90,7 +89,8 @@ struct ViewDesc {
 
 class TextureView;
 
-/// Needs capability::graphics. Work on textures runs on Queue::main.
+/// Texels of one device, in a shape that never changes. Needs capability::graphics. Work on
+/// textures runs on Queue::main.
 class HALYARD_API Texture : public detail::Handle<detail::TextureState> {
  public:
   std::string_view label() const;
@@ -137,22 +137,22 @@ class HALYARD_API TextureView {
 /// compressed texture it is made of whole blocks, except at the mip's edge, and a row is one of
 /// blocks.
 struct TexelCopyDesc {
+  std::string_view label{};
   Origin origin{};  ///< `z` counts from the view's first layer.
   Extent size{kAll, kAll, kAll};
   /// Bytes from one row's start to the next one's; zero leaves no gap. In a buffer it is a multiple
   /// of the block size, as the range's offset is (and of 4, with depth or stencil).
   std::uint32_t row_pitch = 0;
   std::uint32_t rows_per_image = 0;  ///< From one layer or slice to the next; zero leaves no gap.
-  std::string_view label{};
 };
 
 /// A box in the first mips of two views, which have the same format and number of samples. With
 /// depth, stencil or several samples it covers whole layers.
 struct TextureCopyDesc {
+  std::string_view label{};
   Origin from{};
   Origin to{};
   Extent size{kAll, kAll, kAll};  ///< kAll reaches to the source's edge.
-  std::string_view label{};
 };
 
 }  // namespace halyard

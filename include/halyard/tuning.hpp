@@ -27,7 +27,7 @@ struct TrialOutput {
 /// The work, built for one candidate.
 struct Trial {
   Program program{};
-  std::vector<SlotBinding> slots{};
+  std::vector<SlotBinding> slot_bindings{};
   /// Called once, after the first run and before the next candidate is prepared.
   std::function<Result<std::vector<TrialOutput>>()> read_outputs{};
 };
@@ -78,7 +78,8 @@ struct Tuning {
   std::optional<std::size_t> best{};    ///< The measured candidate with the least median.
 };
 
-/// An exception from a callback passes through, unless it is std::bad_alloc.
+/// It blocks until the search ends, and calls the callbacks on this thread. An exception from one
+/// passes through, unless it is std::bad_alloc.
 HALYARD_API Result<Tuning> tune(const Device& device, const TuningDesc& desc);
 
 }  // namespace halyard

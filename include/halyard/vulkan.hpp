@@ -100,7 +100,8 @@ struct ExternalImage {
   std::shared_ptr<void> owner{};
 };
 
-/// A Buffer with Intent::device, and the contents as they are.
+/// A Buffer with Intent::device, and the contents as they are. Work on it may not go to
+/// Queue::transfer unless its sharing is concurrent among all of the device's queue families.
 HALYARD_API Result<halyard::Buffer> adopt_buffer(const halyard::Device& device,
                                                  const ExternalBuffer& external);
 /// A Texture that is the application's until `enter` names it.

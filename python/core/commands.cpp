@@ -69,13 +69,13 @@ void record_copy(GuardedGraph& self, const nb::kwargs& fields) {
     graph.copy(from.object<Range>(), to.object<Range>(), {label});
   } else if (from_range) {
     graph.copy(from.object<Range>(), to.object<TextureView>(),
-               {.origin = to_origin, .size = size, .label = label});
+               {.label = label, .origin = to_origin, .size = size});
   } else if (to_range) {
     graph.copy(from.object<TextureView>(), to.object<Range>(),
-               {.origin = from_origin, .size = size, .label = label});
+               {.label = label, .origin = from_origin, .size = size});
   } else {
     graph.copy(from.object<TextureView>(), to.object<TextureView>(),
-               {from_origin, to_origin, size, label});
+               {label, from_origin, to_origin, size});
   }
 }
 

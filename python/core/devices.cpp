@@ -44,6 +44,7 @@ Dict describe_limits(const Limits& limits) {
   dict["max_mesh_vertices"] = limits.max_mesh_vertices;
   dict["max_mesh_primitives"] = limits.max_mesh_primitives;
   dict["max_mesh_memory"] = limits.max_mesh_memory;
+  dict["max_task_payload"] = limits.max_task_payload;
   return dict;
 }
 

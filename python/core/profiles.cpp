@@ -20,7 +20,7 @@ AnyList zones_of(const Profile& self) {
 }
 
 Dict summary_of(const Profile& self) {
-  const ProfileSummary summary = without_gil([&] { return summarise(self); });
+  const ProfileSummary summary = without_gil([&] { return summarize(self); });
   Dict dict;
   dict["labels"] = list_of(summary.labels, [](const LabelSummary& it) {
     return nb::make_tuple(str_of(it.label), str_of(to_string(it.kind)), it.on_host, it.count,

@@ -130,7 +130,7 @@ SizeStep size_step(const schema::SizeStep& stored) {
 }
 
 Size size(const schema::Size& stored) {
-  return {.fixed = stored.fixed(), .steps = convert_all(stored.steps(), size_step)};
+  return {stored.fixed(), convert_all(stored.steps(), size_step)};
 }
 
 MemoryTerm memory_term(const schema::MemoryTerm& stored) {

@@ -69,7 +69,7 @@ compiler::Payload parse_payload(const std::string& file, const std::string& sett
     }
   }
   if (!interface.empty()) {
-    payload.interface = read_interface(interface, payload.entry);
+    payload.entry_point = read_interface(interface, payload.entry);
     inputs.push_back(interface);
   }
   return payload;

@@ -34,6 +34,8 @@ constexpr auto kCounts = std::to_array<std::pair<const char*, std::uint64_t Coun
     {"set binds", &Counters::set_binds},
     {"pipeline binds", &Counters::pipeline_binds},
     {"push updates", &Counters::push_updates},
+    {"state updates", &Counters::state_updates},
+    {"transitions", &Counters::transitions},
     {"transient bytes", &Counters::transient_bytes},
 });
 
@@ -122,8 +124,8 @@ std::string places_text(const Explanation& plan) {
 
 std::string slots_text(const Explanation& plan) {
   std::vector<Row> rows;
-  rows.reserve(plan.slots.size());
-  for (const auto& [label, rebindable] : plan.slots) {
+  rows.reserve(plan.used_slots.size());
+  for (const auto& [label, rebindable] : plan.used_slots) {
     rows.push_back({printable(label), rebindable ? "rebound in place" : "recorded again"});
   }
   return rows.empty() ? "" : "\nInputs and outputs, when given new memory\n" + table(rows, 2);

@@ -52,6 +52,7 @@ Json to_json(const Limits& limits) {
       {"max_mesh_vertices", limits.max_mesh_vertices},
       {"max_mesh_primitives", limits.max_mesh_primitives},
       {"max_mesh_memory", limits.max_mesh_memory},
+      {"max_task_payload", limits.max_task_payload},
   };
 }
 
@@ -160,7 +161,7 @@ Json to_json(const WorkerStatistics& worker) {
 
 Json to_json(const Findings& findings) {
   const Profile& profile = findings.profile;
-  const ProfileSummary summary = must(summarise(profile));
+  const ProfileSummary summary = must(summarize(profile));
   Json json{{"mode", to_string(profile.mode)},  {"notes", profile.notes},
             {"dropped", profile.dropped},       {"span_nanoseconds", summary.span},
             {"busy_nanoseconds", summary.busy}, {"concurrency", summary.concurrency}};

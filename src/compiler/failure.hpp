@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "error/guarded.hpp"
 #include "halyard/error.hpp"
 
 namespace halyard::compiler {
@@ -23,17 +24,18 @@ inline std::unexpected<Error> in_file(const std::filesystem::path& path, const E
   return failure(error.code, "{}: {}", path.string(), error.message);
 }
 
-/// Runs the body of a public function, from which no exception may escape.
+/// As detail::guarded, for a body that runs other libraries' compilers, which may throw anything.
 template <class Body>
-auto guarded(const Body& body) -> decltype(body()) {
-  try {
-    return body();
-  } catch (const std::bad_alloc&) {
-    // Short enough to need no allocation.
-    return std::unexpected(Error{ErrorCode::out_of_memory, "out of memory"});
-  } catch (const std::exception& exception) {
-    return failure(ErrorCode::invalid_shader, "the shader compiler failed: {}", exception.what());
-  }
+auto guarded(const Body& body) {
+  return detail::guarded([&]() -> decltype(body()) {
+    try {
+      return body();
+    } catch (const std::bad_alloc&) {
+      throw;
+    } catch (const std::exception& exception) {
+      return failure(ErrorCode::invalid_shader, "the shader compiler failed: {}", exception.what());
+    }
+  });
 }
 
 }  // namespace halyard::compiler

@@ -31,13 +31,13 @@ std::vector<std::byte> to_bytes(std::string_view contents) {
 
 std::string entry_name_of(const Payload& payload) {
   if (!payload.entry.empty()) return payload.entry;
-  if (payload.interface && !payload.interface->name.empty()) return payload.interface->name;
+  if (payload.entry_point && !payload.entry_point->name.empty()) return payload.entry_point->name;
   return base_name(payload.source.path);
 }
 
 /// That of its interface, or else the one that a name such as "lit.vert.metal" gives.
 std::optional<Stage> stage_of(const Payload& payload) {
-  if (payload.interface) return payload.interface->stage;
+  if (payload.entry_point) return payload.entry_point->stage;
   constexpr auto kStageEndings =
       std::to_array<std::string_view>({".comp", ".vert", ".frag", ".task", ".mesh"});
   const auto* found = std::ranges::find(kStageEndings, ending_of(payload.source.path.stem()));
@@ -220,8 +220,8 @@ class Packer {
                      "SPIR-V is always validated: give it as a .spv source, not as a payload");
     }
     const std::string name = entry_name_of(payload);
-    if (payload.interface) {
-      EntryPoint entry = *payload.interface;
+    if (payload.entry_point) {
+      EntryPoint entry = *payload.entry_point;
       entry.name = name;
       if (auto added = add(std::move(entry), payload.source.path); !added) return added;
     }

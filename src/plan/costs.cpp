@@ -1,8 +1,48 @@
 #include "plan/costs.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace halyard::plan {
+namespace {
+
+std::uint64_t texel_bytes_of(const TextureShape& shape) {
+  const FormatInfo& format = info_of(shape.format);
+  const std::uint64_t block =
+      (format.depth && format.block_size == 0 ? 3 : format.block_size) + (format.stencil ? 1 : 0);
+  std::uint64_t blocks = 0;
+  for (std::uint32_t mip = 0; mip < shape.mips; ++mip) {
+    const auto [width, height, depth] = size_of_mip(shape, mip);
+    blocks += std::uint64_t{blocks_in(width, format)} * blocks_in(height, format) * depth;
+  }
+  return blocks * block * shape.samples;
+}
+
+/// A texture that shaders can use rests as they need it.
+bool changes_layout(const HalyardTransition& transition) {
+  const auto layout_of = [](std::uint32_t state) {
+    return state == HALYARD_TEXTURE_SHADER ? std::uint32_t{HALYARD_TEXTURE_RESTING} : state;
+  };
+  return layout_of(transition.from) != layout_of(transition.to);
+}
+
+void count_graphics(const Work& work, const Plan& plan, Counters& costs) {
+  costs.draws = plan.graphics.draws.size();
+  costs.passes = plan.graphics.passes.size();
+  costs.copies += plan.graphics.copies.size();
+  costs.transitions = std::ranges::count_if(plan.transitions, changes_layout);
+  for (const HalyardDraw& draw : plan.graphics.draws) {
+    costs.state_updates += std::popcount(draw.state_changes);
+  }
+  for (std::uint32_t index = 0; index < plan.texture_homes.size(); ++index) {
+    const Texture& texture = plan.graphics.textures[index];
+    if (plan.texture_homes[index] == index && work.resources[texture.resource].transient) {
+      costs.transient_bytes += texel_bytes_of(texture.shape);
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<std::uint32_t> layouts_in_use(std::span<const Kernel> kernels) {
   std::vector<std::uint32_t> layouts;
@@ -14,6 +54,9 @@ std::vector<std::uint32_t> layouts_in_use(std::span<const Kernel> kernels) {
 }
 
 Counters count_costs(const Work& work, const Plan& plan) {
+  constexpr std::uint32_t kSettings = HALYARD_CHANGES_VIEWPORT | HALYARD_CHANGES_SCISSOR |
+                                      HALYARD_CHANGES_STENCIL_REFERENCE |
+                                      HALYARD_CHANGES_BLEND_CONSTANT;
   Counters costs{.barriers = plan.levels.empty() ? 0 : plan.levels.size() - 1,
                  .set_binds = plan.bindings.binds.size(),
                  .pipeline_layouts = layouts_in_use(kernels_of(work, plan)).size(),
@@ -29,10 +72,9 @@ Counters count_costs(const Work& work, const Plan& plan) {
     }
     if ((command.changes & HALYARD_CHANGES_KERNEL) != 0) ++costs.pipeline_binds;
     if ((command.changes & HALYARD_CHANGES_PUSH) != 0) ++costs.push_updates;
+    costs.state_updates += std::popcount(command.changes & kSettings);
   }
-  costs.draws = plan.graphics.draws.size();
-  costs.passes = plan.graphics.passes.size();
-  costs.copies += plan.graphics.copies.size();
+  count_graphics(work, plan, costs);
   costs.descriptor_sets = std::ranges::count(plan.bindings.sets, kNone, &HalyardSet::group);
   for (const std::uint64_t size : plan.heap_sizes) costs.transient_bytes += size;
   return costs;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -16,6 +17,18 @@ constexpr std::uint32_t layers_of(const TextureShape& shape) {
 /// For hazards, a texture is this many bytes: one for each layer, mip after mip.
 constexpr std::uint32_t subresources_of(const TextureShape& shape) {
   return shape.mips * layers_of(shape);
+}
+
+/// Its depth counts slices, or else all of the layers.
+inline halyard::Extent size_of_mip(const TextureShape& shape, std::uint32_t mip) {
+  const auto halved = [&](std::uint32_t side) { return std::max(side >> mip, 1U); };
+  const auto [width, height, depth] = shape.size;
+  return {halved(width), halved(height), shape.dimension == Dimension::d3 ? halved(depth) : depth};
+}
+
+/// Those that cover a side of so many texels, which is at least one.
+constexpr std::uint32_t blocks_in(std::uint32_t texels, const FormatInfo& format) {
+  return ((texels - 1) / format.block_width) + 1;
 }
 
 /// A resource that is a texture.

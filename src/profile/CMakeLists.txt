@@ -13,5 +13,5 @@ add_library(halyard_profile SHARED
   tuning.cpp
   zones.cpp)
 add_library(halyard::profile ALIAS halyard_profile)
-target_link_libraries(halyard_profile PUBLIC halyard::halyard PRIVATE halyard_options)
+target_link_libraries(halyard_profile PUBLIC halyard::halyard PRIVATE halyard_internal)
 halyard_export_only_the_api(halyard_profile)

@@ -1,28 +1,19 @@
 #pragma once
 
 #include <expected>
-#include <new>
 
+#include "error/guarded.hpp"
 #include "halyard/error.hpp"
 #include "text.hpp"
 #include "zones.hpp"
 
 namespace halyard::profile {
 
+using detail::guarded;
+
 template <class... Parts>
 std::unexpected<Error> invalid(const Parts&... parts) {
   return std::unexpected(Error{ErrorCode::invalid_argument, concat(parts...)});
-}
-
-/// Runs the body of a public function.
-template <class Body>
-auto guarded(const Body& body) -> decltype(body()) {
-  try {
-    return body();
-  } catch (const std::bad_alloc&) {
-    // Short enough to need no allocation.
-    return std::unexpected(Error{ErrorCode::out_of_memory, "out of memory"});
-  }
 }
 
 /// Runs the body of a public function, if the profile passes `check`.

@@ -89,7 +89,7 @@ ProfileSummary summary_of(const Profile& profile) {
 }  // namespace
 }  // namespace halyard::profile
 
-halyard::Result<halyard::ProfileSummary> halyard::summarise(const Profile& profile) {
+halyard::Result<halyard::ProfileSummary> halyard::summarize(const Profile& profile) {
   return profile::with_checked(
       profile, [&] { return Result<ProfileSummary>(profile::summary_of(profile)); });
 }

@@ -100,7 +100,7 @@ Result<> write_summary(std::ostream& out, const Profile& profile, const ProfileS
 halyard::Result<> halyard::write_table(std::ostream& out, const Profile& profile,
                                        const TableDesc& desc) {
   return profile::guarded([&]() -> Result<> {
-    const auto summary = summarise(profile);
+    const auto summary = summarize(profile);
     if (!summary) return std::unexpected(summary.error());
     return profile::write_summary(out, profile, *summary, desc);
   });

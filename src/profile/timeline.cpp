@@ -243,7 +243,7 @@ Result<> draw(std::ostream& out, const Profile& profile, const ProfileSummary& s
 halyard::Result<> halyard::write_timeline(std::ostream& out, const Profile& profile,
                                           const TimelineDesc& desc) {
   return profile::guarded([&]() -> Result<> {
-    const auto summary = summarise(profile);
+    const auto summary = summarize(profile);
     if (!summary) return std::unexpected(summary.error());
     const auto layout = assign_lanes(profile);
     if (!layout) return std::unexpected(layout.error());

@@ -121,7 +121,7 @@ class Search {
   };
 
   Result<> run(const Trial& trial) const {
-    const auto fence = device_.submit(trial.program, trial.slots);
+    const auto fence = device_.submit(trial.program, trial.slot_bindings);
     if (!fence) return std::unexpected(fence.error());
     return fence->wait();
   }

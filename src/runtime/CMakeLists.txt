@@ -25,16 +25,21 @@ target_link_options(halyard PRIVATE
 
 halyard_cold_sources(halyard
   backend.cpp
+  backend_list.cpp
+  backend_rules.cpp
   bind_group.cpp
   buffer.cpp
   builder.cpp
   bundle.cpp
+  counters.cpp
   device.cpp
+  device_calls.cpp
   device_info.cpp
   discovery.cpp
   explanation.cpp
   failure.cpp
   feedback.cpp
+  fence.cpp
   handover.cpp
   heaps.cpp
   host_log.cpp

@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
-#include <cstring>
 
 #include "halyard/capability.hpp"
-#include "plan/layout.hpp"
 #include "plan/work.hpp"
+#include "runtime/backend_rules.hpp"
 #include "runtime/failure.hpp"
 
 namespace halyard::detail {
@@ -30,103 +27,6 @@ ErrorCode code_of(HalyardStatus status) {
     case HALYARD_INVALID_SHADER: return ErrorCode::invalid_shader;
     default: return ErrorCode::driver_failure;
   }
-}
-
-/// A struct of the ABI that its maker knew as `size` bytes.
-template <class Struct>
-Struct widen(const void* start, std::size_t size) {
-  Struct whole{};
-  std::memcpy(&whole, start, std::min(size, sizeof(whole)));
-  return whole;
-}
-
-/// For a struct that starts with its size, and may be absent.
-template <class Struct>
-Struct widen(const Struct* or_null) {
-  return or_null != nullptr ? widen<Struct>(or_null, or_null->struct_size) : Struct{};
-}
-
-bool is_complete(const HalyardInterop& it) {
-  return it.request && it.describe && it.lock_queue && it.unlock_queue;
-}
-
-bool is_complete(const HalyardBackend& it) {
-  return (it.interop == nullptr || is_complete(widen(it.interop))) && it.create_instance &&
-         it.destroy_instance && it.list_devices && it.open_device && it.close_device &&
-         it.query_heap && it.create_buffer && it.create_module && it.create_kernel &&
-         it.create_recording && it.destroy && it.record && it.submit && it.poll && it.wait;
-}
-
-/// Whether an array's items can be read, each as at least `item_size` bytes.
-bool is_readable(HalyardArray array, std::size_t item_size) {
-  return array.count == 0 || (array.data != nullptr && array.stride >= item_size);
-}
-
-bool holds_strings(HalyardArray array) {
-  if (!is_readable(array, sizeof(const char*))) return false;
-  for (const char* item : abi::Items<const char*>(array)) {
-    if (item == nullptr) return false;
-  }
-  return true;
-}
-
-bool declares(const HalyardDeviceInfo& device, std::string_view capability) {
-  for (const char* name : abi::Items<const char*>(device.capabilities)) {
-    if (name == capability) return true;
-  }
-  return false;
-}
-
-std::string_view flaw_in_graphics(const HalyardDeviceInfo& device, const HalyardGraphics& table) {
-  if (!declares(device, capability::graphics)) return {};
-  if (!table.create_texture || !table.create_view || !table.create_sampler ||
-      !table.create_render_pipeline) {
-    return "it has graphics, and the table lacks one of HalyardGraphics' first four functions";
-  }
-  if (device.graphics == nullptr ||
-      !is_readable(widen(device.graphics).formats, sizeof(HalyardFormatSupport))) {
-    return "it has graphics, but no HalyardGraphicsInfo with an array of formats";
-  }
-  if ((device.plan_parts & HALYARD_PLAN_SETS) != 0 && device.max_sets < plan::kRenderSets) {
-    return "it has graphics and sets, and max_sets is less than 3";
-  }
-  return {};
-}
-
-std::string_view flaw_in_profiling(const HalyardDeviceInfo& device, const HalyardProfiling& table) {
-  if (declares(device, capability::code_statistics) && !table.list_statistics) {
-    return "it has code statistics, and the table lacks list_statistics";
-  }
-  if (!declares(device, capability::profiling)) return {};
-  const HalyardProfilingInfo info = widen(device.profiling);
-  if (table.read_times && std::isnormal(info.tick_ns) && info.tick_ns > 0 &&
-      info.timing <= HALYARD_TIMING_SPANS)
-    return {};
-  return "it has profiling, but lacks read_times or a HalyardProfilingInfo with a timing and a "
-         "tick";
-}
-
-/// What is wrong with a device's description, among the things that the runtime relies on, or "".
-std::string_view flaw_in(const HalyardDeviceInfo& device, const HalyardBackend& table) {
-  constexpr std::uint32_t kPlanParts = HALYARD_PLAN_SETS | HALYARD_PLAN_DEPENDENCIES;
-  const bool has_sets = (device.plan_parts & HALYARD_PLAN_SETS) != 0;
-  const std::initializer_list<std::pair<bool, std::string_view>> rules{
-      {device.name != nullptr, "name is null"},
-      {device.kind <= HALYARD_DEVICE_CPU, "kind is no HALYARD_DEVICE_*"},
-      {device.robustness <= HALYARD_ROBUSTNESS_RANGE, "robustness is no HALYARD_ROBUSTNESS_*"},
-      {(device.plan_parts & ~kPlanParts) == 0, "plan_parts has a bit that is no HALYARD_PLAN_*"},
-      {holds_strings(device.capabilities), "capabilities is not an array of strings"},
-      {holds_strings(device.shader_formats), "shader_formats is not an array of strings"},
-      {std::has_single_bit(device.storage_alignment), "storage_alignment is not a power of two"},
-      {std::has_single_bit(device.uniform_alignment), "uniform_alignment is not a power of two"},
-      {!has_sets || (table.create_layout && table.create_group),
-       "plan_parts asks for sets, and the table lacks create_layout or create_group"},
-      {device.rebinds == 0 || table.rebind, "rebinds is set, and the table lacks rebind"}};
-  for (const auto& [holds, flaw] : rules) {
-    if (!holds) return flaw;
-  }
-  const std::string_view flaw = flaw_in_graphics(device, widen(table.graphics));
-  return flaw.empty() ? flaw_in_profiling(device, widen(table.profiling)) : flaw;
 }
 
 std::string text(const char* or_null) { return or_null != nullptr ? or_null : ""; }
@@ -188,7 +88,8 @@ Limits limits_of(const HalyardDeviceInfo& info, const HalyardGraphicsInfo& graph
           .max_mesh_invocations = graphics.max_mesh_invocations,
           .max_mesh_vertices = graphics.max_mesh_vertices,
           .max_mesh_primitives = graphics.max_mesh_primitives,
-          .max_mesh_memory = graphics.max_mesh_memory};
+          .max_mesh_memory = graphics.max_mesh_memory,
+          .max_task_payload = graphics.max_task_payload};
 }
 
 /// It borrows from `info` and from `names`, which it fills in.

@@ -72,7 +72,7 @@ std::shared_ptr<BufferState> new_buffer(const std::shared_ptr<DeviceState>& devi
                                         std::string_view label, Intent intent) {
   auto buffer = std::make_shared<BufferState>();
   buffer->device = device;
-  buffer->id = device->next_memory_id();
+  buffer->id = DeviceState::next_memory_id();
   buffer->intent = intent;
   buffer->label = label;
   return buffer;

@@ -21,8 +21,9 @@ inline bool fills_push(Bytes bytes, std::uint32_t size) {
   return bytes.size() >= size && bytes.size() <= plan::align_up(size, 16);
 }
 
-/// A slice of an empty handle is empty too, but was clearly meant as a range.
+/// A slice of an empty handle is empty too, but was clearly meant as one.
 inline bool is_given(const Range& range) { return range || Internals::overran(range); }
+inline bool is_given(const TextureView& view) { return view || Internals::overran(view); }
 
 /// Lists `size` bytes of counts that the device reads, and returns their range's number.
 Result<std::uint32_t> add_indirect(CommandBuilder& builder, const Range& range, std::uint64_t size);

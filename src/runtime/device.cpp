@@ -1,55 +1,13 @@
 #include "runtime/device.hpp"
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <chrono>
 
 #include "runtime/limit_rules.hpp"
 
-namespace halyard {
-namespace detail {
+namespace halyard::detail {
 namespace {
-
-struct CounterRow {
-  std::uint64_t Counters::* counter;
-  std::uint64_t HalyardCounters::* from_backend = nullptr;
-};
-
-constexpr std::array<CounterRow, 24> kCounters{{
-    {&Counters::draws, &HalyardCounters::draws},
-    {&Counters::passes, &HalyardCounters::passes},
-    {&Counters::state_updates, &HalyardCounters::state_updates},
-    {&Counters::transitions, &HalyardCounters::transitions},
-    {&Counters::dispatches, &HalyardCounters::dispatches},
-    {&Counters::copies, &HalyardCounters::copies},
-    {&Counters::fills, &HalyardCounters::fills},
-    {&Counters::barriers, &HalyardCounters::barriers},
-    {&Counters::pipeline_binds, &HalyardCounters::pipeline_binds},
-    {&Counters::set_binds, &HalyardCounters::set_binds},
-    {&Counters::push_updates, &HalyardCounters::push_updates},
-    {&Counters::submissions},
-    {&Counters::recordings},
-    {&Counters::rebinds},
-    {&Counters::pipeline_layouts},
-    {&Counters::native_pipelines},
-    {&Counters::descriptor_sets, &HalyardCounters::descriptor_sets},
-    {&Counters::descriptor_writes, &HalyardCounters::descriptor_writes},
-    {&Counters::allocations, &HalyardCounters::allocations},
-    {&Counters::transient_bytes},
-    {&Counters::planning_nanoseconds},
-    {&Counters::recording_nanoseconds},
-    {&Counters::shader_modules},
-    {&Counters::cache_bytes_loaded},
-}};
-static_assert(sizeof(Counters) == kCounters.size() * sizeof(std::uint64_t));
-
-Counters counters_of(const HalyardCounters& made) {
-  Counters counters;
-  for (const auto& [counter, from_backend] : kCounters) {
-    if (from_backend != nullptr) counters.*counter = made.*from_backend;
-  }
-  return counters;
-}
 
 using Clock = std::chrono::steady_clock;
 
@@ -82,11 +40,6 @@ plan::Options planning_for(const Limits& limits, const HalyardDeviceInfo& device
 
 }  // namespace
 
-Counters& operator+=(Counters& total, const Counters& more) {
-  for (const CounterRow& row : kCounters) total.*row.counter += more.*row.counter;
-  return total;
-}
-
 DeviceState::DeviceState(BackendDevice opened, DeviceInfo described,
                          std::unique_ptr<PipelineCache> pipeline_cache, const DeviceDesc& desc)
     : backend(std::move(opened)),
@@ -114,6 +67,11 @@ Result<std::uint32_t> DeviceState::backend_queue(Queue queue) const {
     case Queue::transfer: return has_transfer_queue_ ? HALYARD_QUEUE_TRANSFER : HALYARD_QUEUE_MAIN;
   }
   return fail(ErrorCode::invalid_argument, {"there is no queue ", std::to_underlying(queue)});
+}
+
+std::uint64_t DeviceState::next_memory_id() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
 }
 
 Result<> DeviceState::check_graphics() const {
@@ -252,74 +210,4 @@ Counters DeviceState::totals() {
   return totals;
 }
 
-}  // namespace detail
-
-const DeviceInfo& Device::info() const {
-  static const DeviceInfo kNothing;
-  return state_ ? state_->info : kNothing;
-}
-
-Counters Device::counters() const { return state_ ? state_->totals() : Counters{}; }
-
-Result<std::vector<MemoryHeap>> Device::memory() const {
-  return with_device(state_, [&]() -> Result<std::vector<MemoryHeap>> {
-    state_->timeline.collect();
-    const detail::BackendDevice& backend = state_->backend;
-    std::vector<MemoryHeap> heaps;
-    for (std::uint32_t index = 0;; ++index) {
-      HalyardHeap heap{.struct_size = sizeof(HalyardHeap)};
-      if (backend.table().query_heap(backend.handle(), index, &heap) == 0) return heaps;
-      heaps.push_back(
-          {heap.device_local != 0, heap.size, heap.budget, heap.usage, heap.buffer_bytes});
-    }
-  });
-}
-
-Result<std::vector<MemoryUse>> Device::memory_by_label() const {
-  return with_device(state_,
-                     [&]() -> Result<std::vector<MemoryUse>> { return state_->ledger.totals(); });
-}
-
-Result<std::vector<WorkerStatistics>> Device::workers() const {
-  return with_device(state_, [&]() -> Result<std::vector<WorkerStatistics>> {
-    const auto query = state_->backend.table().query_worker;
-    std::vector<WorkerStatistics> workers;
-    for (std::uint32_t index = 0;; ++index) {
-      HalyardWorker it{.struct_size = sizeof(HalyardWorker)};
-      if (query == nullptr || query(state_->backend.handle(), index, &it) == 0) return workers;
-      workers.push_back({it.busy_ns, it.idle_ns, it.groups, it.steals, it.wake_ups});
-    }
-  });
-}
-
-Result<> Device::wait_idle() const {
-  return with_device(state_, [&] { return state_->timeline.wait_idle(); });
-}
-
-Result<> Device::save_cache() const {
-  return with_device(state_,
-                     [&] { return state_->timeline.watch(state_->cache->save(state_->backend)); });
-}
-
-Result<void*> Device::native(std::string_view name) const {
-  return with_device(state_, [&]() -> Result<void*> {
-    const auto find = state_->backend.table().native;
-    void* object =
-        find != nullptr ? find(state_->backend.handle(), std::string(name).c_str()) : nullptr;
-    if (object != nullptr) return object;
-    return detail::fail(ErrorCode::not_found, {"the backend ", state_->info.backend, " has no ",
-                                               detail::Name{"native object", name}});
-  });
-}
-
-Result<bool> Fence::poll() const {
-  if (!device_) return true;
-  return detail::guarded([&] { return device_->timeline.poll({queue_, value_}); });
-}
-
-Result<> Fence::wait(std::chrono::nanoseconds timeout) const {
-  if (!device_) return {};
-  return detail::guarded([&] { return device_->timeline.wait({queue_, value_}, timeout); });
-}
-
-}  // namespace halyard
+}  // namespace halyard::detail

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "plan/planner.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/builder.hpp"
+#include "runtime/counters.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/owned.hpp"
 #include "runtime/pipeline_cache.hpp"
@@ -20,8 +20,6 @@
 #include "runtime/workspace.hpp"
 
 namespace halyard::detail {
-
-Counters& operator+=(Counters& total, const Counters& more);
 
 /// An open device, and the counted, owned forms of its backend's calls. Nothing in it refers to a
 /// public handle, as those keep it alive.
@@ -33,7 +31,8 @@ struct DeviceState {
   /// The backend's queue that runs work submitted to `queue`.
   Result<std::uint32_t> backend_queue(Queue queue) const;
   plan::Options planning_with(Layouts layouts) const;
-  std::uint64_t next_memory_id() { return ++last_memory_id_; }
+  /// For a buffer or a texture. No two devices give the same, as a graph knows them by it alone.
+  static std::uint64_t next_memory_id();
   Result<> check_graphics() const;
 
   /// As BackendDevice::call, but it notices a lost device.
@@ -94,6 +93,7 @@ struct DeviceState {
   HostLogs host_logs;
   MemoryLedger ledger;
   Timeline timeline;
+  std::mutex handing_over;  ///< For each TextureState::absence. It is taken before any other lock.
 
  private:
   Result<Owned<HalyardKernel>> count_pipeline(Result<Owned<HalyardKernel>> made);
@@ -102,7 +102,6 @@ struct DeviceState {
   auto counting(Counters& counted, Counters more, Call make);
 
   const bool has_transfer_queue_;
-  std::atomic<std::uint64_t> last_memory_id_ = 0;
   std::mutex totals_mutex_;
   Counters totals_;
   std::mutex layouts_mutex_;

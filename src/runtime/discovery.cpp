@@ -6,13 +6,11 @@
 #include <functional>
 #include <optional>
 
-#include "backends/cpu/backend.hpp"
-#include "backends/vulkan/backend.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/backend_list.hpp"
 #include "runtime/device.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/internals.hpp"
-#include "runtime/plugins.hpp"
 
 namespace halyard {
 namespace detail {
@@ -22,88 +20,14 @@ namespace {
 constexpr std::array<std::string_view, 4> kOptimisations{"reorder", "planner", "update-after-bind",
                                                          "dynamic-state"};
 
-/// A backend that has been found. A plugin has a file, and no table until it is needed.
-struct Candidate {
-  std::string name;
-  const HalyardBackend* table = nullptr;
-  std::filesystem::path file{};
-};
-
-/// In order of precedence, each under a name of its own.
-struct Backends {
-  std::vector<Candidate> candidates;
-  std::vector<DeviceList::Unavailable> ignored;
-
-  const Candidate* find(std::string_view name) const {
-    const auto found = std::ranges::find(candidates, name, &Candidate::name);
-    return found != candidates.end() ? &*found : nullptr;
-  }
-
-  void add(const HalyardBackend& table) {
-    if (find(table.name) == nullptr) candidates.push_back({table.name, &table});
-  }
-
-  void add(const std::filesystem::path& plugin) {
-    const std::string name = plugin_name(plugin).value_or("");
-    const Candidate* first = find(name);
-    if (first == nullptr) return candidates.push_back({name, nullptr, plugin});
-    if (std::error_code unreadable; equivalent(first->file, plugin, unreadable)) return;
-    const std::string holder = first->file.empty() ? "the program" : first->file.native();
-    ignored.push_back(
-        {plugin.native(), fail(ErrorCode::unavailable,
-                               {Name{"the backend", name}, " comes from ", holder, " instead"})
-                              .error()});
-  }
-};
-
-Result<Backends> backends_of(const BackendsDesc& desc) {
-  Backends backends;
-  for (const HalyardBackend* extra : desc.extra) {
-    if (extra == nullptr || extra->name == nullptr) {
-      return fail(ErrorCode::invalid_argument, {"an extra backend is null or has no name"});
-    }
-    backends.add(*extra);
-  }
-  for (const std::filesystem::path& plugin : desc.plugins) {
-    if (!plugin.is_absolute() || !plugin_name(plugin)) {
-      return fail(
-          ErrorCode::invalid_argument,
-          {"the plugin \"", plugin.native(), "\" is not the absolute path of a ", kPluginPattern});
-    }
-    backends.add(plugin);
-  }
-  backends.add(vulkan::backend());
-  backends.add(cpu::backend());
-  for (const std::filesystem::path& plugin : find_plugins(backends.ignored)) backends.add(plugin);
-
-  for (const auto& [key, value] : desc.options) {
-    const std::size_t dot = key.find('.');
-    if (dot == std::string::npos || backends.find(key.substr(0, dot)) == nullptr) {
-      return fail(ErrorCode::invalid_argument,
-                  {Name{"option", key}, " does not start with a backend's name and a dot"});
-    }
-  }
-  return backends;
-}
-
-Result<std::unique_ptr<Instance>> start(const Candidate& candidate, const DeviceDesc& desc,
-                                        const void* native) {
-  if (candidate.table != nullptr) return Instance::create(*candidate.table, desc, native);
-  const auto table = load_plugin(candidate.file, candidate.name);
-  HALYARD_TRY(table);
-  auto instance = Instance::create(**table, desc, native);
-  if (!instance) return fail({candidate.file.native()}, instance.error());
-  return instance;
-}
-
 /// The backends that have been started, and their devices.
 struct Survey {
   std::vector<std::unique_ptr<Instance>> instances;
   DeviceList list;
   const void* native = nullptr;
 
-  void add(const Candidate& candidate, const DeviceDesc& desc) {
-    auto instance = start(candidate, desc, native);
+  void add(const Backends::Candidate& candidate, const DeviceDesc& desc) {
+    auto instance = candidate.start(desc, native);
     if (!instance) return list.unavailable.push_back({candidate.name, instance.error()});
     const auto rank = [](const DeviceInfo& info) {
       return std::pair(info.has(capability::host_code), info.kind);
@@ -130,7 +54,7 @@ Result<DeviceInfo> choose_best(const Backends& backends, const DeviceDesc& desc,
   const auto has_choice = [&] {
     return !devices.empty() && !devices.front().has(capability::host_code);
   };
-  for (const Candidate& candidate : backends.candidates) {
+  for (const Backends::Candidate& candidate : backends.candidates) {
     found.add(candidate, desc);
     // Nothing later can rank higher, and a driver can take a tenth of a second to start.
     if (has_choice() && devices.front().kind == DeviceKind::discrete_gpu) break;
@@ -163,13 +87,14 @@ Result<std::optional<std::uint32_t>> index_in(std::string_view name) {
 
 Result<DeviceInfo> choose_named(const Backends& backends, const DeviceDesc& desc, Survey& found) {
   const std::string backend = desc.name.substr(0, desc.name.find(':'));
-  const Candidate* candidate = backends.find(backend);
+  const Backends::Candidate* candidate = backends.find(backend);
   if (candidate == nullptr) {
-    return fail(ErrorCode::not_found,
-                {"there is no ", Name{"backend", backend.empty() ? desc.name : backend},
-                 "; the backends are: ",
-                 listed(backends.candidates, [](const Candidate& each) { return each.name; }),
-                 backends.ignored.empty() ? "" : "; ignored ", reasons(backends.ignored)});
+    return fail(
+        ErrorCode::not_found,
+        {"there is no ", Name{"backend", backend.empty() ? desc.name : backend},
+         "; the backends are: ",
+         listed(backends.candidates, [](const Backends::Candidate& each) { return each.name; }),
+         backends.ignored.empty() ? "" : "; ignored ", reasons(backends.ignored)});
   }
   const auto index = index_in(desc.name);
   HALYARD_TRY(index);

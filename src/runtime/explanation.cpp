@@ -7,6 +7,7 @@
 #include "plan/rebinding.hpp"
 #include "plan/sites.hpp"
 #include "runtime/device.hpp"
+#include "runtime/limit_rules.hpp"
 #include "runtime/runnable.hpp"
 
 namespace halyard {
@@ -59,7 +60,7 @@ class Explainer {
     for (const Locals::Local& slot : graph_.locals.all(Locals::Kind::slot)) {
       if (slot.usage == 0) continue;
       const Name name = graph_.locals.name(Locals::Kind::slot, slot);
-      out_.slots.push_back({std::string(name.label), movable[slot.resource]});
+      out_.used_slots.push_back({std::string(name.label), movable[slot.resource]});
     }
   }
 
@@ -121,6 +122,7 @@ class Explainer {
 
 Result<Explanation> Device::explain(const Graph& graph, const ProgramDesc& desc) const {
   return with_device(state_, [&]() -> Result<Explanation> {
+    HALYARD_TRY(detail::check_known("ProgramDesc::layouts", desc.layouts, Layouts::per_signature));
     const auto state = detail::runnable(graph, *state_);
     HALYARD_TRY(state);
     return detail::Explainer(**state, state_->planning_with(desc.layouts)).run();

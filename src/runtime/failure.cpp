@@ -51,12 +51,6 @@ void Piece::append_to(std::string& text) const {
   }
 }
 
-Error Failure::error() && noexcept {
-  const std::unique_ptr<Error> taken(std::exchange(error_, nullptr));
-  // This message is short enough to need no memory.
-  return taken ? std::move(*taken) : Error{ErrorCode::out_of_memory, "no host memory"};
-}
-
 std::string join(std::initializer_list<Piece> pieces) {
   std::string text;
   for (const Piece& piece : pieces) piece.append_to(text);

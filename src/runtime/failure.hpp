@@ -3,11 +3,11 @@
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
-#include <new>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "error/guarded.hpp"
 #include "halyard/error.hpp"
 
 /// Returns the error of a Result that has one.
@@ -54,31 +54,12 @@ class Piece {
   std::size_t size_;
 };
 
-// These two become any Result. They do so out of line: there are a thousand places that return an
-// error, and the moves of its string would otherwise be a tenth of the library. Nor does
-// making or passing on an error throw, which would take cleanup code at each of those places: with
-// no memory for its message, it becomes out_of_host_memory().
-
-/// An Error on its way to a Result, which has to take it exactly once. It has no destructor, so
-/// that it travels in a register.
-class [[nodiscard]] Failure {
- public:
-  /// Owns the error. Null stands for the lack of memory for one.
-  explicit Failure(Error* error) noexcept : error_(error) {}
-  Failure(Failure&&) = default;
-
-  Error error() && noexcept;
-  template <class T>
-  [[gnu::cold, gnu::noinline]] operator Result<T>() && noexcept {
-    return std::unexpected(std::move(*this).error());
-  }
-
- private:
-  Error* error_;
-};
+// Making or passing on an error never throws, which would take cleanup code at each of a thousand
+// places. With no memory for its message, it becomes out_of_host_memory().
 
 [[gnu::cold]] Failure copy_of(const Error& error) noexcept;
 
+/// Becomes any Result, out of line as a Failure does.
 struct PassOn {
   const Error& error;
 
@@ -94,18 +75,6 @@ std::string join(std::initializer_list<Piece> pieces);
 
 /// The same error, with where it happened in front.
 [[gnu::cold]] Failure fail(std::initializer_list<Piece> place, const Error& error) noexcept;
-
-inline Failure out_of_host_memory() noexcept { return Failure(nullptr); }
-
-/// Every public call that allocates runs inside this, as callers may have exceptions turned off.
-template <class Call>
-auto guarded(Call call) -> decltype(call()) {
-  try {
-    return call();
-  } catch (const std::bad_alloc&) {
-    return out_of_host_memory();
-  }
-}
 
 /// For a call on, or with, a default-constructed or moved-from handle.
 [[gnu::cold]] Failure empty_handle(Piece type) noexcept;

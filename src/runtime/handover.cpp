@@ -1,6 +1,7 @@
 #include "runtime/handover.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <vector>
 
 #include "runtime/device.hpp"
@@ -8,6 +9,7 @@
 namespace halyard::detail {
 namespace {
 
+/// While it lives, work that uses the texture is refused.
 class Absence {
  public:
   explicit Absence(const TextureState& texture)
@@ -44,6 +46,7 @@ Result<HalyardPoint> hand_over(DeviceState& device, std::uint32_t direction,
                                std::span<const SharedTexture> textures) {
   const bool enters = direction == HALYARD_HANDOVER_ENTER;
   std::vector<HalyardSharedTexture> shared(textures.size());
+  const std::scoped_lock lock(device.handing_over);
   // They are made first, so that nothing can fail once the submission has gone.
   std::vector<std::shared_ptr<void>> absences(textures.size());
   for (std::size_t index = 0; index < textures.size(); ++index) {

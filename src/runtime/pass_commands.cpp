@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/command_arguments.hpp"
 #include "runtime/command_builder.hpp"
 #include "runtime/commands.hpp"
 #include "runtime/internals.hpp"
@@ -36,8 +37,6 @@ class Attachments {
   bool has_samples_ = false;
 };
 
-bool names_texture(const TextureView& view) { return view || Internals::overran(view); }
-
 Result<std::uint32_t> load_for(bool clears, Load load, Store store) {
   HALYARD_TRY(check_known("load", load, Load::undefined));
   HALYARD_TRY(check_known("store", store, Store::discard));
@@ -71,7 +70,7 @@ Result<Viewed> Attachments::hold_target(const TextureView& view, std::uint32_t s
                 {"a target is one layer with all of its aspects, and the view of ", viewed->name,
                  viewed->part.layers != 1 ? " has more layers" : " has only one aspect"});
   }
-  const Extent size = size_of_mip(viewed->shape, viewed->part.first_mip);
+  const Extent size = plan::size_of_mip(viewed->shape, viewed->part.first_mip);
   const std::uint32_t slices = viewed->shape.dimension == Dimension::d3 ? size.depth : 1;
   if (slice >= slices) {
     return fail(ErrorCode::out_of_range, {"slice ", slice, " is asked for, and that mip of ",
@@ -151,7 +150,7 @@ Result<> Attachments::add_color(const ColorAttachment& color, std::size_t index)
   for (std::uint32_t channel = 0; channel < format.channels; ++channel) {
     HALYARD_TRY(check_clear(attachment.clear[channel], view->shape.format, channel));
   }
-  if (names_texture(color.resolve)) {
+  if (is_given(color.resolve)) {
     const auto resolve = add_resolve(color.resolve, *view);
     if (!resolve) return fail({"its resolve"}, resolve.error());
     attachment.resolve = *resolve;
@@ -239,7 +238,7 @@ Result<> check_shader_writes(GraphState& graph, std::span<const plan::Use> uses)
 }  // namespace
 
 Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
-  const bool has_depth = names_texture(desc.depth_stencil.view);
+  const bool has_depth = is_given(desc.depth_stencil.view);
   if (desc.color.empty() && !has_depth)
     return fail(ErrorCode::invalid_argument, {"it has no target"});
   HALYARD_TRY(check_limit("its number of colour targets", desc.color.size(), "max_color_targets",

@@ -9,8 +9,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <memory>
 
+#include "io/whole_file.hpp"
 #include "runtime/failure.hpp"
 
 namespace halyard::detail {
@@ -59,8 +59,7 @@ Result<> add_entry(const fs::path& entry, std::vector<fs::path>& files) {
 /// The dynamic loader maps segments without looking at the file's size, and then dies of SIGBUS.
 /// It does refuse headers that are cut short or not for this machine, with a reason.
 bool ends_inside_a_segment(const fs::path& path, std::uint64_t size) {
-  const auto close = [](std::FILE* open) { (void)std::fclose(open); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"));
+  const io::File file(std::fopen(path.c_str(), "rbe"));
   const auto read = [&](auto& into) { return std::fread(&into, sizeof(into), 1, file.get()) == 1; };
   ElfW(Ehdr) header{};
   ElfW(Phdr) segment{};

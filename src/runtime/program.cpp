@@ -7,6 +7,7 @@
 #include "runtime/buffer.hpp"
 #include "runtime/device.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/limit_rules.hpp"
 #include "runtime/recordings.hpp"
 #include "runtime/runnable.hpp"
 #include "runtime/timed_work.hpp"
@@ -210,14 +211,7 @@ Result<Recordings::Recording*> ProgramState::add_recording(std::uint32_t queue) 
 
 Counters ProgramState::counters() {
   const std::scoped_lock lock(mutex_);
-  Counters counters = totals_;
-  for (const auto command :
-       {&Counters::dispatches, &Counters::draws, &Counters::passes, &Counters::copies,
-        &Counters::fills, &Counters::barriers, &Counters::pipeline_binds, &Counters::set_binds,
-        &Counters::push_updates, &Counters::state_updates, &Counters::transitions}) {
-    counters.*command = recordings_.last_recorded().*command;
-  }
-  return counters;
+  return with_commands_of(recordings_.last_recorded(), totals_);
 }
 
 }  // namespace detail
@@ -230,6 +224,7 @@ Result<Program> Device::compile(const Graph& graph, const ProgramDesc& desc) con
       return fail(ErrorCode::invalid_argument,
                   {Name{"program", desc.label}, ": max_recordings must be at least 1, not 0"});
     }
+    HALYARD_TRY(check_known("ProgramDesc::layouts", desc.layouts, Layouts::per_signature));
     const HostZone zone(state_->host_logs, ZoneKind::compile,
                         desc.label.empty() ? "compile" : desc.label);
     const auto state = runnable(graph, *state_);

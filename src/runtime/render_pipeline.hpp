@@ -26,7 +26,7 @@ struct Targets {
 };
 
 struct RenderPipelineState : Bindable {
-  HalyardRenderState state{};  ///< Normalised.
+  HalyardRenderState state{.struct_size = sizeof(HalyardRenderState)};  ///< Normalised.
   Targets targets;
   VertexNeeds vertices;
   bool has_mesh_shader = false;

@@ -9,6 +9,7 @@
 
 #include "halyard/kernel.hpp"
 #include "runtime/failure.hpp"
+#include "runtime/limit_rules.hpp"
 
 namespace halyard {
 namespace {
@@ -97,6 +98,7 @@ std::string text_of(const Value& value) {
 
 Result<std::uint64_t> Scalar::to_bits(ScalarType type) const {
   return detail::guarded([&]() -> Result<std::uint64_t> {
+    HALYARD_TRY(detail::check_known("the scalar type", type, ScalarType::float64));
     const Conversion& conversion = kConversions[static_cast<std::size_t>(type)];
     if (const Bits bits = conversion.convert(value_)) return *bits;
     return detail::fail(ErrorCode::invalid_argument,

@@ -282,8 +282,9 @@ Result<Surface> Device::create_surface(const SurfaceDesc& desc) const {
 
 Format Surface::format() const { return state_ ? state_->format : Format::none; }
 
-std::vector<Format> Surface::formats() const {
-  return state_ ? state_->formats : std::vector<Format>{};
+std::span<const Format> Surface::formats() const {
+  if (!state_) return {};
+  return state_->formats;
 }
 
 Vsync Surface::vsync() const { return state_ ? state_->vsync : Vsync::on; }

@@ -8,7 +8,7 @@
 namespace halyard::detail {
 
 Result<Box> box_in(const Viewed& view, Origin origin, Extent size) {
-  Extent whole = size_of_mip(view.shape, view.part.first_mip);
+  Extent whole = plan::size_of_mip(view.shape, view.part.first_mip);
   if (view.shape.dimension != Dimension::d3) whole.depth = view.part.layers;
   const std::array starts{origin.x, origin.y, origin.z};
   const std::array sides{whole.width, whole.height, whole.depth};
@@ -52,9 +52,8 @@ Result<TexelLayout> texel_layout(const Viewed& view, const TexelCopyDesc& desc) 
   HALYARD_TRY(box);
   layout.box = *box;
 
-  const auto blocks = [&](std::uint32_t texels) { return ((texels - 1) / format.block_width) + 1; };
-  layout.row_size = std::uint64_t{blocks(box->size.width)} * layout.block_size;
-  layout.rows = blocks(box->size.height);
+  layout.row_size = std::uint64_t{plan::blocks_in(box->size.width, format)} * layout.block_size;
+  layout.rows = plan::blocks_in(box->size.height, format);
   layout.row_pitch = desc.row_pitch != 0 ? desc.row_pitch : layout.row_size;
   layout.rows_per_image = desc.rows_per_image != 0 ? desc.rows_per_image : layout.rows;
   if (layout.row_pitch < layout.row_size) {

@@ -23,7 +23,7 @@ bool narrow(std::uint32_t& first, std::uint32_t& count, std::uint32_t skip, std:
 TextureState::TextureState(std::shared_ptr<DeviceState> owner, std::string_view its_label,
                            std::unique_ptr<NativeTexture> its_native)
     : device(std::move(owner)),
-      id(device->next_memory_id()),
+      id(DeviceState::next_memory_id()),
       label(its_label),
       native(std::move(its_native)) {}
 

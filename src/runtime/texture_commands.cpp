@@ -64,7 +64,7 @@ Result<> check_alike(const Viewed& from, const Viewed& to) {
 Result<Box> box_to_copy(const Viewed& view, Origin origin, Extent size) {
   auto box = box_in(view, origin, size);
   HALYARD_TRY(box);
-  const Extent whole = size_of_mip(view.shape, view.part.first_mip);
+  const Extent whole = plan::size_of_mip(view.shape, view.part.first_mip);
   if ((view.format().channels != 0 && view.shape.samples == 1) ||
       (box->size.width == whole.width && box->size.height == whole.height)) {
     return box;

@@ -116,12 +116,6 @@ TextureUsage usual_usage(const TextureShape& shape, const DeviceInfo& device) {
          (is_target ? TextureUsage::target : TextureUsage::usual);
 }
 
-Extent size_of_mip(const TextureShape& shape, std::uint32_t mip) {
-  const auto halved = [&](std::uint32_t side) { return std::max(side >> mip, 1U); };
-  const auto [width, height, depth] = shape.size;
-  return {halved(width), halved(height), shape.dimension == Dimension::d3 ? halved(depth) : depth};
-}
-
 std::string describe(const Extent& size) {
   return join({size.width, "x", size.height, size.depth == 1 ? "" : join({"x", size.depth})});
 }

@@ -5,6 +5,7 @@
 
 #include "halyard/device_info.hpp"
 #include "halyard/texture.hpp"
+#include "plan/graphics.hpp"
 #include "runtime/failure.hpp"
 
 /// What a texture and a view of one must be.
@@ -21,8 +22,6 @@ Result<> check_shape(const TextureShape& shape, TextureUsage usage, const Device
 /// What TextureUsage::usual stands for.
 TextureUsage usual_usage(const TextureShape& shape, const DeviceInfo& device);
 
-/// Its depth counts slices, or else all of the layers.
-Extent size_of_mip(const TextureShape& shape, std::uint32_t mip);
 std::string describe(const Extent& size);
 std::string describe(const TextureShape& shape);
 

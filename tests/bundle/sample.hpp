@@ -18,7 +18,7 @@ inline constexpr std::string_view kOddBytes = "seven b";
 
 /// Two entry points that share a payload. Between them, every field has a value of its own.
 inline std::vector<EntryPoint> sample() {
-  const Size twice{.steps = {{SizeOp::constant, 0}, {SizeOp::number, 2}, {SizeOp::multiply}}};
+  const Size twice(1, {{SizeOp::constant, 0}, {SizeOp::number, 2}, {SizeOp::multiply}});
   return {
       {.name = "full",
        .stage = Stage::vertex,

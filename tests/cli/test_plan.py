@@ -71,7 +71,10 @@ def test_passes_and_their_textures_are_explained(canvas):
     assert re.search(r"cover\+show +0 image +fixed +combined texture +2 ", text)
     stats = canvas.report("--validate")["stats"]
     expected = {name: numbers[2] for name, numbers in counts(text).items()}
-    del expected["transient_bytes"]  # A texture's size is known only once the driver has made it.
+    # These three are estimates.
+    assert stats["transient_bytes"] >= expected.pop("transient_bytes") == 4 * 2 * 4
+    assert stats["transitions"] <= expected.pop("transitions") == 4
+    assert stats["state_updates"] >= expected.pop("state_updates") > 0
     assert {name: stats[name] for name in expected} == expected
     assert expected["descriptor_sets"] == 1
 

@@ -32,13 +32,14 @@ TEST(Payloads, ComeBeforeTheSourcesVariantsInTheOrderGiven) {
 
 TEST(Payloads, StandAloneWithAnInterfaceThatIsChecked) {
   EntryPoint interface{.name = "blur", .bindings = {{.access = Access::write, .binding = 3}}};
-  PackDesc desc{.payloads = {{.source = {"a.bin", "a"}, .format = "acme", .interface = interface}}};
+  PackDesc desc{
+      .payloads = {{.source = {"a.bin", "a"}, .format = "acme", .entry_point = interface}}};
   const Reflected packed(desc);
   EXPECT_EQ(packed->name, "blur");
   EXPECT_EQ(packed->bindings, interface.bindings);
 
   interface.bindings[0].kind = BindingKind::uniform_buffer;
-  desc.payloads[0].interface = interface;
+  desc.payloads[0].entry_point = interface;
   expect_refused(desc, ErrorCode::invalid_argument, {"a.bin: ", "uniform buffer that is written"});
 }
 
@@ -54,7 +55,7 @@ TEST(Payloads, MistakesAreNamed) {
   expect_refused(with({{code, "msl", "other"}}), not_found, {"entry point called 'other'"});
   expect_refused(with({{code, "msl"}, {code, "dxil"}}), invalid_argument,
                  {"already has a variant"});
-  expect_refused(with({{.source = code, .format = "msl", .interface = EntryPoint{}}}),
+  expect_refused(with({{.source = code, .format = "msl", .entry_point = EntryPoint{}}}),
                  invalid_argument, {"already an entry point called 'kernel', from kernel.comp"});
 }
 

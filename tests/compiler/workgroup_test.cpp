@@ -13,7 +13,7 @@ namespace {
 
 using testing::ElementsAre;
 
-Size constant(std::uint32_t id) { return {.steps = {{SizeOp::constant, id}}}; }
+Size constant(std::uint32_t id) { return {1, {{SizeOp::constant, id}}}; }
 
 /// A kernel whose group size is (%x, 2, 1), where `x` defines %x from constants 4 and 5.
 Source sized_by(const std::string& x) {
@@ -46,7 +46,7 @@ TEST(GroupSize, BuiltInOverridesTheExecutionMode) {
 
 TEST(GroupSize, MayBeAnExpression) {
   const Reflected kernel(sized_by("OpSpecConstantOp %uint IMul %two %b"));
-  const Size twice{.steps = {{SizeOp::number, 2}, {SizeOp::constant, 5}, {SizeOp::multiply}}};
+  const Size twice(1, {{SizeOp::number, 2}, {SizeOp::constant, 5}, {SizeOp::multiply}});
   EXPECT_THAT(kernel->group_size, ElementsAre(twice, Size{2}, Size{1}));
   EXPECT_THAT(kernel.variant().capabilities, ElementsAre("local-size-id"));
   // Without an id, nothing can specialise it.

@@ -90,6 +90,17 @@ TEST_P(Lifetimes, CopiesShareTheObjectAndAMoveLeavesNone) {
   EXPECT_ERROR(device_.upload(first, bytes_of(1U)), invalid_argument, "empty");
 }
 
+TEST_P(Lifetimes, ABufferOfAnotherDeviceIsNeverTakenForOneThatAGraphHas) {
+  // Each is its device's first.
+  const Device one = must(open());
+  const Buffer own = must(one.create_buffer({.label = "own", .size = 4}));
+  const Buffer foreign = must(must(open()).create_buffer({.label = "foreign", .size = 4}));
+  Graph graph;
+  graph.fill(own, 1);
+  graph.fill(foreign, 2);
+  EXPECT_ERROR(one.submit(graph), invalid_argument, "foreign", "another device");
+}
+
 TEST_P(EmptyHandles, AreRefusedAsArguments) {
   const Buffer buffer = zeroed("buffer", 4);
   Octets bytes(4);

@@ -74,7 +74,7 @@ TEST_P(Planning, NeverSeenBuffersNeedNoRecordingWhereTheyAreRebindable) {
   combine(graph, hidden, x, y, 3);
   graph.copy(hidden, copied);
   const Program program = must(device_.compile(graph));
-  const std::vector<Explanation::Slot> slots = must(device_.explain(graph)).slots;
+  const std::vector<Explanation::Slot> slots = must(device_.explain(graph)).used_slots;
 
   // A slot that cannot be rebound is in the way only when it moves.
   Buffer copy = zeroed("copy", 64);

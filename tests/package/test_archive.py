@@ -29,7 +29,7 @@ int main() {
   const auto bundle = halyard::Bundle::from_memory(packed->bytes);
   const auto device = halyard::open_device({.name = "cpu"});
   std::printf("%s %s\\n", bundle->entry_points()[0].name.c_str(), device->info().backend.c_str());
-  return !halyard::summarise({});
+  return !halyard::summarize({});
 }
 """
 

@@ -27,7 +27,7 @@ int main() {
   std::puts(halyard::compiler::pack({{{"a.comp", "nonsense"}}}).error().message.c_str());
   const auto list = halyard::list_devices({.plugins = {"libhalyard_backend_a.so"}});
   std::puts(list.error().message.c_str());
-  return !halyard::summarise({});
+  return !halyard::summarize({});
 }
 """
 

@@ -17,7 +17,7 @@ std::map<std::string, double> shares_of(const ProfileSummary& summary) {
 TEST(Summary, TakesPercentilesByNearestRank) {
   Profile profile;
   for (std::int64_t i = 0; i < 40; ++i) add_zone(profile, "a", 100 * i, 100 * i + 1 + i * 7 % 40);
-  const LabelSummary row = must(summarise(profile)).labels.at(0);
+  const LabelSummary row = must(summarize(profile)).labels.at(0);
   EXPECT_EQ(row.count, 40);
   EXPECT_EQ(row.total, 820);
   EXPECT_EQ(row.median, 20);
@@ -38,7 +38,7 @@ TEST(Summary, MatchesACountOfEveryNanosecond) {
         if (runs(zone)) owned[profile.labels[zone.label]] += 1 / static_cast<double>(running);
       }
     }
-    const ProfileSummary summary = must(summarise(profile));
+    const ProfileSummary summary = must(summarize(profile));
     EXPECT_EQ(summary.busy, busy);
     EXPECT_EQ(summary.concurrency, most);
     for (const auto& [label, share] : shares_of(summary)) {
@@ -56,7 +56,7 @@ TEST(Summary, GivesALevelOnlyWhatNoCommandCovers) {
   add_zone(profile, "a", 0, 50, ZoneKind::work, Track::worker);
   add_zone(profile, "frame", -10, 200, ZoneKind::scope);
   add_zone(profile, "host", -50, 300, ZoneKind::wait, Track::thread);
-  const ProfileSummary summary = must(summarise(profile));
+  const ProfileSummary summary = must(summarize(profile));
   EXPECT_EQ(summary.labels.size(), 5);
   EXPECT_EQ(shares_of(summary),
             (std::map<std::string, double>{
@@ -67,19 +67,19 @@ TEST(Summary, GivesALevelOnlyWhatNoCommandCovers) {
 
 TEST(Summary, HasNoShareWithoutBusyTime) {
   Profile profile;
-  EXPECT_TRUE(must(summarise(profile)).labels.empty());
+  EXPECT_TRUE(must(summarize(profile)).labels.empty());
   add_zone(profile, "a", 5, 5);
-  EXPECT_EQ(must(summarise(profile)).labels.at(0).share, 0);
+  EXPECT_EQ(must(summarize(profile)).labels.at(0).share, 0);
 }
 
 TEST(Summary, RefusesImpossibleZones) {
   Profile profile;
   add_zone(profile, "a", 7, 6);
-  EXPECT_ERROR(summarise(profile), invalid_argument, "zone 0", 7, 6);
+  EXPECT_ERROR(summarize(profile), invalid_argument, "zone 0", 7, 6);
   profile.zones[0] = {.scope = 9};
   EXPECT_ERROR(assign_lanes(profile), invalid_argument, "zone 0", "label 9");
   profile.zones[0] = {.start = INT64_MIN, .end = INT64_MAX};
-  EXPECT_ERROR(summarise(profile), invalid_argument, "zone 0");
+  EXPECT_ERROR(summarize(profile), invalid_argument, "zone 0");
 }
 
 TEST(Merge, RenumbersLabelsAndKeepsEachNoteOnce) {

@@ -70,7 +70,7 @@ TEST_F(Surfaces, TheFormatIsSrgbIfItCanBeAndAlwaysOneToDrawTo) {
   EXPECT_EQ(must(must(create({.format = Format::bgra8unorm})).acquire()).shape().format,
             Format::bgra8unorm);
   window_.formats = {Format::rgba8unorm_srgb, Format::rgba16float};
-  EXPECT_EQ(must(create()).formats(), std::vector{Format::rgba16float});
+  EXPECT_TRUE(std::ranges::equal(must(create()).formats(), std::array{Format::rgba16float}));
   EXPECT_EQ(must(create()).format(), Format::rgba16float);
   window_.formats = {Format::rgba8unorm_srgb};
   EXPECT_ERROR(create(), unsupported, "no format");

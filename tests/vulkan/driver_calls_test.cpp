@@ -73,7 +73,7 @@ TEST_F(DriverCalls, ForANeverSeenBufferAreOneWriteAndOneSubmitWhereTheDeviceAllo
     run(program, {{slot, zeroed("dropped", 64, Intent::upload)}});
     const Buffer fresh = zeroed("fresh", 64, Intent::upload);
     Tally calls = tally([&] { run(program, {{slot, fresh}}); });
-    if (must(device_.explain(graph)).slots.at(0).rebindable) {
+    if (must(device_.explain(graph)).used_slots.at(0).rebindable) {
       EXPECT_FALSE(disabled);
       EXPECT_EQ(calls, (Tally{{"vkQueueSubmit2", 1}, {"vkUpdateDescriptorSets", 1}}));
     } else {

@@ -129,7 +129,8 @@ void Kernel::list_statistics(const Functions& cu,
   for (const auto& [attribute, name, description] : kStatistics) {
     int value = 0;
     cu.FuncGetAttribute(&value, attribute, function_);
-    const HalyardCodeStatistic statistic{"kernel", name, description, static_cast<double>(value)};
+    const HalyardCodeStatistic statistic{sizeof(HalyardCodeStatistic), "kernel", name, description,
+                                         static_cast<double>(value)};
     receive(context, &statistic);
   }
 }

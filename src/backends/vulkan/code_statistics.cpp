@@ -41,8 +41,8 @@ void list_code_statistics(const Device& device, const Kernel& kernel,
         },
         {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
     for (const VkPipelineExecutableStatisticKHR& statistic : statistics) {
-      const HalyardCodeStatistic found{parts[index].name, statistic.name, statistic.description,
-                                       number_of(statistic)};
+      const HalyardCodeStatistic found{sizeof(HalyardCodeStatistic), parts[index].name,
+                                       statistic.name, statistic.description, number_of(statistic)};
       receive(context, &found);
     }
   }

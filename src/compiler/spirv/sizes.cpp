@@ -207,7 +207,7 @@ Sizes::Parts Sizes::convert(const Instruction& constant, bool is_signed) const {
 
 Size Sizes::leaf(const Instruction& constant) const {
   if (const auto id = module_.value({constant.result}, spv::Decoration::SpecId)) {
-    return {.steps = {{SizeOp::constant, *id}}};
+    return {1, {{SizeOp::constant, *id}}};
   }
   if (!constant.operands.empty()) {
     return {static_cast<std::uint32_t>(literal_bits(module_, constant))};

@@ -230,6 +230,25 @@ TEST_P(GraphicsSharing, APipelineMayBeDrawnWithBeforeItIsBuilt) {
   EXPECT_EQ(painted(draws), rows_of("GWGG"));
 }
 
+TEST_P(GraphicsSharing, AnExplanationCountsStateTransitionsAndTransientTexels) {
+  const auto explained = [&](const DrawDesc& second) {
+    Graph graph;
+    const TextureView picture = graph.transient_texture(
+        "picture", {.format = Format::rgba8unorm, .size = {8, 4}, .mips = 2});
+    begin_clearing(graph, picture);
+    draw_quad(graph, pipeline(), {});
+    draw_quad(graph, pipeline(), {}, second);
+    graph.end_pass();
+    graph.copy(picture, zeroed("texels", 128));
+    return must(device_.explain(graph)).chosen;
+  };
+  const Counters plain = explained({});
+  EXPECT_EQ(plain.transient_bytes, 4U * ((8 * 4) + (4 * 2)));
+  EXPECT_EQ(plain.transitions, 2U);  // To a target, and to the source of a copy.
+  EXPECT_EQ(explained({.scissor = Scissor{0, 0, 1, 1}, .stencil_reference = 1}).state_updates,
+            plain.state_updates + 2);
+}
+
 TEST_P(GraphicsSharing, OnlyStateThatChangesReachesTheDriver) {
   const auto counted = [&](const std::function<void(Graph&)>& draws) {
     Graph graph;
