@@ -51,7 +51,7 @@ class Comparison:
         self.iree: dict[tuple[str, str], Run] = {}  # By ABI and setting.
 
     def run(self) -> bool:
-        """Returns whether all outputs are right. A missed target is only printed."""
+        """Returns whether all of Halyard's outputs are right. A missed target is only printed."""
         self.count()
         self.time()
         return self.check()
@@ -100,13 +100,15 @@ class Comparison:
         expected = self.case.load("expected")
         rows, right = [], True
         for (bindings, layouts), run in self.halyard.items():
-            same = identical(run.outputs, self.iree["descriptors", bindings].outputs)
+            theirs = self.iree["descriptors", bindings].outputs
+            same = identical(run.outputs, theirs)
             error = error_of(run.outputs, expected)
             rows.append([bindings, layouts, "identical" if same else "DIFFERENT", f"{error:.1e}"])
-            right &= same and error <= TOLERANCE
+            right &= error <= TOLERANCE and (same or not error_of(theirs, expected) <= TOLERANCE)
         print_table(["bindings", "plan", "bits beside IREE's", "error beside ONNX Runtime"], rows)
         for (abi, setting), run in self.iree.items():
-            if not error_of(run.outputs, expected) <= TOLERANCE:
-                print(f"IREE's own outputs are wrong with {ABIS[abi]}, {SETTINGS[setting]}\n")
-                right = False
+            if not (error := error_of(run.outputs, expected)) <= TOLERANCE:
+                print(
+                    f"IREE's own outputs are off by {error:.1e} with {ABIS[abi]}, {SETTINGS[setting]}"
+                )
         return right

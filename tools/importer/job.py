@@ -152,7 +152,7 @@ class JobWriter:
         name = re.sub(r"[^\w]", "_", dispatch.kernel.replace("$async", ""), flags=re.ASCII)[:200]
         if name not in self.shaders:
             self.shaders[name] = f"{KERNELS}/{name}.spv"
-            (self.folder / self.shaders[name]).write_bytes(kernel.spirv.valid_code())
+            (self.folder / self.shaders[name]).write_bytes(kernel.spirv.repaired_code())
         bind = [self.binding(dispatch.bindings[number]) for number in kernel.spirv.bindings()]
         listed: Json = {"dispatch": name, "groups": kernel.groups, "bind": bind}
         if kernel.spirv.has_push_constants():

@@ -1,4 +1,4 @@
-"""The little that has to be read from IREE's SPIR-V, and one repair."""
+"""The little that has to be read from IREE's SPIR-V, and two repairs."""
 
 from collections.abc import Iterator
 
@@ -8,8 +8,9 @@ from .refusal import Refusal
 
 HEADER_WORDS, VERSION_WORD, VERSION_1_4 = 5, 1, 0x10400
 OP_ENTRY_POINT, OP_CAPABILITY, OP_VARIABLE, OP_DECORATE = 15, 17, 59, 71
+OP_LOAD, OP_STORE, OP_ACCESS_CHAIN = 61, 62, 65
 INPUT_CLASS, FUNCTION_CLASS, PUSH_CONSTANT_CLASS = 1, 7, 9
-BINDING_DECORATION, NO_WRAP_DECORATIONS = 33, {4469, 4470}
+COHERENT_DECORATION, BINDING_DECORATION, NO_WRAP_DECORATIONS = 23, 33, {4469, 4470}
 SUBGROUP_CAPABILITIES = {*range(61, 69), 6022}  # GroupNonUniform and so on; CooperativeMatrixKHR.
 
 
@@ -48,7 +49,27 @@ class Spirv:
     def uses_subgroups(self) -> bool:
         return any(each[0] in SUBGROUP_CAPABILITIES for each in self.operands(OP_CAPABILITY))
 
-    def valid_code(self) -> bytes:
+    def repaired_code(self) -> bytes:
+        words = self.with_true_version()
+        # Decorations follow the entry point, which is all that may have grown.
+        at = next(self.find(OP_DECORATE)).start + len(words) - len(self.words)
+        for variable in self.accumulators():
+            words[at:at] = [3 << 16 | OP_DECORATE, variable, COHERENT_DECORATION]
+        return np.array(words, "<u4").tobytes()
+
+    def accumulators(self) -> list[int]:
+        """The bindings' variables that it both loads and stores.
+
+        Some of IREE's loops keep their sum in the output. NVIDIA's driver 580 gets such a sum
+        wrong, unless the variable is coherent.
+        """
+        base = {each[1]: each[2] for each in self.operands(OP_ACCESS_CHAIN)}
+        loaded = {base.get(each[2]) for each in self.operands(OP_LOAD)}
+        stored = {base.get(each[0]) for each in self.operands(OP_STORE)}
+        bound = [each[0] for each in self.operands(OP_DECORATE) if each[1] == BINDING_DECORATION]
+        return [variable for variable in bound if variable in loaded & stored]
+
+    def with_true_version(self) -> list[int]:
         """For a recent target, IREE writes version 1.4 and claims less, which is invalid.
 
         Such a module gets that version, whose entry points list every global variable.
@@ -64,4 +85,4 @@ class Spirv:
             words[VERSION_WORD] = VERSION_1_4
             entry += [variable for variable, kind in classes.items() if kind != FUNCTION_CLASS]
             words[place] = [(len(entry) + 1) << 16 | OP_ENTRY_POINT, *entry]
-        return np.array(words, "<u4").tobytes()
+        return words
