@@ -34,6 +34,9 @@ function(halyard_header_dependency name header repository tag)
   target_include_directories(halyard_${name} SYSTEM INTERFACE ${folder})
 endfunction()
 
+# GoogleTest and glslang ask for this later. Without it here, the second configuring of a build
+# folder would add -pthread, and compile everything again.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
 halyard_dependency(VulkanHeaders Vulkan::Headers KhronosGroup/Vulkan-Headers v1.4.341)
