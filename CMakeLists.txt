@@ -67,6 +67,7 @@ add_subdirectory(src/runtime)
 add_subdirectory(src/profile)
 
 if(HALYARD_BUILD_TOOLS)
+  add_subdirectory(src/io)
   add_subdirectory(src/compiler)
   add_subdirectory(src/cli)
   if(HALYARD_BUILD_PYTHON)

@@ -10,6 +10,7 @@
 #include <string>
 #include <thread>
 
+#include "io/held_signals.hpp"
 #include "io/whole_file.hpp"
 
 namespace halyard::cache {
@@ -117,6 +118,7 @@ Result<> Store::save(std::string_view key, Bytes contents) const {
   const std::uint64_t unique = std::chrono::system_clock::now().time_since_epoch().count() ^
                                (std::hash<std::thread::id>()(std::this_thread::get_id()) << 20);
   const fs::path partial = directory / hex(unique).append(kPartialSuffix);
+  const io::HeldSignals held;
   fs::create_directories(directory, error);
   // No fsync: after a crash, the checksum refuses whatever did not reach the disk.
   if (!error) error = write_new(partial, header_for(key, contents), contents);

@@ -3,56 +3,69 @@ add_library(halyard_matvec_int8 OBJECT ${demo_kernels}/matvec_int8.cpp)
 target_include_directories(halyard_matvec_int8 PUBLIC ${demo_kernels})
 target_link_libraries(halyard_matvec_int8 PRIVATE halyard_options halyard_highway)
 
-# The part of the command whose time grows with a job's size.
-add_library(halyard_cli_optimised OBJECT
+# Reads jobs, and the files that they name. It needs no device.
+add_library(halyard_job OBJECT
   array_type.cpp
-  build_outputs.cpp
-  demo.cpp
-  demo_chain.cpp
   input_file.cpp
+  interface_file.cpp
   job.cpp
   job_bindings.cpp
   job_buffers.cpp
   job_constants.cpp
+  job_copy.cpp
   job_dispatch.cpp
-  job_recorder.cpp
+  job_reader.cpp
+  job_render.cpp
+  job_shaders.cpp
+  job_textures.cpp
   json_node.cpp
   json_parser.cpp
-  loaded_job.cpp
   npy.cpp
+  packed_shader.cpp
   parameters.cpp
   png_file.cpp
   spelling.cpp
+  terminal.cpp
   texels.cpp)
+target_link_libraries(halyard_job PUBLIC
+  halyard_io halyard::halyard halyard::compiler halyard::profile
+  fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
+
+# The other parts of the command whose time grows with a job's size.
+add_library(halyard_cli_optimised OBJECT
+  demo.cpp
+  demo_chain.cpp
+  embedding.cpp
+  job_recorder.cpp
+  loaded_job.cpp)
 halyard_embed_text(halyard_cli_optimised demo_sources
   ${demo_kernels}/matvec_int8.comp ${demo_kernels}/matvec_int8.cu)
-target_link_libraries(halyard_cli_optimised PUBLIC
-  halyard_options halyard::halyard halyard::compiler halyard::profile halyard_matvec_int8
-  fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
+target_link_libraries(halyard_cli_optimised PUBLIC halyard_job halyard_matvec_int8)
 
 # Optimising the rest would only lengthen the build. It is linked last, so the linker prefers the
 # others' copies of inline functions.
 add_executable(halyard_cli
   cache_folders.cpp
   constant_axes.cpp
+  depfile.cpp
+  device_report.cpp
+  device_shaders.cpp
   devices.cpp
   inspect.cpp
-  interface_file.cpp
-  job_render.cpp
-  job_shaders.cpp
-  job_textures.cpp
   main.cpp
   output_files.cpp
   pack.cpp
   plan.cpp
   profiled_run.cpp
-  reports.cpp
   run.cpp
+  run_report.cpp
+  temporary_file.cpp
   tune.cpp
   with_device.cpp)
 add_executable(halyard::cli ALIAS halyard_cli)
 set_target_properties(halyard_cli PROPERTIES OUTPUT_NAME halyard)
 target_compile_options(halyard_cli PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
-target_link_libraries(halyard_cli PRIVATE halyard_cli_optimised halyard_matvec_int8 CLI11::CLI11)
+target_link_libraries(halyard_cli PRIVATE
+  halyard_job halyard_cli_optimised halyard_matvec_int8 CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS HALYARD_VERSION="${PROJECT_VERSION}")

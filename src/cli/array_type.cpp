@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "failure.hpp"
+#include "input_limits.hpp"
 
 namespace halyard::cli {
 

@@ -42,9 +42,6 @@ inline constexpr auto kDtypes = std::to_array<Dtype>({
     {"complex256", "c32", 32},
 });
 
-/// NumPy's limit.
-inline constexpr std::size_t kMaxDimensions = 64;
-
 /// What the bytes of a buffer mean to NumPy: little-endian elements in C order.
 struct ArrayType {
   Dtype dtype;

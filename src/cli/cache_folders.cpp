@@ -1,8 +1,6 @@
 #include "cache_folders.hpp"
 
-#include <cstdio>
 #include <cstdlib>
-#include <utility>
 
 namespace halyard::cli {
 namespace {
@@ -29,13 +27,6 @@ CacheFolders cache_folders(const CacheOptions& options) {
   const fs::path root = root_of(options);
   if (root.empty()) return {};
   return {.pipelines = root / "pipelines", .sources = root / "sources"};
-}
-
-void warn_of_cache_error(const compiler::Packed& packed) {
-  static bool warned = false;
-  if (packed.cache_error && !std::exchange(warned, true)) {
-    std::fprintf(stderr, "halyard: warning: %s\n", packed.cache_error->message.c_str());
-  }
 }
 
 }  // namespace halyard::cli

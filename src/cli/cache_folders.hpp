@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "commands.hpp"
-#include "halyard/compiler.hpp"
 
 namespace halyard::cli {
 
@@ -15,8 +14,5 @@ struct CacheFolders {
 
 /// Inside `--cache`, or else inside the user's cache folder if there is one.
 CacheFolders cache_folders(const CacheOptions& options);
-
-/// Warns if the cache could not be written, the first time only.
-void warn_of_cache_error(const compiler::Packed& packed);
 
 }  // namespace halyard::cli

@@ -5,12 +5,13 @@
 
 #include "commands.hpp"
 #include "demo_chain.hpp"
+#include "device_shaders.hpp"
 #include "failure.hpp"
 #include "halyard/compiler.hpp"
 #include "halyard/cpu.hpp"
 #include "halyard/halyard.hpp"
-#include "job_shaders.hpp"
 #include "matvec_int8.hpp"
+#include "terminal.hpp"
 #include "with_device.hpp"
 
 namespace halyard::cli {
@@ -138,25 +139,25 @@ void check(const Device& device, const Request& request) {
 void print_results(const Timing& timing, const Counters& counters) {
   const auto replays = static_cast<double>(timing.replays);
   const double products = replays * kLayers * kWidth * kWidth;
-  fmt::print("check       equal to the CPU's results\n");
-  fmt::print("throughput  {:.2f} GMAC/s; a replay takes {:.1f} us, and {:.1f} us to submit\n",
+  say("check       equal to the CPU's results\n");
+  say(fmt::format("throughput  {:.2f} GMAC/s; a replay takes {:.1f} us, and {:.1f} us to submit\n",
              products / timing.wall.count() / 1e9, timing.wall.count() / replays * 1e6,
-             timing.submitting.count() / replays * 1e6);
-  fmt::print("a replay    dispatches {}, barriers {}, pipeline binds {}, set binds {}\n",
-             counters.dispatches, counters.barriers, counters.pipeline_binds, counters.set_binds);
-  fmt::print("in all      submissions {}, recordings {}, descriptor sets {}, transient bytes {}\n",
+             timing.submitting.count() / replays * 1e6));
+  say(fmt::format("a replay    dispatches {}, barriers {}, pipeline binds {}, set binds {}\n",
+             counters.dispatches, counters.barriers, counters.pipeline_binds, counters.set_binds));
+  say(fmt::format("in all      submissions {}, recordings {}, descriptor sets {}, transient bytes {}\n",
              counters.submissions, counters.recordings, counters.descriptor_sets,
-             counters.transient_bytes);
+             counters.transient_bytes));
 }
 
 void run_demo(const Device& device, const std::string& shaders) {
   const DemoChain work;
-  fmt::print("device      {} ({})\n", selector_of(device.info()), device.info().name);
-  fmt::print("work        a chain of {0} int8 {1}x{1} mat-vecs, on {2} inputs in turn\n", kLayers,
-             kWidth, work.examples.size());
+  say(fmt::format("device      {} ({})\n", selector_of(device.info()), device.info().name));
+  say(fmt::format("work        a chain of {0} int8 {1}x{1} mat-vecs, on {2} inputs in turn\n", kLayers,
+             kWidth, work.examples.size()));
 
   const Kernel matvec = create_matvec(device, shaders);
-  fmt::print("kernel      {}\n", matvec.choice().reason);
+  say(fmt::format("kernel      {}\n", matvec.choice().reason));
   std::vector<Request> requests;
   requests.reserve(work.examples.size());
   for (const auto& [x, y] : work.examples) {
@@ -179,7 +180,7 @@ void demo(const DemoOptions& options) {
                        [&](const Device& device) { run_demo(device, options.shaders); });
   }
   DemoChain().write_job(options.job_folder, pack_shaders(options.shaders, {}));
-  fmt::print("wrote {}\n", (std::filesystem::path(options.job_folder) / "job.json").string());
+  say(fmt::format("wrote {}\n", (std::filesystem::path(options.job_folder) / "job.json").string()));
 }
 
 }  // namespace halyard::cli

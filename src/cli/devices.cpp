@@ -1,8 +1,7 @@
-#include <cstdio>
-
 #include "commands.hpp"
+#include "device_report.hpp"
 #include "failure.hpp"
-#include "reports.hpp"
+#include "terminal.hpp"
 #include "with_device.hpp"
 
 namespace halyard::cli {
@@ -19,12 +18,12 @@ Result<std::vector<MemoryHeap>> heaps_of(const DeviceInfo& info, const BackendsD
 
 void devices(const DevicesOptions& options) {
   const BackendsDesc backends = backends_with(options.plugins);
-  const DeviceList list = must(list_devices(backends), "--backend");
+  const DeviceList list = must(list_devices(backends), "--plugin");
   std::vector<ProbedDevice> probed;
   probed.reserve(list.devices.size());
   for (const DeviceInfo& info : list.devices) probed.push_back({info, heaps_of(info, backends)});
   const auto describe = options.json ? devices_json : devices_text;
-  std::fputs(describe(probed, list.unavailable).c_str(), stdout);
+  say(describe(probed, list.unavailable));
 }
 
 }  // namespace halyard::cli

@@ -1,36 +1,42 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdio>
+#include <cstdint>
 #include <filesystem>
-#include <memory>
 #include <span>
 #include <string>
+#include <string_view>
+
+#include "halyard/bytes.hpp"
+#include "io/whole_file.hpp"
 
 namespace halyard::cli {
 
-/// A file that is read from its start. Every failure is bad input, and names the file.
+/// A regular file that is read from its start. Every failure is bad input, and names the file.
 class InputFile {
  public:
   explicit InputFile(std::filesystem::path path);
+  /// One that is in memory, which it borrows.
+  InputFile(std::filesystem::path path, Bytes contents);
 
-  /// Fills `bytes`, and returns how many there were: fewer only at the end of the file.
-  std::size_t read(std::span<std::byte> bytes);
-  /// The next `count` bytes, or all that are left. Allocates only for bytes that exist.
-  std::string read_string(std::size_t count = std::string::npos);
+  const std::filesystem::path& path() const { return path_; }
+  /// How many bytes have not been read yet.
+  std::uint64_t left() const { return left_; }
 
-  [[noreturn]] void fail(const std::string& cause) const;
+  /// Fills all of `bytes`.
+  void read(std::span<std::byte> bytes);
+  /// The next `count` bytes, or all that are left.
+  std::string read_up_to(std::uint64_t count);
+  /// All that are left, which have to be at most `max_size`.
+  std::string read_rest(std::uint64_t max_size);
+
+  [[noreturn]] void fail(std::string_view cause) const;
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
   std::filesystem::path path_;
-  std::unique_ptr<std::FILE, Close> file_;
+  io::File file_;  ///< Null for one in memory.
+  Bytes memory_;
+  std::uint64_t left_ = 0;
 };
-
-/// A text file as UTF-8 without a byte order mark. It may be stored as UTF-8 or UTF-16.
-std::string read_text(const std::filesystem::path& path);
 
 }  // namespace halyard::cli

@@ -6,16 +6,19 @@
 #include "failure.hpp"
 #include "halyard/bundle.hpp"
 #include "halyard/compiler.hpp"
+#include "halyard/profile_report.hpp"
 #include "input_file.hpp"
-#include "interface_names.hpp"
+#include "input_limits.hpp"
+#include "enum_names.hpp"
 #include "json_text.hpp"
+#include "terminal.hpp"
 
 namespace halyard::cli {
 namespace {
 
 /// By its contents, since SPIR-V files go by many endings.
 Bundle open(const std::string& file) {
-  const std::string contents = InputFile(file).read_string();
+  const std::string contents = InputFile(file).read_rest(kMaxInspectedSize);
   const Bytes bytes = bytes_of(contents);
   if (contents.starts_with("\x03\x02\x23\x07") || contents.starts_with("\x07\x23\x02\x03")) {
     return must(Bundle::from_bytes(must(compiler::reflect(bytes), file)), file);
@@ -192,13 +195,13 @@ std::string type_text(const BindingInfo& binding) {
   return text;
 }
 
-void print(const EntryPoint& entry) {
+void show(const EntryPoint& entry) {
   const auto row = [](std::string_view name, const std::string& text) {
-    fmt::print("  {:<18}{}\n", name, text);
+    say(fmt::format("  {:<18}{}\n", name, printable(text)));
   };
   const auto named = [](const std::string& name) { return name.empty() ? "" : name + ": "; };
 
-  fmt::print("{} ({})\n", entry.name, name_of(entry.stage));
+  say(fmt::format("{} ({})\n", printable(entry.name), name_of(entry.stage)));
   if (entry.stage != Stage::vertex && entry.stage != Stage::fragment) {
     row("group size", sizes_text(entry.group_size, ", "));
   }
@@ -254,11 +257,11 @@ void inspect(const InspectOptions& options) {
   if (options.json) {
     Json list = Json::array();
     for (const EntryPoint& entry : bundle.entry_points()) list.push_back(to_json(entry));
-    return fmt::print("{}", to_text(Json{{"entry_points", list}}));
+    return say(to_text(Json{{"entry_points", list}}));
   }
   for (const EntryPoint& entry : bundle.entry_points()) {
-    if (&entry != bundle.entry_points().data()) fmt::print("\n");
-    print(entry);
+    if (&entry != bundle.entry_points().data()) say("\n");
+    show(entry);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "interface_names.hpp"
+#include "enum_names.hpp"
 #include "json_node.hpp"
 #include "spelling.hpp"
 
@@ -130,14 +130,20 @@ EntryPoint read_entry_point(const Node& node) {
   return entry;
 }
 
+/// The list, which is not empty.
+const Node& entry_points_in(const Node& root) {
+  root.allow_keys({"entry_points"});
+  const Node& list = root.at("entry_points");
+  if (list.items().empty()) list.fail("the list is empty");
+  return list;
+}
+
 }  // namespace
 
 EntryPoint read_interface(const std::filesystem::path& path, std::string_view name) {
-  const auto root = Node::parse_file(path);
-  root->allow_keys({"entry_points"});
-  const Node& list = root->at("entry_points");
+  const auto root = Node::parse(InputFile(path));
+  const Node& list = entry_points_in(*root);
   if (list.items().size() == 1) return read_entry_point(list.items().front());
-  if (list.items().empty()) list.fail("the list is empty");
   if (name.empty()) list.fail("there are several; choose one with entry=NAME");
 
   std::vector<std::string_view> known;
@@ -160,11 +166,10 @@ void add_source(compiler::PackDesc& desc, const std::filesystem::path& path) {
     desc.sources.push_back({.path = path});
     return;
   }
-  const auto root = Node::parse_file(path);
-  root->allow_keys({"entry_points"});
-  const Node& list = root->at("entry_points");
-  if (list.items().empty()) list.fail("the list is empty");
-  for (const Node& entry : list.items()) desc.interfaces.push_back(read_entry_point(entry));
+  const auto root = Node::parse(InputFile(path));
+  for (const Node& entry : entry_points_in(*root).items()) {
+    desc.interfaces.push_back(read_entry_point(entry));
+  }
 }
 
 }  // namespace halyard::cli

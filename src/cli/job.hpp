@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -13,22 +14,14 @@
 #include <vector>
 
 #include "array_type.hpp"
-#include "halyard/bundle.hpp"
 #include "halyard/graph.hpp"
 #include "halyard/kernel.hpp"
+#include "input_file.hpp"
+#include "packed_shader.hpp"
 
 namespace halyard::cli {
 
 enum class Role : std::uint8_t { fixed, input, output, transient };
-
-struct PackedShader {
-  Bundle bundle;
-  std::size_t sources = 0;  ///< That need compiling.
-  std::size_t cache_hits = 0;
-
-  /// Whether it came from the cache of compiled sources.
-  bool is_cached() const { return sources > 0 && cache_hits == sources; }
-};
 
 struct JobShader {
   std::string name;
@@ -36,7 +29,8 @@ struct JobShader {
   std::vector<std::filesystem::path> files;
   /// Without the C++ and CUDA kernels among the files, which wait for a device.
   PackedShader packed;
-  std::string bytes;              ///< The bundle's, unless it is a file of its own.
+  /// The bundle's, or null if it is a file of its own. Shaders with the same files share them.
+  std::shared_ptr<const std::string> bytes;
   std::set<std::size_t> kernels;  ///< Those that its dispatches use, as indices of Job::kernels.
   /// The entry points that draws use, each with one of its Job::pipelines.
   std::map<const EntryPoint*, std::size_t> stages;
@@ -223,7 +217,7 @@ struct Job {
 
 /// Throws a Failure for the first mistake; docs/job-file.md has the rules. `source_cache` may be
 /// empty.
-Job read_job(const std::filesystem::path& path, const std::filesystem::path& source_cache);
+Job read_job(InputFile file, const std::filesystem::path& source_cache);
 
 /// Its shaders' names, such as "cover+paint".
 std::string label_of(const Job& job, const JobPipeline& pipeline);

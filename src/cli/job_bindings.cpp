@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "interface_names.hpp"
+#include "enum_names.hpp"
 #include "job_reader.hpp"
 #include "parameters.hpp"
 
@@ -120,6 +120,7 @@ std::vector<JobBinding> JobReader::read_bindings(const Node& command, JobStages 
   }
   const Node* bind = command.find("bind");
   const auto given = parameters.match(bind);
+  count_arguments(command, given.size() * sizeof(JobBinding));
   std::vector<JobBinding> bindings(given.size());
   for (std::size_t index = 0; index < given.size(); ++index) {
     const Node* node = given[index];

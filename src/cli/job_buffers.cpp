@@ -46,7 +46,7 @@ void check_fits(const std::filesystem::path& file, const ArrayType& stored,
 void resolve_type(JobBuffer& buffer, const Node& node) {
   const bool has_shape = node.find("shape") != nullptr;
   if (!buffer.file.empty()) {
-    const ArrayType stored = read_npy_type(buffer.file);
+    const ArrayType stored = read_npy_type(InputFile(buffer.file));
     if (!node.find("dtype")) buffer.type.dtype = stored.dtype;
     if (!has_shape) buffer.type.shape = stored.shape;
     check_fits(buffer.file, stored, buffer.type);
@@ -95,7 +95,7 @@ JobBuffer JobReader::read_buffer(const Node& node) const {
 }
 
 void check_buffer_file(const std::filesystem::path& file, const ArrayType& type) {
-  check_fits(file, read_npy_type(file), type);
+  check_fits(file, read_npy_type(InputFile(file)), type);
 }
 
 }  // namespace halyard::cli

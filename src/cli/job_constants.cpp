@@ -85,6 +85,7 @@ std::vector<std::byte> JobReader::read_push(const Node& command, JobStages stage
 
   std::uint32_t size = 0;
   for (const JobStage& stage : stages) size = std::max(size, stage.entry->push_size);
+  count_arguments(command, size);
   std::vector<std::byte> bytes(size);
   for (std::size_t index = 0; index < values.size(); ++index) {
     const PushMember& member = *members[index].member;

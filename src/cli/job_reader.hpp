@@ -38,8 +38,10 @@ class JobReader {
   using PipelineKey =
       std::tuple<const EntryPoint*, const EntryPoint*, ChangedConstants, JobLayout, JobState>;
 
-  // job.cpp
+  // job_reader.cpp
   std::filesystem::path read_path(const Node& node) const;
+  /// Before that much is allocated for a command's bindings or push constants.
+  void count_arguments(const Node& command, std::uint64_t bytes);
   static std::size_t look_up(const Node& name, std::string_view what, const Names& names);
   std::size_t look_up_buffer(const Node& name) const;
   /// Of a buffer or texture.
@@ -47,7 +49,6 @@ class JobReader {
   JobRange read_range(const Node& node) const;
   /// Leaves it to the caller to say which keys the object may have.
   JobRange read_range_keys(const Node& node) const;
-  JobCopy read_copy(const Node& command) const;
   JobCommand read_command(const Node& node);
 
   // job_shaders.cpp
@@ -71,8 +72,11 @@ class JobReader {
   std::vector<JobBinding> read_bindings(const Node& command, JobStages stages);
 
   // job_constants.cpp
-  static std::vector<std::byte> read_push(const Node& command, JobStages stages);
+  std::vector<std::byte> read_push(const Node& command, JobStages stages);
   Constants read_constants(const Node& command, JobStages stages) const;
+
+  // job_copy.cpp
+  JobCopy read_copy(const Node& command) const;
 
   // job_dispatch.cpp
   std::size_t read_kernel(const Node& command, const JobStage& stage);
@@ -92,6 +96,7 @@ class JobReader {
   Names texture_names_;
   std::map<KernelKey, std::size_t> kernels_;
   std::map<PipelineKey, std::size_t> pipelines_;
+  std::uint64_t argument_bytes_ = 0;
 };
 
 }  // namespace halyard::cli

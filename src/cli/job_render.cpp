@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "interface_names.hpp"
+#include "enum_names.hpp"
 #include "job_reader.hpp"
 #include "parameters.hpp"
 

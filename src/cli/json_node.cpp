@@ -15,7 +15,7 @@ namespace {
 /// Below this, a double that is whole stands for exactly one integer.
 constexpr double kExactIntegers = 0x1p53;
 
-bool is_identifier(std::string_view key) {
+bool is_plain_key(std::string_view key) {
   return !key.empty() &&
          std::ranges::all_of(key, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
 }
@@ -26,7 +26,7 @@ std::string Node::path() const {
   if (!parent_) return {};
   const std::string above = parent_->path();
   if (parent_->is_list()) return fmt::format("{}[{}]", above, index_);
-  if (!is_identifier(key_)) return fmt::format("{}[{:?}]", above, key_);
+  if (!is_plain_key(key_)) return fmt::format("{}[{:?}]", above, key_);
   return above.empty() ? key_ : above + '.' + key_;
 }
 

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <filesystem>
 #include <initializer_list>
 #include <limits>
 #include <list>
@@ -14,15 +13,19 @@
 
 #include "halyard/entry_point.hpp"
 #include "halyard/kernel.hpp"
+#include "input_file.hpp"
 
 namespace halyard::cli {
+
+inline constexpr std::string_view kBackslashAdvice =
+    R"(a backslash starts an escape in JSON; write paths with / or \\)";
 
 /// A value in a JSON file that knows where it stands. Asking for what it is not throws a Failure
 /// such as `job.json: commands[3].groups: expected a list, found the string "4"`.
 class Node {
  public:
   /// Comments are allowed, and a key that occurs twice in one object is an error.
-  static std::unique_ptr<const Node> parse_file(const std::filesystem::path& path);
+  static std::unique_ptr<const Node> parse(InputFile file);
 
   Node() = default;
   Node(const Node&) = delete;

@@ -3,19 +3,17 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "failure.hpp"
-#include "input_file.hpp"
+#include "input_limits.hpp"
+#include "io/text.hpp"
 #include "json_node.hpp"
 
 namespace halyard::cli {
 namespace {
 
-using Json = nlohmann::json;
-
-/// Far more than a job needs, and few enough that walking the tree cannot overflow the stack.
-constexpr std::size_t kMaxDepth = 64;
 constexpr std::size_t kLongestEcho = 40;
 constexpr std::string_view kBlank = " \t\r\n";
 constexpr std::string_view kDelimiters = " \t\r\n,:[]{}";
@@ -51,7 +49,7 @@ std::string explain(std::string_view text, std::size_t at, std::string_view mess
         word.substr(0, kLongestEcho));
   }
   if (message.contains("after backslash") || message.contains("'\\u' must")) {
-    return "a backslash starts an escape in JSON; write paths with /";
+    return std::string(kBackslashAdvice);
   }
   if (message.contains("UTF-8")) return "this text is not UTF-8; save the file as UTF-8";
 
@@ -75,14 +73,19 @@ class Node::Builder {
   bool number_float(double value, const std::string& text) {
     return add(Kind::number, value, text);
   }
-  bool string(std::string& text) { return add(Kind::string, {}, std::move(text)); }
-  static bool binary(Json::binary_t& /*bytes*/) { return false; }
+  bool string(std::string& text) {
+    add(Kind::string, {}, std::move(text));
+    check_length(*last_, "the string", last_->text_);
+    return true;
+  }
+  static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
   bool start_object(std::size_t /*size*/) { return open(Kind::object); }
   bool start_array(std::size_t /*size*/) { return open(Kind::list); }
   bool end_object() { return close(); }
   bool end_array() { return close(); }
 
   bool key(std::string& key) {
+    check_length(*open_.back().node, "a key", key);
     if (!open_.back().keys.insert(key).second) {
       open_.back().node->fail(fmt::format("the key {:?} occurs twice", key));
     }
@@ -90,7 +93,7 @@ class Node::Builder {
     return true;
   }
 
-  bool parse_error(std::size_t read, const std::string& /*token*/, const Json::exception& error) {
+  bool parse_error(std::size_t read, const std::string& /*token*/, const std::exception& error) {
     const std::size_t at = std::min(std::max<std::size_t>(read, 1) - 1, text_.size());
     throw bad_input(explain(text_, at, error.what()))
         .at(root_.key_ + ':' + line_and_column(text_.substr(0, at)));
@@ -101,6 +104,11 @@ class Node::Builder {
     Node* node;
     std::unordered_set<std::string> keys;
   };
+
+  static void check_length(const Node& node, std::string_view what, std::string_view text) {
+    if (text.size() <= kMaxJsonString) return;
+    node.fail(fmt::format("{} is over the limit of {} bytes", what, kMaxJsonString));
+  }
 
   bool add(Kind kind, decltype(number_) number = {}, std::string text = {}) {
     last_ = &root_;
@@ -119,7 +127,7 @@ class Node::Builder {
 
   bool open(Kind kind) {
     add(kind);
-    if (open_.size() == kMaxDepth) last_->fail(fmt::format("nested over {} deep", kMaxDepth));
+    if (open_.size() == kMaxJsonDepth) last_->fail(fmt::format("nested over {} deep", kMaxJsonDepth));
     open_.push_back({.node = last_});
     return true;
   }
@@ -136,13 +144,21 @@ class Node::Builder {
   Node* last_ = nullptr;
 };
 
-std::unique_ptr<const Node> Node::parse_file(const std::filesystem::path& path) {
-  const std::string text = read_text(path);
+std::unique_ptr<const Node> Node::parse(InputFile file) {
+  const std::optional<std::string> text = io::decode_text(file.read_rest(kMaxJsonSize));
+  if (!text) file.fail(io::kNotText);
+  // A Node is eighty times the size of "0,", so they are counted before any is made.
+  const auto precedes_value = [](char c) { return c == ',' || c == '[' || c == '{'; };
+  if (std::cmp_greater(std::ranges::count_if(*text, precedes_value), kMaxJsonValues)) {
+    file.fail(fmt::format("is over the limit of {} values; put large arrays in .npy files",
+                          kMaxJsonValues));
+  }
+
   auto root = std::make_unique<Node>();
-  root->key_ = path.string();
-  Builder builder(*root, text);
-  Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true,
-                  /*ignore_comments=*/true);
+  root->key_ = file.path().string();
+  Builder builder(*root, *text);
+  nlohmann::json::sax_parse(*text, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,
+                            /*ignore_comments=*/true);
   return root;
 }
 

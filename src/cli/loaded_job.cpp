@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "device_shaders.hpp"
 #include "failure.hpp"
 #include "job_recorder.hpp"
-#include "job_shaders.hpp"
 #include "npy.hpp"
 #include "texels.hpp"
 
@@ -67,12 +67,15 @@ enum class Contents : std::uint8_t { given, blank };
 
 /// Empty for zeros.
 std::vector<std::byte> first_contents(const JobBuffer& buffer) {
-  return buffer.file.empty() ? buffer.data : read_npy_elements(buffer.file);
+  return buffer.file.empty() ? buffer.data : read_npy_elements(InputFile(buffer.file));
 }
 
+/// A file is not read if the device will refuse its size.
 Buffer create_buffer(const JobBuffer& buffer, const Device& device, Contents contents) {
   std::vector<std::byte> data;
-  if (contents == Contents::given) data = first_contents(buffer);
+  if (contents == Contents::given && buffer.type.size() <= device.info().limits.max_buffer_size) {
+    data = first_contents(buffer);
+  }
   return must(device.create_buffer({.label = buffer.name,
                                     .size = buffer.type.size(),
                                     .data = data,

@@ -9,6 +9,8 @@
 #include "commands.hpp"
 #include "failure.hpp"
 #include "spelling.hpp"
+#include "temporary_file.hpp"
+#include "terminal.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -47,7 +49,7 @@ Enum parse_choice(const std::string& option, const std::string& text,
 }
 
 void add_plugin_option(CLI::App& command, std::vector<std::string>& plugins) {
-  command.add_option("--backend", plugins, "Load a plugin, named libhalyard_backend_NAME.so")
+  command.add_option("--plugin", plugins, "Load a plugin, named libhalyard_backend_NAME.so")
       ->type_name("FILE")
       ->allow_extra_args(false)
       ->check(CLI::ExistingFile.description(""));
@@ -289,8 +291,7 @@ ExitCode run_command_line(int argc, char** argv) {
 }
 
 int report(const char* message, ExitCode code) {
-  std::fflush(stdout);
-  std::fprintf(stderr, "halyard: %s\n", message);
+  complain(message);
   return static_cast<int>(code);
 }
 
@@ -299,6 +300,7 @@ int report(const char* message, ExitCode code) {
 
 int main(int argc, char** argv) {
   using namespace halyard::cli;
+  clean_up_when_interrupted();
   try {
     const ExitCode code = run_command_line(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout)) {

@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "failure.hpp"
-#include "input_file.hpp"
+#include "input_limits.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -112,14 +112,16 @@ class HeaderParser {
 };
 
 /// Leaves `file` at the first element.
-Header read_header(InputFile& file, const std::filesystem::path& path) {
+Header read_header(InputFile& file) {
   const auto read_part = [&](std::size_t size) {
-    std::string part = file.read_string(size);
-    if (part.size() < size) file.fail("is cut short inside its header");
-    return part;
+    if (size > file.left()) file.fail("is cut short inside its header");
+    if (size > kMaxNpyHeader) {
+      file.fail(fmt::format("has a header over the limit of {} KiB", kMaxNpyHeader >> 10));
+    }
+    return file.read_up_to(size);
   };
 
-  const std::string magic = file.read_string(kMagic.size());
+  const std::string magic = file.read_up_to(kMagic.size());
   if (magic.starts_with("PK")) file.fail("is a .npz archive; save one array with numpy.save");
   if (magic != kMagic) file.fail("is not a .npy file; write it with numpy.save");
   const int version = static_cast<unsigned char>(read_part(kVersionSize).front());
@@ -130,21 +132,15 @@ Header read_header(InputFile& file, const std::filesystem::path& path) {
   std::uint32_t length = 0;
   std::memcpy(&length, length_bytes.data(), length_bytes.size());
   const std::string text = read_part(length);
-
-  std::error_code error;
-  const std::uint64_t file_size = std::filesystem::file_size(path, error);
-  if (error) file.fail("is not a regular file");
-  const std::uint64_t stored =
-      file_size - (kMagic.size() + kVersionSize + length_bytes.size() + length);
   try {
     Header header = HeaderParser(text).parse();
-    if (stored != header.type.size()) {
-      throw bad_input(fmt::format("has {} bytes after its header, but {} takes {}", stored,
+    if (file.left() != header.type.size()) {
+      throw bad_input(fmt::format("has {} bytes after its header, but {} takes {}", file.left(),
                                   header.type.to_string(), header.type.size()));
     }
     return header;
   } catch (const Failure& failure) {
-    throw failure.at(path.string());
+    throw failure.at(file.path().string());
   }
 }
 
@@ -177,16 +173,14 @@ std::vector<std::byte> to_c_order(std::span<const std::byte> fortran, const Arra
 
 }  // namespace
 
-ArrayType read_npy_type(const std::filesystem::path& path) {
-  InputFile file(path);
-  return read_header(file, path).type;
+ArrayType read_npy_type(InputFile file) {
+  return read_header(file).type;
 }
 
-std::vector<std::byte> read_npy_elements(const std::filesystem::path& path) {
-  InputFile file(path);
-  const Header header = read_header(file, path);
+std::vector<std::byte> read_npy_elements(InputFile file) {
+  const Header header = read_header(file);
   std::vector<std::byte> bytes(header.type.size());
-  if (file.read(bytes) != bytes.size()) file.fail("was cut short while it was being read");
+  file.read(bytes);
   if (header.big_endian) swap_byte_order(bytes, header.type.dtype);
   if (header.fortran_order) return to_c_order(bytes, header.type);
   return bytes;

@@ -1,20 +1,20 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "array_type.hpp"
+#include "input_file.hpp"
 
 namespace halyard::cli {
 
 /// The type of the array in a .npy file of version 1, 2 or 3. Reads only the header, and checks the
 /// file's length against it.
-ArrayType read_npy_type(const std::filesystem::path& path);
+ArrayType read_npy_type(InputFile file);
 
 /// The array's elements, little-endian and in C order however they are stored.
-std::vector<std::byte> read_npy_elements(const std::filesystem::path& path);
+std::vector<std::byte> read_npy_elements(InputFile file);
 
 /// What comes before the elements in a .npy file.
 std::string npy_header(const ArrayType& type);

@@ -3,11 +3,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
-#include <random>
 #include <sstream>
 #include <system_error>
 
 #include "failure.hpp"
+#include "io/held_signals.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -33,20 +33,13 @@ std::error_code write_file(const fs::path& path, const char* mode,
   if (!file) return {errno, std::generic_category()};
   int error = 0;
   for (const Bytes part : parts) {
-    if (std::fwrite(part.data(), 1, part.size(), file) != part.size()) error = errno;
+    if (!part.empty() && std::fwrite(part.data(), part.size(), 1, file) != 1) error = errno;
   }
   if (std::fclose(file) != 0) error = errno;
   return {error, std::generic_category()};
 }
 
 }  // namespace
-
-OutputFiles::~OutputFiles() {
-  for (const auto& [destination, entry] : entries_) {
-    std::error_code ignored;
-    if (!entry.temporary.empty()) fs::remove(entry.temporary, ignored);
-  }
-}
 
 void OutputFiles::reserve(const fs::path& path) {
   const fs::path destination = destination_of(path);
@@ -77,10 +70,8 @@ void OutputFiles::write(const fs::path& path, std::initializer_list<Bytes> parts
   fs::create_directories(destination.parent_path(), error);
   check(path, error);
 
-  std::random_device random;
-  entry.temporary = destination.parent_path() /
-                    (".halyard-" + std::to_string(random()) + std::to_string(random()) + ".tmp");
-  check(path, write_file(entry.temporary, "wbx", parts));
+  entry.temporary = std::make_unique<TemporaryFile>(destination.parent_path());
+  check(path, write_file(entry.temporary->path(), "wbx", parts));
 }
 
 void OutputFiles::write(const fs::path& path, const std::function<void(std::ostream&)>& produce) {
@@ -93,7 +84,7 @@ void OutputFiles::write(const fs::path& path, const std::function<void(std::ostr
   }
   write(path, {Bytes{}});
   errno = 0;
-  std::ofstream file(entry.temporary, std::ios::binary);
+  std::ofstream file(entry.temporary->path(), std::ios::binary);
   produce(file);
   file.close();
   if (!file) check(path, {errno != 0 ? errno : EIO, std::generic_category()});
@@ -110,12 +101,12 @@ void OutputFiles::commit() {
       check(entry.name, error);
     }
   }
-  for (auto& [destination, entry] : entries_) {
+  const io::HeldSignals held;
+  for (const auto& [destination, entry] : entries_) {
     if (entry.is_stream) continue;
     std::error_code error;
-    fs::rename(entry.temporary, destination, error);
+    fs::rename(entry.temporary->path(), destination, error);
     check(entry.name, error);
-    entry.temporary.clear();
   }
 }
 

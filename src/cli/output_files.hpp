@@ -5,21 +5,18 @@
 #include <initializer_list>
 #include <iosfwd>
 #include <map>
+#include <memory>
 #include <string>
 
 #include "halyard/bytes.hpp"
+#include "temporary_file.hpp"
 
 namespace halyard::cli {
 
 /// Files that appear together or not at all. Each is written beside its destination under a
-/// temporary name; `commit` renames them, and the destructor removes any that were not renamed.
+/// temporary name, and `commit` renames them.
 class OutputFiles {
  public:
-  OutputFiles() = default;
-  OutputFiles(const OutputFiles&) = delete;
-  OutputFiles& operator=(const OutputFiles&) = delete;
-  ~OutputFiles();
-
   /// Announces a destination, so that an impossible one is refused before the work is done.
   /// Changes nothing on disk.
   void reserve(const std::filesystem::path& path);
@@ -32,7 +29,7 @@ class OutputFiles {
  private:
   struct Entry {
     std::filesystem::path name;  ///< As the user gave it.
-    std::filesystem::path temporary;
+    std::unique_ptr<TemporaryFile> temporary;
     /// A pipe or device cannot be replaced by renaming, so its contents wait in memory.
     bool is_stream = false;
     std::string held;

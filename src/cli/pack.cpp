@@ -4,13 +4,15 @@
 #include <set>
 #include <sstream>
 
-#include "build_outputs.hpp"
 #include "cache_folders.hpp"
 #include "commands.hpp"
+#include "depfile.hpp"
+#include "embedding.hpp"
 #include "failure.hpp"
 #include "halyard/compiler.hpp"
 #include "interface_file.hpp"
 #include "output_files.hpp"
+#include "packed_shader.hpp"
 #include "spelling.hpp"
 
 namespace halyard::cli {

@@ -6,9 +6,11 @@
 
 #include "cache_folders.hpp"
 #include "commands.hpp"
+#include "halyard/profile_report.hpp"
 #include "job.hpp"
 #include "loaded_job.hpp"
 #include "output_files.hpp"
+#include "terminal.hpp"
 #include "with_device.hpp"
 
 namespace halyard::cli {
@@ -38,12 +40,6 @@ constexpr auto kCounts = std::to_array<std::pair<const char*, std::uint64_t Coun
     {"transitions", &Counters::transitions},
     {"transient bytes", &Counters::transient_bytes},
 });
-
-/// Names come from the job, and must not break a line or steer a terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return text;
-}
 
 /// Such as "#3 scale".
 std::string title_of(const Job& job, std::uint32_t index) {
@@ -171,7 +167,7 @@ std::string dot_text(const Job& job, const Explanation& plan) {
 
 void plan(const PlanOptions& options) {
   const CacheFolders cache = cache_folders(options.cache);
-  const Job job = read_job(options.job, cache.sources);
+  const Job job = read_job(InputFile(options.job), cache.sources);
   OutputFiles files;
   if (!options.dot.empty()) files.reserve(options.dot);
 
@@ -188,7 +184,7 @@ void plan(const PlanOptions& options) {
     if (!options.dot.empty()) files.write(options.dot, {bytes_of(dot_text(job, plan))});
   });
   files.commit();
-  fmt::print("{}", text);
+  say(text);
 }
 
 }  // namespace halyard::cli

@@ -1,5 +1,6 @@
 #include "png_file.hpp"
 
+#include <fmt/format.h>
 #include <png.h>
 
 #include <array>
@@ -9,23 +10,38 @@
 #include <new>
 
 #include "failure.hpp"
-#include "input_file.hpp"
+#include "input_limits.hpp"
 
 namespace halyard::cli {
 namespace {
 
 constexpr std::size_t kRgba = 4;
+/// No stream of zlib's grows by more than this as it is inflated.
+constexpr std::uint64_t kMostInflation = 1032;
 
 /// libpng's simplified reader would apply gamma, which is wrong for data such as normals.
 class PngDecoder {
  public:
-  explicit PngDecoder(const std::filesystem::path& path)
-      : file_(path), contents_(file_.read_string()), rest_(contents_) {
+  explicit PngDecoder(InputFile file) : file_(std::move(file)) {
     state_.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, on_warning);
     state_.info = png_create_info_struct(state_.png);
     if (!state_.info) throw std::bad_alloc();
     png_set_read_fn(state_.png, this, on_read);
-    guarded([&] { png_read_info(state_.png, state_.info); });
+    guarded([&] {
+      png_set_user_limits(state_.png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // Ours is below.
+      // Skips each chunk that has no bearing on the pixels, without inflating it.
+      png_set_keep_unknown_chunks(state_.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+      png_read_info(state_.png, state_.info);
+    });
+    const std::uint64_t width = size().width, height = size().height;
+    if (width * height > kMaxPngPixels) {
+      file_.fail(fmt::format("is {} x {} pixels, over the limit of {} in all", width, height,
+                             kMaxPngPixels));
+    }
+    if (png_get_rowbytes(state_.png, state_.info) * height / kMostInflation > file_.left()) {
+      file_.fail(fmt::format("is a damaged PNG file: it is too short for {} x {} pixels", width,
+                             height));
+    }
   }
 
   Extent size() const {
@@ -86,15 +102,19 @@ class PngDecoder {
   static void on_warning(png_structp, png_const_charp) {}
 
   static void on_read(png_structp png, png_bytep bytes, std::size_t count) {
-    std::string_view& rest = static_cast<PngDecoder*>(png_get_io_ptr(png))->rest_;
-    if (rest.size() < count) png_error(png, "it is cut short");
-    std::memcpy(bytes, rest.data(), count);
-    rest.remove_prefix(count);
+    InputFile& file = static_cast<PngDecoder*>(png_get_io_ptr(png))->file_;
+    if (file.left() < count) png_error(png, "it is cut short");
+    // An exception cannot pass through libpng, and its error cannot jump out of a handler.
+    bool failed = false;
+    try {
+      file.read(std::as_writable_bytes(std::span(bytes, count)));
+    } catch (const std::exception&) {
+      failed = true;
+    }
+    if (failed) png_error(png, "it cannot be read to its end");
   }
 
   InputFile file_;
-  std::string contents_;
-  std::string_view rest_;
   std::array<char, 256> error_{};
   State state_;
 };
@@ -111,15 +131,11 @@ std::vector<std::byte> resize_pixels(Bytes pixels, std::size_t from, std::size_t
 
 }  // namespace
 
-bool is_png(const std::filesystem::path& path) {
-  return InputFile(path).read_string(4) == "\x89PNG";
-}
+Extent read_png_size(InputFile file) { return PngDecoder(std::move(file)).size(); }
 
-Extent read_png_size(const std::filesystem::path& path) { return PngDecoder(path).size(); }
-
-std::vector<std::byte> read_png_pixels(const std::filesystem::path& path, std::size_t channels,
+std::vector<std::byte> read_png_pixels(InputFile file, std::size_t channels,
                                        std::size_t sample_size) {
-  std::vector<std::byte> rgba = PngDecoder(path).read_rgba(sample_size);
+  std::vector<std::byte> rgba = PngDecoder(std::move(file)).read_rgba(sample_size);
   if (channels == kRgba) return rgba;
   return resize_pixels(rgba, kRgba * sample_size, channels * sample_size);
 }

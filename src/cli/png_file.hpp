@@ -2,24 +2,21 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "halyard/bytes.hpp"
 #include "halyard/texture.hpp"
+#include "input_file.hpp"
 
 namespace halyard::cli {
 
-/// By its first bytes.
-bool is_png(const std::filesystem::path& path);
-
 /// Its width and height.
-Extent read_png_size(const std::filesystem::path& path);
+Extent read_png_size(InputFile file);
 
 /// The first `channels` of each pixel's red, green, blue and alpha, whatever kind of PNG it is,
 /// scaled to `sample_size` (1 or 2) little-endian bytes. Gamma and colour profiles are ignored.
-std::vector<std::byte> read_png_pixels(const std::filesystem::path& path, std::size_t channels,
+std::vector<std::byte> read_png_pixels(InputFile file, std::size_t channels,
                                        std::size_t sample_size);
 
 /// The contents of a PNG file. A pixel is bytes of grey; of red and green; or of RGBA.

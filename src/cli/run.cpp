@@ -13,7 +13,8 @@
 #include "output_files.hpp"
 #include "png_file.hpp"
 #include "profiled_run.hpp"
-#include "reports.hpp"
+#include "run_report.hpp"
+#include "terminal.hpp"
 #include "texels.hpp"
 #include "with_device.hpp"
 
@@ -97,7 +98,7 @@ void run(const RunOptions& options) {
   }
   const std::uint64_t measured = options.repeat - options.warm_up;
   const CacheFolders cache = cache_folders(options.cache);
-  Job job = read_job(options.job, cache.sources);
+  Job job = read_job(InputFile(options.job), cache.sources);
   replace_inputs(job, options.inputs);
 
   OutputFiles files;
@@ -153,7 +154,7 @@ void run(const RunOptions& options) {
     }
   });
   files.commit();
-  fmt::print("{}", summary);
+  say(summary);
 }
 
 }  // namespace halyard::cli

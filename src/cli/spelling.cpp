@@ -11,6 +11,8 @@ namespace halyard::cli {
 namespace {
 
 constexpr std::size_t kMostListed = 16;
+/// A suggestion is not worth more than a moment, however many and long the names are.
+constexpr std::size_t kMostSteps = 1 << 25;
 
 bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
 
@@ -40,11 +42,17 @@ std::string unknown_name(std::string_view what, std::string_view name,
   const std::string start = fmt::format("unknown {} {:?}", what, name);
   if (known.empty()) return start + "; there are none";
 
-  std::vector<std::size_t> distances;
-  for (const std::string_view other : known) distances.push_back(edit_distance(name, other));
-  const auto least = std::ranges::min_element(distances);
-  const std::string_view nearest = known[least - distances.begin()];
-  if (*least <= std::max(name.size(), nearest.size()) / 2) {
+  std::string_view nearest;
+  std::size_t least = std::string_view::npos, steps = 0;
+  for (const std::string_view other : known) {
+    steps += (name.size() + 1) * (other.size() + 1);
+    if (steps > kMostSteps) break;
+    if (const std::size_t distance = edit_distance(name, other); distance < least) {
+      least = distance;
+      nearest = other;
+    }
+  }
+  if (least <= std::max(name.size(), nearest.size()) / 2) {
     return fmt::format("{}; did you mean {:?}?", start, nearest);
   }
   const auto listed = known.first(std::min(known.size(), kMostListed));

@@ -38,11 +38,11 @@ Texel texel_of(Format format) {
   return {fmt::format("{}{}", kind, bits), channels};
 }
 
-/// Whether it is a PNG file. The only other kind is NumPy's, whose reader explains its archives.
-bool is_png_not_npy(const std::filesystem::path& path) {
-  if (is_png(path)) return true;
+/// By its first bytes. The only other kind is NumPy's, whose reader explains its archives.
+bool is_png(const std::filesystem::path& path) {
   InputFile file(path);
-  const std::string start = file.read_string(2);
+  const std::string start = file.read_up_to(2);
+  if (start == "\x89P") return true;
   if (start != "\x93N" && start != "PK") file.fail("is neither a PNG file nor a .npy file");
   return false;
 }
@@ -55,7 +55,7 @@ void check_png(const std::filesystem::path& file, const TextureShape& shape) {
                     "give a .npy file of {}",
                     file.string(), info.name, array_type_of(shape).to_string()));
   }
-  const Extent stored = read_png_size(file);
+  const Extent stored = read_png_size(InputFile(file));
   const std::uint64_t rows = std::uint64_t{shape.size.height} * shape.size.depth;
   if (stored.width != shape.size.width || stored.height != rows) {
     throw bad_input(fmt::format("{} is {} x {} pixels, but the texture takes {} x {}",
@@ -65,7 +65,7 @@ void check_png(const std::filesystem::path& file, const TextureShape& shape) {
 }
 
 void check_npy(const std::filesystem::path& file, const TextureShape& shape) {
-  const ArrayType stored = read_npy_type(file), wanted = array_type_of(shape);
+  const ArrayType stored = read_npy_type(InputFile(file)), wanted = array_type_of(shape);
   const std::string_view format = info_of(shape.format).name;
   const bool is_signed_byte = format.ends_with("8snorm") || format.ends_with("8sint");
   const bool dtype_fits =
@@ -106,8 +106,8 @@ void swap_channel_order(std::span<std::byte> texels, Format format) {
 }
 
 Extent read_texel_size(const std::filesystem::path& file) {
-  if (is_png_not_npy(file)) return read_png_size(file);
-  const ArrayType stored = read_npy_type(file);
+  if (is_png(file)) return read_png_size(InputFile(file));
+  const ArrayType stored = read_npy_type(InputFile(file));
   const auto is_side = [](std::uint64_t extent) { return extent > 0 && extent < kAll; };
   if (stored.shape.size() < 2 || stored.shape.size() > 3 ||
       !std::ranges::all_of(stored.shape, is_side)) {
@@ -118,14 +118,14 @@ Extent read_texel_size(const std::filesystem::path& file) {
 }
 
 void check_texel_file(const std::filesystem::path& file, const TextureShape& shape) {
-  (is_png_not_npy(file) ? check_png : check_npy)(file, shape);
+  (is_png(file) ? check_png : check_npy)(file, shape);
 }
 
 std::vector<std::byte> read_texels(const std::filesystem::path& file, const TextureShape& shape) {
   const ArrayType type = array_type_of(shape);
   std::vector<std::byte> texels = is_png(file)
-                                      ? read_png_pixels(file, type.shape.back(), type.dtype.size)
-                                      : read_npy_elements(file);
+                                      ? read_png_pixels(InputFile(file), type.shape.back(), type.dtype.size)
+                                      : read_npy_elements(InputFile(file));
   swap_channel_order(texels, shape.format);
   return texels;
 }

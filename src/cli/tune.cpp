@@ -12,6 +12,7 @@
 #include "json_text.hpp"
 #include "loaded_job.hpp"
 #include "output_files.hpp"
+#include "terminal.hpp"
 #include "with_device.hpp"
 
 namespace halyard::cli {
@@ -154,7 +155,7 @@ std::string tuning_json(const Tuning& tuning, const Candidate& best,
 
 void tune(const TuneOptions& options) {
   const CacheFolders cache = cache_folders(options.cache);
-  Job job = read_job(options.job, cache.sources);
+  Job job = read_job(InputFile(options.job), cache.sources);
   replace_inputs(job, options.inputs);
   const std::vector<ConstantAxis> axes = read_axes(job, options.constants);
   if (std::ranges::count(job.buffers, Role::output, &JobBuffer::role) == 0 &&
@@ -198,7 +199,7 @@ void tune(const TuneOptions& options) {
     }
   });
   files.commit();
-  fmt::print("{}", text);
+  say(text);
 }
 
 }  // namespace halyard::cli

@@ -1,10 +1,10 @@
 #include "with_device.hpp"
 
 #include <atomic>
-#include <cstdio>
 #include <memory>
 
 #include "failure.hpp"
+#include "terminal.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -19,7 +19,7 @@ Device open(const DeviceDesc& desc) {
     sources += sources.empty() ? "" : " or ";
     sources += "--disable (HALYARD_DISABLE)";
   }
-  if (!desc.backends.plugins.empty()) sources += sources.empty() ? "--backend" : " or --backend";
+  if (!desc.backends.plugins.empty()) sources += sources.empty() ? "--plugin" : " or --plugin";
   throw Failure(device.error()).at(sources.empty() ? "opening a device" : sources);
 }
 
@@ -37,8 +37,7 @@ void with_device(const DeviceOptions& options, const std::filesystem::path& pipe
   desc.on_message = [errors](Severity severity, std::string_view message) {
     const bool is_error = severity == Severity::error;
     if (is_error) ++*errors;
-    std::fprintf(stderr, "halyard: %s: %.*s\n", is_error ? "validation error" : "warning",
-                 static_cast<int>(message.size()), message.data());
+    complain(std::string(is_error ? "validation error: " : "warning: ").append(message));
   };
 
   work(open(desc));

@@ -14,7 +14,7 @@ namespace halyard::cli {
 void with_device(const DeviceOptions& options, const std::filesystem::path& pipeline_cache,
                  const std::function<void(const Device&)>& work);
 
-/// With the files given to `--backend`, which may be relative like any other that the user names.
+/// With the files given to `--plugin`, which may be relative like any other that the user names.
 inline BackendsDesc backends_with(const std::vector<std::string>& plugins) {
   BackendsDesc desc;
   for (const std::string& file : plugins) desc.plugins.push_back(std::filesystem::absolute(file));

@@ -11,6 +11,7 @@
 #include "bundle/write.hpp"
 #include "compiler/failure.hpp"
 #include "compiler/glsl.hpp"
+#include "compiler/language.hpp"
 #include "compiler/spirv/binary.hpp"
 #include "compiler/spirv/module.hpp"
 #include "compiler/spirv/timed_variants.hpp"
@@ -34,7 +35,7 @@ Result<std::vector<std::byte>> write_bundle(std::span<const EntryPoint> entry_po
 Result<spirv::Words> to_spirv(const fs::path& path, std::string_view contents, const PackDesc& desc,
                               SourceFiles& files) {
   if (is_glsl(path)) return compile_glsl(path, contents, desc, files);
-  if (wgsl::is_wgsl(path)) return wgsl::compile(path, contents, desc.wgsl);
+  if (is_wgsl(path)) return wgsl::compile(path, contents, desc.wgsl);
   auto words = spirv::decode(bytes_of(contents));
   if (!words) return in_file(path, words.error());
   return words;
@@ -47,7 +48,7 @@ Result<std::vector<std::byte>> to_bundle(const fs::path& path, spirv::Words word
   std::deque<spirv::Binary> storage;
   auto entry_points = spirv::derive_entry_points(*binary, storage);
   if (!entry_points) return std::unexpected(entry_points.error());
-  if (wgsl::is_wgsl(path) && desc.wgsl.bounds_checks) {
+  if (is_wgsl(path) && desc.wgsl.bounds_checks) {
     wgsl::require_one_element(spirv::Module(*binary), *entry_points);
   }
   if (desc.timed_variants) spirv::add_timed_variants(*entry_points, storage);

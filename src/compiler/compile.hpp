@@ -9,8 +9,9 @@
 
 namespace halyard::compiler {
 
-/// The bundle for one GLSL, WGSL or SPIR-V file. It depends on the arguments, on what is looked up
-/// through `files` and on the compilers, and on nothing else. Errors name the file.
+/// The bundle for one GLSL, WGSL or SPIR-V file, whose text has been decoded. It depends on the
+/// arguments, on what is looked up through `files` and on the compilers, and on nothing else.
+/// Errors name the file.
 Result<std::vector<std::byte>> compile(const std::filesystem::path& path, std::string_view contents,
                                        const PackDesc& desc, SourceFiles& files);
 

@@ -1,6 +1,7 @@
 #include "compiler/glsl.hpp"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <optional>
 #include <span>
@@ -14,6 +15,8 @@
 
 #include "compiler/defines.hpp"
 #include "compiler/failure.hpp"
+#include "compiler/language.hpp"
+#include "io/text.hpp"
 
 namespace halyard::compiler {
 namespace {
@@ -22,21 +25,17 @@ namespace fs = std::filesystem;
 
 constexpr int kDefaultVersion = 450;
 constexpr std::size_t kMaxIncludeDepth = 64;
+/// Files that each include the next twice multiply, well inside that depth.
+constexpr std::size_t kMaxIncludes = 1 << 14;
 
 constexpr std::string_view kShippedName = "halyard/packed.glsl";
 constexpr std::pair<const char*, const char*> kShipped
 #include "packed_glsl.inc"
     ;
 
-std::optional<EShLanguage> stage_of(const fs::path& path) {
-  const std::string ending = ending_of(path);
-  if (ending == ".comp") return EShLangCompute;
-  if (ending == ".vert") return EShLangVertex;
-  if (ending == ".frag") return EShLangFragment;
-  if (ending == ".task") return EShLangTask;
-  if (ending == ".mesh") return EShLangMesh;
-  return std::nullopt;
-}
+/// In the order of Stage.
+constexpr std::array kGlslangStages{EShLangCompute, EShLangVertex, EShLangFragment, EShLangTask,
+                                    EShLangMesh};
 
 /// Finds `"file"` beside the including file and then in the directories; `<file>` only in those.
 /// The include that Halyard ships comes before the directories.
@@ -47,16 +46,17 @@ class Includer final : public glslang::TShader::Includer {
 
   // When this returns null, glslang goes on to includeSystem, which reports for both.
   IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override {
-    return open(fs::path(includer).parent_path() / name, depth);
+    return open(fs::path(includer).parent_path() / io::path_in_text(name), depth);
   }
 
   IncludeResult* includeSystem(const char* name, const char*, std::size_t depth) override {
     // glslang reads on after a failed include. The rest are given as empty, or a file that includes
     // itself twice would fail 2^depth times.
     if (reported_) return keep(name, "");
-    if (name == kShippedName) return keep(name, kShipped.second);
+    const fs::path path = io::path_in_text(name);
+    if (path == kShippedName && may_include_more()) return keep(name, kShipped.second);
     for (const fs::path& directory : directories_) {
-      if (IncludeResult* result = open(directory / name, depth)) return result;
+      if (IncludeResult* result = open(directory / path, depth)) return result;
     }
     reported_ = true;
     // A result with no name is a failure, and its text is the reason.
@@ -67,23 +67,33 @@ class Includer final : public glslang::TShader::Includer {
   void releaseInclude(IncludeResult*) override {}
 
  private:
+  bool may_include_more() {
+    if (texts_.size() >= kMaxIncludes || total_size_ > kMaxTextSize) {
+      problem_ = fmt::format("the includes are over the limit of {} files or {} MiB in all",
+                             kMaxIncludes, kMaxTextSize >> 20);
+    }
+    return !problem_ && !reported_;
+  }
+
   IncludeResult* open(const fs::path& path, std::size_t depth) {
     if (depth > kMaxIncludeDepth) problem_ = "includes nest too deeply; is a guard missing?";
-    if (problem_ || reported_) return nullptr;
-    auto contents = files_.read(path);
+    if (!may_include_more()) return nullptr;
+    auto contents = files_.text_of({path});
     if (contents) return keep(path.string(), std::move(*contents));
     if (contents.error().code != ErrorCode::not_found) problem_ = contents.error().message;
     return nullptr;
   }
 
   IncludeResult* keep(const std::string& name, std::string contents) {
-    const auto text = without_byte_order_mark(texts_.emplace_back(std::move(contents)));
+    const std::string& text = texts_.emplace_back(std::move(contents));
+    total_size_ += text.size();
     return &results_.emplace_back(name, text.data(), text.size(), nullptr);
   }
 
   std::span<const fs::path> directories_;
   SourceFiles& files_;
   std::deque<std::string> texts_;
+  std::uint64_t total_size_ = 0;
   std::deque<IncludeResult> results_;
   std::optional<std::string> problem_;  ///< What ended a search early.
   bool reported_ = false;
@@ -123,8 +133,6 @@ void initialise_glslang() {
 
 }  // namespace
 
-bool is_glsl(const fs::path& path) { return stage_of(path).has_value(); }
-
 std::string glslang_version() {
   const glslang::Version version = glslang::GetVersion();
   return fmt::format("{}.{}.{}{}", version.major, version.minor, version.patch, version.flavor);
@@ -135,13 +143,9 @@ Result<std::vector<std::uint32_t>> compile_glsl(const fs::path& path, std::strin
   const auto preamble = make_preamble(desc.defines);
   if (!preamble) return std::unexpected(preamble.error());
   const std::string file = path.string();
-  text = without_byte_order_mark(text);
-  if (!std::in_range<int>(text.size())) {
-    return failure(ErrorCode::limit_exceeded, "{}: a GLSL source must be under 2 GiB", file);
-  }
 
   initialise_glslang();
-  const EShLanguage stage = stage_of(path).value_or(EShLangCompute);
+  const EShLanguage stage = kGlslangStages[std::to_underlying(stage_of(path).value_or(Stage::compute))];
   const char* const name = file.c_str();
   const char* const characters = text.data();
   const int length = static_cast<int>(text.size());

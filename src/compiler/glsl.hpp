@@ -11,13 +11,10 @@
 
 namespace halyard::compiler {
 
-/// Whether the ending of `path` names a GLSL stage.
-bool is_glsl(const std::filesystem::path& path);
-
 /// Of the library in use, which need not be the one that this was built against.
 std::string glslang_version();
 
-/// Compiles `text`, the contents of the GLSL file `path`, to unoptimised SPIR-V 1.5 that keeps its
+/// Compiles `text`, the decoded GLSL file `path`, to unoptimised SPIR-V 1.5 that keeps its
 /// names and unused declarations. `desc` gives the defines and include directories, and includes
 /// are read through `files`. Errors name the file.
 Result<std::vector<std::uint32_t>> compile_glsl(const std::filesystem::path& path,

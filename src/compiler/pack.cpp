@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <deque>
 #include <map>
 #include <optional>
@@ -12,12 +11,13 @@
 #include "compiler/compile.hpp"
 #include "compiler/failure.hpp"
 #include "compiler/glsl_es/derive.hpp"
+#include "compiler/language.hpp"
 #include "compiler/native/code.hpp"
 #include "compiler/native/unit.hpp"
 #include "compiler/source_cache.hpp"
 #include "compiler/source_files.hpp"
-#include "compiler/wgsl/wgsl.hpp"
 #include "halyard/compiler.hpp"
+#include "io/text.hpp"
 
 namespace halyard::compiler {
 namespace {
@@ -36,13 +36,8 @@ std::string entry_name_of(const Payload& payload) {
 }
 
 /// That of its interface, or else the one that a name such as "lit.vert.metal" gives.
-std::optional<Stage> stage_of(const Payload& payload) {
-  if (payload.entry_point) return payload.entry_point->stage;
-  constexpr auto kStageEndings =
-      std::to_array<std::string_view>({".comp", ".vert", ".frag", ".task", ".mesh"});
-  const auto* found = std::ranges::find(kStageEndings, ending_of(payload.source.path.stem()));
-  if (found == kStageEndings.end()) return std::nullopt;
-  return static_cast<Stage>(found - kStageEndings.begin());
+std::optional<Stage> payload_stage(const Payload& payload) {
+  return payload.entry_point ? payload.entry_point->stage : stage_of(payload.source.path.stem());
 }
 
 /// Makes a bundle of each source, and merges them.
@@ -73,7 +68,7 @@ class Packer {
   }
 
   Result<> add_kernels(const Source& source) {
-    const auto contents = files_.contents_of(source);
+    const auto contents = read(source);
     if (!contents) return std::unexpected(contents.error());
     const Language language = language_of(source.path);
     if (language != Language::cpp && language != Language::cuda) {
@@ -125,6 +120,10 @@ class Packer {
 
   using Compiled = Result<std::vector<std::byte>>;
 
+  Result<std::string> read(const Source& source) {
+    return is_text(language_of(source.path)) ? files_.text_of(source) : files_.contents_of(source);
+  }
+
   /// What `compile(includes)` gives, or gave before.
   template <class Compile>
   Compiled through_cache(const std::optional<SourceCacheEntry>& cached, const Compile& compile) {
@@ -144,7 +143,7 @@ class Packer {
   }
 
   Compiled bundle_of(const Source& source) {
-    const auto contents = files_.contents_of(source);
+    const auto contents = read(source);
     if (!contents) return std::unexpected(contents.error());
     if (language_of(source.path) == Language::bundle) return to_bytes(*contents);
     return through_cache(
@@ -161,14 +160,23 @@ class Packer {
     std::string key = toolchain.identity;
     for (const std::string& word : toolchain.command) key += '\0' + word;
     for (const fs::path& include : *paths) key += '\0' + include.string();
+    const auto compile_unit = [&](SourceFiles& includes) -> Compiled {
+      for (const fs::path& include : *paths) std::ignore = includes.read(include);
+      Compiled code = unit.compile(toolchain);
+      if (code) return code;
+      // The compiler reads includes itself, and of these it says only that each byte is stray.
+      for (const auto& [include, bytes] : includes.lookups()) {
+        if (!bytes || !io::is_utf16(*bytes)) continue;
+        return failure(ErrorCode::invalid_shader,
+                       "{}: {} is UTF-16, which the compiler cannot include; save it as UTF-8",
+                       path.string(), include.string());
+      }
+      return code;
+    };
     return through_cache(toolchain.identity.empty()
                              ? std::nullopt
                              : SourceCacheEntry::find(path, contents, desc_, key),
-                         [&](SourceFiles& includes) -> Compiled {
-                           for (const fs::path& include : *paths)
-                             std::ignore = includes.read(include);
-                           return unit.compile(toolchain);
-                         });
+                         compile_unit);
   }
 
   Result<> attach_kernels(const fs::path& path, std::vector<std::byte> code) {
@@ -226,7 +234,7 @@ class Packer {
       if (auto added = add(std::move(entry), payload.source.path); !added) return added;
     }
 
-    const auto origin = origin_of(name, stage_of(payload));
+    const auto origin = origin_of(name, payload_stage(payload));
     if (!origin) return std::unexpected(origin.error());
     Variant variant{.name = payload.source.path.filename().string(),
                     .format = payload.format,
@@ -258,7 +266,7 @@ Result<Packed> pack(const PackDesc& desc) {
       return failure(ErrorCode::invalid_argument, "no sources to pack");
     }
     if (!desc.wgsl.overrides.empty() &&
-        std::ranges::none_of(desc.sources, wgsl::is_wgsl, &Source::path)) {
+        std::ranges::none_of(desc.sources, is_wgsl, &Source::path)) {
       return failure(ErrorCode::invalid_argument, "the override '{}' is given, but no WGSL source",
                      desc.wgsl.overrides.front().name);
     }

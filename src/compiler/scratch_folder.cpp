@@ -2,10 +2,10 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <fstream>
 #include <system_error>
 
 #include "compiler/failure.hpp"
+#include "io/whole_file.hpp"
 
 namespace halyard::compiler {
 
@@ -22,16 +22,19 @@ Result<fs::path> ScratchFolder::write(const fs::path& name, std::string_view con
     std::string pattern = fs::absolute(fs::temp_directory_path(error) / "halyard-XXXXXX").string();
     if (!error && !mkdtemp(pattern.data())) error.assign(errno, std::generic_category());
     if (error) {
-      return failure(ErrorCode::io, "no temporary folder can be made (see TMPDIR): {}",
+      return failure(ErrorCode::unavailable, "no temporary folder can be made (see TMPDIR): {}",
                      error.message());
     }
     path_ = pattern;
   }
   fs::path written = path_ / name;
   fs::create_directories(written.parent_path(), error);
-  std::ofstream file(written, std::ios::binary);
-  if (!(file << contents).flush()) {
-    return failure(ErrorCode::io, "{} is not writable", path_.string());
+  io::File file(std::fopen(written.c_str(), "wb"));
+  if (!file || (!contents.empty() && std::fwrite(contents.data(), contents.size(), 1, file.get()) != 1) ||
+      std::fclose(file.release()) != 0) {
+    error = io::last_error();
+    return failure(ErrorCode::unavailable, "{} cannot be written (see TMPDIR): {}", path_.string(),
+                   error.message());
   }
   return written;
 }

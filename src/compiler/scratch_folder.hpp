@@ -4,10 +4,12 @@
 #include <string_view>
 
 #include "halyard/error.hpp"
+#include "io/held_signals.hpp"
 
 namespace halyard::compiler {
 
 /// A private folder for another program's input and output, removed with all that it holds.
+/// An interruption of its thread waits for that.
 class ScratchFolder {
  public:
   ScratchFolder() = default;
@@ -21,6 +23,7 @@ class ScratchFolder {
   const std::filesystem::path& path() const { return path_; }
 
  private:
+  io::HeldSignals held_;
   std::filesystem::path path_;
 };
 

@@ -9,8 +9,8 @@
 #include <xxhash.h>
 
 #include "compiler/glsl.hpp"
+#include "compiler/language.hpp"
 #include "compiler/wgsl/naga.hpp"
-#include "compiler/wgsl/wgsl.hpp"
 
 namespace halyard::compiler {
 namespace {
@@ -72,7 +72,7 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const std::filesystem::pa
       add("as", define.value);
     }
     for (const auto& directory : desc.include_directories) add("include", directory.string());
-  } else if (wgsl::is_wgsl(path)) {
+  } else if (is_wgsl(path)) {
     const auto naga = wgsl::naga_version();
     if (!naga) return std::nullopt;
     add("naga", *naga);

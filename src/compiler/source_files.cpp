@@ -1,78 +1,54 @@
 #include "compiler/source_files.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 #include <set>
 #include <system_error>
 
 #include "compiler/failure.hpp"
+#include "io/text.hpp"
 #include "io/whole_file.hpp"
 
 namespace halyard::compiler {
+namespace {
 
 namespace fs = std::filesystem;
 
-Result<std::string> read_file(const fs::path& path) {
-  auto contents = io::read_whole_file<std::string>(path);
+std::unexpected<Error> too_large(const fs::path& path, std::uint64_t max_size) {
+  return failure(ErrorCode::limit_exceeded, "{}: is over the limit of {} MiB", path.string(),
+                 max_size >> 20);
+}
+
+}  // namespace
+
+Result<std::string> read_file(const fs::path& path, std::uint64_t max_size) {
+  auto contents = io::read_whole_file<std::string>(path, max_size);
   if (contents) return *std::move(contents);
   const std::error_code error = contents.error();
   if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory) {
     return failure(ErrorCode::not_found, "{}: no such file", path.string());
   }
-  return failure(ErrorCode::io, "{}: cannot be read: {}", path.string(), error.message());
+  if (error == std::errc::file_too_large) return too_large(path, max_size);
+  return failure(ErrorCode::io, "{}: cannot be read: {}", path.string(), io::reason_for(error));
 }
 
-std::string ending_of(const fs::path& path) {
-  std::string ending = path.extension().string();
-  for (char& c : ending) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return ending;
-}
-
-Language language_of(const fs::path& path) {
-  using enum Language;
-  constexpr auto kEndings =
-      std::to_array<std::pair<std::string_view, Language>>({{".comp", glsl},
-                                                            {".vert", glsl},
-                                                            {".frag", glsl},
-                                                            {".task", glsl},
-                                                            {".mesh", glsl},
-                                                            {".wgsl", wgsl},
-                                                            {".spv", spirv},
-                                                            {".hyb", bundle},
-                                                            {".cpp", cpp},
-                                                            {".cc", cpp},
-                                                            {".cxx", cpp},
-                                                            {".so", shared_object},
-                                                            {".cu", cuda},
-                                                            {".ptx", ptx},
-                                                            {".cubin", cubin}});
-  const std::string ending = ending_of(path);
-  for (const auto& [known, language] : kEndings) {
-    if (ending == known) return language;
-  }
-  return unknown;
-}
-
-std::string base_name(const fs::path& path) {
-  const std::string file = path.filename().string();
-  return file.substr(0, file.find('.'));
-}
-
-std::string_view without_byte_order_mark(std::string_view text) {
-  constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  return text.starts_with(kMark) ? text.substr(kMark.size()) : text;
-}
-
-Result<std::string> SourceFiles::read(const fs::path& path) {
-  lookups_.push_back({path, read_file(path)});
+Result<std::string> SourceFiles::read(const fs::path& path, std::uint64_t max_size) {
+  lookups_.push_back({path, read_file(path, max_size)});
   return lookups_.back().contents;
 }
 
-Result<std::string> SourceFiles::contents_of(const Source& source) {
-  return source.contents ? *source.contents : read(source.path);
+Result<std::string> SourceFiles::contents_of(const Source& source, std::uint64_t max_size) {
+  if (!source.contents) return read(source.path, max_size);
+  if (source.contents->size() > max_size) return too_large(source.path, max_size);
+  return *source.contents;
+}
+
+Result<std::string> SourceFiles::text_of(const Source& source) {
+  auto contents = contents_of(source, kMaxTextSize);
+  if (!contents) return contents;
+  auto text = io::decode_text(*std::move(contents));
+  if (text) return *std::move(text);
+  return failure(ErrorCode::invalid_shader, "{}: {}", source.path.string(), io::kNotText);
 }
 
 void SourceFiles::append(SourceFiles other) {

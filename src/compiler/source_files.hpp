@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "halyard/compiler.hpp"
@@ -10,16 +10,13 @@
 
 namespace halyard::compiler {
 
-/// The error is `not_found` if there is no such file, and `io` if it cannot be read.
-Result<std::string> read_file(const std::filesystem::path& path);
+inline constexpr std::uint64_t kMaxTextSize = 64 << 20;
+inline constexpr std::uint64_t kMaxBinarySize = 1 << 30;
 
-/// Such as ".comp", in lower case however it is written.
-std::string ending_of(const std::filesystem::path& path);
-
-/// The name that a file gives to its `main`: its own, up to the first dot.
-std::string base_name(const std::filesystem::path& path);
-
-std::string_view without_byte_order_mark(std::string_view text);
+/// The error is `not_found` if there is no such file, `limit_exceeded` if it is too large, and `io`
+/// if it cannot be read.
+Result<std::string> read_file(const std::filesystem::path& path,
+                              std::uint64_t max_size = kMaxBinarySize);
 
 /// Reads files, and remembers what it found.
 class SourceFiles {
@@ -30,9 +27,11 @@ class SourceFiles {
   };
 
   /// As read_file.
-  Result<std::string> read(const std::filesystem::path& path);
+  Result<std::string> read(const std::filesystem::path& path, std::uint64_t max_size = kMaxBinarySize);
   /// The contents that the source holds, or else its file's.
-  Result<std::string> contents_of(const Source& source);
+  Result<std::string> contents_of(const Source& source, std::uint64_t max_size = kMaxBinarySize);
+  /// Those contents as io::decode_text gives them.
+  Result<std::string> text_of(const Source& source);
   void append(SourceFiles other);
 
   /// Every read in order, the failed ones too.

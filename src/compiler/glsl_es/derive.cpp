@@ -10,6 +10,7 @@
 #include "compiler/glsl_es/arithmetic.hpp"
 #include "compiler/glsl_es/naming.hpp"
 #include "compiler/glsl_es/rewriting.hpp"
+#include "compiler/language.hpp"
 #include "compiler/process.hpp"
 #include "compiler/scratch_folder.hpp"
 #include "compiler/source_files.hpp"
@@ -51,7 +52,7 @@ bool needs_read_write_formats(const BindingInfo& binding) {
 
 Result<std::string> run_spirv_cross(const spirv::Words& words, const std::string& symbol,
                                     Stage stage, const char* version) {
-  constexpr std::array kStageNames{"comp", "vert", "frag", "task", "mesh"};
+  const std::string stage_name(kStageEndings[std::to_underlying(stage)].substr(1));
   ScratchFolder folder;
   const auto input = folder.write(
       "input.spv", {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])});
@@ -59,7 +60,7 @@ Result<std::string> run_spirv_cross(const spirv::Words& words, const std::string
   const std::filesystem::path output = folder.path() / "output.glsl";
   const auto finished =
       run_process({"spirv-cross", input->string(), "--output", output.string(), "--es", "--version",
-                   version, "--entry", symbol, "--stage", kStageNames[std::to_underlying(stage)],
+                   version, "--entry", symbol, "--stage", stage_name,
                    "--remove-unused-variables", "--no-support-nonzero-baseinstance",
                    "--glsl-force-flattened-io-blocks"});
   if (!finished) {

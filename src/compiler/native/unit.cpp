@@ -7,6 +7,7 @@
 
 #include "compiler/defines.hpp"
 #include "compiler/failure.hpp"
+#include "compiler/language.hpp"
 #include "compiler/process.hpp"
 #include "compiler/source_files.hpp"
 
@@ -83,7 +84,7 @@ Result<> Unit::prepare(const fs::path& path, std::string_view contents, const Pa
   }
   if (written) {
     written = scratch_.write(fs::path("halyard-source") / name_for_copy(path),
-                             line_directive(path).append(without_byte_order_mark(contents)));
+                             line_directive(path).append(contents));
   }
   if (!written) return in_file(path, written.error());
   copy_ = *written;
@@ -94,7 +95,7 @@ Result<> Unit::prepare(const fs::path& path, std::string_view contents, const Pa
     std::error_code error;
     fs::create_directory_symlink(fs::absolute(folders_[i] / "."), link(i), error);
     if (error) {
-      return failure(ErrorCode::io, "{}: {} cannot be made: {}", path.string(), link(i),
+      return failure(ErrorCode::unavailable, "{}: {} cannot be made: {}", path.string(), link(i),
                      error.message());
     }
   }
@@ -135,7 +136,7 @@ Result<std::string> Unit::run(const Toolchain& toolchain,
 
   std::error_code ignored;
   fs::remove(output, ignored);
-  const auto finished = run_process(std::move(command));
+  const auto finished = run_process(std::move(command), scratch_.path());
   if (!finished) return in_file(path_, finished.error());
   if (finished->succeeded) {
     if (auto written = read_file(output)) return written;

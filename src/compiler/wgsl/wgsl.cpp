@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "compiler/failure.hpp"
-#include "compiler/source_files.hpp"
 #include "compiler/wgsl/declarations.hpp"
 #include "compiler/wgsl/naga.hpp"
 #include "compiler/wgsl/point_size.hpp"
@@ -87,11 +86,7 @@ std::uint64_t end_of_first_element(const spirv::Module& module, const spirv::Ins
 
 Result<spirv::Words> compile(const std::filesystem::path& path, std::string_view text,
                              const WgslOptions& options) {
-  if (text.contains('\0')) {
-    return failure(ErrorCode::invalid_shader, "{}: is not UTF-8 text; save it as UTF-8",
-                   path.string());
-  }
-  std::string source(without_byte_order_mark(text));
+  std::string source(text);
   // Names come only with debug symbols. The policy that skips stray writes cannot do atomics.
   Options naga_options{"--generate-debug-symbols", "--keep-coordinate-space"};
   naga_options.insert(naga_options.end(), {"--spirv-version", "1.4", "--index-bounds-check-policy",

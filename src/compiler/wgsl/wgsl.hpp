@@ -4,13 +4,10 @@
 #include <span>
 #include <string_view>
 
-#include "compiler/source_files.hpp"
 #include "compiler/spirv/module.hpp"
 #include "halyard/compiler.hpp"
 
 namespace halyard::compiler::wgsl {
-
-inline bool is_wgsl(const std::filesystem::path& path) { return ending_of(path) == ".wgsl"; }
 
 /// Compiles `text`, the contents of the WGSL file `path`, to SPIR-V 1.4 that keeps its names and
 /// unused bindings. Errors name the file.

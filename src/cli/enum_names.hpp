@@ -8,7 +8,7 @@
 #include "halyard/render_state.hpp"
 #include "halyard/sampler.hpp"
 
-/// How `inspect` writes the enums of an interface, and how interface and job files spell them.
+/// How job and interface files spell the API's enums, and how `inspect` writes them.
 namespace halyard::cli {
 
 /// In the order of the enumerators.

@@ -13,7 +13,6 @@
 #include "loaded_job.hpp"
 #include "profiled_run.hpp"
 
-/// What the command says about devices and runs, for people and as JSON.
 namespace halyard::cli {
 
 /// Medians, each from the start of the call that submits.
@@ -21,16 +20,6 @@ struct SubmissionTimes {
   std::chrono::nanoseconds host{};  ///< Until it returns.
   std::chrono::nanoseconds wall{};  ///< Until the work has finished.
 };
-
-struct ProbedDevice {
-  DeviceInfo info;
-  Result<std::vector<MemoryHeap>> heaps;  ///< An error if the device cannot be opened.
-};
-
-std::string devices_text(std::span<const ProbedDevice> devices,
-                         std::span<const DeviceList::Unavailable> unavailable);
-std::string devices_json(std::span<const ProbedDevice> devices,
-                         std::span<const DeviceList::Unavailable> unavailable);
 
 inline constexpr auto kWorkerFields =
     std::to_array<std::pair<const char*, std::uint64_t WorkerStatistics::*>>({

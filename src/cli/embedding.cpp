@@ -1,32 +1,15 @@
-#include "build_outputs.hpp"
+#include "embedding.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "failure.hpp"
-
 namespace halyard::cli {
 namespace {
 
 constexpr std::string_view kScope = "::";
 constexpr std::size_t kBytesPerLine = 24;
-
-std::string escape_for_make(const std::filesystem::path& path) {
-  std::string escaped;
-  std::size_t backslashes = 0;
-  for (const char c : path.string()) {
-    if (c == '\n') throw bad_input(fmt::format("a depfile cannot name {:?}", path.string()));
-    // Backslashes stand for themselves, except in a run that comes before a blank.
-    if (c == ' ' || c == '\t') escaped.append(backslashes + 1, '\\');
-    if (c == '#' || c == ':') escaped += '\\';
-    if (c == '$') escaped += '$';
-    escaped += c;
-    backslashes = c == '\\' ? backslashes + 1 : 0;
-  }
-  return escaped;
-}
 
 /// Compilers read a string literal many times faster than a list of numbers.
 std::string string_literal(Bytes bytes) {
@@ -42,14 +25,6 @@ std::string string_literal(Bytes bytes) {
 }
 
 }  // namespace
-
-std::string make_rule(const std::filesystem::path& target,
-                      std::span<const std::filesystem::path> dependencies) {
-  std::string rule = escape_for_make(target) + ':';
-  for (const std::filesystem::path& path : dependencies)
-    rule += " \\\n  " + escape_for_make(std::filesystem::absolute(path));
-  return rule + '\n';
-}
 
 bool is_qualified_name(std::string_view name) {
   const std::size_t end = name.find(kScope);

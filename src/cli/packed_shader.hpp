@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "halyard/bundle.hpp"
+#include "halyard/compiler.hpp"
+
+namespace halyard::cli {
+
+struct PackedShader {
+  Bundle bundle;
+  std::size_t sources = 0;  ///< That need compiling.
+  std::size_t cache_hits = 0;
+
+  /// Whether it came from the cache of compiled sources.
+  bool is_cached() const { return sources > 0 && cache_hits == sources; }
+};
+
+/// The bytes of a bundle. Adds what was compiled and what was cached to the counts in `shader`.
+std::vector<std::byte> pack_counting(const compiler::PackDesc& desc, std::string_view place,
+                                     PackedShader& shader);
+
+/// Warns if the cache could not be written, the first time only.
+void warn_of_cache_error(const compiler::Packed& packed);
+
+}  // namespace halyard::cli

@@ -1,0 +1,49 @@
+#include "compiler/language.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace halyard::compiler {
+
+namespace fs = std::filesystem;
+
+std::string ending_of(const fs::path& path) {
+  std::string ending = path.extension().string();
+  for (char& c : ending) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return ending;
+}
+
+std::optional<Stage> stage_of(const fs::path& path) {
+  const auto* found = std::ranges::find(kStageEndings, ending_of(path));
+  if (found == kStageEndings.end()) return std::nullopt;
+  return static_cast<Stage>(found - kStageEndings.begin());
+}
+
+Language language_of(const fs::path& path) {
+  using enum Language;
+  constexpr auto kEndings =
+      std::to_array<std::pair<std::string_view, Language>>({{".wgsl", wgsl},
+                                                            {".spv", spirv},
+                                                            {".hyb", bundle},
+                                                            {".cpp", cpp},
+                                                            {".cc", cpp},
+                                                            {".cxx", cpp},
+                                                            {".so", shared_object},
+                                                            {".cu", cuda},
+                                                            {".ptx", ptx},
+                                                            {".cubin", cubin}});
+  const std::string ending = ending_of(path);
+  for (const auto& [known, language] : kEndings) {
+    if (ending == known) return language;
+  }
+  return stage_of(path) ? glsl : unknown;
+}
+
+std::string base_name(const fs::path& path) {
+  const std::string file = path.filename().string();
+  return file.substr(0, file.find('.'));
+}
+
+}  // namespace halyard::compiler
