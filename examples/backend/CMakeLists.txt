@@ -13,5 +13,5 @@ install(TARGETS halyard_backend_serial DESTINATION ${halyard_PLUGIN_DIR})
 if(TARGET halyard::conformance)
   enable_testing()
   add_test(NAME conformance
-    COMMAND halyard::conformance --backend $<TARGET_FILE:halyard_backend_serial> --device serial)
+    COMMAND halyard::conformance --plugin $<TARGET_FILE:halyard_backend_serial> --device serial)
 endif()

@@ -141,20 +141,22 @@ void print_results(const Timing& timing, const Counters& counters) {
   const double products = replays * kLayers * kWidth * kWidth;
   say("check       equal to the CPU's results\n");
   say(fmt::format("throughput  {:.2f} GMAC/s; a replay takes {:.1f} us, and {:.1f} us to submit\n",
-             products / timing.wall.count() / 1e9, timing.wall.count() / replays * 1e6,
-             timing.submitting.count() / replays * 1e6));
+                  products / timing.wall.count() / 1e9, timing.wall.count() / replays * 1e6,
+                  timing.submitting.count() / replays * 1e6));
   say(fmt::format("a replay    dispatches {}, barriers {}, pipeline binds {}, set binds {}\n",
-             counters.dispatches, counters.barriers, counters.pipeline_binds, counters.set_binds));
-  say(fmt::format("in all      submissions {}, recordings {}, descriptor sets {}, transient bytes {}\n",
-             counters.submissions, counters.recordings, counters.descriptor_sets,
-             counters.transient_bytes));
+                  counters.dispatches, counters.barriers, counters.pipeline_binds,
+                  counters.set_binds));
+  say(fmt::format(
+      "in all      submissions {}, recordings {}, descriptor sets {}, transient bytes {}\n",
+      counters.submissions, counters.recordings, counters.descriptor_sets,
+      counters.transient_bytes));
 }
 
 void run_demo(const Device& device, const std::string& shaders) {
   const DemoChain work;
   say(fmt::format("device      {} ({})\n", selector_of(device.info()), device.info().name));
-  say(fmt::format("work        a chain of {0} int8 {1}x{1} mat-vecs, on {2} inputs in turn\n", kLayers,
-             kWidth, work.examples.size()));
+  say(fmt::format("work        a chain of {0} int8 {1}x{1} mat-vecs, on {2} inputs in turn\n",
+                  kLayers, kWidth, work.examples.size()));
 
   const Kernel matvec = create_matvec(device, shaders);
   say(fmt::format("kernel      {}\n", matvec.choice().reason));

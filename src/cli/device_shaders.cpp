@@ -18,7 +18,7 @@ PackedShader pack_for(const JobShader& shader, const DeviceInfo& device,
   PackedShader packed = shader.packed;
   if (desc.sources.empty() && !desc.glsl_es) return packed;
   desc.sources.push_back(shader.bytes ? compiler::Source{"interfaces.hyb", *shader.bytes}
- : compiler::Source{shader.files[0]});
+                                      : compiler::Source{shader.files[0]});
   packed.bundle = must(Bundle::from_bytes(pack_counting(desc, shader.place, packed)), shader.place);
   return packed;
 }

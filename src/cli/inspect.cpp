@@ -3,13 +3,13 @@
 #include <bit>
 
 #include "commands.hpp"
+#include "enum_names.hpp"
 #include "failure.hpp"
 #include "halyard/bundle.hpp"
 #include "halyard/compiler.hpp"
 #include "halyard/profile_report.hpp"
 #include "input_file.hpp"
 #include "input_limits.hpp"
-#include "enum_names.hpp"
 #include "json_text.hpp"
 #include "terminal.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "enum_names.hpp"
 #include "failure.hpp"
 #include "halyard/compiler.hpp"
 #include "interface_file.hpp"
-#include "enum_names.hpp"
 #include "job_reader.hpp"
 #include "spelling.hpp"
 
@@ -27,7 +27,8 @@ JobShader JobReader::read_shader(const Node& node) const {
     shader.bytes = earlier->bytes;
     return shader;
   }
-  if (shader.files.size() == 1 && compiler::language_of(shader.files[0]) == compiler::Language::bundle) {
+  if (shader.files.size() == 1 &&
+      compiler::language_of(shader.files[0]) == compiler::Language::bundle) {
     shader.packed.bundle = must(Bundle::from_file(shader.files[0]), shader.place);
     return shader;
   }
@@ -48,7 +49,8 @@ JobShader JobReader::read_shader(const Node& node) const {
         R"(interface file that does, as in ["scale.comp", "scale.cpp"])");
   }
   std::vector<std::byte> bytes = pack_counting(desc, shader.place, shader.packed);
-  shader.bytes = std::make_shared<std::string>(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  shader.bytes =
+      std::make_shared<std::string>(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   shader.packed.bundle = must(Bundle::from_bytes(std::move(bytes)), shader.place);
   return shader;
 }

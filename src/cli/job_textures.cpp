@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "failure.hpp"
 #include "enum_names.hpp"
+#include "failure.hpp"
 #include "job_reader.hpp"
 #include "texels.hpp"
 

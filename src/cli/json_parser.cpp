@@ -127,7 +127,8 @@ class Node::Builder {
 
   bool open(Kind kind) {
     add(kind);
-    if (open_.size() == kMaxJsonDepth) last_->fail(fmt::format("nested over {} deep", kMaxJsonDepth));
+    if (open_.size() == kMaxJsonDepth)
+      last_->fail(fmt::format("nested over {} deep", kMaxJsonDepth));
     open_.push_back({.node = last_});
     return true;
   }

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
+#include <filesystem>
 #include <new>
 
 #include "commands.hpp"
@@ -208,6 +209,9 @@ void refuse_leftovers(const CLI::App& app) {
   const std::vector<std::string> leftovers = app.remaining(true);
   if (leftovers.empty()) return;
   const std::string& word = leftovers.front();
+  if (std::error_code ignored; word.starts_with('-') && std::filesystem::exists(word, ignored)) {
+    throw bad_input("is taken for an option; put -- before it, or ./ in front").at(word);
+  }
   const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
 
   std::vector<std::string> names;

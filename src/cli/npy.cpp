@@ -173,9 +173,7 @@ std::vector<std::byte> to_c_order(std::span<const std::byte> fortran, const Arra
 
 }  // namespace
 
-ArrayType read_npy_type(InputFile file) {
-  return read_header(file).type;
-}
+ArrayType read_npy_type(InputFile file) { return read_header(file).type; }
 
 std::vector<std::byte> read_npy_elements(InputFile file) {
   const Header header = read_header(file);

@@ -39,8 +39,8 @@ class PngDecoder {
                              kMaxPngPixels));
     }
     if (png_get_rowbytes(state_.png, state_.info) * height / kMostInflation > file_.left()) {
-      file_.fail(fmt::format("is a damaged PNG file: it is too short for {} x {} pixels", width,
-                             height));
+      file_.fail(
+          fmt::format("is a damaged PNG file: it is too short for {} x {} pixels", width, height));
     }
   }
 

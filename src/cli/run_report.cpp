@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "device_report.hpp"
+#include "enum_names.hpp"
 #include "failure.hpp"
 #include "halyard/capability.hpp"
-#include "enum_names.hpp"
 #include "json_text.hpp"
 
 namespace halyard::cli {

@@ -32,7 +32,7 @@ void on_interruption(int number) {
 }
 
 void handle_unless_ignored(int number) {
-  struct sigaction action {};
+  struct sigaction action{};
   sigaction(number, nullptr, &action);
   if (action.sa_handler == SIG_IGN) return;
   action.sa_handler = on_interruption;

@@ -123,9 +123,9 @@ void check_texel_file(const std::filesystem::path& file, const TextureShape& sha
 
 std::vector<std::byte> read_texels(const std::filesystem::path& file, const TextureShape& shape) {
   const ArrayType type = array_type_of(shape);
-  std::vector<std::byte> texels = is_png(file)
-                                      ? read_png_pixels(InputFile(file), type.shape.back(), type.dtype.size)
-                                      : read_npy_elements(InputFile(file));
+  std::vector<std::byte> texels =
+      is_png(file) ? read_png_pixels(InputFile(file), type.shape.back(), type.dtype.size)
+                   : read_npy_elements(InputFile(file));
   swap_channel_order(texels, shape.format);
   return texels;
 }

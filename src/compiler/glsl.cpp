@@ -145,7 +145,8 @@ Result<std::vector<std::uint32_t>> compile_glsl(const fs::path& path, std::strin
   const std::string file = path.string();
 
   initialise_glslang();
-  const EShLanguage stage = kGlslangStages[std::to_underlying(stage_of(path).value_or(Stage::compute))];
+  const EShLanguage stage =
+      kGlslangStages[std::to_underlying(stage_of(path).value_or(Stage::compute))];
   const char* const name = file.c_str();
   const char* const characters = text.data();
   const int length = static_cast<int>(text.size());

@@ -108,7 +108,8 @@ bool exits_with_success(pid_t child) {
 
 }  // namespace
 
-Result<Finished> run_process(std::vector<std::string> command, const std::filesystem::path& temporaries) {
+Result<Finished> run_process(std::vector<std::string> command,
+                             const std::filesystem::path& temporaries) {
   const auto cannot_start = [&](int error) {
     return failure(ErrorCode::unavailable, "{} cannot be started: {}", command.front(),
                    std::generic_category().message(error));

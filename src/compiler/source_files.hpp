@@ -27,7 +27,8 @@ class SourceFiles {
   };
 
   /// As read_file.
-  Result<std::string> read(const std::filesystem::path& path, std::uint64_t max_size = kMaxBinarySize);
+  Result<std::string> read(const std::filesystem::path& path,
+                           std::uint64_t max_size = kMaxBinarySize);
   /// The contents that the source holds, or else its file's.
   Result<std::string> contents_of(const Source& source, std::uint64_t max_size = kMaxBinarySize);
   /// Those contents as io::decode_text gives them.

@@ -18,7 +18,7 @@ class HeldSignals {
     sigemptyset(&held);
     for (const int number : kInterruptions) {
       // An ignored one would be kept while it is blocked, and would look like an interruption.
-      struct sigaction action {};
+      struct sigaction action{};
       sigaction(number, nullptr, &action);
       if (action.sa_handler != SIG_IGN) sigaddset(&held, number);
     }

@@ -32,14 +32,24 @@ void main() {{
 }}"""
 
 
-def png_bytes(pixels: np.ndarray, interlaced: bool = False, **chunks: bytes) -> bytes:
-    """Of (height, width, channels) in uint8 or uint16. With a PLTE chunk, they are indices."""
+def png_bytes(
+    pixels: np.ndarray, interlaced: bool = False, bits: int = 0, **chunks: bytes
+) -> bytes:
+    """Of (height, width, channels) in uint8 or uint16. With a PLTE chunk, they are indices.
+
+    `bits` defaults to those of the dtype.
+    """
+    bits = bits or 8 * pixels.itemsize
     height, width, channels = pixels.shape
     color_type = PALETTE if "PLTE" in chunks else COLOR_TYPES[channels]
-    header = struct.pack(">2I5B", width, height, 8 * pixels.itemsize, color_type, 0, 0, interlaced)
+    header = struct.pack(">2I5B", width, height, bits, color_type, 0, 0, interlaced)
     stored = pixels.astype(pixels.dtype.newbyteorder(">"))
     passes = [stored[y::dy, x::dx] for x, y, dx, dy in ADAM7] if interlaced else [stored]
-    rows = b"".join(b"\0" + row.tobytes() for each in passes if each.size for row in each)
+
+    def packed(row: np.ndarray) -> bytes:
+        return (np.packbits(np.unpackbits(row, axis=1)[:, -bits:]) if bits < 8 else row).tobytes()
+
+    rows = b"".join(b"\0" + packed(row) for each in passes if each.size for row in each)
     result = SIGNATURE
     for name, body in {"IHDR": header, **chunks, "IDAT": zlib.compress(rows), "IEND": b""}.items():
         tagged = name.encode() + body

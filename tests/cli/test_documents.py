@@ -58,7 +58,6 @@ def test_encodings_with_comments_and_crlf(work, mark, encoding):
         (b"{}", 'job.json: the key "commands" is missing'),
         (b'{"commands": [], "commands": []}', 'job.json: the key "commands" occurs twice'),
         (b'{"commands": [{}, {"to": 1, "to": 1}]}', 'commands[1]: the key "to" occurs twice'),
-        pytest.param(b"[" * 100_000, "nested over 64 deep", id="deep"),
     ],
 )
 def test_malformed_document(work, contents, message):

@@ -84,7 +84,7 @@ def test_names_stay_text_in_the_graph(work):
     work.commands.append({"fill": "x", "value": 0})
     plan(work, "--dot", "plan.dot")
     dot = (work.folder / "plan.dot").read_text()
-    assert r'c0 [label="#0 a\"]; evil [x=\"\\N &amp;lt;?"];' in dot
+    assert r'c0 [label="#0 a\"]; evil [x=\"\\N &amp;lt;\\x0a"];' in dot
     assert re.search(r'c0 -> c1 \[label="slot \\"x\\"", .*style=dashed\];', dot)
 
 

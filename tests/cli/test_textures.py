@@ -1,5 +1,6 @@
 """Textures' contents on their way in and out, as NumPy arrays and PNG files."""
 
+import itertools
 import struct
 
 import numpy as np
@@ -76,30 +77,43 @@ def test_other_forms_of_an_array(album):
     assert not (album.folder / "out" / "blocks.png").exists()
 
 
-def test_every_kind_of_png_gives_its_stored_values(album):
-    opaque = RGBA | np.array([0, 0, 0, 255], np.uint8)
-    palette, indices = RGBA.reshape(-1, 4), RGBA[..., :1] % 15
-    wide = RANDOM.integers(0, 2**16, RGBA.shape, np.uint16)
-    cases = {
-        "rgba": (png_bytes(RGBA), RGBA),
-        "rgb": (png_bytes(RGBA[..., :3]), opaque),
-        "grey": (png_bytes(RGBA[..., :1]), opaque[..., [0, 0, 0, 3]]),
-        "grey_alpha": (png_bytes(RGBA[..., [0, 3]]), RGBA[..., [0, 0, 0, 3]]),
-        "interlaced": (png_bytes(RGBA, interlaced=True), RGBA),
-        "gamma": (png_bytes(RGBA, gAMA=struct.pack(">I", 100_000)), RGBA),
-        "wide": (png_bytes(wide), np.round(wide / 257).astype(np.uint8)),
-        "palette": (
-            png_bytes(indices, PLTE=palette[:, :3].tobytes(), tRNS=palette[:, 3].tobytes()),
-            palette[indices[..., 0]],
-        ),
-    }
-    for name, (contents, _) in cases.items():
-        add(album, name, contents)
+def test_a_png_gives_its_stored_values_to_as_many_channels_as_there_are(album):
+    wide = RANDOM.integers(0, 2**16, (3, 5, 1), np.uint16)
+    add(album, "gamma", png_bytes(RGBA, gAMA=struct.pack(">I", 100_000)))
     add(album, "red", png_bytes(RGBA), "r8unorm")
-    add(album, "heights", png_bytes(wide[..., :1]), "r16unorm")
-    add(album, "widened", png_bytes(RGBA[..., :3]), "rgba16unorm")
-    others = {"red": RGBA[..., :1], "heights": wide[..., :1], "widened": opaque * np.uint16(257)}
-    assert_outputs(album, {name: array for name, (_, array) in cases.items()} | others)
+    add(album, "heights", png_bytes(wide), "r16unorm")
+    assert_outputs(album, {"gamma": RGBA, "red": RGBA[..., :1], "heights": wide})
+
+
+def test_every_colour_type_at_every_depth_interlaced_or_not(album):
+    palette = RANDOM.integers(0, 256, (256, 4), np.uint8)
+    depths = {"grey": [1, 2, 4, 8, 16], "palette": [1, 2, 4, 8]}
+    channels = {"grey": 1, "palette": 1, "grey_alpha": 2, "rgb": 3, "rgba": 4}
+    expected = {}
+    for kind, interlaced, transparent in itertools.product(channels, [False, True], [False, True]):
+        for bits in depths.get(kind, [8, 16]):
+            most = 2**bits - 1
+            stored = RANDOM.integers(0, most + 1, (9, 11, channels[kind]), np.min_scalar_type(most))
+            rgba, chunks = np.ones((9, 11, 4)), {}
+            if kind == "palette":
+                chunks["PLTE"] = palette[: most + 1, :3].tobytes()
+                rgba[..., :3] = palette[stored[..., 0], :3] / 255
+            else:
+                rgba[..., :3] = stored[..., : 3 if channels[kind] > 2 else 1] / most
+            if channels[kind] % 2 == 0:
+                rgba[..., 3] = stored[..., -1] / most
+            elif transparent and kind == "palette":
+                chunks["tRNS"] = palette[: most + 1, 3].tobytes()
+                rgba[..., 3] = palette[stored[..., 0], 3] / 255
+            elif transparent:
+                chunks["tRNS"] = stored[0, 0].astype(">u2").tobytes()
+                rgba[..., 3] = (stored != stored[0, 0]).any(axis=2)
+            contents = png_bytes(stored, interlaced, bits, **chunks)
+            for format, dtype in ("rgba8unorm", np.uint8), ("rgba16unorm", np.uint16):
+                name = f"{kind}-{bits}-{interlaced}-{transparent}-{format}"
+                add(album, name, contents, format)
+                expected[name] = np.round(rgba * np.iinfo(dtype).max).astype(dtype)
+    assert_outputs(album, expected)
 
 
 def test_layers_come_first_in_an_array_and_are_stacked_in_a_png(album):

@@ -19,7 +19,7 @@ constexpr const char* kUsage =
 Checks that devices behave as Halyard's API promises.
 
   --device A,B    backends or BACKEND:INDEX; by default HALYARD_TEST_DEVICES, or else vulkan,cpu
-  --backend FILE  load a plugin
+  --plugin FILE  load a plugin
   --kernels FILE  a bundle of the suite's kernels; the one built in has SPIR-V and CPU code
 
 Exits with 0 if all tests pass, 1 if any fails, 2 for bad input, and 77 if a device given to
@@ -45,7 +45,7 @@ Options parse(int argc, char** argv) {
     };
     if (name == "--device") {
       options.devices += value() + ',';
-    } else if (name == "--backend") {
+    } else if (name == "--plugin") {
       subjects().backends.plugins.push_back(std::filesystem::absolute(value()));
     } else if (name == "--kernels") {
       options.kernels = value();

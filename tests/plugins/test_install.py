@@ -109,8 +109,8 @@ def test_the_suite_does_not_pass_without_running(host, prefix):
         return host.call(prefix / "bin/halyard-conformance", *options, status=status).stderr
 
     absent, broken = host.plugin("driverless"), host.plugin("broken")
-    assert "no such driver" in complaint("--backend", absent, "--device=driverless", status=77)
-    assert "broken was chosen" in complaint("--backend", broken, "--device=broken", status=1)
+    assert "no such driver" in complaint("--plugin", absent, "--device=driverless", status=77)
+    assert "broken was chosen" in complaint("--plugin", broken, "--device=broken", status=1)
     assert "none.hyb" in complaint("--kernels", "none.hyb", status=2)
     assert "--devise" in complaint("--devise=cpu", status=2)
     assert "needs a value" in complaint("--device", status=2)

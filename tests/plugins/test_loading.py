@@ -90,7 +90,7 @@ def test_the_first_of_a_name_counts_and_the_rest_are_never_loaded(driverless):
     assert str(first) not in reasons, "a file that is found twice does not hide itself"
     assert "comes from the program" in reasons[str(usurper)]
 
-    devices, _ = host.devices("--backend", given.relative_to(host.folder), "--backend", usurper)
+    devices, _ = host.devices("--plugin", given.relative_to(host.folder), "--plugin", usurper)
     assert (devices["twin"], devices["cpu"]) == (str(given), str(usurper))
 
 
@@ -109,14 +109,14 @@ def test_nothing_comes_from_the_working_directory(driverless, path):
 def test_a_bare_file_name_means_that_file_and_not_a_library_search(driverless):
     meant = driverless.plugin("twin", ".")
     driverless.environment["LD_LIBRARY_PATH"] = str(driverless.plugin("twin").parent)
-    driverless.devices("--backend", meant.name)
+    driverless.devices("--plugin", meant.name)
     assert driverless.loaded == [meant]
 
 
 def test_a_file_given_by_path_must_exist_and_be_named_as_a_plugin(host):
     misnamed = host.plugin("good").rename(host.folder / "good.so")
-    assert "libhalyard_backend_NAME.so" in host.refusal("--backend", misnamed, status=2)
-    assert "absent.so" in host.refusal("--backend", "absent.so", status=2)
+    assert "libhalyard_backend_NAME.so" in host.refusal("--plugin", misnamed, status=2)
+    assert "absent.so" in host.refusal("--plugin", "absent.so", status=2)
 
 
 def test_a_privileged_program_ignores_the_variable(driverless):
@@ -144,7 +144,7 @@ def test_a_named_device_loads_only_its_own_plugin(host):
     assert host.loaded == [wanted]
     for built_in in "cpu", "vulkan":
         assert "no device" in host.refusal(
-            "--device", f"{built_in}:9", "--backend", other, status=2
+            "--device", f"{built_in}:9", "--plugin", other, status=2
         )
         assert host.loaded == []
 

@@ -60,9 +60,8 @@ Result<std::string> run_spirv_cross(const spirv::Words& words, const std::string
   const std::filesystem::path output = folder.path() / "output.glsl";
   const auto finished =
       run_process({"spirv-cross", input->string(), "--output", output.string(), "--es", "--version",
-                   version, "--entry", symbol, "--stage", stage_name,
-                   "--remove-unused-variables", "--no-support-nonzero-baseinstance",
-                   "--glsl-force-flattened-io-blocks"});
+                   version, "--entry", symbol, "--stage", stage_name, "--remove-unused-variables",
+                   "--no-support-nonzero-baseinstance", "--glsl-force-flattened-io-blocks"});
   if (!finished) {
     return failure(finished.error().code,
                    "GLSL ES needs spirv-cross on PATH; install the package of that name ({})",
