@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <cstdio>
 #include <cstring>
 #include <string>
 #include <thread>
@@ -49,16 +48,6 @@ std::string hex(std::uint64_t value) {
 }
 
 std::string stem_for(std::string_view key) { return hex(XXH64(key.data(), key.size(), 0)); }
-
-std::error_code write_new(const fs::path& path, const Header& header, Bytes contents) {
-  io::File file(std::fopen(path.string().c_str(), "wbx"));
-  if (!file || std::fwrite(&header, sizeof(header), 1, file.get()) != 1 ||
-      (!contents.empty() && std::fwrite(contents.data(), contents.size(), 1, file.get()) != 1) ||
-      std::fclose(file.release()) != 0) {
-    return io::last_error();
-  }
-  return {};
-}
 
 /// Errors are passed over: another process may be removing the same files.
 void trim(const Store& store, const fs::path& newest) {
@@ -121,7 +110,9 @@ Result<> Store::save(std::string_view key, Bytes contents) const {
   const io::HeldSignals held;
   fs::create_directories(directory, error);
   // No fsync: after a crash, the checksum refuses whatever did not reach the disk.
-  if (!error) error = write_new(partial, header_for(key, contents), contents);
+  const Header header = header_for(key, contents);
+  if (!error)
+    error = io::write_whole_file(partial, "wbx", {std::as_bytes(std::span(&header, 1)), contents});
   if (!error) fs::rename(partial, path, error);
   if (error) {
     std::error_code ignored;

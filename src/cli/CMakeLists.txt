@@ -52,6 +52,7 @@ add_executable(halyard_cli
   device_shaders.cpp
   devices.cpp
   inspect.cpp
+  interface_json.cpp
   main.cpp
   output_files.cpp
   pack.cpp

@@ -5,10 +5,11 @@
 #include <utility>
 
 #include "halyard/entry_point.hpp"
+#include "halyard/layouts.hpp"
 #include "halyard/render_state.hpp"
 #include "halyard/sampler.hpp"
 
-/// How job and interface files spell the API's enums, and how `inspect` writes them.
+/// How the command spells the API's enums, in its files, its options and what it prints.
 namespace halyard::cli {
 
 /// In the order of the enumerators.
@@ -61,6 +62,10 @@ constexpr auto names_of(SizeOp) {
                                           "less",
                                           "signed_less",
                                           "select"});
+}
+
+constexpr auto names_of(Layouts) {
+  return std::to_array<std::string_view>({"planned", "canonical", "per-signature"});
 }
 
 // As WebGPU spells them.

@@ -8,6 +8,7 @@
 #include <new>
 
 #include "commands.hpp"
+#include "enum_names.hpp"
 #include "failure.hpp"
 #include "spelling.hpp"
 #include "temporary_file.hpp"
@@ -122,7 +123,7 @@ void add_inspect_options(CLI::App& command, InspectOptions& options) {
 }
 
 Layouts parse_layouts(const std::string& text) {
-  return parse_choice<Layouts>("--layouts", text, {"planned", "canonical", "per-signature"});
+  return parse_choice<Layouts>("--layouts", text, names_of(Layouts{}));
 }
 
 void add_job_options(CLI::App& command, std::string& job, Layouts& layouts) {

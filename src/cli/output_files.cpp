@@ -1,13 +1,13 @@
 #include "output_files.hpp"
 
 #include <cerrno>
-#include <cstdio>
 #include <fstream>
 #include <sstream>
 #include <system_error>
 
 #include "failure.hpp"
 #include "io/held_signals.hpp"
+#include "io/whole_file.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -25,18 +25,6 @@ fs::path destination_of(const fs::path& path) {
   std::error_code error;
   const fs::path resolved = fs::weakly_canonical(absolute, error);
   return error ? absolute : resolved;
-}
-
-std::error_code write_file(const fs::path& path, const char* mode,
-                           std::initializer_list<Bytes> parts) {
-  std::FILE* file = std::fopen(path.string().c_str(), mode);
-  if (!file) return {errno, std::generic_category()};
-  int error = 0;
-  for (const Bytes part : parts) {
-    if (!part.empty() && std::fwrite(part.data(), part.size(), 1, file) != 1) error = errno;
-  }
-  if (std::fclose(file) != 0) error = errno;
-  return {error, std::generic_category()};
 }
 
 }  // namespace
@@ -71,7 +59,7 @@ void OutputFiles::write(const fs::path& path, std::initializer_list<Bytes> parts
   check(path, error);
 
   entry.temporary = std::make_unique<TemporaryFile>(destination.parent_path());
-  check(path, write_file(entry.temporary->path(), "wbx", parts));
+  check(path, io::write_whole_file(entry.temporary->path(), "wbx", parts));
 }
 
 void OutputFiles::write(const fs::path& path, const std::function<void(std::ostream&)>& produce) {
@@ -94,7 +82,7 @@ void OutputFiles::commit() {
   // All that is likely to fail comes before the first rename.
   for (const auto& [destination, entry] : entries_) {
     if (entry.is_stream) {
-      check(entry.name, write_file(destination, "wb", {bytes_of(entry.held)}));
+      check(entry.name, io::write_whole_file(destination, "wb", {bytes_of(entry.held)}));
     } else if (std::error_code error; fs::is_directory(destination, error)) {
       check(entry.name, std::make_error_code(std::errc::is_a_directory));
     } else if (error != std::errc::no_such_file_or_directory) {

@@ -6,6 +6,7 @@
 
 #include "cache_folders.hpp"
 #include "commands.hpp"
+#include "enum_names.hpp"
 #include "halyard/profile_report.hpp"
 #include "job.hpp"
 #include "loaded_job.hpp"
@@ -19,7 +20,6 @@ namespace {
 using Hazard = Explanation::Hazard;
 using Row = std::vector<std::string>;
 
-constexpr std::array kLayouts{"planned", "canonical", "per signature"};
 constexpr std::array kDescriptors{"storage", "uniform",          "texture",
                                   "sampler", "combined texture", "storage texture"};
 constexpr std::array kVariations{"fixed", "slot", "varying offset", "varying"};
@@ -114,8 +114,7 @@ std::string places_text(const Explanation& plan) {
                     std::to_string(it.dispatches), std::to_string(it.layout),
                     std::to_string(it.set), std::to_string(it.binding)});
   }
-  return fmt::format("\nBindings ({})\n{}", kLayouts[std::to_underlying(plan.layouts)],
-                     table(rows, 4));
+  return fmt::format("\nBindings ({})\n{}", name_of(plan.layouts), table(rows, 4));
 }
 
 std::string slots_text(const Explanation& plan) {

@@ -44,6 +44,7 @@ add_library(halyard_compiler SHARED
   spirv/varyings.cpp
   spirv/workgroup.cpp
   wgsl/declarations.cpp
+  wgsl/min_sizes.cpp
   wgsl/naga.cpp
   wgsl/point_size.cpp
   wgsl/trim.cpp

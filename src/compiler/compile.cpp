@@ -17,6 +17,7 @@
 #include "compiler/spirv/timed_variants.hpp"
 #include "compiler/spirv/unused_bindings.hpp"
 #include "compiler/spirv/variants.hpp"
+#include "compiler/wgsl/min_sizes.hpp"
 #include "compiler/wgsl/wgsl.hpp"
 
 namespace halyard::compiler {

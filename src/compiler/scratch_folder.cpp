@@ -29,11 +29,8 @@ Result<fs::path> ScratchFolder::write(const fs::path& name, std::string_view con
   }
   fs::path written = path_ / name;
   fs::create_directories(written.parent_path(), error);
-  io::File file(std::fopen(written.c_str(), "wb"));
-  if (!file ||
-      (!contents.empty() && std::fwrite(contents.data(), contents.size(), 1, file.get()) != 1) ||
-      std::fclose(file.release()) != 0) {
-    error = io::last_error();
+  if (!error) error = io::write_whole_file(written, "wb", {std::as_bytes(std::span(contents))});
+  if (error) {
     return failure(ErrorCode::unavailable, "{} cannot be written (see TMPDIR): {}", path_.string(),
                    error.message());
   }

@@ -5,7 +5,9 @@
 #include <cstdio>
 #include <expected>
 #include <filesystem>
+#include <initializer_list>
 #include <memory>
+#include <span>
 #include <string>
 #include <system_error>
 
@@ -48,9 +50,22 @@ std::expected<Contents, std::error_code> read_whole_file(const std::filesystem::
   return contents;
 }
 
-/// An error of those two, in words.
+/// An error from opening or reading, in words.
 inline std::string reason_for(std::error_code error) {
   return error == std::errc::not_supported ? "Is a pipe or device, not a file" : error.message();
+}
+
+/// `mode` is as for `fopen`.
+inline std::error_code write_whole_file(const std::filesystem::path& path, const char* mode,
+                                        std::initializer_list<std::span<const std::byte>> parts) {
+  File file(std::fopen(path.string().c_str(), mode));
+  if (!file) return last_error();
+  for (const std::span<const std::byte> part : parts) {
+    if (!part.empty() && std::fwrite(part.data(), part.size(), 1, file.get()) != 1) {
+      return last_error();
+    }
+  }
+  return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
 }
 
 }  // namespace halyard::io

@@ -3,6 +3,7 @@ add_library(halyard_profile SHARED
   agreement.cpp
   lanes.cpp
   merge.cpp
+  names.cpp
   palette.cpp
   summary.cpp
   table.cpp

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "failure.hpp"
+#include "names.hpp"
 #include "zones.hpp"
 
 namespace halyard::profile {

@@ -4,6 +4,7 @@
 
 #include "failure.hpp"
 #include "lanes.hpp"
+#include "names.hpp"
 #include "palette.hpp"
 #include "zones.hpp"
 

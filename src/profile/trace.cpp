@@ -2,6 +2,7 @@
 
 #include "failure.hpp"
 #include "lanes.hpp"
+#include "names.hpp"
 #include "zones.hpp"
 
 namespace halyard::profile {

@@ -133,8 +133,10 @@ def test_an_ignored_signal_stays_ignored(work, earlier):
 
 def test_no_room_for_the_last_output(work, earlier):
     work.buffers["z"] = {"dtype": "uint8", "shape": [2 << 20], "role": "output"}
+    work.commands.clear()
     work.write("job.json", json.dumps(work.job))
-    done = start(work, RUN, limit_files_to(1 << 20))
+    # Lavapipe's memory is a file too, which the limit would cut short.
+    done = start(work, [*RUN, "--device", "cpu"], limit_files_to(1 << 20))
     assert done.returncode == 1
     assert "out/z.npy: cannot be written: File too large" in done.stderr
     assert files_in(work, "out") == earlier

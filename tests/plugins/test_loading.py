@@ -143,9 +143,7 @@ def test_a_named_device_loads_only_its_own_plugin(host):
     assert "wanted was chosen" in host.refusal("--device", "wanted:0")
     assert host.loaded == [wanted]
     for built_in in "cpu", "vulkan":
-        assert "no device" in host.refusal(
-            "--device", f"{built_in}:9", "--plugin", other, status=2
-        )
+        assert "no device" in host.refusal("--device", f"{built_in}:9", "--plugin", other, status=2)
         assert host.loaded == []
 
 
