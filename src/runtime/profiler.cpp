@@ -91,7 +91,10 @@ Result<HalyardPoint> ProfilerState::submit(std::uint32_t queue,
   HALYARD_TRY(harvest());
   std::list<Pending> fresh(1);
   Pending& pending = fresh.front();
-  pending = {.recording = recording, .timetable = timing.timetable, .feedback = timing.feedback};
+  pending = {.recording = recording,
+             .timetable = timing.timetable,
+             .feedback = timing.feedback,
+             .replayed = timing.replayed};
   std::array<HalyardRecording*, 2> recordings{recording.get()};
   if (timing.feedback) {
     auto collector = timing.feedback->take();
@@ -143,16 +146,13 @@ Result<> ProfilerState::read(const Pending& pending) {
       .submission = pending.submission};
   HALYARD_TRY(
       device->call(&HalyardProfiling::read_times, pending.recording.get(), &readings.times));
-  const HalyardClocks clocks = clocks_for(pending, readings.times);
-  const HalyardProfilingInfo& info = device->profiling;
-  readings.clock = TickClock{info.tick_ns, info.tick_bits[queue], clocks.ticks, clocks.host_ns}.at(
-      readings.earliest);
+  readings.clock = clock_of(queue, clocks_for(pending, readings.times)).at(readings.earliest);
   if (pending.feedback) readings.stripes = pending.collector.front().stripes();
 
   TimedZones timed = zones_from(*pending.timetable, readings);
   busy_until_[queue] = timed.end;
   dropped_ += timed.lost;
-  keep({pending.timetable, std::move(timed.zones), std::move(timed.statistics)});
+  keep({pending.timetable, std::move(timed.zones), std::move(timed.statistics)}, pending.replayed);
   return {};
 }
 
@@ -181,7 +181,7 @@ HalyardClocks ProfilerState::clocks_for(const Pending& pending, const HalyardTim
   return guess;
 }
 
-void ProfilerState::keep(Finished finished) {
+void ProfilerState::keep(Finished finished, bool replayed) {
   std::vector<Zone>& zones = finished.zones;
   if (zones.empty()) return;
   if (zones.size() > desc.max_zones) {
@@ -189,9 +189,8 @@ void ProfilerState::keep(Finished finished) {
     zones = {zones.end() - static_cast<std::ptrdiff_t>(desc.max_zones), zones.end()};
   }
   // One zone may stand for a level of many commands. A Program's labels are kept only once.
-  const bool own_labels = finished.timetable.use_count() <= 2;
-  finished.weight = std::max({zones.size(), finished.statistics.size(),
-                              own_labels ? finished.timetable->labels.size() : 0});
+  finished.weight = std::max(
+      {zones.size(), finished.statistics.size(), replayed ? 0 : finished.timetable->labels.size()});
   weight_ += finished_.emplace_back(std::move(finished)).weight;
   while (weight_ > desc.max_zones && finished_.size() > 1) {
     dropped_ += finished_.front().zones.size();
@@ -200,11 +199,14 @@ void ProfilerState::keep(Finished finished) {
   }
 }
 
+TickClock ProfilerState::clock_of(std::uint32_t queue, const HalyardClocks& clocks) const {
+  const HalyardProfilingInfo& info = device->profiling;
+  return {info.tick_ns, info.tick_bits[queue], clocks.ticks, clocks.host_ns};
+}
+
 TickClock ProfilerState::clock() {
   const std::scoped_lock lock(mutex_);
-  const HalyardClocks clocks = clocks_.value_or(HalyardClocks{});
-  const HalyardProfilingInfo& info = device->profiling;
-  return {info.tick_ns, info.tick_bits[HALYARD_QUEUE_MAIN], clocks.ticks, clocks.host_ns};
+  return clock_of(HALYARD_QUEUE_MAIN, clocks_.value_or(HalyardClocks{}));
 }
 
 Result<Profile> ProfilerState::collect() {

@@ -17,6 +17,7 @@ struct Timing {
   std::shared_ptr<ProfilerState> profiler;
   std::shared_ptr<const plan::Timetable> timetable;
   std::shared_ptr<Feedback> feedback;  ///< If its dispatches are timed variants.
+  bool replayed = false;               ///< A Program keeps its timetable in any case.
 };
 
 struct ProfilerState {
@@ -57,6 +58,7 @@ struct ProfilerState {
     std::shared_ptr<const plan::Timetable> timetable;
     std::shared_ptr<Feedback> feedback;
     Feedback::Collectors collector;
+    bool replayed = false;
   };
   struct Finished {
     std::shared_ptr<const plan::Timetable> timetable;
@@ -69,7 +71,8 @@ struct ProfilerState {
   Result<> read(const Pending& pending);
   Result<> calibrate();
   HalyardClocks clocks_for(const Pending& pending, const HalyardTimes& times);
-  void keep(Finished finished);
+  void keep(Finished finished, bool replayed);
+  TickClock clock_of(std::uint32_t queue, const HalyardClocks& clocks) const;
 
   ShaderClock shader_clock_;
   std::string fallback_;  ///< Why `mode` is not what was asked.

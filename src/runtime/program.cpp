@@ -71,6 +71,7 @@ Result<> ProgramState::compile(const GraphState& graph, TimedWork& timed, Layout
   }
   retained_.pipelines = timed.pipelines();
   timing_ = timed.finish(plan_);
+  timing_.replayed = true;
   if (plan_.commands.empty()) return {};
   if (plan_.remap) HALYARD_TRY(adopt(*plan_.remap));
   if (device_->planning.sets) {
