@@ -151,7 +151,7 @@ Problem check_group_size(const EntryPoint& entry) {
 }
 
 Problem check_arrays(const EntryPoint& entry) {
-  for (const auto* terms : {&entry.workgroup_memory, &entry.private_memory}) {
+  for (const auto* terms : {&entry.workgroup_memory, &entry.private_memory, &entry.task_payload}) {
     for (const MemoryTerm& term : *terms) {
       if (Problem problem = check_sizes(entry, term.lengths, "its memory ")) return problem;
     }

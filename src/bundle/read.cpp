@@ -172,6 +172,7 @@ EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& r
           .array_lengths = convert_all(stored.array_lengths(), size),
           .workgroup_memory = convert_all(stored.workgroup_memory(), memory_term),
           .private_memory = convert_all(stored.private_memory(), memory_term),
+          .task_payload = convert_all(stored.task_payload(), memory_term),
           .inputs = convert_all(stored.inputs(), varying),
           .outputs = convert_all(stored.outputs(), varying),
           .sampler_pairs = convert_all(stored.sampler_pairs(), sampler_pair),

@@ -114,6 +114,7 @@ class BodyWriter {
     const auto array_lengths = add_all<schema::Size>(entry.array_lengths);
     const auto workgroup_memory = add_all<schema::MemoryTerm>(entry.workgroup_memory);
     const auto private_memory = add_all<schema::MemoryTerm>(entry.private_memory);
+    const auto task_payload = add_all<schema::MemoryTerm>(entry.task_payload);
     const auto inputs = add_all<schema::Varying>(entry.inputs);
     const auto outputs = add_all<schema::Varying>(entry.outputs);
     std::vector<schema::SamplerPair> pairs;
@@ -123,7 +124,8 @@ class BodyWriter {
         builder_, name, static_cast<schema::Stage>(entry.stage), bindings, entry.push_size,
         push_members, constants, group_size, array_lengths, workgroup_memory, private_memory,
         inputs, entry.uses_addresses, variants, outputs, builder_.CreateVectorOfStructs(pairs),
-        entry.writes_point_size, entry.max_vertices, entry.max_primitives, timed_variants);
+        entry.writes_point_size, entry.max_vertices, entry.max_primitives, timed_variants,
+        task_payload);
   }
 
   /// Adds the variant's payload, unless an equal one is there already.

@@ -111,6 +111,9 @@ void show(const EntryPoint& entry) {
   if (!entry.private_memory.empty()) {
     row("private arrays", sizes_text(entry.private_memory, " + ") + " bytes");
   }
+  if (!entry.task_payload.empty()) {
+    row("task payload", sizes_text(entry.task_payload, " + ") + " bytes");
+  }
   if (!entry.array_lengths.empty()) row("array lengths", sizes_text(entry.array_lengths, ", "));
   if (entry.stage == Stage::mesh) {
     row("gives at most",

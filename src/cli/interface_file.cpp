@@ -102,10 +102,11 @@ Varying read_varying(const Node& node) {
 }
 
 EntryPoint read_entry_point(const Node& node) {
-  node.allow_keys({"name", "stage", "bindings", "push_size", "push_members", "constants",
-                   "group_size", "array_lengths", "workgroup_memory", "private_memory", "inputs",
-                   "outputs", "sampler_pairs", "writes_point_size", "max_vertices",
-                   "max_primitives", "uses_addresses", "variants", "timed_variants"});
+  node.allow_keys(
+      {"name",         "stage",          "bindings",       "push_size",        "push_members",
+       "constants",    "group_size",     "array_lengths",  "workgroup_memory", "private_memory",
+       "task_payload", "inputs",         "outputs",        "sampler_pairs",    "writes_point_size",
+       "max_vertices", "max_primitives", "uses_addresses", "variants",         "timed_variants"});
   EntryPoint entry{.name = node.at("name").string(),
                    .bindings = read_list(node, "bindings", read_binding),
                    .push_members = read_list(node, "push_members", read_push_member),
@@ -113,6 +114,7 @@ EntryPoint read_entry_point(const Node& node) {
                    .array_lengths = read_list(node, "array_lengths", read_size),
                    .workgroup_memory = read_list(node, "workgroup_memory", read_memory),
                    .private_memory = read_list(node, "private_memory", read_memory),
+                   .task_payload = read_list(node, "task_payload", read_memory),
                    .inputs = read_list(node, "inputs", read_varying),
                    .outputs = read_list(node, "outputs", read_varying),
                    .sampler_pairs = read_list(node, "sampler_pairs", read_sampler_pair)};

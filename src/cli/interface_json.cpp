@@ -95,6 +95,7 @@ Json to_json(const EntryPoint& entry) {
           {"array_lengths", describe_all(entry.array_lengths)},
           {"workgroup_memory", describe_all(entry.workgroup_memory)},
           {"private_memory", describe_all(entry.private_memory)},
+          {"task_payload", describe_all(entry.task_payload)},
           {"inputs", describe_all(entry.inputs)},
           {"outputs", describe_all(entry.outputs)},
           {"sampler_pairs", describe_all(entry.sampler_pairs)},

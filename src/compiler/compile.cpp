@@ -78,7 +78,8 @@ constexpr std::string_view kNoSubgroups = "HALYARD_NO_SUBGROUPS";
 
 auto interface_of(const EntryPoint& it) {
   return std::tie(it.bindings, it.push_members, it.constants, it.group_size, it.array_lengths,
-                  it.workgroup_memory, it.private_memory, it.inputs, it.outputs, it.sampler_pairs);
+                  it.workgroup_memory, it.private_memory, it.task_payload, it.inputs, it.outputs,
+                  it.sampler_pairs);
 }
 
 /// The bundle of a GLSL source, with the variants from its second compilation after its own.

@@ -104,16 +104,18 @@ Result<> check_varyings(const EntryPoint& from, const EntryPoint& to) {
   return {};
 }
 
+std::uint64_t output_locations(const EntryPoint& entry) {
+  return entry.outputs.empty() ? 0 : std::uint64_t{entry.outputs.back().location} + 1;
+}
+
 /// For a vertex or mesh shader.
 Result<> check_outputs(const EntryPoint& entry, const Limits& limits) {
   HALYARD_TRY(check_limit("its number of vertices in a mesh", entry.max_vertices,
                           "max_mesh_vertices", limits.max_mesh_vertices));
   HALYARD_TRY(check_limit("its number of primitives in a mesh", entry.max_primitives,
                           "max_mesh_primitives", limits.max_mesh_primitives));
-  if (entry.outputs.empty()) return {};
-  return check_limit("its number of locations between stages",
-                     std::uint64_t{entry.outputs.back().location} + 1, "max_varyings",
-                     limits.max_varyings);
+  return check_limit("its number of locations between stages", output_locations(entry),
+                     "max_varyings", limits.max_varyings);
 }
 
 }  // namespace
@@ -127,7 +129,11 @@ Result<Linked> link(std::span<const EntryPoint* const> stages, const DeviceInfo&
     if (entry.stage == Stage::vertex || entry.stage == Stage::mesh) {
       HALYARD_TRY(check_outputs(entry, device.limits));
     }
-    if (entry.stage == Stage::fragment) HALYARD_TRY(check_varyings(*stages[index - 1], entry));
+    if (entry.stage == Stage::fragment) {
+      HALYARD_TRY(check_varyings(*stages[index - 1], entry));
+      HALYARD_TRY(check_limit("its number of colour outputs", output_locations(entry),
+                              "max_color_targets", device.limits.max_color_targets));
+    }
   }
   HALYARD_TRY(merge_bindings(stages, linked));
   HALYARD_TRY(check_interface(linked, device));

@@ -214,6 +214,14 @@ Result<Workgroup> specialise(const EntryPoint& entry, const Variant& variant,
                    meshes ? limits.max_mesh_memory : limits.max_workgroup_memory);
   HALYARD_TRY(shared);
   group.memory = *shared;
+  const auto payload = sizes.memory(entry.task_payload, "the size of its task payload",
+                                    "the device's max_task_payload", limits.max_task_payload);
+  HALYARD_TRY(payload);
+  if (meshes) {
+    HALYARD_TRY(check_limit("the size of its workgroup memory and task payload",
+                            std::uint64_t{*shared} + *payload, "max_mesh_memory",
+                            limits.max_mesh_memory));
+  }
 
   const auto required = subgroup_size_for(subgroup_size, invocations, device);
   HALYARD_TRY(required);

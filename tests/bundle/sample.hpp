@@ -51,6 +51,7 @@ inline std::vector<EntryPoint> sample() {
        .array_lengths = {twice},
        .workgroup_memory = {{1ULL << 33}, {16, {twice, {3}}}},
        .private_memory = {{8, {twice}}},
+       .task_payload = {{12, {twice}}},
        .inputs = {{"position", 1, ScalarType::float32, 3}, {"", 5, ScalarType::int16, 2, 1}},
        .outputs = {{"shade", 2, ScalarType::float16, 4}},
        .sampler_pairs = {{2, 3}},

@@ -45,6 +45,22 @@ TEST(Stages, WritingToMemoryNeedsTheStagesCapability) {
       testing::Not(Contains("fragment-stores")));
 }
 
+TEST(Stages, SubgroupOperationsNeedTheStagesCapability) {
+  const auto needs = [](const std::string& body, const std::string& ending) {
+    std::string head = "#extension GL_KHR_shader_subgroup_basic : require\n";
+    if (ending == ".task") head += "#extension GL_EXT_mesh_shader : require\n";
+    head += "layout(binding = 0) buffer B { uint b; };";
+    return Reflected(glsl(head + "void main() {" + body + "}", ending)).variant().capabilities;
+  };
+  const std::string elect = "if (subgroupElect()) b = 1;";
+  EXPECT_THAT(needs(elect, ".vert"), Contains("vertex-subgroups"));
+  EXPECT_THAT(needs(elect, ".frag"), Contains("fragment-subgroups"));
+  EXPECT_THAT(needs(elect + "EmitMeshTasksEXT(1, 1, 1);", ".task"), Contains("mesh-subgroups"));
+  const auto none = testing::Not(Contains(testing::EndsWith("-subgroups")));
+  EXPECT_THAT(needs(elect, ".comp"), none);
+  EXPECT_THAT(needs("b = 1;", ".vert"), none);
+}
+
 TEST(Stages, AMeshShaderGivesItsSizesAndOneVertexsOutputs) {
   const Reflected shader(glsl(R"(#extension GL_EXT_mesh_shader : require
     layout(local_size_x = 8) in;

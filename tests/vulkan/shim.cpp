@@ -18,6 +18,7 @@ Shim& shim() {
 namespace {
 
 constexpr std::string_view kPortabilitySubset = "VK_KHR_portability_subset";
+constexpr auto kPortabilityFeatures = static_cast<VkStructureType>(1000163000);
 constexpr std::string_view kExecutables = "VK_KHR_pipeline_executable_properties";
 
 PFN_vkVoidFunction real_function(VkInstance instance, const char* name) {
@@ -242,7 +243,10 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* aske
   copy_engine_is_open = disguise && disguise->copy_engine;
   if (disguise) {
     shim().opened = disguise->name;
-    if (disguise->portability) std::erase(extensions, kPortabilitySubset);
+    if (disguise->portability) {
+      std::erase(extensions, kPortabilitySubset);
+      unlink(asked, kPortabilityFeatures);
+    }
     if (disguise->code_statistics) {
       std::erase(extensions, kExecutables);
       unlink(asked, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR);

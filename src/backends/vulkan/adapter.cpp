@@ -122,7 +122,9 @@ Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
   if (queues.size() > 1) capabilities_.push_back(capability::transfer_queue.data());
 
   const Properties& properties = support.properties;
-  driver_ = std::string(properties.v12.driverName) + " " + properties.v12.driverInfo + ", Vulkan " +
+  driver_ = properties.v12.driverInfo;
+  if (driver_.empty()) driver_ = version_text(properties.v10.driverVersion);
+  driver_ = std::string(properties.v12.driverName) + " " + driver_ + ", Vulkan " +
             version_text(properties.v10.apiVersion);
   // Drivers have been known to keep their cache's UUID across versions that do not get along.
   const VkPhysicalDeviceProperties& v10 = properties.v10;

@@ -11,10 +11,11 @@ struct Row {
   const char* meaning;
 };
 
-constexpr std::array<Row, 14> kResults{{
+constexpr auto kResults = std::to_array<Row>({
     {VK_ERROR_OUT_OF_HOST_MEMORY, HALYARD_OUT_OF_MEMORY, "out of host memory"},
     {VK_ERROR_OUT_OF_DEVICE_MEMORY, HALYARD_OUT_OF_MEMORY, "out of device memory"},
     {VK_ERROR_OUT_OF_POOL_MEMORY, HALYARD_OUT_OF_MEMORY, "out of pool memory"},
+    {VK_ERROR_FRAGMENTED_POOL, HALYARD_OUT_OF_MEMORY, "out of pool memory"},
     {VK_ERROR_FRAGMENTATION, HALYARD_OUT_OF_MEMORY, "memory is too fragmented"},
     {VK_ERROR_TOO_MANY_OBJECTS, HALYARD_OUT_OF_MEMORY, "too many objects"},
     {VK_ERROR_MEMORY_MAP_FAILED, HALYARD_OUT_OF_MEMORY, "memory could not be mapped"},
@@ -27,7 +28,7 @@ constexpr std::array<Row, 14> kResults{{
     {VK_ERROR_SURFACE_LOST_KHR, HALYARD_UNAVAILABLE, "the window is gone"},
     {VK_ERROR_NATIVE_WINDOW_IN_USE_KHR, HALYARD_UNAVAILABLE,
      "something else presents to the window"},
-}};
+});
 
 }  // namespace
 

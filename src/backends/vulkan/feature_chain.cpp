@@ -66,6 +66,7 @@ constexpr auto kExtensionRuns = std::to_array<FeatureRun>({
     OWN(mesh, meshShaderQueries),
     OWN(swapchain1, swapchainMaintenance1),
     OWN(executables, pipelineExecutableInfo),
+    OWN(portability, last),
     PART(16BIT_STORAGE, v11.storageBuffer16BitAccess, v11.storageInputOutput16),
     PART(MULTIVIEW, v11.multiview, v11.multiviewTessellationShader),
     PART(VARIABLE_POINTERS, v11.variablePointersStorageBuffer, v11.variablePointers),

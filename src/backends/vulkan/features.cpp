@@ -61,7 +61,8 @@ constexpr auto kExtensions = std::to_array<Extension>({
     {"VK_KHR_calibrated_timestamps"},
     {"VK_EXT_calibrated_timestamps"},
     {"VK_EXT_memory_budget"},
-    {"VK_KHR_portability_subset"},  // A device that offers it must be opened with it.
+    // A device that offers it must be opened with it.
+    {"VK_KHR_portability_subset",               kNever, base<&F::portability>},
 });
 // clang-format on
 
@@ -109,6 +110,17 @@ bool subgroups(const Support& support) {
   return (v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0 &&
          (v11.subgroupSupportedOperations & Operations) != 0;
 }
+/// Whether all of its subgroup operations work in all of these stages. Those on quads are promised
+/// only to compute and fragment shaders.
+template <VkShaderStageFlags Stages>
+bool subgroups_in(const Support& support) {
+  const auto& v11 = support.properties.v11;
+  return (v11.subgroupSupportedStages & Stages) == Stages &&
+         (Stages == VK_SHADER_STAGE_FRAGMENT_BIT ||
+          v11.subgroupQuadOperationsInAllStages != VK_FALSE ||
+          (v11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_QUAD_BIT) == 0);
+}
+
 bool presents(const Support& support) { return has_extension(support.offered, "VK_KHR_swapchain"); }
 template <auto Member>
 bool property(const Support& support) {
@@ -239,6 +251,9 @@ constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
     {capability::cube_arrays,               {BIT(v10.imageCubeArray)}},
     {capability::vertex_stores,             {BIT(v10.vertexPipelineStoresAndAtomics)}},
     {capability::fragment_stores,           {BIT(v10.fragmentStoresAndAtomics)}},
+    {capability::vertex_subgroups,          {}, subgroups_in<VK_SHADER_STAGE_VERTEX_BIT>},
+    {capability::fragment_subgroups,        {}, subgroups_in<VK_SHADER_STAGE_FRAGMENT_BIT>},
+    {capability::mesh_subgroups,            {BIT(mesh.meshShader)}, subgroups_in<VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT>},
     {capability::sample_shading,            {BIT(v10.sampleRateShading)}},
     {capability::clip_distance,             {BIT(v10.shaderClipDistance)}},
     {capability::cull_distance,             {BIT(v10.shaderCullDistance)}},
@@ -381,7 +396,7 @@ std::uint32_t Support::rebinds() const {
 }
 
 Features Support::features_for(abi::Items<const char*> wanted, bool robust) const {
-  Features enabled;
+  Features enabled{.portability = features.portability};
   const auto enable = [&](std::span<const FeatureBit> bits) {
     for (const FeatureBit bit : bits) {
       if (bit) bit.in(enabled) = bit.in(features);

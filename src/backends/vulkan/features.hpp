@@ -16,6 +16,15 @@ namespace halyard::vulkan {
 bool has_extension(std::span<const VkExtensionProperties> offered, std::string_view name);
 bool is_among(std::span<const char* const> names, std::string_view name);
 
+/// The layout of VkPhysicalDevicePortabilitySubsetFeaturesKHR, which only Vulkan's beta header
+/// declares. Each feature is a part of plain Vulkan that such a device has only when asked for it.
+struct PortabilityFeatures {
+  VkStructureType sType = static_cast<VkStructureType>(1000163000);
+  void* pNext = nullptr;
+  VkBool32 first[14]{};
+  VkBool32 last = VK_FALSE;
+};
+
 /// Every feature struct that the backend looks at. Those of Vulkan 1.3 are kept in their
 /// extensions' form, which 1.2 and 1.3 both take. feature_chain.cpp has a row for each.
 struct Features {
@@ -62,6 +71,7 @@ struct Features {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SWAPCHAIN_MAINTENANCE_1_FEATURES_EXT};
   VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
+  PortabilityFeatures portability;
 };
 
 /// One of the members of Features that is a VkBool32, or none.

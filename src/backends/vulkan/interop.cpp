@@ -8,8 +8,19 @@
 namespace halyard::vulkan {
 namespace {
 
+/// Some devices cannot be robust if buffers' descriptors may be updated after they are bound.
+bool can_be_robust(const Support& support, const ExternalDevice& external) {
+  const VkPhysicalDeviceVulkan12Features on = features_in(external.features).v12;
+  return support.properties.v12.robustBufferAccessUpdateAfterBind != VK_FALSE ||
+         (on.descriptorBindingUniformBufferUpdateAfterBind |
+          on.descriptorBindingStorageBufferUpdateAfterBind |
+          on.descriptorBindingUniformTexelBufferUpdateAfterBind |
+          on.descriptorBindingStorageTexelBufferUpdateAfterBind) == VK_FALSE;
+}
+
 void add_wishes(const Support& support, const HalyardDeviceDesc& desc, ExternalDevice& external) {
-  Features wanted = support.features_for(desc.capabilities, desc.robust != 0);
+  Features wanted =
+      support.features_for(desc.capabilities, desc.robust != 0 && can_be_robust(support, external));
   if (support.api_version >= VK_API_VERSION_1_3) {
     // They are on unasked, and the device may lack the extensions whose structs they are in.
     wanted.dynamic1.extendedDynamicState = VK_FALSE;

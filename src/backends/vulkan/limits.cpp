@@ -110,12 +110,15 @@ void describe_meshes(const Support& support, HalyardGraphicsInfo& graphics) {
       {std::ranges::min(mesh.maxMeshWorkGroupCount), std::ranges::min(mesh.maxTaskWorkGroupCount)});
   graphics.max_mesh_total_groups =
       least_stated({mesh.maxMeshWorkGroupTotalCount, mesh.maxTaskWorkGroupTotalCount});
-  graphics.max_mesh_invocations =
-      least_stated({mesh.maxMeshWorkGroupInvocations, mesh.maxTaskWorkGroupInvocations});
+  graphics.max_mesh_invocations = least_stated(
+      {mesh.maxMeshWorkGroupInvocations, mesh.maxTaskWorkGroupInvocations,
+       std::ranges::min(mesh.maxMeshWorkGroupSize), std::ranges::min(mesh.maxTaskWorkGroupSize)});
   graphics.max_mesh_vertices = mesh.maxMeshOutputVertices;
   graphics.max_mesh_primitives = mesh.maxMeshOutputPrimitives;
-  graphics.max_mesh_memory =
-      least_stated({mesh.maxMeshSharedMemorySize, mesh.maxTaskSharedMemorySize});
+  graphics.max_mesh_memory = least_stated(
+      {mesh.maxMeshSharedMemorySize, mesh.maxTaskSharedMemorySize,
+       mesh.maxMeshPayloadAndSharedMemorySize, mesh.maxTaskPayloadAndSharedMemorySize});
+  graphics.max_task_payload = mesh.maxTaskPayloadSize;
 }
 
 }  // namespace

@@ -70,12 +70,18 @@ VkPipelineMultisampleStateCreateInfo multisample_of(const HalyardRenderState& st
           .alphaToCoverageEnable = state.alpha_to_coverage};
 }
 
-VkPipelineDepthStencilStateCreateInfo depth_stencil_of(const HalyardRenderState& state) {
+VkPipelineDepthStencilStateCreateInfo depth_stencil_of(const HalyardRenderState& state,
+                                                       std::uint32_t dynamic) {
+  // Vulkan ignores the switch where it is dynamic. SwiftShader drops the operations and masks
+  // unless it is on.
+  const bool may_test_stencil =
+      state.stencil_test != 0 || ((dynamic & HALYARD_STATE_STENCIL_TEST) != 0 &&
+                                  info_of(static_cast<Format>(state.depth_stencil_format)).stencil);
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
           .depthTestEnable = state.depth_test,
           .depthWriteEnable = state.depth_write,
           .depthCompareOp = static_cast<VkCompareOp>(state.depth_compare),
-          .stencilTestEnable = state.stencil_test,
+          .stencilTestEnable = may_test_stencil,
           .front = stencil_of(state, 0),
           .back = stencil_of(state, 1)};
 }
@@ -114,7 +120,7 @@ Kernel::Kernel(const Device& device, const HalyardRenderPipelineDesc& desc)
       .scissorCount = 1};
   const VkPipelineRasterizationStateCreateInfo rasterization = rasterization_of(state);
   const VkPipelineMultisampleStateCreateInfo multisample = multisample_of(state);
-  const VkPipelineDepthStencilStateCreateInfo depth_stencil = depth_stencil_of(state);
+  const VkPipelineDepthStencilStateCreateInfo depth_stencil = depth_stencil_of(state, dynamic_);
   const VkPipelineColorBlendStateCreateInfo blending{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
       .attachmentCount = count(arrays.targets),

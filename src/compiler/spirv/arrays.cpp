@@ -72,6 +72,17 @@ std::vector<MemoryTerm> reflect_workgroup_memory(const Module& module, const Siz
   return tally.terms();
 }
 
+std::vector<MemoryTerm> reflect_task_payload(const Module& module, const Sizes& sizes,
+                                             const Usage& usage) {
+  Tally tally(module, sizes);
+  for (const Variable& variable : usage.variables) {
+    if (variable.storage() == spv::StorageClass::TaskPayloadWorkgroupEXT && variable.is_used) {
+      tally.add(*variable.declaration);
+    }
+  }
+  return tally.terms();
+}
+
 std::vector<MemoryTerm> reflect_private_memory(const Module& module, const Sizes& sizes,
                                                const Usage& usage) {
   Tally tally(module, sizes);

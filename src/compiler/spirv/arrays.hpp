@@ -21,4 +21,7 @@ std::vector<MemoryTerm> reflect_workgroup_memory(const Module& module, const Siz
 std::vector<MemoryTerm> reflect_private_memory(const Module& module, const Sizes& sizes,
                                                const Usage& usage);
 
+std::vector<MemoryTerm> reflect_task_payload(const Module& module, const Sizes& sizes,
+                                             const Usage& usage);
+
 }  // namespace halyard::compiler::spirv

@@ -50,14 +50,18 @@ bool is_extended_type(const Module& module, const Instruction& type) {
   }
 }
 
+bool is_subgroup_operation(const Instruction& instruction) {
+  return instruction.op >= spv::Op::OpGroupNonUniformElect &&
+         instruction.op <= spv::Op::OpGroupNonUniformQuadSwap;
+}
+
 bool has_extended_subgroup_operation(const Module& module) {
   const auto is_extended_value = [&](Id id) {
     const Id type = module.definition(id).type;
     return type != 0 && is_extended_type(module, module.definition(type));
   };
   return std::ranges::any_of(module.instructions(), [&](const Instruction& instruction) {
-    return instruction.op >= spv::Op::OpGroupNonUniformElect &&
-           instruction.op <= spv::Op::OpGroupNonUniformQuadSwap &&
+    return is_subgroup_operation(instruction) &&
            std::ranges::any_of(instruction.ids, is_extended_value);
   });
 }
@@ -234,12 +238,21 @@ std::vector<std::string> required_capabilities(const Module& module) {
 }
 
 std::vector<std::string> with_those_of_its_stage(std::vector<std::string> names,
+                                                 const Module& module, const Usage& usage,
                                                  const EntryPoint& entry) {
   const bool stores = std::ranges::any_of(
       entry.bindings, [](const BindingInfo& binding) { return writes(binding.access); });
   if (entry.stage == Stage::vertex && stores) names.emplace_back(capability::vertex_stores);
   if (entry.stage == Stage::fragment && stores) names.emplace_back(capability::fragment_stores);
   if (entry.stage == Stage::task) names.emplace_back(capability::task_shader);
+  const auto uses_subgroups = [&](Id function) {
+    return std::ranges::any_of(module.body(function), is_subgroup_operation);
+  };
+  if (entry.stage != Stage::compute && std::ranges::any_of(usage.functions, uses_subgroups)) {
+    names.emplace_back(entry.stage == Stage::vertex     ? capability::vertex_subgroups
+                       : entry.stage == Stage::fragment ? capability::fragment_subgroups
+                                                        : capability::mesh_subgroups);
+  }
   std::ranges::sort(names);
   return names;
 }

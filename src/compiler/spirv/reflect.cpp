@@ -79,6 +79,7 @@ Result<EntryPoint> reflect_entry_point(const Module& module, const Sizes& sizes,
     if (!group_size) return std::unexpected(group_size.error());
     entry.group_size = *group_size;
     entry.workgroup_memory = reflect_workgroup_memory(module, sizes, usage);
+    entry.task_payload = reflect_task_payload(module, sizes, usage);
   }
   entry.variants.push_back({.name = "default",
                             .format = "spirv",
@@ -110,7 +111,8 @@ Result<std::vector<EntryPoint>> reflect(const Module& module) {
     }
     entry->constants = *constants;
     entry->array_lengths = *array_lengths;
-    entry->variants.front().capabilities = with_those_of_its_stage(capabilities, *entry);
+    entry->variants.front().capabilities =
+        with_those_of_its_stage(capabilities, module, usage, *entry);
     entry_points.push_back(std::move(*entry));
   }
   return entry_points;

@@ -72,5 +72,22 @@ TEST_P(GraphicsMeshes, AreStartedByATaskShaderFromWhatWasComputed) {
   EXPECT_EQ(sketch_of(target), "B... BBBB .... BB..");
 }
 
+TEST_P(GraphicsMeshes, TakeATaskPayloadWithinTheLimits) {
+  SKIP_WITHOUT(capability::task_shader);
+  const auto with = [&](std::uint32_t payload, std::uint32_t shared) {
+    return device_.create_render_pipeline(
+        completed({.task = shader("laden"),
+                   .mesh = shader("tiles"),
+                   .constants = {{"payload_words", payload / 4}, {"shared_words", shared / 4}},
+                   .build = Build::deferred}));
+  };
+  const std::uint32_t most = limits().max_task_payload;
+  EXPECT_GE(most, 16384U);
+  EXPECT_OK(with(16384, 4));
+  EXPECT_ERROR(with(most + 4, 4), limit_exceeded, "max_task_payload", "payload_words", most + 4);
+  EXPECT_ERROR(with(8, limits().max_mesh_memory - 4), limit_exceeded, "task payload",
+               "max_mesh_memory", limits().max_mesh_memory + 4);
+}
+
 }  // namespace
 }  // namespace halyard::test

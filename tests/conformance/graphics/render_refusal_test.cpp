@@ -111,6 +111,15 @@ TEST_P(GraphicsBadRendering, TargetsSuitTheirOutputsAndTheirState) {
   EXPECT_ERROR(created({.multisample = {260}}), invalid_argument, 260);
 }
 
+TEST_P(GraphicsBadRendering, AFragmentShaderWritesToNoTargetThatTheDeviceCannotHave) {
+  EntryPoint fragment = *must(bundle_named("paint").find("paint"));
+  fragment.outputs.back().location = limits().max_color_targets;
+  RenderPipelineDesc desc = completed({});
+  desc.fragment = {.raw = fragment};
+  EXPECT_ERROR(device_.create_render_pipeline(desc), limit_exceeded, "max_color_targets",
+               limits().max_color_targets + 1);
+}
+
 TEST_P(GraphicsBadRendering, NoStateIsOutsideItsEnumeration) {
   using Desc = RenderPipelineDesc;
   // clang-format off
