@@ -9,18 +9,6 @@ type -P apt-get >/dev/null || exit 0
 
 [[ -z ${CI:-} ]] || "$(dirname "$0")/system_packages.sh" xvfb xdotool weston
 
-# The system's lavapipe can present to Wayland. It is only unpacked, so no other program finds it.
-[[ ! -d $folder ]] || exit 0
-unpacked=$(mktemp -d)
-trap 'rm -rf "$unpacked"' EXIT
-cd "$unpacked"
-if ! apt-get -qq -o APT::Sandbox::User="$(id -un)" download mesa-vulkan-drivers; then
-  echo "warning: could not download mesa-vulkan-drivers, which the Wayland test needs" >&2
-  exit 0
-fi
-dpkg-deb --extract ./*.deb files
-mkdir driver
-mv files/usr/lib/*/libvulkan_lvp.so driver
-sed -E 's|("library_path": *)".*"|\1"./libvulkan_lvp.so"|' files/usr/share/vulkan/icd.d/lvp_icd*.json \
-  >driver/icd.json
-mv driver "$folder"
+# The system's lavapipe can present to Wayland.
+"$(dirname "$0")/unpack_driver.sh" lavapipe "$folder" ||
+  echo "warning: the Wayland test needs that driver" >&2

@@ -1,7 +1,4 @@
 set(demo_kernels ${PROJECT_SOURCE_DIR}/examples/shaders)
-add_library(halyard_matvec_int8 OBJECT ${demo_kernels}/matvec_int8.cpp)
-target_include_directories(halyard_matvec_int8 PUBLIC ${demo_kernels})
-target_link_libraries(halyard_matvec_int8 PRIVATE halyard_options halyard_highway)
 
 # Reads jobs, and the files that they name. It needs no device.
 add_library(halyard_job OBJECT

@@ -49,6 +49,8 @@ halyard_add_test(halyard_conformance
     transfer_test.cpp
   LIBRARIES halyard_test_support)
 set_target_properties(halyard_conformance PROPERTIES OUTPUT_NAME halyard-conformance)
+halyard_embed_text(halyard_conformance expected_failures
+                   ${CMAKE_CURRENT_SOURCE_DIR}/expected_failures.txt)
 
 file(GLOB shaders CONFIGURE_DEPENDS kernels/*.comp shaders/*)
 list(FILTER shaders EXCLUDE REGEX "\\.glsl$")

@@ -40,9 +40,11 @@ void Conformance::SetUp() {
     GTEST_SKIP() << device.error().message;
   }
   device_ = must(std::move(device));
+  trap_ = FailureTrap::set_if_expected(subjects().expected_failures, device_.info().driver);
 }
 
 void Conformance::TearDown() {
+  trap_.reset();  // What validation has found is never expected.
   if (device_ && !HasFailure()) {
     const Buffer probe = holding("probe", Octets{1, 2, 3, 4});
     Graph graph;

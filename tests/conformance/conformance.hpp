@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "conformance/expected_failures.hpp"
 #include "support/device_test.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument names a type
@@ -24,6 +26,7 @@ namespace halyard::test {
 struct Subjects {
   std::vector<std::string> devices;
   BackendsDesc backends;
+  std::vector<ExpectedFailure> expected_failures;
   std::vector<Device> kept_open;  ///< This spares each test the loading of a driver.
 };
 Subjects& subjects();
@@ -51,6 +54,9 @@ class Conformance : public DeviceTest, public testing::WithParamInterface<std::s
 
   /// What `compile` says about the graph, having checked that `validate` and `submit` agree.
   Result<> verdict_on(const Graph& graph) const;
+
+ private:
+  std::unique_ptr<FailureTrap> trap_;
 };
 
 }  // namespace halyard::test

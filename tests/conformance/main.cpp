@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <sstream>
 #include <stdexcept>
 
@@ -21,6 +22,7 @@ Checks that devices behave as Halyard's API promises.
   --device A,B    backends or BACKEND:INDEX; by default HALYARD_TEST_DEVICES, or else vulkan,cpu
   --plugin FILE  load a plugin
   --kernels FILE  a bundle of the suite's kernels; the one built in has SPIR-V and CPU code
+  --expect FILE   a table of expected failures, in place of the one built in
 
 Exits with 0 if all tests pass, 1 if any fails, 2 for bad input, and 77 if a device given to
 --device is absent.
@@ -30,7 +32,20 @@ Exits with 0 if all tests pass, 1 if any fails, 2 for bad input, and 77 if a dev
 struct Options {
   std::string devices;
   std::string kernels;
+  std::string expect;
 };
+
+/// The file's text, or with no file, the built-in table's.
+std::string table_of_failures(const std::string& path) {
+  constexpr std::pair<const char*, const char*> kBuiltIn =
+#include "expected_failures.inc"
+      ;
+  if (path.empty()) return kBuiltIn.second;
+  if (!std::filesystem::is_regular_file(path)) throw std::invalid_argument(path + " is no file");
+  std::ifstream file(path);
+  if (!file) throw std::invalid_argument(path + " cannot be read");
+  return {std::istreambuf_iterator<char>(file), {}};
+}
 
 /// Leaves GoogleTest's own options to it.
 Options parse(int argc, char** argv) {
@@ -49,6 +64,8 @@ Options parse(int argc, char** argv) {
       subjects().backends.plugins.push_back(std::filesystem::absolute(value()));
     } else if (name == "--kernels") {
       options.kernels = value();
+    } else if (name == "--expect") {
+      options.expect = value();
     } else if (word == "--help" || word == "-h") {
       std::fputs(kUsage, stdout);
     } else if (!word.starts_with("--gtest_") && !word.starts_with("--gmock_")) {
@@ -85,6 +102,7 @@ int run_suite(int argc, char** argv) {
   take_kernels_from(*kernels);
 
   testing::InitGoogleTest(&argc, argv);
+  subjects().expected_failures = parse_expected_failures(table_of_failures(options.expect));
   // Otherwise a plugin that fails to load would pass, with every test skipped.
   if (!options.devices.empty() && !GTEST_FLAG_GET(list_tests)) {
     for (const std::string& name : subjects().devices) {

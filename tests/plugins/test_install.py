@@ -104,6 +104,27 @@ def test_the_suite_takes_a_bundle_and_names_a_missing_kernel(host, prefix):
         assert expected in host.call(*suite, status=status).stdout
 
 
+def test_the_suite_expects_the_failures_in_a_table_and_no_others(host, prefix):
+    test = "Graphs.OrderReadsAndWritesOfTheSameBytes"
+    suite = [prefix / "bin/halyard-conformance", "--device=cpu", f"--gtest_filter={test}/*"]
+    advance = prefix / "share/halyard/conformance/advance.comp"
+    host.call(prefix / "bin/halyard", "pack", advance, "-o", "too-few.hyb")
+
+    def outcome(table, *options, status):
+        (host.folder / "table.txt").write_text(table, newline="")
+        done = host.call(*suite, "--expect", "table.txt", *options, status=status)
+        return done.stdout + done.stderr
+
+    listed = f"# Ours.\r\n\r\nHalyard\r\n{test}\r\nIt lacks\r\na kernel.\r\n"
+    broken = "--kernels=too-few.hyb"
+    assert "expected failure: It lacks a kernel." in outcome(listed, broken, status=0)
+    assert "it passes, but is listed" in outcome(listed, status=1)
+    assert "no entry point" in outcome(listed.replace("Halyard", "Acme"), broken, status=1)
+    assert "no such test" in outcome(listed.replace("Graphs", "Gone"), status=2)
+    assert "needs a test and a reason" in outcome(f"Halyard\n{test}\n", status=2)
+    assert "none.txt" in host.call(*suite, "--expect=none.txt", status=2).stderr
+
+
 def test_the_suite_does_not_pass_without_running(host, prefix):
     def complaint(*options, status):
         return host.call(prefix / "bin/halyard-conformance", *options, status=status).stderr

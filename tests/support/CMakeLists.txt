@@ -1,9 +1,13 @@
 add_library(halyard_test_support STATIC
   catalogue.cpp device_test.cpp expect.cpp interpret.cpp random_script.cpp reference.cpp trial.cpp
-  ../conformance/conformance.cpp)
+  ../conformance/conformance.cpp ../conformance/expected_failures.cpp)
 target_include_directories(halyard_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(halyard_test_support
-  PUBLIC halyard::halyard GTest::gtest PRIVATE halyard_bundle halyard::compiler)
+  PUBLIC halyard::halyard GTest::gtest PRIVATE halyard_bundle)
+if(HALYARD_BUILD_TOOLS)
+  target_link_libraries(halyard_test_support PRIVATE halyard::compiler)
+  target_compile_definitions(halyard_test_support PRIVATE HALYARD_HAS_COMPILER)
+endif()
 target_compile_options(halyard_test_support PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
 # The shaders become string literals, so that a test program runs wherever it is copied.

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <stdexcept>
 #include <string>
 
 #include "bundle/write.hpp"
@@ -16,7 +17,7 @@ struct File {
   const char* contents;
 };
 
-constexpr File kFiles[] = {
+[[maybe_unused]] constexpr File kFiles[] = {
 #include "kernel_files.inc"
 };
 
@@ -29,12 +30,16 @@ Bundle pack_named(std::string_view name) {
   if (const Bundle& all = given_kernels()) {
     return must(Bundle::from_bytes(bundle::write({must(all.find(name)), 1})));
   }
+#ifdef HALYARD_HAS_COMPILER
   compiler::PackDesc desc;
   for (const File& file : kFiles) {
     const std::filesystem::path path = file.name;
     if (path.stem() == name) desc.sources.push_back({.path = path, .contents = file.contents});
   }
   return must(Bundle::from_bytes(must(compiler::pack(desc)).bytes));
+#else
+  throw std::logic_error("a build without the compiler has only the kernels that it is given");
+#endif
 }
 
 }  // namespace

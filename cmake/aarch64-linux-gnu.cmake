@@ -1,0 +1,7 @@
+# A toolchain file for AArch64 Linux, with Debian's g++-aarch64-linux-gnu and, to run tests,
+# qemu-user. Packages are still found on the host: the runtime takes only headers and flatc.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)
