@@ -77,9 +77,9 @@ VkBufferUsageFlags Buffer::allocate(Device& device, const HalyardBufferDesc& des
     allocation.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
   }
   VmaAllocationInfo made{};
-  check(vmaCreateBufferWithAlignment(allocator_, &info, &allocation, kAlignment, &handle_,
-                                     &allocation_, &made),
-        "vmaCreateBuffer");
+  device.check_allocation(vmaCreateBufferWithAlignment(allocator_, &info, &allocation, kAlignment,
+                                                       &handle_, &allocation_, &made),
+                          "vmaCreateBuffer");
   mapped_ = made.pMappedData;
   heap_ = device.heap_of(made);
   device.set_label(VK_OBJECT_TYPE_BUFFER, handle_, desc.label);

@@ -127,6 +127,11 @@ bool Device::describe_heap(std::uint32_t index, HalyardHeap& heap) const {
   return true;
 }
 
+void Device::check_allocation(VkResult result, const char* call) const {
+  if (result < 0) queues.front().poll();
+  check(result, call);
+}
+
 void Device::set_label(VkObjectType type, void* object, const char* label) const noexcept {
   if (!instance.has_debug_utils || label == nullptr || label[0] == '\0') return;
   const VkDebugUtilsObjectNameInfoEXT info{

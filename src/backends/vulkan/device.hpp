@@ -27,6 +27,8 @@ struct Device {
   std::uint32_t heap_of(const VmaAllocationInfo& allocation) const {
     return adapter.memory.memoryTypes[allocation.memoryType].heapIndex;
   }
+  /// As `check`, for VMA, which passes a lost device off as a lack of memory.
+  void check_allocation(VkResult result, const char* call) const;
   /// Names an object for debuggers and validation messages.
   void set_label(VkObjectType type, void* object, const char* label) const noexcept;
   std::vector<std::byte> export_cache() const;

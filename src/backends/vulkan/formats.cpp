@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "backends/vulkan/failure.hpp"
+
 namespace halyard::vulkan {
 namespace {
 
@@ -170,8 +172,10 @@ std::uint32_t samples_of(const InstanceFunctions& vk, VkPhysicalDevice device, F
   const VkResult result = vk.GetPhysicalDeviceImageFormatProperties(
       device, native, VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL,
       kCopyUsage | image_usage(format, features & kUsualUses), 0, &properties);
+  if (result == VK_ERROR_FORMAT_NOT_SUPPORTED) return 1;
+  check(result, "vkGetPhysicalDeviceImageFormatProperties");
   // A sample mask has 32 bits.
-  return result == VK_SUCCESS ? properties.sampleCounts & (VK_SAMPLE_COUNT_64_BIT - 1) : 1;
+  return properties.sampleCounts & (VK_SAMPLE_COUNT_64_BIT - 1);
 }
 
 }  // namespace

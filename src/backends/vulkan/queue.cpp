@@ -1,6 +1,7 @@
 #include "backends/vulkan/queue.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "backends/vulkan/recording.hpp"
 #include "halyard/vulkan.hpp"
@@ -13,6 +14,17 @@ VkSemaphoreSubmitInfo all_work_on(VkSemaphore semaphore, std::uint64_t value = 0
           .semaphore = semaphore,
           .value = value,
           .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+}
+
+/// For a call that destruction depends on. Work runs on after a shortage of memory, and not after
+/// any other failure.
+template <class Call>
+void insist(Call call) {
+  for (VkResult result = call();
+       result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+       result = call()) {
+    std::this_thread::yield();
+  }
 }
 
 }  // namespace
@@ -99,15 +111,14 @@ VkResult Queue::present(const VkPresentInfoKHR& info) {
 
 void Queue::drain(Arrival* arrival) noexcept {
   const std::scoped_lock lock(*mutex_);
-  // Results are ignored: what comes next is destruction, which has to go ahead either way.
   if (arrival != nullptr && arrival->acquired != VK_NULL_HANDLE) {
     const VkSemaphoreSubmitInfo wait = all_work_on(arrival->acquired);
     const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
                              .waitSemaphoreInfoCount = 1,
                              .pWaitSemaphoreInfos = &wait};
-    vk_->QueueSubmit2(handle_, 1, &info, VK_NULL_HANDLE);
+    insist([&] { return vk_->QueueSubmit2(handle_, 1, &info, VK_NULL_HANDLE); });
   }
-  vk_->QueueWaitIdle(handle_);
+  insist([&] { return vk_->QueueWaitIdle(handle_); });
 }
 
 void Queue::start() {

@@ -104,8 +104,9 @@ Texture::Texture(const Device& device, const HalyardTextureDesc& desc)
                                        .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
   VmaAllocation memory = nullptr;
   VmaAllocationInfo made{};
-  check(vmaCreateImage(device.allocator.get(), &info, &wanted, &handle_, &memory, &made),
-        "vmaCreateImage");
+  device.check_allocation(
+      vmaCreateImage(device.allocator.get(), &info, &wanted, &handle_, &memory, &made),
+      "vmaCreateImage");
   owner_ = {memory, {device.allocator.get(), handle_}};
   memory_size_ = made.size;
   heap_ = device.heap_of(made);
