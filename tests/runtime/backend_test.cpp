@@ -131,6 +131,11 @@ TEST_F(BadInput, BeyondASmallDevicesLimitsIsRefused) {
   EXPECT_ERROR(create("idle"), unsupported, "idle", capability::spirv_1_5);
 }
 
+TEST_F(BadInput, AnEntryPointOfAnotherStageIsNamed) {
+  EXPECT_ERROR(device_.create_kernel({.bundle = bundle_named("corner"), .entry = "corner"}),
+               invalid_argument, "corner", "compute");
+}
+
 TEST_F(BadInput, MakesNoBackendCallAndChangesNoCounter) {
   const Kernel step = kernel("advance");
   const Buffer buffer = zeroed("buffer", 256, Intent::upload);

@@ -1,6 +1,7 @@
 #include "support/device_test.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
 #include <utility>
 
@@ -27,7 +28,8 @@ void DeviceTest::close() {
 }
 
 DeviceDesc DeviceTest::validated(DeviceDesc desc) {
-  desc.validate = true;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no test sets variables while it has threads
+  desc.validate = std::getenv("HALYARD_TEST_UNVALIDATED") == nullptr;
   desc.on_message = [findings = findings_](Severity severity, std::string_view text) {
     const std::scoped_lock lock(findings->mutex);
     if (severity == Severity::error) findings->errors.emplace_back(text);

@@ -24,7 +24,7 @@ class DeviceTest : public testing::Test {
 
   /// Drops the fixture's hold on the device.
   void close();
-  /// `desc` with validation on, reporting to this fixture.
+  /// `desc` with validation on, reporting to this fixture, unless HALYARD_TEST_UNVALIDATED is set.
   DeviceDesc validated(DeviceDesc desc);
   /// The errors that validation has reported since the last call.
   std::vector<std::string> take_validation_errors();

@@ -3,7 +3,6 @@
 #include <array>
 #include <functional>
 
-#include "halyard/compiler.hpp"
 #include "vulkan/through_shim.hpp"
 
 namespace halyard::test {
@@ -17,24 +16,11 @@ using Pipelines = std::vector<RenderPipeline>;
 constexpr Extent kTargetSize{4, 4};
 constexpr std::uint32_t kInk = 0x40302010;
 
-const Bundle& ink_shaders() {
-  static const Bundle kShaders =
-      must(Bundle::from_bytes(must(compiler::pack({.sources = {{"ink.vert", R"(#version 450
-        layout(location = 0) in vec2 corner;
-        void main() { gl_Position = vec4(corner, 0.5, 1); })"},
-                                                               {"ink.frag", R"(#version 450
-        layout(binding = 0) uniform sampler2D ink;
-        layout(location = 0) out vec4 color;
-        void main() { color = texture(ink, vec2(0.5)); })"}}}))
-                                  .bytes));
-  return kShaders;
-}
-
 /// Every piece of its state has an effect, so a change to one is a change to nothing else.
 RenderPipelineDesc busy_pipeline() {
   const StencilFace face{.compare = Compare::less_equal, .pass = StencilOp::increment_clamp};
-  return {.vertex = {ink_shaders()},
-          .fragment = {ink_shaders()},
+  return {.vertex = {bundle_named("ink")},
+          .fragment = {bundle_named("ink")},
           .vertex_buffers = {{.stride = 8, .attributes = {{.format = VertexFormat::float32x2}}}},
           .primitive = {.topology = Topology::triangle_strip, .cull = Cull::back},
           .targets = {{Format::rgba8unorm, {.op = BlendOp::max}, {.op = BlendOp::max}}},
@@ -63,21 +49,15 @@ class Drawing : public ThroughShim {
     close();
   }
 
-  template <class Attempt>
-  void furnish(const Attempt& attempt) {
-    const std::array<float, 12> corners{-1, -1, 3, -1, -1, 3};
-    const TextureDesc ink{.label = "ink", .format = Format::rgba8unorm, .data = bytes_of(kInk)};
-    const TextureDesc result{.label = "result", .format = Format::rgba8unorm, .size = kTargetSize};
-    ink_ = attempt([&] { return device_.create_texture(ink); });
-    result_ = attempt([&] { return device_.create_texture(result); });
-    sampler_ = attempt([&] { return device_.create_sampler(); });
-    corners_ = attempt([&] { return device_.create_buffer({.data = bytes_of(corners)}); });
-  }
-
   void start(std::vector<std::string> disable = {}) {
     drop();
     device_ = must(open({.name = "vulkan", .disable = std::move(disable)}));
-    furnish([](const auto& call) { return must(call()); });
+    ink_ = must(device_.create_texture(
+        {.label = "ink", .format = Format::rgba8unorm, .data = bytes_of(kInk)}));
+    result_ = must(device_.create_texture(
+        {.label = "result", .format = Format::rgba8unorm, .size = kTargetSize}));
+    sampler_ = must(device_.create_sampler());
+    corners_ = holding<float>("corners", {-1, -1, 3, -1, -1, 3, 0, 0, 0, 0, 0, 0});
   }
 
   RenderPipeline pipeline(const RenderPipelineDesc& desc = busy_pipeline()) const {
@@ -314,25 +294,6 @@ TEST_F(Drawing, WithoutItsTransitionsIsReportedByValidation) {
   };
   run(graph);
   EXPECT_THAT(take_validation_errors(), Contains(HasSubstr("VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL")));
-}
-
-TEST_F(Drawing, LeaksNothingAndStillWorksWhenEachCallFailsInTurn) {
-  // The calls that opening takes fail in another test.
-  fail_each_call([&](const auto& attempt, const auto& arm) {
-    device_ = must(open());
-    arm();
-    furnish(attempt);
-    const RenderPipeline made =
-        attempt([&] { return device_.create_render_pipeline(busy_pipeline()); });
-    const Graph graph = frame({made});
-    const Program program = attempt([&] { return device_.compile(graph); });
-    attempt([&] { return device_.submit(program); });
-    attempt([&] { return device_.submit(graph); });
-    std::array<std::uint32_t, 16> read{};
-    attempt([&] { return device_.read(result_, writable_bytes_of(read)); });
-    EXPECT_THAT(read, Each(kInk));
-    drop();
-  });
 }
 
 }  // namespace

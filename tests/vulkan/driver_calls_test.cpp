@@ -1,9 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-
 #include "support/trial.hpp"
-#include "support/use_everything.hpp"
 #include "vulkan/through_shim.hpp"
 
 namespace halyard::test {
@@ -136,6 +133,21 @@ TEST_F(DriverCalls, KeepNoMoreSetsThanWereInUseHoweverProgramsDiffer) {
   EXPECT_LE(calls["vkAllocateDescriptorSets"] - calls["vkFreeDescriptorSets"], 3U * 32);
 }
 
+TEST_F(DriverCalls, TakeMorePoolsWhenBindingsOutgrowOne) {
+  device_ = must(open());
+  constexpr std::uint32_t kCells = 3000;
+  const std::uint64_t step = alignment();
+  const Buffer cells = zeroed("cells", kCells * step);
+  Words expected(cells.size() / 4);
+  Graph graph;
+  for (std::uint32_t cell = 0; cell < kCells; ++cell) {
+    advance(graph, cells.slice(cell * step, 4), cell);
+    expected[cell * step / 4] = cell;
+  }
+  EXPECT_GT(tally([&] { run(graph); })["vkCreateDescriptorPool"], 1U);
+  EXPECT_SAME(words_in(cells), expected);
+}
+
 TEST_F(DriverCalls, OfAReplayAreOneSubmit) {
   device_ = must(open());
   const Buffer state = zeroed("state", 64);
@@ -167,34 +179,6 @@ TEST_F(DriverCalls, GoToACopyEngineWhereThereIsOne) {
   trial.check();
   EXPECT_THAT(shim().pool_families, testing::ElementsAre(0, 1));
   EXPECT_EQ(shim().exclusive_buffers, 0U) << "such a buffer would need its ownership transferred";
-}
-
-TEST_F(DriverCalls, FailingInTurnLeakNothingAndLeaveTheDeviceWorking) {
-  fail_each_call([&](const auto& attempt, const auto& arm) {
-    arm();
-    device_ = attempt([&] { return open(); });
-    use_everything(device_, attempt);
-    close();
-  });
-}
-
-TEST_F(DriverCalls, ThatLoseTheDeviceAreReportedAsSuch) {
-  device_ = must(open());
-  const Buffer buffer = zeroed("buffer", 64);
-  shim().intercept = [](std::string_view call) {
-    return call == "vkQueueSubmit2" ? std::optional(VK_ERROR_DEVICE_LOST) : std::nullopt;
-  };
-  EXPECT_ERROR(device_.upload(buffer, bytes_of(1U)), device_lost, "vkQueueSubmit2");
-}
-
-TEST(ExitDeathTest, IsCleanWithADeviceStillAlive) {
-  const auto exit_with_a_device = [] {
-    // Made before the driver is loaded, so it is destroyed after the driver's own statics.
-    static Buffer survivor;
-    survivor = must(must(open_device({.name = "vulkan"})).create_buffer({.size = 1 << 20}));
-    std::exit(0);  // NOLINT(concurrency-mt-unsafe): that is the subject
-  };
-  EXPECT_EXIT(exit_with_a_device(), testing::ExitedWithCode(0), "");
 }
 
 }  // namespace

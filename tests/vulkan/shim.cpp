@@ -6,6 +6,7 @@
 #include <array>
 #include <mutex>
 #include <span>
+#include <tuple>
 #include <utility>
 
 namespace halyard::test {
@@ -41,6 +42,29 @@ std::optional<VkResult> intercept(std::string_view call) {
   return shim().intercept ? shim().intercept(call) : std::nullopt;
 }
 
+/// Keeps Shim::live. The allocation callbacks are the last argument of each function that destroys
+/// a handle, and the last but one of each that makes one.
+template <class... Arguments>
+struct Census {
+  static constexpr std::size_t kCount = sizeof...(Arguments);
+  static constexpr std::array kIsCallbacks{
+      false, std::is_same_v<Arguments, const VkAllocationCallbacks*>...};
+
+  static void before(Arguments... arguments) {
+    if constexpr (kIsCallbacks[kCount]) {
+      const std::scoped_lock lock(shim_mutex);
+      const auto found = shim().live.find(std::get<kCount - 2>(std::tie(arguments...)));
+      if (found != shim().live.end()) shim().live.erase(found);
+    }
+  }
+  static void after_success(std::string_view call, Arguments... arguments) {
+    if constexpr (kIsCallbacks[kCount - 1]) {
+      const std::scoped_lock lock(shim_mutex);
+      shim().live.emplace(*std::get<kCount - 1>(std::tie(arguments...)), call);
+    }
+  }
+};
+
 /// A function that Shim::intercept sees first.
 template <class Function, int Id = 0>
 struct Watched;
@@ -51,7 +75,15 @@ struct Watched<Return (*)(Arguments...), Id> {
 
   static Return call(Arguments... arguments) {
     if (const auto result = intercept(name)) return static_cast<Return>(*result);
-    return next<Return (*)(Arguments...), Id>(arguments...);
+    const auto real = next<Return (*)(Arguments...), Id>;
+    if constexpr (std::is_void_v<Return>) {
+      Census<Arguments...>::before(arguments...);
+      real(arguments...);
+    } else {
+      const VkResult result = real(arguments...);
+      if (result == VK_SUCCESS) Census<Arguments...>::after_success(name, arguments...);
+      return result;
+    }
   }
 };
 
@@ -93,18 +125,20 @@ VkResult hand_over(const std::vector<T>& items, std::uint32_t* count, T* out) {
 bool is_hidden(const char* name) { return std::ranges::count(shim().hidden, name) > 0; }
 
 VkResult instance_version(std::uint32_t* version) {
-  const VkResult result = next<PFN_vkEnumerateInstanceVersion>(version);
+  const VkResult result = Watched<PFN_vkEnumerateInstanceVersion>::call(version);
   *version = shim().instance_version.value_or(*version);
   return result;
 }
 
 VkResult instance_layers(std::uint32_t* count, VkLayerProperties* out) {
+  if (const auto result = intercept("vkEnumerateInstanceLayerProperties")) return *result;
   auto layers = collect<VkLayerProperties>(next<PFN_vkEnumerateInstanceLayerProperties>);
   std::erase_if(layers, [](const auto& layer) { return is_hidden(layer.layerName); });
   return hand_over(layers, count, out);
 }
 
 VkResult instance_extensions(const char* layer, std::uint32_t* count, VkExtensionProperties* out) {
+  if (const auto result = intercept("vkEnumerateInstanceExtensionProperties")) return *result;
   if (layer && is_hidden(layer)) return VK_ERROR_LAYER_NOT_PRESENT;
   auto extensions = collect<VkExtensionProperties>(
       std::bind_front(next<PFN_vkEnumerateInstanceExtensionProperties>, layer));
@@ -114,6 +148,7 @@ VkResult instance_extensions(const char* layer, std::uint32_t* count, VkExtensio
 
 VkResult device_extensions(VkPhysicalDevice device, const char* layer, std::uint32_t* count,
                            VkExtensionProperties* out) {
+  if (const auto result = intercept("vkEnumerateDeviceExtensionProperties")) return *result;
   auto extensions = collect<VkExtensionProperties>(
       std::bind_front(next<PFN_vkEnumerateDeviceExtensionProperties>, device, layer));
   std::erase_if(extensions, [](const auto& each) { return is_hidden(each.extensionName); });
@@ -128,7 +163,8 @@ VkResult device_extensions(VkPhysicalDevice device, const char* layer, std::uint
 
 VkResult create_instance(const VkInstanceCreateInfo* asked, const VkAllocationCallbacks* allocator,
                          VkInstance* instance) {
-  const std::span extensions(asked->ppEnabledExtensionNames, asked->enabledExtensionCount);
+  std::vector extensions(asked->ppEnabledExtensionNames,
+                         asked->ppEnabledExtensionNames + asked->enabledExtensionCount);
   const std::span layers(asked->ppEnabledLayerNames, asked->enabledLayerCount);
   if (std::ranges::any_of(layers, is_hidden)) return VK_ERROR_LAYER_NOT_PRESENT;
   if (std::ranges::any_of(extensions, is_hidden)) return VK_ERROR_EXTENSION_NOT_PRESENT;
@@ -139,7 +175,10 @@ VkResult create_instance(const VkInstanceCreateInfo* asked, const VkAllocationCa
   application.apiVersion = std::min(application.apiVersion, shim().instance_version.value_or(~0U));
   VkInstanceCreateInfo info = *asked;
   info.pApplicationInfo = &application;
-  const VkResult result = next<PFN_vkCreateInstance>(&info, allocator, instance);
+  if (shim().headless) extensions.push_back(VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME);
+  info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+  info.ppEnabledExtensionNames = extensions.data();
+  const VkResult result = Watched<PFN_vkCreateInstance>::call(&info, allocator, instance);
   if (result != VK_SUCCESS) return result;
 
   for (const Shim::Disguise& disguise : shim().devices) {
@@ -162,10 +201,11 @@ void destroy_instance(VkInstance instance, const VkAllocationCallbacks* allocato
     if (twin.instance != instance) next<PFN_vkDestroyInstance>(twin.instance, allocator);
   }
   twins.clear();
-  next<PFN_vkDestroyInstance>(instance, allocator);
+  Watched<PFN_vkDestroyInstance>::call(instance, allocator);
 }
 
 VkResult physical_devices(VkInstance instance, std::uint32_t* count, VkPhysicalDevice* out) {
+  if (const auto result = intercept("vkEnumeratePhysicalDevices")) return *result;
   if (shim().devices.empty()) return next<PFN_vkEnumeratePhysicalDevices>(instance, count, out);
   std::vector<VkPhysicalDevice> devices(twins.size());
   std::ranges::transform(twins, devices.begin(), &Twin::device);
@@ -258,7 +298,7 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* aske
   info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
   info.ppEnabledExtensionNames = extensions.data();
   if (copy_engine_is_open) info.queueCreateInfoCount = 1;
-  return next<PFN_vkCreateDevice>(physical, &info, allocator, device);
+  return Watched<PFN_vkCreateDevice>::call(physical, &info, allocator, device);
 }
 
 void get_queue(VkDevice device, std::uint32_t family, std::uint32_t index, VkQueue* queue) {
@@ -310,9 +350,27 @@ void update_sets(VkDevice device, std::uint32_t count, const VkWriteDescriptorSe
 }
 
 VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
+  if (const auto result = intercept("vkSetDebugUtilsObjectNameEXT")) return *result;
   const std::scoped_lock lock(shim_mutex);
   shim().object_names.emplace_back(info->pObjectName ? info->pObjectName : "");
   return next<PFN_vkSetDebugUtilsObjectNameEXT>(device, info);
+}
+
+VkResult wait_for(VkDevice device, const VkSemaphoreWaitInfo* info, std::uint64_t timeout) {
+  if (shim().before_wait) shim().before_wait();
+  return Watched<PFN_vkWaitSemaphores>::call(device, info, timeout);
+}
+
+/// Its own declaration needs Xlib's headers.
+using PFN_vkCreateXlibSurfaceKHR = PFN_vkCreateHeadlessSurfaceEXT;
+
+VkResult create_surface(VkInstance instance, const VkHeadlessSurfaceCreateInfoEXT* asked,
+                        const VkAllocationCallbacks* allocator, VkSurfaceKHR* surface) {
+  const VkHeadlessSurfaceCreateInfoEXT headless{VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
+  if (shim().headless)
+    next<PFN_vkCreateXlibSurfaceKHR> = REAL(instance, vkCreateHeadlessSurfaceEXT);
+  return Watched<PFN_vkCreateXlibSurfaceKHR>::call(instance, shim().headless ? &headless : asked,
+                                                   allocator, surface);
 }
 
 // ---- Profiling ----
@@ -330,6 +388,7 @@ void end_label(VkCommandBuffer commands) {
 }
 
 VkResult tools(VkPhysicalDevice device, std::uint32_t* count, VkPhysicalDeviceToolProperties* out) {
+  if (const auto result = intercept("vkGetPhysicalDeviceToolProperties")) return *result;
   const std::optional<VkToolPurposeFlags> tool = shim().tool;
   if (!tool) return next<PFN_vkGetPhysicalDeviceToolProperties>(device, count, out);
   return hand_over({VkPhysicalDeviceToolProperties{.purposes = *tool}}, count, out);
@@ -337,7 +396,7 @@ VkResult tools(VkPhysicalDevice device, std::uint32_t* count, VkPhysicalDeviceTo
 
 VkResult time_domains(VkPhysicalDevice device, std::uint32_t* count, VkTimeDomainKHR* out) {
   if (!shim().calibrates_with_host) return hand_over({VK_TIME_DOMAIN_DEVICE_KHR}, count, out);
-  return next<PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR>(device, count, out);
+  return Watched<PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR>::call(device, count, out);
 }
 
 VkResult calibrate(VkDevice device, std::uint32_t count, const VkCalibratedTimestampInfoKHR* infos,
@@ -378,6 +437,7 @@ constexpr auto kCreateRenderPipeline =
 
 VkResult executables(VkDevice /*device*/, const VkPipelineInfoKHR* /*pipeline*/,
                      std::uint32_t* count, VkPipelineExecutablePropertiesKHR* out) {
+  if (const auto result = intercept("vkGetPipelineExecutablePropertiesKHR")) return *result;
   if (out && out->sType != VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR)
     return VK_ERROR_UNKNOWN;
   std::vector<VkPipelineExecutablePropertiesKHR> parts(2);
@@ -388,6 +448,7 @@ VkResult executables(VkDevice /*device*/, const VkPipelineInfoKHR* /*pipeline*/,
 
 VkResult executable_statistics(VkDevice /*device*/, const VkPipelineExecutableInfoKHR* part,
                                std::uint32_t* count, VkPipelineExecutableStatisticKHR* out) {
+  if (const auto result = intercept("vkGetPipelineExecutableStatisticsKHR")) return *result;
   if (part->pipeline != captured) return VK_ERROR_UNKNOWN;
   std::vector<VkPipelineExecutableStatisticKHR> all;
   const auto add = [&](std::string_view name, VkPipelineExecutableStatisticFormatKHR format,
@@ -455,16 +516,18 @@ constexpr auto kTable = std::to_array<std::pair<std::string_view, Replace>>({
     ROW(vkGetCalibratedTimestampsKHR, calibrate),
     ROW(vkGetCalibratedTimestampsEXT, calibrate),
     ROW(vkGetQueryPoolResults, query_results),
-    WATCH(vkCmdBeginQuery),
-    WATCH(vkCmdResetQueryPool),
-    WATCH(vkCmdWriteTimestamp2),
-    WATCH(vkCreateQueryPool),
-    WATCH(vkResetQueryPool),
+    ROW(vkWaitSemaphores, wait_for),
+    ROW(vkCreateXlibSurfaceKHR, create_surface),
+    WATCH(vkAcquireNextImageKHR),
     WATCH(vkAllocateCommandBuffers),
     WATCH(vkAllocateDescriptorSets),
     WATCH(vkAllocateMemory),
     WATCH(vkBeginCommandBuffer),
+    WATCH(vkBindBufferMemory),
+    WATCH(vkBindBufferMemory2),
+    WATCH(vkBindImageMemory),
     WATCH(vkBindImageMemory2),
+    WATCH(vkCmdBeginQuery),
     WATCH(vkCmdBeginRendering),
     WATCH(vkCmdBindDescriptorSets),
     WATCH(vkCmdBindIndexBuffer),
@@ -477,6 +540,7 @@ constexpr auto kTable = std::to_array<std::pair<std::string_view, Replace>>({
     WATCH(vkCmdDrawIndirect),
     WATCH(vkCmdPipelineBarrier2),
     WATCH(vkCmdPushConstants),
+    WATCH(vkCmdResetQueryPool),
     WATCH(vkCmdSetAlphaToCoverageEnableEXT),
     WATCH(vkCmdSetBlendConstants),
     WATCH(vkCmdSetColorBlendEnableEXT),
@@ -502,17 +566,56 @@ constexpr auto kTable = std::to_array<std::pair<std::string_view, Replace>>({
     WATCH(vkCmdSetStencilWriteMask),
     WATCH(vkCmdSetVertexInputEXT),
     WATCH(vkCmdSetViewport),
+    WATCH(vkCmdWriteTimestamp2),
+    WATCH(vkCreateDebugUtilsMessengerEXT),
     WATCH(vkCreateDescriptorPool),
     WATCH(vkCreateDescriptorSetLayout),
+    WATCH(vkCreateFence),
     WATCH(vkCreateImageView),
     WATCH(vkCreatePipelineLayout),
+    WATCH(vkCreateQueryPool),
     WATCH(vkCreateSampler),
     WATCH(vkCreateSemaphore),
+    WATCH(vkCreateSwapchainKHR),
+    WATCH(vkDestroyBuffer),
+    WATCH(vkDestroyCommandPool),
+    WATCH(vkDestroyDebugUtilsMessengerEXT),
+    WATCH(vkDestroyDescriptorPool),
+    WATCH(vkDestroyDescriptorSetLayout),
+    WATCH(vkDestroyDevice),
+    WATCH(vkDestroyFence),
+    WATCH(vkDestroyImage),
+    WATCH(vkDestroyImageView),
     WATCH(vkDestroyPipeline),
+    WATCH(vkDestroyPipelineCache),
+    WATCH(vkDestroyPipelineLayout),
+    WATCH(vkDestroyQueryPool),
+    WATCH(vkDestroySampler),
+    WATCH(vkDestroySemaphore),
+    WATCH(vkDestroyShaderModule),
+    WATCH(vkDestroySurfaceKHR),
+    WATCH(vkDestroySwapchainKHR),
+    WATCH(vkDeviceWaitIdle),
     WATCH(vkEndCommandBuffer),
     WATCH(vkFreeDescriptorSets),
+    WATCH(vkFreeMemory),
+    WATCH(vkGetFenceStatus),
+    WATCH(vkGetPhysicalDeviceImageFormatProperties),
+    WATCH(vkGetPhysicalDeviceSurfaceCapabilitiesKHR),
+    WATCH(vkGetPhysicalDeviceSurfaceFormatsKHR),
+    WATCH(vkGetPhysicalDeviceSurfacePresentModesKHR),
+    WATCH(vkGetPhysicalDeviceSurfaceSupportKHR),
+    WATCH(vkGetPipelineCacheData),
+    WATCH(vkGetSemaphoreCounterValue),
+    WATCH(vkGetSwapchainImagesKHR),
     WATCH(vkMapMemory),
+    WATCH(vkQueuePresentKHR),
     WATCH(vkQueueSubmit2),
+    WATCH(vkQueueWaitIdle),
+    WATCH(vkResetCommandPool),
+    WATCH(vkResetFences),
+    WATCH(vkResetQueryPool),
+    WATCH(vkWaitForFences),
 });
 #undef ROW
 #undef WATCH
@@ -537,6 +640,16 @@ PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
 }
 
 }  // namespace
+
+void finish_real_work() {
+  for (const auto& [handle, call] : shim().live) {
+    if (call != "vkCreateDevice") continue;
+    auto* device = static_cast<VkDevice>(handle);
+    reinterpret_cast<PFN_vkDeviceWaitIdle>(
+        next<PFN_vkGetDeviceProcAddr>(device, "vkDeviceWaitIdle"))(device);
+  }
+}
+
 }  // namespace halyard::test
 
 extern "C" HALYARD_API PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance,

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -49,6 +50,10 @@ struct Shim {
   /// Sees each watched call in shim.cpp's table, named as it is there, and one at a time. A result
   /// takes the call's place.
   std::function<std::optional<VkResult>(std::string_view call)> intercept{};
+  /// Runs before `intercept` sees a vkWaitSemaphores, and may block without holding up other calls.
+  std::function<void()> before_wait{};
+  /// Whether an Xlib window is really a headless surface, so that any handles will do for one.
+  bool headless = false;
 
   // What the backend has asked for.
   VkInstanceCreateFlags instance_flags = 0;
@@ -62,8 +67,14 @@ struct Shim {
   std::uint64_t descriptors_written = 0;
   std::size_t cache_data_size = 0;  ///< Of the last pipeline cache that was created.
   std::vector<std::vector<std::uint32_t>> modules{};  ///< The code of each shader module.
+  /// The handles that have yet to be destroyed, each with the call that made it. Command buffers
+  /// and descriptor sets go with their pools, and are left out.
+  std::multimap<void*, std::string_view> live{};
 };
 
 HALYARD_API Shim& shim();
+
+/// Waits until the real driver is idle, as a device is once it is lost. For Shim::intercept.
+HALYARD_API void finish_real_work();
 
 }  // namespace halyard::test

@@ -55,6 +55,7 @@ TEST_F(Validation, ReportsAnObjectThatOutlivesItsDevice) {
   kernel("idle");
   close();
   EXPECT_THAT(take_validation_errors(), Contains(HasSubstr("VkPipeline")));
+  EXPECT_EQ(live_handles(), (Tally{{"vkCreateComputePipelines", 1}}));
 }
 
 TEST_F(Validation, IsAnErrorToAskForWithoutTheLayer) {
