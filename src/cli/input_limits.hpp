@@ -11,6 +11,7 @@ namespace halyard::cli {
 inline constexpr std::uint64_t kMaxJsonSize = 64 << 20;
 inline constexpr std::size_t kMaxJsonDepth = 64;
 inline constexpr std::size_t kMaxJsonValues = 1 << 22;
+inline constexpr std::size_t kMaxJsonControls = 1 << 23;  ///< Line ends and tabs.
 inline constexpr std::size_t kMaxJsonString = 4096;
 
 // Of a job.

@@ -59,6 +59,21 @@ std::string explain(std::string_view text, std::size_t at, std::string_view mess
   return std::string(message.substr(0, message.find("; last read")));
 }
 
+/// Counts what takes far more memory than its text, before any is taken.
+void check_cost(std::string_view text, const InputFile& file) {
+  // Each value becomes a Node.
+  const auto precedes_value = [](char c) { return c == ',' || c == '[' || c == '{'; };
+  if (std::cmp_greater(std::ranges::count_if(text, precedes_value), kMaxJsonValues)) {
+    file.fail(fmt::format("is over the limit of {} values; put large arrays in .npy files",
+                          kMaxJsonValues));
+  }
+  // At an error, the parser spells out each that it has passed since a string or a number.
+  const auto is_control = [](unsigned char c) { return c < ' '; };
+  if (std::cmp_greater(std::ranges::count_if(text, is_control), kMaxJsonControls)) {
+    file.fail(fmt::format("is over the limit of {} line ends and tabs", kMaxJsonControls));
+  }
+}
+
 }  // namespace
 
 /// Receives the parser's events. The parser's own tree would keep only the last of two equal keys.
@@ -148,12 +163,7 @@ class Node::Builder {
 std::unique_ptr<const Node> Node::parse(InputFile file) {
   const std::optional<std::string> text = io::decode_text(file.read_rest(kMaxJsonSize));
   if (!text) file.fail(io::kNotText);
-  // A Node is eighty times the size of "0,", so they are counted before any is made.
-  const auto precedes_value = [](char c) { return c == ',' || c == '[' || c == '{'; };
-  if (std::cmp_greater(std::ranges::count_if(*text, precedes_value), kMaxJsonValues)) {
-    file.fail(fmt::format("is over the limit of {} values; put large arrays in .npy files",
-                          kMaxJsonValues));
-  }
+  check_cost(*text, file);
 
   auto root = std::make_unique<Node>();
   root->key_ = file.path().string();

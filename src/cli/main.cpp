@@ -1,11 +1,14 @@
 // The only file that includes CLI11, which is slow to compile.
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdio>
 #include <filesystem>
 #include <new>
+#include <span>
+#include <utility>
 
 #include "commands.hpp"
 #include "enum_names.hpp"
@@ -230,7 +233,20 @@ void refuse_leftovers(const CLI::App& app) {
       unknown_name(is_option ? "option" : "command", word.substr(0, word.find('=')), known));
 }
 
-ExitCode run_command_line(int argc, char** argv) {
+/// Last first, as CLI11 takes them. It would end the subcommand at a `--` that follows one of
+/// pack's sources. Only paths can come after `--`, so they are spelt as no option is instead.
+std::vector<std::string> arguments_of(std::span<char* const> words) {
+  std::vector<std::string> arguments;
+  bool only_paths = false;
+  for (const std::string_view word : words) {
+    if (word == "--" && !std::exchange(only_paths, true)) continue;
+    arguments.emplace_back(only_paths && word.starts_with('-') ? "./" : "").append(word);
+  }
+  std::ranges::reverse(arguments);
+  return arguments;
+}
+
+ExitCode run_command_line(std::span<char* const> words) {
   CLI::App app("Packs shaders, and runs compute and render jobs on a GPU through Halyard.",
                "halyard");
   app.set_version_flag("--version", "halyard " HALYARD_VERSION);
@@ -282,7 +298,7 @@ ExitCode run_command_line(int argc, char** argv) {
       demo_options);
 
   try {
-    app.parse(argc, argv);
+    app.parse(arguments_of(words));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitCode::success;
@@ -307,7 +323,7 @@ int main(int argc, char** argv) {
   using namespace halyard::cli;
   clean_up_when_interrupted();
   try {
-    const ExitCode code = run_command_line(argc, argv);
+    const ExitCode code = run_command_line({argv + std::min(argc, 1), argv + argc});
     if (std::fflush(stdout) != 0 || std::ferror(stdout)) {
       return report("standard output cannot be written", ExitCode::failure);
     }

@@ -16,6 +16,11 @@ constexpr std::size_t kMostSteps = 1 << 25;
 
 bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
 
+/// Such as macOS puts in the names of files: a character from U+0300 on, in UTF-8.
+bool has_combining_accent(std::string_view name) {
+  return name.contains('\xCC') || name.contains('\xCD');
+}
+
 /// Insertions, deletions, replacements and swaps of neighbours, ignoring case.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1), above(row), two_above(row);
@@ -53,7 +58,9 @@ std::string unknown_name(std::string_view what, std::string_view name,
     }
   }
   if (least <= std::max(name.size(), nearest.size()) / 2) {
-    return fmt::format("{}; did you mean {:?}?", start, nearest);
+    const bool looks_alike = has_combining_accent(name) != has_combining_accent(nearest);
+    return fmt::format("{}; did you mean {:?}?{}", start, nearest,
+                       looks_alike ? " One has an accent as a character of its own." : "");
   }
   const auto listed = known.first(std::min(known.size(), kMostListed));
   return fmt::format("{}; the choices are {:?}{}", start, fmt::join(listed, ", "),

@@ -117,6 +117,10 @@ std::unexpected<Error> errors_in(const char* log, const std::string& file) {
       continue;
     }
     line.erase(line.find_last_not_of(' ') + 1).erase(0, kPrefix.size());
+    // glslang shows each character outside ASCII as this one byte.
+    if (line.contains("'\x80' : unexpected token")) {
+      line += "; outside comments GLSL is ASCII, with no accents or no-break spaces";
+    }
     if (!message.empty()) message += '\n';
     message += line;
   }

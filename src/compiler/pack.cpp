@@ -17,7 +17,6 @@
 #include "compiler/source_cache.hpp"
 #include "compiler/source_files.hpp"
 #include "halyard/compiler.hpp"
-#include "io/text.hpp"
 
 namespace halyard::compiler {
 namespace {
@@ -162,16 +161,7 @@ class Packer {
     for (const fs::path& include : *paths) key += '\0' + include.string();
     const auto compile_unit = [&](SourceFiles& includes) -> Compiled {
       for (const fs::path& include : *paths) std::ignore = includes.read(include);
-      Compiled code = unit.compile(toolchain);
-      if (code) return code;
-      // The compiler reads includes itself, and of these it says only that each byte is stray.
-      for (const auto& [include, bytes] : includes.lookups()) {
-        if (!bytes || !io::is_utf16(*bytes)) continue;
-        return failure(ErrorCode::invalid_shader,
-                       "{}: {} is UTF-16, which the compiler cannot include; save it as UTF-8",
-                       path.string(), include.string());
-      }
-      return code;
+      return unit.compile(toolchain);
     };
     return through_cache(toolchain.identity.empty()
                              ? std::nullopt

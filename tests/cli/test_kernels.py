@@ -160,7 +160,7 @@ def test_the_cache_notices_a_changed_or_shadowed_include(work):
 def test_a_name_is_only_a_name(work, name):
     work.write("list.cpp", "--no-such-option")
     work.write(f"{name}.cpp", ADD_CPP)
-    pack(work, f"./{name}.cpp")
+    pack(work, "--", f"{name}.cpp")
     assert on_cpu(work)[0] == 11
 
 

@@ -82,6 +82,7 @@ def numbered(count, value):
     [
         (lambda: "[" * 65, "nested over 64 deep"),
         (lambda: "[" + "0," * 2**22 + "0]", "over the limit of 4194304 values"),
+        (lambda: "\n" * 2**24 + "x", "over the limit of 8388608 line ends and tabs"),
         (lambda: f'{{"commands": ["{"a" * 4097}"]}}', "commands[0]: the string is over the limit"),
         (lambda: f'{{"{"a" * 4097}": 0}}', "a key is over the limit of 4096 bytes"),
         (
@@ -97,7 +98,7 @@ def numbered(count, value):
             "16385 shaders are over the limit of 16384",
         ),
     ],
-    ids=["depth", "values", "string", "key", "commands", "buffers", "shaders"],
+    ids=["depth", "values", "lines", "string", "key", "commands", "buffers", "shaders"],
 )
 def test_counts_in_a_job(work, make, cause):
     work.write("job.json", make())

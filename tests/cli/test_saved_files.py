@@ -68,7 +68,7 @@ def test_wgsl(work, naga):
     assert_same_bundle(work, "k.wgsl", WGSL, FORMS.keys() - {"cp1252-crlf"})
     save(work, "k.wgsl", WGSL, "cp1252-crlf")
     message = work.call("pack", "k.wgsl", "-o", "k.hyb", status=2).stderr
-    assert "k.wgsl: invalid utf-8 sequence" in message
+    assert "k.wgsl: is in a legacy encoding, and WGSL has to be UTF-8" in message
 
 
 def test_cpp(work):
@@ -86,9 +86,26 @@ def test_ptx(work):
     assert packed(work, "add.comp", "add.ptx") == expected
 
 
+def test_an_include_that_the_cpp_compiler_cannot_read_is_named(work):
+    work.write("add.cpp", '#include "extra.h"\nstatic_assert(EXTRA == 100);\n' + CPP)
+    save(work, "extra.h", INCLUDE, "utf-8-mark-crlf")
+    packed(work, "add.comp", "add.cpp")
+    save(work, "extra.h", INCLUDE, "utf-16-crlf")
+    message = work.call("pack", "add.comp", "add.cpp", "-o", "k.hyb", status=2).stderr
+    assert "add.cpp: extra.h is UTF-16" in message
+
+
 def test_a_shader_that_is_not_text_is_named(work):
     (work.folder / "add.comp").write_bytes(ADD.encode("utf-32"))
     assert "add.comp: is not text in UTF-8 or UTF-16" in work.refusal()
+
+
+def test_characters_that_only_look_right_are_explained(work):
+    work.buffers["caf\u00e9"] = work.buffers.pop("x")
+    work.dispatch["bind"] = ["cafe\u0301", "y"]
+    assert "One has an accent as a character of its own" in work.refusal()
+    work.shader("add", ADD.replace("void main", "void\u00a0main"))
+    assert "no-break spaces" in work.refusal()
 
 
 def test_paths_with_spaces_accents_dashes_and_backslashes(work):

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -10,6 +12,7 @@
 #include "compiler/language.hpp"
 #include "compiler/process.hpp"
 #include "compiler/source_files.hpp"
+#include "io/text.hpp"
 
 namespace halyard::compiler::native {
 namespace {
@@ -70,6 +73,20 @@ void erase_path_hashes(std::string& code) {
       }
     }
   }
+}
+
+/// The first of the files that a compiler's messages are about that is UTF-16, or nothing. It reads
+/// includes itself, and of such a one says only that each character is wrong.
+std::string utf16_file_in(const std::string& messages) {
+  std::set<std::string> seen;
+  std::istringstream lines(messages);
+  for (std::string line; std::getline(lines, line);) {
+    line.erase(std::min(line.find_first_of(":("), line.size()));
+    if (!line.starts_with('/') || !seen.insert(line).second) continue;
+    if (const auto bytes = read_file(line, kMaxTextSize); bytes && io::is_utf16(*bytes))
+      return line;
+  }
+  return {};
 }
 
 }  // namespace
@@ -140,6 +157,11 @@ Result<std::string> Unit::run(const Toolchain& toolchain,
   if (!finished) return in_file(path_, finished.error());
   if (finished->succeeded) {
     if (auto written = read_file(output)) return written;
+  }
+  if (const std::string unreadable = utf16_file_in(finished->output); !unreadable.empty()) {
+    return failure(ErrorCode::invalid_shader,
+                   "{}: {} is UTF-16, which the compiler cannot include; save it as UTF-8",
+                   path_.string(), with_real_folders(unreadable));
   }
   std::string messages = with_real_folders(finished->output);
   messages.erase(messages.find_last_not_of('\n') + 1);

@@ -32,7 +32,7 @@ std::string without_colours(std::string text) {
 /// Moves the place to the front, where editors look for it, and keeps naga's excerpt below.
 std::string to_message(const std::string& output, const fs::path& path) {
   constexpr std::string_view kPrefix = "error: ";
-  if (output.contains("stream did not contain valid UTF-8")) {
+  if (output.contains("utf-8") && !output.contains(kInputName)) {
     return fmt::format("{}: is in a legacy encoding, and WGSL has to be UTF-8", path.string());
   }
   std::string place, text;
