@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from includes import wrong_includes
 from tidy import ROOT, tidy
 
 
@@ -24,6 +25,13 @@ def run(command: list[str | Path], files: list[Path]) -> bool:
     if done.returncode:
         print(done.stdout + done.stderr, end="", flush=True)
     return done.returncode == 0
+
+
+def includes_are_right(files: list[Path]) -> bool:
+    complaints = list(wrong_includes(ROOT, files, project_files()))
+    for complaint in complaints:
+        print(complaint)
+    return not complaints
 
 
 def main() -> int:
@@ -47,6 +55,7 @@ def main() -> int:
 
     checks: dict[str, Callable[[], bool]] = {
         "clang-format": lambda: run([tools / "clang-format", "--dry-run", "--Werror"], cpp),
+        "includes": lambda: includes_are_right(cpp),
         "ruff format": lambda: run([tools / "ruff", "format", "--check"], python),
         "ruff check": lambda: run([tools / "ruff", "check"], python),
         "mypy": lambda: run([tools / "mypy", "--python-executable", sys.executable], typed),

@@ -6,6 +6,14 @@
 namespace halyard::plan {
 namespace {
 
+/// The HALYARD_TEXTURE_* that a use of a texture needs. Two uses that need different ones always
+/// have a hazard, and so are never in one level.
+std::uint8_t state_for(const Use& use) {
+  if (use.usage == HALYARD_USAGE_PASS) return HALYARD_TEXTURE_TARGET;
+  if (use.usage != HALYARD_USAGE_TRANSFER) return HALYARD_TEXTURE_SHADER;
+  return reads(use.access) ? HALYARD_TEXTURE_COPY_FROM : HALYARD_TEXTURE_COPY_TO;
+}
+
 class Transitions {
  public:
   using Subresource = TransitionScratch::Subresource;
@@ -83,12 +91,6 @@ class Transitions {
 };
 
 }  // namespace
-
-std::uint8_t state_for(const Use& use) {
-  if (use.usage == HALYARD_USAGE_PASS) return HALYARD_TEXTURE_TARGET;
-  if (use.usage != HALYARD_USAGE_TRANSFER) return HALYARD_TEXTURE_SHADER;
-  return reads(use.access) ? HALYARD_TEXTURE_COPY_FROM : HALYARD_TEXTURE_COPY_TO;
-}
 
 void find_transitions(const Work& work, const Placement& placement, TransitionScratch& scratch,
                       Plan& plan) {

@@ -24,10 +24,6 @@ struct TransitionScratch {
   std::vector<Tracked> textures;
 };
 
-/// The HALYARD_TEXTURE_* that a use of a texture needs. Two uses that need different ones always
-/// have a hazard, and so are never in one level.
-std::uint8_t state_for(const Use& use);
-
 /// Takes each mip and layer through the states that its uses need, level by level, and back to
 /// rest. A plan so depends on no other, and can be replayed in any order with any.
 void find_transitions(const Work& work, const Placement& placement, TransitionScratch& scratch,

@@ -79,5 +79,5 @@ halyard_cold_sources(halyard
   transient_textures.cpp
   variant_choice.cpp
   vertex_rules.cpp
-  vulkan_interop.cpp
-  workspace.cpp)
+  workspace.cpp
+  ../interop/vulkan.cpp)

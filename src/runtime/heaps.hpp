@@ -22,7 +22,7 @@ class Heaps {
  private:
   struct Heap {
     Allocation memory;
-    std::uint32_t submissions_underused = 0;
+    std::uint32_t underused = 0;  ///< For so many submissions in a row.
   };
 
   DeviceState& device_;
