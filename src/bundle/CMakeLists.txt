@@ -17,7 +17,7 @@ add_dependencies(halyard_generated halyard_bundle_schema)
 
 # Static, so that a program that only reads bundles leaves the writer out. Only the headers of
 # FlatBuffers are used.
-add_library(halyard_bundle STATIC check.cpp read.cpp size.cpp write.cpp)
+add_library(halyard_bundle STATIC check.cpp extent.cpp limits.cpp read.cpp size.cpp write.cpp)
 add_dependencies(halyard_bundle halyard_bundle_schema)
 target_include_directories(halyard_bundle SYSTEM PRIVATE
   ${generated} $<TARGET_PROPERTY:${prefix}flatbuffers,INTERFACE_INCLUDE_DIRECTORIES>)

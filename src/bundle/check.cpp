@@ -119,16 +119,17 @@ Problem check_constants(const EntryPoint& entry) {
   return std::nullopt;
 }
 
-Problem check_size(const EntryPoint& entry, const Size& size) {
+/// The ids of the constants that a size may depend on.
+using Integers = std::set<std::uint32_t>;
+
+Problem check_size(const Integers& integers, const Size& size) {
   if (size.steps.empty()) return std::nullopt;
   std::size_t depth = 0;
   for (const auto& [op, value] : size.steps) {
     if (op > SizeOp::select) return "has an unknown operation";
     if (depth < operand_count(op)) return "has an operation with too few operands";
     depth = depth - operand_count(op) + 1;
-    if (op != SizeOp::constant) continue;
-    const auto constant = std::ranges::find(entry.constants, value, &ConstantInfo::id);
-    if (constant == entry.constants.end() || constant->type > ScalarType::uint64) {
+    if (op == SizeOp::constant && !integers.contains(value)) {
       return "depends on constant " + to_string(value) + ", which is no integer that it has";
     }
   }
@@ -136,27 +137,28 @@ Problem check_size(const EntryPoint& entry, const Size& size) {
   return std::nullopt;
 }
 
-Problem check_sizes(const EntryPoint& entry, std::span<const Size> sizes, const char* what) {
+Problem check_each(const Integers& integers, std::span<const Size> sizes, const char* what) {
   for (const Size& size : sizes) {
-    if (const Problem problem = check_size(entry, size)) return what + *problem;
+    if (const Problem problem = check_size(integers, size)) return what + *problem;
   }
   return std::nullopt;
 }
 
-Problem check_group_size(const EntryPoint& entry) {
+Problem check_sizes(const EntryPoint& entry) {
+  Integers integers;
+  for (const ConstantInfo& constant : entry.constants) {
+    if (constant.type <= ScalarType::uint64) integers.insert(constant.id);
+  }
   for (const Size& size : entry.group_size) {
     if (size.steps.empty() && size.fixed == 0) return "its group size has a factor of 0";
   }
-  return check_sizes(entry, entry.group_size, "its group size ");
-}
-
-Problem check_arrays(const EntryPoint& entry) {
+  if (Problem problem = check_each(integers, entry.group_size, "its group size ")) return problem;
   for (const auto* terms : {&entry.workgroup_memory, &entry.private_memory, &entry.task_payload}) {
     for (const MemoryTerm& term : *terms) {
-      if (Problem problem = check_sizes(entry, term.lengths, "its memory ")) return problem;
+      if (Problem problem = check_each(integers, term.lengths, "its memory ")) return problem;
     }
   }
-  return check_sizes(entry, entry.array_lengths, "an array's length ");
+  return check_each(integers, entry.array_lengths, "an array's length ");
 }
 
 Problem check_varyings(std::span<const Varying> list, const char* noun) {
@@ -224,7 +226,7 @@ std::optional<std::string> find_inconsistency(std::span<const EntryPoint> entry_
     }
     for (const auto check :
          {check_identity, check_bindings, check_sampler_pairs, check_push_members, check_constants,
-          check_group_size, check_arrays, check_stage, check_variants}) {
+          check_sizes, check_stage, check_variants}) {
       if (const Problem problem = check(entry)) {
         return "entry point '" + entry.name + "': " + *problem;
       }

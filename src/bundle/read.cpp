@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "bundle/check.hpp"
+#include "bundle/extent.hpp"
 #include "bundle/header.hpp"
+#include "bundle/limits.hpp"
 #include "bundle_generated.h"
 
 namespace halyard::bundle {
@@ -15,12 +17,18 @@ namespace {
 
 using std::to_string;
 
+constexpr std::size_t kMaxFormatSize = 64;
+
 std::unexpected<Error> invalid(std::string message) {
   return std::unexpected(Error{ErrorCode::invalid_bundle, std::move(message)});
 }
 
 std::unexpected<Error> damaged(const std::string& cause) {
   return invalid("the bundle is damaged: " + cause);
+}
+
+std::unexpected<Error> too_large(const std::string& cause) {
+  return invalid("the bundle is too large: " + cause);
 }
 
 bool is_aligned(const void* address) {
@@ -33,6 +41,7 @@ Result<Bytes> intact_body(Bytes bytes) {
   if (!std::ranges::equal(start, bytes_of(kMagic).first(start.size()))) {
     return invalid("not a Halyard bundle: it does not start with the magic number");
   }
+  if (bytes.size() > kMaxFileSize) return std::unexpected(file_too_large());
   if (bytes.size() < sizeof(Header)) {
     return invalid("the bundle is truncated: " + to_string(bytes.size()) +
                    " bytes are too few for its header");
@@ -58,7 +67,10 @@ Result<Bytes> intact_body(Bytes bytes) {
 
 /// The root table, if it is safe to convert: this checks what the schema cannot say, too.
 Result<const schema::Bundle*> verified_root(Bytes body) {
-  if (body.size() >= FLATBUFFERS_MAX_BUFFER_SIZE) return damaged("it is larger than 2 GiB");
+  static_assert(kMaxFileSize < FLATBUFFERS_MAX_BUFFER_SIZE && kMaxInterfaceSize == 64 << 20);
+  if (unfolds_beyond(body, kMaxInterfaceSize)) {
+    return too_large("its interfaces would take more than the limit of 64 MiB");
+  }
   flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(body.data()), body.size());
   if (!schema::VerifyBundleBuffer(verifier)) return damaged("its tables are malformed");
 
@@ -66,6 +78,10 @@ Result<const schema::Bundle*> verified_root(Bytes body) {
   for (const schema::Payload* payload : *root->payloads()) {
     if (!payload->code()->empty() && !is_aligned(payload->code()->data())) {
       return damaged("a payload is misaligned");
+    }
+    // Each of its variants gets a copy.
+    if (payload->format()->size() > kMaxFormatSize) {
+      return too_large("the name of a payload's format is over the limit of 64 bytes");
     }
   }
   for (const schema::EntryPoint* entry : *root->entry_points()) {
@@ -186,6 +202,11 @@ EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& r
 
 }  // namespace
 
+Error file_too_large() {
+  static_assert(kMaxFileSize == 1 << 30);
+  return too_large("it is over the limit of 1 GiB").error();
+}
+
 Result<std::vector<EntryPoint>> read(Bytes bytes) {
   static_assert(sizeof(Header) % kAlignment == 0);
   if (!is_aligned(bytes.data())) {
@@ -200,6 +221,7 @@ Result<std::vector<EntryPoint>> read(Bytes bytes) {
 
   auto entry_points = convert_all((*root)->entry_points(),
                                   [&](const auto& each) { return entry_point(each, **root); });
+  if (const auto excess = find_excess(entry_points)) return too_large(*excess);
   if (const auto problem = find_inconsistency(entry_points)) return damaged(*problem);
   return entry_points;
 }

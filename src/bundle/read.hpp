@@ -13,7 +13,10 @@ namespace halyard::bundle {
 inline constexpr std::size_t kAlignment = 8;
 
 /// Verifies a whole bundle and returns its entry points, whose Variant::code borrows from `bytes`.
-/// A damaged, truncated or too-new bundle is ErrorCode::invalid_bundle.
+/// One that is damaged, truncated, too new or too large is ErrorCode::invalid_bundle.
 Result<std::vector<EntryPoint>> read(Bytes bytes);
+
+/// What `read` says of more than kMaxFileSize bytes, for a caller that need not fetch them first.
+Error file_too_large();
 
 }  // namespace halyard::bundle

@@ -29,6 +29,7 @@ add_library(halyard_compiler SHARED
   spirv/handle_types.cpp
   spirv/handles.cpp
   spirv/integers.cpp
+  spirv/limits.cpp
   spirv/module.cpp
   spirv/operations.cpp
   spirv/portable_dot.cpp

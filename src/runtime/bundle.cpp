@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include "bundle/limits.hpp"
 #include "bundle/read.hpp"
 #include "io/whole_file.hpp"
 #include "runtime/failure.hpp"
@@ -29,8 +30,9 @@ Result<Bundle> open(Bytes bytes, std::vector<std::byte> owned) {
 }
 
 Result<std::vector<std::byte>> read_file(const std::filesystem::path& path) {
-  auto bytes = io::read_whole_file<std::vector<std::byte>>(path);
+  auto bytes = io::read_whole_file<std::vector<std::byte>>(path, bundle::kMaxFileSize);
   if (bytes) return *std::move(bytes);
+  if (bytes.error() == std::errc::file_too_large) return std::unexpected(bundle::file_too_large());
   const bool is_absent = bytes.error() == std::errc::no_such_file_or_directory;
   return fail(is_absent ? ErrorCode::not_found : ErrorCode::io, {bytes.error().message()});
 }
@@ -41,8 +43,9 @@ Result<std::vector<std::byte>> read_file(const std::filesystem::path& path) {
 using namespace detail;
 
 Result<Bundle> Bundle::from_memory(Bytes bytes) {
-  return guarded([&] {
+  return guarded([&]() -> Result<Bundle> {
     const bool aligned = reinterpret_cast<std::uintptr_t>(bytes.data()) % bundle::kAlignment == 0;
+    if (bytes.size() > bundle::kMaxFileSize) return std::unexpected(bundle::file_too_large());
     return aligned ? open(bytes, {}) : from_bytes({bytes.begin(), bytes.end()});
   });
 }

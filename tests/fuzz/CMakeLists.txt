@@ -9,7 +9,7 @@ set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_UNITY_BUILD ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 set(HALYARD_BUILD_TOOLS ON)
@@ -68,7 +68,7 @@ instrumented(jobs cli/cache_folders.cpp cli/interface_file.cpp cli/job.cpp cli/j
 target_link_libraries(jobs
   PUBLIC arrays nlohmann_json::nlohmann_json ${HALYARD_LIBRARY_DIR}/libhalyard_compiler.so)
 
-fuzzer(bundle SOURCES idle_backend.cpp LIBRARIES runtime)
+fuzzer(bundle SOURCES bundle_mutator.cpp idle_backend.cpp LIBRARIES runtime)
 fuzzer(spirv SOURCES spirv_mutator.cpp LIBRARIES spirv)
 fuzzer(cache LIBRARIES source_cache)
 target_compile_options(fuzz_cache PRIVATE -fno-access-control)  # For the key of an entry.

@@ -1,17 +1,16 @@
 // Opens a bundle, makes a kernel or a render pipeline of each entry point, and compiles a use of it.
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <deque>
 #include <tuple>
 #include <utility>
 
-#include "bundle/header.hpp"
 #include "bundle/read.hpp"
 #include "bundle/write.hpp"
 #include "halyard/halyard.hpp"
 #include "idle_backend.hpp"
 #include "runtime/linking.hpp"
+#include "sealed.hpp"
 #include "target.hpp"
 
 namespace halyard::fuzz {
@@ -22,18 +21,6 @@ constexpr std::array<std::byte, 128> kPush{};
 constexpr std::array kTexels{Format::rgba8unorm, Format::rgba8sint, Format::rgba8uint};
 constexpr std::array kAttributes{VertexFormat::float32x4, VertexFormat::sint32x4,
                                  VertexFormat::uint32x4};
-
-/// Makes the header's size and checksum agree with the body.
-std::vector<std::byte> sealed(Bytes input) {
-  std::vector<std::byte> bytes(input.begin(), input.end());
-  bundle::Header header;
-  if (bytes.size() < sizeof header) return bytes;
-  std::memcpy(&header, bytes.data(), sizeof header);
-  header.body_size = bytes.size() - sizeof header;
-  header.body_checksum = bundle::checksum(input.subspan(sizeof header));
-  std::memcpy(bytes.data(), &header, sizeof header);
-  return bytes;
-}
 
 /// Something of the graph's for each binding, as its declaration asks.
 struct Arguments {

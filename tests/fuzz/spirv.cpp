@@ -7,6 +7,7 @@
 #include <spirv/unified1/spirv.hpp11>
 
 #include "bundle/check.hpp"
+#include "bundle/limits.hpp"
 #include "bundle/read.hpp"
 #include "bundle/write.hpp"
 #include "compiler/glsl_es/arithmetic.hpp"
@@ -38,13 +39,15 @@ void check_sites(const EntryPoint& entry, const Variant& variant) {
 }
 
 void pack(Bytes input) {
-  const auto binary = spirv::decode(input).and_then(spirv::validate);
+  auto words = spirv::decode(input);
+  if (!words) return;
+  const auto binary = spirv::validate(std::move(*words));
   if (!binary) return;
   std::deque<spirv::Binary> storage;
   auto entry_points = spirv::derive_entry_points(*binary, storage);
   if (!entry_points) return;
   spirv::add_timed_variants(*entry_points, storage);
-  if (bundle::find_inconsistency(*entry_points)) return;
+  if (bundle::find_excess(*entry_points) || bundle::find_inconsistency(*entry_points)) return;
   require(bundle::read(bundle::write(*entry_points)).has_value(), "its bundle is refused");
 
   for (const EntryPoint& entry : *entry_points) {

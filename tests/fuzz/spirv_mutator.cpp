@@ -1,7 +1,6 @@
 // Changes whole words and instructions. The validator refuses nearly all that changing bytes makes.
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <random>
 #include <span>
 #include <vector>
@@ -102,14 +101,11 @@ class Mutator {
 }  // namespace
 }  // namespace halyard::fuzz
 
-extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t max_size, unsigned seed) {
   using halyard::compiler::spirv::Words;
   Words words(size / sizeof(std::uint32_t));
   std::ranges::copy_n(data, std::ssize(words) * 4, reinterpret_cast<std::uint8_t*>(words.data()));
   const Words mutated = halyard::fuzz::Mutator(std::move(words), seed).mutated();
-  const auto bytes = std::as_bytes(std::span(mutated));
-  if (bytes.empty() || bytes.size() > max_size) return LLVMFuzzerMutate(data, size, max_size);
-  std::memcpy(data, bytes.data(), bytes.size());
-  return bytes.size();
+  return halyard::fuzz::replace_or_mutate(data, size, max_size, halyard::bytes_of(mutated));
 }

@@ -4,12 +4,17 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string_view>
+
+#include "halyard/bytes.hpp"
 
 /// What a fuzzer defines, and what libFuzzer gives it. Each works in the current folder.
 extern "C" {
 /// Returns -1 for an input that it has not tried.
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
+std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
+                                    unsigned seed);
 std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 }
 
@@ -24,6 +29,14 @@ inline void require(bool holds, std::string_view complaint) {
 
 inline std::string_view as_text(const void* data, std::size_t size) {
   return {static_cast<const char*>(data), size};
+}
+
+/// Ends a custom mutator. If `changed` is empty or too long, libFuzzer changes the bytes instead.
+inline std::size_t replace_or_mutate(std::uint8_t* data, std::size_t size, std::size_t max_size,
+                                     Bytes changed) {
+  if (changed.empty() || changed.size() > max_size) return LLVMFuzzerMutate(data, size, max_size);
+  std::memcpy(data, changed.data(), changed.size());
+  return changed.size();
 }
 
 /// It makes a new file, since some file systems flush one that is truncated and written again.

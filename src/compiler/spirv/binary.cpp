@@ -11,6 +11,7 @@
 #include <spirv/unified1/spirv.hpp11>
 
 #include "compiler/failure.hpp"
+#include "compiler/spirv/limits.hpp"
 
 namespace halyard::compiler::spirv {
 namespace {
@@ -66,6 +67,7 @@ Result<Words> decode(Bytes file) {
                    "not SPIR-V: {} bytes are not a header and a whole number of words",
                    file.size());
   }
+  if (const auto fits = check_file_size(file.size()); !fits) return std::unexpected(fits.error());
   Words words(file.size() / kWordSize);
   std::memcpy(words.data(), file.data(), file.size());
   if (words[0] == std::byteswap(spv::MagicNumber)) {
@@ -83,6 +85,7 @@ Result<Words> decode(Bytes file) {
 }
 
 Result<Binary> validate(Words words) {
+  if (const auto within = check_limits(words); !within) return std::unexpected(within.error());
   Binary binary{.words = std::move(words)};
   // Nothing in a module declares scalar layout: it shows only in failing the stricter rules.
   if (!run_validator(binary)) {

@@ -11,6 +11,8 @@
 namespace halyard::compiler::spirv {
 namespace {
 
+using enum spv::Op;
+
 /// A stripe's size, as a shift. Its alignment frees as many bits of the address for their number.
 constexpr std::uint32_t kStripeBits = 4;
 /// The distance between a dispatch's stripes, as a shift.
@@ -57,8 +59,6 @@ class Prober {
   }
 
  private:
-  using enum spv::Op;
-
   struct PushedAddress {
     Id variable = 0;
     std::uint32_t member = 0;

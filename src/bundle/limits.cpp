@@ -1,0 +1,61 @@
+#include "bundle/limits.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace halyard::bundle {
+namespace {
+
+constexpr std::size_t kMaxEntryPoints = 16384;
+
+struct Count {
+  const char* of;
+  std::size_t found;
+  std::size_t most;
+};
+
+std::optional<std::string> first_over(std::initializer_list<Count> counts) {
+  for (const auto& [of, found, most] : counts) {
+    if (found <= most) continue;
+    return "it has " + std::to_string(found) + ' ' + of + ", and the limit is " +
+           std::to_string(most);
+  }
+  return std::nullopt;
+}
+
+/// A fixed size counts as one.
+std::size_t steps_in(std::span<const Size> sizes) {
+  std::size_t steps = 0;
+  for (const Size& size : sizes) steps += std::max<std::size_t>(size.steps.size(), 1);
+  return steps;
+}
+
+std::optional<std::string> excess_in(const EntryPoint& entry) {
+  std::size_t names = 0;
+  for (const BindingInfo& binding : entry.bindings) names += binding.names.size();
+  std::size_t steps = steps_in(entry.group_size) + steps_in(entry.array_lengths);
+  for (const auto* terms : {&entry.workgroup_memory, &entry.private_memory}) {
+    for (const MemoryTerm& term : *terms) steps += steps_in(term.lengths);
+  }
+  return first_over({{"bindings", entry.bindings.size(), 4096},
+                     {"names for bindings", names, 16384},
+                     {"bytes of push constants", entry.push_size, kMaxPushSize},
+                     {"push members", entry.push_members.size(), kMaxPushSize},
+                     {"constants", entry.constants.size(), 4096},
+                     {"steps in its sizes", steps, 65536},
+                     {"inputs", entry.inputs.size(), 1024},
+                     {"outputs", entry.outputs.size(), 1024},
+                     {"variants", entry.variants.size(), 1024},
+                     {"timed variants", entry.timed_variants.size(), 1024}});
+}
+
+}  // namespace
+
+std::optional<std::string> find_excess(std::span<const EntryPoint> entry_points) {
+  for (const EntryPoint& entry : entry_points) {
+    if (const auto excess = excess_in(entry)) return "entry point '" + entry.name + "': " + *excess;
+  }
+  return first_over({{"entry points", entry_points.size(), kMaxEntryPoints}});
+}
+
+}  // namespace halyard::bundle
