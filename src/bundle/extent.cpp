@@ -105,7 +105,7 @@ class Measurer {
 
   void add(const ListField& list, std::size_t at) {
     const bool is_leaf = list.item == Node::leaf;
-    const std::uint64_t length = length_at(at, is_leaf ? list.item_size : kOffsetSize);
+    const std::uint64_t length = length_at(at, is_leaf ? 1 : kOffsetSize);
     total_ += length * list.item_size;
     for (std::size_t i = 1; !is_leaf && i <= length && !is_over(); ++i) {
       add(list.item, at + (i * kOffsetSize));

@@ -43,8 +43,8 @@ std::optional<std::string> excess_in(const EntryPoint& entry) {
                      {"push members", entry.push_members.size(), kMaxPushSize},
                      {"constants", entry.constants.size(), 4096},
                      {"steps in its sizes", steps, 65536},
-                     {"inputs", entry.inputs.size(), 1024},
-                     {"outputs", entry.outputs.size(), 1024},
+                     {"inputs", entry.inputs.size(), kMaxVaryings},
+                     {"outputs", entry.outputs.size(), kMaxVaryings},
                      {"variants", entry.variants.size(), 1024},
                      {"timed variants", entry.timed_variants.size(), 1024}});
 }

@@ -16,6 +16,8 @@ inline constexpr std::uint64_t kMaxFileSize = std::uint64_t{1} << 30;
 /// bound that, as any number of its tables can refer to one list or string.
 inline constexpr std::uint64_t kMaxInterfaceSize = std::uint64_t{64} << 20;
 inline constexpr std::uint32_t kMaxPushSize = 65536;
+/// Of inputs, and of outputs.
+inline constexpr std::size_t kMaxVaryings = 1024;
 
 /// Describes the first of their counts that is over its limit.
 std::optional<std::string> find_excess(std::span<const EntryPoint> entry_points);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "bundle/check.hpp"
+#include "bundle/limits.hpp"
 #include "bundle/read.hpp"
 #include "bundle/write.hpp"
 #include "compiler/failure.hpp"
@@ -27,6 +28,9 @@ namespace fs = std::filesystem;
 
 /// Never writes what could not be read back.
 Result<std::vector<std::byte>> write_bundle(std::span<const EntryPoint> entry_points) {
+  if (const auto excess = bundle::find_excess(entry_points)) {
+    return failure(ErrorCode::limit_exceeded, "{}", *excess);
+  }
   if (const auto problem = bundle::find_inconsistency(entry_points)) {
     return failure(ErrorCode::invalid_shader, "{}", *problem);
   }

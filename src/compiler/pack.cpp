@@ -104,8 +104,12 @@ class Packer {
     return {};
   }
 
-  Packed finish() && {
+  Result<Packed> finish() && {
     packed_.bytes = bundle::write(entry_points_);
+    // Its parts are consistent, but together they may be over a limit.
+    if (const auto opened = bundle::read(packed_.bytes); !opened) {
+      return failure(ErrorCode::limit_exceeded, "{}", opened.error().message);
+    }
     packed_.dependencies = files_.paths();
     return std::move(packed_);
   }

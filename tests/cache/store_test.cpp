@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "support/memory_cap.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace halyard::cache {
@@ -56,6 +57,15 @@ TEST_F(CacheStore, RefusesAFileOfAnyOtherLengthOrWithAnyBitFlipped) {
   EXPECT_FALSE(store_.load("key"));
   test::write_file(file, good);
   EXPECT_EQ(store_.load("key"), filled(16, 7));
+}
+
+TEST_F(CacheStore, DoesNotReadAFileLargerThanItselfAndReplacesIt) {
+  ASSERT_TRUE(store_.save("key", filled(16, 7)));
+  fs::resize_file(folder_.files().at(0), 1 << 30);
+  const test::MemoryCap cap(16 << 20);
+  EXPECT_FALSE(store_.load("key"));
+  ASSERT_TRUE(store_.save("key", filled(16, 8)));
+  EXPECT_EQ(store_.load("key"), filled(16, 8));
 }
 
 TEST_F(CacheStore, RefusesAFileCopiedFromUnderAnotherKey) {

@@ -18,21 +18,33 @@ struct Provenance {
 /// A function, and where its arguments come from.
 using Call = std::pair<Id, std::vector<Provenance>>;
 
+/// Functions that each call the next with their textures in two orders would double them every time.
+constexpr std::size_t kMaxCalls = 65536;
+
 class HandleFollower {
  public:
   explicit HandleFollower(const Module& module) : module_(module) {}
 
   Result<HandleUses> follow(Id root) && {
-    for (pending_.push_back({root, {}}); !pending_.empty();) {
-      const Call call = std::move(pending_.back());
+    for (add({root, {}}); !pending_.empty();) {
+      if (calls_.size() > kMaxCalls) {
+        return failure(ErrorCode::limit_exceeded,
+                       "it has more than {} calls that differ in function, textures or samplers",
+                       kMaxCalls);
+      }
+      const Call& call = *pending_.back();
       pending_.pop_back();
-      if (!followed_.insert(call).second) continue;
       if (const auto done = follow(call); !done) return std::unexpected(done.error());
     }
     return std::move(uses_);
   }
 
  private:
+  void add(Call call) {
+    const auto [kept, is_new] = calls_.insert(std::move(call));
+    if (is_new) pending_.push_back(&*kept);
+  }
+
   Provenance provenance(Id id) const {
     if (const auto found = values_.find(id); found != values_.end()) return found->second;
     const Instruction& definition = module_.definition(id);
@@ -50,8 +62,9 @@ class HandleFollower {
       if (each.op == spv::Op::OpFunctionParameter) {
         values_[each.result] = *argument++;
       } else if (each.op == spv::Op::OpFunctionCall) {
-        Call& callee = pending_.emplace_back(each.ids[0], std::vector<Provenance>());
+        Call callee{each.ids[0], {}};
         for (const Id id : std::span(each.ids).subspan(1)) callee.second.push_back(provenance(id));
+        add(std::move(callee));
       } else if (const Id lost = lost_by(each); lost != 0) {
         return failure(ErrorCode::unsupported,
                        "the texture or sampler '{}' is an operand of {}; it may only be used, or "
@@ -118,8 +131,8 @@ class HandleFollower {
   }
 
   const Module& module_;
-  std::vector<Call> pending_;
-  std::set<Call> followed_;
+  std::set<Call> calls_;
+  std::vector<const Call*> pending_;
   std::map<Id, Provenance> values_;  ///< In the call that is being followed.
   HandleUses uses_;
 };

@@ -3,14 +3,17 @@
 #include <string>
 #include <utility>
 
+#include "bundle/limits.hpp"
 #include "compiler/failure.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace halyard::compiler::spirv {
 namespace {
 
-/// Far above any device's limit. It bounds the lists of offsets, which have an item a scalar.
-constexpr std::uint64_t kMaxPushSize = 65536;
+using bundle::kMaxPushSize;
+
+/// Each is visited, and a block's size does not bound them: an empty struct takes no bytes.
+constexpr std::uint64_t kMaxPushValues = std::uint64_t{2} * kMaxPushSize;
 
 /// Lists a block's members, going into structs and arrays of structs.
 class MemberLister {
@@ -81,6 +84,10 @@ Result<PushBlock> reflect_push_block(const Module& module, const Sizes& sizes, c
   if (size > kMaxPushSize) {
     return failure(ErrorCode::limit_exceeded,
                    "the push constants take {} bytes, and a bundle allows {}", size, kMaxPushSize);
+  }
+  if (value_count(module, sizes, *block.type) > kMaxPushValues) {
+    return failure(ErrorCode::limit_exceeded,
+                   "the push constants have more than {} members and elements", kMaxPushValues);
   }
   MemberLister lister(module, sizes);
   if (const auto added = lister.add(block, ""); !added) return std::unexpected(added.error());

@@ -9,6 +9,9 @@ namespace {
 
 /// Constants that each use the last one twice would double in length every time.
 constexpr std::size_t kMaxSteps = 4096;
+/// In all of a module's constants, where a number counts as one.
+constexpr std::size_t kMaxAllSteps = 1 << 22;
+constexpr std::uint32_t kMaxComponents = 16;
 
 /// Folds what depends on no constant.
 Size make(SizeOp op, std::initializer_list<Size> operands) {
@@ -101,11 +104,13 @@ std::uint64_t literal_bits(const Module& module, const Instruction& constant) {
 
 // Constants are defined before their uses, so one pass in order reads them all.
 Sizes::Sizes(const Module& module) : module_(module) {
+  std::size_t all_steps = 0;
   for (const Instruction& instruction : module.instructions()) {
-    if (instruction.op == spv::Op::OpFunction) break;
+    if (instruction.op == spv::Op::OpFunction || all_steps > kMaxAllSteps) break;
     const std::uint32_t count = instruction.type ? component_count(module, instruction.type) : 0;
-    if (count == 0) continue;
+    if (count == 0 || count > kMaxComponents) continue;
     Parts parts = read(instruction);
+    for (const Size& size : parts) all_steps += size.steps.size() + 1;
     const auto is_short = [](const Size& size) { return size.steps.size() <= kMaxSteps; };
     if (parts.size() == count && std::ranges::all_of(parts, is_short)) {
       parts_[instruction.result] = std::move(parts);

@@ -69,6 +69,17 @@ std::uint64_t part_count(const Instruction& type, const Sizes& sizes) {
   }
 }
 
+std::uint64_t value_count(const Module& module, const Sizes& sizes, const Instruction& type) {
+  const auto in = [&](Id part) { return value_count(module, sizes, module.definition(part)); };
+  std::uint64_t inner = 0;
+  if (type.op == spv::Op::OpTypeStruct) {
+    for (const Id member : type.operands) inner = saturating_add(inner, in(member));
+  } else if (const std::uint64_t count = part_count(type, sizes); count != 0) {
+    inner = saturating_multiply(count, in(type.operands[0]));
+  }
+  return saturating_add(inner, 1);
+}
+
 LaidOut part(const Module& module, const LaidOut& whole, std::uint64_t index) {
   if (whole.type->op == spv::Op::OpTypeStruct) {
     return member(module, whole, static_cast<std::uint32_t>(index));

@@ -27,7 +27,10 @@ struct LaidOut {
 /// array whose length is not fixed.
 std::uint64_t part_count(const Instruction& type, const Sizes& sizes);
 
-/// One of those parts.
+/// How many values a type holds, itself included, down to the scalars of every element.
+std::uint64_t value_count(const Module& module, const Sizes& sizes, const Instruction& type);
+
+/// One member, element, column or component.
 LaidOut part(const Module& module, const LaidOut& whole, std::uint64_t index);
 
 /// Where the last scalar ends, taking arrays whose length is not fixed as empty.

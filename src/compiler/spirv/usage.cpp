@@ -22,18 +22,14 @@ bool yields_address(const Module& module, const Instruction& instruction) {
 struct CallTree {
   const Instruction* entry_point = nullptr;
   std::set<Id> reached{};  ///< Functions and module-scope variables.
-  bool uses_addresses = false;
-
-  bool uses(Id variable) const { return reached.contains(variable); }
   /// From SPIR-V 1.4 on, an entry point lists its buffers, and may list some that it never uses.
-  bool lists(Id variable) const {
-    return std::ranges::find(entry_point->ids, variable) != entry_point->ids.end();
-  }
+  std::set<Id> listed{};
+  bool uses_addresses = false;
 };
 
 CallTree walk(const Module& module, const Instruction& entry_point) {
   const Id root = entry_point.operands[1];
-  CallTree tree{.entry_point = &entry_point, .reached = {root}};
+  CallTree tree{.entry_point = &entry_point, .reached = {root}, .listed = {entry_point.ids.begin(), entry_point.ids.end()}};
   for (std::vector<Id> pending{root}; !pending.empty();) {
     // A variable is followed too, as its initialiser may point to another.
     const auto code = module.body(pending.back());
@@ -52,20 +48,20 @@ CallTree walk(const Module& module, const Instruction& entry_point) {
 
 /// A variable belongs to the entry points that use it, or else to those that list it, or else to
 /// all of them.
-bool belongs_to(const CallTree& tree, Id variable, std::span<const CallTree> trees) {
-  for (const auto claims : {&CallTree::uses, &CallTree::lists}) {
-    const auto claims_it = [&](const CallTree& each) { return (each.*claims)(variable); };
-    if (std::ranges::any_of(trees, claims_it)) return claims_it(tree);
-  }
-  return true;
+bool belongs_to(const CallTree& tree, Id variable, const CallTree& all) {
+  if (all.reached.contains(variable)) return tree.reached.contains(variable);
+  return !all.listed.contains(variable) || tree.listed.contains(variable);
 }
 
 }  // namespace
 
 std::vector<Usage> find_usage(const Module& module) {
   std::vector<CallTree> trees;
+  CallTree all;
   for (const Instruction& entry_point : module.all(spv::Op::OpEntryPoint)) {
-    trees.push_back(walk(module, entry_point));
+    const CallTree& tree = trees.emplace_back(walk(module, entry_point));
+    all.reached.insert(tree.reached.begin(), tree.reached.end());
+    all.listed.insert(tree.listed.begin(), tree.listed.end());
   }
   std::vector<Usage> usages;
   for (const CallTree& tree : trees) {
@@ -75,9 +71,9 @@ std::vector<Usage> find_usage(const Module& module) {
                          [&](Id id) { return module.definition(id).op == spv::Op::OpFunction; });
     const Accesses accesses(module, tree.reached);
     for (const Instruction& variable : module.all(spv::Op::OpVariable)) {
-      if (!is_global_variable(variable) || !belongs_to(tree, variable.result, trees)) continue;
+      if (!is_global_variable(variable) || !belongs_to(tree, variable.result, all)) continue;
       usage.variables.push_back(
-          {&variable, tree.uses(variable.result), accesses.of(variable.result)});
+          {&variable, tree.reached.contains(variable.result), accesses.of(variable.result)});
     }
   }
   return usages;

@@ -6,14 +6,17 @@
 #include <string_view>
 #include <utility>
 
+#include "bundle/limits.hpp"
 #include "compiler/failure.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace halyard::compiler::spirv {
 namespace {
 
-/// Far above any device's limit. It bounds the list, which has an item for each array element.
-constexpr std::size_t kMaxVaryings = 1024;
+using bundle::kMaxVaryings;
+
+/// In one variable. Each is visited, even a built-in, which does not lengthen the list.
+constexpr std::uint64_t kMaxVaryingValues = 64 * kMaxVaryings;
 
 /// Lists the scalars and vectors in variables, giving them consecutive locations.
 class VaryingLister {
@@ -29,6 +32,7 @@ class VaryingLister {
                      "the {} '{}' is for dual-source blending, which is not supported", noun_,
                      name);
     }
+    if (!target.member && value_count(module_, sizes_, type) > kMaxVaryingValues) return too_many();
     location_ = module_.value(target, spv::Decoration::Location).value_or(location_);
     return add_value(type, name, module_.value(target, spv::Decoration::Component).value_or(0));
   }
@@ -36,6 +40,10 @@ class VaryingLister {
   std::vector<Varying> take() { return std::move(list_); }
 
  private:
+  Result<> too_many() const {
+    return failure(ErrorCode::limit_exceeded, "it has more than {} {}s", kMaxVaryings, noun_);
+  }
+
   Result<> add_value(const Instruction& type, const std::string& name, std::uint32_t component) {
     const bool is_vector = type.op == spv::Op::OpTypeVector;
     const std::uint64_t count = part_count(type, sizes_);
@@ -48,9 +56,7 @@ class VaryingLister {
                      type.op == spv::Op::OpTypeArray ? "is an array whose length is not fixed"
                                                      : "has a type that is not supported");
     }
-    if (list_.size() == kMaxVaryings) {
-      return failure(ErrorCode::limit_exceeded, "it has more than {} {}s", kMaxVaryings, noun_);
-    }
+    if (list_.size() == kMaxVaryings) return too_many();
     const auto components = static_cast<std::uint32_t>(is_vector ? count : 1);
     list_.push_back({name, location_, *scalar, components, component});
     location_ += components * size_of(*scalar) > 16 ? 2 : 1;
