@@ -51,6 +51,7 @@ Source empty_kernel(const EmptyKernel& kernel, int minor) {
                       R"(
     %main = OpFunction %void None %function
     %start = OpLabel
+    )" + kernel.code + R"(
     OpReturn
     OpFunctionEnd)",
                   minor);

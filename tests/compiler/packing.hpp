@@ -17,12 +17,13 @@ Source glsl(std::string_view text, const std::string& ending = ".comp");
 /// "module.spv", assembled as SPIR-V 1.`minor`.
 Source assembly(const std::string& text, int minor = 3);
 
-/// A compute module whose "main" does nothing. It has the types %uint and %uint3.
+/// A compute module whose "main" has only `code`. It has the types %uint and %uint3.
 struct EmptyKernel {
   std::string capabilities{};
   std::string modes = "OpExecutionMode %main LocalSize 1 1 1";
   std::string decorations{};
   std::string declarations{};
+  std::string code{};
 };
 Source empty_kernel(const EmptyKernel& kernel, int minor = 3);
 

@@ -148,6 +148,75 @@ TEST(Spirv, VariablesInADecorationGroupGetSitesOfTheirOwn) {
   for (const BindingSite& site : sites) EXPECT_EQ(kernel.words().at(site.set_word), 2);
 }
 
+TEST(Spirv, DecorationInAGroupHasToSuitItsTarget) {
+  expect_refused(empty_kernel({.decorations = R"(
+                                OpDecorate %group SpecId 0
+                                %group = OpDecorationGroup
+                                OpGroupDecorate %group %uint)"}),
+                 ErrorCode::invalid_shader, {"module.spv: invalid SPIR-V", "SpecId"});
+}
+
+TEST(Spirv, UndefinedSamplerIsRefused) {
+  expect_refused(empty_kernel({.decorations = R"(
+                                OpDecorate %image DescriptorSet 0
+                                OpDecorate %image Binding 5)",
+                               .declarations = R"(
+                                %Image = OpTypeImage %uint 2D 0 0 0 1 Unknown
+                                %Sampler = OpTypeSampler
+                                %Both = OpTypeSampledImage %Image
+                                %pointer = OpTypePointer UniformConstant %Image
+                                %image = OpVariable %pointer UniformConstant
+                                %sampler = OpUndef %Sampler)",
+                               .code = R"(
+                                %loaded = OpLoad %Image %image
+                                %both = OpSampledImage %Both %loaded %sampler)"}),
+                 ErrorCode::unsupported, {"binding 5) is used with a sampler that is no binding"});
+}
+
+TEST(Spirv, NullConstantIndexesTheFirstMember) {
+  const Reflected vertex(assembly(R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main" %out
+    OpDecorate %Out Block
+    OpMemberDecorate %Out 0 BuiltIn PointSize
+    %void = OpTypeVoid
+    %function = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %float = OpTypeFloat 32
+    %null = OpConstantNull %uint
+    %one = OpConstant %float 1
+    %Out = OpTypeStruct %float
+    %to_out = OpTypePointer Output %Out
+    %to_float = OpTypePointer Output %float
+    %out = OpVariable %to_out Output
+    %main = OpFunction %void None %function
+    %1 = OpLabel
+    %size = OpAccessChain %to_float %out %null
+    OpStore %size %one
+    OpReturn
+    OpFunctionEnd)"));
+  EXPECT_TRUE(vertex->writes_point_size);
+}
+
+TEST(Spirv, LengthOfEmptyStructsIsNotTranslatedToGlslEs) {
+  const Source source = empty_kernel({.decorations = R"(
+                                       OpDecorate %buffer DescriptorSet 0
+                                       OpDecorate %buffer Binding 0
+                                       OpDecorate %Block Block
+                                       OpMemberDecorate %Block 0 Offset 0
+                                       OpDecorate %Array ArrayStride 4)",
+                                      .declarations = R"(
+                                       %Empty = OpTypeStruct
+                                       %Array = OpTypeRuntimeArray %Empty
+                                       %Block = OpTypeStruct %Array
+                                       %pointer = OpTypePointer StorageBuffer %Block
+                                       %buffer = OpVariable %pointer StorageBuffer)",
+                                      .code = "%length = OpArrayLength %uint %buffer 0"});
+  expect_refused(PackDesc{.sources = {source}, .glsl_es = true}, ErrorCode::unsupported,
+                 {"GLSL ES: a buffer holds an empty struct"});
+}
+
 TEST(Spirv, WhatIsNotSpirvIsRefused) {
   expect_refused(Source{"a.spv", ""}, ErrorCode::invalid_shader, {"a.spv: not SPIR-V"});
   expect_refused(Source{"a.spv", std::string(64, 'x')}, ErrorCode::invalid_shader, {"magic"});

@@ -15,8 +15,8 @@ cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 set(HALYARD_BUILD_TOOLS ON)
 include(${root}/cmake/dependencies.cmake)
 
-add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr
-  -fno-sanitize-recover=all -gline-tables-only -Wno-deprecated-declarations)
+add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+  -fno-sanitize=vptr -gline-tables-only -Wno-deprecated-declarations)
 add_compile_definitions(_GLIBCXX_ASSERTIONS SPV_ENABLE_UTILITY_CODE)
 add_link_options(-fsanitize=address,undefined,fuzzer)
 include_directories(${root}/include ${root}/src)
@@ -53,25 +53,27 @@ target_link_libraries(runtime PUBLIC bundle cache plan ${CMAKE_DL_LIBS})
 instrumented(spirv compiler/spirv/*.cpp compiler/glsl_es/arithmetic.cpp compiler/glsl_es/naming.cpp)
 target_link_libraries(spirv PUBLIC bundle fmt::fmt SPIRV-Tools SPIRV-Tools-opt)
 
-instrumented(source_cache compiler/source_cache.cpp compiler/source_files.cpp)
-target_link_libraries(source_cache PUBLIC cache fmt::fmt SPIRV-Tools ${CMAKE_DL_LIBS})
+instrumented(text io/*.cpp)
+instrumented(source_cache compiler/source_cache.cpp compiler/source_files.cpp compiler/language.cpp)
+target_link_libraries(source_cache PUBLIC cache text fmt::fmt SPIRV-Tools ${CMAKE_DL_LIBS})
 
 instrumented(native compiler/native/attach.cpp compiler/native/elf.cpp compiler/native/ptx.cpp)
 target_link_libraries(native PUBLIC fmt::fmt)
 
-instrumented(arrays cli/array_type.cpp cli/input_file.cpp cli/npy.cpp cli/png_file.cpp cli/texels.cpp)
-target_link_libraries(arrays PUBLIC fmt::fmt PNG::PNG ${HALYARD_LIBRARY_DIR}/libhalyard.so)
-
-instrumented(jobs cli/cache_folders.cpp cli/interface_file.cpp cli/job.cpp cli/job_bindings.cpp
-  cli/job_buffers.cpp cli/job_constants.cpp cli/job_dispatch.cpp cli/job_render.cpp
-  cli/job_shaders.cpp cli/job_textures.cpp cli/json_*.cpp cli/parameters.cpp cli/spelling.cpp)
-target_link_libraries(jobs
-  PUBLIC arrays nlohmann_json::nlohmann_json ${HALYARD_LIBRARY_DIR}/libhalyard_compiler.so)
+instrumented(jobs cli/array_type.cpp cli/input_file.cpp cli/interface_file.cpp cli/job.cpp
+  cli/job_bindings.cpp cli/job_buffers.cpp cli/job_constants.cpp cli/job_copy.cpp
+  cli/job_dispatch.cpp cli/job_reader.cpp cli/job_render.cpp cli/job_shaders.cpp
+  cli/job_textures.cpp cli/json_*.cpp cli/npy.cpp cli/packed_shader.cpp cli/parameters.cpp
+  cli/png_file.cpp cli/spelling.cpp cli/terminal.cpp cli/texels.cpp)
+target_link_libraries(jobs PUBLIC text fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
+foreach(library halyard halyard_compiler halyard_profile)
+  target_link_libraries(jobs PUBLIC ${HALYARD_LIBRARY_DIR}/lib${library}.so)
+endforeach()
 
 fuzzer(bundle SOURCES bundle_mutator.cpp idle_backend.cpp LIBRARIES runtime)
 fuzzer(spirv SOURCES spirv_mutator.cpp LIBRARIES spirv)
 fuzzer(cache LIBRARIES source_cache)
 target_compile_options(fuzz_cache PRIVATE -fno-access-control)  # For the key of an entry.
 fuzzer(native LIBRARIES native)
-fuzzer(job LIBRARIES jobs)
-fuzzer(npy LIBRARIES arrays)
+fuzzer(job SOURCES json_mutator.cpp LIBRARIES jobs)
+fuzzer(npy LIBRARIES jobs)

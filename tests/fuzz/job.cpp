@@ -1,1 +1,44 @@
+// Reads a job, or an interface file, against the bundles, arrays and images in the current folder.
+#include <algorithm>
+#include <tuple>
+
+#include "cli/failure.hpp"
+#include "cli/interface_file.hpp"
+#include "cli/job_reader.hpp"
+#include "halyard/compiler.hpp"
 #include "target.hpp"
+
+namespace halyard::fuzz {
+namespace {
+
+bool could_name_another_folder(const cli::Node& node) {
+  if (node.is_list()) return std::ranges::any_of(node.items(), could_name_another_folder);
+  if (node.is_object()) return std::ranges::any_of(node.members(), could_name_another_folder);
+  return node.is_string() && node.string().contains('/');
+}
+
+void pack_interfaces(std::string_view text) {
+  write_file("input.json", text);
+  compiler::PackDesc desc;
+  cli::add_source(desc, "input.json");
+  std::ignore = compiler::pack(desc);
+}
+
+}  // namespace
+}  // namespace halyard::fuzz
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace halyard;
+  try {
+    const auto root = cli::Node::parse({"job.json", std::as_bytes(std::span(data, size))});
+    if (fuzz::could_name_another_folder(*root)) return -1;
+    if (root->find("entry_points") != nullptr) {
+      fuzz::pack_interfaces(fuzz::as_text(data, size));
+    } else {
+      std::ignore = cli::JobReader("job.json", {}).read(*root);
+    }
+  } catch (const cli::Failure& failure) {
+    fuzz::require(failure.code() == cli::ExitCode::bad_input, failure.what());
+  }
+  return 0;
+}

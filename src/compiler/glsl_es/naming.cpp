@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include <spirv-tools/optimizer.hpp>
@@ -70,14 +71,16 @@ void assign_push(const Module& module, const spirv::Sizes& sizes, const spirv::L
                             value.offset / 16, "xyzw"[value.offset / 4 % 4]);
 }
 
-/// `variable` is a block that ends in an array with no fixed length.
-MeasuredArray measured_array(const Module& module, const Instruction& variable,
+/// `variable` is a block that ends in an array with no fixed length. Nothing if its elements start
+/// with an empty struct, which GLSL cannot declare.
+std::optional<MeasuredArray> measured_array(const Module& module, const Instruction& variable,
                              std::uint32_t resource, const std::string& name) {
   const auto members = module.pointee(variable).operands;
   MeasuredArray array{resource, fmt::format("{}._m{}", name, members.size() - 1)};
   array.first_scalar = array.name;
   for (const Instruction* type = &module.definition(members.back()); !spirv::scalar_type(*type);
        type = &module.definition(type->operands[0])) {
+    if (type->operands.empty()) return std::nullopt;
     array.first_scalar += type->op == spv::Op::OpTypeStruct ? "._m0" : "[0]";
   }
   return array;
@@ -158,7 +161,9 @@ Result<NamedModule> name_interface(const EntryPoint& entry, const Variant& varia
       names[id] = fmt::format("{}{}{}x", letter, kResourceVariable, number);
       const auto measures = [&](const Instruction& it) { return it.operands[0] == id; };
       if (std::ranges::any_of(module.all(spv::Op::OpArrayLength), measures)) {
-        named.measured.push_back(measured_array(module, variable, number, names[id]));
+        const auto array = measured_array(module, variable, number, names[id]);
+        if (!array) return failure(ErrorCode::unsupported, "a buffer holds an empty struct");
+        named.measured.push_back(*array);
       }
     } else if ((storage == spv::StorageClass::Input || storage == spv::StorageClass::Output) &&
                module.has({id}, spv::Decoration::Location)) {

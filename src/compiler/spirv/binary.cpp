@@ -37,6 +37,15 @@ Result<> run_validator(const Binary& binary) {
   return failure(ErrorCode::invalid_shader, "invalid SPIR-V: {}", cause);
 }
 
+/// Nothing in a module declares scalar layout: it shows only in failing the stricter rules.
+Result<Binary> with_either_layout(Words words) {
+  Binary binary{.words = std::move(words)};
+  if (run_validator(binary)) return binary;
+  binary.needs_scalar_layout = true;
+  if (const auto valid = run_validator(binary); !valid) return std::unexpected(valid.error());
+  return binary;
+}
+
 bool has_decoration_groups(const Words& words) {
   for (std::size_t i = kHeaderWords; i < words.size(); i += words[i] >> spv::WordCountShift) {
     if (static_cast<spv::Op>(words[i] & spv::OpCodeMask) == spv::Op::OpDecorationGroup) return true;
@@ -86,16 +95,13 @@ Result<Words> decode(Bytes file) {
 
 Result<Binary> validate(Words words) {
   if (const auto within = check_limits(words); !within) return std::unexpected(within.error());
-  Binary binary{.words = std::move(words)};
-  // Nothing in a module declares scalar layout: it shows only in failing the stricter rules.
-  if (!run_validator(binary)) {
-    binary.needs_scalar_layout = true;
-    if (const auto valid = run_validator(binary); !valid) return std::unexpected(valid.error());
-  }
-  if (!has_decoration_groups(binary.words)) return binary;
+  auto binary = with_either_layout(std::move(words));
+  if (!binary || !has_decoration_groups(binary->words)) return binary;
   // Variables that share a set number through a group could not be renumbered one by one.
-  return run_pass(binary, spvtools::CreateFlattenDecorationPass(),
-                  "write out its decoration groups");
+  binary = run_pass(*binary, spvtools::CreateFlattenDecorationPass(),
+                    "write out its decoration groups");
+  // Only now does the validator check that those decorations suit their targets.
+  return binary ? with_either_layout(std::move(binary->words)) : binary;
 }
 
 Result<Binary> strip_non_semantic(const Binary& binary) {

@@ -172,6 +172,10 @@ Result<Bindings> reflect_bindings(const Module& module, const Sizes& sizes, cons
   }
   std::set<SamplerPair> pairs;
   for (const auto& [texture, sampler] : uses->pairs) {
+    if (!indices.contains(sampler)) {
+      return failure(ErrorCode::unsupported, "{} is used with a sampler that is no binding",
+                     describe(bindings.list[indices.at(texture)]));
+    }
     // A combined texture may be taken apart and given another sampler; GLSL cannot say that.
     if (bindings.list[indices.at(texture)].kind != BindingKind::sampled_texture) {
       return failure(ErrorCode::unsupported,

@@ -96,6 +96,7 @@ bool lists_parts(const Instruction& constant) {
 }  // namespace
 
 std::uint64_t literal_bits(const Module& module, const Instruction& constant) {
+  if (constant.op == spv::Op::OpConstantNull) return 0;
   const std::uint32_t width = module.definition(constant.type).operands[0];
   const std::uint64_t low = constant.operands[0];
   if (width > 32) return std::uint64_t{constant.operands[1]} << 32 | low;

@@ -18,7 +18,7 @@ constexpr std::uint64_t saturating_multiply(std::uint64_t a, std::uint64_t b) {
   return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b;
 }
 
-/// The bits of an OpConstant or OpSpecConstant, zero-extended.
+/// The bits of an OpConstant, OpConstantNull or OpSpecConstant, zero-extended.
 std::uint64_t literal_bits(const Module& module, const Instruction& constant);
 
 /// A module's integer constants and constant expressions, read as array lengths and group sizes.
