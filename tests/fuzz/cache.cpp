@@ -10,7 +10,6 @@
 #include "target.hpp"
 
 // The compilers matter here only as parts of the key.
-bool halyard::compiler::is_glsl(const std::filesystem::path&) { return false; }
 std::string halyard::compiler::glslang_version() { return {}; }
 halyard::Result<std::string> halyard::compiler::wgsl::naga_version() { return {}; }
 

@@ -20,7 +20,7 @@ class Target:
 
 
 TARGETS = {
-    "bundle": Target(seeds.bundle, 8192, 1500),
+    "bundle": Target(seeds.bundle, seeds.LARGEST_BUNDLE, 1500),
     "spirv": Target(seeds.spirv, 8192, 1500),
     "cache": Target(seeds.cache_files, 1024, 2000),
     "native": Target(seeds.native, 8192, 1000),

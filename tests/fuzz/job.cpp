@@ -14,7 +14,7 @@ namespace {
 bool could_name_another_folder(const cli::Node& node) {
   if (node.is_list()) return std::ranges::any_of(node.items(), could_name_another_folder);
   if (node.is_object()) return std::ranges::any_of(node.members(), could_name_another_folder);
-  return node.is_string() && node.string().contains('/');
+  return node.is_string() && node.string().find_first_of("/\\") != std::string::npos;
 }
 
 void pack_interfaces(std::string_view text) {

@@ -22,6 +22,7 @@ KERNELS = ROOT / "tests/conformance/kernels"
 SHADERS = ROOT / "tests/conformance/shaders"
 SCALE = ROOT / "examples/scale"
 SPIRV_MAGIC = struct.pack("<I", 0x07230203)
+LARGEST_BUNDLE = 20000
 LARGEST_MODULE = 6000  # Validating takes most of the time, and grows with the size.
 
 
@@ -71,7 +72,8 @@ def bundle(seeds, _work):
     lists = [[SHADERS / name for name in names] for names in drawn]
     lists.append([ROOT / "examples/cube/cube.vert", ROOT / "examples/cube/cube.frag"])
     oldest = (ROOT / "tests/cli/version1.hyb").read_bytes()
-    write_all(seeds, [oldest, *kernel_bundles(), *pack_each(lists)])
+    bundles = [oldest, *kernel_bundles(), *pack_each(lists)]
+    write_all(seeds, (it for it in bundles if len(it) <= LARGEST_BUNDLE))
 
 
 def modules_in(packed):
