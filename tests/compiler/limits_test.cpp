@@ -23,7 +23,7 @@ void expect_over(const Source& source, std::string_view limit) {
   expect_refused(desc, ErrorCode::limit_exceeded, {limit});
 }
 
-Source declaring(const std::string& declarations) {
+Source with_types(const std::string& declarations) {
   return empty_kernel({.declarations = "%one = OpConstant %uint 1\n%t0 = OpTypeStruct %uint\n" +
                                        declarations});
 }
@@ -66,19 +66,19 @@ TEST(SpirvLimits, NamesAreLimited) {
 
 TEST(SpirvLimits, NestingIsLimited) {
   for (const char* line : {"%t{1} = OpTypeArray %t{0} %one", "%t{1} = OpTypeStruct %t{0}"}) {
-    EXPECT_TRUE(pack({.sources = {declaring(numbered(line, 254))}}));
-    expect_over(declaring(numbered(line, 255)), "more than 255 levels of nesting");
+    EXPECT_TRUE(pack({.sources = {with_types(numbered(line, 254))}}));
+    expect_over(with_types(numbered(line, 255)), "more than 255 levels of nesting");
   }
 }
 
 TEST(SpirvLimits, TypesThatDoubleAreRefused) {
-  expect_over(declaring(numbered("%t{1} = OpTypeStruct %t{0} %t{0}", 60)),
+  expect_over(with_types(numbered("%t{1} = OpTypeStruct %t{0} %t{0}", 60)),
               "more than 65536 parts in a type");
 }
 
 TEST(SpirvLimits, ManyTypesAndManyLargeVariablesAreRefused) {
-  expect_over(declaring(numbered("%s{0} = OpTypeStruct %uint", 65536)), "more than 65536 composite");
-  expect_over(declaring(numbered("%t{1} = OpTypeStruct %t{0} %t{0}", 14) +
+  expect_over(with_types(numbered("%s{0} = OpTypeStruct %uint", 65536)), "more than 65536 composite");
+  expect_over(with_types(numbered("%t{1} = OpTypeStruct %t{0} %t{0}", 14) +
                         "%pointer = OpTypePointer Private %t14\n" +
                         numbered("%v{0} = OpVariable %pointer Private", 400)),
               "more than 16777216 parts in all");
