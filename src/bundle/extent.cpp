@@ -43,6 +43,7 @@ constexpr auto kLists = [] {
       {entry_point, Entry::VT_ARRAY_LENGTHS, sizeof(Size), size},
       {entry_point, Entry::VT_WORKGROUP_MEMORY, sizeof(MemoryTerm), memory_term},
       {entry_point, Entry::VT_PRIVATE_MEMORY, sizeof(MemoryTerm), memory_term},
+      {entry_point, Entry::VT_TASK_PAYLOAD, sizeof(MemoryTerm), memory_term},
       {entry_point, Entry::VT_INPUTS, sizeof(Varying), varying},
       {entry_point, Entry::VT_OUTPUTS, sizeof(Varying), varying},
       {entry_point, Entry::VT_SAMPLER_PAIRS, sizeof(SamplerPair)},

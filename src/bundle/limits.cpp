@@ -1,6 +1,8 @@
 #include "bundle/limits.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <initializer_list>
 
 namespace halyard::bundle {
@@ -17,8 +19,9 @@ struct Count {
 std::optional<std::string> first_over(std::initializer_list<Count> counts) {
   for (const auto& [of, found, most] : counts) {
     if (found <= most) continue;
-    return "it has " + std::to_string(found) + ' ' + of + ", and the limit is " +
-           std::to_string(most);
+    std::array<char, 96> text{};
+    std::snprintf(text.data(), text.size(), "it has %zu %s, and the limit is %zu", found, of, most);
+    return text.data();
   }
   return std::nullopt;
 }
@@ -34,7 +37,7 @@ std::optional<std::string> excess_in(const EntryPoint& entry) {
   std::size_t names = 0;
   for (const BindingInfo& binding : entry.bindings) names += binding.names.size();
   std::size_t steps = steps_in(entry.group_size) + steps_in(entry.array_lengths);
-  for (const auto* terms : {&entry.workgroup_memory, &entry.private_memory}) {
+  for (const auto* terms : {&entry.workgroup_memory, &entry.private_memory, &entry.task_payload}) {
     for (const MemoryTerm& term : *terms) steps += steps_in(term.lengths);
   }
   return first_over({{"bindings", entry.bindings.size(), 4096},

@@ -37,7 +37,8 @@ TEST(BundleLimits, EachCountIsTakenUpToItsLimitAndNamedBeyond) {
       {"push members", 65536, [](auto& e, auto) { e.push_members.emplace_back(); }},
       {"constants", 4096, [](auto& e, auto i) { e.constants.push_back({.id = i}); }},
       // The group size has three.
-      {"steps in its sizes", 65536, [](auto& e, auto i) { e.array_lengths.resize(i < 3 ? 0 : i - 2); }},
+      {"steps in its sizes", 65536,
+       [](auto& e, auto i) { e.array_lengths.resize(i < 3 ? 0 : i - 2); }},
       {"inputs", 1024, [](auto& e, auto i) { e.inputs.push_back({.location = i}); }},
       {"outputs", 1024, [](auto& e, auto i) { e.outputs.push_back({.location = i}); }},
       {"variants", 1024, [](auto& e, auto) { e.variants.emplace_back(); }},
@@ -91,11 +92,13 @@ std::vector<std::byte> folded(std::size_t entries, std::size_t bindings, std::si
   FlatBufferBuilder b;
   const auto name = b.CreateString(std::string(letters, 'n'));
   const auto all_bindings = copies(b, bindings, schema::CreateBinding(b, copies(b, names, name)));
-  const auto size = schema::CreateSize(b, 1, b.CreateVectorOfStructs(std::vector<schema::SizeStep>()));
+  const auto size =
+      schema::CreateSize(b, 1, b.CreateVectorOfStructs(std::vector<schema::SizeStep>()));
   const auto group_size = copies(b, 3, size);
   const flatbuffers::uoffset_t none = copies(b, 0, size).o;
-  const auto entry = schema::CreateEntryPoint(b, b.CreateString("e"), {}, all_bindings, 0, none, none,
-                                              group_size, none, none, none, none, false, none);
+  const auto entry =
+      schema::CreateEntryPoint(b, b.CreateString("e"), {}, all_bindings, 0, none, none, group_size,
+                               none, none, none, none, false, none);
   b.Finish(schema::CreateBundle(b, copies(b, entries, entry), none));
 
   const Bytes body = std::as_bytes(std::span(b.GetBufferPointer(), b.GetSize()));

@@ -24,8 +24,8 @@ void expect_over(const Source& source, std::string_view limit) {
 }
 
 Source with_types(const std::string& declarations) {
-  return empty_kernel({.declarations = "%one = OpConstant %uint 1\n%t0 = OpTypeStruct %uint\n" +
-                                       declarations});
+  return empty_kernel(
+      {.declarations = "%one = OpConstant %uint 1\n%t0 = OpTypeStruct %uint\n" + declarations});
 }
 
 TEST(SpirvLimits, SizeIsLimited) {
@@ -46,8 +46,8 @@ TEST(SpirvLimits, IdsAreLimited) {
 
 TEST(SpirvLimits, EntryPointsAreLimited) {
   const auto with = [](int more) {
-    return empty_kernel({.modes = numbered("OpEntryPoint GLCompute %main \"e{0}\"", more) +
-                                  EmptyKernel{}.modes});
+    return empty_kernel(
+        {.modes = numbered("OpEntryPoint GLCompute %main \"e{0}\"", more) + EmptyKernel{}.modes});
   };
   EXPECT_EQ(Reflected(with(1023)).entries().size(), 1024);
   expect_over(with(1024), "more than 1024 entry points");
@@ -77,10 +77,11 @@ TEST(SpirvLimits, TypesThatDoubleAreRefused) {
 }
 
 TEST(SpirvLimits, ManyTypesAndManyLargeVariablesAreRefused) {
-  expect_over(with_types(numbered("%s{0} = OpTypeStruct %uint", 65536)), "more than 65536 composite");
+  expect_over(with_types(numbered("%s{0} = OpTypeStruct %uint", 65536)),
+              "more than 65536 composite");
   expect_over(with_types(numbered("%t{1} = OpTypeStruct %t{0} %t{0}", 14) +
-                        "%pointer = OpTypePointer Private %t14\n" +
-                        numbered("%v{0} = OpVariable %pointer Private", 400)),
+                         "%pointer = OpTypePointer Private %t14\n" +
+                         numbered("%v{0} = OpVariable %pointer Private", 400)),
               "more than 16777216 parts in all");
 }
 
@@ -115,8 +116,9 @@ TEST(SpirvLimits, CallsThatDoubleAreRefused) {
     }
     return text;
   };
-  std::string text = "layout(binding = 0) uniform sampler2D a;\n"
-                     "layout(binding = 1) uniform sampler2D b;\n";
+  std::string text =
+      "layout(binding = 0) uniform sampler2D a;\n"
+      "layout(binding = 1) uniform sampler2D b;\n";
   text += fmt::format("void f0({}) {{}}\n", listed("sampler2D p{}", -1));
   for (int i = 0; i < kDepth; ++i) {
     text += fmt::format("void f{1}({2}) {{ f{0}({3}); f{0}({4}); }}\n", i, i + 1,

@@ -1,4 +1,5 @@
-// Opens a bundle, makes a kernel or a render pipeline of each entry point, and compiles a use of it.
+// Opens a bundle, makes a kernel or a render pipeline of each entry point, and compiles a use of
+// it.
 #include <algorithm>
 #include <array>
 #include <deque>
@@ -38,7 +39,8 @@ struct Arguments {
   }
 
   static Binding element(const Device& device, Graph& graph, const BindingInfo& binding) {
-    if (is_buffer(binding.kind)) return graph.slot("", std::max<std::uint64_t>(binding.min_size, 4));
+    if (is_buffer(binding.kind))
+      return graph.slot("", std::max<std::uint64_t>(binding.min_size, 4));
     SamplerDesc sampling;
     if (binding.compares) sampling.compare = Compare::less;
     const Sampler sampler = device.create_sampler(sampling).value();
@@ -88,7 +90,8 @@ RenderPipelineDesc pipeline_for(const Bundle& bundle, const EntryPoint& entry) {
     if (other.stage == Stage::task && !desc.task.bundle) desc.task = {bundle, other.name};
     if (other.stage != Stage::fragment || desc.fragment.bundle) continue;
     desc.fragment = {bundle, other.name};
-    for (const Varying& output : other.outputs) desc.targets.push_back({kTexels[index_for(output)]});
+    for (const Varying& output : other.outputs)
+      desc.targets.push_back({kTexels[index_for(output)]});
   }
   return desc;
 }

@@ -70,8 +70,9 @@ class InterfaceMutator {
     if (below(3) == 0) return change(it.bindings);
     change_one(it.name, it.stage, it.push_size, it.push_members, it.constants,
                it.group_size[below(3)], it.array_lengths, it.workgroup_memory, it.private_memory,
-               it.inputs, it.outputs, it.sampler_pairs, it.writes_point_size, it.max_vertices,
-               it.max_primitives, it.uses_addresses, it.variants, it.timed_variants);
+               it.task_payload, it.inputs, it.outputs, it.sampler_pairs, it.writes_point_size,
+               it.max_vertices, it.max_primitives, it.uses_addresses, it.variants,
+               it.timed_variants);
   }
 
   std::mt19937 dice_;

@@ -12,9 +12,27 @@
 namespace halyard::fuzz {
 namespace {
 
-constexpr auto kEdges = std::to_array<std::string_view>(
-    {"0", "1", "2", "3", "4", "6", "16", "-1", "0.5", "1e40", "65536", "2147483648", "4294967295",
-     "4294967296", "4611686018427387904", "18446744073709551615", "true", "null", "[]", "{}", "\"\""});
+constexpr auto kEdges = std::to_array<std::string_view>({"0",
+                                                         "1",
+                                                         "2",
+                                                         "3",
+                                                         "4",
+                                                         "6",
+                                                         "16",
+                                                         "-1",
+                                                         "0.5",
+                                                         "1e40",
+                                                         "65536",
+                                                         "2147483648",
+                                                         "4294967295",
+                                                         "4294967296",
+                                                         "4611686018427387904",
+                                                         "18446744073709551615",
+                                                         "true",
+                                                         "null",
+                                                         "[]",
+                                                         "{}",
+                                                         "\"\""});
 
 /// The keys and names that the manual knows, in quotes. seeds.py lists them.
 const std::vector<std::string>& manual_words() {

@@ -1,5 +1,5 @@
-// Takes a module through all that packing does to it: validation, reflection, the portable and timed
-// variants, and the preparation for GLSL ES.
+// Takes a module through all that packing does to it: validation, reflection, the portable and
+// timed variants, and the preparation for GLSL ES.
 #include <deque>
 #include <tuple>
 #include <utility>

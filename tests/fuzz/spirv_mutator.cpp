@@ -101,8 +101,8 @@ class Mutator {
 }  // namespace
 }  // namespace halyard::fuzz
 
-std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
-                                               std::size_t max_size, unsigned seed) {
+std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
+                                    unsigned seed) {
   using halyard::compiler::spirv::Words;
   Words words(size / sizeof(std::uint32_t));
   std::ranges::copy_n(data, std::ssize(words) * 4, reinterpret_cast<std::uint8_t*>(words.data()));

@@ -74,7 +74,7 @@ void assign_push(const Module& module, const spirv::Sizes& sizes, const spirv::L
 /// `variable` is a block that ends in an array with no fixed length. Nothing if its elements start
 /// with an empty struct, which GLSL cannot declare.
 std::optional<MeasuredArray> measured_array(const Module& module, const Instruction& variable,
-                             std::uint32_t resource, const std::string& name) {
+                                            std::uint32_t resource, const std::string& name) {
   const auto members = module.pointee(variable).operands;
   MeasuredArray array{resource, fmt::format("{}._m{}", name, members.size() - 1)};
   array.first_scalar = array.name;

@@ -98,8 +98,8 @@ Result<Binary> validate(Words words) {
   auto binary = with_either_layout(std::move(words));
   if (!binary || !has_decoration_groups(binary->words)) return binary;
   // Variables that share a set number through a group could not be renumbered one by one.
-  binary = run_pass(*binary, spvtools::CreateFlattenDecorationPass(),
-                    "write out its decoration groups");
+  binary =
+      run_pass(*binary, spvtools::CreateFlattenDecorationPass(), "write out its decoration groups");
   // Only now does the validator check that those decorations suit their targets.
   return binary ? with_either_layout(std::move(binary->words)) : binary;
 }

@@ -18,7 +18,8 @@ struct Provenance {
 /// A function, and where its arguments come from.
 using Call = std::pair<Id, std::vector<Provenance>>;
 
-/// Functions that each call the next with their textures in two orders would double them every time.
+/// Functions that each call the next with their textures in two orders would double them every
+/// time.
 constexpr std::size_t kMaxCalls = 65536;
 
 class HandleFollower {

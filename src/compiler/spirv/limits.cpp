@@ -114,8 +114,8 @@ Result<> check_limits(const Words& words) {
   for (auto rest = std::span(words).subspan(kHeaderWords); within && !rest.empty();) {
     const std::uint32_t length = rest[0] >> spv::WordCountShift;
     if (length == 0 || length > rest.size()) break;  // The validator will say so.
-    within = census.count(static_cast<spv::Op>(rest[0] & spv::OpCodeMask),
-                          rest.subspan(1, length - 1));
+    within =
+        census.count(static_cast<spv::Op>(rest[0] & spv::OpCodeMask), rest.subspan(1, length - 1));
     rest = rest.subspan(length);
   }
   return within;

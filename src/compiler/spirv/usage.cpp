@@ -29,7 +29,9 @@ struct CallTree {
 
 CallTree walk(const Module& module, const Instruction& entry_point) {
   const Id root = entry_point.operands[1];
-  CallTree tree{.entry_point = &entry_point, .reached = {root}, .listed = {entry_point.ids.begin(), entry_point.ids.end()}};
+  CallTree tree{.entry_point = &entry_point,
+                .reached = {root},
+                .listed = {entry_point.ids.begin(), entry_point.ids.end()}};
   for (std::vector<Id> pending{root}; !pending.empty();) {
     // A variable is followed too, as its initialiser may point to another.
     const auto code = module.body(pending.back());
