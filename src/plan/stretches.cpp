@@ -56,9 +56,9 @@ struct Need {
   std::uint32_t set = kNone;  ///< The plan's set that serves it.
 };
 
-class Binder {
+class StretchBinder {
  public:
-  Binder(const Plan& plan, const Remap& remap)
+  StretchBinder(const Plan& plan, const Remap& remap)
       : plan_(plan), remap_(remap), dynamic_(remap.first_layout + remap.layouts.size()) {
     for (std::uint32_t index = 0; index < remap.layouts.size(); ++index) {
       for (const HalyardPlace& place : remap.layouts[index].places) {
@@ -203,7 +203,7 @@ class Binder {
 }  // namespace
 
 StretchBinds bind_by_stretches(const Plan& plan, const Remap& remap) {
-  return Binder(plan, remap).run();
+  return StretchBinder(plan, remap).run();
 }
 
 }  // namespace halyard::plan
