@@ -35,6 +35,7 @@ constexpr auto kLists = [] {
   using Entry = schema::EntryPoint;
   return std::to_array<ListField>({
       {bundle, schema::Bundle::VT_ENTRY_POINTS, sizeof(EntryPoint), entry_point},
+      {bundle, schema::Bundle::VT_PAYLOADS, sizeof(Variant)},
       {entry_point, Entry::VT_NAME, 1},
       {entry_point, Entry::VT_BINDINGS, sizeof(BindingInfo), binding},
       {entry_point, Entry::VT_PUSH_MEMBERS, sizeof(PushMember), push_member},

@@ -71,7 +71,8 @@ Result<const schema::Bundle*> verified_root(Bytes body) {
   if (unfolds_beyond(body, kMaxInterfaceSize)) {
     return too_large("its interfaces would take more than the limit of 64 MiB");
   }
-  flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(body.data()), body.size());
+  flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(body.data()), body.size(),
+                                 {.max_tables = kMaxInterfaceSize});
   if (!schema::VerifyBundleBuffer(verifier)) return damaged("its tables are malformed");
 
   const schema::Bundle* root = schema::GetBundle(body.data());
