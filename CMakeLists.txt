@@ -31,6 +31,7 @@ include(cmake/cold_sources.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/embed_text.cmake)
 include(cmake/exports.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/shaders.cmake)
 
 # The public headers alone, which is all that a plugin needs.

@@ -1,5 +1,8 @@
 # halyard_optimise_for_size(TARGET): for code that does not run once for each command.
 function(halyard_optimise_for_size target)
+  if(HALYARD_SANITIZE)
+    return()
+  endif()
   target_compile_options(${target} PRIVATE
     $<$<AND:$<CXX_COMPILER_ID:GNU,Clang,AppleClang>,$<CONFIG:Release,RelWithDebInfo>>:-Oz>
     # GCC's guess at what a function costs leaves out its unwind table, and so it inlines too little.

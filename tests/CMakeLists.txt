@@ -8,8 +8,11 @@ function(halyard_add_test name)
   target_link_libraries(${name} PRIVATE halyard_options ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   # Optimising tests costs more time than it saves.
   target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       PROPERTIES TIMEOUT 300)
+  set_property(GLOBAL APPEND PROPERTY HALYARD_TEST_PROGRAMS ${name})
+  if(NOT HALYARD_SANITIZE)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                         PROPERTIES TIMEOUT 300)
+  endif()
 endfunction()
 
 add_subdirectory(support)
@@ -37,3 +40,4 @@ endif()
 if(HALYARD_SCENE_PREFIX)
   add_subdirectory(window)
 endif()
+add_subdirectory(sanitizers)  # Last, as it takes all the programs above.

@@ -1,0 +1,60 @@
+add_executable(halyard_deliberate_fault deliberate_fault.cpp)
+target_link_libraries(halyard_deliberate_fault PRIVATE halyard_options halyard::halyard)
+target_compile_options(halyard_deliberate_fault PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+if(NOT HALYARD_SANITIZE)
+  return()
+endif()
+
+add_custom_target(halyard_sanitized_tests)
+halyard_sanitize_folders(src/backends/cpu src/backends/vulkan src/bundle src/cache src/plan src/runtime)
+
+# GCC 12's sanitizers cannot start where the kernel scatters mappings widely.
+execute_process(COMMAND setarch -R true RESULT_VARIABLE refused OUTPUT_QUIET ERROR_QUIET)
+if(refused EQUAL 0)
+  set(launcher setarch -R)
+endif()
+
+set(environment
+  ASAN_OPTIONS=allocator_may_return_null=1:detect_stack_use_after_return=1
+  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
+  TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp
+  UBSAN_OPTIONS=print_stacktrace=1
+  # A sanitizer's dlopen does not search its caller's run path.
+  LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/lib
+  # The layer has its turn in the ordinary build.
+  HALYARD_TEST_UNVALIDATED=1)
+
+function(halyard_add_sanitized_test name target)
+  add_dependencies(halyard_sanitized_tests ${target})
+  add_test(NAME ${HALYARD_SANITIZE}.${name} COMMAND ${launcher} $<TARGET_FILE:${target}> ${ARGN})
+  set_tests_properties(${HALYARD_SANITIZE}.${name} PROPERTIES
+    ENVIRONMENT "${environment}" LABELS sanitized TIMEOUT 900)
+endfunction()
+
+function(halyard_expect_report fault report)
+  halyard_add_sanitized_test(reports_${fault} halyard_deliberate_fault ${fault})
+  set_tests_properties(${HALYARD_SANITIZE}.reports_${fault} PROPERTIES PASS_REGULAR_EXPRESSION "${report}")
+endfunction()
+
+if(HALYARD_SANITIZE STREQUAL address)
+  halyard_sanitize_folders(src/compiler src/io src/profile)
+  halyard_expect_report(use_after_free "heap-use-after-free.*#0 [^\n]* in [^\n]*halyard::")
+  halyard_expect_report(invalid_value "src/runtime/[^\n]*load of value 7")
+  halyard_expect_report(leak "detected memory leaks.*halyard::Graph")
+  set(left_out Validation.* *ReportedByValidation *TheLayerSees*)  # They need the layer.
+  get_property(programs GLOBAL PROPERTY HALYARD_TEST_PROGRAMS)
+else()
+  # It must see all the code that synchronises, or it takes that for a race.
+  set(programs halyard_cpu_pool_tests halyard_runtime_tests halyard_stress_tests)
+  halyard_sanitize(${programs} halyard_fake_backend halyard_survivor halyard_test_support)
+  set(left_out AnyOrder.*)  # They are long, and tests/stress does the same on more threads.
+  halyard_expect_report(race "data race.*halyard::Graph")
+endif()
+
+list(APPEND left_out Soak.*)  # It reads the figures of the malloc that a sanitizer replaces.
+list(JOIN left_out : left_out)
+
+# Each program is one process, as starting a sanitizer takes longer than most tests.
+foreach(program IN LISTS programs)
+  halyard_add_sanitized_test(${program} ${program} --gtest_brief=1 --gtest_filter=-${left_out})
+endforeach()
