@@ -23,7 +23,6 @@ class Queue {
 
   std::uint64_t submitted() const { return submitted_; }
   std::uint64_t finished() const { return finished_; }
-  bool is_idle() const { return finished_ == submitted_; }
   /// Recording::run of the one that is running, for a worker that holds one of its tasks.
   Run run() const { return run_; }
   /// Sleeps, and says whether the timeline reached the value in time.
