@@ -25,6 +25,7 @@ target_link_options(halyard PRIVATE
 
 halyard_cold_sources(halyard
   backend.cpp
+  backend_info.cpp
   backend_list.cpp
   backend_rules.cpp
   bind_group.cpp
