@@ -7,9 +7,9 @@
 #include "halyard/vulkan.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/device.hpp"
-#include "runtime/discovery.hpp"
 #include "runtime/handover.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/opening.hpp"
 
 namespace halyard::vulkan {
 namespace {

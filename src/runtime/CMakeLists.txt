@@ -49,6 +49,7 @@ halyard_cold_sources(halyard
   memory_ledger.cpp
   native_texture.cpp
   one_shot.cpp
+  opening.cpp
   pass_commands.cpp
   pipeline.cpp
   pipeline_cache.cpp

@@ -1,24 +1,17 @@
 #include "runtime/discovery.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
-#include <functional>
+#include <iterator>
 #include <optional>
 
-#include "runtime/backend.hpp"
+#include "halyard/capability.hpp"
 #include "runtime/backend_list.hpp"
-#include "runtime/device.hpp"
 #include "runtime/failure.hpp"
-#include "runtime/internals.hpp"
 
 namespace halyard {
 namespace detail {
 namespace {
-
-/// What DeviceDesc::disable accepts beside capabilities.
-constexpr std::array<std::string_view, 4> kOptimisations{"reorder", "planner", "update-after-bind",
-                                                         "dynamic-state"};
 
 /// The backends that have been started, and their devices.
 struct Survey {
@@ -115,85 +108,18 @@ Result<DeviceInfo> choose_named(const Backends& backends, const DeviceDesc& desc
                })});
 }
 
-Result<> apply_switches(const DeviceDesc& desc, DeviceInfo& info) {
-  for (const std::string& name : desc.disable) {
-    if (!info.has(name) && std::ranges::count(capability::all, name) == 0 &&
-        std::ranges::count(kOptimisations, name) == 0) {
-      return fail(ErrorCode::invalid_argument,
-                  {"cannot disable \"", name, "\": it is neither a capability nor one of ",
-                   listed(kOptimisations, std::identity())});
-    }
-  }
-  for (const std::string& name : desc.disable) {
-    std::erase(info.capabilities, name);
-    if (name == capability::packed_dot) {
-      std::erase(info.capabilities, capability::packed_dot_accelerated);
-    }
-    if (name == "dynamic-state") {
-      for (const std::string_view piece : capability::dynamic_state)
-        std::erase(info.capabilities, piece);
-    }
-    if (name == capability::graphics) info.formats.clear();
-  }
-  if (!desc.robust) info.robustness = Robustness::none;
-  return {};
-}
+}  // namespace
 
-/// A device to open, as it will be, and its backend.
-struct Choice {
-  std::unique_ptr<Instance> instance;
-  DeviceInfo info;
-};
-
-Result<Choice> choose(const DeviceDesc& desc, const void* native) {
-  if (desc.staging_size == 0) return fail(ErrorCode::invalid_argument, {"staging_size is 0"});
+Result<Choice> choose_device(const DeviceDesc& desc, const void* native) {
   const auto backends = backends_of(desc.backends);
   HALYARD_TRY(backends);
   Survey found{.native = native};
   auto info = (desc.name.empty() ? choose_best : choose_named)(*backends, desc, found);
   HALYARD_TRY(info);
-  HALYARD_TRY(apply_switches(desc, *info));
 
   auto& instance = *std::ranges::find_if(
       found.instances, [&](const auto& each) { return each->table().name == info->backend; });
   return Choice{std::move(instance), std::move(*info)};
-}
-
-Result<Device> open(Result<Choice> choice, const DeviceDesc& desc) {
-  HALYARD_TRY(choice);
-  auto& [instance, info] = *choice;
-  const HalyardDeviceInfo& described = instance->devices()[info.index];
-  auto cache = std::make_unique<PipelineCache>(desc, instance->table(), described);
-  const std::optional<std::vector<std::byte>> cached = cache->load();
-  auto backend = BackendDevice::open(std::move(instance), info, cached);
-  if (!backend) return fail({"opening ", info.name}, backend.error());
-
-  const auto device =
-      std::make_shared<DeviceState>(std::move(*backend), std::move(info), std::move(cache), desc);
-  if (cached) device->count({.cache_bytes_loaded = cached->size()});
-  return Internals::wrap<Device>(device);
-}
-
-Result<Choice> choose_native(std::string_view backend, const void* native, DeviceDesc desc) {
-  if (!desc.name.empty() || desc.validate) {
-    return fail(ErrorCode::invalid_argument,
-                {"an application chooses its own device and layers, so the DeviceDesc cannot ",
-                 desc.validate ? "validate" : "have a name"});
-  }
-  desc.name = backend;
-  return choose(desc, native);
-}
-
-}  // namespace
-
-Result<Device> adopt_device(std::string_view backend, const void* native, const DeviceDesc& desc) {
-  return open(choose_native(backend, native, desc), desc);
-}
-
-Result<> request_for_device(std::string_view backend, void* native, const DeviceDesc& desc) {
-  const auto choice = choose_native(backend, native, desc);
-  HALYARD_TRY(choice);
-  return choice->instance->request(choice->info, native);
 }
 
 }  // namespace detail
@@ -207,10 +133,6 @@ Result<DeviceList> list_devices(const BackendsDesc& desc) {
     std::ranges::copy(backends->ignored, std::back_inserter(found.list.unavailable));
     return std::move(found.list);
   });
-}
-
-Result<Device> open_device(const DeviceDesc& desc) {
-  return detail::guarded([&] { return detail::open(detail::choose(desc, nullptr), desc); });
 }
 
 }  // namespace halyard

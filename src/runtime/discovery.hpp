@@ -1,15 +1,18 @@
 #pragma once
 
-#include <string_view>
+#include <memory>
 
-#include "halyard/device.hpp"
+#include "runtime/backend.hpp"
 
-/// Finding a device that is an application's. `native` is as in HalyardInstanceDesc.
 namespace halyard::detail {
 
-Result<Device> adopt_device(std::string_view backend, const void* native, const DeviceDesc& desc);
+/// A device to open, and its backend.
+struct Choice {
+  std::unique_ptr<Instance> instance;
+  DeviceInfo info;
+};
 
-/// As HalyardInterop::request.
-Result<> request_for_device(std::string_view backend, void* native, const DeviceDesc& desc);
+/// The device that `desc` names, or else the best. `native` is as in HalyardInstanceDesc.
+Result<Choice> choose_device(const DeviceDesc& desc, const void* native);
 
 }  // namespace halyard::detail
