@@ -1,5 +1,6 @@
 add_library(halyard_vulkan STATIC
   barriers.cpp
+  descriptor_sets.cpp
   dynamic_state.cpp
   layout.cpp
   passes.cpp
