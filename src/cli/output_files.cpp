@@ -1,6 +1,9 @@
 #include "output_files.hpp"
 
+#include <sys/stat.h>
+
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
 #include <sstream>
 #include <system_error>
@@ -27,6 +30,27 @@ fs::path destination_of(const fs::path& path) {
   return error ? absolute : resolved;
 }
 
+/// Standard output or error, if it goes to that file, as it does for `/dev/stdout`.
+std::FILE* standard_stream_to(const fs::path& destination) {
+  struct stat named{};
+  if (stat(destination.c_str(), &named) != 0) return nullptr;
+  for (std::FILE* stream : {stdout, stderr}) {
+    struct stat open{};
+    const bool known = fstat(fileno(stream), &open) == 0;
+    if (known && open.st_dev == named.st_dev && open.st_ino == named.st_ino) return stream;
+  }
+  return nullptr;
+}
+
+/// Opening a standard stream's file again would empty it, and lose what else has gone there.
+std::error_code write_stream(const fs::path& destination, const std::string& contents) {
+  std::FILE* stream = standard_stream_to(destination);
+  if (stream == nullptr) return io::write_whole_file(destination, "wb", {bytes_of(contents)});
+  const bool whole = std::fwrite(contents.data(), 1, contents.size(), stream) == contents.size();
+  if (whole && std::fflush(stream) == 0) return {};
+  return {errno, std::generic_category()};
+}
+
 }  // namespace
 
 void OutputFiles::reserve(const fs::path& path) {
@@ -40,8 +64,9 @@ void OutputFiles::reserve(const fs::path& path) {
   }
   if (fs::is_directory(status) || !path.has_filename()) refuse("is a folder, not a file");
 
+  const bool is_stream = fs::is_other(status) || standard_stream_to(destination) != nullptr;
   const auto [added, is_new] =
-      entries_.try_emplace(destination, Entry{.name = path, .is_stream = fs::is_other(status)});
+      entries_.try_emplace(destination, Entry{.name = path, .is_stream = is_stream});
   if (!is_new) refuse("would be written twice");
 }
 
@@ -82,7 +107,7 @@ void OutputFiles::commit() {
   // All that is likely to fail comes before the first rename.
   for (const auto& [destination, entry] : entries_) {
     if (entry.is_stream) {
-      check(entry.name, io::write_whole_file(destination, "wb", {bytes_of(entry.held)}));
+      check(entry.name, write_stream(destination, entry.held));
     } else if (std::error_code error; fs::is_directory(destination, error)) {
       check(entry.name, std::make_error_code(std::errc::is_a_directory));
     } else if (error != std::errc::no_such_file_or_directory) {

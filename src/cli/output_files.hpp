@@ -30,7 +30,7 @@ class OutputFiles {
   struct Entry {
     std::filesystem::path name;  ///< As the user gave it.
     std::unique_ptr<TemporaryFile> temporary;
-    /// A pipe or device cannot be replaced by renaming, so its contents wait in memory.
+    /// A pipe, device or standard stream cannot be replaced, so its contents wait in memory.
     bool is_stream = false;
     std::string held;
   };

@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 
 import numpy as np
 import pytest
@@ -92,3 +93,15 @@ def test_without_out_nothing_is_written(work):
     (work.folder / "job.json").write_text(json.dumps(work.job))
     assert work.call("run", "job.json").stdout.startswith("ran job.json once on vulkan:")
     assert not list(work.folder.rglob("*.npy"))
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_log_that_a_standard_stream_goes_to_is_added_to(work, stream):
+    work.run()
+    log = work.folder / "log"
+    log.write_text("earlier\n")
+    with log.open("a") as file:
+        command = [work.binary, "run", "job.json", "--out", "out", "--report", f"/dev/{stream}"]
+        subprocess.run(command, cwd=work.folder, env=work.environment, check=True, **{stream: file})
+    assert log.read_text().startswith("earlier\n")
+    assert '"dispatches": 1' in log.read_text()
