@@ -63,7 +63,10 @@ HALYARD_API Result<> request_features(ExternalDevice& external, const DeviceDesc
 
 /// A Device with the capabilities that `external` has on, of which only timelineSemaphore and
 /// synchronization2 are required. It has no transfer queue. `desc` has no `name` and does not
-/// `validate`: layers are the application's to choose.
+/// `validate`: layers are the application's to choose. Three features that every Vulkan 1.2 device
+/// supports are not capabilities, and have to be on if a shader uses them: multiview,
+/// uniformBufferStandardLayout and subgroupBroadcastDynamicId. request_features asks for the last
+/// only where the chain has a VkPhysicalDeviceVulkan12Features.
 HALYARD_API Result<halyard::Device> adopt_device(const ExternalDevice& external,
                                                  const DeviceDesc& desc = {});
 
@@ -145,7 +148,8 @@ struct LeaveDesc {
 
 /// Submits the start of Halyard's turn. All that the Device is given afterwards comes after the
 /// semaphores and after what the application has submitted to the queue, and sees what that wrote.
-/// The textures become Halyard's.
+/// The textures become Halyard's. Buffer::map is not the Device's work and does not wait for this:
+/// wait for the Fence before mapping a buffer that the application's work has used.
 HALYARD_API Result<Fence> enter(const halyard::Device& device, const EnterDesc& desc = {});
 
 /// Submits the end of Halyard's turn. The semaphores' signals, and what the application submits to
