@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import shutil
 
 import generate
 import numpy as np
@@ -47,6 +48,34 @@ def test_a_reply_that_is_cut_short_says_so_and_shows_no_half_character(parrot, r
     status, out, err = run("--raw", "a ", option, value)
     assert (status, out) == (0, "né\n")
     assert f"cut short by {option}" in err
+
+
+def test_a_model_is_fetched_by_name_with_its_weights_last(parrot, run, tmp_path, monkeypatch):
+    snapshot, fetched = tmp_path / "0123abcd", []
+    snapshot.mkdir()
+
+    def settings(name, allow_patterns):
+        for pattern in allow_patterns:
+            for file in tmp_path.glob(pattern):
+                shutil.copy(file, snapshot)
+        return snapshot
+
+    def weights(name, file, revision):
+        fetched.append((name, file, revision))
+        return tmp_path / file
+
+    monkeypatch.setattr("checkpoint.snapshot_download", settings)
+    monkeypatch.setattr("checkpoint.hf_hub_download", weights)
+    assert run("--model", "some/parrot", "--context", "99999", "Hi")[0] == 1
+    assert not fetched
+    assert run("--model", "some/parrot", "Hi")[:2] == (0, f"{REPLY}\n")
+    assert fetched == [("some/parrot", "model.safetensors", "0123abcd")]
+
+
+def test_loading_shows_progress_on_a_terminal_alone(parrot, run, monkeypatch):
+    assert "Loading" not in run("Hi")[2]
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert "Loading" in run("Hi")[2]
 
 
 def test_a_chat_keeps_its_turns(parrot, run, monkeypatch):

@@ -70,7 +70,12 @@ TEST_F(DriverCalls, ForANeverSeenBufferAreOneWriteAndOneSubmitWhereTheDeviceAllo
     run(program, {{slot, zeroed("dropped", 64, Intent::upload)}});
     const Buffer fresh = zeroed("fresh", 64, Intent::upload);
     Tally calls = tally([&] { run(program, {{slot, fresh}}); });
-    if (must(device_.explain(graph)).used_slots.at(0).rebindable) {
+    const bool rebindable = must(device_.explain(graph)).used_slots.at(0).rebindable;
+    const DeviceInfo& info = device_.info();
+    const bool known_to_allow =
+        info.name.starts_with("llvmpipe") && !info.driver.contains("Mesa 22");
+    EXPECT_TRUE(rebindable || disabled || !known_to_allow);
+    if (rebindable) {
       EXPECT_FALSE(disabled);
       EXPECT_EQ(calls, (Tally{{"vkQueueSubmit2", 1}, {"vkUpdateDescriptorSets", 1}}));
     } else {

@@ -1,6 +1,7 @@
 """Builds a wheel from a git URL, and runs it in a fresh virtual environment outside the checkout.
 
-To save compiling Halyard again, the wheel takes it from the install at HALYARD_PREFIX.
+To save compiling Halyard again, the wheel takes it from the install at HALYARD_PREFIX, unless
+--whole is given.
 """
 
 import os
@@ -28,17 +29,20 @@ def run(*command, **options):
 
 
 @pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
+def wheel(tmp_path_factory, pytestconfig):
     """Of the files in the working tree."""
     folder = tmp_path_factory.mktemp("wheel")
     git = ["git", f"--git-dir={folder}/halyard.git", f"--work-tree={ROOT}"]
     run("git", "init", "--bare", folder / "halyard.git")
     run(*git, "add", "--all", cwd=ROOT)
     run(*git, "-c", "user.name=test", "-c", "user.email=", "commit", "--no-gpg-sign", "-m", "All")
-    prefixes = f"{os.environ['HALYARD_PREFIX']}:{os.environ['HALYARD_ENV']}"
+    prefixes, options = os.environ["HALYARD_ENV"], []
+    if not pytestconfig.getoption("whole"):
+        prefixes = f"{os.environ['HALYARD_PREFIX']}:{prefixes}"
+        options = ["-C", "cmake.source-dir=python"]
     run(
         *(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-cache-dir", "-w", folder),
-        *("-C", "cmake.source-dir=python", f"git+file://{folder}/halyard.git"),
+        *(*options, f"git+file://{folder}/halyard.git"),
         env=os.environ | {"CMAKE_PREFIX_PATH": prefixes},
     )
     (wheel,) = folder.glob("halyard_gpu-*-cp312-abi3-*.whl")

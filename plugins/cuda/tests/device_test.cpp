@@ -1,5 +1,6 @@
 // What is particular to CUDA and shows through the public API. It holds on any driver.
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 #include <random>
 
@@ -211,6 +212,22 @@ TEST_F(Cuda, LendsItsContextAndStreams) {
   EXPECT_NE(must(device_.native("CUcontext")), nullptr);
   EXPECT_NE(must(device_.native("CUstream")), must(device_.native("CUstream.transfer")));
   EXPECT_TRUE(fails(device_.native("VkDevice"), ErrorCode::not_found, "VkDevice"));
+}
+
+TEST(CudaDeathTest, ExitIsCleanWithADeviceAliveAndBusy) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // A new process, with no driver loaded.
+  const auto process = [] {
+    static Device device;  // Made before the driver's statics, and so destroyed after them.
+    device = must(open_device({.name = "cuda"}));
+    {
+      Graph graph;
+      graph.fill(must(device.create_buffer({.size = 1 << 20})), 7);
+      const Program program = must(device.compile(graph));
+      for (int i = 0; i < 20; ++i) must(device.submit(program));
+    }
+    std::exit(0);  // NOLINT(concurrency-mt-unsafe): that is the subject
+  };
+  EXPECT_EXIT(process(), testing::ExitedWithCode(0), "");
 }
 
 }  // namespace

@@ -136,6 +136,23 @@ def test_one_entry_point_of_a_wgsl_module_runs(work, naga):
     assert work.result().tolist() == [-2, -4, -6, -8]
 
 
+def test_the_largest_dot_products_do_not_wrap(work):
+    work.shader(
+        "add",
+        """#version 460
+        #include <halyard/packed.glsl>
+        layout(binding = 0) readonly buffer X { uint x[]; };
+        layout(binding = 1) writeonly buffer Y { int y[]; };
+        void main() {
+          const uint i = gl_WorkGroupID.x;
+          const uint word = uvec4(0x7F7F7F7Fu, 0x80808080u, 0xFFFFFFFFu, 0u)[x[i] - 1];
+          y[i] = i == 2 ? int(dot4U8Packed(word, word)) : dot4I8Packed(word, word);
+        }""",
+    )
+    work.dispatch.update(push=[])
+    assert work.result().tolist() == [64516, 65536, 260100, 0]
+
+
 def test_stages_meet_by_location_whatever_their_names_and_qualifiers(canvas):
     canvas.shader(
         "cover",
