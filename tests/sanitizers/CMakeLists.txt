@@ -1,5 +1,5 @@
 add_executable(halyard_deliberate_fault deliberate_fault.cpp)
-target_link_libraries(halyard_deliberate_fault PRIVATE halyard_options halyard::halyard)
+target_link_libraries(halyard_deliberate_fault PRIVATE halyard_options halyard::halyard Threads::Threads)
 target_compile_options(halyard_deliberate_fault PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 if(NOT HALYARD_SANITIZE)
   return()
