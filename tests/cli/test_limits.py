@@ -15,7 +15,7 @@ MIB = 1 << 20
 MEMORY_CAP = 512 * MIB
 
 
-def refusal(work, *arguments):
+def refusal(work, *arguments, cap=MEMORY_CAP):
     """Of the job as it stands, or of other arguments."""
     if not arguments:
         work.write("job.json", json.dumps(work.job))
@@ -29,7 +29,7 @@ def refusal(work, *arguments):
         message = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
     assert os.waitstatus_to_exitcode(status) == 2, message
-    assert usage.ru_maxrss * 1024 < MEMORY_CAP
+    assert usage.ru_maxrss * 1024 < cap
     return message
 
 
@@ -109,7 +109,15 @@ def test_push_constants_that_an_interface_claims(work):
     work.write("add.json", json.dumps({"entry_points": [{"name": "add", "push_size": 2**31}]}))
     work.shaders["add"] = "add.json"
     work.commands[:] = [{"dispatch": "add", "groups": [1]}]
-    assert "bindings and push constants are over the limit of 512 MiB" in refusal(work)
+    assert "2147483648 bytes of push constants, and the limit is 65536" in refusal(work)
+
+
+def test_push_constants_of_all_commands_together(work):
+    work.write("add.json", json.dumps({"entry_points": [{"name": "add", "push_size": 2**16}]}))
+    work.shaders["add"] = "add.json"
+    work.commands[:] = [{"dispatch": "add", "groups": [1]}] * 2**15
+    message = refusal(work, cap=MEMORY_CAP + 512 * MIB)
+    assert "bindings and push constants are over the limit of 512 MiB" in message
 
 
 def test_length_of_an_arrays_header(work):

@@ -90,6 +90,10 @@ void FaultSweep::open_it(DeviceDesc desc) {
   device_ = attempt([&] { return open_device(desc); });
 }
 
+VkResult FaultSweep::fault() const {
+  return !lost() && run_.occurrence % 2 == 0 ? VK_ERROR_OUT_OF_HOST_MEMORY : GetParam();
+}
+
 std::optional<VkResult> FaultSweep::answer(std::string_view call) {
   const std::scoped_lock lock(mutex_);
   if (!armed_ || !can_fail(call)) return std::nullopt;
@@ -98,13 +102,13 @@ std::optional<VkResult> FaultSweep::answer(std::string_view call) {
     run_.struck_in_attempt = run_.attempting;
     run_.more_failures = run_.attempting ? kLongestShortage : 0;
     if (lost()) finish_real_work();
-    return GetParam();
+    return fault();
   }
   if (call == run_.call && run_.more_failures > 0) {
     --run_.more_failures;
-    return GetParam();
+    return fault();
   }
-  if (run_.struck && lost() && std::ranges::count(kTellOfLoss, call) > 0) return GetParam();
+  if (run_.struck && lost() && std::ranges::count(kTellOfLoss, call) > 0) return fault();
   // Only a wait shows work to be done, so a run makes the same calls however fast the device is.
   return call == kPoll ? std::optional(VK_SUCCESS) : std::nullopt;
 }

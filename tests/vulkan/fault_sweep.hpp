@@ -54,6 +54,8 @@ class FaultSweep : public ThroughShim, public testing::WithParamInterface<VkResu
   void run_once(const std::function<void()>& scenario, Run run);
   std::optional<VkResult> answer(std::string_view call);
   bool lost() const { return GetParam() == VK_ERROR_DEVICE_LOST; }
+  /// A shortage is of the device's memory and of the host's by turns.
+  VkResult fault() const;
   void begin_attempt();
   /// Whether the call is to be made again.
   bool end_attempt(const Error* error);

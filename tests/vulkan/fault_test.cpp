@@ -65,11 +65,8 @@ class EachCallFailing : public FaultSweep {
 };
 
 INSTANTIATE_TEST_SUITE_P(, EachCallFailing,
-                         testing::Values(VK_ERROR_OUT_OF_DEVICE_MEMORY, VK_ERROR_OUT_OF_HOST_MEMORY,
-                                         VK_ERROR_DEVICE_LOST),
+                         testing::Values(VK_ERROR_OUT_OF_DEVICE_MEMORY, VK_ERROR_DEVICE_LOST),
                          [](const auto& fault) {
-                           if (fault.param == VK_ERROR_OUT_OF_HOST_MEMORY)
-                             return "out_of_host_memory";
                            return fault.param == VK_ERROR_DEVICE_LOST ? "lost" : "out_of_memory";
                          });
 
