@@ -46,8 +46,10 @@ class Binder {
   /// Serves a command that differs from the last in dynamic offsets at most, as most draws do,
   /// without looking for its sets. False for any other.
   bool keep_sets(const Kernel& kernel, HalyardCommand& command) {
-    if (last_kernel_ == nullptr || last_kernel_->places.data() != kernel.places.data())
+    if (last_kernel_ == nullptr || last_kernel_->places.data() != kernel.places.data() ||
+        last_kernel_->places.size() != kernel.places.size()) {
       return false;
+    }
     const HalyardRange* range = plan_.ranges.data() + command.ranges.first;
     const HalyardRange* last = plan_.ranges.data() + last_ranges_;
     bool moved = false;
