@@ -27,12 +27,21 @@ void* counted(void* memory) {
 
 void* operator new(std::size_t size) { return counted(std::malloc(size + 1)); }
 void* operator new(std::size_t size, std::align_val_t alignment) {
-  return counted(std::aligned_alloc(static_cast<std::size_t>(alignment), size));
+  const auto unit = static_cast<std::size_t>(alignment);
+  return counted(std::aligned_alloc(unit, (size + unit) / unit * unit));
 }
 // A sanitizer's own would not go through those above.
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   try {
     return operator new(size);
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+void* operator new(std::size_t size, std::align_val_t alignment,
+                   const std::nothrow_t& /*tag*/) noexcept {
+  try {
+    return operator new(size, alignment);
   } catch (const std::bad_alloc&) {
     return nullptr;
   }

@@ -21,6 +21,8 @@ set(environment
   UBSAN_OPTIONS=print_stacktrace=1
   # A sanitizer's dlopen does not search its caller's run path.
   LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/lib
+  # A suppression cannot name a function of a driver that is no longer loaded.
+  VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
   # The layer has its turn in the ordinary build.
   HALYARD_TEST_UNVALIDATED=1)
 
@@ -38,9 +40,9 @@ endfunction()
 
 if(HALYARD_SANITIZE STREQUAL address)
   halyard_sanitize_folders(src/compiler src/io src/profile)
-  halyard_expect_report(use_after_free "heap-use-after-free.*#0 [^\n]* in [^\n]*halyard::")
+  halyard_expect_report(use_after_free "heap-use-after-free.*#0 [^\n]*src/runtime/")
   halyard_expect_report(invalid_value "src/runtime/[^\n]*load of value 7")
-  halyard_expect_report(leak "detected memory leaks.*halyard::Graph")
+  halyard_expect_report(leak "detected memory leaks.*GraphState")
   set(left_out Validation.* *ReportedByValidation *TheLayerSees*)  # They need the layer.
   get_property(programs GLOBAL PROPERTY HALYARD_TEST_PROGRAMS)
 else()
@@ -54,7 +56,16 @@ endif()
 list(APPEND left_out Soak.*)  # It reads the figures of the malloc that a sanitizer replaces.
 list(JOIN left_out : left_out)
 
-# Each program is one process, as starting a sanitizer takes longer than most tests.
+# Starting a sanitizer takes longer than most tests, so a program is one process, or a few if it is long.
 foreach(program IN LISTS programs)
-  halyard_add_sanitized_test(${program} ${program} --gtest_brief=1 --gtest_filter=-${left_out})
+  set(shards 1)
+  if(program STREQUAL halyard_vulkan_tests)
+    set(shards 5)
+  endif()
+  math(EXPR last "${shards} - 1")
+  foreach(shard RANGE ${last})
+    halyard_add_sanitized_test(${program}.${shard} ${program} --gtest_brief=1 --gtest_filter=-${left_out})
+    set_property(TEST ${HALYARD_SANITIZE}.${program}.${shard} APPEND PROPERTY ENVIRONMENT
+      GTEST_TOTAL_SHARDS=${shards} GTEST_SHARD_INDEX=${shard})
+  endforeach()
 endforeach()

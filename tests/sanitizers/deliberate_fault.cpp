@@ -2,7 +2,9 @@
 // shows that the library is, and that the tests' settings do not hide it.
 #include <array>
 #include <atomic>
+#include <cstdio>
 #include <cstring>
+#include <exception>
 #include <memory>
 #include <string_view>
 #include <thread>
@@ -53,10 +55,13 @@ void race() {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const std::string_view fault = argc > 1 ? argv[1] : "";
   if (fault == "use_after_free") use_after_free();
   if (fault == "invalid_value") invalid_value();
   if (fault == "leak") leak();
   if (fault == "race") race();
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "%s\n", failure.what());
+  return 1;
 }
