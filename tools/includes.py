@@ -1,4 +1,4 @@
-"""Checks that includes point only the way that the table of folders in docs/architecture.md allows."""
+"""Checks that includes point only as the table of folders in docs/architecture.md allows."""
 
 import os
 import re
@@ -57,4 +57,5 @@ def wrong_includes(root: Path, sources: list[Path], project: list[Path]) -> Iter
                 is_standard = "." not in name or source.startswith(OUTSIDE.get(name, "/"))
                 is_right = is_standard or folder != PUBLIC
             if not is_right:
-                yield f"{source}:{number}: {folder} may not include {(found or [name])[0]}; see {PAGE}"
+                included = (found or [name])[0]
+                yield f"{source}:{number}: {folder} may not include {included}; see {PAGE}"

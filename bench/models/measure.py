@@ -108,7 +108,6 @@ class Comparison:
         print_table(["bindings", "plan", "bits beside IREE's", "error beside ONNX Runtime"], rows)
         for (abi, setting), run in self.iree.items():
             if not (error := error_of(run.outputs, expected)) <= TOLERANCE:
-                print(
-                    f"IREE's own outputs are off by {error:.1e} with {ABIS[abi]}, {SETTINGS[setting]}"
-                )
+                way = f"{ABIS[abi]}, {SETTINGS[setting]}"
+                print(f"IREE's own outputs are off by {error:.1e} with {way}")
         return right

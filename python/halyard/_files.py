@@ -4,13 +4,13 @@ import os
 import secrets
 from pathlib import Path
 
-from ._error import Error
+from ._error import Error, ErrorCode
 
 File = str | os.PathLike[str]
 
 
 def _error_of(error: OSError, action: str, path: File) -> Error:
-    code = "not_found" if isinstance(error, FileNotFoundError) else "io"
+    code: ErrorCode = "not_found" if isinstance(error, FileNotFoundError) else "io"
     return Error(code, f"cannot {action} {os.fspath(path)}: {error.strerror}")
 
 

@@ -82,7 +82,7 @@ class InterfaceMutator {
 void shorten_code(std::vector<Variant>& variants) {
   constexpr std::uint32_t kWords = 8;
   for (Variant& variant : variants) {
-    variant.code = variant.code.first(std::min<std::size_t>(variant.code.size(), 4 * kWords));
+    variant.code = variant.code.first(std::min(variant.code.size(), std::size_t{4} * kWords));
     for (BindingSite& site : variant.binding_sites) {
       site.set_word %= kWords;
       site.binding_word %= kWords;

@@ -10,9 +10,11 @@ namespace {
 /// fake_pipeline with 16 bytes of uniforms, and this in place of its texture.
 RenderPipelineDesc with_storage(Access access) {
   RenderPipelineDesc desc = fake_pipeline();
+  // NOLINTBEGIN(bugprone-unchecked-optional-access): fake_pipeline has both
   desc.vertex.raw->bindings[0].min_size = 16;
   desc.fragment.raw->bindings = {
       {.kind = BindingKind::storage_buffer, .access = access, .binding = 1}};
+  // NOLINTEND(bugprone-unchecked-optional-access)
   return desc;
 }
 

@@ -28,9 +28,9 @@ void FakeClock::time(FakeObject& recording) {
     if (shader_clock && command.last_push != 0) {
       // The last of its stripes, to show that all are read.
       const std::uint64_t stripe = (1U << (command.last_push % 16)) - 1;
+      const std::uint64_t address = (command.last_push / 16 * 16) + (256 * stripe);
       // NOLINTNEXTLINE(performance-no-int-to-ptr): a fake buffer's address is the host's
-      auto* words =
-          reinterpret_cast<std::uint64_t*>((command.last_push / 16 * 16) + (256 * stripe));
+      auto* words = reinterpret_cast<std::uint64_t*>(address);
       words[0] = std::max(words[0], ~shader_clock(ticks));
       words[1] = std::max(words[1], shader_clock(ticks + command_ticks));
     }
