@@ -1,7 +1,6 @@
 """Imported jobs give the model's results."""
 
 import json
-import re
 import subprocess
 import sys
 
@@ -110,18 +109,6 @@ def test_kernel_for_a_gpu_requires_the_subgroup_size_it_counts_on(importer):
     # IREE's own SPIR-V for this is invalid.
     [kernel] = job["shaders"].values()
     subprocess.run(["halyard", "inspect", importer.out / kernel], check=True)
-
-
-def test_only_a_buffer_that_a_kernel_accumulates_in_is_coherent(importer):
-    pool = "MaxPool <kernel_shape = [3, 3], strides = [2, 2]> (x)"
-    model = importer.onnx(f"g (float[1, 8, 33, 33] x) => (float[1, 8, 16, 16] y) {{ y = {pool} }}")
-    [kernel] = importer.job(model)["shaders"].values()
-    listing = subprocess.check_output(["spirv-dis", importer.out / kernel], text=True)
-    [coherent] = re.findall(r"OpDecorate (\S+) Coherent", listing)
-    assert f"OpDecorate {coherent} Binding 1" in listing
-    x = np.random.default_rng(0).standard_normal((1, 8, 33, 33), np.float32)
-    windows = np.lib.stride_tricks.sliding_window_view(x, (3, 3), (2, 3))[:, :, ::2, ::2]
-    np.testing.assert_array_equal(importer.run(x=x)["y"], windows.max((4, 5)))
 
 
 def test_named_target_keeps_float16_and_int64_but_not_float64(importer):

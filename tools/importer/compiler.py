@@ -16,6 +16,12 @@ from .refusal import Refusal
 # Every Vulkan device meets this profile of IREE's. It has no 64-bit integers.
 BASELINE = "vp_android_baseline_2022"
 OPTIMISED = "--iree-opt-level=O3"
+# With channels first, IREE fails to divide some convolutions among a group's invocations.
+CHANNELS_LAST = (
+    "--iree-preprocessing-pass-pipeline="
+    "builtin.module(iree-preprocessing-transpose-convolution-pipeline)"
+)
+DISPENSABLE = (OPTIMISED, CHANNELS_LAST)  # In the order in which they are given up.
 RANGES = "--iree-scheduling-optimize-bindings=false"
 # What the importer reads depends on these, so users cannot set them.
 RESERVED = (
@@ -41,6 +47,7 @@ def flags_for(target: str, narrow: bool, extra: Sequence[str]) -> list[str]:
         f"--iree-vulkan-target={target}",
         "--iree-vulkan-dispatch-abi=descriptors",
         OPTIMISED,
+        CHANNELS_LAST,
         # The strictest alignment and the shortest range that Vulkan lets a device have.
         "--iree-stream-resource-min-offset-alignment=256",
         f"--iree-stream-resource-max-allocation-size={2**27}",

@@ -22,6 +22,7 @@ from .program import (
     ranges_of,
     round_up,
 )
+from .repairs import repaired_code
 
 JOB_FILE, KERNELS, CONSTANTS = "job.json", "kernels", "constants"
 FIRST_LINE = "// Imported from a model. Importing into this folder again replaces it.\n"
@@ -152,7 +153,7 @@ class JobWriter:
         name = re.sub(r"[^\w]", "_", dispatch.kernel.replace("$async", ""), flags=re.ASCII)[:200]
         if name not in self.shaders:
             self.shaders[name] = f"{KERNELS}/{name}.spv"
-            (self.folder / self.shaders[name]).write_bytes(kernel.spirv.repaired_code())
+            (self.folder / self.shaders[name]).write_bytes(repaired_code(kernel.spirv))
         bind = [self.binding(dispatch.bindings[number]) for number in kernel.spirv.bindings()]
         listed: Json = {"dispatch": name, "groups": kernel.groups, "bind": bind}
         if kernel.spirv.has_push_constants():

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .compiler import BASELINE, OPTIMISED, RANGES, CompileError, Stage, check_float16, flags_for
+from .compiler import BASELINE, DISPENSABLE, RANGES, CompileError, Stage, check_float16, flags_for
 from .host_program import read_program
 from .job import JobWriter
 from .kernels import Kernel, read_kernels
@@ -49,15 +49,20 @@ def import_model(model: Path, options: Options, folder: Path, scratch: Path) -> 
     names = None if is_mlir else translate(model, options.sizes, narrow, source.file)
     signature = read_signature(source.parse(), options.function)
 
-    try:
-        compiled = compile_model(source, signature, flags, scratch)
-    except CompileError:
-        # Its fusions can outgrow the target's workgroup memory, for one.
-        if OPTIMISED not in flags or OPTIMISED in options.iree_flags:
-            raise
-        flags.remove(OPTIMISED)
-        compiled = compile_model(source, signature, flags, scratch)
-        print(f"import: warning: IREE failed with {OPTIMISED}, and went without", file=sys.stderr)
+    # Its fusions can outgrow the target's workgroup memory, for one.
+    dispensable = [flag for flag in DISPENSABLE if flag in flags and flag not in options.iree_flags]
+    dropped: list[str] = []
+    while True:
+        try:
+            compiled = compile_model(source, signature, flags, scratch)
+            break
+        except CompileError:
+            if not dispensable:
+                raise
+            dropped.append(dispensable.pop(0))
+            flags.remove(dropped[-1])
+    for flag in dropped:
+        print(f"import: warning: IREE failed with {flag}, and went without", file=sys.stderr)
 
     program = compiled.program
     names = names or Names(
