@@ -217,6 +217,15 @@ TEST(Spirv, LengthOfEmptyStructsIsNotTranslatedToGlslEs) {
                  {"GLSL ES: a buffer holds an empty struct"});
 }
 
+TEST(Spirv, AVastArrayOfTexturesIsNotTranslatedToGlslEs) {
+  const Source source{"a.comp", R"(#version 450
+    layout(binding = 0) uniform sampler2D all[1000000];
+    layout(binding = 1) buffer B { int which; vec4 texel; };
+    void main() { texel = texelFetch(all[which], ivec2(0), 0); })"};
+  expect_refused(PackDesc{.sources = {source}, .glsl_es = true}, ErrorCode::limit_exceeded,
+                 {"GLSL ES: its arrays of textures and samplers have more than 256 elements"});
+}
+
 TEST(Spirv, WhatIsNotSpirvIsRefused) {
   expect_refused(Source{"a.spv", ""}, ErrorCode::invalid_shader, {"a.spv: not SPIR-V"});
   expect_refused(Source{"a.spv", std::string(64, 'x')}, ErrorCode::invalid_shader, {"magic"});

@@ -31,7 +31,31 @@ Result<spirv::Binary> with_sets_as_indices(const Variant& variant) {
   return spirv::validate(std::move(*words));
 }
 
+/// Each element becomes a variable, and a branch wherever its array is indexed by a variable.
+constexpr std::uint64_t kMaxArrayElements = 256;
+
+std::uint64_t count_array_elements(const Module& module) {
+  const spirv::Sizes sizes(module);
+  std::uint64_t count = 0;
+  for (const Instruction& variable : module.all(spv::Op::OpVariable)) {
+    if (!module.has({variable.result}, spv::Decoration::Binding)) continue;
+    const Instruction* type = &module.pointee(variable);
+    std::uint64_t elements = type->op == spv::Op::OpTypeArray ? 1 : 0;
+    for (; type->op == spv::Op::OpTypeArray; type = &module.definition(type->operands[0])) {
+      const std::uint64_t length = std::min(spirv::part_count(*type, sizes), kMaxArrayElements + 1);
+      elements = std::min(elements * length, kMaxArrayElements + 1);
+    }
+    count += elements;
+  }
+  return count;
+}
+
 Result<spirv::Binary> with_arrays_split(const spirv::Binary& binary) {
+  if (count_array_elements(Module(binary)) > kMaxArrayElements) {
+    return failure(ErrorCode::limit_exceeded,
+                   "its arrays of textures and samplers have more than {} elements",
+                   kMaxArrayElements);
+  }
   spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
   std::string said;
   optimizer.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
