@@ -315,7 +315,7 @@ TEST(SharingTrial, KeepsWhicheverTeamIsFastestNow) {
   for (const std::size_t fastest : {2, 0, 3, 1}) {
     std::uint64_t wins = 0;
     for (std::uint64_t run = 0; run < cpu::kRunsBetweenTimings; ++run) {
-      const bool is_fastest = trial.worker_ns() == cpu::kWorkerNs[fastest];
+      const bool is_fastest = trial.short_team() == cpu::kShortTeams[fastest];
       wins += is_fastest ? 1 : 0;
       trial.note_run(is_fastest ? 1000 : 1500);
     }
@@ -327,11 +327,21 @@ TEST(SharingTrial, EndsAtATeamThatIsFarTooSmall) {
   cpu::SharingTrial trial;
   int losses = 0;
   for (std::uint64_t run = 0; run < cpu::kRunsBetweenTimings; ++run) {
-    const bool is_widest = trial.worker_ns() == cpu::kWorkerNs[0];
+    const bool is_widest = trial.short_team() == cpu::kShortTeams[0];
     losses += is_widest ? 0 : 1;
     trial.note_run(is_widest ? 1000 : 4000);
   }
   EXPECT_EQ(losses, 1);
+}
+
+TEST(SharingTrial, GivesShortStepsOneTeamWhateverTheirTimingsAndLongOnesMore) {
+  for (const std::uint32_t team : {4, 2, 1}) {
+    const cpu::Run run{.short_team = static_cast<float>(team)};
+    for (const float group_ns : {30.0F, 100.0F, 500.0F}) {
+      EXPECT_EQ(cpu::split_of(64, group_ns, 16, run).width, team) << group_ns;
+    }
+    EXPECT_EQ(cpu::split_of(64, 10'000, 16, run).width, 16U);
+  }
 }
 
 /// Word `i` of the target takes in two words of the source, one of them another group's.

@@ -12,8 +12,13 @@ namespace halyard::cpu {
 
 /// Less work than this is done sooner than it could be handed to another core and gathered again.
 inline constexpr float kHandOverNs = 800;
-/// What each further worker may add to that, by moving cache lines.
-inline constexpr std::array<float, 4> kWorkerNs{50, 400, 3'200, 25'600};
+/// The least that each further worker adds to that, by moving cache lines.
+inline constexpr float kWorkerNs = 50;
+/// The most workers that a short dispatch may get. These are counts, not costs: timings vary from
+/// step to step of a chain, and a team that varied with them would move its data at every step.
+inline constexpr std::array<float, 4> kShortTeams{INFINITY, 4, 2, 1};
+/// Work that pays for a worker of its own, however far apart the cores are.
+inline constexpr float kLongSliceNs = 25'000;
 /// What it takes to list one more task for another worker, and to count its end from there.
 inline constexpr float kListingNs = 150;
 /// The least work that is worth a claim of its own, or a thief's cold cache.
@@ -25,18 +30,18 @@ inline constexpr std::uint64_t kRunsBetweenTimings = 256;
 struct Run {
   /// Counts from one, and leaps when tasks should time themselves again.
   std::uint64_t number = 0;
-  float worker_ns = kWorkerNs[0];
+  float short_team = kShortTeams[0];
 
   /// A dispatch that costs less runs whole: `split_of` would not give it a second worker.
-  float grain_ns() const { return std::max(kHandOverNs, 4 * worker_ns); }
+  float grain_ns() const { return short_team > 1 ? kHandOverNs : 2 * kLongSliceNs; }
 };
 
 /// How many workers a short dispatch pays for depends on how far apart the cores are, and on whose
-/// data its groups read. So a recording tries each of kWorkerNs now and then, and keeps the
+/// data its groups read. So a recording tries each of kShortTeams now and then, and keeps the
 /// fastest.
 class SharingTrial {
  public:
-  float worker_ns() const { return kWorkerNs[is_trying() ? tried_ : best_]; }
+  float short_team() const { return kShortTeams[is_trying() ? tried_ : best_]; }
 
   void note_run(std::int64_t took_ns) {
     if (is_trying()) note_try(took_ns);
@@ -50,7 +55,7 @@ class SharingTrial {
   static constexpr std::uint64_t kStart = 2;  ///< The runs before it time the tasks.
   static constexpr std::size_t kTries = 3;
 
-  bool is_trying() const { return tried_ < kWorkerNs.size(); }
+  bool is_trying() const { return tried_ < kShortTeams.size(); }
 
   void note_try(std::int64_t took_ns) {
     if (took_ns < least_ns_) {
@@ -59,7 +64,7 @@ class SharingTrial {
     }
     // One worker alone may beat two, but not a team that is far ahead of both.
     if (best_ != tried_ && took_ns / 3 > least_ns_) {
-      tried_ = kWorkerNs.size();
+      tried_ = kShortTeams.size();
     } else if (++tries_ == kTries) {
       tries_ = 0;
       ++tried_;
@@ -67,7 +72,7 @@ class SharingTrial {
   }
 
   std::uint64_t runs_ = 0;
-  std::size_t tried_ = kWorkerNs.size();
+  std::size_t tried_ = kShortTeams.size();
   std::size_t tries_ = 0;
   std::size_t best_ = 0;
   std::int64_t least_ns_ = 0;
@@ -109,9 +114,11 @@ inline Split split_of(std::uint64_t groups, float group_ns, std::uint32_t team_s
   const auto count = [](float wanted, std::uint64_t most) {
     return static_cast<std::uint32_t>(std::max(1.0F, std::min(wanted, static_cast<float>(most))));
   };
-  // total / width + width * worker_ns is least at this width.
+  // total / width + width * kWorkerNs is least at this width.
+  const float ideal = std::sqrt(total / kWorkerNs);
+  const float allowed = std::max(run.short_team, total / kLongSliceNs);
   const std::uint32_t width =
-      count(std::sqrt(total / run.worker_ns), std::min<std::uint64_t>(groups, team_size));
+      count(std::min(ideal, allowed), std::min<std::uint64_t>(groups, team_size));
   return {width, count(total / static_cast<float>(width) / kPartNs,
                        std::min<std::uint64_t>(groups / width, kMaxParts))};
 }

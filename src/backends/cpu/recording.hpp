@@ -25,7 +25,7 @@ class Recording {
   /// Gives the first task.
   Task& begin_run(std::int64_t now_ns);
   void end_run(std::int64_t now_ns);
-  Run run() const { return {run_, trial_.worker_ns()}; }
+  Run run() const { return {run_, trial_.short_team()}; }
   void read_times(HalyardTimes& times) {
     if (spans_) spans_->read(times);
   }
