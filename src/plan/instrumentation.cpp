@@ -7,7 +7,7 @@
 
 namespace halyard::plan {
 
-std::vector<HalyardSpan> assign_stripes(const Work& work) {
+std::vector<HalyardSpan> assign_stripes(const Work& work, bool narrow_clock) {
   constexpr std::uint64_t kGroupsToAStripe = 16;
   std::vector<HalyardSpan> stripes;
   stripes.reserve(work.commands.size());
@@ -19,7 +19,8 @@ std::vector<HalyardSpan> assign_stripes(const Work& work) {
       for (const std::uint32_t side : command.groups) {
         groups = std::min(groups * side, kMostStripes * kGroupsToAStripe);
       }
-      number = std::bit_ceil(groups / kGroupsToAStripe);
+      number =
+          std::max<std::uint64_t>(std::bit_ceil(groups / kGroupsToAStripe), narrow_clock ? 2 : 1);
     }
     if (number != 0) next = static_cast<std::uint32_t>(align_up(next, number));
     stripes.push_back({next, static_cast<std::uint32_t>(number)});

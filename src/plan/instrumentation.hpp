@@ -28,8 +28,8 @@ constexpr std::uint32_t place_of_stripe(std::uint32_t number) {
 }
 
 /// For each command, the numbers of its stripes, all in one column. A large grid gets more, so that
-/// its groups do not queue for one address.
-std::vector<HalyardSpan> assign_stripes(const Work& work);
+/// its groups do not queue for one address. A clock of 32 bits needs one for each half of its wrap.
+std::vector<HalyardSpan> assign_stripes(const Work& work, bool narrow_clock);
 
 /// The push constants of a timed variant whose own take `size` bytes.
 constexpr std::uint32_t timed_push_size(std::uint32_t size) {

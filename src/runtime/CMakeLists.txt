@@ -3,6 +3,7 @@ add_library(halyard SHARED
   command_arguments.cpp
   command_builder.cpp
   compute_commands.cpp
+  dispatch_ticks.cpp
   draw_commands.cpp
   follow_on_draw.cpp
   graph.cpp

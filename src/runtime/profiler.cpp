@@ -152,6 +152,7 @@ Result<> ProfilerState::read(const Pending& pending) {
   TimedZones timed = zones_from(*pending.timetable, readings);
   busy_until_[queue] = timed.end;
   dropped_ += timed.lost;
+  misfit_ |= timed.misfit;
   keep({pending.timetable, std::move(timed.zones), std::move(timed.statistics)}, pending.replayed);
   return {};
 }
@@ -223,6 +224,12 @@ Result<Profile> ProfilerState::collect() {
       add_note(
           "The device's clock cannot be read beside the host's, so its zones are placed by when "
           "they were submitted.",
+          profile);
+    }
+    if (std::exchange(misfit_, false)) {
+      add_note(
+          "Some dispatches are dropped, as the shader clock may have wrapped unseen. The other "
+          "modes do not use it.",
           profile);
     }
     std::size_t zones = 0;

@@ -41,6 +41,7 @@ struct ProfilerState {
   Result<Profile> collect();
   /// That of the main queue, as it was last calibrated.
   TickClock clock();
+  const ShaderClock& shader_clock() const { return shader_clock_; }
 
   const std::shared_ptr<DeviceState> device;
   const ProfilerDesc desc;
@@ -89,6 +90,7 @@ struct ProfilerState {
   std::deque<Finished> finished_;
   std::uint64_t weight_ = 0;  ///< Of `finished_`.
   std::uint64_t dropped_ = 0;
+  bool misfit_ = false;  ///< As TimedZones::misfit, since the last `collect`.
 };
 
 /// Through the profiler, if the plan is timed.

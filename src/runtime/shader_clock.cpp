@@ -138,8 +138,10 @@ Result<ShaderClock> calibrate_shader_clock(const std::shared_ptr<DeviceState>& d
   const std::int64_t ticks = own.ticks_until(second->ticks);
   if (ticks <= 0) return fail(ErrorCode::unsupported, {"the device's shader clock does not run"});
   const auto middle = [](const Zone& zone) { return zone.start + (zone.duration() / 2); };
-  return ShaderClock{false, static_cast<double>(middle(second->zone) - middle(first->zone)) /
-                                static_cast<double>(ticks)};
+  return ShaderClock{
+      false,
+      static_cast<double>(middle(second->zone) - middle(first->zone)) / static_cast<double>(ticks),
+      own.bits == 32};
 }
 
 }  // namespace halyard::detail

@@ -35,7 +35,8 @@ Result<std::string> TimedWork::use_timed_variants() {
     pipeline = pipeline->timed();
   }
 
-  std::vector<HalyardSpan> stripes = plan::assign_stripes(graph_.work);
+  std::vector<HalyardSpan> stripes =
+      plan::assign_stripes(graph_.work, timing_.profiler->shader_clock().seems_narrow);
   const std::uint64_t number = stripes.empty() ? 0 : stripes.back().first + stripes.back().count;
   const std::uint64_t size = Feedback::size_for(number);
   if (size > device.info.limits.max_buffer_size) return "their times would not fit in a buffer";

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "halyard/backend_array.hpp"
+#include "runtime/dispatch_ticks.hpp"
 
 namespace halyard::detail {
 namespace {
@@ -37,12 +38,19 @@ Stretch between(const TickClock& clock, std::uint64_t first, std::uint64_t last)
   return {start, start + whole(ticks * clock.tick_ns)};
 }
 
+/// A clock of 64 bits that has only just started seems to have fewer, until it has run for longer.
+bool has_32_bits(const Readings& readings) {
+  return readings.shader_clock.seems_narrow &&
+         std::ranges::all_of(readings.stripes, [](const auto& it) { return it.end <= UINT32_MAX; });
+}
+
 class ZoneMaker {
  public:
   ZoneMaker(const Timetable& timetable, const Readings& readings, TimedZones& out)
       : timetable_(timetable),
         readings_(readings),
         stamps_(readings.times.stamps),
+        is_narrow_(has_32_bits(readings)),
         out_(out),
         times_(timetable.entries.size()) {}
 
@@ -55,25 +63,34 @@ class ZoneMaker {
     }
   }
 
-  /// A zone outside the stamps around it is one that the clock wrapped in, among its groups. None
-  /// can be placed in a submission that lasts about as long as the clock takes to wrap.
+  /// The stamps around the dispatches vouch for their times: each lies between them, and they leave
+  /// no room for a wrap of the clock that no dispatch saw.
   void read_stripes() {
     const Stretch window = between(readings_.clock, stamps_[timetable_.before_stripes],
                                    stamps_[timetable_.stamps - 1]);
-    const std::vector<plan::Stripe> ticks = merged_stripes();
+    const std::int64_t length = window.end - window.start;
+    const std::vector<DispatchTicks> ticks =
+        dispatch_ticks(timetable_, readings_.stripes, unwrapping_for(length));
+    DispatchTicks all;
+    for (const DispatchTicks& each : ticks) {
+      all = {std::min(all.start, each.start), std::max(all.end, each.end)};
+    }
+    // A clock with an origin of its own is pinned to the stamp before its first dispatch.
+    const ShaderClock& own = readings_.shader_clock;
     const TickClock clock =
-        readings_.shader_clock.is_the_same ? readings_.clock : own_clock(ticks, window.start);
-    const double period = std::ldexp(clock.tick_ns, static_cast<int>(clock.bits));
-    const bool is_clear = static_cast<double>(window.end - window.start) < period * 7 / 8;
-    const std::int64_t slack = 50'000 + ((window.end - window.start) / 50);
+        own.is_the_same ? readings_.clock : TickClock{own.tick_ns, 64, all.start, window.start};
+    const Stretch seen = between(clock, all.start, all.end);
+    const bool is_clear = !is_narrow_ || is_within_reach(length - (seen.end - seen.start));
+    const std::int64_t slack = 50'000 + (length / 50);
     for (std::size_t index = 0; index < times_.size(); ++index) {
-      if (ticks[index].inverted_start == 0) continue;  // No group ran.
-      const Stretch time = between(clock, ~ticks[index].inverted_start, ticks[index].end);
+      if (!ticks[index].ran()) continue;
+      const Stretch time = between(clock, ticks[index].start, ticks[index].end);
       if (is_clear && time && time.start >= window.start - slack &&
           time.end <= window.end + slack) {
         times_[index] = time;
       } else {
         ++out_.lost;
+        out_.misfit = true;
       }
     }
   }
@@ -140,34 +157,14 @@ class ZoneMaker {
   }
 
  private:
-  /// One for each entry.
-  std::vector<plan::Stripe> merged_stripes() const {
-    std::vector<plan::Stripe> merged(times_.size());
-    for (std::size_t index = 0; index < merged.size(); ++index) {
-      const Timetable::Entry& entry = timetable_.entries[index];
-      if (entry.source != Timetable::Source::stripes) continue;
-      for (std::uint32_t number = entry.from; number < entry.to; ++number) {
-        const plan::Stripe& it = readings_.stripes[plan::place_of_stripe(number)];
-        merged[index].inverted_start = std::max(merged[index].inverted_start, it.inverted_start);
-        merged[index].end = std::max(merged[index].end, it.end);
-      }
-    }
-    return merged;
+  /// Whether a clock of 32 bits can tell apart the moments of so long a time.
+  bool is_within_reach(std::int64_t nanoseconds) const {
+    return static_cast<double>(nanoseconds) < readings_.shader_clock.tick_ns * 0x1p32 * 7 / 8;
   }
 
-  /// A shader clock with an origin of its own is pinned to the stamp before its first dispatch.
-  TickClock own_clock(std::span<const plan::Stripe> ticks, std::int64_t first_start) const {
-    TickClock clock{.tick_ns = readings_.shader_clock.tick_ns, .bits = 32, .host_ns = first_start};
-    for (const plan::Stripe& it : ticks) {
-      if (it.end > UINT32_MAX) clock.bits = 64;
-    }
-    bool pinned = false;
-    for (const plan::Stripe& it : ticks) {
-      if (it.inverted_start == 0) continue;
-      if (!pinned || clock.ticks_until(~it.inverted_start) < 0) clock.ticks = ~it.inverted_start;
-      pinned = true;
-    }
-    return clock;
+  Unwrapping unwrapping_for(std::int64_t nanoseconds) const {
+    if (!is_narrow_) return Unwrapping::none;
+    return is_within_reach(nanoseconds) ? Unwrapping::from_first : Unwrapping::from_previous;
   }
 
   Zone& add_zone(const Timetable::Entry& entry, const Stretch& time) {
@@ -186,6 +183,7 @@ class ZoneMaker {
   const Timetable& timetable_;
   const Readings& readings_;
   const abi::Items<std::uint64_t> stamps_;
+  const bool is_narrow_;  ///< The shader clock has 32 bits.
   TimedZones& out_;
   std::vector<Stretch> times_;  ///< For each entry.
 };

@@ -28,7 +28,8 @@ struct TickClock {
 /// How the clock that shaders read relates to the one that stamps do.
 struct ShaderClock {
   bool is_the_same = true;
-  double tick_ns = 1;  ///< If it is not.
+  double tick_ns = 1;         ///< If it is not.
+  bool seems_narrow = false;  ///< It has been seen to use only 32 bits.
 };
 
 /// All that was measured in one submission.
@@ -49,6 +50,7 @@ struct TimedZones {
   std::vector<Zone> zones;
   std::vector<PipelineStatistics> statistics;
   std::uint64_t lost = 0;
+  bool misfit = false;   ///< Some were lost as the shader clock disagrees with the stamps.
   std::int64_t end = 0;  ///< Of the last zone, or else `earliest`.
 };
 

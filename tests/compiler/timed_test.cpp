@@ -4,8 +4,10 @@
 #include <bit>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include <gmock/gmock.h>
+#include <spirv/unified1/spirv.hpp11>
 
 #include "compiler/packing.hpp"
 #include "conformance/conformance.hpp"
@@ -24,6 +26,28 @@ struct Stripe {
   std::uint64_t end = 0;
   std::array<std::uint64_t, 30> padding{};
 };
+
+/// The same code, but that its clock always reads `time`.
+Words with_clock_stopped(Bytes code, std::uint64_t time) {
+  Words words(code.size() / 4);
+  std::memcpy(words.data(), code.data(), code.size());
+  const auto head = [](std::uint32_t size, spv::Op op) {
+    return size << spv::WordCountShift | std::to_underlying(op);
+  };
+  const std::uint32_t constant = words[3]++;
+  std::uint32_t type = 0;
+  for (std::size_t at = 5; at < words.size(); at += words[at] >> spv::WordCountShift) {
+    if (words[at] != head(4, spv::Op::OpReadClockKHR)) continue;
+    words[at] = head(4, spv::Op::OpCopyObject);
+    type = words[at + 1];
+    words[at + 3] = constant;
+  }
+  auto place = words.begin() + 5;
+  while (*place != head(5, spv::Op::OpFunction)) place += *place >> spv::WordCountShift;
+  words.insert(place, {head(5, spv::Op::OpConstant), type, constant,
+                       static_cast<std::uint32_t>(time), static_cast<std::uint32_t>(time >> 32)});
+  return words;
+}
 
 class Timed : public test::Conformance {
  protected:
@@ -60,10 +84,14 @@ class Timed : public test::Conformance {
   void expect_runs(const EntryPoint& entry, const Words& expected, Groups groups = {},
                    unsigned used = 1) {
     ASSERT_EQ(entry.timed_variants.size(), entry.variants.size());
-    for (const Variant& variant : entry.timed_variants) {
+    for (Variant variant : entry.timed_variants) {
       SCOPED_TRACE(entry.name + " " + variant.name);
       run_timed(entry, variant, expected.size(), groups);
       EXPECT_EQ(output_, expected);
+
+      const Words stopped = with_clock_stopped(variant.code, time_);
+      variant.code = bytes_of(stopped);
+      run_timed(entry, variant, expected.size(), groups);
       expect_noted(used);
     }
   }
@@ -72,13 +100,14 @@ class Timed : public test::Conformance {
     for (unsigned i = 0; i < stripes_.size(); ++i) {
       SCOPED_TRACE(i);
       const Stripe& stripe = stripes_[i];
-      EXPECT_EQ(stripe.inverted_start != 0, (used >> i & 1) != 0);
-      EXPECT_EQ(stripe.end != 0, (used >> i & 1) != 0);
-      EXPECT_LE(stripe.end == 0 ? 0 : ~stripe.inverted_start, stripe.end);
+      const bool is_used = (used >> i & 1) != 0;
+      EXPECT_EQ(stripe.inverted_start, is_used ? ~time_ : 0);
+      EXPECT_EQ(stripe.end, is_used ? time_ : 0);
       EXPECT_THAT(stripe.padding, testing::Each(0));
     }
   }
 
+  std::uint64_t time_ = 0x1234'8765'4321;  ///< At which `expect_runs` stops the clock.
   Words output_;
   std::array<Stripe, 8> stripes_{};
 };
@@ -93,6 +122,18 @@ TEST_P(Timed, GroupsSpreadOverTheStripesAlongEveryAxis) {
   expect_runs(kernel.entries()[0], {2}, {2, 1, 1}, 0b11);
   expect_runs(kernel.entries()[0], {3}, {1, 3, 1}, 0b111);
   expect_runs(kernel.entries()[0], {50}, {1, 1, 50}, 0b1111);
+}
+
+TEST_P(Timed, EachHalfOfA32BitClockHasItsOwnStripes) {
+  const Reflected kernel(writing("void main() { atomicAdd(words[0], 1); }"));
+  for (const auto& [time, used] : {std::pair<std::uint64_t, unsigned>{1, 0b0101},
+                                   {0x7fff'ffff, 0b0101},
+                                   {0x8000'0000, 0b1010},
+                                   {0xffff'ffff, 0b1010},
+                                   {0x1'0000'0000, 0b1111}}) {
+    time_ = time;
+    expect_runs(kernel.entries()[0], {50}, {50, 1, 1}, used);
+  }
 }
 
 TEST_P(Timed, SpanHoldsTheShadersOwnFirstAndLastReadings) {
@@ -114,9 +155,18 @@ TEST_P(Timed, SpanHoldsTheShadersOwnFirstAndLastReadings) {
   run_timed(kernel.entries()[0], kernel->timed_variants.at(0), 6, {});
   EXPECT_EQ(output_[0], 20000);
   const auto reading = [&](int at) { return std::uint64_t{output_[at + 1]} << 32 | output_[at]; };
-  EXPECT_LT(reading(2), reading(4));
-  EXPECT_LE(~stripes_[0].inverted_start, reading(2));
-  EXPECT_GE(stripes_[0].end, reading(4));
+  // A clock of 32 bits may wrap meanwhile, and then its second stripe is used too.
+  const auto since_first = [&](std::uint64_t time) -> std::int64_t {
+    if (reading(2) <= UINT32_MAX) return static_cast<std::int32_t>(time - reading(2));
+    return static_cast<std::int64_t>(time - reading(2));
+  };
+  EXPECT_GT(since_first(reading(4)), 0);
+  EXPECT_TRUE(std::ranges::any_of(stripes_, [&](const Stripe& it) {
+    return it.inverted_start != 0 && since_first(~it.inverted_start) <= 0;
+  }));
+  EXPECT_TRUE(std::ranges::any_of(stripes_, [&](const Stripe& it) {
+    return it.end != 0 && since_first(it.end) >= since_first(reading(4));
+  }));
 }
 
 TEST_P(Timed, KeepsBarriersAndTheVulkanMemoryModel) {

@@ -93,7 +93,10 @@ def test_a_seed_repeats_a_sample_and_the_model_gives_the_defaults(parrot, run, t
 
 
 def test_a_trace_has_every_dispatch(parrot, run, tmp_path):
-    status, _, err = run("--raw", " ", "-n", "3", "--trace", str(tmp_path / "trace.json"))
+    words = "--raw", " ", "-n", "3", "--trace", str(tmp_path / "trace.json")
+    # Lavapipe compiles a kernel as it first runs, which may outlast a wrap of its shader clock.
+    run(*words)
+    status, _, err = run(*words)
     assert status == 0
     events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
     layer = ["qkv", "attend", "output", "gate_up", "down"]

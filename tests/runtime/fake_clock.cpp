@@ -5,6 +5,17 @@
 #include <utility>
 
 namespace halyard::test {
+namespace {
+
+/// The last of those that a timed variant could take for that reading, to show that all are read.
+std::uint64_t* stripe_for(std::uint64_t pushed, std::uint64_t reading) {
+  const std::uint64_t mask = (1U << (pushed % 16)) - 1;
+  const std::uint64_t stripe = reading >> 31 == 0 ? mask & ~std::uint64_t{1} : mask;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a fake buffer's address is the host's
+  return reinterpret_cast<std::uint64_t*>((pushed / 16 * 16) + (256 * stripe));
+}
+
+}  // namespace
 
 HalyardClocks FakeClock::now() const {
   const std::chrono::nanoseconds host = std::chrono::steady_clock::now().time_since_epoch();
@@ -26,15 +37,16 @@ void FakeClock::time(FakeObject& recording) {
     if ((command.measures & HALYARD_MEASURE_STAMP_BEFORE) != 0)
       recording.stamps.push_back(ticks & valid);
     if (shader_clock && command.last_push != 0) {
-      // The last of its stripes, to show that all are read.
-      const std::uint64_t stripe = (1U << (command.last_push % 16)) - 1;
-      const std::uint64_t address = (command.last_push / 16 * 16) + (256 * stripe);
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): a fake buffer's address is the host's
-      auto* words = reinterpret_cast<std::uint64_t*>(address);
-      words[0] = std::max(words[0], ~shader_clock(ticks));
-      words[1] = std::max(words[1], shader_clock(ticks + command_ticks));
+      for (std::uint64_t group = 0; group < groups; ++group) {
+        const std::uint64_t start = shader_clock(ticks + (command_ticks * group / groups));
+        const std::uint64_t end = shader_clock(ticks + (command_ticks * (group + 1) / groups));
+        std::uint64_t& inverted_start = stripe_for(command.last_push, start)[0];
+        inverted_start = std::max(inverted_start, ~start);
+        std::uint64_t& last_end = stripe_for(command.last_push, end)[1];
+        last_end = std::max(last_end, end);
+      }
     }
-    ticks += command_ticks;
+    ticks += command_ticks + pause_ticks;
     if ((command.measures & HALYARD_MEASURE_STAMP_AFTER) != 0)
       recording.stamps.push_back(ticks & valid);
   }

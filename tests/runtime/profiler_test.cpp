@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <chrono>
+#include <utility>
 
 #include "runtime/on_fake.hpp"
 
@@ -87,25 +88,89 @@ TEST_F(FakeProfiling, AShaderClockWithItsOwnUnitAndOriginIsCalibrated) {
   }
 }
 
-TEST_F(FakeProfiling, AShaderClockOf32BitsMayWrapInsideADispatch) {
-  give_shaders([](std::uint64_t ticks) { return (ticks + 123'456'789) & UINT32_MAX; });
-  const Profiler overlap = profiler(ProfileMode::overlap);
-  const Graph graph = two_dispatches();
-  fake_.clock.next_start = (std::uint64_t{1} << 32) - 123'456'789 - 5;
-  const Profile profile = run(graph, overlap);
-  ASSERT_EQ(profile.zones.size(), 2U);
-  EXPECT_EQ(profile.zones[0].mode, ProfileMode::overlap);
-  EXPECT_NEAR(static_cast<double>(profile.zones[0].duration()), 781, 8);
-  EXPECT_NEAR(static_cast<double>(profile.zones[1].end - profile.zones[0].start), 1562, 16);
+/// The shader clock has 32 bits.
+class NarrowShaderClock : public FakeProfiling {
+ protected:
+  static constexpr std::uint64_t kWrap = std::uint64_t{1} << 32;
+
+  void SetUp() override {
+    FakeProfiling::SetUp();
+    give_shaders([this](std::uint64_t ticks) {
+      if (next_reading_ != 0) ahead_ = std::exchange(next_reading_, 0) - ticks;
+      return (ticks + ahead_) % kWrap;
+    });
+  }
+
+  /// Of two dispatches, the first of which starts as the clock reads `start`.
+  Profile run_from(std::uint64_t start) {
+    const FakeClock asked = std::exchange(fake_.clock, {});
+    fake_.clock.shader_clock = asked.shader_clock;
+    const Profiler overlap = profiler(ProfileMode::overlap);  // Its calibration has no pauses.
+    fake_.clock = asked;
+    next_reading_ = start;
+    return run(two_dispatches(), overlap);
+  }
+
+  /// Within the 1% that calibration may be out by.
+  void expect_true_times(const Profile& profile) const {
+    const FakeClock& clock = fake_.clock;
+    const auto near = [&](std::uint64_t ticks) {
+      const double nanoseconds = static_cast<double>(ticks) * clock.info.tick_ns;
+      return testing::DoubleNear(nanoseconds, nanoseconds / 100);
+    };
+    EXPECT_EQ(profile.dropped, 0U);
+    EXPECT_THAT(profile.notes, ElementsAre());
+    ASSERT_THAT(labels_of(profile), ElementsAre("small", "large"));
+    for (const Zone& zone : profile.zones) {
+      EXPECT_EQ(zone.mode, ProfileMode::overlap);
+      EXPECT_THAT(static_cast<double>(zone.duration()), near(clock.command_ticks));
+    }
+    EXPECT_THAT(static_cast<double>(profile.zones[1].start - profile.zones[0].start),
+                near(clock.command_ticks + clock.pause_ticks));
+  }
+
+ private:
+  std::uint64_t ahead_ = 123'456'789;
+  std::uint64_t next_reading_ = 0;
+};
+
+TEST_F(NarrowShaderClock, MayWrapAnywhereAmongTheGroupsOfADispatch) {
+  fake_.clock.groups = 5;
+  fake_.clock.command_ticks = 150;
+  for (const std::uint64_t boundary : {kWrap / 2, kWrap}) {
+    for (std::uint64_t before = 1; before < 300; before += 20) {
+      SCOPED_TRACE(boundary - before);
+      expect_true_times(run_from(boundary - before));
+    }
+  }
 }
 
-TEST_F(FakeProfiling, ASubmissionThatOutlastsTheShaderClockIsDroppedAndNotMisplaced) {
-  give_shaders([](std::uint64_t ticks) { return (ticks + 123'456'789) & UINT32_MAX; });
-  const Profiler overlap = profiler(ProfileMode::overlap);
-  fake_.clock.command_ticks = std::uint64_t{3} << 30;
-  const Profile profile = run(two_dispatches(), overlap);
-  EXPECT_EQ(profile.zones.size(), 0U);
-  EXPECT_EQ(profile.dropped, 2U);
+TEST_F(NarrowShaderClock, IsFollowedThroughASubmissionThatOutlastsIt) {
+  fake_.clock.groups = 5;
+  fake_.clock.command_ticks = kWrap * 2 / 5;
+  fake_.clock.pause_ticks = kWrap * 2 / 5;
+  for (std::uint64_t start = 1; start < kWrap; start += kWrap / 16) {
+    SCOPED_TRACE(start);
+    expect_true_times(run_from(start));
+  }
+}
+
+TEST_F(NarrowShaderClock, DropsAndDoesNotMisplaceWhatFollowsAWrapThatWentUnseen) {
+  for (const std::uint64_t pause : {kWrap * 15 / 16, kWrap * 5 / 4, kWrap * 3}) {
+    fake_.clock.pause_ticks = pause;
+    const Profile profile = run_from(1);
+    EXPECT_EQ(profile.zones.size(), 0U);
+    EXPECT_EQ(profile.dropped, 2U);
+    EXPECT_THAT(profile.notes, ElementsAre(HasSubstr("wrapped")));
+  }
+}
+
+TEST_F(NarrowShaderClock, DropsAndDoesNotShortenADispatchThatSeesOneHalfOfItTwice) {
+  fake_.clock.groups = 100;
+  fake_.clock.command_ticks = kWrap * 3 / 4;
+  const Profile profile = run_from(kWrap * 3 / 8);
+  EXPECT_THAT(labels_of(profile), testing::Not(testing::Contains("small")));
+  EXPECT_EQ(profile.zones.size() + profile.dropped, 2U);
 }
 
 TEST_F(FakeProfiling, FallsBackToIsolationAndSaysWhy) {

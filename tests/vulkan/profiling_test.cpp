@@ -178,6 +178,26 @@ TEST_F(Queries, TimeACopyEngineOnlyIfItHasTimestamps) {
   }
 }
 
+using ShaderClock = Queries;
+
+// Lavapipe's has 32 bits of nanoseconds, so it wraps in this time, and most likely in a dispatch.
+TEST_F(ShaderClock, LosesNoDispatchAsItWraps) {
+  constexpr std::int64_t kWrapNs = std::int64_t{1} << 32;
+  device_ = must(open());
+  const Profiler overlap = profiler(ProfileMode::overlap);
+  Graph graph;
+  advance(graph, zeroed("state", 4 << 20), 1);
+  const Program program = must(device_.compile(graph, {.profiler = overlap}));
+  run(program);
+  must(overlap.collect());
+  for (const std::int64_t until = host_now() + kWrapNs; host_now() < until;) {
+    run(program);
+    const Profile profile = must(overlap.collect());
+    ASSERT_EQ(profile.dropped, 0U);
+    ASSERT_EQ(profile.zones.size(), 1U);
+  }
+}
+
 using CodeStatistics = ThroughShim;
 
 TEST_F(CodeStatistics, AreTheDriversFiguresForEachPart) {

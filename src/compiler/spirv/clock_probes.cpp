@@ -202,8 +202,9 @@ class Prober {
 
     editor_.emit(OpLabel, {chosen});
     Id time = editor_.emit(OpReadClockKHR, u64_, {number(spv::Scope::Device)});
+    const Id base = stripe(sources, time);
     if (moment == Moment::start) time = editor_.emit(OpNot, u64_, {time});
-    const Id target = editor_.emit(OpAccessChain, time_pointer_, {stripe(sources), number(moment)});
+    const Id target = editor_.emit(OpAccessChain, time_pointer_, {base, number(moment)});
     editor_.emit(OpAtomicUMax, u64_,
                  {target, number(scope_), number(spv::MemorySemanticsMask::MaskNone), time});
     editor_.emit(OpBranch, {done});
@@ -215,7 +216,7 @@ class Prober {
   }
 
   /// Writes code that points to this group's stripe. Neighbours along any axis take different ones.
-  Id stripe(const Sources& sources) {
+  Id stripe(const Sources& sources, Id time) {
     const auto narrow = [&](spv::Op op, Id a, Id b) { return editor_.emit(op, u32_, {a, b}); };
     const Id member = editor_.emit(OpAccessChain, pushed_pointer_,
                                    {sources.address.variable, number(sources.address.member)});
@@ -231,7 +232,13 @@ class Prober {
       sum = narrow(OpIAdd, sum,
                    editor_.emit(OpCompositeExtract, sources.group.scalar, {group, axis}));
     }
-    const Id index = narrow(OpBitwiseAnd, sum, mask);
+    // A maximum across a wrap is useless, so each half of a 32-bit clock's has stripes of its own.
+    const Id half = editor_.emit(OpUConvert, u32_,
+                                 {editor_.emit(OpShiftRightLogical, u64_, {time, number(31)})});
+    const Id by_half = narrow(OpBitwiseOr, narrow(OpShiftLeftLogical, sum, number(1)), half);
+    const Id is_narrow = editor_.emit(OpULessThan, bool_, {half, number(2)});
+    const Id choice = editor_.emit(OpSelect, u32_, {is_narrow, by_half, sum});
+    const Id index = narrow(OpBitwiseAnd, choice, mask);
     const Id offset = narrow(OpShiftLeftLogical, index, number(kStrideBits));
     const Id first = editor_.emit(
         OpBitwiseAnd, u64_, {pushed, editor_.constant(u64_, 64, ~std::uint64_t{0} << kStripeBits)});

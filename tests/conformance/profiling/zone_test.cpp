@@ -165,8 +165,10 @@ TEST_P(ProfiledZones, EndWithTheLastInvocation) {
     const auto ticks = [&](std::size_t slot) {
       return words[2 * slot] | std::uint64_t{words[(2 * slot) + 1]} << 32;
     };
-    const double share =
-        static_cast<double>(ticks(1) - ticks(0)) / static_cast<double>(ticks(2) - ticks(0));
+    // A clock of 32 bits may have wrapped.
+    const std::uint64_t mask = ticks(0) <= UINT32_MAX ? UINT32_MAX : UINT64_MAX;
+    const double share = static_cast<double>((ticks(1) - ticks(0)) & mask) /
+                         static_cast<double>((ticks(2) - ticks(0)) & mask);
     const std::int64_t origin = zone_named(found, "before").start;
     const auto between = static_cast<double>(zone_named(found, "after").start - origin);
     EXPECT_GE(zone_named(found, "late").end - origin, std::llround(share * between) - 2)
