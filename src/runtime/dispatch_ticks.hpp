@@ -13,10 +13,10 @@ namespace halyard::detail {
 /// How readings of a shader clock become ones that never wrap.
 enum class Unwrapping : std::uint8_t {
   none,
-  /// The clock has 32 bits, and the submission lasted less than seven eighths of a wrap.
+  /// The clock has 32 bits, and the submission lasted less than three quarters of a wrap.
   from_first,
-  /// It lasted longer, so each dispatch is taken to end within that time of the last one's end. The
-  /// caller has to check that no whole wrap went by unseen.
+  /// It lasted longer, so each dispatch is taken to start within that time of the last one's end.
+  /// The caller has to check that no whole wrap went by unseen.
   from_previous,
 };
 

@@ -228,8 +228,8 @@ Result<Profile> ProfilerState::collect() {
     }
     if (std::exchange(misfit_, false)) {
       add_note(
-          "Some dispatches are dropped, as the shader clock may have wrapped unseen. The other "
-          "modes do not use it.",
+          "Some dispatches are dropped, as the shader clock drifted or may have wrapped unseen. "
+          "The other modes do not use it.",
           profile);
     }
     std::size_t zones = 0;

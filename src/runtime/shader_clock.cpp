@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <numeric>
 #include <thread>
 
 #include "runtime/device.hpp"
@@ -138,10 +139,12 @@ Result<ShaderClock> calibrate_shader_clock(const std::shared_ptr<DeviceState>& d
   const std::int64_t ticks = own.ticks_until(second->ticks);
   if (ticks <= 0) return fail(ErrorCode::unsupported, {"the device's shader clock does not run"});
   const auto middle = [](const Zone& zone) { return zone.start + (zone.duration() / 2); };
-  return ShaderClock{
-      false,
-      static_cast<double>(middle(second->zone) - middle(first->zone)) / static_cast<double>(ticks),
-      own.bits == 32};
+  const auto elapsed = static_cast<double>(middle(second->zone) - middle(first->zone));
+  const std::int64_t doubt = std::midpoint(first->zone.duration(), second->zone.duration());
+  return ShaderClock{.is_the_same = false,
+                     .tick_ns = elapsed / static_cast<double>(ticks),
+                     .seems_narrow = own.bits == 32,
+                     .error = static_cast<double>(doubt) / elapsed};
 }
 
 }  // namespace halyard::detail

@@ -81,7 +81,7 @@ class ZoneMaker {
         own.is_the_same ? readings_.clock : TickClock{own.tick_ns, 64, all.start, window.start};
     const Stretch seen = between(clock, all.start, all.end);
     const bool is_clear = !is_narrow_ || is_within_reach(length - (seen.end - seen.start));
-    const std::int64_t slack = 50'000 + (length / 50);
+    const std::int64_t slack = 50'000 + whole(static_cast<double>(length) * (0.02 + own.error));
     for (std::size_t index = 0; index < times_.size(); ++index) {
       if (!ticks[index].ran()) continue;
       const Stretch time = between(clock, ticks[index].start, ticks[index].end);
@@ -157,9 +157,10 @@ class ZoneMaker {
   }
 
  private:
-  /// Whether a clock of 32 bits can tell apart the moments of so long a time.
+  /// Whether so long a time cannot hide a wrap of 32 bits. A dispatch that is placed a wrap early
+  /// may seem to add an eighth of one to those before it, and lack another eighth.
   bool is_within_reach(std::int64_t nanoseconds) const {
-    return static_cast<double>(nanoseconds) < readings_.shader_clock.tick_ns * 0x1p32 * 7 / 8;
+    return static_cast<double>(nanoseconds) < readings_.shader_clock.tick_ns * 0x1p32 * 3 / 4;
   }
 
   Unwrapping unwrapping_for(std::int64_t nanoseconds) const {

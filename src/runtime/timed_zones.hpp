@@ -30,6 +30,7 @@ struct ShaderClock {
   bool is_the_same = true;
   double tick_ns = 1;         ///< If it is not.
   bool seems_narrow = false;  ///< It has been seen to use only 32 bits.
+  double error = 0;           ///< The most that `tick_ns` can be out by, as a share of it.
 };
 
 /// All that was measured in one submission.

@@ -34,6 +34,7 @@ void FakeClock::time(FakeObject& recording) {
   }
   const std::uint64_t valid = (std::uint64_t{1} << info.tick_bits[0]) - 1;
   for (const FakeObject::Command& command : recording.commands) {
+    if (&command != recording.commands.data()) ticks += pause_ticks;
     if ((command.measures & HALYARD_MEASURE_STAMP_BEFORE) != 0)
       recording.stamps.push_back(ticks & valid);
     if (shader_clock && command.last_push != 0) {
@@ -46,7 +47,7 @@ void FakeClock::time(FakeObject& recording) {
         last_end = std::max(last_end, end);
       }
     }
-    ticks += command_ticks + pause_ticks;
+    ticks += command_ticks;
     if ((command.measures & HALYARD_MEASURE_STAMP_AFTER) != 0)
       recording.stamps.push_back(ticks & valid);
   }

@@ -11,7 +11,7 @@ namespace halyard::test {
 /// The fake backend's counter. It follows the host's clock, and every command takes the same time.
 struct FakeClock {
   std::uint64_t command_ticks = 15;
-  std::uint64_t pause_ticks = 0;  ///< After each command, as when a driver compiles the next.
+  std::uint64_t pause_ticks = 0;  ///< Between commands, as when a driver compiles the next.
   std::uint64_t groups = 1;       ///< Of a dispatch. They share its time, one after another.
 
   HalyardProfilingInfo info{.struct_size = sizeof(HalyardProfilingInfo),

@@ -148,7 +148,7 @@ TEST_F(NarrowShaderClock, MayWrapAnywhereAmongTheGroupsOfADispatch) {
 TEST_F(NarrowShaderClock, IsFollowedThroughASubmissionThatOutlastsIt) {
   fake_.clock.groups = 5;
   fake_.clock.command_ticks = kWrap * 2 / 5;
-  fake_.clock.pause_ticks = kWrap * 2 / 5;
+  fake_.clock.pause_ticks = kWrap * 3 / 5;
   for (std::uint64_t start = 1; start < kWrap; start += kWrap / 16) {
     SCOPED_TRACE(start);
     expect_true_times(run_from(start));
@@ -156,7 +156,7 @@ TEST_F(NarrowShaderClock, IsFollowedThroughASubmissionThatOutlastsIt) {
 }
 
 TEST_F(NarrowShaderClock, DropsAndDoesNotMisplaceWhatFollowsAWrapThatWentUnseen) {
-  for (const std::uint64_t pause : {kWrap * 15 / 16, kWrap * 5 / 4, kWrap * 3}) {
+  for (const std::uint64_t pause : {kWrap * 9 / 10, kWrap * 31 / 32, kWrap * 5 / 4, kWrap * 3}) {
     fake_.clock.pause_ticks = pause;
     const Profile profile = run_from(1);
     EXPECT_EQ(profile.zones.size(), 0U);
