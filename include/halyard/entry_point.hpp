@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "halyard/access.hpp"
+#include "halyard/block.hpp"
 #include "halyard/bytes.hpp"
 #include "halyard/format.hpp"
 
@@ -25,26 +26,6 @@ enum class BindingKind : std::uint8_t {
 };
 
 constexpr bool is_buffer(BindingKind kind) { return kind <= BindingKind::uniform_buffer; }
-
-enum class ScalarType : std::uint8_t {
-  boolean,  ///< Four bytes.
-  int8,
-  uint8,
-  int16,
-  uint16,
-  int32,
-  uint32,
-  int64,
-  uint64,  ///< Buffer addresses too.
-  float16,
-  float32,
-  float64,
-};
-
-constexpr std::uint32_t size_of(ScalarType type) {
-  constexpr std::array<std::uint32_t, 12> kSizes{4, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8};
-  return kSizes[static_cast<std::size_t>(type)];
-}
 
 struct BindingInfo {
   /// Every name it answers to, the most telling first: a block's instance name, its only member's
@@ -67,6 +48,8 @@ struct BindingInfo {
   /// Whether the shader samples this texture, or with this sampler, by comparing depths.
   bool compares = false;
   Format format = Format::none;  ///< Of a storage texture, if the shader states it.
+
+  Block block{};  ///< Of a buffer.
 
   bool operator==(const BindingInfo&) const = default;
 };

@@ -8,6 +8,7 @@
 
 #include "halyard/access.hpp"           // IWYU pragma: export
 #include "halyard/binding.hpp"          // IWYU pragma: export
+#include "halyard/block.hpp"            // IWYU pragma: export
 #include "halyard/buffer.hpp"           // IWYU pragma: export
 #include "halyard/bundle.hpp"           // IWYU pragma: export
 #include "halyard/bytes.hpp"            // IWYU pragma: export

@@ -56,13 +56,22 @@ const char* check_kind(const BindingInfo& binding) {
   return nullptr;
 }
 
+const char* check_block(const BindingInfo& binding) {
+  if (!is_buffer(binding.kind) && binding.block != Block{}) return "has fields, but is no buffer";
+  for (const BlockField& field : binding.block.fields) {
+    if (!is_known(field.type)) return "has a field of an unknown type";
+    if (std::ranges::count(field.repeats, 0U, &Repeat::stride) != 0) return "has a stride of 0";
+  }
+  return nullptr;
+}
+
 Problem check_bindings(const EntryPoint& entry) {
   const auto place = [&](std::size_t i) {
     return std::pair(entry.bindings[i].set, entry.bindings[i].binding);
   };
   for (std::size_t i = 0; i < entry.bindings.size(); ++i) {
     const auto problem = [&](const char* what) { return "binding " + to_string(i) + " " + what; };
-    for (const auto check : {check_enums, check_kind}) {
+    for (const auto check : {check_enums, check_kind, check_block}) {
       if (const char* what = check(entry.bindings[i])) return problem(what);
     }
     if (i > 0 && place(i - 1) >= place(i)) return problem("is out of (set, binding) order");

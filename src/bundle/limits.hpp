@@ -16,6 +16,8 @@ inline constexpr std::uint64_t kMaxFileSize = std::uint64_t{1} << 30;
 /// bound that, as any number of its tables can refer to one list or string.
 inline constexpr std::uint64_t kMaxInterfaceSize = std::uint64_t{64} << 20;
 inline constexpr std::uint32_t kMaxPushSize = 65536;
+/// That packing lists for one declaration of a buffer.
+inline constexpr std::size_t kMaxBlockFields = 4096;
 /// Of inputs, and of outputs.
 inline constexpr std::size_t kMaxVaryings = 1024;
 

@@ -110,6 +110,14 @@ auto convert_all(const flatbuffers::Vector<Stored>* stored, Convert convert) {
 
 std::string text(const flatbuffers::String& stored) { return stored.str(); }
 
+Repeat repeat(const schema::Repeat& stored) { return {stored.stride(), stored.count()}; }
+
+BlockField block_field(const schema::BlockField& stored) {
+  return {.type = static_cast<ScalarType>(stored.type()),
+          .offset = stored.offset(),
+          .repeats = convert_all(stored.repeats(), repeat)};
+}
+
 BindingInfo binding(const schema::Binding& stored) {
   return {.names = convert_all(stored.names(), text),
           .kind = static_cast<BindingKind>(stored.kind()),
@@ -122,7 +130,8 @@ BindingInfo binding(const schema::Binding& stored) {
           .numeric = static_cast<Numeric>(stored.numeric()),
           .multisampled = stored.multisampled(),
           .compares = stored.compares(),
-          .format = static_cast<Format>(stored.format())};
+          .format = static_cast<Format>(stored.format()),
+          .block = {convert_all(stored.fields(), block_field), stored.reinterpreted()}};
 }
 
 SamplerPair sampler_pair(const schema::SamplerPair& stored) {

@@ -67,14 +67,23 @@ class BodyWriter {
                                     builder_.CreateVector(member.offsets));
   }
 
+  Offset<schema::BlockField> add(const BlockField& field) {
+    std::vector<schema::Repeat> repeats;
+    repeats.reserve(field.repeats.size());
+    for (const auto& [stride, count] : field.repeats) repeats.emplace_back(stride, count);
+    return schema::CreateBlockField(builder_, static_cast<schema::ScalarType>(field.type),
+                                    field.offset, builder_.CreateVectorOfStructs(repeats));
+  }
+
   Offset<schema::Binding> add(const BindingInfo& binding) {
+    const auto fields = add_all<schema::BlockField>(binding.block.fields);
     return schema::CreateBinding(
         builder_, builder_.CreateVectorOfStrings(binding.names),
         static_cast<schema::BindingKind>(binding.kind), static_cast<schema::Access>(binding.access),
         binding.set, binding.binding, binding.min_size, binding.array_size,
         static_cast<schema::Dimension>(binding.dimension),
         static_cast<schema::Numeric>(binding.numeric), binding.multisampled, binding.compares,
-        std::to_underlying(binding.format));
+        std::to_underlying(binding.format), fields, binding.block.reinterpreted);
   }
 
   Offset<schema::Variant> add(const Variant& variant) {

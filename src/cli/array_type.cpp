@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "failure.hpp"
@@ -27,6 +28,22 @@ std::uint64_t ArrayType::size() const {
 
 std::string ArrayType::to_string() const {
   return fmt::format("{} [{}]", dtype.name, fmt::join(shape, ", "));
+}
+
+ArrayLayout ArrayType::layout() const {
+  // No shader has a type as wide as a long double, so the widest that there is stands for it.
+  const ScalarType scalar =
+      dtype.scalar.value_or(dtype.code == "c8" ? ScalarType::float32 : ScalarType::float64);
+  return {.fields = {{.type = scalar}}, .element_size = dtype.size, .shape = shape};
+}
+
+std::vector<std::string_view> types_in(const Block& block) {
+  std::vector<std::string_view> names;
+  for (const BlockField& field : block.fields) {
+    const std::string_view name = halyard::to_string(field.type);
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return names;
 }
 
 }  // namespace halyard::cli

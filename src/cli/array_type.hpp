@@ -52,6 +52,10 @@ struct ArrayType {
   std::uint64_t element_count() const { return size() / dtype.size; }
   /// Such as "float32 [16, 4]".
   std::string to_string() const;
+  ArrayLayout layout() const;
 };
+
+/// The names of its fields' types, each once.
+std::vector<std::string_view> types_in(const Block& block);
 
 }  // namespace halyard::cli

@@ -37,9 +37,9 @@ constexpr auto names_of(Access) {
   return std::to_array<std::string_view>({"none", "read", "write", "read_write"});
 }
 constexpr auto names_of(ScalarType) {
-  return std::to_array<std::string_view>({"bool", "int8", "uint8", "int16", "uint16", "int32",
-                                          "uint32", "int64", "uint64", "float16", "float32",
-                                          "float64"});
+  std::array<std::string_view, std::to_underlying(ScalarType::float64) + 1> names;
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = to_string(static_cast<ScalarType>(i));
+  return names;
 }
 constexpr auto names_of(SizeOp) {
   return std::to_array<std::string_view>({"number",

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "array_type.hpp"
 #include "commands.hpp"
 #include "enum_names.hpp"
 #include "failure.hpp"
@@ -85,6 +86,9 @@ std::string type_text(const BindingInfo& binding) {
   if (binding.array_size != 0) text += fmt::format("[{}]", binding.array_size);
   text += fmt::format(", {}", binding.access == Access::none ? "unused" : name_of(binding.access));
   if (binding.min_size != 0) text += fmt::format(", at least {} bytes", binding.min_size);
+  if (const auto types = types_in(binding.block); !types.empty()) {
+    text += fmt::format(", of {}", fmt::join(types, " and "));
+  }
   if (!is_buffer(binding.kind) && binding.kind != BindingKind::sampler) {
     text += fmt::format(
         ", {}, {}", name_of(binding.dimension),

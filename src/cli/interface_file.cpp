@@ -25,9 +25,21 @@ auto read_list(const Node& object, std::string_view key, Read read) {
   return items;
 }
 
+Repeat read_repeat(const Node& node) {
+  node.allow_keys({"stride", "count"});
+  return {node.at("stride").count(), node.at("count").count()};
+}
+
+BlockField read_field(const Node& node) {
+  node.allow_keys({"type", "offset", "repeats"});
+  return {read_enum<ScalarType>(node.at("type")), node.at("offset").count(),
+          read_list(node, "repeats", read_repeat)};
+}
+
 BindingInfo read_binding(const Node& node) {
   node.allow_keys({"names", "kind", "access", "set", "binding", "min_size", "array_size",
-                   "dimension", "numeric", "multisampled", "compares", "format"});
+                   "dimension", "numeric", "multisampled", "compares", "format", "fields",
+                   "reinterpreted"});
   BindingInfo binding{.names = read_list(node, "names", [](auto& name) { return name.string(); }),
                       .kind = read_enum<BindingKind>(node.at("kind")),
                       .access = read_enum<Access>(node.at("access")),
@@ -40,6 +52,8 @@ BindingInfo read_binding(const Node& node) {
   if (const Node* flag = node.find("multisampled")) binding.multisampled = flag->boolean();
   if (const Node* flag = node.find("compares")) binding.compares = flag->boolean();
   if (const Node* name = node.find("format")) binding.format = read_enum<Format>(*name);
+  binding.block.fields = read_list(node, "fields", read_field);
+  if (const Node* flag = node.find("reinterpreted")) binding.block.reinterpreted = flag->boolean();
   return binding;
 }
 

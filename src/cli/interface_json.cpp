@@ -34,6 +34,14 @@ Json describe(const Varying& varying) {
           {"first_component", varying.first_component}};
 }
 
+Json describe(const BlockField& field) {
+  Json repeats = Json::array();
+  for (const auto& [stride, count] : field.repeats) {
+    repeats.push_back({{"stride", stride}, {"count", count}});
+  }
+  return {{"type", name_of(field.type)}, {"offset", field.offset}, {"repeats", repeats}};
+}
+
 Json describe(const BindingInfo& binding) {
   Json json{{"names", binding.names},
             {"kind", name_of(binding.kind)},
@@ -42,6 +50,9 @@ Json describe(const BindingInfo& binding) {
             {"binding", binding.binding}};
   if (is_buffer(binding.kind)) {
     json["min_size"] = binding.min_size;
+    json["fields"] = Json::array();
+    for (const BlockField& field : binding.block.fields) json["fields"].push_back(describe(field));
+    json["reinterpreted"] = binding.block.reinterpreted;
     return json;
   }
   json["array_size"] = binding.array_size;

@@ -21,6 +21,7 @@ add_library(halyard_compiler SHARED
   spirv/arrays.cpp
   spirv/binary.cpp
   spirv/bindings.cpp
+  spirv/blocks.cpp
   spirv/capabilities.cpp
   spirv/clock_probes.cpp
   spirv/constants.cpp

@@ -25,6 +25,7 @@ target_link_options(halyard PRIVATE
   $<$<PLATFORM_ID:Linux>:LINKER:-z,noseparate-code,--hash-style=gnu>)
 
 halyard_cold_sources(halyard
+  array_rules.cpp
   backend.cpp
   backend_info.cpp
   backend_list.cpp

@@ -4,6 +4,7 @@
 #include <array>
 #include <tuple>
 
+#include "bundle/blocks.hpp"
 #include "halyard/capability.hpp"
 #include "plan/layout.hpp"
 #include "runtime/limit_rules.hpp"
@@ -34,6 +35,7 @@ Result<> merge(const BindingInfo& more, BindingInfo& into) {
       static_cast<Access>(std::to_underlying(into.access) | std::to_underlying(more.access));
   into.min_size = std::max(into.min_size, more.min_size);
   into.compares |= more.compares;
+  bundle::add_view(into.block, more.block);
   for (const std::string& name : more.names) {
     if (std::ranges::count(into.names, name) == 0) into.names.push_back(name);
   }

@@ -27,7 +27,7 @@ TEST(Bindings, AreInSetAndBindingOrderWithAllTheirNames) {
     layout(set = 0, binding = 3) readonly buffer In { float x[]; };
     void main() { result.values[0] = x[0] * scale; })"));
   EXPECT_THAT(
-      kernel->bindings,
+      without_blocks(kernel->bindings),
       ElementsAre(BindingInfo{{"x", "In"}, storage_buffer, read, 0, 3, 0},
                   BindingInfo{{"Params"}, uniform_buffer, read, 0, 40, 28},
                   BindingInfo{{"result", "values", "Out"}, storage_buffer, write, 9, 0, 0}));
@@ -115,6 +115,45 @@ TEST(Bindings, MinSizeEndsAtTheLastFixedByte) {
     void main() {})"));
   EXPECT_THAT(each(kernel, &BindingInfo::min_size),
               ElementsAre(16, 4, 2 * 32 + 24, 3 * 16 + 4, 16 + 12, 2 * 8 + 8, 1ULL << 33));
+}
+
+TEST(Bindings, ListTheirScalars) {
+  using enum ScalarType;
+  const Reflected kernel(glsl(R"(
+    struct Particle { vec3 position; uint id; };
+    layout(binding = 0) buffer A { int count; Particle particles[]; };
+    layout(binding = 1, row_major) uniform B { mat2x3 by_rows; bool flags[2]; };
+    layout(binding = 2) buffer C { double numbers[]; };
+    layout(binding = 2) buffer D { uint words[]; };
+    void main() { numbers[0] = words[2]; })"));
+  EXPECT_THAT(kernel->bindings[0].block.fields,
+              ElementsAre(BlockField{int32, 0}, BlockField{float32, 16, {{16, 0}, {4, 3}}},
+                          BlockField{uint32, 28, {{16, 0}}}));
+  EXPECT_THAT(
+      kernel->bindings[1].block.fields,
+      ElementsAre(BlockField{float32, 0, {{16, 3}, {4, 2}}}, BlockField{uint32, 48, {{16, 2}}}));
+  EXPECT_THAT(kernel->bindings[2].block.fields,
+              ElementsAre(BlockField{float64, 0, {{8, 0}}}, BlockField{uint32, 0, {{4, 0}}}));
+}
+
+TEST(Bindings, AreReinterpretedOnlyIfTheirOwnValuesAreTreatedAsBits) {
+  const Reflected kernel(glsl(R"(
+    layout(binding = 0) buffer A { uint cast_on_load[]; };
+    layout(binding = 1) buffer B { uint summed[]; };
+    layout(binding = 2) buffer C { uvec2 unpacked[]; };
+    layout(binding = 3) buffer D { uint counts[]; };
+    layout(binding = 4) buffer E { int converted[]; };
+    float decode(uint bits) { return uintBitsToFloat(bits); }
+    void main() {
+      const uint i = gl_GlobalInvocationID.x >> 1;
+      const uvec2 pair = unpacked[i];
+      const float sum = decode(cast_on_load[i]) + unpackHalf2x16(pair.y).x;
+      atomicCompSwap(summed[i], 0, floatBitsToUint(sum));
+      counts[i] = uint(converted[i]) + 1;
+    })"));
+  std::vector<bool> found;
+  for (const BindingInfo& binding : kernel->bindings) found.push_back(binding.block.reinterpreted);
+  EXPECT_THAT(found, ElementsAre(true, true, true, false, false));
 }
 
 TEST(Bindings, OtherKindsAreRefusedByName) {

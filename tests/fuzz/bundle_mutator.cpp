@@ -55,9 +55,12 @@ class InterfaceMutator {
   void change(BindingSite& it) { change_one(it.index, it.set_word, it.binding_word); }
   void change(Variant& it) { change_one(it.name, it.format, it.capabilities, it.binding_sites); }
   void change(Varying& it) { change_one(it.location, it.type, it.components, it.first_component); }
+  void change(Repeat& it) { change_one(it.stride, it.count); }
+  void change(BlockField& it) { change_one(it.type, it.offset, it.repeats); }
   void change(BindingInfo& it) {
     change_one(it.names, it.kind, it.access, it.set, it.binding, it.min_size, it.array_size,
-               it.dimension, it.numeric, it.multisampled, it.compares, it.format);
+               it.dimension, it.numeric, it.multisampled, it.compares, it.format, it.block.fields,
+               it.block.reinterpreted);
   }
 
   void change(Size& it) {

@@ -7,7 +7,9 @@
 #include <tuple>
 #include <utility>
 
+#include "bundle/blocks.hpp"
 #include "compiler/failure.hpp"
+#include "compiler/spirv/blocks.hpp"
 #include "compiler/spirv/handle_types.hpp"
 #include "compiler/spirv/handles.hpp"
 #include "compiler/spirv/types.hpp"
@@ -114,12 +116,14 @@ Result<> merge(BindingInfo& binding, BindingInfo alias) {
   binding.access = combined(binding.access, alias.access);
   binding.min_size = std::max(binding.min_size, alias.min_size);
   binding.compares |= alias.compares;
+  bundle::add_view(binding.block, alias.block);
   return {};
 }
 
 Result<std::vector<Declaration>> find_declarations(const Module& module, const Sizes& sizes,
                                                    const Usage& usage, const HandleUses& uses) {
   std::vector<Declaration> declarations;
+  const std::set<Id> reinterpreted = find_reinterpreted(module, usage);
   for (const Variable& variable : usage.variables) {
     const auto set_word = module.word_of({variable.id()}, spv::Decoration::DescriptorSet);
     const auto binding_word = module.word_of({variable.id()}, spv::Decoration::Binding);
@@ -133,6 +137,7 @@ Result<std::vector<Declaration>> find_declarations(const Module& module, const S
       info.kind = kind_of(module, variable, type);
       info.access = access_of(module, variable, type);
       info.min_size = end_of(module, sizes, {&type});
+      info.block = {fields_of(module, sizes, type), reinterpreted.contains(variable.id())};
     } else {
       const auto found = uses.variables.find(variable.id());
       const HandleUse use = found == uses.variables.end() ? HandleUse{} : found->second;

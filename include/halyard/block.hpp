@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "halyard/error.hpp"
+#include "halyard/export.h"
+
+namespace halyard {
+
+enum class ScalarType : std::uint8_t {
+  boolean,  ///< Four bytes.
+  int8,
+  uint8,
+  int16,
+  uint16,
+  int32,
+  uint32,
+  int64,
+  uint64,  ///< Buffer addresses too.
+  float16,
+  float32,
+  float64,
+};
+
+constexpr std::uint32_t size_of(ScalarType type) {
+  constexpr std::array<std::uint32_t, 12> kSizes{4, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8};
+  return kSizes[static_cast<std::size_t>(type)];
+}
+
+/// As NumPy spells it, such as "float32".
+constexpr std::string_view to_string(ScalarType type) {
+  constexpr std::array<std::string_view, 12> kNames{"bool",   "int8",    "uint8",   "int16",
+                                                    "uint16", "int32",   "uint32",  "int64",
+                                                    "uint64", "float16", "float32", "float64"};
+  const auto index = static_cast<std::size_t>(type);
+  return index < kNames.size() ? kNames[index] : "unknown";
+}
+
+/// One axis of an array, a matrix or a vector.
+struct Repeat {
+  std::uint64_t stride = 0;  ///< In bytes, and not zero.
+  std::uint64_t count = 0;   ///< Zero if the length is not fixed.
+
+  bool operator==(const Repeat&) const = default;
+};
+
+/// The scalars of one member of a struct, in every element of the arrays around it.
+struct BlockField {
+  ScalarType type{};
+  std::uint64_t offset = 0;       ///< Of the first.
+  std::vector<Repeat> repeats{};  ///< The largest stride first.
+
+  bool operator==(const BlockField&) const = default;
+};
+
+/// The types that a shader gives to the bytes of a buffer.
+struct Block {
+  /// Empty if they are not known. They overlap where a binding is declared more than once.
+  std::vector<BlockField> fields{};
+  /// Whether the shader treats these values as bits: it bit-casts them between integers and floats,
+  /// or shifts, masks, packs or unpacks them.
+  bool reinterpreted = false;
+
+  bool operator==(const Block&) const = default;
+};
+
+/// A typed array on the host, in C order.
+struct ArrayLayout {
+  /// Those of one element: several for a struct. Here ScalarType::boolean has one byte.
+  std::vector<BlockField> fields{};
+  std::uint64_t element_size = 0;
+  std::vector<std::uint64_t> shape{};
+};
+
+/// Fails if the array evidently does not hold what the block declares: with
+/// ErrorCode::binding_mismatch for its types, and ErrorCode::misaligned for its padding.
+/// docs/shaders.md has the rules.
+///
+/// Buffers have no types, so the runtime never calls this. The Python module and job files do.
+HALYARD_API Result<> check_array(const ArrayLayout& array, const Block& block);
+
+}  // namespace halyard
