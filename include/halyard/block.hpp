@@ -5,8 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "halyard/bytes.hpp"
 #include "halyard/error.hpp"
 #include "halyard/export.h"
+#include "halyard/format.hpp"
 
 namespace halyard {
 
@@ -37,6 +39,19 @@ constexpr std::string_view to_string(ScalarType type) {
                                                     "uint64", "float16", "float32", "float64"};
   const auto index = static_cast<std::size_t>(type);
   return index < kNames.size() ? kNames[index] : "unknown";
+}
+
+/// What each component of a vertex attribute is stored as. A packed format is one word.
+constexpr ScalarType scalar_of(VertexFormat format) {
+  using enum ScalarType;
+  const VertexFormatInfo& info = info_of(format);
+  if (format == VertexFormat::unorm10_10_10_2) return uint32;
+  const bool is_signed = info.name.starts_with('s');
+  if (info.size == info.components) return is_signed ? int8 : uint8;
+  const bool is_half = info.size == 2 * info.components;
+  if (info.name.starts_with('f')) return is_half ? float16 : float32;
+  if (is_half) return is_signed ? int16 : uint16;
+  return is_signed ? int32 : uint32;
 }
 
 /// One axis of an array, a matrix or a vector.
@@ -73,6 +88,9 @@ struct ArrayLayout {
   std::vector<BlockField> fields{};
   std::uint64_t element_size = 0;
   std::vector<std::uint64_t> shape{};
+  /// Its first bytes, if they are at hand. They can show that a member of another type is zero, or
+  /// was stored as bits.
+  Bytes contents{};
 };
 
 /// Fails if the array evidently does not hold what the block declares: with

@@ -33,7 +33,7 @@ enum class Intent : std::uint8_t {
 
 struct BufferDesc {
   std::string_view label{};  ///< Shown in errors and in graphics debuggers.
-  std::uint64_t size = 0;    ///< Zero means the size of `data`.
+  std::uint64_t size = 0;    ///< Zero means the size of `data`, which may be empty too.
   Bytes data{};              ///< The first bytes. The rest read as zero.
   Intent intent = Intent::device;
   bool uninitialized = false;  ///< Leaves what `data` does not cover undefined, which is faster.
@@ -78,7 +78,10 @@ class HALYARD_API Buffer : public detail::Handle<detail::BufferState> {
 };
 
 /// Bytes that a command can use: part of a Buffer, which it keeps alive, or of a Graph's slot,
-/// transient or data. A default-constructed Range is empty.
+/// transient or data. A default-constructed Range names no memory.
+///
+/// A range may have no bytes. Copying, filling or mapping it does nothing, and a shader sees it as
+/// an array of length zero.
 class HALYARD_API Range {
  public:
   Range() = default;

@@ -71,6 +71,9 @@ struct DeviceDesc {
   /// The most threads that build kernels beside the caller's. They start when they are first
   /// needed. Zero means one for each processor, up to 16.
   std::uint32_t build_threads = 0;
+  /// The bytes of transients that running commands side by side may keep alive, beyond what running
+  /// them one by one would. Past it, commands wait for memory, which takes more barriers.
+  std::uint64_t transient_budget = std::uint64_t{256} << 20;
 };
 
 /// An open device, which closes when it and all that was made from it are gone. Every call is safe

@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -51,7 +52,14 @@ struct BindingInfo {
 
   Block block{};  ///< Of a buffer.
 
-  bool operator==(const BindingInfo&) const = default;
+  /// Leaves out `block`, so a binding that is written by hand equals the one that is reflected.
+  bool operator==(const BindingInfo& other) const {
+    const auto members_of = [](const BindingInfo& it) {
+      return std::tie(it.names, it.kind, it.access, it.set, it.binding, it.min_size, it.array_size,
+                      it.dimension, it.numeric, it.multisampled, it.compares, it.format);
+    };
+    return members_of(*this) == members_of(other);
+  }
 };
 
 /// A texture and a sampler that a shader uses together, as indices into its bindings.

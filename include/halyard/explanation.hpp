@@ -21,6 +21,9 @@ struct Explanation {
     write_after_write,
     reused_memory,  ///< A transient of the later takes bytes from a transient of the earlier.
     addresses,      ///< One of the two uses buffer addresses, and does not say what it touches.
+    /// The later uses bytes that are zeroed for the earlier, which may be the same command. This is
+    /// only ever a barrier's reason.
+    zeroed,
   };
 
   struct Dependency {
@@ -34,10 +37,19 @@ struct Explanation {
     std::uint64_t size = 0;
   };
 
+  /// Part of a transient that is zeroed, as nothing writes it before it is read.
+  struct Zeroing {
+    std::uint32_t command = 0;  ///< The first that uses it.
+    std::string memory{};       ///< These three are as in Dependency.
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+  };
+
   struct Level {
     std::vector<std::uint32_t> commands{};  ///< In the order that they are recorded.
     /// One reason for the barrier before it. The first level has none.
     std::optional<Dependency> barrier{};
+    std::vector<Zeroing> zeroings{};  ///< They run beside its commands, of which it may have none.
   };
 
   /// Where a binding that a kernel uses has been put.

@@ -24,6 +24,11 @@ class Slot : public Range {};
 /// A texture of a Graph that is named at each submission.
 class TextureSlot : public TextureView {};
 
+struct TransientDesc {
+  /// Leaves its first contents undefined, so that it is never zeroed.
+  bool uninitialized = false;
+};
+
 struct TransferDesc {
   std::string_view label{};
 };
@@ -48,18 +53,24 @@ class HALYARD_API Graph {
   /// Memory that each submission supplies, readable and writable.
   Slot slot(std::string_view label, std::uint64_t size);
   /// Memory that lasts from its first use in a submission to its last, and is shared with other
-  /// transients outside that time. Its contents start undefined.
-  Range transient(std::string_view label, std::uint64_t size);
+  /// transients outside that time.
+  ///
+  /// Bytes that no earlier command could have written read as zero, by a fill that is added only
+  /// then. A command that only writes a range is taken to write all of it, so before a shader that
+  /// writes some elements and leaves the rest, `fill` the range yourself.
+  Range transient(std::string_view label, std::uint64_t size, const TransientDesc& desc = {});
   /// A read-only copy of `bytes` that travels with the graph: a one-shot submission takes its space
   /// from a ring, and a Program keeps the bytes it was compiled with.
   Range data(Bytes bytes);
   /// A texture that each submission supplies, such as a Surface's.
   TextureSlot texture_slot(std::string_view label, const TextureShape& shape);
-  /// A texture that lasts as a transient does. Those of one shape and usage share memory.
-  TextureView transient_texture(std::string_view label, const TextureShape& shape);
+  /// A texture that lasts and starts as a transient does. Those of one shape and usage share
+  /// memory.
+  TextureView transient_texture(std::string_view label, const TextureShape& shape,
+                                const TransientDesc& desc = {});
 
   void dispatch(const Kernel& kernel, const DispatchDesc& desc);
-  /// The ranges have the same size and do not overlap. Any offset and size will do.
+  /// The ranges have the same size and do not overlap. Any offset and size will do, zero too.
   void copy(const Range& from, const Range& to, const TransferDesc& desc = {});
   /// Repeats the four bytes of `value`, low byte first, from the range's start. Any offset and size
   /// will do.

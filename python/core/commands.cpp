@@ -134,25 +134,28 @@ void record_draw(GuardedGraph& self, const RenderPipeline& pipeline, const nb::k
   self.get().draw(pipeline, desc);
 }
 
-/// For the four methods that take a label and a size or a shape.
-template <auto method, auto describe>
+/// For the four methods that take a label, and a size or a shape, and perhaps more.
+template <auto method, auto... describe>
 auto declare(GuardedGraph& self, const nb::kwargs& fields) {
   const Field from(fields);
   const std::string_view label = from["label"].text();
-  const auto description = describe(from);
-  return (self.get().*method)(label, description);
+  const auto call = [&](const auto&... described) {
+    return (self.get().*method)(label, described...);
+  };
+  return call(describe(from)...);
 }
 
 std::uint64_t byte_size_of(const Field& from) { return from["size"]; }
+TransientDesc transient_of(const Field& from) { return {.uninitialized = from["uninitialized"]}; }
 
 }  // namespace
 
 void define_commands(GraphClass& graph) {
   graph.def(nb::init<>())
       .def("slot", declare<&Graph::slot, byte_size_of>)
-      .def("transient", declare<&Graph::transient, byte_size_of>)
+      .def("transient", declare<&Graph::transient, byte_size_of, transient_of>)
       .def("texture_slot", declare<&Graph::texture_slot, shape_of>)
-      .def("transient_texture", declare<&Graph::transient_texture, shape_of>)
+      .def("transient_texture", declare<&Graph::transient_texture, shape_of, transient_of>)
       .def("data",
            [](GuardedGraph& self, nb::handle data) {
              const BorrowedBytes bytes(data);

@@ -73,7 +73,8 @@ TrackedDevice open_tracked(const nb::kwargs& fields) {
                   .disable = from["disable"].texts<std::string>(),
                   .robust = from["robust"],
                   .validate = from["validate"],
-                  .cache_directory = from["cache"].text()};
+                  .cache_directory = from["cache"].text(),
+                  .transient_budget = from["transient_budget"]};
   if (desc.validate) desc.on_message = print_message;
   for (const Field& option : from["options"].items()) {
     desc.backends.options.emplace_back(option.at(0).text(), option.at(1).text());

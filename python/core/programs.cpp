@@ -25,7 +25,9 @@ Dict explain_graph(const TrackedDevice& self, GuardedGraph& graph) {
       barrier = nb::make_tuple(it->earlier, it->later, std::to_underlying(it->hazard),
                                str_of(it->memory));
     }
-    return nb::make_tuple(list_of(level.commands, std::identity()), barrier);
+    const auto memory_of = [](const Explanation::Zeroing& it) { return str_of(it.memory); };
+    return nb::make_tuple(list_of(level.commands, std::identity()), barrier,
+                          list_of(level.zeroings, memory_of));
   });
   return dict;
 }
@@ -59,6 +61,8 @@ nb::object slot_rules(const char* function) {
 std::vector<SlotBinding> slot_bindings_of(nb::handle given) {
   static const nb::handle native = PyUnicode_InternFromString("_native");
   static const nb::handle whole = PyUnicode_InternFromString("_whole_texture");
+  static const nb::handle accepted = PyUnicode_InternFromString("_accepted");
+  static const nb::handle dtype = PyUnicode_InternFromString("_dtype");
   if (given.is_none()) return {};
   const auto dict = nb::borrow<nb::dict>(
       nb::isinstance<nb::dict>(given) ? nb::borrow(given) : slot_rules("as_dict")(given));
@@ -68,6 +72,7 @@ std::vector<SlotBinding> slot_bindings_of(nb::handle given) {
     if (const auto* slot = member<Slot>(key, native)) {
       if (const auto* range = member<Range>(value, native)) {
         slots.emplace_back(*slot, *range);
+        if (!nb::getattr(key, accepted).is(nb::getattr(value, dtype))) key.attr("_accept")(value);
         continue;
       }
     } else if (const auto* texture_slot = member<TextureSlot>(key, native)) {

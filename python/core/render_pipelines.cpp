@@ -79,8 +79,9 @@ Dict describe_pipeline(const RenderPipeline& self) {
 void define_render_pipelines(nb::module_& module, DeviceClass& device) {
   module.def("vertex_formats", [] {
     return list_of(std::views::iota(std::size_t{0}, kVertexFormatCount), [](std::size_t index) {
-      const VertexFormatInfo& info = info_of(static_cast<VertexFormat>(index));
-      return nb::make_tuple(str_of(info.name), info.size);
+      const auto format = static_cast<VertexFormat>(index);
+      return nb::make_tuple(str_of(info_of(format).name), info_of(format).size,
+                            std::to_underlying(scalar_of(format)), size_of(scalar_of(format)));
     });
   });
   nb::class_<RenderPipeline>(module, "RenderPipeline").def("describe", describe_pipeline);

@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <ranges>
 
 #include "halyard/compiler.hpp"
 #include "objects.hpp"
@@ -59,6 +60,30 @@ std::uint64_t scalar_bits(nb::handle value, std::uint8_t type, const char* name)
   return *bits;
 }
 
+std::vector<BlockField> fields_of(const Field& list) {
+  std::vector<BlockField> fields;
+  for (const Field& it : list.items()) {
+    fields.push_back({it.at(0), it.at(1)});
+    for (const Field& axis : it.at(2).items())
+      fields.back().repeats.push_back({axis.at(0), axis.at(1)});
+  }
+  return fields;
+}
+
+void check_array_type(const nb::kwargs& fields) {
+  const Field from(fields);
+  const BorrowedBytes contents(from["contents"].value());
+  ArrayLayout array{fields_of(from["fields"]), from["element_size"], {}, *contents};
+  for (const Field& length : from["shape"].items()) array.shape.push_back(length);
+  const Result<> suits = check_array(array, {fields_of(from["block"]), from["reinterpreted"]});
+  if (!suits) throw_error(suits.error());
+}
+
+AnyList scalar_types() {
+  return list_of(std::views::iota(0, std::to_underlying(ScalarType::float64) + 1),
+                 [](int index) { return str_of(to_string(static_cast<ScalarType>(index))); });
+}
+
 }  // namespace
 
 void define_shaders(nb::module_& module, DeviceClass& device) {
@@ -70,6 +95,7 @@ void define_shaders(nb::module_& module, DeviceClass& device) {
       .def("statistics", statistics_of);
 
   module.def("pack", pack_sources).def("open_bundle", open_bundle).def("scalar_bits", scalar_bits);
+  module.def("check_array", check_array_type).def("scalar_types", scalar_types);
   device.def("create_kernel", create_kernel);
 }
 

@@ -46,9 +46,15 @@ Dict dict_of(const Counters& counters) {
 }
 
 AnyList list_of(std::span<const BindingInfo> bindings) {
-  return list_of(bindings, [](const BindingInfo& binding) {
+  const auto tuple_of = [](const BlockField& field) {
+    const auto pair_of = [](const Repeat& it) { return nb::make_tuple(it.stride, it.count); };
+    return nb::make_tuple(std::to_underlying(field.type), field.offset,
+                          list_of(field.repeats, pair_of));
+  };
+  return list_of(bindings, [&](const BindingInfo& binding) {
     return nb::make_tuple(list_of(binding.names, str_of), std::to_underlying(binding.kind),
-                          std::to_underlying(binding.access));
+                          std::to_underlying(binding.access),
+                          list_of(binding.block.fields, tuple_of), binding.block.reinterpreted);
   });
 }
 

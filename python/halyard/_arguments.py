@@ -65,5 +65,6 @@ def pairs[K, V](mapping: Mapping[K, V] | None, what: str) -> Iterable[tuple[K, V
 
 
 def listed(items: object) -> Sequence[Any]:
-    """Lets one item stand for a list of one. A string is one item."""
-    return items if isinstance(items, Sequence) and not isinstance(items, str | bytes) else [items]
+    """Lets one item stand for a list of one. A string is one item, and so are bytes."""
+    is_one = isinstance(items, str | bytes | bytearray | memoryview)
+    return items if isinstance(items, Sequence) and not is_one else [items]

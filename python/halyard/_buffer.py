@@ -2,7 +2,7 @@
 
 import math
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import EllipsisType
 from typing import Any, Literal, Self, SupportsIndex
 
@@ -14,19 +14,41 @@ from ._arguments import Counts, instance, integers
 from ._arrays import Array, Dtype, Shape, bytes_in, device_dtype, filled, fitted, for_numpy
 from ._error import Error
 from ._fence import Fence
+from ._types import Expected, same_as
 
 Intent = Literal["device", "upload", "read_back"]
 Index = SupportsIndex | slice | EllipsisType | tuple[SupportsIndex | slice | EllipsisType, ...]
 
 
+@dataclass
+class Undeclared:
+    """What is known of a slot or transient that was given no dtype. Its parts share this."""
+
+    expected: set[Expected] = field(default_factory=set)
+    """By the commands that use it."""
+    source: "Range | None" = None
+    """What was last copied into it, unless a command may have written it since."""
+
+
 class Range:
     """Contiguous memory that a command can use: a `Buffer`, or a `Graph`'s slot, transient or data.
 
-    The shape and the dtype serve slicing and transfers. Shaders see only bytes.
+    Shaders see its bytes. A command refuses a range whose dtype is evidently not the type that it
+    is read or written as, and `view` gives the same bytes another dtype.
     """
 
-    def __init__(self, native: _core.Range, shape: Shape, dtype: Dtype, label: str) -> None:
+    _first_contents = b""
+
+    def __init__(
+        self,
+        native: _core.Range,
+        shape: Shape,
+        dtype: Dtype,
+        label: str,
+        undeclared: Undeclared | None = None,
+    ) -> None:
         self._native = native
+        self._undeclared = undeclared
         self._shape = shape
         self._dtype = dtype
         self._label = label
@@ -101,12 +123,15 @@ class Range:
     def view(self, dtype: DTypeLike) -> Self:
         """The same bytes as elements of another type. The last axis changes its length to suit."""
         found = device_dtype(dtype)
-        if found.itemsize == self._dtype.itemsize:
-            return self._part(0, self._shape, found)
-        row = bytes_in(self._shape[-1:], self._dtype)
-        if row % found.itemsize:
-            raise Error("invalid_argument", f"rows of {row} bytes do not hold whole {found}s")
-        return self._part(0, (*self._shape[:-1], row // found.itemsize), found)
+        shape = self._shape
+        if found.itemsize != self._dtype.itemsize:
+            row = bytes_in(shape[-1:], self._dtype)
+            if row % found.itemsize:
+                raise Error("invalid_argument", f"rows of {row} bytes do not hold whole {found}s")
+            shape = (*shape[:-1], row // found.itemsize)
+        view = self._part(0, shape, found)
+        view._undeclared = None
+        return view
 
     def touching(self, part: "Range") -> "Narrowed":
         """Binds all of this, with a promise that the shader touches only `part` of it.
@@ -118,11 +143,36 @@ class Range:
             raise Error("out_of_range", f"{part!r} is not a part of {self!r}")
         return Narrowed(self, offset, part.nbytes)
 
+    def _holding(self, array: Array) -> Self:
+        """A block of parameters may mix types, which its first values can show."""
+        if array.nbytes <= 4096:
+            self._first_contents = array.tobytes()
+        return self
+
+    def _use_as(self, expected: Expected, *, written: bool = False) -> None:
+        if (undeclared := self._undeclared) is None:
+            expected.check(self._dtype, self._shape, self._label, self._first_contents)
+            return
+        undeclared.expected.add(expected)
+        if undeclared.source is not None:
+            undeclared.source._use_as(expected)
+        if written:
+            undeclared.source = None
+
+    def _receive(self, source: "Range") -> None:
+        """For a copy."""
+        if self._undeclared is None:
+            source._use_as(same_as(self._dtype, "the copy's destination"))
+        else:
+            is_whole = self._native is self._origin and source._undeclared is None
+            self._undeclared.source = source if is_whole else None
+
     def _part(self, offset: int, shape: Shape, dtype: Dtype) -> Self:
         part = object.__new__(type(self))
         part.__dict__.update(self.__dict__)
         part._native = self._native.slice(offset, bytes_in(shape, dtype))
         part._shape, part._dtype = shape, dtype
+        part._first_contents = self._first_contents[offset:]
         return part
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
@@ -144,6 +194,17 @@ class Narrowed:
 
 class Slot(Range):
     """Memory of a `Graph` that each submission supplies."""
+
+    _accepted: Dtype | None = None
+    """The core calls `_accept` for a buffer of any other dtype."""
+
+    def _accept(self, buffer: Range) -> None:
+        if self._undeclared is None:
+            buffer._use_as(same_as(self._dtype, f"the slot {self._label!r}"))
+        else:
+            for expected in self._undeclared.expected:
+                buffer._use_as(expected)
+        self._accepted = buffer._dtype
 
 
 class Buffer(Range):
@@ -175,8 +236,9 @@ class Buffer(Range):
     def write(self, values: ArrayLike) -> Fence:
         """Replaces its contents, in order with other submissions. `values` may change at once.
 
-        They are broadcast and converted as by `np.copyto`, but `bytes` are taken as they are. With
-        the intent "upload" this waits for the work that uses the memory, and writes it in place.
+        They are broadcast and converted as by `np.copyto`, but a value that does not fit is an
+        error, and `bytes` are taken as they are. With the intent "upload" this waits for the work
+        that uses the memory, and writes it in place.
         """
         array = fitted(values, self._shape, self._dtype)
         return Fence(self._device.write_buffer(self._buffer, self._native.offset(), array))

@@ -3,8 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Literal, TypeGuard
+
+import numpy as np
 
 from . import _core
 from ._arguments import listed, name_of, pairs
@@ -71,7 +74,13 @@ def _is_text(source: object) -> TypeGuard[str]:
 
 
 def _spelled(define: object) -> str:
-    return "" if define is None else str(int(define) if isinstance(define, bool) else define)
+    if isinstance(define, np.ndarray) and define.ndim == 0:
+        define = define[()]
+    if isinstance(define, bool | np.bool):
+        return str(int(define))
+    if define is None or isinstance(define, str | Real):
+        return "" if define is None else str(define)
+    raise TypeError(f"a define is text, a number or None, not {type(define).__name__}")
 
 
 def pack(

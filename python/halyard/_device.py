@@ -63,13 +63,15 @@ class Device:
         disable: str | Sequence[str] = (),
         options: Mapping[str, str | int] | None = None,
         cache: bool | File = True,
+        transient_budget: int = 256 << 20,
     ) -> None:
         """Opens the best device, the best of a backend ("vulkan"), or one by its id ("vulkan:1").
 
         `robust` contains shaders' out-of-range access. `validate` turns on the backend's own
         checks, which report to standard error. `disable` lists capabilities and optimisations to go
         without, and `options` are backends' settings, such as "vulkan.loader". Compiled shaders
-        persist in the user's cache folder, or in `cache`.
+        persist in the user's cache folder, or in `cache`. Running commands side by side may keep
+        `transient_budget` more bytes of transients alive than running them one by one would.
         """
         self._native = _core.open_device(
             name=name,
@@ -78,6 +80,7 @@ class Device:
             disable=listed(disable),
             options=[(key, str(value)) for key, value in pairs(options, "options")],
             cache=cache_folder(cache, "pipelines"),
+            transient_budget=transient_budget,
         )
         self._cache = cache
         self._info = info_of(self._native.info())
@@ -102,13 +105,15 @@ class Device:
     ) -> Buffer:
         """A buffer with a copy of `values`, in C order. Python's lists and numbers need a `dtype`.
 
-        `bytes` are taken as they are, as elements of `dtype` or of uint8.
+        Values are converted to `dtype`: exactly if it is of integers, and to the nearest if it is
+        of floats. `bytes`, a `bytearray` and a `memoryview` of bytes are taken as they are, as
+        elements of `dtype` or of uint8.
 
         The intents "upload" and "read_back" put it in the host's memory, where `Buffer.write` or
         `Buffer.read` reaches it without a submission.
         """
         array = packed(values, dtype)
-        return self._buffer(array, array.shape, array.dtype, label, intent)
+        return self._buffer(array, array.shape, array.dtype, label, intent)._holding(array)
 
     def zeros(
         self,
@@ -267,6 +272,7 @@ class Device:
             source, entry = given if isinstance(given, tuple) else (given, "")
             return bundle_of(source, stage, defines, include_dirs, self._cache), entry
 
+        layouts = vertex_fields(listed(vertex_buffers))
         native = self._native.create_render_pipeline(
             label=label,
             vertex=shader(vertex, "vertex"),
@@ -274,7 +280,7 @@ class Device:
             mesh=shader(mesh, "mesh"),
             fragment=shader(fragment, "fragment"),
             constants=pairs(constants, "constants"),
-            vertex_buffers=vertex_fields(listed(vertex_buffers)),
+            vertex_buffers=layouts,
             targets=[target_fields(target) for target in listed(targets)],
             depth=depth_fields(depth),
             topology=number_of(Topology, topology, "topology"),
@@ -287,7 +293,7 @@ class Device:
             alpha_to_coverage=alpha_to_coverage,
             build=number_of(Build, build, "build"),
         )
-        return RenderPipeline(native)
+        return RenderPipeline(native, [layout["expected"] for layout in layouts])
 
     def profiler(
         self, mode: ProfileMode = "overlap", *, host_zones: bool = True, max_zones: int = 1 << 20

@@ -20,9 +20,16 @@ class Format(NamedTuple):
     stencil: bool
 
 
+class VertexFormat(NamedTuple):
+    name: str
+    size: int
+    scalar: int
+    scalar_size: int
+
+
 _FORMATS = [Format(*row) for row in _core.formats()]
 _NAMES = [row.name for row in _FORMATS[1:]]
-_VERTEX_SIZES: dict[str, int] = dict(_core.vertex_formats()[1:])
+_VERTEX_FORMATS = [VertexFormat(*row) for row in _core.vertex_formats()]
 _KINDS = {"unorm": "u", "uint": "u", "snorm": "i", "sint": "i", "float": "f"}
 _USUAL_TYPES = {
     "uint8": "8unorm",
@@ -44,9 +51,10 @@ def format_named(name: str) -> Format:
     return _FORMATS[format_number(name)]
 
 
-def vertex_format(name: str) -> tuple[int, int]:
-    """Its number and its size."""
-    return index_in(list(_VERTEX_SIZES), name, "a vertex format") + 1, _VERTEX_SIZES[name]
+def vertex_format(name: str) -> tuple[int, VertexFormat]:
+    """With its number."""
+    number = index_in([row.name for row in _VERTEX_FORMATS[1:]], name, "a vertex format") + 1
+    return number, _VERTEX_FORMATS[number]
 
 
 def texel_of(format: Format, aspect: str) -> tuple[Shape, Dtype]:

@@ -9,23 +9,56 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
 from ._arguments import Counts, exactly, instance, listed, number_of, pairs, xyz
-from ._arrays import Array, bytes_in, checked_shape, device_dtype, fitted, packed
+from ._arrays import (
+    Array,
+    Dtype,
+    RawBytes,
+    Shape,
+    bytes_in,
+    checked_shape,
+    device_dtype,
+    fitted,
+    packed,
+)
 from ._attachment import (
     ColorAttachment,
     DepthAttachment,
     color_attachment_fields,
     depth_attachment_fields,
 )
-from ._buffer import Narrowed, Range, Slot
+from ._buffer import Narrowed, Range, Slot, Undeclared
 from ._error import Error
 from ._shader import Access, Kernel, Push, RenderPipeline, Shader
 from ._texture import Dimension, Layout, Sampler, TextureSlot, TextureView
+from ._types import elements_of
 
-Memory = Range | Array | np.generic | bytes
+Memory = Range | Array | np.generic | RawBytes
 """An array stands for `Graph.data` of it."""
 Image = TextureView | Sampler | tuple[TextureView, Sampler]
 Bindable = Memory | Narrowed | Image | Sequence[Image] | None
 Bindings = Sequence[Bindable] | Mapping[str, Bindable]
+
+
+_COUNTS = elements_of(np.dtype(np.uint32), "indirect counts")
+
+
+def _declared(shape: Counts, dtype: DTypeLike | None) -> tuple[Shape, Dtype, Undeclared | None]:
+    if dtype is None:
+        return checked_shape(shape), np.dtype(np.float32), Undeclared()
+    return checked_shape(shape), device_dtype(dtype), None
+
+
+def _check_copy(source: Range | TextureView, to: Range | TextureView) -> None:
+    match source, to:
+        case Range(), Range():
+            to._receive(source)
+        case (Range() as memory, TextureView() as view) | (
+            TextureView() as view,
+            Range() as memory,
+        ):
+            layout = view._layout
+            texels = elements_of(layout.array()[1], f"the texels of {layout.format}")
+            memory._use_as(texels, written=memory is to)
 
 
 class Graph:
@@ -41,22 +74,38 @@ class Graph:
         self._native = _core.Graph()
         self._labels: list[str] = []  # Of each command, as the library counts them.
 
-    def slot(self, label: str, shape: Counts, dtype: DTypeLike = np.float32) -> Slot:
-        """Memory that each submission supplies."""
-        shape, dtype = checked_shape(shape), device_dtype(dtype)
-        native = self._native.slot(label=label, size=bytes_in(shape, dtype))
-        return Slot(native, shape, dtype, label)
+    def slot(self, label: str, shape: Counts, dtype: DTypeLike | None = None) -> Slot:
+        """Memory that each submission supplies, from a buffer of that dtype.
 
-    def transient(self, label: str, shape: Counts, dtype: DTypeLike = np.float32) -> Range:
-        """Memory that lasts from its first use in a submission to its last. It starts undefined."""
-        shape, dtype = checked_shape(shape), device_dtype(dtype)
-        native = self._native.transient(label=label, size=bytes_in(shape, dtype))
-        return Range(native, shape, dtype, label)
+        Without a `dtype` its elements have four bytes, and the buffer has to suit the commands.
+        """
+        shape, element, undeclared = _declared(shape, dtype)
+        native = self._native.slot(label=label, size=bytes_in(shape, element))
+        return Slot(native, shape, element, label, undeclared)
+
+    def transient(
+        self,
+        label: str,
+        shape: Counts,
+        dtype: DTypeLike | None = None,
+        *,
+        uninitialized: bool = False,
+    ) -> Range:
+        """Memory that lasts from its first use in a submission to its last.
+
+        What no earlier command could have written reads as zero, unless it is `uninitialized`. A
+        shader that only writes a binding is taken to write all of it, so `fill` it first if the
+        shader skips elements. Without a `dtype` it is of float32, but serves any shader.
+        """
+        shape, element, undeclared = _declared(shape, dtype)
+        size = bytes_in(shape, element)
+        native = self._native.transient(label=label, size=size, uninitialized=uninitialized)
+        return Range(native, shape, element, label, undeclared)
 
     def data(self, values: ArrayLike, dtype: DTypeLike | None = None) -> Range:
         """A read-only copy of `values` that travels with the graph."""
         array = packed(values, dtype)
-        return Range(self._native.data(array), array.shape, array.dtype, "")
+        return Range(self._native.data(array), array.shape, array.dtype, "")._holding(array)
 
     def texture_slot(
         self,
@@ -81,10 +130,13 @@ class Graph:
         dimension: Dimension = "2d",
         mips: int | None = 1,
         samples: int = 1,
+        uninitialized: bool = False,
     ) -> TextureView:
-        """A texture that lasts as a transient does. The arguments are as in `Device.texture`."""
+        """A texture that starts and lasts as a transient does. The rest is as in `Device.texture`."""
         layout = Layout.of(size, format, dimension, mips, samples)
-        native = self._native.transient_texture(label=label, **layout.fields())
+        native = self._native.transient_texture(
+            label=label, uninitialized=uninitialized, **layout.fields()
+        )
         return TextureView(native, layout, label)
 
     def dispatch(
@@ -119,7 +171,7 @@ class Graph:
             kernel._native,
             label=label,
             groups=xyz(1 if groups is None else groups, "groups"),
-            indirect=None if indirect is None else self._range(indirect, "indirect")._native,
+            indirect=self._counts(indirect),
             **self._shader_arguments(kernel, bind, push, touches),
         )
         self._labels.append(label or kernel.label)
@@ -145,6 +197,7 @@ class Graph:
                 raise TypeError("only a texture has an origin; slice a range")
         if isinstance(source, Range) and isinstance(to, Range) and size is not None:
             raise TypeError("only a copy of texels has a size; slice the ranges")
+        _check_copy(source, to)
         self._native.copy(
             source=source._native,
             to=to._native,
@@ -164,6 +217,8 @@ class Graph:
         if element * 4 != word * len(element):
             message = f"a fill repeats four bytes, and so cannot write {value} as {range.dtype}"
             raise Error("invalid_argument", message)
+        if range._undeclared is not None:
+            range._undeclared.source = range.view(range.dtype) if any(word) else None
         self._native.fill(range._native, int.from_bytes(word, "little"), label)
         self._labels.append(label or "fill")
 
@@ -228,6 +283,9 @@ class Graph:
             raise TypeError("a draw takes exactly one of count, groups and indirect")
         if viewport is not None and len(viewport) != 6:
             viewport = (*exactly(4, viewport, "viewport"), 0, 1)
+        buffers = [self._range(item, "vertices") for item in listed(vertices)]
+        for buffer, expected in zip(buffers, pipeline._expected_vertices, strict=False):
+            buffer._use_as(expected)
         self._native.draw(
             pipeline._native,
             label=label,
@@ -237,9 +295,9 @@ class Graph:
             first_instance=first_instance,
             base_vertex=base_vertex,
             groups=xyz(1 if groups is None else groups, "groups"),
-            indirect=None if indirect is None else self._range(indirect, "indirect")._native,
+            indirect=self._counts(indirect),
             indirect_count=indirect_count,
-            vertices=[self._range(item, "vertices")._native for item in listed(vertices)],
+            vertices=[buffer._native for buffer in buffers],
             indices=None if indices is None else indices._native,
             index_format=int(indices is not None and indices.dtype == np.uint16),
             viewport=viewport,
@@ -265,25 +323,35 @@ class Graph:
         self._labels.clear()
 
     def _range(self, memory: object, what: str) -> Range:
-        if isinstance(memory, np.ndarray | np.generic | bytes):
+        if isinstance(memory, np.ndarray | np.generic | RawBytes):
             return self.data(memory)
         if isinstance(memory, Range):
             return memory
         raise TypeError(f"{what} cannot be a {type(memory).__name__}; pass a buffer or an array")
 
-    def _binding(self, item: object) -> object:
+    def _counts(self, indirect: Range | None) -> _core.Range | None:
+        if indirect is None:
+            return None
+        counts = self._range(indirect, "indirect")
+        counts._use_as(_COUNTS)
+        return counts._native
+
+    def _binding(self, item: object, shader: Shader, index: int) -> object:
         match item:
             case None:
                 return None
-            case Range() | TextureView() | Sampler():
+            case Range():
+                shader._check_binding(index, item)
+                return item._native
+            case TextureView() | Sampler():
                 return item._native
             case Narrowed():
-                return item.range._native, item.offset, item.size
+                return self._binding(item.range, shader, index), item.offset, item.size
             case (TextureView() as view, Sampler() as sampler):
                 return view._native, sampler._native
             case [TextureView() | Sampler() | (TextureView(), Sampler()), *_]:
-                return [self._binding(element) for element in item]
-        return self._range(item, "a binding")._native
+                return [self._binding(element, shader, index) for element in item]
+        return self._binding(self._range(item, "a binding"), shader, index)
 
     def _shader_arguments(
         self,
@@ -298,7 +366,7 @@ class Graph:
             raise TypeError(f"bind is a list or a dict, not {type(bind).__name__}")
         return {
             "push": shader._push_bytes(push),
-            "bind": [self._binding(item) for item in bind],
+            "bind": [self._binding(item, shader, index) for index, item in enumerate(bind)],
             "touches": [
                 (
                     instance(range, Range, "what is touched")._native,

@@ -24,6 +24,7 @@ _HAZARDS = (
     "{later} overwrites {memory}, which {earlier} wrote",
     "{memory} of {later} takes over memory that {earlier} used",
     "{earlier} or {later} uses addresses without saying what it touches",
+    "{later} uses {memory}, which must be zeroed first",
 )
 
 
@@ -47,6 +48,8 @@ class Level:
     """The index and label of each, such as "#3 matvec"."""
     barrier: str
     """One reason for the barrier before them. It is empty for the first level."""
+    zeroed: tuple[str, ...] = ()
+    """The transients that are zeroed beside them, as nothing writes them before they are read."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,8 @@ class Explanation:
         lines = []
         for index, level in enumerate(self.levels):
             lines += [f"      barrier: {level.barrier}"] if level.barrier else []
-            lines.append(f"{index:>4}  {', '.join(level.commands)}")
+            names = [*(f"zero {memory}" for memory in level.zeroed), *level.commands]
+            lines.append(f"{index:>4}  {', '.join(names)}")
         return "\n".join(lines)
 
 
@@ -72,8 +76,8 @@ def explanation_of(described: dict[str, Any], labels: list[str]) -> Explanation:
         return _HAZARDS[hazard].format(earlier=title(earlier), later=title(later), memory=memory)
 
     levels = tuple(
-        Level(tuple(map(title, commands)), reason(*barrier) if barrier else "")
-        for commands, barrier in described["levels"]
+        Level(tuple(map(title, commands)), reason(*barrier) if barrier else "", tuple(zeroed))
+        for commands, barrier, zeroed in described["levels"]
     )
     return Explanation(levels, described["counters"])
 

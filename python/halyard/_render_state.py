@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from ._arguments import index_in, instance, listed, number_of
 from ._formats import format_number, vertex_format
+from ._types import Expected
 
 Topology = Literal["triangle-list", "triangle-strip", "line-list", "line-strip", "point-list"]
 Cull = Literal["none", "front", "back"]
@@ -152,16 +153,22 @@ def vertex_fields(layouts: Sequence[VertexLayout]) -> list[dict[str, Any]]:
     buffers = []
     location = 0
     for layout in layouts:
-        attributes, offset, end = [], 0, 0
+        attributes, scalars, offset, end = [], [], 0, 0
         for item in listed(instance(layout, VertexLayout, "a vertex buffer's layout").attributes):
             attribute = item if isinstance(item, VertexAttribute) else VertexAttribute(item)
-            format, size = vertex_format(attribute.format)
+            format, (_, size, scalar, scalar_size) = vertex_format(attribute.format)
             location = location if attribute.location is None else attribute.location
             offset = offset if attribute.offset is None else attribute.offset
             attributes.append({"location": location, "format": format, "offset": offset})
+            scalars.append((scalar, offset, (scalar_size, size // scalar_size)))
             location, offset, end = location + 1, offset + size, max(end, offset + size)
         stride = end if layout.stride is None else layout.stride
-        buffers.append(vars(layout) | {"attributes": attributes, "stride": stride})
+        rows = [(stride, 0)] if stride else []
+        fields = [(scalar, start, [*rows, axis]) for scalar, start, axis in scalars]
+        expected = Expected(f"vertex buffer {len(buffers)}", fields, rows=True)
+        buffers.append(
+            vars(layout) | {"attributes": attributes, "stride": stride, "expected": expected}
+        )
     return buffers
 
 

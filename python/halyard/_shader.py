@@ -11,7 +11,9 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arguments import name_of
 from ._arrays import Array, packed
+from ._buffer import Range
 from ._error import Error
+from ._types import Expected
 
 Access = Literal["none", "read", "write", "read_write"]
 BindingKind = Literal[
@@ -46,10 +48,22 @@ class Shader:
         self._label: str = described["label"]
         self._bindings = tuple(
             Binding(tuple(names), name_of(BindingKind, kind), name_of(Access, access))
-            for names, kind, access in described["bindings"]
+            for names, kind, access, *_ in described["bindings"]
         )
+        self._expected = [
+            Expected(
+                f'binding {repr(names[0]) if names else index} of "{self._label}"',
+                fields if access else (),
+                reinterpreted=reinterpreted,
+            )
+            for index, (names, _, access, fields, reinterpreted) in enumerate(described["bindings"])
+        ]
         self._push_size: int = described["push_size"]
         self._push_members = [member for stage in stages for member in stage["push_members"]]
+        self._expected_push = Expected(
+            f'the push constants of "{self._label}", which a dict can give by name',
+            [(type, at, ()) for _, type, _, offsets in self._push_members for at in offsets],
+        )
 
     @property
     def label(self) -> str:
@@ -75,11 +89,18 @@ class Shader:
             ordered[places[0]] = value
         return ordered
 
+    def _check_binding(self, index: int, range: Range) -> None:
+        if index < len(self._bindings):  # The library reports a list that is too long.
+            written = "write" in self._bindings[index].access
+            range._use_as(self._expected[index], written=written)
+
     def _push_bytes(self, push: Push | None) -> Array | bytes:
         if push is not None and not isinstance(push, Mapping):
             if isinstance(push, list | tuple | int | float):
                 raise TypeError("push is a dict by member name, or the block's bytes")
-            return packed(push)
+            array = packed(push)
+            self._expected_push.check(array.dtype, array.shape, contents=array.tobytes())
+            return array
         values = push or {}
         names = list(dict.fromkeys(member[0] for member in self._push_members))
         if values.keys() != set(names):
@@ -129,7 +150,8 @@ class Kernel(Shader):
 class RenderPipeline(Shader):
     """Shaders with the state that they are drawn with. `Device.render_pipeline` makes one."""
 
-    def __init__(self, native: _core.RenderPipeline) -> None:
+    def __init__(self, native: _core.RenderPipeline, vertices: Sequence[Expected]) -> None:
         described = native.describe()
         super().__init__(described, described["stages"])
+        self._expected_vertices = vertices
         self._native = native

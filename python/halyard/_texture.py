@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
+import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
@@ -57,8 +58,9 @@ class Layout:
         columns, rows = (-(-side // format.block_width) for side in self.size[:2])
         return (self.size[2], rows, columns)[-_axes_of(self.dimension) :] + texel, dtype
 
-    def holding(self, array: Array) -> "Layout":
-        """The same, with the size of `array`."""
+    def holding(self, values: ArrayLike) -> "Layout":
+        """The same, with the size of `values`."""
+        array = np.asarray(values)
         axes = _axes_of(self.dimension)
         if array.ndim < axes:
             message = f"a {self.dimension} texture needs {axes} axes, not the shape {array.shape}"
@@ -181,11 +183,12 @@ class Texture(TextureView):
     def write(self, values: ArrayLike, origin: Counts | None = None) -> Fence:
         """Replaces its first mip, or the box as large as `values` at `origin` (x, y, z).
 
-        The values are those that the format stores: for "rgba8unorm", uint8.
+        The values are those that the format stores: for "rgba8unorm", uint8. They are converted
+        as by `Buffer.write`, and never scaled.
         """
         box = self._layout
         if origin is not None:
-            box = box.holding(packed(values, box.array()[1]))
+            box = box.holding(values)
         corner = xyz(0 if origin is None else origin, "origin", missing=0)
         data = box.fit(values)
         return Fence(
@@ -216,7 +219,7 @@ def contents_of(
         format = usual_format(data.dtype, data.shape[_axes_of(dimension) :])
     layout = Layout.of(1 if size is None else size, format, dimension, 1, 1)
     if size is None:
-        layout = layout.holding(packed(data, layout.array()[1]))
+        layout = layout.holding(data)
     return layout.fit(data), layout.size, format
 
 

@@ -17,6 +17,7 @@ struct DeviceOptions {
   std::vector<std::string> plugins;
   std::vector<std::string> disable;
   bool validate = false;
+  std::optional<std::uint32_t> transient_budget;  ///< In MiB.
 };
 
 struct CacheOptions {

@@ -45,6 +45,7 @@ struct JobBuffer {
   /// a time when the job is loaded, so the host never holds them all.
   std::filesystem::path file;
   std::vector<std::byte> data;
+  TransientDesc transient;
 };
 
 struct JobTexture {
@@ -54,6 +55,7 @@ struct JobTexture {
   TextureShape shape;
   TextureUsage usage = TextureUsage::usual;  ///< What the commands make of it.
   std::filesystem::path file;                ///< Its first contents, which are otherwise zeros.
+  TransientDesc transient;
 };
 
 struct JobSampler {
@@ -124,7 +126,7 @@ struct JobPipeline {
   JobState state;
 };
 
-/// Not empty, and inside its buffer.
+/// Inside its buffer.
 struct JobRange {
   std::size_t buffer = 0;  ///< Into Job::buffers.
   std::uint64_t offset = 0;

@@ -57,14 +57,15 @@ JobMemory JobReader::read_memory(const Node& node, const BindingInfo& binding) c
     node.fail(fmt::format("{} is a {}, and takes a range", describe_binding(binding),
                           name_of(binding.kind)));
   }
-  if (node.is_object()) node.allow_keys({"buffer", "offset", "size", "touched"});
+  if (node.is_object()) node.allow_keys({"buffer", "offset", "size", "view", "touched"});
   const JobRange range = node.is_object() ? read_range_keys(node) : read_range(node);
+  if (binding.access != Access::none)
+    check_dtype(node, range, binding.block, describe_binding(binding));
   const Node* touched = node.is_object() ? node.find("touched") : nullptr;
   if (!touched) return {.range = range, .touched_size = range.size};
 
   touched->allow_keys({"offset", "size"});
   const std::uint64_t offset = touched->at("offset").count(), size = touched->at("size").count();
-  if (size == 0) touched->fail("the size is 0, and the touched part cannot be empty");
   if (offset > range.size || size > range.size - offset) {
     touched->fail(fmt::format("{} bytes at offset {} reach outside the range, which has {} bytes",
                               size, offset, range.size));

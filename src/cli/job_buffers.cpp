@@ -58,16 +58,13 @@ void resolve_type(JobBuffer& buffer, const Node& node) {
                                   buffer.type.to_string(), buffer.type.element_count()));
     }
   }
-  if (buffer.type.size() == 0) {
-    throw bad_input(
-        fmt::format("{} has no elements, and a buffer cannot be empty", buffer.type.to_string()));
-  }
+  buffer.type.size();  // It throws if that is too large.
 }
 
 }  // namespace
 
 JobBuffer JobReader::read_buffer(const Node& node) const {
-  node.allow_keys({"file", "dtype", "shape", "data", "role"});
+  node.allow_keys({"file", "dtype", "shape", "data", "role", "uninitialized"});
   const Node* file = node.find("file");
   const Node* dtype = node.find("dtype");
   const Node* shape = node.find("shape");
@@ -75,8 +72,9 @@ JobBuffer JobReader::read_buffer(const Node& node) const {
 
   JobBuffer buffer{.name = node.key(), .place = node.place(), .role = read_role(node)};
   if (buffer.role == Role::transient && (file || data)) {
-    node.fail(R"(a transient starts undefined, so it takes no "file" or "data")");
+    node.fail(R"(a transient has no first contents, so it takes no "file" or "data")");
   }
+  buffer.transient = read_transient(node, buffer.role);
   if (file && data) node.fail(R"(a buffer takes "file" or "data", not both)");
   if (!file && !(dtype && (shape || data))) {
     node.fail(R"(a buffer needs "file", or "dtype" with "shape" or "data")");
@@ -92,6 +90,36 @@ JobBuffer JobReader::read_buffer(const Node& node) const {
     throw failure.at(buffer.place);
   }
   return buffer;
+}
+
+Dtype JobReader::dtype_of(const Node& node, const JobRange& range) const {
+  const Node* view = node.is_object() ? node.find("view") : nullptr;
+  return view ? read_dtype(*view) : job_.buffers[range.buffer].type.dtype;
+}
+
+void JobReader::check_dtype(const Node& node, const JobRange& range, const Block& block,
+                            std::string_view reader) const {
+  const JobBuffer& buffer = job_.buffers[range.buffer];
+  ArrayType type{dtype_of(node, range)};
+  // A transient's dtype only gives its size: no value of it comes from a file or goes to one.
+  if (buffer.role == Role::transient || range.size == 0) return;
+  if (type.dtype == buffer.type.dtype && range.size == buffer.type.size()) type = buffer.type;
+  ArrayLayout layout = type.layout();
+  if (!buffer.data.empty()) layout.contents = Bytes(buffer.data).subspan(range.offset);
+  const Result<> suits = check_array(layout, block);
+  if (suits) return;
+
+  const auto types = types_in(block);
+  std::string fix = "pad it";
+  if (suits.error().code == ErrorCode::binding_mismatch) {
+    fix = types.size() > 1
+              ? "store its bits as uint32"
+              : fmt::format(R"(make its dtype {0}, converting a file with .astype(np.{0}))",
+                            types[0]);
+  }
+  node.fail(fmt::format(R"(buffer {0:?}, which is {1}, does not suit {2}: {3}; {4}, or pass its )"
+                        R"(bytes as they are with {{"buffer": {0:?}, "view": "uint8"}})",
+                        buffer.name, buffer.type.to_string(), reader, suits.error().message, fix));
 }
 
 void check_buffer_file(const std::filesystem::path& file, const ArrayType& type) {

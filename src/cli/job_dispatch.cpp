@@ -43,7 +43,7 @@ JobDispatch JobReader::read_dispatch(const Node& command) {
   if (groups) {
     dispatch.groups = read_groups(*groups);
   } else if (indirect) {
-    dispatch.indirect = read_range(*indirect);
+    dispatch.indirect = read_indirect(*indirect);
   } else {
     command.fail(R"(a dispatch needs "groups" or "indirect")");
   }

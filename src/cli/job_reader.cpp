@@ -113,13 +113,19 @@ Role JobReader::read_role(const Node& node) {
   return role;
 }
 
+TransientDesc JobReader::read_transient(const Node& node, Role role) {
+  const Node* flag = node.find("uninitialized");
+  if (flag && role != Role::transient) flag->fail("only a transient can be uninitialized");
+  return {.uninitialized = flag != nullptr && flag->boolean()};
+}
+
 JobRange JobReader::read_range(const Node& node) const {
   if (node.is_string()) {
     const std::size_t index = look_up_buffer(node);
     return {.buffer = index, .size = job_.buffers[index].type.size()};
   }
   if (!node.is_object()) node.fail_expecting(R"(a buffer's name or {"buffer", "offset", "size"})");
-  node.allow_keys({"buffer", "offset", "size"});
+  node.allow_keys({"buffer", "offset", "size", "view"});
   return read_range_keys(node);
 }
 
@@ -128,17 +134,22 @@ JobRange JobReader::read_range_keys(const Node& node) const {
   const JobBuffer& buffer = job_.buffers[range.buffer];
   const std::uint64_t total = buffer.type.size();
   if (const Node* offset = node.find("offset")) range.offset = offset->count();
-  if (range.offset >= total) {
+  if (range.offset > total) {
     node.fail(fmt::format("offset {} is outside buffer {:?}, which has {} bytes", range.offset,
                           buffer.name, total));
   }
   const Node* size = node.find("size");
   range.size = size ? size->count() : total - range.offset;
-  if (range.size == 0) node.fail("the size is 0, and a range cannot be empty");
   if (range.size > total - range.offset) {
     node.fail(fmt::format("{} bytes at offset {} reach outside buffer {:?}, which has {} bytes",
                           range.size, range.offset, buffer.name, total));
   }
+  return range;
+}
+
+JobRange JobReader::read_indirect(const Node& node) const {
+  const JobRange range = read_range(node);
+  check_dtype(node, range, {{{.type = ScalarType::uint32}}}, "indirect counts");
   return range;
 }
 

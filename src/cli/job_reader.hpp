@@ -46,9 +46,11 @@ class JobReader {
   std::size_t look_up_buffer(const Node& name) const;
   /// Of a buffer or texture.
   static Role read_role(const Node& node);
+  static TransientDesc read_transient(const Node& node, Role role);
   JobRange read_range(const Node& node) const;
   /// Leaves it to the caller to say which keys the object may have.
   JobRange read_range_keys(const Node& node) const;
+  JobRange read_indirect(const Node& node) const;
   JobCommand read_command(const Node& node);
 
   // job_shaders.cpp
@@ -59,6 +61,11 @@ class JobReader {
 
   // job_buffers.cpp
   JobBuffer read_buffer(const Node& node) const;
+  /// The range's "view", or else its buffer's.
+  Dtype dtype_of(const Node& node, const JobRange& range) const;
+  /// Refuses a range whose dtype, or "view", is evidently not what `reader` takes it for.
+  void check_dtype(const Node& node, const JobRange& range, const Block& block,
+                   std::string_view reader) const;
 
   // job_textures.cpp
   JobTexture read_texture(const Node& node) const;

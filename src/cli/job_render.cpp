@@ -76,8 +76,7 @@ VertexFormat format_like(const Varying& input, const Node& node) {
   return static_cast<VertexFormat>(found - names.begin());
 }
 
-IndexFormat index_format_of(const JobBuffer& buffer, const Node& node) {
-  const std::string_view dtype = buffer.type.dtype.name;
+IndexFormat index_format_of(const JobBuffer& buffer, std::string_view dtype, const Node& node) {
   if (dtype.ends_with("int16")) return IndexFormat::uint16;
   if (dtype.ends_with("int32")) return IndexFormat::uint32;
   node.fail(
@@ -107,7 +106,7 @@ void JobReader::read_vertices(const Node& node, JobPipeline& pipeline, JobDraw& 
       return source.is_object() ? source.find(key) : nullptr;
     };
     if (source.is_object()) {
-      source.allow_keys({"buffer", "offset", "size", "format", "stride", "per_instance"});
+      source.allow_keys({"buffer", "offset", "size", "view", "format", "stride", "per_instance"});
     }
     const JobRange range = source.is_object() ? read_range_keys(source) : read_range(source);
     JobAttribute attribute{.location = inputs[index].location};
@@ -116,16 +115,21 @@ void JobReader::read_vertices(const Node& node, JobPipeline& pipeline, JobDraw& 
     } else {
       // NumPy's default of float64 would otherwise be drawn as noise.
       const JobBuffer& buffer = job_.buffers[range.buffer];
-      if (buffer.type.dtype.scalar != inputs[index].type) {
+      if (const Dtype dtype = dtype_of(source, range); dtype.scalar != inputs[index].type) {
         source.fail(
             fmt::format(R"({} is of {}, but buffer {:?} holds {}; convert it or give a "format")",
                         parameters.items[index].description, name_of(inputs[index].type),
-                        buffer.name, buffer.type.dtype.name));
+                        buffer.name, dtype.name));
       }
       attribute.format = format_like(inputs[index], source);
     }
     const Node* stride = find("stride");
     attribute.stride = stride ? stride->count32() : info_of(attribute.format).size;
+    // Interleaved attributes may be of several types, though of none with 64 bits.
+    if (attribute.stride == info_of(attribute.format).size || dtype_of(source, range).size >= 8) {
+      check_dtype(source, range, {{{.type = scalar_of(attribute.format)}}},
+                  parameters.items[index].description);
+    }
     if (const Node* step = find("per_instance")) attribute.per_instance = step->boolean();
     pipeline.layout.attributes.push_back(attribute);
     draw.vertices.push_back(range);
@@ -172,7 +176,7 @@ JobDraw JobReader::read_draw(const Node& node, const JobLayout& targets) {
     if (node.find("count") || node.find("first") || node.find("instances")) {
       node.fail(R"("indirect" replaces "count", "first" and "instances")");
     }
-    draw.indirect = read_range(*indirect);
+    draw.indirect = read_indirect(*indirect);
   } else {
     draw.count = node.at("count").count32();
   }
@@ -181,7 +185,8 @@ JobDraw JobReader::read_draw(const Node& node, const JobLayout& targets) {
   read_vertices(node, pipeline, draw);
   if (const Node* indices = node.find("indices")) {
     draw.indices = read_range(*indices);
-    draw.index_format = index_format_of(job_.buffers[draw.indices->buffer], *indices);
+    draw.index_format = index_format_of(job_.buffers[draw.indices->buffer],
+                                        dtype_of(*indices, *draw.indices).name, *indices);
   }
   draw.bind = read_bindings(node, pipeline.stages);
   draw.push = read_push(node, pipeline.stages);

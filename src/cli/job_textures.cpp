@@ -30,7 +30,7 @@ Extent read_extent(const Node& node, Dimension dimension) {
 }  // namespace
 
 JobTexture JobReader::read_texture(const Node& node) const {
-  node.allow_keys({"format", "size", "file", "role", "dimension", "samples"});
+  node.allow_keys({"format", "size", "file", "role", "dimension", "samples", "uninitialized"});
   if (buffer_names_.contains(node.key())) node.fail("a buffer has this name too");
   JobTexture texture{.name = node.key(), .place = node.place(), .role = read_role(node)};
   TextureShape& shape = texture.shape;
@@ -43,8 +43,9 @@ JobTexture JobReader::read_texture(const Node& node) const {
 
   const Node* file = node.find("file");
   if (file && texture.role == Role::transient) {
-    node.fail(R"(a transient starts undefined, so it takes no "file")");
+    node.fail(R"(a transient has no first contents, so it takes no "file")");
   }
+  texture.transient = read_transient(node, texture.role);
   if (file) texture.file = read_path(*file);
   const bool takes_files_size = file && !node.find("size") && !is_layered(shape.dimension) &&
                                 info_of(shape.format).block_width == 1;

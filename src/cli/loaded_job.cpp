@@ -105,7 +105,8 @@ Texture create_texture(const JobTexture& texture, const Device& device, Contents
 TextureView add_texture(const JobTexture& texture, const Texture& made, Graph& graph,
                         std::vector<SlotBinding>& slots) {
   if (texture.role == Role::fixed) return made;
-  if (texture.role == Role::transient) return graph.transient_texture(texture.name, texture.shape);
+  if (texture.role == Role::transient)
+    return graph.transient_texture(texture.name, texture.shape, texture.transient);
   TextureSlot slot = graph.texture_slot(texture.name, texture.shape);
   slots.emplace_back(slot, made);
   return slot;
@@ -139,7 +140,7 @@ Graph record(const Job& job, const Device& device, Contents contents, LoadedJob&
     const JobBuffer& buffer = job.buffers[index];
     const Buffer& memory = loaded.buffers[index];
     if (buffer.role == Role::transient) {
-      ranges.push_back(graph.transient(buffer.name, buffer.type.size()));
+      ranges.push_back(graph.transient(buffer.name, buffer.type.size(), buffer.transient));
     } else if (buffer.role == Role::fixed) {
       ranges.emplace_back(memory);
     } else {
@@ -242,7 +243,8 @@ Explanation explain_job(const Job& job, const Device& device, Layouts layouts) {
     renumber(dependency.later);
   };
   std::ranges::for_each(explanation->dependencies, renumber_ends);
-  for (auto& [commands, barrier] : explanation->levels) {
+  for (auto& [commands, barrier, zeroings] : explanation->levels) {
+    for (Explanation::Zeroing& zeroing : zeroings) renumber(zeroing.command);
     std::ranges::for_each(commands, renumber);
     if (barrier) renumber_ends(*barrier);
   }

@@ -70,6 +70,10 @@ void add_device_options(CLI::App& command, DeviceOptions& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->envname("HALYARD_DISABLE");
+  command
+      .add_option("--transient-budget", options.transient_budget,
+                  "Memory that reordering may add to the transients'; 256 by default")
+      ->type_name("MIB");
   command.add_flag("--validate", options.validate, "Fail on any error from the validation layer");
 }
 

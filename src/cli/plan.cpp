@@ -55,6 +55,11 @@ std::string title_of(const Job& job, std::uint32_t index) {
   return printable(fmt::format("#{} {}", index, command.label.empty() ? name : command.label));
 }
 
+/// Empty for a texture.
+std::string part_text(std::uint64_t offset, std::uint64_t size) {
+  return size == 0 ? "" : fmt::format("bytes {}..{} of ", offset, offset + size);
+}
+
 std::string reason_for(const Job& job, const Explanation::Dependency& it) {
   const std::string earlier = title_of(job, it.earlier);
   const std::string later = title_of(job, it.later);
@@ -65,9 +70,11 @@ std::string reason_for(const Job& job, const Explanation::Dependency& it) {
   if (it.hazard == Hazard::reused_memory) {
     return fmt::format("{} of {} takes over memory that {} used", memory, later, earlier);
   }
+  const std::string part = part_text(it.offset, it.size);
+  if (it.hazard == Hazard::zeroed) {
+    return fmt::format("{} uses {}{}, which must be zeroed first", later, part, memory);
+  }
   const auto& [does, did] = kHazards[std::to_underlying(it.hazard)];
-  const std::string part =
-      it.size == 0 ? "" : fmt::format("bytes {}..{} of ", it.offset, it.offset + it.size);
   return fmt::format("{} {} {}{}, which {} {}", later, does, part, memory, earlier, did);
 }
 
@@ -93,9 +100,12 @@ std::string table(std::span<const Row> rows, std::size_t left) {
 std::string levels_text(const Job& job, const Explanation& plan) {
   std::string text = "\nLevels\n";
   for (std::size_t index = 0; index < plan.levels.size(); ++index) {
-    const auto& [commands, barrier] = plan.levels[index];
+    const auto& [commands, barrier, zeroings] = plan.levels[index];
     if (barrier) text += fmt::format("        barrier: {}\n", reason_for(job, *barrier));
     Row names;
+    for (const auto& [command, memory, offset, size] : zeroings) {
+      names.push_back(fmt::format("zero {}{}", part_text(offset, size), printable(memory)));
+    }
     for (const std::uint32_t command : commands) names.push_back(title_of(job, command));
     text += fmt::format("  {:>4}  {}\n", index, fmt::join(names, ", "));
   }

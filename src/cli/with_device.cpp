@@ -33,6 +33,8 @@ void with_device(const DeviceOptions& options, const std::filesystem::path& pipe
                   .validate = options.validate,
                   .backends = backends_with(options.plugins),
                   .cache_directory = pipeline_cache};
+  if (options.transient_budget)
+    desc.transient_budget = std::uint64_t{*options.transient_budget} << 20;
   std::erase(desc.disable, "");
   desc.on_message = [errors](Severity severity, std::string_view message) {
     const bool is_error = severity == Severity::error;

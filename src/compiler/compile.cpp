@@ -93,16 +93,13 @@ Result<std::vector<std::byte>> with_fallback(Bytes usual, Bytes fallback) {
   auto others = bundle::read(fallback);
   if (!entry_points || !others) return std::unexpected((others ? entry_points : others).error());
   EntryPoint& entry = entry_points->front();
-  // The two may see a buffer through different types.
-  std::vector<BindingInfo>& theirs = others->front().bindings;
-  for (std::size_t i = 0; i < std::min(entry.bindings.size(), theirs.size()); ++i) {
-    bundle::add_view(entry.bindings[i].block, theirs[i].block);
-    theirs[i].block = entry.bindings[i].block;
-  }
   if (interface_of(entry) != interface_of(others->front())) {
     return failure(ErrorCode::invalid_shader,
                    "{} changes its bindings, constants or memory, which all variants share",
                    kNoSubgroups);
+  }
+  for (std::size_t i = 0; i < entry.bindings.size(); ++i) {
+    bundle::add_view(entry.bindings[i].block, others->front().bindings[i].block);
   }
   for (Variant& variant : others->front().variants) {
     variant.name += "+no-subgroups";

@@ -1,5 +1,6 @@
 add_library(halyard_plan STATIC
   bindings.cpp
+  budget.cpp
   cells.cpp
   changes.cpp
   dependencies.cpp
@@ -11,7 +12,8 @@ add_library(halyard_plan STATIC
   schedule.cpp
   state_sharing.cpp
   transients.cpp
-  transitions.cpp)
+  transitions.cpp
+  zeroing.cpp)
 target_link_libraries(halyard_plan PRIVATE halyard_compact)
 
 halyard_cold_sources(halyard_plan

@@ -6,18 +6,6 @@
 namespace halyard::plan {
 namespace {
 
-std::uint64_t texel_bytes_of(const TextureShape& shape) {
-  const FormatInfo& format = info_of(shape.format);
-  const std::uint64_t block =
-      (format.depth && format.block_size == 0 ? 3 : format.block_size) + (format.stencil ? 1 : 0);
-  std::uint64_t blocks = 0;
-  for (std::uint32_t mip = 0; mip < shape.mips; ++mip) {
-    const auto [width, height, depth] = size_of_mip(shape, mip);
-    blocks += std::uint64_t{blocks_in(width, format)} * blocks_in(height, format) * depth;
-  }
-  return blocks * block * shape.samples;
-}
-
 /// A texture that shaders can use rests as they need it.
 bool changes_layout(const HalyardTransition& transition) {
   const auto layout_of = [](std::uint32_t state) {

@@ -31,6 +31,19 @@ constexpr std::uint32_t blocks_in(std::uint32_t texels, const FormatInfo& format
   return ((texels - 1) / format.block_width) + 1;
 }
 
+/// Without the padding that drivers add.
+inline std::uint64_t texel_bytes_of(const TextureShape& shape) {
+  const FormatInfo& format = info_of(shape.format);
+  const std::uint64_t block =
+      (format.depth && format.block_size == 0 ? 3 : format.block_size) + (format.stencil ? 1 : 0);
+  std::uint64_t blocks = 0;
+  for (std::uint32_t mip = 0; mip < shape.mips; ++mip) {
+    const auto [width, height, depth] = size_of_mip(shape, mip);
+    blocks += std::uint64_t{blocks_in(width, format)} * blocks_in(height, format) * depth;
+  }
+  return blocks * block * shape.samples;
+}
+
 /// A resource that is a texture.
 struct Texture {
   std::uint32_t resource = 0;

@@ -16,6 +16,7 @@ struct Options {
   Layouts layouts = Layouts::canonical;
   LayoutLimits limits{};
   HeapLimits heaps{};
+  std::uint64_t transient_budget = UINT64_MAX;  ///< As in DeviceDesc.
 };
 
 }  // namespace halyard::plan

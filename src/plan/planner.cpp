@@ -29,7 +29,7 @@ void move_ranges_home(const Placement& placement, Plan& plan) {
 }  // namespace
 
 void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan& plan) {
-  schedule(work, options.reorder, scratch.scheduling, scratch.schedule);
+  schedule(work, options.reorder, scratch.scheduling, scratch.schedule, options.transient_budget);
   const std::uint32_t level_count = scratch.schedule.level_count;
   scratch.levels.sort(
       count(work.commands), level_count,

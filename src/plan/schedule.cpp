@@ -102,25 +102,38 @@ void delay_producers(const Work& work, ScheduleScratch& scratch, Schedule& out) 
   }
 }
 
-}  // namespace
-
-void schedule(const Work& work, bool reorder, ScheduleScratch& scratch, Schedule& out) {
-  scratch.cells.cut(work.uses, count(work.resources));
-  out.levels.resize(work.commands.size());
-
+/// Gives each command the first level that its hazards allow, or the later one that `admit` asks.
+template <class Admit>
+void place_early(const Work& work, bool reorder, ScheduleScratch& scratch, Schedule& out,
+                 Admit admit) {
   Hazards earlier(work, scratch);
   for (std::uint32_t index = 0; index < work.commands.size(); index = work.after(index)) {
     const Command& command = work.commands[index];
     std::uint32_t level = earlier.first_free_level(command);
     if (!reorder && index > 0) level = std::max(level, out.levels[index - 1]);
+    level = admit(index, level);
     earlier.place(command, level);
     std::fill_n(&out.levels[index], 1 + command.followers, level);
   }
   out.level_count = earlier.level_count();
+}
 
-  if (reorder && std::ranges::any_of(work.resources, &Resource::transient)) {
-    delay_producers(work, scratch, out);
-  }
+}  // namespace
+
+void schedule(const Work& work, bool reorder, ScheduleScratch& scratch, Schedule& out,
+              std::uint64_t budget) {
+  scratch.cells.cut(work.uses, count(work.resources));
+  out.levels.resize(work.commands.size());
+  place_early(work, reorder, scratch, out,
+              [](std::uint32_t, std::uint32_t level) { return level; });
+  if (std::ranges::none_of(work.resources, &Resource::transient)) return;
+
+  if (reorder) delay_producers(work, scratch, out);
+  if (!exceeds_budget(work, out.levels, budget, scratch.budget)) return;
+  MemoryBudget memory(work, budget, scratch.budget);
+  place_early(work, reorder, scratch, out, [&](std::uint32_t command, std::uint32_t level) {
+    return memory.admit(command, level);
+  });
 }
 
 }  // namespace halyard::plan

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "plan/budget.hpp"
 #include "plan/cells.hpp"
 #include "plan/work.hpp"
 
@@ -28,6 +29,7 @@ struct ScheduleScratch {
 
   Cells cells;
   std::vector<Node> nodes;
+  BudgetScratch budget;
 };
 
 /// Gives each command a level later than those of the earlier commands it has a hazard with, in
@@ -36,6 +38,10 @@ struct ScheduleScratch {
 /// With `reorder`, that takes the fewest levels possible. Commands run as early as they can, except
 /// that those which fill transients wait until they are needed. Without it, commands stay in the
 /// order written, and a level ends only where a hazard forces it to.
-void schedule(const Work& work, bool reorder, ScheduleScratch& scratch, Schedule& out);
+///
+/// Where that would keep more than `budget` bytes of transients alive beyond what the order written
+/// needs, commands wait for memory instead, which takes more levels.
+void schedule(const Work& work, bool reorder, ScheduleScratch& scratch, Schedule& out,
+              std::uint64_t budget = UINT64_MAX);
 
 }  // namespace halyard::plan

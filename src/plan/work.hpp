@@ -24,6 +24,7 @@ struct Resource {
   bool transient = false;
   bool slot = false;
   std::uint32_t texture = kNone;  ///< Which of the Graphics', if it is one.
+  bool uninitialized = false;     ///< Of a transient: it need not start as zero.
 };
 
 /// Bytes that a command touches, which is all that hazards are judged by.
@@ -48,8 +49,9 @@ constexpr bool conflict(const Use& a, const Use& b) {
 }
 
 struct Command {
-  std::uint32_t kind = 0;    ///< HALYARD_COMMAND_*
-  std::uint32_t number = 0;  ///< As its user counts, with those that do nothing.
+  std::uint32_t kind = 0;  ///< HALYARD_COMMAND_*
+  /// As its user counts, with those that do nothing. kNone for one that zeroes a transient.
+  std::uint32_t number = 0;
   std::uint32_t kernel = kNone;
   /// If its sets were made beforehand: the first of a run of groups, one for each Kernel::sets.
   std::uint32_t group = kNone;
@@ -59,6 +61,7 @@ struct Command {
   HalyardSpan push{};
   HalyardSpan uses{};
   bool touches_everything = false;  ///< It uses addresses and has not said which.
+  bool leaves_gaps = false;  ///< A copy that writes only some of the bytes or texels of its use.
   std::uint32_t detail = 0;
   std::uint32_t label = 0;  ///< As in HalyardCommand.
   std::uint32_t scope = kNone;

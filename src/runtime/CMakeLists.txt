@@ -84,4 +84,5 @@ halyard_cold_sources(halyard
   variant_choice.cpp
   vertex_rules.cpp
   workspace.cpp
+  zeroed_work.cpp
   ../interop/vulkan.cpp)

@@ -1,6 +1,9 @@
 // Whether a typed array suits a shader's block. Only what is evidently wrong is refused.
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
 #include <optional>
 #include <ranges>
 
@@ -69,10 +72,24 @@ Failure other_type(ScalarType given, ScalarType declared, std::optional<std::uin
                ", where ", to_string(declared), " is expected"});
 }
 
+/// Whether an element's bits make sense as `field`, whose type the array does not have. As a float,
+/// a small integer's would be subnormal or not a number.
+bool holds_bits_for(const BlockField& field, ScalarType given, Bytes contents) {
+  std::uint32_t bits = 0;
+  if (size_of(field.type) != sizeof bits || size_on_host(given) != sizeof bits ||
+      contents.size() < sizeof bits || field.offset > contents.size() - sizeof bits) {
+    return false;
+  }
+  std::memcpy(&bits, &contents[field.offset], sizeof bits);
+  const bool is_number = std::isnormal(std::bit_cast<float>(bits));
+  return bits == 0 || is_number == (field.type == ScalarType::float32);
+}
+
 /// An array of one type may stand for structs of several, as it often does for particles or for a
 /// count followed by a list. Only a block of fixed size has to agree in every member, unless the
 /// array is of words.
-Result<> check_plain(ScalarType given, const Block& block) {
+Result<> check_plain(const ArrayLayout& array, const Block& block) {
+  const ScalarType given = array.fields[0].type;
   const auto is_suited = [&](const BlockField& it) {
     return suits(given, it.type, block.reinterpreted);
   };
@@ -82,6 +99,7 @@ Result<> check_plain(ScalarType given, const Block& block) {
   if (given == ScalarType::uint32 || std::ranges::any_of(block.fields, is_open_ended)) return {};
   for (const BlockField& field : block.fields) {
     if (is_suited(field) || reading_at(block, field.offset, given).suits) continue;
+    if (holds_bits_for(field, given, array.contents)) continue;
     return other_type(given, field.type, field.offset);
   }
   return {};
@@ -170,8 +188,7 @@ Result<> check_array(const ArrayLayout& array, const Block& block) {
         std::ranges::all_of(array.fields, is_raw)) {
       return {};
     }
-    HALYARD_TRY(array.fields.size() == 1 ? check_plain(array.fields[0].type, block)
-                                         : check_record(array, block));
+    HALYARD_TRY(array.fields.size() == 1 ? check_plain(array, block) : check_record(array, block));
     return check_stride(array, block);
   });
 }

@@ -11,12 +11,22 @@ namespace detail {
 namespace {
 
 Result<BindGroupState::Entry> entry_for(const Binding& binding, const BindingInfo& declared,
-                                        const DeviceState& device) {
+                                        DeviceState& device) {
   const Range& range = Internals::range(binding);
   if (!range) return {};
   const auto buffer = buffer_of(range, device);
   HALYARD_TRY(buffer);
   if (declared.access == Access::none) return {};
+  if (range.size() == 0) {
+    HALYARD_TRY(check_empty_binding(declared, (*buffer)->name()));
+    const auto placeholder = device.placeholder();
+    HALYARD_TRY(placeholder);
+    return BindGroupState::Entry{(*placeholder)->id,
+                                 (*placeholder)->memory.buffer.get(),
+                                 0,
+                                 kEmptyBindingSize,
+                                 {0, kEmptyBindingSize}};
+  }
   const auto touched = check_binding(binding, declared, device.info.limits, (*buffer)->name());
   HALYARD_TRY(touched);
   return BindGroupState::Entry{(*buffer)->id, (*buffer)->memory.buffer.get(), range.offset(),

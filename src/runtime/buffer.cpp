@@ -27,7 +27,6 @@ namespace {
 
 Result<> check_desc(const BufferDesc& desc, std::uint64_t size, const Limits& limits) {
   const Name name{"buffer", desc.label};
-  if (size == 0) return fail(ErrorCode::invalid_argument, {name, " has zero size and no data"});
   if (size > limits.max_buffer_size) {
     return fail(ErrorCode::limit_exceeded, {name, " has ", size, " bytes, over the device's ",
                                             "max_buffer_size of ", limits.max_buffer_size});
@@ -82,6 +81,8 @@ std::shared_ptr<BufferState> new_buffer(const std::shared_ptr<DeviceState>& devi
 
 Result<Buffer> adopt_buffer(const std::shared_ptr<DeviceState>& device, std::string_view label,
                             std::uint64_t size, const void* native) {
+  if (size == 0)
+    return fail(ErrorCode::invalid_argument, {Name{"buffer", label}, " has zero size"});
   HALYARD_TRY(check_desc({.label = label}, size, device->info.limits));
   auto buffer = new_buffer(device, label, Intent::device);
   const HalyardBufferDesc desc{.struct_size = sizeof(HalyardBufferDesc),
@@ -108,9 +109,12 @@ Result<Buffer> Device::create_buffer(const BufferDesc& desc) const {
     HALYARD_TRY(check_desc(desc, size, state_->info.limits));
 
     auto buffer = new_buffer(state_, desc.label, desc.intent);
-    auto memory = state_->allocate(buffer->label.c_str(), size, desc.intent);
+    // No API has buffers of no bytes.
+    auto memory =
+        state_->allocate(buffer->label.c_str(), std::max<std::uint64_t>(size, 1), desc.intent);
     HALYARD_TRY(memory);
     buffer->memory = std::move(*memory);
+    buffer->memory.size = size;
     if (auto done = initialise(*buffer, desc); !done) {
       return fail({"initialising ", buffer->name()}, done.error());
     }
@@ -156,7 +160,9 @@ Result<Mapping> Buffer::map(const MapDesc& desc) const {
     const Range range = slice(desc.offset, desc.size);
     HALYARD_TRY(check_range(range, state_->name()));
 
-    auto mapping = std::make_shared<MappingState>(state_, range, desc.access);
+    // No bytes at the very start overlap nothing.
+    auto mapping = std::make_shared<MappingState>(state_, range.size() == 0 ? slice(0, 0) : range,
+                                                  desc.access);
     if (auto claimed = state_->device->timeline.claim(mapping->claim, desc.timeout); !claimed) {
       return fail({"mapping ", state_->name()}, claimed.error());
     }

@@ -7,6 +7,19 @@
 namespace halyard::detail {
 namespace {
 
+[[gnu::cold]] Result<> add_empty_binding(CommandBuilder& builder, const BindingInfo& declared,
+                                         const Name& name) {
+  if (!builder.runs()) return {};
+  HALYARD_TRY(check_empty_binding(declared, name));
+  const auto placeholder = builder.graph.device->placeholder();
+  HALYARD_TRY(placeholder);
+  const std::uint32_t resource =
+      builder.graph.number_of((*placeholder)->id, (*placeholder)->memory.buffer.get());
+  builder.use_and_list({{resource, 0, kEmptyBindingSize}}, usage_of(declared.kind),
+                       declared.access);
+  return {};
+}
+
 Result<> add_buffer_binding(CommandBuilder& builder, const Binding& binding,
                             const BindingInfo& declared, const Limits& limits) {
   const Range& range = Internals::range(binding);
@@ -17,6 +30,7 @@ Result<> add_buffer_binding(CommandBuilder& builder, const Binding& binding,
   }
   const auto at = builder.locate(range, declared.access);
   HALYARD_TRY(at);
+  if (range.size() == 0) return add_empty_binding(builder, declared, at->name);
   Touched touched{0, range.size()};
   if (!serves_whole(*Internals::memory(binding), declared, limits)) {
     const auto part = check_binding(binding, declared, limits, at->name);
@@ -104,7 +118,7 @@ Result<> add_group(CommandBuilder& builder, const Bindable& pipeline, const Argu
 Result<> add_touch(CommandBuilder& builder, const Touch& touch) {
   const auto at = builder.locate(touch.range, touch.access);
   HALYARD_TRY(at);
-  if (touch.access != Access::none) {
+  if (touch.access != Access::none && at->range.size != 0) {
     builder.use(*at, HALYARD_USAGE_STORAGE, touch.access, {0, at->range.size});
   }
   return {};

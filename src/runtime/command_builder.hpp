@@ -40,6 +40,8 @@ class CommandBuilder final : public ImageHolder {
   }
 
   bool runs() const { return runs_; }
+  /// For one that turns out to do nothing, before it has used or listed anything.
+  void leave_out() { runs_ = false; }
   Result<> adopt(const std::shared_ptr<DeviceState>& device, const Name& name) {
     return graph.device == device ? Result<>() : adopt_first(device, name);
   }
@@ -93,7 +95,7 @@ class CommandBuilder final : public ImageHolder {
     at.local->alignment = std::max(at.local->alignment, alignment);
     offset -= at.local->offset;
   }
-  return check_multiple(offset, alignment, at.name, why);
+  return at.range.size == 0 ? Result<>() : check_multiple(offset, alignment, at.name, why);
 }
 
 [[gnu::always_inline]] inline void CommandBuilder::use(const Located& at, std::uint8_t usage,

@@ -46,7 +46,7 @@ Result<> add_dispatch(GraphState& graph, const Kernel& kernel, const DispatchDes
 }
 
 Result<> add_copy(GraphState& graph, const Range& from, const Range& to) {
-  CommandBuilder builder(graph, HALYARD_COMMAND_COPY);
+  CommandBuilder builder(graph, HALYARD_COMMAND_COPY, from.size() != 0);
   const auto source = builder.locate(from, Access::read);
   if (!source) return fail({"its source"}, source.error());
   const auto target = builder.locate(to, Access::write);
@@ -68,7 +68,7 @@ Result<> add_copy(GraphState& graph, const Range& from, const Range& to) {
 }
 
 Result<> add_fill(GraphState& graph, const Range& range, std::uint32_t value) {
-  CommandBuilder builder(graph, HALYARD_COMMAND_FILL);
+  CommandBuilder builder(graph, HALYARD_COMMAND_FILL, range.size() != 0);
   const auto target = builder.locate(range, Access::write);
   HALYARD_TRY(target);
   builder.command.fill_value = value;

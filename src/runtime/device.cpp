@@ -35,7 +35,8 @@ plan::Options planning_for(const Limits& limits, const HalyardDeviceInfo& device
                      .sets = limits.max_sets,
                      .dynamic_storage = limits.max_dynamic_storage_bindings,
                      .dynamic_uniform = limits.max_dynamic_uniform_bindings},
-          .heaps = {.alignment = alignment, .max_size = largest - (largest % alignment)}};
+          .heaps = {.alignment = alignment, .max_size = largest - (largest % alignment)},
+          .transient_budget = desc.transient_budget};
 }
 
 }  // namespace
@@ -124,6 +125,18 @@ Result<HalyardLayout*> DeviceState::layout(const plan::Layout& wanted) {
   HALYARD_TRY(layout);
   count({.pipeline_layouts = 1});
   return layouts_.emplace_back(wanted, std::move(*layout)).second.get();
+}
+
+Result<const DeviceState::Placeholder*> DeviceState::placeholder() {
+  constexpr std::uint64_t kSize = 256;  // Robustness may round a range up.
+  const std::scoped_lock lock(placeholder_mutex_);
+  if (!placeholder_.memory.buffer) {
+    auto made = allocate("empty range", kSize, Intent::upload);
+    HALYARD_TRY(made);
+    std::fill_n(made->mapped, kSize, std::byte{0});
+    placeholder_.memory = std::move(*made);
+  }
+  return &placeholder_;
 }
 
 Result<Owned<HalyardModule>> DeviceState::create_module(const HalyardModuleDesc& desc) {

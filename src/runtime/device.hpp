@@ -76,6 +76,14 @@ struct DeviceState {
   void make_plan(const plan::Work& work, Layouts layouts, plan::Scratch& scratch, plan::Plan& plan,
                  Counters& counted);
 
+  /// What shaders are given in place of a range of no bytes.
+  struct Placeholder {
+    std::uint64_t id = next_memory_id();
+    Allocation memory;
+  };
+  /// Made on first use, and kept for the device's life.
+  Result<const Placeholder*> placeholder();
+
   void count(const Counters& more);
   Counters totals();
 
@@ -106,6 +114,8 @@ struct DeviceState {
   Counters totals_;
   std::mutex layouts_mutex_;
   std::vector<std::pair<plan::Layout, Owned<HalyardLayout>>> layouts_;
+  std::mutex placeholder_mutex_;
+  Placeholder placeholder_;
 
  public:
   WorkspacePool workspaces;

@@ -164,10 +164,21 @@ Result<std::uint32_t> add_settings(GraphState& graph, const DrawDesc& desc) {
   return plan::count(all) - 1;
 }
 
-bool draws_anything(const DrawDesc& desc, bool mesh) {
+/// A mesh with no vertices or no indices has nothing to draw, whatever the counts are.
+bool has_empty_geometry(const RenderPipelineState& pipeline, const DrawDesc& desc) {
+  for (std::size_t index = 0; index < std::min(desc.vertices.size(), pipeline.vertices.size());
+       ++index) {
+    if (desc.vertices[index].size() == 0 && pipeline.vertices[index].reach != 0) return true;
+  }
+  return desc.indices && desc.indices.size() == 0;
+}
+
+bool draws_anything(const RenderPipelineState& pipeline, const DrawDesc& desc) {
+  if (has_empty_geometry(pipeline, desc)) return false;
   if (desc.viewport && (desc.viewport->width == 0 || desc.viewport->height == 0)) return false;
   if (is_given(desc.indirect)) return desc.indirect_count != 0;
-  if (mesh) return desc.groups.x != 0 && desc.groups.y != 0 && desc.groups.z != 0;
+  if (pipeline.has_mesh_shader)
+    return desc.groups.x != 0 && desc.groups.y != 0 && desc.groups.z != 0;
   return desc.count != 0 && desc.instances != 0;
 }
 
@@ -178,7 +189,7 @@ Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline, const DrawD
   if (!state) return empty_handle("RenderPipeline");
   const bool mesh = state->has_mesh_shader;
   CommandBuilder builder(graph, mesh ? HALYARD_COMMAND_DRAW_MESH : HALYARD_COMMAND_DRAW,
-                         draws_anything(desc, mesh));
+                         draws_anything(*state, desc));
   HALYARD_TRY(
       add_arguments(builder, *state, {desc.bind, desc.bind_group, desc.push, desc.touches}));
   HALYARD_TRY(check_suits_pass(*state, graph.pass));

@@ -16,8 +16,12 @@ namespace {
 
 class Explainer {
  public:
-  Explainer(const GraphState& graph, const plan::Options& options)
-      : graph_(graph), work_(graph.work), options_(options) {}
+  Explainer(const GraphState& graph, const plan::Work& work, const plan::Options& options)
+      : graph_(graph), work_(work), options_(options), numbers_(work.commands.size()) {
+    for (std::size_t index = numbers_.size(); index-- > 0;) {
+      numbers_[index] = is_zeroing(index) ? numbers_[index + 1] : work.commands[index].number;
+    }
+  }
 
   Explanation run() && {
     out_.as_written = costs_with(false, Layouts::per_signature);
@@ -32,6 +36,18 @@ class Explainer {
   }
 
  private:
+  bool is_zeroing(std::size_t command) const {
+    return work_.commands[command].number == plan::kNone;
+  }
+
+  /// Of a texture, the offset and size are zero.
+  Explanation::Zeroing describe(std::uint32_t command, const HalyardRange& bytes) const {
+    if (bytes.resource == plan::kNone) return {numbers_[command]};
+    if (work_.resources[bytes.resource].texture != plan::kNone)
+      return {numbers_[command], names_[bytes.resource]};
+    return {numbers_[command], names_[bytes.resource], bytes.offset, bytes.size};
+  }
+
   /// Leaves that plan in `plan_`, without dependencies and so without joins.
   Counters costs_with(bool reorder, Layouts layouts) {
     plan::Options options = options_;
@@ -47,10 +63,16 @@ class Explainer {
 
   void list_levels() {
     for (const HalyardLevel& level : plan_.levels) {
-      std::vector<std::uint32_t>& commands = out_.levels.emplace_back().commands;
+      Explanation::Level& listed = out_.levels.emplace_back();
       for (const std::uint32_t origin : plan::slice(plan_.origins, level.commands)) {
         const plan::Command& command = work_.commands[origin];
-        if (!plan::follows_pass(command.kind)) commands.push_back(command.number);
+        if (is_zeroing(origin)) {
+          const plan::Use& use = work_.uses[command.uses.first];
+          listed.zeroings.push_back(
+              describe(origin, {use.resource, use.begin, use.end - use.begin}));
+        } else if (!plan::follows_pass(command.kind)) {
+          listed.commands.push_back(command.number);
+        }
       }
     }
   }
@@ -92,19 +114,17 @@ class Explainer {
   /// A barrier's reason is the most telling dependency on the level just before it.
   void list_dependencies() {
     plan::find_dependencies(work_, scratch_.placement, scratch_.dependencies, plan_);
-    const std::vector<std::string> names = graph_.memory_names();
     const std::vector<std::uint32_t>& levels = scratch_.schedule.levels;
     for (const plan::Reason& reason : plan::find_reasons(work_, scratch_.placement, plan_)) {
-      auto [resource, offset, size] = reason.bytes;
-      if (resource != plan::kNone && work_.resources[resource].texture != plan::kNone)
-        offset = size = 0;
-      out_.dependencies.push_back({work_.commands[reason.earlier].number,
-                                   work_.commands[reason.later].number, reason.hazard,
-                                   resource == plan::kNone ? "" : names[resource], offset, size});
+      auto [later, memory, offset, size] = describe(reason.later, reason.bytes);
+      const auto hazard = is_zeroing(reason.earlier) ? Explanation::Hazard::zeroed : reason.hazard;
+      const Explanation::Dependency dependency{numbers_[reason.earlier], later,  hazard,
+                                               std::move(memory),        offset, size};
+      if (!is_zeroing(reason.earlier)) out_.dependencies.push_back(dependency);
       auto& barrier = out_.levels[levels[reason.later]].barrier;
       if (levels[reason.earlier] + 1 == levels[reason.later] &&
-          (!barrier || reason.hazard < barrier->hazard)) {
-        barrier = out_.dependencies.back();
+          (!barrier || hazard < barrier->hazard)) {
+        barrier = dependency;
       }
     }
   }
@@ -112,6 +132,9 @@ class Explainer {
   const GraphState& graph_;
   const plan::Work& work_;
   const plan::Options options_;
+  const std::vector<std::string> names_ = graph_.memory_names();
+  /// Of each command as its user counts. A zeroing has that of the command that it is for.
+  std::vector<std::uint32_t> numbers_;
   plan::Scratch scratch_;
   plan::Plan plan_;
   Explanation out_;
@@ -125,7 +148,10 @@ Result<Explanation> Device::explain(const Graph& graph, const ProgramDesc& desc)
     HALYARD_TRY(detail::check_known("ProgramDesc::layouts", desc.layouts, Layouts::per_signature));
     const auto state = detail::runnable(graph, *state_);
     HALYARD_TRY(state);
-    return detail::Explainer(**state, state_->planning_with(desc.layouts)).run();
+    detail::ZeroedWork zeroed;
+    const auto work = zeroed.of(**state);
+    HALYARD_TRY(work);
+    return detail::Explainer(**state, **work, state_->planning_with(desc.layouts)).run();
   });
 }
 

@@ -30,20 +30,17 @@ template <class Public>
 Public declare(GraphState& graph, Locals::Kind kind, std::string_view label,
                const Locals::Local& local) {
   const std::uint32_t key = graph.locals.add(kind, label, local);
-  if (local.size == 0 && !graph.mistake) {
-    const Name name = graph.locals.name(kind, graph.locals[key]);
-    graph.mistake = fail(ErrorCode::invalid_argument, {name, " is empty: zero bytes"}).error();
-  }
   return Internals::graph_range<Public>(graph.id, key, local.size);
 }
 
 template <class Public>
 Public declare_texture(GraphState& graph, Locals::Kind kind, std::string_view label,
-                       const TextureShape& asked) {
+                       const TextureShape& asked, const TransientDesc& desc = {}) {
   const auto shape = complete_shape(asked);
-  const std::uint32_t texture = graph.add_texture(
-      {.transient = kind == Locals::Kind::transient, .slot = kind == Locals::Kind::slot},
-      shape.value_or(TextureShape{}));
+  const std::uint32_t texture = graph.add_texture({.transient = kind == Locals::Kind::transient,
+                                                   .slot = kind == Locals::Kind::slot,
+                                                   .uninitialized = desc.uninitialized},
+                                                  shape.value_or(TextureShape{}));
   const plan::Texture& added = graph.work.graphics.textures[texture];
   const std::uint32_t key =
       graph.locals.add(kind, label, {.resource = added.resource, .texture = texture});
@@ -128,11 +125,12 @@ Slot Graph::slot(std::string_view label, std::uint64_t size) {
   });
 }
 
-Range Graph::transient(std::string_view label, std::uint64_t size) {
+Range Graph::transient(std::string_view label, std::uint64_t size, const TransientDesc& desc) {
   return Internals::change(*this, [&](GraphState& graph) {
-    return declare<Range>(
-        graph, Locals::Kind::transient, label,
-        {.resource = graph.add_resource({.size = size, .transient = true}), .size = size});
+    const std::uint32_t resource =
+        graph.add_resource({.size = size, .transient = true, .uninitialized = desc.uninitialized});
+    return declare<Range>(graph, Locals::Kind::transient, label,
+                          {.resource = resource, .size = size});
   });
 }
 
@@ -155,9 +153,10 @@ TextureSlot Graph::texture_slot(std::string_view label, const TextureShape& shap
   });
 }
 
-TextureView Graph::transient_texture(std::string_view label, const TextureShape& shape) {
+TextureView Graph::transient_texture(std::string_view label, const TextureShape& shape,
+                                     const TransientDesc& desc) {
   return Internals::change(*this, [&](GraphState& graph) {
-    return declare_texture<TextureView>(graph, Locals::Kind::transient, label, shape);
+    return declare_texture<TextureView>(graph, Locals::Kind::transient, label, shape, desc);
   });
 }
 

@@ -55,10 +55,12 @@ Result<Fence> Device::submit(const Graph& graph, const List<SlotBinding>& slots,
     HALYARD_TRY(check_queue((*state)->retained, (*state)->work.graphics, desc.queue));
     auto profiler = profiler_for(desc.profiler, *state_);
     HALYARD_TRY(profiler);
-    TimedWork timed(**state, std::move(*profiler));
-    HALYARD_TRY(timed.prepare());
     const auto workspace = state_->workspaces.take(desc.queue);
     HALYARD_TRY(workspace);
+    const auto work = (*workspace)->zeroed.of(**state);
+    HALYARD_TRY(work);
+    TimedWork timed(**state, **work, std::move(*profiler));
+    HALYARD_TRY(timed.prepare());
     const auto point = run_once(*state_, **workspace, **state, timed, slots);
     HALYARD_TRY(point);
     return Internals::fence(state_, *point);

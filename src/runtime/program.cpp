@@ -232,7 +232,10 @@ Result<Program> Device::compile(const Graph& graph, const ProgramDesc& desc) con
     HALYARD_TRY(state);
     auto profiler = profiler_for(desc.profiler, *state_);
     HALYARD_TRY(profiler);
-    TimedWork timed(**state, std::move(*profiler));
+    ZeroedWork zeroed;
+    const auto work = zeroed.of(**state);
+    HALYARD_TRY(work);
+    TimedWork timed(**state, **work, std::move(*profiler));
     HALYARD_TRY(timed.prepare());
     auto program = std::make_shared<ProgramState>(state_, **state, desc);
     HALYARD_TRY(program->compile(**state, timed, desc.layouts));

@@ -1,5 +1,7 @@
 #include "runtime/range_rules.hpp"
 
+#include <algorithm>
+
 #include "runtime/buffer.hpp"
 #include "runtime/internals.hpp"
 
@@ -16,12 +18,9 @@ Failure outside(std::string_view what, std::uint64_t offset, std::uint64_t size,
 }  // namespace
 
 Result<> check_range(const Range& range, const Name& name) {
-  if (is_sound(range)) return {};
-  if (const auto& within = Internals::overran(range)) {
-    return outside("a range", range.offset(), range.size(), *within, name);
-  }
-  return fail(ErrorCode::invalid_argument,
-              {"the range at offset ", range.offset(), " of ", name, " is empty: zero bytes"});
+  const auto& within = Internals::overran(range);
+  if (!within) return {};
+  return outside("a range", range.offset(), range.size(), *within, name);
 }
 
 Result<const BufferState*> buffer_of(const Range& range, const DeviceState& device) {
@@ -71,11 +70,20 @@ Result<Touched> check_binding(const Binding& binding, const BindingInfo& declare
   if (offset > range.size() || (size != kRest && size > range.size() - offset)) {
     return outside("the touched part", offset, size, range.size(), name);
   }
-  if (size == 0 || offset == range.size()) {
-    return fail(ErrorCode::invalid_argument,
-                {"the touched part of ", name, " is empty: zero bytes"});
-  }
+  // What is bound needs memory, which only a use gives to a transient.
+  if (size == 0 || offset == range.size()) return Touched{0, range.size()};
   return Touched{offset, size == kRest ? range.size() - offset : size};
+}
+
+Result<> check_empty_binding(const BindingInfo& declared, const Name& name) {
+  HALYARD_TRY(check_min_size(0, declared, name));
+  const auto is_of_bytes = [](const BlockField& it) {
+    return !it.repeats.empty() && it.repeats.front().stride == kEmptyBindingSize;
+  };
+  if (std::ranges::none_of(declared.block.fields, is_of_bytes)) return {};
+  return fail(
+      ErrorCode::unsupported,
+      {"the range of ", name, " has no bytes, and an array of 8-bit values cannot be empty"});
 }
 
 Result<> check_min_size(std::uint64_t size, const BindingInfo& declared, const Name& name) {

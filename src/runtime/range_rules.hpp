@@ -15,6 +15,7 @@ struct DeviceState;
 
 /// It lies within what it was sliced from, and has bytes.
 inline bool is_sound(const Range& range) { return !Internals::overran(range) && range.size() != 0; }
+/// It lies within what it was sliced from.
 Result<> check_range(const Range& range, const Name& name);
 
 /// The buffer of a range that passes check_range and is not a graph's, nor another device's.
@@ -60,6 +61,12 @@ inline bool serves_whole(const Internals::BoundMemory& memory, const BindingInfo
 /// A range that passes check_range can serve as this binding. Returns the part that is touched.
 Result<Touched> check_binding(const Binding& binding, const BindingInfo& declared,
                               const Limits& limits, const Name& name);
+
+/// No API binds zero bytes. In their place a shader gets this many of DeviceState::placeholder,
+/// which are too few for one element.
+inline constexpr std::uint64_t kEmptyBindingSize = 1;
+/// A range of no bytes can serve as this binding.
+Result<> check_empty_binding(const BindingInfo& declared, const Name& name);
 
 Result<> check_min_size(std::uint64_t size, const BindingInfo& declared, const Name& name);
 

@@ -26,7 +26,6 @@ Result<Box> box_in(const Viewed& view, Origin origin, Extent size) {
     };
     const std::uint64_t end = std::uint64_t{start} + length;
     const std::uint32_t block = axis < 2 ? view.format().block_width : 1;
-    if (length == 0) return refuse(ErrorCode::invalid_argument, " is empty");
     if (end > sides[axis]) return refuse(ErrorCode::out_of_range, " reaches outside the texture");
     if (start % block != 0 || (end % block != 0 && end != sides[axis])) {
       return refuse(ErrorCode::misaligned, " is not made of whole blocks of 4x4");
@@ -51,6 +50,7 @@ Result<TexelLayout> texel_layout(const Viewed& view, const TexelCopyDesc& desc) 
   const auto box = box_in(view, desc.origin, desc.size);
   HALYARD_TRY(box);
   layout.box = *box;
+  if (box->is_empty()) return layout;
 
   layout.row_size = std::uint64_t{plan::blocks_in(box->size.width, format)} * layout.block_size;
   layout.rows = plan::blocks_in(box->size.height, format);

@@ -12,6 +12,8 @@ namespace halyard::detail {
 struct Box {
   Origin origin;
   Extent size;
+
+  bool is_empty() const { return size.width == 0 || size.height == 0 || size.depth == 0; }
 };
 
 /// Resolves kAll, and checks that the box is within the view and made of whole blocks.

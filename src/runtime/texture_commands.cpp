@@ -15,6 +15,10 @@ Result<HalyardTexturePlace> use_box(CommandBuilder& builder, const Viewed& view,
                                     bool is_source) {
   const std::uint32_t z = view.part.first_layer + box.origin.z;
   const bool is_3d = view.shape.dimension == Dimension::d3;
+  const Extent whole = plan::size_of_mip(view.shape, view.part.first_mip);
+  builder.command.leaves_gaps |=
+      !is_source &&
+      box.size != Extent{whole.width, whole.height, is_3d ? whole.depth : box.size.depth};
   HALYARD_TRY(builder.use(view.texture,
                           {view.part.first_mip, 1, is_3d ? 0 : z, is_3d ? 1 : box.size.depth},
                           HALYARD_USAGE_TRANSFER, is_source ? Access::read_write : Access::write));
@@ -24,6 +28,7 @@ Result<HalyardTexturePlace> use_box(CommandBuilder& builder, const Viewed& view,
 }
 
 Result<> finish_copy(CommandBuilder& builder, const HalyardTextureCopy& copy) {
+  if (!builder.runs()) return builder.finish();
   std::vector<HalyardTextureCopy>& copies = builder.graph.work.graphics.copies;
   builder.command.detail = plan::count(copies);
   copies.push_back(copy);
@@ -65,7 +70,7 @@ Result<Box> box_to_copy(const Viewed& view, Origin origin, Extent size) {
   auto box = box_in(view, origin, size);
   HALYARD_TRY(box);
   const Extent whole = plan::size_of_mip(view.shape, view.part.first_mip);
-  if ((view.format().channels != 0 && view.shape.samples == 1) ||
+  if ((view.format().channels != 0 && view.shape.samples == 1) || box->is_empty() ||
       (box->size.width == whole.width && box->size.height == whole.height)) {
     return box;
   }
@@ -93,6 +98,9 @@ Result<> add_texel_copy(GraphState& graph, std::uint32_t kind, const Range& rang
   HALYARD_TRY(layout);
   HALYARD_TRY(check_suits_buffer(*layout, *viewed, *at));
   at->range.size = layout->size;
+  if (layout->box.is_empty()) builder.leave_out();
+  builder.command.leaves_gaps =
+      from_texture && layout->size != layout->row_size * layout->rows * layout->box.size.depth;
   builder.use_and_list(*at, HALYARD_USAGE_TRANSFER, access);
   const auto place = use_box(builder, *viewed, layout->box, from_texture);
   HALYARD_TRY(place);
@@ -124,6 +132,10 @@ Result<> add_texture_copy(GraphState& graph, const TextureView& from, const Text
   if (!read) return fail({"its source"}, read.error());
   const auto written = box_to_copy(*target, desc.to, read->size);
   if (!written) return fail({"its destination"}, written.error());
+  if (read->is_empty()) {
+    builder.leave_out();
+    return builder.finish();
+  }
   const auto from_place = use_box(builder, *source, *read, true);
   HALYARD_TRY(from_place);
   const auto to_place = use_box(builder, *target, *written, false);

@@ -50,6 +50,7 @@ struct Chunk {
 /// Each has at most `most` bytes, unless one row has more. The first is the largest.
 template <class Visit>
 Result<> for_each_chunk(const TexelLayout& layout, Format format, std::uint64_t most, Visit visit) {
+  if (layout.box.is_empty()) return {};
   const std::uint32_t depth = layout.box.size.depth;
   const std::uint64_t fitting = std::max<std::uint64_t>(most / layout.row_size, 1);
   const auto rows = static_cast<std::uint32_t>(std::min<std::uint64_t>(fitting, layout.rows));

@@ -14,7 +14,7 @@ Result<> TimedWork::instrument() {
       note_ = "Some submissions are timed in isolation, as " + *obstacle + ".";
     }
   }
-  if (mode_ == ProfileMode::isolated) plan::isolate(work_.emplace(graph_.work));
+  if (mode_ == ProfileMode::isolated) plan::isolate(work_.emplace(untimed_));
   return {};
 }
 
@@ -36,7 +36,7 @@ Result<std::string> TimedWork::use_timed_variants() {
   }
 
   std::vector<HalyardSpan> stripes =
-      plan::assign_stripes(graph_.work, timing_.profiler->shader_clock().seems_narrow);
+      plan::assign_stripes(untimed_, timing_.profiler->shader_clock().seems_narrow);
   const std::uint64_t number = stripes.empty() ? 0 : stripes.back().first + stripes.back().count;
   const std::uint64_t size = Feedback::size_for(number);
   if (size > device.info.limits.max_buffer_size) return "their times would not fit in a buffer";
@@ -46,7 +46,7 @@ Result<std::string> TimedWork::use_timed_variants() {
   auto feedback = timing_.profiler->feedback_of(size);
   HALYARD_TRY(feedback);
   timing_.feedback = std::move(*feedback);
-  plan::push_stripes(stripes_, timing_.feedback->address(), work_.emplace(graph_.work));
+  plan::push_stripes(stripes_, timing_.feedback->address(), work_.emplace(untimed_));
   pipelines_ = std::move(pipelines);
   return "";
 }

@@ -13,11 +13,13 @@ namespace halyard::detail {
 /// own.
 class TimedWork {
  public:
-  TimedWork(const GraphState& graph, std::shared_ptr<ProfilerState> profiler)
-      : graph_(graph), timing_{std::move(profiler)} {}
+  /// `work` is the graph's, after ZeroedWork.
+  TimedWork(const GraphState& graph, const plan::Work& work,
+            std::shared_ptr<ProfilerState> profiler)
+      : graph_(graph), untimed_(work), timing_{std::move(profiler)} {}
 
   Result<> prepare() { return timing_.profiler ? instrument() : Result<>(); }
-  const plan::Work& work() const { return work_ ? *work_ : graph_.work; }
+  const plan::Work& work() const { return work_ ? *work_ : untimed_; }
   const std::vector<std::shared_ptr<Pipeline>>& pipelines() const {
     return pipelines_.empty() ? graph_.retained.pipelines : pipelines_;
   }
@@ -30,6 +32,7 @@ class TimedWork {
   Result<std::string> use_timed_variants();
 
   const GraphState& graph_;
+  const plan::Work& untimed_;
   Timing timing_;
   ProfileMode mode_{};
   std::string note_;

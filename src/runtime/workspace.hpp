@@ -13,6 +13,7 @@
 #include "runtime/slots.hpp"
 #include "runtime/tables.hpp"
 #include "runtime/transient_textures.hpp"
+#include "runtime/zeroed_work.hpp"
 
 namespace halyard::detail {
 
@@ -34,6 +35,7 @@ class Workspace {
   Allocation read_back;
   Heaps heaps;
   TransientTextures textures;
+  ZeroedWork zeroed;
   plan::Scratch scratch;
   plan::Plan plan;
   Tables tables;

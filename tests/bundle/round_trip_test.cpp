@@ -23,10 +23,13 @@ auto fields(const std::vector<Variant>& variants) {
 }
 
 auto fields(const EntryPoint& entry) {
-  return std::tuple(entry.name, entry.stage, entry.bindings, entry.push_size, entry.push_members,
-                    entry.constants, entry.group_size, entry.array_lengths, entry.workgroup_memory,
-                    entry.private_memory, entry.task_payload, entry.inputs, entry.outputs,
-                    entry.sampler_pairs, entry.writes_point_size, entry.max_vertices,
+  std::vector<Block> blocks;
+  blocks.reserve(entry.bindings.size());
+  for (const BindingInfo& binding : entry.bindings) blocks.push_back(binding.block);
+  return std::tuple(entry.name, entry.stage, entry.bindings, blocks, entry.push_size,
+                    entry.push_members, entry.constants, entry.group_size, entry.array_lengths,
+                    entry.workgroup_memory, entry.private_memory, entry.task_payload, entry.inputs,
+                    entry.outputs, entry.sampler_pairs, entry.writes_point_size, entry.max_vertices,
                     entry.max_primitives, entry.uses_addresses, fields(entry.variants),
                     fields(entry.timed_variants));
 }

@@ -3,7 +3,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # One ctest test for each file, so that they run side by side.
 foreach(topic cache commands demo devices documents embedding examples fixture interruptions kernels
               limits names npy options outputs pack plan profile refusals render render_refusals
-              saved_files textures tune wgsl)
+              saved_files textures tune types wgsl)
   add_test(NAME cli.${topic}
     COMMAND Python3::Interpreter -B -m pytest -q -rs -o cache_dir=${CMAKE_CURRENT_BINARY_DIR}/${topic}
             ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)

@@ -55,7 +55,6 @@ def test_touched_part_decides_the_hazards(work, offset, barriers):
             {"offset": 12, "size": 8},
             "bind[1].touched: 8 bytes at offset 12 reach outside the range",
         ),
-        ({"offset": 0, "size": 0}, "the touched part cannot be empty"),
         ({"offset": 0}, 'the key "size" is missing'),
     ],
 )

@@ -75,7 +75,6 @@ def header_with_shape(shape):
         (encode(np.array(["text"])), '"<U4" is neither a number nor bool'),
         (encode(np.array([None])), '"|O" is neither a number nor bool'),
         (encode(np.zeros(1, "i4,f4")), "structured dtype"),
-        (encode(np.zeros((3, 0))), "cannot be empty"),
         (encode(np.zeros(2)) + b"more", "has 20 bytes after its header, but float64 [2] takes 16"),
         (header_with_shape("(-1,)"), "expected the length of a dimension"),
         (header_with_shape((2**62 + 1,)), "overflows"),

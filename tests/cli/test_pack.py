@@ -140,7 +140,7 @@ def test_what_inspect_prints_serves_as_an_interface(work):
         assert work.inspect("alone.hyb")[name] | no_code == entry | no_code
 
     work.shaders["add"] = "alone.hyb"
-    work.dispatch.update(bind=["x"], push=[[0, 0]])
+    work.dispatch.update(bind=[{"buffer": "x", "view": "float32"}], push=[[0, 0]])
     assert "acme" in work.refusal()
 
 
@@ -157,8 +157,8 @@ def test_inspect_for_people(work):
     assert lines[:-2] == [
         "add (compute)",
         "group size 1, 1, 1",
-        "binding 0.0 source, items, Source: storage_buffer, read",
-        "binding 0.1 target, Target: storage_buffer, read_write",
+        "binding 0.0 source, items, Source: storage_buffer, read, of int32",
+        "binding 0.1 target, Target: storage_buffer, read_write, of int32",
         "push amount: int32 at 0",
         "constant 7 times: int32 = 1",
     ]

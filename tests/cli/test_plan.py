@@ -59,6 +59,7 @@ def test_a_device_without_sets_has_levels_but_no_places(work):
 
 def test_passes_and_their_textures_are_explained(canvas):
     canvas.textures["first"] = {"format": "rgba8unorm", "size": [4, 2], "role": "transient"}
+    canvas.textures["first"]["uninitialized"] = True
     sampled = fragment("texture(image, uv)", "layout(binding = 0) uniform sampler2D image;")
     canvas.shader("show", sampled, "frag")
     canvas.draws[:] = [draw(fragment="show", bind=["first"])] * 2

@@ -7,7 +7,7 @@ SHOW = fragment(
     "texture(sampler2D(image, how), uv) * gain",
     """layout(binding = 0) uniform texture2D image;
     layout(binding = 1) uniform sampler how;
-    layout(binding = 2) readonly buffer Gain { float gain; };""",
+    layout(binding = 2) readonly buffer Gain { int gain; };""",
 )
 POSITIONED = """#version 450
 layout(location = 0) in vec2 position;
@@ -131,7 +131,8 @@ def test_mistake_in_a_pass(scene, targets, place, cause):
         ({"fragment": "show", "bind": ["photo"]}, ".bind: ", "the shaders have 3 bindings"),
         ({"vertex": "positioned"}, ": ", 'takes "position" (location 0)'),
         (positioned("doubles"), ".vertices.position: ", 'buffer "doubles" holds float64'),
-        (positioned({"buffer": "points", "format": "uint32x2"}), ": ", '"position"'),
+        (positioned({"buffer": "x", "format": "uint32x2"}), ": ", '"position"'),
+        (positioned({"buffer": "doubles", "format": "float32x2"}), ".vertices", "holds float64"),
         (positioned("points") | {"count": 4}, "", '"points"'),
         ({"indices": "points"}, ".indices: ", "indices are uint16 or uint32"),
         ({"indices": "x", "count": 5}, "", '"x"'),

@@ -176,7 +176,7 @@ def test_an_input_is_replaced_by_either_kind_of_file(album):
         (b"\xff\xd8\xff\xe0", {}, "photo.png: is neither a PNG file nor a .npy file"),
         (b"", {}, "is neither"),
         (RGBA, {"file": "none.png"}, "none.png: cannot be read"),
-        (RGBA, {"role": "transient"}, "a transient starts undefined"),
+        (RGBA, {"role": "transient"}, "a transient has no first contents"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -27,7 +27,7 @@ TEST(Bindings, AreInSetAndBindingOrderWithAllTheirNames) {
     layout(set = 0, binding = 3) readonly buffer In { float x[]; };
     void main() { result.values[0] = x[0] * scale; })"));
   EXPECT_THAT(
-      without_blocks(kernel->bindings),
+      kernel->bindings,
       ElementsAre(BindingInfo{{"x", "In"}, storage_buffer, read, 0, 3, 0},
                   BindingInfo{{"Params"}, uniform_buffer, read, 0, 40, 28},
                   BindingInfo{{"result", "values", "Out"}, storage_buffer, write, 9, 0, 0}));

@@ -30,12 +30,6 @@ Source empty_kernel(const EmptyKernel& kernel, int minor = 3);
 std::vector<std::uint32_t> words_of(const Variant& variant);
 std::string disassembly(const Variant& variant);
 
-/// For comparing all but their types.
-inline std::vector<BindingInfo> without_blocks(std::vector<BindingInfo> bindings) {
-  for (BindingInfo& binding : bindings) binding.block = {};
-  return bindings;
-}
-
 /// A bundle that was packed and read back. A failure to pack throws, which fails the test.
 class Reflected {
  public:

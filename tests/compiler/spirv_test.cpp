@@ -77,14 +77,14 @@ TEST(Spirv, EachEntryPointHasItsOwnInterface) {
 
   const EntryPoint& first = module.entries()[0];
   EXPECT_EQ(first.name, "first");
-  EXPECT_THAT(without_blocks(first.bindings),
+  EXPECT_THAT(first.bindings,
               ElementsAre(spare, BindingInfo{{}, storage_buffer, write, 4000000000, 1, 4}));
   EXPECT_THAT(first.push_members, ElementsAre(PushMember{"", ScalarType::uint32, {0}}));
   EXPECT_THAT(first.group_size, ElementsAre(Size{8}, Size{1}, Size{1}));
 
   const EntryPoint& second = module.entries()[1];
   EXPECT_EQ(second.variants[0].symbol, "second");
-  EXPECT_THAT(without_blocks(second.bindings),
+  EXPECT_THAT(second.bindings,
               ElementsAre(spare, BindingInfo{{}, uniform_buffer, read, 4000000000, 1, 20}));
   EXPECT_EQ(second.push_size, 20);
   EXPECT_THAT(second.group_size, ElementsAre(Size{2}, Size{3}, Size{4}));

@@ -52,7 +52,7 @@ TEST_F(Wgsl, KeepsNamesAndUnusedDeclarationsWithOrWithoutOverrides) {
     EXPECT_EQ(kernel->group_size[0].fixed, 4);
     using enum BindingKind;
     EXPECT_THAT(
-        without_blocks(kernel->bindings),
+        kernel->bindings,
         ElementsAre(BindingInfo{{"input1"}, storage_buffer, Access::read, 0, 0, 4},
                     BindingInfo{{"spare"}, uniform_buffer, Access::none, 0, 1, 8},
                     BindingInfo{{"unread"}, storage_buffer, Access::none, 0, 2, 4},

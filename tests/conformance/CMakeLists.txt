@@ -7,6 +7,7 @@ halyard_add_test(halyard_conformance
     buffer_test.cpp
     counter_test.cpp
     device_test.cpp
+    empty_test.cpp
     graph_test.cpp
     graphics/blend_test.cpp
     graphics/depth_stencil_test.cpp
@@ -47,6 +48,7 @@ halyard_add_test(halyard_conformance
     shader_test.cpp
     thread_test.cpp
     transfer_test.cpp
+    transient_test.cpp
   LIBRARIES halyard_test_support)
 set_target_properties(halyard_conformance PROPERTIES OUTPUT_NAME halyard-conformance)
 halyard_embed_text(halyard_conformance expected_failures

@@ -29,7 +29,7 @@ TEST_P(Bindings, GiveAnExactLength) {
                                     buffer.slice(alignment(), 24),
                                     buffer.slice(2048),
                                     slot,
-                                    graph.transient("transient", 44),
+                                    graph.transient("transient", 44, {.uninitialized = true}),
                                     graph.data(bytes_of(Words(13)))};
   const Buffer lengths = zeroed("lengths", 4 * subjects.size());
   for (std::size_t i = 0; i < subjects.size(); ++i) {
@@ -158,8 +158,7 @@ TEST_P(Bindings, AreNeverTruncated) {
   EXPECT_ERROR(verdict(buffer.slice(kFourGiB, 4)), out_of_range, "small", kFourGiB, 1024);
   EXPECT_ERROR(verdict(buffer.slice(256, kRest - 251)), out_of_range, "small", 1024);
   EXPECT_ERROR(verdict(buffer.slice(kRest - 255, 260)), out_of_range, "small", 1024);
-  EXPECT_ERROR(verdict(buffer.slice(0, 0)), invalid_argument, "small");
-  EXPECT_ERROR(verdict(buffer.slice(1024)), invalid_argument, "small");
+  EXPECT_ERROR(verdict(buffer.slice(1025, 0)), out_of_range, "small");
 }
 
 TEST_P(Bindings, MustBeWithinTheDevicesRangeLimits) {

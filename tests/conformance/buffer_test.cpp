@@ -73,7 +73,6 @@ TEST_P(Buffers, OfEveryIntentServeInEveryCommand) {
 TEST_P(Buffers, OfImpossibleSizesAreRefused) {
   const std::uint64_t limit = limits().max_buffer_size;
   const Octets data(24);
-  EXPECT_ERROR(device_.create_buffer({.label = "nothing"}), invalid_argument, "nothing");
   EXPECT_ERROR(device_.create_buffer({.label = "tight", .size = 20, .data = bytes_of(data)}),
                out_of_range, "tight", 20, 24);
   EXPECT_ERROR(device_.create_buffer({.label = "vast", .size = kRest}), limit_exceeded, "vast",

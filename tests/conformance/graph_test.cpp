@@ -134,16 +134,6 @@ TEST_P(Graphs, RefuseToWriteTheirData) {
   EXPECT_ERROR(verdict_on(graph), invalid_argument, "advance", "read-only");
 }
 
-TEST_P(Graphs, RefuseRangesOfNoBytes) {
-  const Buffer buffer = zeroed("buffer", 16);
-  Graph graph;
-  graph.fill(buffer.slice(4, 0), 1, {.label = "nothing"});
-  EXPECT_ERROR(verdict_on(graph), invalid_argument, "nothing", "buffer");
-  graph.clear();
-  graph.copy(graph.data({}), graph.transient("void", 0));
-  EXPECT_ERROR(verdict_on(graph), invalid_argument);
-}
-
 TEST_P(Transients, ShareMemoryOutsideTheirLives) {
   constexpr std::uint64_t kSize = 1 << 18;
   Words expected = random_words(kSize / 4, 1);

@@ -36,6 +36,7 @@ void use_compiler(const Setting& setting);
 void use_profiles(const Setting& setting);
 void use_cpu();
 void use_vulkan(const Setting& setting);
+void use_transients_and_types();
 
 using Line = std::source_location;
 

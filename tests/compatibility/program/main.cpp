@@ -16,5 +16,6 @@ int main(int count, char** arguments) {
   use_profiles(setting);
   use_cpu();
   use_vulkan(setting);
+  use_transients_and_types();
   std::puts("compatible");
 }

@@ -148,7 +148,6 @@ TEST_P(GraphicsBadTextures, ABoxStaysInsideItsTextureAndItsBytes) {
   expect(image, {.origin = {2, 0}, .size = {kAll - 1, 1, 1}}, 256, out_of_range, "atlas");
   expect(image, {}, 252, out_of_range, 256);
   expect(image, {.row_pitch = 1 << 28, .rows_per_image = 16}, 256, out_of_range, 256);
-  expect(image, {.size = {0, 1, 1}}, 256, invalid_argument, "empty");
   expect(image, {.row_pitch = 28}, 256, invalid_argument, 28);
   expect(image, {.rows_per_image = 3}, 256, invalid_argument, 3);
   expect(canvas(Format::rgba8unorm, 4), {}, 256, invalid_argument, "samples");

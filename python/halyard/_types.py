@@ -1,0 +1,115 @@
+"""Whether an array holds the type that a shader, a format or a destination takes it for."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from . import _core
+from ._arrays import Dtype, Shape
+from ._error import Error
+
+Repeats = Sequence[tuple[int, int]]
+Field = tuple[int, int, Repeats]
+"""As C++'s BlockField: a type, an offset, and a stride and a count for each axis."""
+
+_SCALARS = [np.dtype(name) for name in _core.scalar_types()]
+_BYTES = _SCALARS.index(np.dtype(np.uint8))
+
+
+def scalar_number(dtype: Dtype) -> int:
+    """No shader has a type as wide as a long double, so the widest that there is stands for it."""
+    if dtype.kind == "c":
+        dtype = np.finfo(dtype).dtype
+    elif dtype.kind in "mM":
+        dtype = np.dtype(np.int64)
+    if dtype.kind == "V":
+        return _BYTES
+    return _SCALARS.index(dtype if dtype in _SCALARS else np.dtype(np.float64))
+
+
+def _fields_of(dtype: Dtype, offset: int = 0, repeats: Repeats = ()) -> Iterator[Field]:
+    if dtype.subdtype:
+        element = dtype.subdtype[0]
+        count = dtype.itemsize // element.itemsize
+        if count:
+            yield from _fields_of(element, offset, (*repeats, (element.itemsize, count)))
+    elif dtype.fields:
+        for name in dtype.names or ():
+            member, start, *_ = dtype.fields[name]
+            yield from _fields_of(member, offset + start, repeats)
+    elif dtype.kind == "c":
+        yield scalar_number(dtype), offset, (*repeats, (dtype.itemsize // 2, 2))
+    elif dtype.itemsize:
+        # A void type may be padding of any size.
+        size = ((1, dtype.itemsize),) if dtype.kind == "V" else ()
+        yield scalar_number(dtype), offset, (*repeats, *size)
+
+
+class Expected:
+    """The types that something gives to the bytes of a range."""
+
+    def __init__(
+        self, what: str, fields: Sequence[Field], *, reinterpreted: bool = False, rows: bool = False
+    ) -> None:
+        """With `rows`, each row of an array with two axes has to be a whole element, or several."""
+        self._what, self._fields = what, fields
+        self._reinterpreted, self._rows = reinterpreted, rows
+        self._passed: set[tuple[Dtype, Shape]] = set()
+
+    def check(self, dtype: Dtype, shape: Shape, label: str = "", contents: bytes = b"") -> None:
+        """`contents` are the first bytes, if the host has them."""
+        # All but the length of the first axis counts.
+        key = dtype, shape and (1, *shape[1:])
+        if key in self._passed or 0 in shape:
+            return
+        element, axes = key
+        if self._rows and len(axes) == 2:
+            element, axes = np.dtype((dtype, axes[1])), (1,)
+        error = self._mismatch(element, axes, b"")
+        if error is None and len(self._passed) < 64:
+            self._passed.add(key)
+        if error is not None and (error := self._mismatch(element, axes, contents)) is not None:
+            given = f"{label!r}, which is {dtype}," if label else f"an array of {dtype}"
+            message = f"{given} does not suit {self._what}: {error.message}; {self._fix(error)}"
+            raise Error("binding_mismatch", message)
+
+    def _mismatch(self, element: Dtype, axes: Shape, contents: bytes) -> Error | None:
+        try:
+            _core.check_array(
+                fields=list(_fields_of(element)),
+                element_size=element.itemsize,
+                shape=axes,
+                contents=contents,
+                block=self._fields,
+                reinterpreted=self._reinterpreted,
+            )
+        except Error as error:
+            return error
+        return None
+
+    def _fix(self, error: Error) -> str:
+        types = {_SCALARS[field[0]] for field in self._fields}
+        if error.code == "misaligned":
+            fix = "pad it to match"
+        elif len(types) == 1:
+            fix = f"make it with that dtype, or convert it with .astype(np.{types.pop()})"
+        else:
+            fix = "use a structured dtype with the same members"
+        return f"{fix}. To pass its bytes as they are, use .view(np.uint8)"
+
+
+@lru_cache(maxsize=64)
+def elements_of(dtype: Dtype, what: str) -> Expected:
+    """Any number of elements of one type."""
+    fields = _fields_of(np.dtype(np.uint8) if dtype == np.bool else dtype, 0, [(dtype.itemsize, 0)])
+    return Expected(what, list(fields))
+
+
+def same_as(dtype: Dtype, what: str) -> Expected:
+    """What may be put into a range of that dtype. One of raw bytes takes anything."""
+    is_raw = dtype.names is None and scalar_number(dtype) == _BYTES
+    return _ANYTHING if is_raw else elements_of(dtype, what)
+
+
+_ANYTHING = Expected("", ())
