@@ -27,8 +27,15 @@ constexpr std::array kCapabilities{
     "storage8", "storage16", "subgroup-arithmetic", "subgroup-ballot", "subgroup-basic",
     "subgroup-shuffle", "subgroup-shuffle-relative", "subgroup-vote"};
 
+/// The architectures of Tegra chips, such as Jetson's. Being integrated does not tell: GB10 is, and
+/// runs desktop code.
+bool is_tegra(std::uint32_t architecture) {
+  return std::set<std::uint32_t>{53, 62, 72, 87, 88, 101, 110}.contains(architecture);
+}
+
 /// The targets whose code a device runs. PTX runs on every later device, and machine code on later
-/// ones of its major version, as does all code for a family ("f"). "a" is for one device alone.
+/// ones of its major version, as does all code for a family ("f"). "a" is for one device alone, and
+/// a Tegra shares machine code with no other.
 std::vector<std::string> targets_of(std::uint32_t device) {
   const std::set<std::uint32_t> known{50, 52, 53, 60, 61,  62,  70,  72,  75,  80,    86,
                                       87, 88, 89, 90, 100, 103, 110, 120, 121, device};
@@ -39,6 +46,7 @@ std::vector<std::string> targets_of(std::uint32_t device) {
     const std::string cubin = "sm_" + std::to_string(target);
     targets.push_back(ptx);
     if (target / 10 != device / 10) continue;
+    if (target != device && (is_tegra(target) || is_tegra(device))) continue;
     targets.push_back(cubin);
     if (target >= 100) targets.insert(targets.end(), {ptx + "f", cubin + "f"});
     if (target >= 90 && target == device) targets.insert(targets.end(), {ptx + "a", cubin + "a"});

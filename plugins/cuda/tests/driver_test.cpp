@@ -91,6 +91,26 @@ TEST_F(Driver, OffersTheTargetsThatTheDeviceRuns) {
   EXPECT_EQ(offered(120), "compute_75 compute_90 ");
 }
 
+TEST_F(Driver, KeepsTheCubinsOfTegraAndOfDesktopsApart) {
+  const auto runs = [&](int architecture, const char* target) {
+    fake_.architecture = architecture;
+    return must(open_device({.name = "cuda"})).info().has(target);
+  };
+  EXPECT_TRUE(runs(87, "sm_87"));
+  EXPECT_TRUE(runs(87, "compute_80"));
+  EXPECT_FALSE(runs(87, "sm_80"));
+  EXPECT_FALSE(runs(87, "sm_86"));
+  EXPECT_FALSE(runs(72, "sm_70"));
+  EXPECT_FALSE(runs(101, "compute_100f"));
+  EXPECT_TRUE(runs(110, "sm_110a"));
+
+  EXPECT_FALSE(runs(89, "sm_87"));
+  EXPECT_FALSE(runs(75, "sm_72"));
+  EXPECT_TRUE(runs(89, "sm_86"));
+  EXPECT_TRUE(runs(89, "compute_87"));
+  EXPECT_TRUE(runs(121, "sm_120"));
+}
+
 TEST_F(Driver, GetsOneGraphWhoseEdgesAreTheChains) {
   open();
   Graph graph;
