@@ -32,7 +32,8 @@ typedef struct HalyardCpuDispatch {
 } HalyardCpuDispatch;
 
 /* Runs every invocation of workgroups `first` to `end - 1`, numbered with x fastest and z slowest.
- * Other threads run the rest at the same time. It must not throw, or wait for another group.
+ * Other threads run the rest at the same time. It must not wait for another group. If it throws,
+ * the device is lost.
  *
  * `scratch` is this thread's alone until it returns: at least the entry point's workgroup memory,
  * aligned to 64, with any contents. */

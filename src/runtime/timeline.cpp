@@ -194,12 +194,14 @@ void Timeline::try_to_destroy_due() {
 }
 
 Result<> Timeline::check_alive() const noexcept {
-  if (lost_) return fail(ErrorCode::device_lost, {"the device has been lost"});
+  if (lost_) return fail(ErrorCode::device_lost, {"the device has been lost: ", cause_.data()});
   return {};
 }
 
 Result<> Timeline::watch(Result<> result) noexcept {
-  if (!result && result.error().code == ErrorCode::device_lost) lost_ = true;
+  if (result || result.error().code != ErrorCode::device_lost) return result;
+  std::call_once(losing_, [&] { result.error().message.copy(cause_.data(), cause_.size() - 1); });
+  lost_ = true;
   return result;
 }
 

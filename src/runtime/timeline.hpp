@@ -134,6 +134,8 @@ class Timeline {
   std::mutex retired_mutex_;
   std::deque<Retired> retired_;
   std::atomic<bool> lost_ = false;
+  std::once_flag losing_;
+  std::array<char, sizeof(HalyardError::message)> cause_{};  ///< The backend says it only once.
 };
 
 }  // namespace halyard::detail

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 #include <set>
+#include <stdexcept>
 
 #include "backends/cpu/board.hpp"
 #include "backends/cpu/clock.hpp"
@@ -16,6 +17,21 @@ namespace {
 
 using namespace std::chrono_literals;
 using Pool = OnCpu;
+
+TEST_F(Pool, AKernelThatThrowsLosesTheDeviceOnWhicheverThread) {
+  for (const char* waiter_helps : {"0", "1"}) {
+    open({{"cpu.threads", "2"}, {"cpu.waiter_helps", waiter_helps}});
+    const Buffer chain = buffer();
+    Graph sound;
+    add_step(sound, chain, [] {});
+    run(sound);
+    Graph throwing;
+    add(throwing, {.groups = {64}, .bind = {chain, chain}},
+        [](auto...) { throw std::out_of_range("no item 7"); });
+    EXPECT_ERROR(must(device_.submit(throwing)).wait(), device_lost, "no item 7");
+    EXPECT_ERROR(device_.submit(sound), device_lost, "no item 7");
+  }
+}
 
 TEST_F(Pool, TimesEachStepOfAFusedChainAroundItsOwnWork) {
   open(2);

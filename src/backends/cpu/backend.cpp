@@ -87,20 +87,40 @@ HalyardStatus rebind(HalyardDevice* /*device*/, HalyardRecording* recording,
   return HALYARD_OK;
 }
 
+HalyardStatus time_out(HalyardError* error) {
+  return abi::report(HALYARD_TIMEOUT, "the time ran out", error);
+}
+
+/// For after a kernel has thrown. The runtime may free what a lost device used, so the loss is
+/// reported only once nothing is running.
+HalyardStatus drain(Pool& pool, std::uint64_t timeout_ns, HalyardError* error) {
+  if (!pool.wait(pool.queue.submitted(), timeout_ns)) return time_out(error);
+  return abi::report(HALYARD_DEVICE_LOST, pool.queue.fault(), error);
+}
+
 HalyardStatus submit(HalyardDevice* device, const HalyardSubmitDesc* desc, HalyardError* error) {
-  return attempt(error, [&] { from_abi(device).pool.submit(*desc); });
+  Pool& pool = from_abi(device).pool;
+  const HalyardStatus status = attempt(error, [&] { pool.submit(*desc); });
+  const bool was_refused = status == HALYARD_OK && pool.queue.submitted() < desc->signal.value;
+  return was_refused ? drain(pool, UINT64_MAX, error) : status;
 }
 
 HalyardStatus poll(HalyardDevice* device, std::uint32_t /*queue*/, std::uint64_t* value,
-                   HalyardError* /*error*/) {
-  *value = from_abi(device).pool.queue.finished();
-  return HALYARD_OK;
+                   HalyardError* error) {
+  Pool& pool = from_abi(device).pool;
+  *value = pool.queue.finished();
+  const std::uint64_t sound = pool.queue.last_sound();
+  if (*value <= sound) return HALYARD_OK;
+  *value = sound;
+  return drain(pool, 0, error) == HALYARD_DEVICE_LOST ? HALYARD_DEVICE_LOST : HALYARD_OK;
 }
 
 HalyardStatus wait(HalyardDevice* device, HalyardPoint point, std::uint64_t timeout_ns,
                    HalyardError* error) {
-  if (from_abi(device).pool.wait(point.value, timeout_ns)) return HALYARD_OK;
-  return abi::report(HALYARD_TIMEOUT, "the time ran out", error);
+  Pool& pool = from_abi(device).pool;
+  if (!pool.wait(point.value, timeout_ns)) return time_out(error);
+  if (point.value <= pool.queue.last_sound()) return HALYARD_OK;
+  return drain(pool, timeout_ns, error);
 }
 
 std::uint32_t query_worker(HalyardDevice* device, std::uint32_t index, HalyardWorker* worker) {

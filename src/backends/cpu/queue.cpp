@@ -1,6 +1,7 @@
 #include "backends/cpu/queue.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 #include "backends/cpu/clock.hpp"
 #include "backends/cpu/objects.hpp"
@@ -11,6 +12,7 @@ namespace halyard::cpu {
 
 Task* Queue::submit(const HalyardSubmitDesc& desc) {
   const std::scoped_lock lock(mutex_);
+  if (last_sound_ != UINT64_MAX) return nullptr;
   const bool was_idle = running_ == entries_.size();
   if (2 * running_ >= entries_.size()) {
     entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(running_));
@@ -51,6 +53,13 @@ Task* Queue::start_next(std::int64_t now) {
     }
   }
   return nullptr;
+}
+
+void Queue::fail(const char* cause) {
+  const std::scoped_lock lock(mutex_);
+  if (last_sound_ != UINT64_MAX) return;
+  (void)std::snprintf(fault_.data(), fault_.size(), "a kernel threw an exception: %s", cause);
+  last_sound_ = finished_.load();
 }
 
 bool Queue::wait(std::uint64_t value, std::uint64_t timeout_ns) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <exception>
 #include <utility>
 
 #include "backends/cpu/pool.hpp"
@@ -229,10 +230,16 @@ bool Worker::run_parts(Board& board, Board::Notice notice, std::uint32_t slice, 
 }
 
 void Worker::call(const Task& task, Groups groups) {
-  if (task.timed_command == HALYARD_NO_INDEX) [[likely]] {
-    task.function(&task.dispatch, groups.first, groups.end, scratch_.get());
-  } else {
-    task.spans->call(task, groups, index_, scratch_.get());
+  try {
+    if (task.timed_command == HALYARD_NO_INDEX) [[likely]] {
+      task.function(&task.dispatch, groups.first, groups.end, scratch_.get());
+    } else {
+      task.spans->call(task, groups, index_, scratch_.get());
+    }
+  } catch (const std::exception& thrown) {
+    pool_.queue.fail(thrown.what());
+  } catch (...) {
+    pool_.queue.fail("it is no std::exception");
   }
   statistics.groups += groups.size() * task.workgroups;
 }
