@@ -106,13 +106,20 @@ class Shader:
         if values.keys() != set(names):
             raise self._mismatch(f"takes the push constants {names}, not {list(values)}")
         block = bytearray(self._push_size)
+        owners: list[str | None] = [None] * self._push_size
         for name, type, size, offsets in self._push_members:
             scalars = np.asarray(values[name], object).ravel()
             if len(scalars) != len(offsets):
                 raise self._mismatch(f"takes {len(offsets)} values in {name!r}, not {len(scalars)}")
             for scalar, offset in zip(scalars, offsets, strict=True):
                 bits = _core.scalar_bits(scalar, type, f"the push constant {name!r}")
-                block[offset : offset + size] = bits.to_bytes(size, sys.byteorder)
+                for at, byte in enumerate(bits.to_bytes(size, sys.byteorder), offset):
+                    if owners[at] is not None and block[at] != byte:
+                        raise self._mismatch(
+                            f"has one block of push constants, in which {owners[at]!r} and "
+                            f"{name!r} overlap; declare them at different offsets"
+                        )
+                    block[at], owners[at] = byte, name
         return bytes(block)
 
     def _mismatch(self, complaint: str) -> Error:
