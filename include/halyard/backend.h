@@ -128,6 +128,33 @@ enum {
   HALYARD_PLAN_DEPENDENCIES = 2 /* It orders commands by their dependencies. */
 };
 
+enum {
+  HALYARD_SCALAR_BOOLEAN,
+  HALYARD_SCALAR_INT8,
+  HALYARD_SCALAR_UINT8,
+  HALYARD_SCALAR_INT16,
+  HALYARD_SCALAR_UINT16,
+  HALYARD_SCALAR_INT32,
+  HALYARD_SCALAR_UINT32,
+  HALYARD_SCALAR_INT64,
+  HALYARD_SCALAR_UINT64,
+  HALYARD_SCALAR_FLOAT16,
+  HALYARD_SCALAR_FLOAT32,
+  HALYARD_SCALAR_FLOAT64
+};
+
+/* See MatrixShape in device_info.hpp. */
+typedef struct HalyardMatrixShape {
+  uint32_t m;
+  uint32_t n;
+  uint32_t k;
+  uint32_t a; /* These four are HALYARD_SCALAR_*. */
+  uint32_t b;
+  uint32_t c;
+  uint32_t result;
+  uint32_t saturates;
+} HalyardMatrixShape;
+
 /* Fields mean what their namesakes in device_info.hpp do. Alignments are powers of two. */
 typedef struct HalyardDeviceInfo {
   const char* name;
@@ -168,6 +195,9 @@ typedef struct HalyardDeviceInfo {
   const char* cache_key;
   const HalyardGraphicsInfo* graphics;   /* With "graphics". */
   const HalyardProfilingInfo* profiling; /* With "profiling". */
+  /* HalyardMatrixShape, with "cooperative-matrix". If there are none, any shape is let through. */
+  HalyardArray matrix_shapes;
+  uint32_t default_subgroup_size; /* May be zero if the device has only one size. */
 } HalyardDeviceInfo;
 
 /* The transfer queue is used only if the device was opened with "transfer-queue". */

@@ -23,13 +23,15 @@ inline constexpr std::string_view packed_dot = "packed-dot";
 inline constexpr std::string_view packed_dot_accelerated = "packed-dot-accelerated";
 inline constexpr std::string_view cooperative_matrix = "cooperative-matrix";
 
-// Narrow types in storage buffers, uniform buffers and push constants.
+// Narrow types in storage buffers, uniform buffers, push constants, and the inputs and outputs of
+// graphics stages.
 inline constexpr std::string_view storage8 = "storage8";
 inline constexpr std::string_view storage16 = "storage16";
 inline constexpr std::string_view uniform8 = "uniform8";
 inline constexpr std::string_view uniform16 = "uniform16";
 inline constexpr std::string_view push8 = "push8";
 inline constexpr std::string_view push16 = "push16";
+inline constexpr std::string_view input_output16 = "input-output16";
 
 // Memory.
 inline constexpr std::string_view buffer_address = "buffer-address";
@@ -40,7 +42,8 @@ inline constexpr std::string_view memory_model = "memory-model";
 inline constexpr std::string_view memory_model_device_scope = "memory-model-device-scope";
 inline constexpr std::string_view zeroed_workgroup_memory = "zeroed-workgroup-memory";
 
-// Atomics in buffers, and in workgroup memory. Those on floats load, store and exchange.
+// Atomics in buffers, in workgroup memory and in storage textures. For floats, "atomics" are
+// loads, stores and exchanges.
 inline constexpr std::string_view int64_atomics = "int64-atomics";
 inline constexpr std::string_view workgroup_int64_atomics = "workgroup-int64-atomics";
 inline constexpr std::string_view float32_atomics = "float32-atomics";
@@ -51,6 +54,22 @@ inline constexpr std::string_view float64_atomics = "float64-atomics";
 inline constexpr std::string_view workgroup_float64_atomics = "workgroup-float64-atomics";
 inline constexpr std::string_view float64_atomic_add = "float64-atomic-add";
 inline constexpr std::string_view workgroup_float64_atomic_add = "workgroup-float64-atomic-add";
+inline constexpr std::string_view float16_atomics = "float16-atomics";
+inline constexpr std::string_view float16_atomic_add = "float16-atomic-add";
+inline constexpr std::string_view workgroup_float16_atomics = "workgroup-float16-atomics";
+inline constexpr std::string_view workgroup_float16_atomic_add = "workgroup-float16-atomic-add";
+inline constexpr std::string_view float16_atomic_min_max = "float16-atomic-min-max";
+inline constexpr std::string_view workgroup_float16_atomic_min_max =
+    "workgroup-float16-atomic-min-max";
+inline constexpr std::string_view float32_atomic_min_max = "float32-atomic-min-max";
+inline constexpr std::string_view workgroup_float32_atomic_min_max =
+    "workgroup-float32-atomic-min-max";
+inline constexpr std::string_view float64_atomic_min_max = "float64-atomic-min-max";
+inline constexpr std::string_view workgroup_float64_atomic_min_max =
+    "workgroup-float64-atomic-min-max";
+inline constexpr std::string_view texture_float32_atomics = "texture-float32-atomics";
+inline constexpr std::string_view texture_float32_atomic_add = "texture-float32-atomic-add";
+inline constexpr std::string_view texture_float32_atomic_min_max = "texture-float32-atomic-min-max";
 
 // Float controls, by the width of the floats. Preserving infinities and NaNs keeps -0 too.
 inline constexpr std::string_view denorm_preserve16 = "denorm-preserve16";
@@ -139,6 +158,8 @@ inline constexpr std::string_view compressed_read = "compressed-read";
 inline constexpr std::string_view vertex_stores = "vertex-stores";
 inline constexpr std::string_view fragment_stores = "fragment-stores";
 inline constexpr std::string_view sample_shading = "sample-shading";
+/// GLSL's interpolateAtCentroid, interpolateAtSample and interpolateAtOffset.
+inline constexpr std::string_view interpolation_functions = "interpolation-functions";
 inline constexpr std::string_view clip_distance = "clip-distance";
 inline constexpr std::string_view cull_distance = "cull-distance";
 inline constexpr std::string_view draw_parameters = "draw-parameters";
@@ -222,7 +243,12 @@ inline constexpr std::array all{
     dynamic_depth_compare, dynamic_depth_bias_enable, dynamic_depth_bias, dynamic_stencil_test,
     dynamic_stencil_ops, dynamic_stencil_masks, dynamic_blend_enable, dynamic_blend_equation,
     dynamic_write_mask, dynamic_vertex_input, dynamic_polygon_mode, dynamic_depth_clamp,
-    dynamic_alpha_to_coverage, dynamic_sample_mask};
+    dynamic_alpha_to_coverage, dynamic_sample_mask,
+    float16_atomics, float16_atomic_add, workgroup_float16_atomics, workgroup_float16_atomic_add,
+    float16_atomic_min_max, workgroup_float16_atomic_min_max, float32_atomic_min_max,
+    workgroup_float32_atomic_min_max, float64_atomic_min_max, workgroup_float64_atomic_min_max,
+    texture_float32_atomics, texture_float32_atomic_add, texture_float32_atomic_min_max,
+    input_output16, interpolation_functions};
 // clang-format on
 
 }  // namespace halyard::capability

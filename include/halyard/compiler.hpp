@@ -138,8 +138,8 @@ struct Packed {
 HALYARD_API Result<Packed> pack(const PackDesc& desc);
 
 /// Validates a SPIR-V module, and returns a bundle that describes it as it is: entry points keep
-/// their own names, and each has the module as its only variant, less the unused buffers that
-/// its interfaces list.
+/// their own names, and each has the module as its only variant, with its bindings declared as it
+/// uses them.
 HALYARD_API Result<std::vector<std::byte>> reflect(Bytes spirv);
 
 }  // namespace halyard::compiler

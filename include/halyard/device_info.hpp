@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "halyard/block.hpp"
 #include "halyard/export.h"
 #include "halyard/format.hpp"
 
@@ -72,7 +73,29 @@ struct Limits {
   std::uint32_t max_mesh_primitives = 0;
   std::uint32_t max_mesh_memory = 0;   ///< In place of max_workgroup_memory.
   std::uint32_t max_task_payload = 0;  ///< It also counts towards max_mesh_memory.
+
+  /// The subgroup size of a kernel that requires none, unless its code is SPIR-V 1.6, for which the
+  /// driver may choose any. Zero if the backend does not say.
+  std::uint32_t default_subgroup_size = 0;
 };
+
+/// A multiply-add of cooperative matrices that a subgroup can do: `result = a * b + c`, where `a`
+/// has `m` rows and `k` columns, and `b` has `k` rows and `n` columns.
+struct MatrixShape {
+  std::uint32_t m = 0;
+  std::uint32_t n = 0;
+  std::uint32_t k = 0;
+  ScalarType a{};
+  ScalarType b{};
+  ScalarType c{};
+  ScalarType result{};
+  bool saturates = false;  ///< Whether adding `c` does.
+
+  bool operator==(const MatrixShape&) const = default;
+};
+
+/// Such as "16x8x32 int8*int8+int32->int32 saturating", with the sizes in the order m, n, k.
+HALYARD_API std::string to_string(const MatrixShape& shape);
 
 struct HALYARD_API DeviceInfo {
   std::string backend{};    ///< Such as "vulkan".
@@ -90,6 +113,7 @@ struct HALYARD_API DeviceInfo {
   std::vector<std::string> capabilities{};    ///< Sorted; see capability.hpp.
   std::vector<std::string> shader_formats{};  ///< The Variant::format names that it runs.
   std::vector<FormatSupport> formats{};       ///< By Format's values; see `support`.
+  std::vector<MatrixShape> matrix_shapes{};   ///< With capability::cooperative_matrix.
 
   bool has(std::string_view capability) const;
   FormatSupport support(Format format) const;

@@ -3,6 +3,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -11,6 +12,8 @@
 #include "halyard/access.hpp"
 #include "halyard/block.hpp"
 #include "halyard/bytes.hpp"
+#include "halyard/error.hpp"
+#include "halyard/export.h"
 #include "halyard/format.hpp"
 
 namespace halyard {
@@ -35,7 +38,10 @@ struct BindingInfo {
   BindingKind kind{};
   /// `none` for a binding that is declared but never used; it may be left empty.
   Access access{};
-  /// As the source declares them. They fix the order of the list, and nothing else.
+  /// As the source declares them. They fix the order of the list, and nothing else. Bindings that a
+  /// shader uses may share both numbers, as HLSL's b0, t0, u0 and s0 do, if they differ in kind or
+  /// are a read-only storage buffer and another. They are listed in the order of BindingKind, with
+  /// the read-only buffer first.
   std::uint32_t set = 0;
   std::uint32_t binding = 0;
   /// The bytes before any array whose length is not fixed. A bound range has at least this many.
@@ -164,6 +170,32 @@ struct BindingSite {
   bool operator==(const BindingSite&) const = default;
 };
 
+/// The part that a cooperative matrix plays in `a * b + c`.
+enum class MatrixRole : std::uint8_t { a, b, accumulator };
+
+struct MatrixType {
+  MatrixRole role{};
+  ScalarType component{};
+  Size rows{};
+  Size columns{};
+  Size scope{kSubgroupScope};
+
+  /// As SPIR-V numbers it. A device's shapes are all of this scope.
+  static constexpr std::uint32_t kSubgroupScope = 3;
+
+  auto operator<=>(const MatrixType&) const = default;
+};
+
+/// Cooperative matrices that have to fit one of DeviceInfo::matrix_shapes together.
+struct MatrixUse {
+  /// The a, b, c and result of a multiply-add; or one type that is in none, whose integers may then
+  /// be taken as signed or as unsigned.
+  std::vector<MatrixType> types{};
+  bool saturates = false;
+
+  auto operator<=>(const MatrixUse&) const = default;
+};
+
 /// One form of an entry point's code.
 struct Variant {
   std::string name{};                       ///< Tells it from the entry point's other variants.
@@ -175,6 +207,7 @@ struct Variant {
   /// For KernelDesc::raw, in place of `code`: the backend's own object of that format, such as a
   /// VkShaderModule. It stays the caller's, and must live until the Kernel is built.
   void* native = nullptr;
+  std::vector<MatrixUse> matrices{};
 };
 
 /// A shader's interface, which all of its variants share.
@@ -188,7 +221,7 @@ struct EntryPoint {
   std::array<Size, 3> group_size{};  ///< Such as `{64}` or `{8, 8}`: the rest are 1.
   /// Those that depend on constants. A kernel is refused unless each is from 1 to 2^31 - 1.
   std::vector<Size> array_lengths{};
-  /// Workgroup memory is the sum of these, and whatever padding the driver adds.
+  /// Workgroup memory is the sum of these, which include the padding that a driver may add.
   std::vector<MemoryTerm> workgroup_memory{};
   /// The same for each invocation's own arrays, where their lengths depend on constants.
   std::vector<MemoryTerm> private_memory{};
@@ -204,11 +237,18 @@ struct EntryPoint {
   std::uint32_t max_primitives = 0;
   /// Whether it reaches memory through buffer addresses; see DispatchDesc::touches.
   bool uses_addresses = false;
-  /// The most preferred first. A device takes the first whose format and capabilities it has.
+  /// The most preferred first. A device takes the first whose format, capabilities and matrix
+  /// shapes it has.
   std::vector<Variant> variants{};
   /// For ProfileMode::overlap. Each has the name and symbol of a variant, gives the same results,
   /// and also notes when it runs; docs/profiling.md says how.
   std::vector<Variant> timed_variants{};
 };
+
+/// The one list of bindings that the stages of a render pipeline share, as a draw gives them.
+/// Stages that use the same set and binding numbers for the same kind share that binding, and it is
+/// an error if they disagree about its type.
+HALYARD_API Result<std::vector<BindingInfo>> shared_bindings(
+    std::span<const EntryPoint* const> stages);
 
 }  // namespace halyard

@@ -71,9 +71,9 @@ struct KernelDesc {
   std::string_view entry{};  ///< May be empty if the bundle has one compute entry point.
   std::vector<Constant> constants{};
   /// A subgroup size that the kernel must run with; zero lets the driver choose. Needs
-  /// capability::subgroup_size_control, unless it is the only size that the device has. A kernel
-  /// with cooperative matrices needs a group width that is a multiple of it, or if it is zero, of
-  /// Limits::max_subgroup_size.
+  /// capability::subgroup_size_control, unless the kernel would get it anyway: see
+  /// Limits::default_subgroup_size. A variant with cooperative matrices needs a group width that is
+  /// a multiple of it, or if it is zero, of Limits::max_subgroup_size.
   std::uint32_t subgroup_size = 0;
   Build build = Build::now;  ///< Always `now` for a Variant::native, which may then be destroyed.
   /// Replaces `bundle` and `entry` with an interface and variants that the caller states. Their
@@ -89,7 +89,8 @@ struct KernelDesc {
 struct VariantChoice {
   struct PassedOver {
     std::string variant{};
-    /// The capabilities that the device lacks or was opened without, or "format NAME".
+    /// The capabilities that the device lacks or was opened without, or "format NAME", or else
+    /// what its cooperative matrices need, in words.
     std::vector<std::string> missing{};
   };
 

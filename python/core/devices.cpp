@@ -45,6 +45,7 @@ Dict describe_limits(const Limits& limits) {
   dict["max_mesh_primitives"] = limits.max_mesh_primitives;
   dict["max_mesh_memory"] = limits.max_mesh_memory;
   dict["max_task_payload"] = limits.max_task_payload;
+  dict["default_subgroup_size"] = limits.default_subgroup_size;
   return dict;
 }
 
@@ -58,6 +59,10 @@ Dict describe_device(const DeviceInfo& info) {
   dict["memory_size"] = info.memory_size;
   dict["capabilities"] = list_of(info.capabilities, str_of);
   dict["limits"] = describe_limits(info.limits);
+  dict["matrix_shapes"] = list_of(info.matrix_shapes, [](const MatrixShape& it) {
+    return nb::make_tuple(it.m, it.n, it.k, str_of(to_string(it.a)), str_of(to_string(it.b)),
+                          str_of(to_string(it.c)), str_of(to_string(it.result)), it.saturates);
+  });
   return dict;
 }
 

@@ -9,7 +9,7 @@ from ._attachment import ColorAttachment, DepthAttachment
 from ._buffer import Buffer, Narrowed, Range, Slot
 from ._bundle import Bundle, EntryPoint, pack
 from ._device import Device
-from ._device_info import DeviceInfo, devices
+from ._device_info import DeviceInfo, MatrixShape, devices
 from ._error import Error
 from ._fence import Fence
 from ._graph import Graph
@@ -42,6 +42,7 @@ __all__ = [
     "Kernel",
     "LabelSummary",
     "Level",
+    "MatrixShape",
     "Narrowed",
     "Profile",
     "Profiler",

@@ -65,16 +65,25 @@ const char* check_block(const BindingInfo& binding) {
   return nullptr;
 }
 
+/// Whether a binding may come after the one before it.
+bool is_in_order(std::span<const BindingInfo> bindings, std::size_t index) {
+  const auto numbers = [](const BindingInfo& it) { return std::pair(it.set, it.binding); };
+  const BindingInfo& binding = bindings[index];
+  const BindingInfo& before = bindings[index - 1];
+  if (numbers(before) != numbers(binding)) return numbers(before) < numbers(binding);
+  if (before.access == Access::none || binding.access == Access::none) return false;
+  if (before.kind != binding.kind) return before.kind < binding.kind;
+  return before.kind == BindingKind::storage_buffer && !writes(before.access) &&
+         (index == 1 || numbers(bindings[index - 2]) != numbers(binding));
+}
+
 Problem check_bindings(const EntryPoint& entry) {
-  const auto place = [&](std::size_t i) {
-    return std::pair(entry.bindings[i].set, entry.bindings[i].binding);
-  };
   for (std::size_t i = 0; i < entry.bindings.size(); ++i) {
     const auto problem = [&](const char* what) { return "binding " + to_string(i) + " " + what; };
     for (const auto check : {check_enums, check_kind, check_block}) {
       if (const char* what = check(entry.bindings[i])) return problem(what);
     }
-    if (i > 0 && place(i - 1) >= place(i)) return problem("is out of (set, binding) order");
+    if (i > 0 && !is_in_order(entry.bindings, i)) return problem("is out of (set, binding) order");
   }
   return std::nullopt;
 }
@@ -153,6 +162,24 @@ Problem check_each(const Integers& integers, std::span<const Size> sizes, const 
   return std::nullopt;
 }
 
+Problem check_matrices(const Integers& integers, const Variant& variant) {
+  for (const MatrixUse& use : variant.matrices) {
+    if (use.types.size() != 1 && use.types.size() != 4) {
+      return "a use of cooperative matrices has neither one type nor four";
+    }
+    for (const MatrixType& type : use.types) {
+      if (type.role > MatrixRole::accumulator || !is_known(type.component)) {
+        return "a cooperative matrix has an unknown role or type";
+      }
+      if (Problem problem = check_each(integers, {{type.rows, type.columns, type.scope}},
+                                       "a cooperative matrix's size ")) {
+        return problem;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 Problem check_sizes(const EntryPoint& entry) {
   Integers integers;
   for (const ConstantInfo& constant : entry.constants) {
@@ -165,6 +192,11 @@ Problem check_sizes(const EntryPoint& entry) {
   for (const auto* terms : {&entry.workgroup_memory, &entry.private_memory, &entry.task_payload}) {
     for (const MemoryTerm& term : *terms) {
       if (Problem problem = check_each(integers, term.lengths, "its memory ")) return problem;
+    }
+  }
+  for (const auto* variants : {&entry.variants, &entry.timed_variants}) {
+    for (const Variant& variant : *variants) {
+      if (Problem problem = check_matrices(integers, variant)) return problem;
     }
   }
   return check_each(integers, entry.array_lengths, "an array's length ");

@@ -21,6 +21,8 @@ enum class Node : std::uint8_t {
   memory_term,
   varying,
   variant,
+  matrix_use,
+  matrix_type,
 };
 
 /// A field that is a list, or a string, which is stored as one.
@@ -64,6 +66,9 @@ constexpr auto kLists = [] {
       {variant, schema::Variant::VT_SYMBOL, 1},
       {variant, schema::Variant::VT_CAPABILITIES, sizeof(std::string), text},
       {variant, schema::Variant::VT_BINDING_SITES, sizeof(BindingSite)},
+      {variant, schema::Variant::VT_MATRICES, sizeof(MatrixUse), matrix_use},
+      {matrix_use, schema::MatrixUse::VT_TYPES, sizeof(MatrixType), matrix_type},
+      {matrix_type, schema::MatrixType::VT_SIZES, sizeof(Size), size},
   });
 }();
 

@@ -40,6 +40,11 @@ std::optional<std::string> excess_in(const EntryPoint& entry) {
   for (const auto* terms : {&entry.workgroup_memory, &entry.private_memory, &entry.task_payload}) {
     for (const MemoryTerm& term : *terms) steps += steps_in(term.lengths);
   }
+  for (const Variant& variant : entry.variants) {
+    for (const MatrixUse& use : variant.matrices) {
+      for (const MatrixType& it : use.types) steps += steps_in({{it.rows, it.columns, it.scope}});
+    }
+  }
   return first_over({{"bindings", entry.bindings.size(), 4096},
                      {"names for bindings", names, 16384},
                      {"bytes of push constants", entry.push_size, kMaxPushSize},

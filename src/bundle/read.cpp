@@ -65,6 +65,16 @@ Result<Bytes> intact_body(Bytes bytes) {
   return body;
 }
 
+bool has_whole_matrices(const schema::Variant& variant) {
+  if (variant.matrices() == nullptr) return true;
+  for (const schema::MatrixUse* use : *variant.matrices()) {
+    for (const schema::MatrixType* type : *use->types()) {
+      if (type->sizes()->size() != 3) return false;
+    }
+  }
+  return true;
+}
+
 /// The root table, if it is safe to convert: this checks what the schema cannot say, too.
 Result<const schema::Bundle*> verified_root(Bytes body) {
   static_assert(kMaxFileSize < FLATBUFFERS_MAX_BUFFER_SIZE && kMaxInterfaceSize == 64 << 20);
@@ -93,6 +103,7 @@ Result<const schema::Bundle*> verified_root(Bytes body) {
         if (variant->payload() >= root->payloads()->size()) {
           return damaged("a variant's payload is missing");
         }
+        if (!has_whole_matrices(*variant)) return damaged("a matrix does not have three sizes");
       }
     }
   }
@@ -175,6 +186,19 @@ BindingSite binding_site(const schema::BindingSite& stored) {
   return {stored.index(), stored.set_word(), stored.binding_word()};
 }
 
+MatrixType matrix_type(const schema::MatrixType& stored) {
+  const auto& sizes = *stored.sizes();
+  return {.role = static_cast<MatrixRole>(stored.role()),
+          .component = static_cast<ScalarType>(stored.component()),
+          .rows = size(*sizes[0]),
+          .columns = size(*sizes[1]),
+          .scope = size(*sizes[2])};
+}
+
+MatrixUse matrix_use(const schema::MatrixUse& stored) {
+  return {convert_all(stored.types(), matrix_type), stored.saturates()};
+}
+
 Variant variant(const schema::Variant& stored, const schema::Bundle& root) {
   const schema::Payload& payload = *root.payloads()->Get(stored.payload());
   return {.name = stored.name()->str(),
@@ -182,7 +206,8 @@ Variant variant(const schema::Variant& stored, const schema::Bundle& root) {
           .code = std::as_bytes(std::span(payload.code()->data(), payload.code()->size())),
           .symbol = stored.symbol()->str(),
           .capabilities = convert_all(stored.capabilities(), text),
-          .binding_sites = convert_all(stored.binding_sites(), binding_site)};
+          .binding_sites = convert_all(stored.binding_sites(), binding_site),
+          .matrices = convert_all(stored.matrices(), matrix_use)};
 }
 
 EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& root) {

@@ -1,6 +1,7 @@
 #include "bundle/write.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string_view>
@@ -20,6 +21,8 @@ static_assert(std::to_underlying(schema::Access::MAX) == std::to_underlying(Acce
 static_assert(std::to_underlying(schema::SizeOp::MAX) == std::to_underlying(SizeOp::select));
 static_assert(std::to_underlying(schema::BindingKind::MAX) ==
               std::to_underlying(BindingKind::storage_texture));
+static_assert(std::to_underlying(schema::MatrixRole::MAX) ==
+              std::to_underlying(MatrixRole::accumulator));
 static_assert(std::to_underlying(schema::Dimension::MAX) == std::to_underlying(Dimension::d1));
 static_assert(std::to_underlying(schema::Numeric::MAX) ==
               std::to_underlying(Numeric::unsigned_integer));
@@ -86,6 +89,17 @@ class BodyWriter {
         std::to_underlying(binding.format), fields, binding.block.reinterpreted);
   }
 
+  Offset<schema::MatrixType> add(const MatrixType& type) {
+    return schema::CreateMatrixType(
+        builder_, static_cast<schema::MatrixRole>(type.role),
+        static_cast<schema::ScalarType>(type.component),
+        add_all<schema::Size>(std::array{type.rows, type.columns, type.scope}));
+  }
+
+  Offset<schema::MatrixUse> add(const MatrixUse& use) {
+    return schema::CreateMatrixUse(builder_, add_all<schema::MatrixType>(use.types), use.saturates);
+  }
+
   Offset<schema::Variant> add(const Variant& variant) {
     std::vector<schema::BindingSite> sites;
     sites.reserve(variant.binding_sites.size());
@@ -96,8 +110,9 @@ class BodyWriter {
     const auto name = add(variant.name);
     const auto symbol = add(variant.symbol);
     const auto capabilities = builder_.CreateVectorOfStrings(variant.capabilities);
+    const auto matrices = add_all<schema::MatrixUse>(variant.matrices);
     return schema::CreateVariant(builder_, name, payload, symbol, capabilities,
-                                 builder_.CreateVectorOfStructs(sites));
+                                 builder_.CreateVectorOfStructs(sites), matrices);
   }
 
   template <class Table, class Range>

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "enum_names.hpp"
 #include "with_device.hpp"
 
 namespace halyard::cli {
@@ -28,6 +29,7 @@ Json to_json(const Limits& limits) {
       {"max_workgroup_memory", limits.max_workgroup_memory},
       {"min_subgroup_size", limits.min_subgroup_size},
       {"max_subgroup_size", limits.max_subgroup_size},
+      {"default_subgroup_size", limits.default_subgroup_size},
       {"max_subgroups_per_group", limits.max_subgroups_per_group},
       {"max_sets", limits.max_sets},
       {"max_dynamic_storage_bindings", limits.max_dynamic_storage_bindings},
@@ -85,6 +87,17 @@ Json to_json(const FormatSupport& support) {
   return json;
 }
 
+Json to_json(const MatrixShape& shape) {
+  return {{"m", shape.m},
+          {"n", shape.n},
+          {"k", shape.k},
+          {"a", name_of(shape.a)},
+          {"b", name_of(shape.b)},
+          {"c", name_of(shape.c)},
+          {"result", name_of(shape.result)},
+          {"saturates", shape.saturates}};
+}
+
 Json to_json(const Error& error) {
   return {{"code", to_string(error.code)}, {"message", error.message}};
 }
@@ -98,6 +111,9 @@ Json to_json(const ProbedDevice& device) {
   json["shader_formats"] = info.shader_formats;
   json["capabilities"] = info.capabilities;
   json["limits"] = to_json(info.limits);
+  json["matrix_shapes"] = Json::array();
+  for (const MatrixShape& shape : info.matrix_shapes)
+    json["matrix_shapes"].push_back(to_json(shape));
   json["formats"] = Json::object();
   for (const Format format : formats_of(info)) {
     json["formats"][std::string(info_of(format).name)] = to_json(info.support(format));
@@ -176,6 +192,8 @@ std::string describe(const ProbedDevice& device) {
   text += row("robustness", to_string(info.robustness));
   text += wrapped_rows("shader formats", info.shader_formats);
   text += wrapped_rows("capabilities", info.capabilities);
+  for (const MatrixShape& shape : info.matrix_shapes)
+    text += row("cooperative matrix", to_string(shape));
   const Json limits = to_json(info.limits);
   for (const auto& [name, value] : limits.items()) text += row(name, value.dump());
   return text + formats_text(info);

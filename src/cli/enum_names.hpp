@@ -41,6 +41,9 @@ constexpr auto names_of(ScalarType) {
   for (std::size_t i = 0; i < names.size(); ++i) names[i] = to_string(static_cast<ScalarType>(i));
   return names;
 }
+constexpr auto names_of(MatrixRole) {
+  return std::to_array<std::string_view>({"a", "b", "accumulator"});
+}
 constexpr auto names_of(SizeOp) {
   return std::to_array<std::string_view>({"number",
                                           "constant",

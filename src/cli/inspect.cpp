@@ -53,6 +53,12 @@ std::string text_of(const MemoryTerm& term) {
   return text;
 }
 
+/// Such as `a: 16 x 8 float16`.
+std::string text_of(const MatrixType& type) {
+  return fmt::format("{}: {} x {} {}", name_of(type.role), text_of(type.rows),
+                     text_of(type.columns), name_of(type.component));
+}
+
 template <class Items>
 std::string sizes_text(const Items& items, std::string_view separator) {
   std::vector<std::string> parts;
@@ -151,6 +157,9 @@ void show(const EntryPoint& entry) {
       row(noun, fmt::format("{}{}, {} bytes{}{}", named(each.name), each.format, each.code.size(),
                             each.capabilities.empty() ? "" : ", needs ",
                             fmt::join(each.capabilities, ", ")));
+      for (const MatrixUse& use : each.matrices) {
+        row("  matrices", sizes_text(use.types, ", ") + (use.saturates ? ", saturating" : ""));
+      }
     }
   };
   variants("variant", entry.variants);

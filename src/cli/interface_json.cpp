@@ -80,12 +80,26 @@ Json describe(const ConstantInfo& constant) {
           {"default_bits", constant.default_bits}};
 }
 
+Json describe(const MatrixUse& use) {
+  Json types = Json::array();
+  for (const MatrixType& type : use.types) {
+    types.push_back({{"role", name_of(type.role)},
+                     {"component", name_of(type.component)},
+                     {"rows", describe(type.rows)},
+                     {"columns", describe(type.columns)},
+                     {"scope", describe(type.scope)}});
+  }
+  return {{"types", types}, {"saturates", use.saturates}};
+}
+
 Json describe(const Variant& variant) {
-  return {{"name", variant.name},
-          {"format", variant.format},
-          {"size", variant.code.size()},
-          {"symbol", variant.symbol},
-          {"capabilities", variant.capabilities}};
+  Json json{{"name", variant.name},
+            {"format", variant.format},
+            {"size", variant.code.size()},
+            {"symbol", variant.symbol},
+            {"capabilities", variant.capabilities}};
+  for (const MatrixUse& use : variant.matrices) json["matrices"].push_back(describe(use));
+  return json;
 }
 
 template <class Items>

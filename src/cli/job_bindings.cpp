@@ -14,29 +14,13 @@ std::string describe_binding(const BindingInfo& binding) {
   return binding.names.empty() ? numbers : fmt::format("{:?} ({})", binding.names[0], numbers);
 }
 
-/// In (set, binding) order. Stages that declare the same numbers share the binding.
 std::vector<BindingInfo> bindings_of(const Node& command, JobStages stages) {
-  std::vector<BindingInfo> merged;
-  const auto numbers = [](const BindingInfo& it) { return std::pair(it.set, it.binding); };
-  for (const JobStage& stage : stages) {
-    for (const BindingInfo& binding : stage.entry->bindings) {
-      const auto at = std::ranges::lower_bound(merged, numbers(binding), {}, numbers);
-      if (at == merged.end() || numbers(*at) != numbers(binding)) {
-        merged.insert(at, binding);
-        continue;
-      }
-      if (at->kind != binding.kind) {
-        command.fail(
-            fmt::format("the vertex shader's {} is a {}, but the fragment shader's is a {}",
-                        describe_binding(*at), name_of(at->kind), name_of(binding.kind)));
-      }
-      if (at->access == Access::none) at->access = binding.access;
-      for (const std::string& name : binding.names) {
-        if (std::ranges::count(at->names, name) == 0) at->names.push_back(name);
-      }
-    }
-  }
-  return merged;
+  if (stages.size() == 1) return stages.front().entry->bindings;
+  std::vector<const EntryPoint*> entries;
+  for (const JobStage& stage : stages) entries.push_back(stage.entry);
+  auto shared = shared_bindings(entries);
+  if (!shared) command.fail(shared.error().message);
+  return std::move(*shared);
 }
 
 JobSampler read_sampler(const Node& node) {

@@ -25,13 +25,16 @@ add_library(halyard_compiler SHARED
   spirv/capabilities.cpp
   spirv/clock_probes.cpp
   spirv/constants.cpp
+  spirv/declarations.cpp
   spirv/editor.cpp
   spirv/extensions.cpp
   spirv/handle_types.cpp
   spirv/handles.cpp
   spirv/integers.cpp
   spirv/limits.cpp
+  spirv/matrices.cpp
   spirv/module.cpp
+  spirv/narrow_storage.cpp
   spirv/operations.cpp
   spirv/portable_dot.cpp
   spirv/portable_packing.cpp
@@ -40,7 +43,6 @@ add_library(halyard_compiler SHARED
   spirv/sizes.cpp
   spirv/timed_variants.cpp
   spirv/types.cpp
-  spirv/unused_bindings.cpp
   spirv/usage.cpp
   spirv/variants.cpp
   spirv/varyings.cpp

@@ -15,9 +15,9 @@
 #include "compiler/glsl.hpp"
 #include "compiler/language.hpp"
 #include "compiler/spirv/binary.hpp"
+#include "compiler/spirv/declarations.hpp"
 #include "compiler/spirv/module.hpp"
 #include "compiler/spirv/timed_variants.hpp"
-#include "compiler/spirv/unused_bindings.hpp"
 #include "compiler/spirv/variants.hpp"
 #include "compiler/wgsl/min_sizes.hpp"
 #include "compiler/wgsl/wgsl.hpp"
@@ -135,7 +135,7 @@ Result<std::vector<std::byte>> reflect(Bytes spirv) {
     const auto binary = spirv::validate(std::move(*words));
     if (!binary) return std::unexpected(binary.error());
     std::deque<spirv::Binary> storage;
-    const auto entry_points = spirv::reflect_and_unlist(*binary, storage);
+    const auto entry_points = spirv::reflect_and_tighten(*binary, storage);
     if (!entry_points) return std::unexpected(entry_points.error());
     return write_bundle(*entry_points);
   });

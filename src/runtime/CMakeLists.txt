@@ -48,6 +48,7 @@ halyard_cold_sources(halyard
   host_log.cpp
   kernel.cpp
   linking.cpp
+  matrix_rules.cpp
   memory_ledger.cpp
   native_texture.cpp
   one_shot.cpp
@@ -67,6 +68,7 @@ halyard_cold_sources(halyard
   scalar.cpp
   shader_clock.cpp
   shader_set.cpp
+  shared_bindings.cpp
   slots.cpp
   specialisation.cpp
   state_rules.cpp

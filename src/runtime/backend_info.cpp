@@ -16,6 +16,7 @@ namespace {
 
 static_assert(std::to_underlying(DeviceKind::cpu) == HALYARD_DEVICE_CPU);
 static_assert(std::to_underlying(Robustness::range) == HALYARD_ROBUSTNESS_RANGE);
+static_assert(std::to_underlying(ScalarType::float64) == HALYARD_SCALAR_FLOAT64);
 
 std::string text(const char* or_null) { return or_null != nullptr ? or_null : ""; }
 
@@ -41,7 +42,21 @@ std::vector<FormatSupport> formats_of(const HalyardGraphicsInfo& graphics) {
   return formats;
 }
 
+std::vector<MatrixShape> matrix_shapes_of(const HalyardDeviceInfo& info) {
+  std::vector<MatrixShape> shapes;
+  if (!declares(info, capability::cooperative_matrix)) return shapes;
+  for (const HalyardMatrixShape& it : abi::Items<HalyardMatrixShape>(info.matrix_shapes)) {
+    // The backend may be newer.
+    if (std::max({it.a, it.b, it.c, it.result}) > HALYARD_SCALAR_FLOAT64) continue;
+    shapes.push_back({it.m, it.n, it.k, static_cast<ScalarType>(it.a),
+                      static_cast<ScalarType>(it.b), static_cast<ScalarType>(it.c),
+                      static_cast<ScalarType>(it.result), it.saturates != 0});
+  }
+  return shapes;
+}
+
 Limits limits_of(const HalyardDeviceInfo& info, const HalyardGraphicsInfo& graphics) {
+  const bool has_one_subgroup_size = info.min_subgroup_size == info.max_subgroup_size;
   return {.max_buffer_size = info.max_buffer_size,
           .max_storage_range = info.max_storage_range,
           .max_uniform_range = info.max_uniform_range,
@@ -77,7 +92,9 @@ Limits limits_of(const HalyardDeviceInfo& info, const HalyardGraphicsInfo& graph
           .max_mesh_vertices = graphics.max_mesh_vertices,
           .max_mesh_primitives = graphics.max_mesh_primitives,
           .max_mesh_memory = graphics.max_mesh_memory,
-          .max_task_payload = graphics.max_task_payload};
+          .max_task_payload = graphics.max_task_payload,
+          .default_subgroup_size =
+              has_one_subgroup_size ? info.min_subgroup_size : info.default_subgroup_size};
 }
 
 }  // namespace
@@ -100,7 +117,8 @@ DeviceInfo device_info_from(const HalyardDeviceInfo& from, const char* backend,
                   .limits = limits_of(from, graphics),
                   .capabilities = texts(from.capabilities),
                   .shader_formats = texts(from.shader_formats),
-                  .formats = formats_of(graphics)};
+                  .formats = formats_of(graphics),
+                  .matrix_shapes = matrix_shapes_of(from)};
   std::ranges::sort(info.capabilities);
   return info;
 }

@@ -87,6 +87,8 @@ std::string_view flaw_in(const HalyardDeviceInfo& device, const HalyardBackend& 
       {(device.plan_parts & ~kPlanParts) == 0, "plan_parts has a bit that is no HALYARD_PLAN_*"},
       {holds_strings(device.capabilities), "capabilities is not an array of strings"},
       {holds_strings(device.shader_formats), "shader_formats is not an array of strings"},
+      {is_readable(device.matrix_shapes, sizeof(HalyardMatrixShape)),
+       "matrix_shapes is not an array of HalyardMatrixShape"},
       {std::has_single_bit(device.storage_alignment), "storage_alignment is not a power of two"},
       {std::has_single_bit(device.uniform_alignment), "uniform_alignment is not a power of two"},
       {!has_sets || (table.create_layout && table.create_group),

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/failure.hpp"
+
 namespace halyard {
 
 std::string_view to_string(DeviceKind kind) {
@@ -23,6 +25,12 @@ std::string_view to_string(Robustness robustness) {
     case Robustness::none: break;
   }
   return "none";
+}
+
+std::string to_string(const MatrixShape& shape) {
+  return detail::join({shape.m, "x", shape.n, "x", shape.k, " ", to_string(shape.a), "*",
+                       to_string(shape.b), "+", to_string(shape.c), "->", to_string(shape.result),
+                       shape.saturates ? " saturating" : ""});
 }
 
 bool DeviceInfo::has(std::string_view capability) const {

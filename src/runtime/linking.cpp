@@ -2,73 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
 
-#include "bundle/blocks.hpp"
 #include "halyard/capability.hpp"
 #include "plan/layout.hpp"
 #include "runtime/limit_rules.hpp"
+#include "runtime/shared_bindings.hpp"
 
 namespace halyard::detail {
 namespace {
-
-auto numbers_of(const BindingInfo& binding) { return std::pair(binding.set, binding.binding); }
-
-/// A stage that only declares a binding has no say in what it is.
-Result<> merge(const BindingInfo& more, BindingInfo& into) {
-  if (more.access == Access::none) return {};
-  if (into.access == Access::none) {
-    into = more;
-    return {};
-  }
-  const auto type_of = [](const BindingInfo& it) {
-    return std::tuple(it.kind, it.array_size, it.dimension, it.numeric, it.multisampled, it.format,
-                      it.compares && it.kind != BindingKind::sampled_texture);
-  };
-  if (type_of(more) != type_of(into)) {
-    return fail(ErrorCode::binding_mismatch,
-                {"its stages give set ", more.set, ", binding ", more.binding,
-                 " different types: ", Name{noun_for(into.kind), first_name(into)}, " and ",
-                 Name{noun_for(more.kind), first_name(more)}});
-  }
-  into.access =
-      static_cast<Access>(std::to_underlying(into.access) | std::to_underlying(more.access));
-  into.min_size = std::max(into.min_size, more.min_size);
-  into.compares |= more.compares;
-  bundle::add_view(into.block, more.block);
-  for (const std::string& name : more.names) {
-    if (std::ranges::count(into.names, name) == 0) into.names.push_back(name);
-  }
-  return {};
-}
-
-Result<> merge_bindings(std::span<const EntryPoint* const> stages, Linked& linked) {
-  std::vector<BindingInfo>& all = linked.bindings;
-  const auto place_of = [&](const BindingInfo& binding) {
-    return std::ranges::lower_bound(all, numbers_of(binding), {}, numbers_of);
-  };
-  for (const EntryPoint* stage : stages) {
-    for (const BindingInfo& binding : stage->bindings) {
-      const auto at = place_of(binding);
-      if (at == all.end() || numbers_of(*at) != numbers_of(binding)) {
-        all.insert(at, binding);
-      } else {
-        HALYARD_TRY(merge(binding, *at));
-      }
-    }
-  }
-  for (const EntryPoint* stage : stages) {
-    std::vector<std::uint32_t>& own = linked.by_stage.emplace_back();
-    for (const BindingInfo& binding : stage->bindings) {
-      own.push_back(static_cast<std::uint32_t>(place_of(binding) - all.begin()));
-    }
-    for (const auto& [texture, sampler] : stage->sampler_pairs) {
-      linked.sampler_pairs.push_back({own[texture], own[sampler]});
-    }
-  }
-  linked.has_images = !std::ranges::all_of(all, is_buffer, &BindingInfo::kind);
-  return {};
-}
 
 Result<> check_interface(const Linked& linked, const DeviceInfo& device) {
   const Limits& limits = device.limits;

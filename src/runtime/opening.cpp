@@ -37,6 +37,7 @@ Result<> apply_switches(const DeviceDesc& desc, DeviceInfo& info) {
         std::erase(info.capabilities, piece);
     }
     if (name == capability::graphics) info.formats.clear();
+    if (name == capability::cooperative_matrix) info.matrix_shapes.clear();
   }
   if (!desc.robust) info.robustness = Robustness::none;
   return {};

@@ -78,8 +78,17 @@ Key key_for(std::span<const EntryPoint* const> entries, std::span<const Constant
 Result<> check_declared_numbers(std::span<const BindingInfo> bindings, const Limits& limits) {
   // Vulkan has no limit, but drivers size their tables by the largest number.
   constexpr std::uint32_t kMaxBinding = 65535;
+  const BindingInfo* before = nullptr;
   for (const BindingInfo& binding : bindings) {
     if (binding.access == Access::none) continue;
+    if (before != nullptr && before->set == binding.set && before->binding == binding.binding) {
+      return fail(ErrorCode::binding_mismatch,
+                  {"it uses set ", binding.set, ", binding ", binding.binding, " for both ",
+                   Name{noun_for(before->kind), first_name(*before)}, " and ",
+                   Name{noun_for(binding.kind), first_name(binding)},
+                   ", and has no binding sites to renumber them by"});
+    }
+    before = &binding;
     if (binding.set >= limits.max_sets || binding.binding > kMaxBinding) {
       return fail(ErrorCode::limit_exceeded,
                   {"it uses set ", binding.set, ", binding ", binding.binding,
@@ -132,14 +141,15 @@ std::shared_ptr<const Code> timed_code_for(const EntryPoint& entry, const Varian
 Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
                   std::span<const Constant> given, std::uint32_t subgroup_size,
                   DeviceState& device) {
+  auto constants = convert_constants(entries, given);
+  HALYARD_TRY(constants);
   for (const EntryPoint* entry : entries) {
+    const Constants& own = (*constants)[set.stages.size()];
     RenderPipeline::Shader& stage = set.stages.emplace_back(entry);
-    const auto variant = choose_variant(*entry, device.info, stage.choice);
+    const auto variant = choose_variant(*entry, own, subgroup_size, device.info, stage.choice);
     if (!variant) return in_stage(entry->stage, variant.error());
     stage.variant = *variant;
   }
-  auto constants = convert_constants(entries, given);
-  HALYARD_TRY(constants);
   auto linked = link(entries, device.info);
   HALYARD_TRY(linked);
   set.linked = std::move(*linked);

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "bundle/size.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/internals.hpp"
 #include "runtime/limit_rules.hpp"
+#include "runtime/matrix_rules.hpp"
 
 namespace halyard::detail {
 namespace {
@@ -69,12 +69,8 @@ constexpr std::uint32_t kMaxPrivateMemory = 512 << 10;
 /// An entry point's sizes under one set of constants.
 class Sizes {
  public:
-  Sizes(const EntryPoint& entry, std::span<const HalyardConstant> constants) : entry_(entry) {
-    values_.reserve(constants.size());
-    for (const HalyardConstant& constant : constants) {
-      values_.push_back({constant.id, static_cast<std::uint32_t>(constant.bits)});
-    }
-  }
+  Sizes(const EntryPoint& entry, const Constants& constants)
+      : entry_(entry), values_(values_of(constants)) {}
 
   /// From 1 to `most`; what is over that is taken for a negative number.
   Result<std::uint32_t> positive(const Size& size, std::string_view what,
@@ -135,13 +131,19 @@ Result<> check_arrays(const EntryPoint& entry, const Sizes& sizes) {
   return {};
 }
 
+/// Whether a kernel gets subgroups of that size without asking for them.
+bool is_given_anyway(std::uint32_t size, const Variant& variant, const Limits& limits) {
+  return size == limits.default_subgroup_size &&
+         (limits.min_subgroup_size == limits.max_subgroup_size ||
+          std::ranges::count(variant.capabilities, capability::spirv_1_6) == 0);
+}
+
+/// What to require of the backend, or zero.
 Result<std::uint32_t> subgroup_size_for(std::uint32_t size, std::uint64_t invocations,
-                                        const DeviceInfo& device) {
+                                        const Variant& variant, const DeviceInfo& device) {
   const Limits& limits = device.limits;
-  if (size == 0 || (size == limits.min_subgroup_size && size == limits.max_subgroup_size &&
-                    !device.has(capability::subgroup_size_control))) {
-    return 0;
-  }
+  const bool has_control = device.has(capability::subgroup_size_control);
+  if (size == 0 || (!has_control && is_given_anyway(size, variant, limits))) return 0;
   if (!std::has_single_bit(size)) {
     return fail(ErrorCode::invalid_argument, {"subgroup size ", size, " is not a power of two"});
   }
@@ -151,27 +153,15 @@ Result<std::uint32_t> subgroup_size_for(std::uint32_t size, std::uint64_t invoca
         {"subgroup size ", size, " is outside the device's min_subgroup_size and ",
          "max_subgroup_size, ", limits.min_subgroup_size, " to ", limits.max_subgroup_size});
   }
-  if (!device.has(capability::subgroup_size_control)) {
+  if (!has_control) {
     return fail(ErrorCode::unsupported,
-                {"subgroup size ", size, " needs ", capability::subgroup_size_control});
+                {"subgroup size ", size, " needs ", capability::subgroup_size_control,
+                 "; without that, the device promises only its default_subgroup_size, ",
+                 limits.default_subgroup_size, ", and only to SPIR-V before 1.6"});
   }
   HALYARD_TRY(check_limit("its number of subgroups in a group", (invocations + size - 1) / size,
                           "max_subgroups_per_group", limits.max_subgroups_per_group));
   return size;
-}
-
-/// All the lanes of a subgroup hold a cooperative matrix between them.
-Result<bool> needs_full_subgroups(const Variant& variant, std::uint32_t width,
-                                  std::uint32_t required_size, const DeviceInfo& device) {
-  if (std::ranges::count(variant.capabilities, capability::cooperative_matrix) == 0) {
-    return false;
-  }
-  const std::uint32_t size = required_size != 0 ? required_size : device.limits.max_subgroup_size;
-  if (size == 0 || width % size == 0) return true;
-  return fail(
-      ErrorCode::invalid_argument,
-      {"it uses cooperative matrices, so its group size in x, ", width, ", must be a multiple of ",
-       required_size != 0 ? "its subgroup size, " : "the device's max_subgroup_size, ", size});
 }
 
 }  // namespace
@@ -186,6 +176,15 @@ Result<std::vector<Constants>> convert_constants(std::span<const EntryPoint* con
     all.push_back(std::move(*constants));
   }
   return all;
+}
+
+std::vector<bundle::ConstantValue> values_of(const Constants& constants) {
+  std::vector<bundle::ConstantValue> values;
+  values.reserve(constants.size());
+  for (const HalyardConstant& constant : constants) {
+    values.push_back({constant.id, static_cast<std::uint32_t>(constant.bits)});
+  }
+  return values;
 }
 
 Result<Workgroup> specialise(const EntryPoint& entry, const Variant& variant,
@@ -223,12 +222,12 @@ Result<Workgroup> specialise(const EntryPoint& entry, const Variant& variant,
                             limits.max_mesh_memory));
   }
 
-  const auto required = subgroup_size_for(subgroup_size, invocations, device);
+  const auto required = subgroup_size_for(subgroup_size, invocations, variant, device);
   HALYARD_TRY(required);
   group.subgroup_size = *required;
-  const auto full = needs_full_subgroups(variant, group.size[0], *required, device);
-  HALYARD_TRY(full);
-  group.full_subgroups = *full;
+  // A kernel that names a size counts on every lane being there too.
+  group.full_subgroups =
+      uses_matrices(variant) || (subgroup_size != 0 && group.size[0] % subgroup_size == 0);
   return group;
 }
 

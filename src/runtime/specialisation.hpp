@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "bundle/size.hpp"
 #include "halyard/backend.h"
 #include "halyard/device_info.hpp"
 #include "halyard/kernel.hpp"
@@ -16,6 +17,9 @@ using Constants = std::vector<HalyardConstant>;
 /// For each entry point. A value goes to all of them that have its name or id, and one must.
 Result<std::vector<Constants>> convert_constants(std::span<const EntryPoint* const> entries,
                                                  std::span<const Constant> given);
+
+/// As sizes take them.
+std::vector<bundle::ConstantValue> values_of(const Constants& constants);
 
 /// An entry point's group as one device will run it with one set of constants.
 struct Workgroup {

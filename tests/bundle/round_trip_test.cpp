@@ -13,7 +13,7 @@ namespace {
 auto fields(const Variant& variant) {
   return std::tuple(variant.name, variant.format,
                     std::vector(variant.code.begin(), variant.code.end()), variant.symbol,
-                    variant.capabilities, variant.binding_sites);
+                    variant.capabilities, variant.binding_sites, variant.matrices);
 }
 
 auto fields(const std::vector<Variant>& variants) {

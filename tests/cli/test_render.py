@@ -291,3 +291,23 @@ def test_wgsl_draws_the_same_way_up(canvas, naga):
         vertex="both", fragment="both", push=[], bind=bind, state={"cull": "back"}
     )
     assert canvas.picture().tolist() == [4 * [GREEN], 4 * [BLUE]]
+
+
+def test_bindings_of_different_kinds_share_a_number(canvas):
+    """As HLSL's b0, t0 and s0 do. Each stage declares all three, and uses its own."""
+    registers = """layout(binding = 0) uniform texture2D image;
+    layout(binding = 0) uniform sampler how;
+    layout(binding = 0) uniform Where { vec2 shift; };
+    """
+    shifted = COVER.replace("void main", registers + "void main").replace(
+        "+ 0.5;", "+ 0.5 + shift;"
+    )
+    canvas.shader("cover", shifted, "vert")
+    canvas.shader("paint", fragment("texture(sampler2D(image, how), uv)", registers), "frag")
+    np.save(canvas.folder / "stripes.npy", np.uint8([[RED, GREEN]]))
+    canvas.textures["stripes"] = {"format": "rgba8unorm", "file": "stripes.npy"}
+    canvas.buffers["half"] = {"dtype": "float32", "data": [0.5, 0]}
+    how = {"sampler": "nearest", "address": "repeat"}
+    for bind in ["half", "stripes", how], {"how": how, "image": "stripes", "shift": "half"}:
+        canvas.draws[0]["bind"] = bind
+        assert canvas.picture().tolist() == [[GREEN, GREEN, RED, RED]] * 2

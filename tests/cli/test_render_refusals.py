@@ -160,10 +160,11 @@ def test_stages_that_disagree(canvas):
     assert_refused(
         canvas, "commands[0].draws[0]: ", """"z" and the fragment shader's "rgba" overlap"""
     )
-    block = "layout(binding = 0) uniform Block { float gain; };\nvoid main"
-    canvas.shader("cover", COVER.replace("void main", block), "vert")
+    cube = "layout(binding = 0) uniform textureCube sky; layout(binding = 1) uniform sampler how;"
+    measuring = cube + "\nvoid main() { textureSize(samplerCube(sky, how), 0);"
+    canvas.shader("cover", COVER.replace("void main() {", measuring), "vert")
     canvas.shader("paint", SHOW, "frag")
-    assert_refused(canvas, "commands[0].draws[0]: ", "the fragment shader's is a sampled_texture")
+    assert_refused(canvas, "commands[0].draws[0]: ", 'different types: sampled texture "sky" and')
 
 
 @pytest.mark.parametrize(

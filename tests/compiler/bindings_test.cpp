@@ -72,14 +72,65 @@ TEST(Bindings, AliasesMerge) {
   EXPECT_EQ(kernel.variant().binding_sites.size(), 4);
 }
 
-TEST(Bindings, AliasesOfTwoKindsAreRefusedOnlyIfBothAreUsed) {
-  const std::string head = R"(
-    layout(binding = 0) uniform U { uint u; };
-    layout(binding = 0) buffer S { uint s; };)";
-  EXPECT_THAT(each(Reflected(glsl(head + "void main() { s = 1; }")), &BindingInfo::kind),
-              ElementsAre(storage_buffer));
-  expect_refused(glsl(head + "void main() { s = u; }"), ErrorCode::invalid_shader,
-                 {"set 0, binding 0", "both as a storage and as a uniform"});
+constexpr const char* kEveryKindOnOneNumber = R"(
+  layout(binding = 0, r32f) uniform image2D u;
+  layout(binding = 0) uniform sampler s;
+  layout(binding = 0) uniform texture2D t;
+  layout(binding = 0) uniform B { vec2 at; } b;
+  layout(binding = 0) buffer Floats { float x; } floats;
+  layout(binding = 0) buffer Words { uint x; } words;)";
+
+TEST(Bindings, OfDifferentKindsMayShareANumber) {
+  const Reflected kernel(glsl(std::string(kEveryKindOnOneNumber) + R"(void main() {
+    imageStore(u, ivec2(words.x), textureLod(sampler2D(t, s), b.at, floats.x)); })"));
+  EXPECT_THAT(
+      each(kernel, &BindingInfo::kind),
+      ElementsAre(storage_buffer, uniform_buffer, sampled_texture, sampler, storage_texture));
+  EXPECT_THAT(each(kernel, &BindingInfo::binding), testing::Each(0));
+  EXPECT_THAT(kernel->bindings[0].names, testing::IsSupersetOf({"floats", "words"}));
+  EXPECT_THAT(kernel->sampler_pairs, ElementsAre(SamplerPair{2, 3}));
+}
+
+TEST(Bindings, ThatAreUnusedAddNothingBesideAnotherOfTheirNumber) {
+  const Reflected kernel(
+      glsl(std::string(kEveryKindOnOneNumber) + "void main() { words.x = uint(b.at.x); }"));
+  EXPECT_THAT(each(kernel, &BindingInfo::kind), ElementsAre(storage_buffer, uniform_buffer));
+  EXPECT_THAT(kernel->bindings[0].names,
+              UnorderedElementsAre("floats", "Floats", "words", "Words", "x"));
+  EXPECT_EQ(Reflected(glsl(std::string(kEveryKindOnOneNumber) + "void main() {}"))->bindings.size(),
+            1);
+}
+
+TEST(Bindings, ReadOnlyAndWritableBuffersOnOneNumberAreTwoInHlslAlone) {
+  const auto accesses_in = [](const std::string& language) {
+    const Reflected kernel(empty_kernel({.decorations = "OpSource " + language + R"( 600
+      OpDecorate %Out Block
+      OpMemberDecorate %Out 0 Offset 0
+      OpDecorate %In Block
+      OpMemberDecorate %In 0 Offset 0
+      OpMemberDecorate %In 0 NonWritable
+      OpDecorate %u0 DescriptorSet 0
+      OpDecorate %u0 Binding 0
+      OpDecorate %t0 DescriptorSet 0
+      OpDecorate %t0 Binding 0)",
+                                         .declarations = R"(
+      %zero = OpConstant %uint 0
+      %Out = OpTypeStruct %uint
+      %In = OpTypeStruct %uint
+      %to_out = OpTypePointer StorageBuffer %Out
+      %to_in = OpTypePointer StorageBuffer %In
+      %to_uint = OpTypePointer StorageBuffer %uint
+      %u0 = OpVariable %to_out StorageBuffer
+      %t0 = OpVariable %to_in StorageBuffer)",
+                                         .code = R"(
+      %from = OpAccessChain %to_uint %t0 %zero
+      %to = OpAccessChain %to_uint %u0 %zero
+      OpCopyMemory %to %from)"}));
+    return each(kernel, &BindingInfo::access);
+  };
+  EXPECT_THAT(accesses_in("HLSL"), ElementsAre(read, write));
+  EXPECT_THAT(accesses_in("Slang"), ElementsAre(read, write));
+  EXPECT_THAT(accesses_in("GLSL"), ElementsAre(read_write));
 }
 
 TEST(Bindings, WritingAtTheSitesRenumbersThem) {

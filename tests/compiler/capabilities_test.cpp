@@ -1,5 +1,7 @@
+#include <array>
 #include <string>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "compiler/packing.hpp"
@@ -54,6 +56,29 @@ TEST(Capabilities, NarrowStorageAndPackedDotProducts) {
               testing::IsSupersetOf({"packed-dot", "storage8", "push16"}));
 }
 
+TEST(Capabilities, NarrowStorageIsNeededEvenWhereItIsNotDeclared) {
+  const auto in = [](const std::string& storage, const std::string& numbers) {
+    return Reflected(empty_kernel({.capabilities = "OpCapability Int8 OpCapability Int16",
+                                   .decorations = R"(
+      OpDecorate %Block Block
+      OpMemberDecorate %Block 0 Offset 0
+      OpMemberDecorate %Block 1 Offset 2 )" + numbers,
+                                   .declarations = fmt::format(R"(
+      %short = OpTypeInt 16 0
+      %byte = OpTypeInt 8 0
+      %Block = OpTypeStruct %short %byte
+      %pointer = OpTypePointer {0} %Block
+      %block = OpVariable %pointer {0})",
+                                                               storage)}))
+        .variant()
+        .capabilities;
+  };
+  const std::string bound = "OpDecorate %block DescriptorSet 0 OpDecorate %block Binding 0";
+  EXPECT_THAT(in("StorageBuffer", bound), ElementsAre("int16", "int8", "storage16", "storage8"));
+  EXPECT_THAT(in("Uniform", bound), ElementsAre("int16", "int8", "uniform16", "uniform8"));
+  EXPECT_THAT(in("PushConstant", ""), ElementsAre("int16", "int8", "push16", "push8"));
+}
+
 TEST(Capabilities, ScalarLayoutOnlyWhereOtherRulesFail) {
   const auto with = [](const std::string& block) {
     return needs("GL_EXT_scalar_block_layout", block + "void main() { float x = v[1].x; }");
@@ -87,26 +112,52 @@ TEST(Capabilities, SubgroupOperationsOnExtendedTypes) {
   }
 }
 
-TEST(Capabilities, AtomicsGoByTypeOperationAndMemory) {
-  const auto of = [](const std::string& type, const std::string& call) {
-    auto names =
-        needs("GL_EXT_shader_atomic_float", R"(
-      #extension GL_EXT_shader_atomic_int64 : require
-      #extension GL_KHR_memory_scope_semantics : require
-      layout(binding = 0) buffer B { )" + type + " stored; }; shared " +
-                                                type + " held; void main() { " + call + "; }");
-    std::erase_if(names, [](const std::string& name) { return !name.contains("atomic"); });
-    return names;
+/// What a call needs of atomics, given `stored` in a buffer, `held` in a workgroup and `image`.
+std::vector<std::string> atomics_of(const std::string& type, const std::string& call) {
+  auto names =
+      needs("GL_EXT_shader_atomic_float2", R"(
+    #extension GL_EXT_shader_atomic_float : require
+    #extension GL_EXT_shader_atomic_int64 : require
+    #extension GL_KHR_memory_scope_semantics : require
+    layout(binding = 1, r32f) uniform image2D image;
+    layout(binding = 0) buffer B { )" + type + " stored; }; shared " +
+                                               type + " held; void main() { " + call + "; }");
+  std::erase_if(names, [](const std::string& name) { return !name.contains("atomic"); });
+  return names;
+}
+
+TEST(Capabilities, EachFloatAtomicNeedsItsOwnAlone) {
+  const auto operations =
+      std::to_array<std::pair<std::string, std::string>>({{"Exchange", "atomics"},
+                                                          {"Add", "atomic-add"},
+                                                          {"Min", "atomic-min-max"},
+                                                          {"Max", "atomic-min-max"}});
+  const auto expect = [](const std::string& type, const std::string& call,
+                         const std::string& name) {
+    EXPECT_THAT(atomics_of(type, call), ElementsAre(name));
+    EXPECT_THAT(capability::all, Contains(name));
   };
+  for (const auto& [verb, suffix] : operations) {
+    expect("float", fmt::format("imageAtomic{}(image, ivec2(0), 1.0)", verb),
+           "texture-float32-" + suffix);
+    for (const int width : {16, 32, 64}) {
+      const std::string type = fmt::format("float{}_t", width);
+      const std::string name = fmt::format("float{}-{}", width, suffix);
+      expect(type, fmt::format("atomic{}(stored, {}(1))", verb, type), name);
+      expect(type, fmt::format("atomic{}(held, {}(1))", verb, type), "workgroup-" + name);
+    }
+  }
+}
+
+TEST(Capabilities, AtomicsGoByTypeOperationAndMemory) {
+  const auto of = atomics_of;
   EXPECT_THAT(of("uint", "atomicAdd(stored, 1)"), IsEmpty());
-  EXPECT_THAT(of("float", "atomicExchange(stored, 1)"), ElementsAre("float32-atomics"));
   EXPECT_THAT(of("float", "atomicLoad(held, gl_ScopeWorkgroup, 0, 0)"),
               ElementsAre("workgroup-float32-atomics"));
   EXPECT_THAT(of("double", "atomicStore(stored, 1.0LF, gl_ScopeWorkgroup, 0, 0)"),
               ElementsAre("float64-atomics"));
-  EXPECT_THAT(of("float", "atomicAdd(stored, 1)"), ElementsAre("float32-atomic-add"));
-  EXPECT_THAT(of("float", "atomicAdd(held, 1)"), ElementsAre("workgroup-float32-atomic-add"));
-  EXPECT_THAT(of("double", "atomicAdd(held, 1)"), ElementsAre("workgroup-float64-atomic-add"));
+  EXPECT_THAT(of("float", "imageAtomicAdd(image, ivec2(0), atomicAdd(stored, 1))"),
+              ElementsAre("float32-atomic-add", "texture-float32-atomic-add"));
   EXPECT_THAT(of("int64_t", "atomicMax(held, 1L)"), ElementsAre("workgroup-int64-atomics"));
   EXPECT_THAT(of("int64_t", "atomicMax(held, atomicOr(stored, 1L))"),
               ElementsAre("int64-atomics", "workgroup-int64-atomics"));

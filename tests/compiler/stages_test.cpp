@@ -45,6 +45,32 @@ TEST(Stages, WritingToMemoryNeedsTheStagesCapability) {
       testing::Not(Contains("fragment-stores")));
 }
 
+TEST(Stages, SoDoesWritingThroughAnAddress) {
+  const auto needs =
+      [](const std::string& body) {
+        return Reflected(glsl(R"(#extension GL_EXT_buffer_reference : require
+      layout(buffer_reference) buffer Cell { uint value; };
+      layout(push_constant) uniform P { Cell cell; };
+      void main() { )" + body + "; }",
+                              ".vert"))
+            .variant()
+            .capabilities;
+      };
+  EXPECT_THAT(needs("cell.value = 1"), Contains("vertex-stores"));
+  EXPECT_THAT(needs("atomicAdd(cell.value, 1)"), Contains("vertex-stores"));
+  EXPECT_THAT(needs("gl_Position = vec4(cell.value)"), testing::Not(Contains("vertex-stores")));
+}
+
+TEST(Stages, InterpolationFunctionsAndNarrowInputsHaveTheirOwnCapabilities) {
+  const Reflected shader(glsl(R"(#extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(location = 0) in float wide;
+    layout(location = 1) in float16_t narrow;
+    void main() { gl_FragDepth = interpolateAtCentroid(wide) + float(narrow); })",
+                              ".frag"));
+  EXPECT_THAT(shader.variant().capabilities,
+              IsSupersetOf({"input-output16", "interpolation-functions", "sample-shading"}));
+}
+
 TEST(Stages, SubgroupOperationsNeedTheStagesCapability) {
   const auto needs = [](const std::string& body, const std::string& ending) {
     std::string head = "#extension GL_KHR_shader_subgroup_basic : require\n";

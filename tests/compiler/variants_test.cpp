@@ -198,5 +198,18 @@ TEST(Variants, BytesThatTheDotProductCapabilityImpliesStayDeclared) {
               ElementsAre("native-dot: int8 packed-dot", "portable-dot: int8"));
 }
 
+TEST(Variants, NoneLeavesASaturatingSumThatMayOverflowToTheDevice) {
+  const auto native_code = [](const std::string& vector) {
+    return disassembly(Reflected(glsl(R"(#extension GL_EXT_integer_dot_product : require
+      #extension GL_EXT_shader_explicit_arithmetic_types : require
+      layout(binding = 0) buffer B { int x; };
+      void main() { )" + vector +
+                                      " v = " + vector + "(x); x = dotAccSatEXT(v, v, x); }"))
+                           .variant());
+  };
+  EXPECT_THAT(native_code("i8vec4"), testing::HasSubstr("OpSDotAccSat"));
+  EXPECT_THAT(native_code("ivec2"), testing::Not(testing::HasSubstr("OpSDotAccSat")));
+}
+
 }  // namespace
 }  // namespace halyard::compiler

@@ -170,7 +170,37 @@ TEST(WorkgroupMemory, SumsTheVariablesThatAreUsed) {
     shared float unused[1000];
     void main() { items[0].flag = pairs[0].x == counter; })"));
   EXPECT_THAT(kernel->workgroup_memory,
-              ElementsAre(MemoryTerm{3 * 20 + 4}, MemoryTerm{3 * 8 + 8, {constant(1)}}));
+              ElementsAre(MemoryTerm{3 * 24 + 8}, MemoryTerm{3 * 8 + 8, {constant(1)}}));
+}
+
+/// The bytes that a kernel's `shared` declarations take where N is `n`.
+std::uint64_t bytes_in(const std::string& declarations, const std::string& uses, int n = 1) {
+  const Reflected kernel(glsl("layout(constant_id = 4) const int N = 4;" + declarations +
+                              "void main() {" + uses + "}"));
+  std::uint64_t sum = 0;
+  for (auto [bytes, lengths] : kernel->workgroup_memory) {
+    for (const Size& length : lengths) bytes *= value_of(length, n, 0).value_or(0);
+    sum += bytes;
+  }
+  return sum;
+}
+
+TEST(WorkgroupMemory, IsPaddedAsInStd430) {
+  EXPECT_EQ(bytes_in("shared vec3 s[100];", "s[0].x = 1;"), 1600);
+  EXPECT_EQ(bytes_in("shared vec3 s[N];", "s[0].x = 1;", 7), 7 * 16);
+  EXPECT_EQ(bytes_in("shared mat3 s[2];", "s[0][0].x = 1;"), 2 * 48);
+  EXPECT_EQ(bytes_in("shared dvec3 s[2];", "s[0].x = 1;"), 2 * 32);
+  EXPECT_EQ(bytes_in("shared struct { vec3 v; float f; } s[10];", "s[0].f = 1;"), 160);
+  EXPECT_EQ(bytes_in("shared struct { float f; vec3 v; } s[10];", "s[0].f = 1;"), 320);
+  EXPECT_EQ(bytes_in("shared struct { double d; bool b; } s[10];", "s[0].d = 1;"), 160);
+}
+
+TEST(WorkgroupMemory, HasRoomForVariablesInAnyOrderAndNoMoreWhereTheyFitExactly) {
+  const std::string both = "shared float f[N]; shared vec4 v[10];";
+  for (const int n : {1, 4, 5, 8, 4096}) {
+    EXPECT_EQ(bytes_in(both, "f[0] = v[0].x;", n), ((4 * n + 15) / 16 * 16) + 160) << n;
+  }
+  EXPECT_EQ(bytes_in("shared float f[N]; shared uint u;", "f[0] = u;", 5), 24);
 }
 
 TEST(WorkgroupMemory, AliasedBlocksAreNotAddedUp) {

@@ -27,6 +27,7 @@ halyard_add_test(halyard_conformance
     graphics/render_refusal_test.cpp
     graphics/sampler_test.cpp
     graphics/scene.cpp
+    graphics/shared_number_test.cpp
     graphics/sharing_test.cpp
     graphics/texture_binding_test.cpp
     graphics/texture_copy_test.cpp

@@ -50,20 +50,25 @@ TEST_P(SpecialisedArrays, MustHaveASensibleLength) {
 TEST_P(ShaderFeatures, CooperativeMatricesGetFullSubgroups) {
   SKIP_WITHOUT(capability::cooperative_matrix);
   const std::uint32_t lanes = limits().max_subgroup_size;
-  // Devices do not report their shapes. Lavapipe has the one, and GPUs have the other.
-  const std::uint32_t side = device_.info().kind == DeviceKind::cpu ? 8 : 16;
-  const auto create = [&](std::uint32_t width) {
+  const std::vector<MatrixShape>& shapes = device_.info().matrix_shapes;
+  const auto shape = std::ranges::find(shapes, ScalarType::float16, &MatrixShape::a);
+  if (shape == shapes.end()) GTEST_SKIP() << "the device lists no shape for matrices of halves";
+  const auto create = [&](std::uint32_t width, std::uint32_t rows) {
     return device_.create_kernel(
-        {.bundle = bundle_named("copy_matrix"), .constants = {{0, width}, {"side", side}}});
+        {.bundle = bundle_named("copy_matrix"),
+         .constants = {{0, width}, {"rows", rows}, {"columns", shape->k}}});
   };
-  EXPECT_ERROR(create(lanes + 1), invalid_argument, "copy_matrix", "cooperative", lanes + 1, lanes);
+  EXPECT_ERROR(create(lanes, 3), unsupported, "copy_matrix", "3x" + std::to_string(shape->k),
+               to_string(*shape));
+  EXPECT_ERROR(create(lanes + 1, shape->m), invalid_argument, "copy_matrix", "cooperative",
+               lanes + 1, lanes);
 
-  Words halves = random_words(side * side / 2, 1);
+  Words halves = random_words(shape->m * shape->k / 2, 1);
   for (std::uint32_t& pair : halves) pair = (pair & 0x3FFF3FFF) | 0x04000400;  // Normal numbers.
   const Buffer source = holding("source", halves);
   const Buffer target = zeroed("target", source.size());
   Graph graph;
-  graph.dispatch(must(create(2 * lanes)), {.bind = {source, target}});
+  graph.dispatch(must(create(2 * lanes, shape->m)), {.bind = {source, target}});
   run(graph);
   EXPECT_SAME(words_in(target), halves);
 }

@@ -53,7 +53,11 @@ class InterfaceMutator {
   void change(SizeStep& it) { change_one(it.op, it.value); }
   void change(MemoryTerm& it) { change_one(it.bytes, it.lengths); }
   void change(BindingSite& it) { change_one(it.index, it.set_word, it.binding_word); }
-  void change(Variant& it) { change_one(it.name, it.format, it.capabilities, it.binding_sites); }
+  void change(MatrixType& it) { change_one(it.role, it.component, it.rows, it.columns, it.scope); }
+  void change(MatrixUse& it) { change_one(it.types, it.saturates); }
+  void change(Variant& it) {
+    change_one(it.name, it.format, it.capabilities, it.binding_sites, it.matrices);
+  }
   void change(Varying& it) { change_one(it.location, it.type, it.components, it.first_component); }
   void change(Repeat& it) { change_one(it.stride, it.count); }
   void change(BlockField& it) { change_one(it.type, it.offset, it.repeats); }

@@ -1,6 +1,7 @@
 """What the package says of itself, against the C++ headers and the compiled module."""
 
 import inspect
+import json
 import os
 import pickle
 import re
@@ -90,3 +91,11 @@ def test_errors_cross_processes():
 def test_the_command_is_of_the_same_version():
     shown = subprocess.check_output([sys.executable, "-m", "halyard", "--version"], text=True)
     assert halyard.__version__ in shown
+
+
+def test_matrix_shapes_are_those_that_the_command_lists(device):
+    listed = subprocess.check_output([sys.executable, "-m", "halyard", "devices", "--json"])
+    own = next(it for it in json.loads(listed)["devices"] if it["name"] == device.info.name)
+    shapes = tuple(halyard.MatrixShape(**shape) for shape in own["matrix_shapes"])
+    assert shapes == device.info.matrix_shapes
+    assert bool(shapes) == ("cooperative-matrix" in device.info.capabilities)

@@ -130,3 +130,42 @@ def test_mistakes_name_their_cause(scene):
     scene.draw(1, label="stray")
     with refused("invalid_argument", "stray"):
         scene.result()
+
+
+def test_bindings_of_different_kinds_share_a_number(device):
+    """As HLSL's b0, t0 and s0 do. Each stage declares all three, and uses its own."""
+    head = """#version 460
+    layout(binding = 0) uniform texture2D image; layout(binding = 0) uniform sampler how;
+    layout(binding = 0) uniform Where { vec2 at; };
+    """
+    vertex = """layout(location = 0) in vec2 corner; layout(location = 0) out vec2 uv;
+    void main() { uv = at; gl_Position = vec4(corner, 0, 1); }"""
+    fragment = """layout(location = 0) in vec2 uv; layout(location = 0) out vec4 color;
+    void main() { color = texture(sampler2D(image, how), uv); }"""
+    pipeline = device.render_pipeline(
+        head + vertex, head + fragment, vertex_buffers=VertexLayout("float32x2"), targets="r32float"
+    )
+    bind = {
+        "image": device.texture(np.float32([[2, 5]])),
+        "how": device.sampler(),
+        "at": np.float32([0.75, 0.5]),
+    }
+    graph, target = halyard.Graph(), device.texture(size=(1, 1), format="r32float")
+    with graph.render_pass(target):
+        graph.draw(pipeline, bind, vertices=COVER, count=3)
+    device.submit(device.compile(graph))
+    assert target.read().item() == 5
+
+
+def test_push_constants_that_overlap_between_stages_cannot_differ(device):
+    fragment = FRAGMENT.replace("binding = 0", "push_constant")
+    pipeline = device.render_pipeline(
+        VERTEX, fragment, vertex_buffers=VertexLayout("float32x2"), targets="rgba8unorm"
+    )
+    graph, target = halyard.Graph(), device.texture(size=(1, 1))
+    with graph.render_pass(target):
+        with refused("binding_mismatch", "'depth' and 'paint' overlap"):
+            graph.draw(pipeline, vertices=COVER, count=3, push={"depth": 0, "paint": [1, 0, 0, 1]})
+        graph.draw(pipeline, vertices=COVER, count=3, push={"depth": 0, "paint": [0, 1, 0, 1]})
+    device.submit(graph)
+    assert target.read().ravel().tolist() == [0, 255, 0, 255]

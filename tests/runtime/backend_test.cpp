@@ -131,6 +131,21 @@ TEST_F(BadInput, BeyondASmallDevicesLimitsIsRefused) {
   EXPECT_ERROR(create("idle"), unsupported, "idle", capability::spirv_1_5);
 }
 
+TEST_F(BadInput, ASubgroupSizeNeedsNoControlIfItIsTheDefault) {
+  fake_.info.min_subgroup_size = 4;
+  fake_.info.max_subgroup_size = fake_.info.default_subgroup_size = 32;
+  fake_.capabilities.push_back("spirv-1.6");
+  reopen();
+  EntryPoint entry = bundle_named("idle").entry_points().front();
+  const auto create = [&](std::uint32_t size) {
+    return device_.create_kernel({.subgroup_size = size, .raw = entry});
+  };
+  EXPECT_OK(create(32));
+  EXPECT_ERROR(create(16), unsupported, capability::subgroup_size_control, 16, 32);
+  entry.variants.front().capabilities = {"spirv-1.6"};
+  EXPECT_ERROR(create(32), unsupported, capability::subgroup_size_control, "1.6");
+}
+
 TEST_F(BadInput, AnEntryPointOfAnotherStageIsNamed) {
   EXPECT_ERROR(device_.create_kernel({.bundle = bundle_named("corner"), .entry = "corner"}),
                invalid_argument, "corner", "compute");

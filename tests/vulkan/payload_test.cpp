@@ -66,6 +66,14 @@ TEST_F(Payloads, ASetPastTheLimitIsRefused) {
                limits().max_sets);
 }
 
+TEST_F(Payloads, TwoBindingsOnOneNumberAreRefused) {
+  entry_.bindings = {{{"stored"}, BindingKind::storage_buffer, Access::read},
+                     {{"settings"}, BindingKind::uniform_buffer, Access::read}};
+  entry_.timed_variants.clear();
+  EXPECT_ERROR(device_.create_kernel({.raw = entry_}), binding_mismatch, "stored", "settings",
+               "binding sites");
+}
+
 TEST_F(Payloads, AnAbsurdBindingNumberIsRefused) {
   entry_.bindings.back().binding = UINT32_MAX;
   EXPECT_ERROR(device_.create_kernel({.raw = entry_}), limit_exceeded, UINT32_MAX, 65535);

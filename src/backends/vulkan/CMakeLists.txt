@@ -30,6 +30,7 @@ halyard_cold_sources(halyard_vulkan
   kernel.cpp
   labels.cpp
   limits.cpp
+  matrix_shapes.cpp
   measures.cpp
   pinning.cpp
   queries.cpp

@@ -150,7 +150,8 @@ HalyardDeviceInfo Adapter::describe() {
                          .shader_formats = abi::array_of(kFormats),
                          .cache_key = cache_key_.c_str(),
                          .graphics = draws_ ? &graphics_ : nullptr,
-                         .profiling = &profiling_};
+                         .profiling = &profiling_,
+                         .matrix_shapes = abi::array_of(support.matrix_shapes)};
   graphics_ = {sizeof(graphics_), abi::array_of(formats.available())};
   describe_memory(memory, info);
   describe_limits(support, info, graphics_);

@@ -57,6 +57,7 @@ constexpr auto kExtensionRuns = std::to_array<FeatureRun>({
     OWN(terminate, shaderTerminateInvocation),
     OWN(robustness2, nullDescriptor),
     OWN(atomic_float, sparseImageFloat32AtomicAdd),
+    OWN(atomic_float2, sparseImageFloat32AtomicMinMax),
     OWN(clock, shaderDeviceClock),
     OWN(matrix, cooperativeMatrixRobustBufferAccess),
     OWN(dynamic1, extendedDynamicState),

@@ -6,6 +6,7 @@
 
 #include "backends/vulkan/failure.hpp"
 #include "backends/vulkan/feature_chain.hpp"
+#include "backends/vulkan/matrix_shapes.hpp"
 #include "halyard/capability.hpp"
 #include "halyard/vulkan.hpp"
 
@@ -53,8 +54,9 @@ constexpr auto kExtensions = std::to_array<Extension>({
     {"VK_EXT_mesh_shader",                      kNever, base<&F::mesh>,         base<&P::mesh>},
     {"VK_EXT_robustness2",                      kNever, base<&F::robustness2>},
     {"VK_EXT_shader_atomic_float",              kNever, base<&F::atomic_float>},
+    {"VK_EXT_shader_atomic_float2",             kNever, base<&F::atomic_float2>},
     {"VK_KHR_shader_clock",                     kNever, base<&F::clock>},
-    {"VK_KHR_cooperative_matrix",               kNever, base<&F::matrix>},
+    {"VK_KHR_cooperative_matrix",               kNever, base<&F::matrix>,       base<&P::matrix>},
     {"VK_KHR_swapchain",                        kNever, nullptr,                nullptr, "VK_KHR_surface"},
     {"VK_EXT_swapchain_maintenance1",           kNever, base<&F::swapchain1>,   nullptr, "VK_EXT_surface_maintenance1"},
     {"VK_KHR_pipeline_executable_properties",   kNever, base<&F::executables>},
@@ -142,6 +144,15 @@ bool sized_compute(const Support& support) {
   return (support.properties.size_control.requiredSubgroupSizeStages &
           VK_SHADER_STAGE_COMPUTE_BIT) != 0;
 }
+bool compute_matrices(const Support& support) {
+  return (support.properties.matrix.cooperativeMatrixSupportedStages &
+          VK_SHADER_STAGE_COMPUTE_BIT) != 0 &&
+         !support.matrix_shapes.empty();
+}
+bool interpolates(const Support& support) {
+  return !has_extension(support.offered, "VK_KHR_portability_subset") ||
+         support.features.portability.shaderSampleRateInterpolationFunctions != VK_FALSE;
+}
 bool any_topology(const Support& support) {
   return support.properties.dynamic3.dynamicPrimitiveTopologyUnrestricted != VK_FALSE;
 }
@@ -166,18 +177,20 @@ constexpr auto kCapabilities = std::to_array<Capability>({
     {capability::float64,                   {BIT(v10.shaderFloat64)}},
     {capability::packed_dot,                {BIT(dot.shaderIntegerDotProduct)}},
     {capability::packed_dot_accelerated,    {BIT(dot.shaderIntegerDotProduct)}, fast_dot},
-    {capability::cooperative_matrix,        {BIT(matrix.cooperativeMatrix), BIT(size_control.computeFullSubgroups)}},
+    {capability::cooperative_matrix,        {BIT(matrix.cooperativeMatrix), BIT(size_control.computeFullSubgroups)}, compute_matrices},
     {capability::storage8,                  {BIT(v12.storageBuffer8BitAccess)}},
     {capability::storage16,                 {BIT(v11.storageBuffer16BitAccess)}},
     {capability::uniform8,                  {BIT(v12.uniformAndStorageBuffer8BitAccess)}},
     {capability::uniform16,                 {BIT(v11.uniformAndStorageBuffer16BitAccess)}},
     {capability::push8,                     {BIT(v12.storagePushConstant8)}},
     {capability::push16,                    {BIT(v11.storagePushConstant16)}},
+    {capability::input_output16,            {BIT(v11.storageInputOutput16)}},
     {capability::buffer_address,            {BIT(v12.bufferDeviceAddress)}},
     {capability::scalar_layout,             {BIT(v12.scalarBlockLayout)}},
     {capability::variable_pointers,        {BIT(v11.variablePointers), BIT(v11.variablePointersStorageBuffer)}},
     {capability::variable_buffer_pointers, {BIT(v11.variablePointersStorageBuffer)}},
-    {capability::memory_model,             {BIT(v12.vulkanMemoryModel)}},
+    // The first feature alone would forbid device scope, which every plain atomic has, to all shaders.
+    {capability::memory_model,             {BIT(v12.vulkanMemoryModel), BIT(v12.vulkanMemoryModelDeviceScope)}},
     {capability::memory_model_device_scope, {BIT(v12.vulkanMemoryModel), BIT(v12.vulkanMemoryModelDeviceScope)}},
     {capability::int64_atomics,            {BIT(v12.shaderBufferInt64Atomics)}},
     {capability::workgroup_int64_atomics,  {BIT(v12.shaderSharedInt64Atomics)}},
@@ -189,6 +202,19 @@ constexpr auto kCapabilities = std::to_array<Capability>({
     {capability::workgroup_float64_atomics, {BIT(atomic_float.shaderSharedFloat64Atomics)}},
     {capability::float64_atomic_add,       {BIT(atomic_float.shaderBufferFloat64AtomicAdd)}},
     {capability::workgroup_float64_atomic_add, {BIT(atomic_float.shaderSharedFloat64AtomicAdd)}},
+    {capability::float16_atomics,           {BIT(atomic_float2.shaderBufferFloat16Atomics)}},
+    {capability::float16_atomic_add,        {BIT(atomic_float2.shaderBufferFloat16AtomicAdd)}},
+    {capability::workgroup_float16_atomics, {BIT(atomic_float2.shaderSharedFloat16Atomics)}},
+    {capability::workgroup_float16_atomic_add, {BIT(atomic_float2.shaderSharedFloat16AtomicAdd)}},
+    {capability::float16_atomic_min_max,    {BIT(atomic_float2.shaderBufferFloat16AtomicMinMax)}},
+    {capability::workgroup_float16_atomic_min_max, {BIT(atomic_float2.shaderSharedFloat16AtomicMinMax)}},
+    {capability::float32_atomic_min_max,    {BIT(atomic_float2.shaderBufferFloat32AtomicMinMax)}},
+    {capability::workgroup_float32_atomic_min_max, {BIT(atomic_float2.shaderSharedFloat32AtomicMinMax)}},
+    {capability::float64_atomic_min_max,    {BIT(atomic_float2.shaderBufferFloat64AtomicMinMax)}},
+    {capability::workgroup_float64_atomic_min_max, {BIT(atomic_float2.shaderSharedFloat64AtomicMinMax)}},
+    {capability::texture_float32_atomics,   {BIT(atomic_float.shaderImageFloat32Atomics)}},
+    {capability::texture_float32_atomic_add, {BIT(atomic_float.shaderImageFloat32AtomicAdd)}},
+    {capability::texture_float32_atomic_min_max, {BIT(atomic_float2.shaderImageFloat32AtomicMinMax)}},
     {capability::denorm_preserve16,        {}, property<&P12::shaderDenormPreserveFloat16>},
     {capability::denorm_preserve32,        {}, property<&P12::shaderDenormPreserveFloat32>},
     {capability::denorm_preserve64,        {}, property<&P12::shaderDenormPreserveFloat64>},
@@ -255,6 +281,7 @@ constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
     {capability::fragment_subgroups,        {}, subgroups_in<VK_SHADER_STAGE_FRAGMENT_BIT>},
     {capability::mesh_subgroups,            {BIT(mesh.meshShader)}, subgroups_in<VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT>},
     {capability::sample_shading,            {BIT(v10.sampleRateShading)}},
+    {capability::interpolation_functions,   {BIT(v10.sampleRateShading)}, interpolates},
     {capability::clip_distance,             {BIT(v10.shaderClipDistance)}},
     {capability::cull_distance,             {BIT(v10.shaderCullDistance)}},
     {capability::draw_parameters,           {BIT(v11.shaderDrawParameters)}},
@@ -358,6 +385,7 @@ Support::Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
                                           link(*this, properties, &Extension::properties)};
   vk.GetPhysicalDeviceProperties2(device, &properties2);
   properties.v10 = properties2.properties;
+  if (features.matrix.cooperativeMatrix != VK_FALSE) matrix_shapes = matrix_shapes_of(vk, device);
 }
 
 const char* Support::missing() const {

@@ -21,7 +21,9 @@ bool is_among(std::span<const char* const> names, std::string_view name);
 struct PortabilityFeatures {
   VkStructureType sType = static_cast<VkStructureType>(1000163000);
   void* pNext = nullptr;
-  VkBool32 first[14]{};
+  VkBool32 before[10]{};
+  VkBool32 shaderSampleRateInterpolationFunctions = VK_FALSE;
+  VkBool32 after[3]{};
   VkBool32 last = VK_FALSE;
 };
 
@@ -47,6 +49,8 @@ struct Features {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT};
   VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+  VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic_float2{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT};
   VkPhysicalDeviceShaderClockFeaturesKHR clock{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
   VkPhysicalDeviceCooperativeMatrixFeaturesKHR matrix{
@@ -109,6 +113,8 @@ struct Properties {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_PROPERTIES_EXT};
   VkPhysicalDeviceMeshShaderPropertiesEXT mesh{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT};
+  VkPhysicalDeviceCooperativeMatrixPropertiesKHR matrix{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_PROPERTIES_KHR};
 };
 
 /// What a device of Vulkan 1.2 or later offers. What it lacks reads as zero.
@@ -133,6 +139,7 @@ struct Support {
   std::vector<const char*> extensions;  ///< To enable.
   Features features;
   Properties properties;
+  std::vector<HalyardMatrixShape> matrix_shapes;
 };
 
 }  // namespace halyard::vulkan

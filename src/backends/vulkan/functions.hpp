@@ -68,6 +68,9 @@ struct InstanceFunctions {
       find("vkGetPhysicalDeviceProperties2");
   PFN_vkGetPhysicalDeviceQueueFamilyProperties GetPhysicalDeviceQueueFamilyProperties =
       find("vkGetPhysicalDeviceQueueFamilyProperties");
+  PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR
+      GetPhysicalDeviceCooperativeMatrixPropertiesKHR =
+          find.optional("vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR");
   // These are of VK_EXT_debug_utils.
   PFN_vkCreateDebugUtilsMessengerEXT CreateDebugUtilsMessengerEXT =
       find.optional("vkCreateDebugUtilsMessengerEXT");

@@ -33,11 +33,7 @@ Kernel::Kernel(const Device& device, const HalyardKernelDesc& desc)
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
       .requiredSubgroupSize = desc.subgroup_size};
   if (desc.subgroup_size != 0) info.stage.pNext = &subgroups;
-  // A kernel that names a size counts on every lane being there too.
-  const bool fills_named_size =
-      desc.subgroup_size != 0 && desc.group_size[0] % desc.subgroup_size == 0;
-  if ((desc.full_subgroups != 0 || fills_named_size) &&
-      device.features.size_control.computeFullSubgroups != VK_FALSE) {
+  if (desc.full_subgroups != 0 && device.features.size_control.computeFullSubgroups != VK_FALSE) {
     info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   }
 

@@ -78,6 +78,7 @@ void describe_compute(const Properties& properties, HalyardDeviceInfo& info) {
       or_else(properties.size_control.minSubgroupSize, properties.v11.subgroupSize);
   info.max_subgroup_size =
       or_else(properties.size_control.maxSubgroupSize, properties.v11.subgroupSize);
+  info.default_subgroup_size = properties.v11.subgroupSize;
   info.max_subgroups_per_group = properties.size_control.maxComputeWorkgroupSubgroups;
 }
 

@@ -25,9 +25,12 @@ constexpr std::string_view kVersion32 = "glsl-es-3.2";
 constexpr std::string_view kReadWriteFormats = "storage-read-write-formats";
 
 /// Needs of SPIR-V that its translation does not have.
-constexpr std::array kTranslatedAway{capability::spirv_1_4, capability::spirv_1_5,
-                                     capability::spirv_1_6, capability::local_size_id,
-                                     capability::texture_array_indexing};
+constexpr std::array kTranslatedAway{capability::spirv_1_4,
+                                     capability::spirv_1_5,
+                                     capability::spirv_1_6,
+                                     capability::local_size_id,
+                                     capability::texture_array_indexing,
+                                     capability::interpolation_functions};
 /// Needs that stay, and that a device may meet.
 constexpr std::array kExpressible{capability::vertex_stores, capability::fragment_stores,
                                   capability::cube_arrays, capability::sample_shading};

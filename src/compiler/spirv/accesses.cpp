@@ -1,5 +1,6 @@
 #include "compiler/spirv/accesses.hpp"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -43,6 +44,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {OpAtomicOr, 0, Access::read_write},
     {OpAtomicXor, 0, Access::read_write},
     {OpAtomicFAddEXT, 0, Access::read_write},
+    {OpAtomicFMinEXT, 0, Access::read_write},
+    {OpAtomicFMaxEXT, 0, Access::read_write},
 
     {OpArrayLength, 0, Access::none},
     {OpPtrEqual, 0, Access::none},
@@ -80,6 +83,30 @@ Id parameter_of(const Module& module, Id function, std::size_t index) {
 }
 
 }  // namespace
+
+bool promises(const Module& module, const Instruction& variable, spv::Decoration decoration) {
+  const Instruction& type = module.pointee(variable);
+  const auto on_member = [&](std::uint32_t i) { return module.has({type.result, i}, decoration); };
+  const auto members = std::views::iota(0U, static_cast<std::uint32_t>(type.operands.size()));
+  return module.has({variable.result}, decoration) ||
+         (type.op == OpTypeStruct && std::ranges::all_of(members, on_member));
+}
+
+bool writes_through_address(const Module& module, const Instruction& instruction) {
+  for (std::size_t index = 0; index < instruction.ids.size(); ++index) {
+    const Id type = module.definition(instruction.ids[index]).type;
+    if (type != 0 && is_address(module.definition(type)) &&
+        writes(access_by(module, instruction, index).value_or(Access::none))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool is_address(const Instruction& type) {
+  return (type.op == OpTypePointer || type.op == OpTypeUntypedPointerKHR) &&
+         type.as<spv::StorageClass>(0) == spv::StorageClass::PhysicalStorageBuffer;
+}
 
 Accesses::Accesses(const Module& module, const std::set<Id>& reached) : module_(module) {
   for (const Id id : reached) {

@@ -13,6 +13,13 @@ constexpr Access combined(Access a, Access b) {
   return static_cast<Access>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
 }
 
+/// Whether a variable has NonWritable or NonReadable, on itself or on every member of its block.
+bool promises(const Module& module, const Instruction& variable, spv::Decoration decoration);
+
+/// Whether a type is that of a buffer address.
+bool is_address(const Instruction& type);
+bool writes_through_address(const Module& module, const Instruction& instruction);
+
 /// What code does with the memory of a variable, on any path.
 struct Effects {
   Access seen = Access::none;

@@ -13,7 +13,8 @@ namespace halyard::compiler::spirv {
 /// invalid whichever entry point uses the array, and even if none does.
 Result<std::vector<Size>> reflect_array_lengths(const Module& module, const Sizes& sizes);
 
-/// The workgroup variables that an entry point uses, without padding, which is the driver's choice.
+/// The workgroup variables that an entry point uses, with the most padding that Vulkan lets a
+/// driver add: that of std430, with the variables in any order.
 std::vector<MemoryTerm> reflect_workgroup_memory(const Module& module, const Sizes& sizes,
                                                  const Usage& usage);
 

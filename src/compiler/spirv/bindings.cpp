@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <tuple>
@@ -17,9 +18,19 @@
 namespace halyard::compiler::spirv {
 namespace {
 
+/// What the declarations of one binding have in common, in the order of the list.
+struct Resource {
+  std::pair<std::uint32_t, std::uint32_t> numbers{};  ///< Set and binding.
+  BindingKind kind{};
+  bool in_u_register = false;  ///< For a storage buffer.
+
+  auto operator<=>(const Resource&) const = default;
+};
+
 /// One variable's view of a binding.
 struct Declaration {
   Id variable = 0;
+  Resource resource{};
   BindingInfo info{};
   BindingSite site{};
 };
@@ -51,16 +62,19 @@ BindingKind kind_of(const Module& module, const Variable& variable, const Instru
 }
 
 /// The most that a declaration allows.
-Access allowed_by(const Module& module, const Variable& variable, const Instruction& block) {
-  const auto promises = [&](spv::Decoration decoration) {
-    const auto on_member = [&](std::uint32_t i) {
-      return module.has({block.result, i}, decoration);
-    };
-    const auto members = std::views::iota(0U, static_cast<std::uint32_t>(block.operands.size()));
-    return module.has({variable.id()}, decoration) || std::ranges::all_of(members, on_member);
-  };
-  if (promises(spv::Decoration::NonWritable)) return Access::read;
-  return promises(spv::Decoration::NonReadable) ? Access::write : Access::read_write;
+Access allowed_by(const Module& module, const Variable& variable) {
+  if (promises(module, *variable.declaration, spv::Decoration::NonWritable)) return Access::read;
+  return promises(module, *variable.declaration, spv::Decoration::NonReadable) ? Access::write
+                                                                               : Access::read_write;
+}
+
+/// HLSL numbers its read-only resources (t0) apart from the others (u0), and so does Slang. In
+/// GLSL, two storage buffers with one number are two views of one buffer.
+bool has_registers(const Module& module) {
+  return std::ranges::any_of(module.all(spv::Op::OpSource), [](const Instruction& source) {
+    const auto language = source.as<spv::SourceLanguage>(0);
+    return language == spv::SourceLanguage::HLSL || language == spv::SourceLanguage::Slang;
+  });
 }
 
 /// What the code does, and where that is not all known, what the declaration allows as well.
@@ -68,7 +82,7 @@ Access access_of(const Module& module, const Variable& variable, const Instructi
   if (!variable.is_used) return Access::none;
   if (kind_of(module, variable, block) == BindingKind::uniform_buffer) return Access::read;
   const auto [seen, escapes] = variable.effects;
-  if (escapes) return combined(seen, allowed_by(module, variable, block));
+  if (escapes) return combined(seen, allowed_by(module, variable));
   // A buffer that is neither read nor written, but asked for its length, has to be bound as well.
   return seen == Access::none ? Access::read : seen;
 }
@@ -93,8 +107,8 @@ Result<> reflect_handle(const Module& module, const Sizes& sizes, const Variable
 
 /// What two declarations of one binding have to agree in.
 auto shape_of(const BindingInfo& binding) {
-  return std::tuple(binding.kind, binding.array_size, binding.dimension, binding.numeric,
-                    binding.multisampled, binding.format,
+  return std::tuple(binding.array_size, binding.dimension, binding.numeric, binding.multisampled,
+                    binding.format,
                     binding.compares && binding.kind != BindingKind::sampled_texture);
 }
 
@@ -108,10 +122,8 @@ Result<> merge(BindingInfo& binding, BindingInfo alias) {
     return {};
   }
   if (shape_of(binding) != shape_of(alias)) {
-    return failure(ErrorCode::invalid_shader, "{} is used {}", describe(binding),
-                   is_buffer(binding.kind) && is_buffer(alias.kind)
-                       ? "both as a storage and as a uniform buffer"
-                       : "through declarations of different types");
+    return failure(ErrorCode::invalid_shader, "{} is used through declarations of different types",
+                   describe(binding));
   }
   binding.access = combined(binding.access, alias.access);
   binding.min_size = std::max(binding.min_size, alias.min_size);
@@ -123,6 +135,7 @@ Result<> merge(BindingInfo& binding, BindingInfo alias) {
 Result<std::vector<Declaration>> find_declarations(const Module& module, const Sizes& sizes,
                                                    const Usage& usage, const HandleUses& uses) {
   std::vector<Declaration> declarations;
+  const bool registers = has_registers(module);
   const std::set<Id> reinterpreted = find_reinterpreted(module, usage);
   for (const Variable& variable : usage.variables) {
     const auto set_word = module.word_of({variable.id()}, spv::Decoration::DescriptorSet);
@@ -144,14 +157,37 @@ Result<std::vector<Declaration>> find_declarations(const Module& module, const S
       const auto reflected = reflect_handle(module, sizes, variable, use, info);
       if (!reflected) return std::unexpected(reflected.error());
     }
-    declarations.push_back(
-        {variable.id(), std::move(info), {.set_word = *set_word, .binding_word = *binding_word}});
+    const Resource resource{{info.set, info.binding},
+                            info.kind,
+                            registers && info.kind == BindingKind::storage_buffer &&
+                                writes(allowed_by(module, variable))};
+    declarations.push_back({variable.id(),
+                            resource,
+                            std::move(info),
+                            {.set_word = *set_word, .binding_word = *binding_word}});
   }
   return declarations;
 }
 
-std::pair<std::uint32_t, std::uint32_t> place(const BindingInfo& binding) {
-  return {binding.set, binding.binding};
+/// A declaration that is never used gets no binding of its own beside another with its numbers. It
+/// joins that one, but gives no name to a binding of another kind that is used.
+void fold_unused(std::vector<Declaration>& declarations) {
+  std::set<Resource> used;
+  for (const Declaration& each : declarations) {
+    if (each.info.access != Access::none) used.insert(each.resource);
+  }
+  std::map<decltype(Resource::numbers), Resource> first_unused;
+  for (Declaration& each : declarations) {
+    Resource& own = each.resource;
+    if (used.contains(own)) continue;
+    const auto other = used.lower_bound({own.numbers});
+    if (other == used.end() || other->numbers != own.numbers) {
+      own = first_unused.try_emplace(own.numbers, own).first->second;
+      continue;
+    }
+    if (other->kind != own.kind) each.info.names.clear();
+    own = *other;
+  }
 }
 
 }  // namespace
@@ -161,12 +197,14 @@ Result<Bindings> reflect_bindings(const Module& module, const Sizes& sizes, cons
   if (!uses) return std::unexpected(uses.error());
   auto declarations = find_declarations(module, sizes, usage, *uses);
   if (!declarations) return std::unexpected(declarations.error());
-  std::ranges::stable_sort(*declarations, {}, [](const auto& each) { return place(each.info); });
+  fold_unused(*declarations);
+  std::ranges::stable_sort(*declarations, {}, &Declaration::resource);
 
   Bindings bindings;
   std::map<Id, std::uint32_t> indices;
-  for (auto& [variable, info, site] : *declarations) {
-    if (bindings.list.empty() || place(bindings.list.back()) != place(info)) {
+  std::optional<Resource> last;
+  for (auto& [variable, resource, info, site] : *declarations) {
+    if (std::exchange(last, resource) != resource) {
       bindings.list.push_back(std::move(info));
     } else if (const auto merged = merge(bindings.list.back(), info); !merged) {
       return std::unexpected(merged.error());

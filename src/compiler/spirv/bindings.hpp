@@ -15,7 +15,7 @@ struct Bindings {
   std::vector<SamplerPair> pairs{};
 };
 
-/// An entry point's bindings. Variables with the same set and binding numbers make one.
+/// An entry point's bindings. Variables of one kind with the same set and binding numbers make one.
 Result<Bindings> reflect_bindings(const Module& module, const Sizes& sizes, const Usage& usage);
 
 }  // namespace halyard::compiler::spirv

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "compiler/spirv/extensions.hpp"
+#include "compiler/spirv/narrow_storage.hpp"
 #include "compiler/spirv/operations.hpp"
 #include "halyard/capability.hpp"
 
@@ -25,6 +26,10 @@ bool has_scalar_layout(const Module& module) { return module.binary().needs_scal
 
 bool has_implicit_int8(const Module& module) {
   return module.declares(spv::Capability::DotProductInput4x8Bit);
+}
+
+bool has_interpolation_functions(const Module& module) {
+  return module.declares(spv::Capability::InterpolationFunction);
 }
 
 bool has_local_size_id(const Module& module) {
@@ -125,6 +130,7 @@ constexpr auto kRows = std::to_array<Row>({
     {Spv::UniformAndStorageBuffer16BitAccess, capability::uniform16},
     {Spv::StoragePushConstant8, capability::push8},
     {Spv::StoragePushConstant16, capability::push16},
+    {Spv::StorageInputOutput16, capability::input_output16},
 
     {Spv::PhysicalStorageBufferAddresses, capability::buffer_address},
     {has_scalar_layout, capability::scalar_layout},
@@ -133,8 +139,12 @@ constexpr auto kRows = std::to_array<Row>({
     {Spv::VulkanMemoryModel, capability::memory_model},
     {Spv::VulkanMemoryModelDeviceScope, capability::memory_model_device_scope},
     {Spv::Int64Atomics, capability::int64_atomics},
+    {Spv::AtomicFloat16AddEXT, capability::float16_atomic_add},
     {Spv::AtomicFloat32AddEXT, capability::float32_atomic_add},
     {Spv::AtomicFloat64AddEXT, capability::float64_atomic_add},
+    {Spv::AtomicFloat16MinMaxEXT, capability::float16_atomic_min_max},
+    {Spv::AtomicFloat32MinMaxEXT, capability::float32_atomic_min_max},
+    {Spv::AtomicFloat64MinMaxEXT, capability::float64_atomic_min_max},
     {has_workgroup_initialiser, capability::zeroed_workgroup_memory},
 
     {has_local_size_id, capability::local_size_id},
@@ -159,6 +169,7 @@ constexpr auto kRows = std::to_array<Row>({
     {Spv::MeshShadingEXT, capability::mesh_shader},
     {Spv::SampleRateShading, capability::sample_shading},
     {Spv::InterpolationFunction, capability::sample_shading},
+    {has_interpolation_functions, capability::interpolation_functions},
     {Spv::ClipDistance, capability::clip_distance},
     {Spv::CullDistance, capability::cull_distance},
     {Spv::DrawParameters, capability::draw_parameters},
@@ -185,15 +196,23 @@ constexpr auto kRows = std::to_array<Row>({
 /// if the module's operations need none of the others.
 struct Alternatives {
   std::string_view name;
-  std::array<std::string_view, 3> others;
+  std::array<std::string_view, 6> others;
 };
 
 constexpr auto kAlternatives = std::to_array<Alternatives>({
     {capability::int64_atomics, {capability::workgroup_int64_atomics}},
     {capability::float32_atomic_add,
-     {capability::workgroup_float32_atomic_add, capability::float64_atomic_add,
-      capability::workgroup_float64_atomic_add}},
+     {capability::workgroup_float32_atomic_add, capability::texture_float32_atomic_add,
+      capability::float16_atomic_add, capability::workgroup_float16_atomic_add,
+      capability::float64_atomic_add, capability::workgroup_float64_atomic_add}},
+    {capability::float16_atomic_add, {capability::workgroup_float16_atomic_add}},
     {capability::float64_atomic_add, {capability::workgroup_float64_atomic_add}},
+    {capability::float32_atomic_min_max,
+     {capability::workgroup_float32_atomic_min_max, capability::texture_float32_atomic_min_max,
+      capability::float16_atomic_min_max, capability::workgroup_float16_atomic_min_max,
+      capability::float64_atomic_min_max, capability::workgroup_float64_atomic_min_max}},
+    {capability::float16_atomic_min_max, {capability::workgroup_float16_atomic_min_max}},
+    {capability::float64_atomic_min_max, {capability::workgroup_float64_atomic_min_max}},
     {capability::denorm_preserve32, {capability::denorm_preserve16, capability::denorm_preserve64}},
     {capability::denorm_flush32, {capability::denorm_flush16, capability::denorm_flush64}},
     {capability::inf_nan_preserve32,
@@ -233,6 +252,7 @@ std::vector<std::string> required_capabilities(const Module& module) {
     if (std::ranges::any_of(others, is_used)) names.erase(std::string(name));
   }
   names.insert(used.begin(), used.end());
+  names.merge(capabilities_of_narrow_storage(module));
   names.erase(std::string(kEveryDevice));
   return {names.begin(), names.end()};
 }
@@ -240,8 +260,13 @@ std::vector<std::string> required_capabilities(const Module& module) {
 std::vector<std::string> with_those_of_its_stage(std::vector<std::string> names,
                                                  const Module& module, const Usage& usage,
                                                  const EntryPoint& entry) {
-  const bool stores = std::ranges::any_of(
-      entry.bindings, [](const BindingInfo& binding) { return writes(binding.access); });
+  const auto stores_by_address = [&](Id function) {
+    return std::ranges::any_of(module.body(function), [&](const Instruction& each) {
+      return writes_through_address(module, each);
+    });
+  };
+  const bool stores = std::ranges::any_of(entry.bindings, writes, &BindingInfo::access) ||
+                      std::ranges::any_of(usage.functions, stores_by_address);
   if (entry.stage == Stage::vertex && stores) names.emplace_back(capability::vertex_stores);
   if (entry.stage == Stage::fragment && stores) names.emplace_back(capability::fragment_stores);
   if (entry.stage == Stage::task) names.emplace_back(capability::task_shader);

@@ -39,6 +39,8 @@ constexpr auto kExtensionRows = std::to_array<ExtensionRow>({
     {"SPV_EXT_demote_to_helper_invocation", capability::demote_to_helper},
     {"SPV_EXT_mesh_shader", capability::mesh_shader},
     {"SPV_EXT_shader_atomic_float_add", capability::float32_atomic_add},
+    {"SPV_EXT_shader_atomic_float16_add", capability::float16_atomic_add},
+    {"SPV_EXT_shader_atomic_float_min_max", capability::float32_atomic_min_max},
     {"SPV_KHR_cooperative_matrix", capability::cooperative_matrix},
     {"SPV_KHR_integer_dot_product", capability::packed_dot},
     {"SPV_KHR_shader_clock", capability::shader_clock},

@@ -64,6 +64,7 @@ class Module {
   const Instruction& definition(Id id) const { return instructions_[definitions_.at(id)]; }
   /// From a function's OpFunction up to its OpFunctionEnd; of anything else, its definition.
   std::span<const Instruction> body(Id id) const;
+  const Instruction& type_of(Id value) const { return definition(definition(value).type); }
   /// The type of what a variable holds.
   const Instruction& pointee(const Instruction& variable) const;
 

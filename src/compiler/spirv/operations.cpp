@@ -14,19 +14,31 @@ namespace {
 
 using Names = std::set<std::string>;
 
+std::string_view prefix_for(spv::StorageClass storage) {
+  switch (storage) {
+    case spv::StorageClass::Workgroup:
+    case spv::StorageClass::TaskPayloadWorkgroupEXT: return "workgroup-";
+    case spv::StorageClass::Image: return "texture-";
+    default: return "";
+  }
+}
+
+std::string_view suffix_for(spv::Op atomic) {
+  switch (atomic) {
+    case spv::Op::OpAtomicFAddEXT: return "atomic-add";
+    case spv::Op::OpAtomicFMinEXT:
+    case spv::Op::OpAtomicFMaxEXT: return "atomic-min-max";
+    default: return "atomics";
+  }
+}
+
 void add_atomic(const Module& module, const Instruction& atomic, Names& names) {
-  const auto type_of = [&](Id value) -> const Instruction& {
-    return module.definition(module.definition(value).type);
-  };
-  const Instruction& type = type_of(atomic.result != 0 ? atomic.result : atomic.ids.back());
+  const Instruction& type = module.type_of(atomic.result != 0 ? atomic.result : atomic.ids.back());
   const bool is_float = type.op == spv::Op::OpTypeFloat;
   if (!is_float && (type.op != spv::Op::OpTypeInt || type.operands[0] == 32)) return;
-  const auto storage = type_of(atomic.ids[0]).as<spv::StorageClass>(0);
-  const bool in_workgroup = storage == spv::StorageClass::Workgroup ||
-                            storage == spv::StorageClass::TaskPayloadWorkgroupEXT;
-  names.insert(fmt::format("{}{}{}-{}", in_workgroup ? "workgroup-" : "",
-                           is_float ? "float" : "int", type.operands[0],
-                           atomic.op == spv::Op::OpAtomicFAddEXT ? "atomic-add" : "atomics"));
+  names.insert(fmt::format("{}{}{}-{}",
+                           prefix_for(module.type_of(atomic.ids[0]).as<spv::StorageClass>(0)),
+                           is_float ? "float" : "int", type.operands[0], suffix_for(atomic.op)));
 }
 
 std::string_view clock_of(const Module& module, const Instruction& read) {
@@ -76,13 +88,19 @@ void add_float_controls(const Module& module, Names& names) {
 
 }  // namespace
 
-std::set<std::string> capabilities_of_operations(const Module& module) {
+bool is_atomic(const Instruction& instruction) {
   using enum spv::Op;
+  const spv::Op op = instruction.op;
+  return (op >= OpAtomicLoad && op <= OpAtomicXor) || op == OpAtomicFAddEXT ||
+         op == OpAtomicFMinEXT || op == OpAtomicFMaxEXT;
+}
+
+std::set<std::string> capabilities_of_operations(const Module& module) {
   Names names;
   for (const Instruction& each : module.instructions()) {
-    if ((each.op >= OpAtomicLoad && each.op <= OpAtomicXor) || each.op == OpAtomicFAddEXT) {
+    if (is_atomic(each)) {
       add_atomic(module, each, names);
-    } else if (each.op == OpReadClockKHR) {
+    } else if (each.op == spv::Op::OpReadClockKHR) {
       names.emplace(clock_of(module, each));
     }
   }

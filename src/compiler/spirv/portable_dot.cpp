@@ -105,12 +105,19 @@ void write_out(Editor& editor, const Instruction& dot, const DotForm& form) {
   const IntegerType result = integer_type(editor.module(), dot.type);
   editor.replace(dot);
   const Id sum = write_sum(editor, dot, form, result);
-  // Only this last addition saturates: an overflow before it leaves the result undefined.
+  // Only this last addition saturates: the sum before it wraps.
   if (form.accumulates) {
     const auto add = form.first_is_signed ? add_saturating_signed : add_saturating_unsigned;
     add(editor, result, sum, dot.ids[2]);
   }
   editor.conclude();
+}
+
+/// For a saturating one. Only products of bytes are sure to have a sum that fits, and in 32 bits.
+bool is_unreliable(const Module& module, const Instruction& dot) {
+  const IntegerType operand = integer_type_of(module, dot.ids[0]);
+  const bool has_bytes = operand.count == 1 || operand.width == 8;
+  return operand.width != 0 && (!has_bytes || integer_type(module, dot.type).width != 32);
 }
 
 /// False if there was nothing to drop.
@@ -138,13 +145,12 @@ bool is_integer_dot(const Module&, const Instruction& instruction) {
   return form_of(instruction) != nullptr;
 }
 
-bool write_out_wide_saturating_dots(Editor& editor) {
+bool write_out_unreliable_dots(Editor& editor) {
   const Module& module = editor.module();
   bool found = false;
   for (const Instruction& instruction : module.instructions()) {
     const DotForm* form = form_of(instruction);
-    if (form && form->accumulates && integer_type(module, instruction.type).width == 64 &&
-        integer_type_of(module, instruction.ids[0]).width != 0) {
+    if (form && form->accumulates && is_unreliable(module, instruction)) {
       write_out(editor, instruction, *form);
       found = true;
     }

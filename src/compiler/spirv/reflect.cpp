@@ -7,6 +7,7 @@
 #include "compiler/spirv/bindings.hpp"
 #include "compiler/spirv/capabilities.hpp"
 #include "compiler/spirv/constants.hpp"
+#include "compiler/spirv/matrices.hpp"
 #include "compiler/spirv/push_constants.hpp"
 #include "compiler/spirv/sizes.hpp"
 #include "compiler/spirv/usage.hpp"
@@ -101,6 +102,8 @@ Result<std::vector<EntryPoint>> reflect(const Module& module) {
   const Sizes sizes(module);
   const auto array_lengths = reflect_array_lengths(module, sizes);
   if (!array_lengths) return std::unexpected(array_lengths.error());
+  const auto matrices = reflect_matrices(module, sizes);
+  if (!matrices) return std::unexpected(matrices.error());
 
   std::vector<EntryPoint> entry_points;
   for (const Usage& usage : find_usage(module)) {
@@ -113,6 +116,7 @@ Result<std::vector<EntryPoint>> reflect(const Module& module) {
     entry->array_lengths = *array_lengths;
     entry->variants.front().capabilities =
         with_those_of_its_stage(capabilities, module, usage, *entry);
+    entry->variants.front().matrices = *matrices;
     entry_points.push_back(std::move(*entry));
   }
   return entry_points;

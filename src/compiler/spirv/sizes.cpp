@@ -103,6 +103,11 @@ std::uint64_t literal_bits(const Module& module, const Instruction& constant) {
   return low & ((std::uint64_t{1} << width) - 1);
 }
 
+Size divided_up(const Size& size, std::uint32_t divisor) {
+  if (divisor == 1) return size;
+  return make(SizeOp::divide, {make(SizeOp::add, {size, {divisor - 1}}), {divisor}});
+}
+
 // Constants are defined before their uses, so one pass in order reads them all.
 Sizes::Sizes(const Module& module) : module_(module) {
   std::size_t all_steps = 0;

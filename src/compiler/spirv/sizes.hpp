@@ -21,6 +21,9 @@ constexpr std::uint64_t saturating_multiply(std::uint64_t a, std::uint64_t b) {
 /// The bits of an OpConstant, OpConstantNull or OpSpecConstant, zero-extended.
 std::uint64_t literal_bits(const Module& module, const Instruction& constant);
 
+/// The quotient, rounded up.
+Size divided_up(const Size& size, std::uint32_t divisor);
+
 /// A module's integer constants and constant expressions, read as array lengths and group sizes.
 class Sizes {
  public:

@@ -7,16 +7,10 @@
 
 #include "compiler/spirv/capabilities.hpp"
 #include "compiler/spirv/clock_probes.hpp"
+#include "compiler/spirv/declarations.hpp"
 
 namespace halyard::compiler::spirv {
 namespace {
-
-/// A site's words end an OpDecorate, and the variable that it names keeps its id in an edit.
-BindingSite moved_site(const BindingSite& site, const Words& before, const Module& after) {
-  const Id variable = before[site.set_word - 2];
-  return {site.index, after.word_of({variable}, spv::Decoration::DescriptorSet).value_or(0),
-          after.word_of({variable}, spv::Decoration::Binding).value_or(0)};
-}
 
 /// The variants that have one module as their code.
 using Sharers = std::vector<std::pair<EntryPoint*, const Variant*>>;
@@ -36,9 +30,8 @@ void time_module(const Sharers& sharers, std::deque<Binary>& storage) {
   const std::vector<std::string> capabilities = required_capabilities(module);
   for (const auto& [entry, variant] : sharers) {
     Variant& timed = entry->timed_variants.emplace_back(*variant);
-    timed.code = bytes_of(module.binary().words);
     timed.capabilities = capabilities;
-    for (BindingSite& site : timed.binding_sites) site = moved_site(site, original.words, module);
+    replace_code(timed, original.words, module);
   }
 }
 

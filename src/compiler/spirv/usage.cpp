@@ -13,10 +13,7 @@ bool is_global_variable(const Instruction& instruction) {
 }
 
 bool yields_address(const Module& module, const Instruction& instruction) {
-  if (instruction.type == 0) return false;
-  const Instruction& type = module.definition(instruction.type);
-  return (type.op == spv::Op::OpTypePointer || type.op == spv::Op::OpTypeUntypedPointerKHR) &&
-         type.as<spv::StorageClass>(0) == spv::StorageClass::PhysicalStorageBuffer;
+  return instruction.type != 0 && is_address(module.definition(instruction.type));
 }
 
 struct CallTree {

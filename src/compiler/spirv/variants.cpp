@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "compiler/failure.hpp"
+#include "compiler/spirv/declarations.hpp"
 #include "compiler/spirv/extensions.hpp"
 #include "compiler/spirv/portable_dot.hpp"
 #include "compiler/spirv/portable_packing.hpp"
 #include "compiler/spirv/reflect.hpp"
-#include "compiler/spirv/unused_bindings.hpp"
 #include "compiler/spirv/usage.hpp"
 
 namespace halyard::compiler::spirv {
@@ -81,11 +81,11 @@ Result<std::vector<Form>> branch(const std::vector<Form>& forms, const Rewrite& 
   return branched;
 }
 
-/// What every variant gets, the native ones too.
-Result<Binary> avoid_driver_faults(Binary binary) {
+/// What every variant gets, the native ones too, so that all give the same results.
+Result<Binary> settle_results(Binary binary) {
   const Module module(binary);
   Editor editor(module);
-  if (write_out_wide_saturating_dots(editor)) return editor.finish();
+  if (write_out_unreliable_dots(editor)) return editor.finish();
   return binary;
 }
 
@@ -104,7 +104,7 @@ Result<std::vector<Form>> derive_forms(const Module& module, std::size_t entry_p
 
 Result<std::vector<EntryPoint>> derive_entry_points(Binary binary, std::deque<Binary>& storage) {
   auto shed = shed_extensions(std::move(binary));
-  if (shed) shed = avoid_driver_faults(std::move(*shed));
+  if (shed) shed = settle_results(std::move(*shed));
   if (!shed) return std::unexpected(shed.error());
   const Module module(storage.emplace_back(std::move(*shed)));
   auto entry_points = reflect(module);
@@ -115,7 +115,7 @@ Result<std::vector<EntryPoint>> derive_entry_points(Binary binary, std::deque<Bi
   for (EntryPoint& entry : *entry_points) entry.variants.clear();
   for (const Form& form : *forms) {
     // The interface is the same in every form, but capabilities and binding sites are not.
-    auto reflected = reflect_and_unlist(*form.binary, storage);
+    auto reflected = reflect_and_tighten(*form.binary, storage);
     if (!reflected) return reflected;
     for (const auto& [index, name] : form.names) {
       Variant& variant = (*reflected)[index].variants.front();

@@ -37,6 +37,7 @@ void use_profiles(const Setting& setting);
 void use_cpu();
 void use_vulkan(const Setting& setting);
 void use_transients_and_types();
+void use_shader_needs();
 
 using Line = std::source_location;
 

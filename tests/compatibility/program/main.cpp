@@ -17,5 +17,6 @@ int main(int count, char** arguments) {
   use_cpu();
   use_vulkan(setting);
   use_transients_and_types();
+  use_shader_needs();
   std::puts("compatible");
 }

@@ -60,10 +60,9 @@ TEST_P(GraphicsBadRendering, EachStageHasAnEntryPointOfItsOwnKindThatFitsTheNext
   EXPECT_ERROR(created({.task = shader("rows")}), invalid_argument, "task");
   EXPECT_ERROR(created({.constants = {{"nope", 1}}}), not_found, "nope");
   EXPECT_ERROR(device_.create_kernel({.bundle = bundle_named("quad")}), invalid_argument, "quad");
-  // Too few components, another type, and a binding that is of two kinds.
+  // Too few components, and another type.
   EXPECT_ERROR(created({.vertex = shader("cover")}), binding_mismatch, "color");
   EXPECT_ERROR(created({.fragment = shader("retuned")}), binding_mismatch, "first");
-  EXPECT_ERROR(created({.vertex = shader("placed"), .fragment = shader("show")}), binding_mismatch);
   EXPECT_ERROR(created({.primitive = {Topology::point_list}}), binding_mismatch, "point");
 }
 
