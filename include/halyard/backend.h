@@ -72,7 +72,8 @@ enum {
   HALYARD_UNAVAILABLE,
   HALYARD_UNSUPPORTED,
   HALYARD_DRIVER_FAILURE,
-  HALYARD_INVALID_SHADER
+  HALYARD_INVALID_SHADER,
+  HALYARD_LIMIT_EXCEEDED
 };
 
 /* A call that fails writes the cause here, NUL-terminated, and leaves nothing behind. */
@@ -198,7 +199,15 @@ typedef struct HalyardDeviceInfo {
   /* HalyardMatrixShape, with "cooperative-matrix". If there are none, any shape is let through. */
   HalyardArray matrix_shapes;
   uint32_t default_subgroup_size; /* May be zero if the device has only one size. */
+  /* For a driver that can keep few sets alive; zero otherwise. A plan that would take more sets
+   * than this, or HALYARD_OFFSET_BINDS_PER_SET times as many binds with offsets, has
+   * HALYARD_PLACE_PUSHED layouts instead, and HALYARD_CHANGES_ALL on every max_plan_sets-th
+   * dispatch or draw. So has one that is planned again after HALYARD_LIMIT_EXCEEDED. */
+  uint32_t max_plan_sets;
+  uint32_t max_pushed_descriptors; /* In one layout. */
 } HalyardDeviceInfo;
+
+enum { HALYARD_OFFSET_BINDS_PER_SET = 8 };
 
 /* The transfer queue is used only if the device was opened with "transfer-queue". */
 enum { HALYARD_QUEUE_MAIN, HALYARD_QUEUE_TRANSFER, HALYARD_QUEUE_COUNT };
@@ -312,10 +321,13 @@ typedef struct HalyardBinding {
   uint32_t array_size; /* Zero unless it is an array of textures or samplers. */
 } HalyardBinding;
 
-/* No set has places of both sorts. */
+/* No set has places of two of these sorts. Only buffers are of the first two. */
 enum {
   HALYARD_PLACE_DYNAMIC = 1, /* Each bind adds an offset to its descriptor's. */
-  HALYARD_PLACE_LATE = 2     /* `rebind` may rewrite its descriptor. */
+  HALYARD_PLACE_LATE = 2,    /* `rebind` may rewrite its descriptor. */
+  /* Binding its set writes the descriptors into the recording. All places of its layout are so, of
+   * any kind, and are in set 0. No group is made for them. */
+  HALYARD_PLACE_PUSHED = 4
 };
 
 /* A place in a layout. */
@@ -323,7 +335,7 @@ typedef struct HalyardPlace {
   uint32_t set;
   uint32_t binding; /* HALYARD_NO_INDEX for a binding that its kernel never uses. */
   uint32_t kind;    /* HALYARD_BINDING_* */
-  uint32_t flags;   /* HALYARD_PLACE_*, which only buffers have */
+  uint32_t flags;   /* HALYARD_PLACE_* */
   uint32_t array_size;
 } HalyardPlace;
 
@@ -442,7 +454,13 @@ typedef struct HalyardScope {
   uint32_t parent; /* An earlier scope, or HALYARD_NO_INDEX. */
 } HalyardScope;
 
-enum { HALYARD_CHANGES_KERNEL = 1, HALYARD_CHANGES_PUSH = 2 };
+enum {
+  HALYARD_CHANGES_KERNEL = 1,
+  HALYARD_CHANGES_PUSH = 2,
+  /* It relies on nothing that earlier commands have bound or set, so a new command buffer may start
+   * with it, even inside a pass. */
+  HALYARD_CHANGES_ALL = 256
+};
 
 /* Commands that may all run at once. Each level after the first starts with one barrier, which
  * orders all earlier uses of the kinds in `after` before all later ones of the kinds in `before`.

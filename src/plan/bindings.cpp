@@ -173,6 +173,7 @@ void bind_each_dispatch(const Work& work, bool deduplicate, BindingScratch& scra
       if (unbinds(command.kind)) binder.unbind();
       continue;
     }
+    if (command.changes == HALYARD_CHANGES_ALL) binder.unbind();
     const Kernel& kernel = kernels[command.kernel];
     // A group was written for the layout that the kernel came with.
     const bool may_have_group = work.group_count > 0 && kernel.layout < work.layout_count;

@@ -93,7 +93,8 @@ void mark_changes(const Work& work, Plan& plan) {
       if (unbinds(command.kind)) left = {};
       continue;
     }
-    command.changes = left.bind(kernels[command.kernel], command.push, plan);
+    if (command.changes == HALYARD_CHANGES_ALL) left = {};
+    command.changes |= left.bind(kernels[command.kernel], command.push, plan);
     if (is_draw(command.kind))
       command.changes |= left.draw(plan.graphics.draws[command.detail], plan);
   }

@@ -63,7 +63,9 @@ Counters count_costs(const Work& work, const Plan& plan) {
     costs.state_updates += std::popcount(command.changes & kSettings);
   }
   count_graphics(work, plan, costs);
-  costs.descriptor_sets = std::ranges::count(plan.bindings.sets, kNone, &HalyardSet::group);
+  costs.descriptor_sets = std::ranges::count_if(plan.bindings.sets, [&](const HalyardSet& set) {
+    return set.group == kNone && !is_pushed(plan, set);
+  });
   for (const std::uint64_t size : plan.heap_sizes) costs.transient_bytes += size;
   return costs;
 }

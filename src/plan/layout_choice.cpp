@@ -1,6 +1,7 @@
 #include "plan/layout_choice.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "plan/fitted_layout.hpp"
 #include "plan/signatures.hpp"
@@ -36,6 +37,25 @@ void try_fitted_layouts(const Work& work, const Options& options, Plan& plan) {
   }
 }
 
+bool takes_too_many_sets(const Binds& bindings, std::uint64_t most) {
+  const auto has_offsets = [](const HalyardBind& bind) { return bind.offsets.count > 0; };
+  return std::cmp_greater(std::ranges::count(bindings.sets, kNone, &HalyardSet::group), most) ||
+         std::cmp_greater(std::ranges::count_if(bindings.binds, has_offsets),
+                          most * HALYARD_OFFSET_BINDS_PER_SET);
+}
+
+/// See HalyardDeviceInfo::max_plan_sets.
+void push_descriptors(const Work& work, const Options& options, BindingScratch& scratch,
+                      Plan& plan) {
+  plan.remap = lay_out_by_signature(work, options.max_pushed);
+  std::uint32_t seen = 0;
+  for (HalyardCommand& command : plan.commands) {
+    if (command.kernel == kNone) continue;
+    if (++seen % options.max_sets == 0) command.changes = HALYARD_CHANGES_ALL;
+  }
+  bind_each_dispatch(work, true, scratch, plan);
+}
+
 }  // namespace
 
 void choose_layouts(const Work& work, const Options& options, BindingScratch& scratch, Plan& plan) {
@@ -45,6 +65,10 @@ void choose_layouts(const Work& work, const Options& options, BindingScratch& sc
   if (options.layouts == Layouts::planned && options.limits.sets >= kFittedSets &&
       std::ranges::any_of(work.kernels, &Kernel::renumberable)) {
     try_fitted_layouts(work, options, plan);
+  }
+  if (options.max_sets != 0 &&
+      (options.pushes_always || takes_too_many_sets(plan.bindings, options.max_sets))) {
+    push_descriptors(work, options, scratch, plan);
   }
 }
 

@@ -15,6 +15,9 @@ struct Options {
   std::uint32_t rebinds = 0;  ///< As HalyardDeviceInfo::rebinds.
   Layouts layouts = Layouts::canonical;
   LayoutLimits limits{};
+  std::uint32_t max_sets = 0;    ///< As HalyardDeviceInfo::max_plan_sets.
+  std::uint32_t max_pushed = 0;  ///< As HalyardDeviceInfo::max_pushed_descriptors.
+  bool pushes_always = false;    ///< Not only past `max_sets`.
   HeapLimits heaps{};
   std::uint64_t transient_budget = UINT64_MAX;  ///< As in DeviceDesc.
 };

@@ -81,6 +81,13 @@ inline std::span<const Kernel> kernels_of(const Work& work, const Plan& plan) {
   return plan.remap ? plan.remap->kernels : work.kernels;
 }
 
+/// Whether its descriptors go into the recording, so that it takes no descriptor set.
+inline bool is_pushed(const Plan& plan, const HalyardSet& set) {
+  if (!plan.remap || set.layout < plan.remap->first_layout) return false;
+  const Layout& layout = plan.remap->layouts[set.layout - plan.remap->first_layout];
+  return (layout.places.front().flags & HALYARD_PLACE_PUSHED) != 0;
+}
+
 /// Calls `visit(index, place, range)` for each binding that a command's kernel uses.
 template <class Visit>
 void for_each_binding(const Kernel& kernel, const HalyardCommand& command, const Plan& plan,

@@ -62,6 +62,7 @@ halyard_cold_sources(halyard
   program.cpp
   recordings.cpp
   render_pipeline.cpp
+  reseating.cpp
   ring.cpp
   runnable.cpp
   sampler.cpp

@@ -22,6 +22,7 @@ ErrorCode code_of(HalyardStatus status) {
     case HALYARD_UNAVAILABLE: return ErrorCode::unavailable;
     case HALYARD_UNSUPPORTED: return ErrorCode::unsupported;
     case HALYARD_INVALID_SHADER: return ErrorCode::invalid_shader;
+    case HALYARD_LIMIT_EXCEEDED: return ErrorCode::limit_exceeded;
     default: return ErrorCode::driver_failure;
   }
 }

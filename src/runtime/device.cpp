@@ -35,6 +35,8 @@ plan::Options planning_for(const Limits& limits, const HalyardDeviceInfo& device
                      .sets = limits.max_sets,
                      .dynamic_storage = limits.max_dynamic_storage_bindings,
                      .dynamic_uniform = limits.max_dynamic_uniform_bindings},
+          .max_sets = device.max_plan_sets,
+          .max_pushed = device.max_pushed_descriptors,
           .heaps = {.alignment = alignment, .max_size = largest - (largest % alignment)},
           .transient_budget = desc.transient_budget};
 }
@@ -200,10 +202,10 @@ plan::Options DeviceState::planning_with(Layouts layouts) const {
   return options;
 }
 
-void DeviceState::make_plan(const plan::Work& work, Layouts layouts, plan::Scratch& scratch,
-                            plan::Plan& plan, Counters& counted) {
+void DeviceState::make_plan(const plan::Work& work, const plan::Options& options,
+                            plan::Scratch& scratch, plan::Plan& plan, Counters& counted) {
   const Clock::time_point start = Clock::now();
-  plan::make_plan(work, planning_with(layouts), scratch, plan);
+  plan::make_plan(work, options, scratch, plan);
   const Counters more{.planning_nanoseconds = nanoseconds_since(start)};
   counted += more;
   count(more);

@@ -73,8 +73,8 @@ struct DeviceState {
   Result<Owned<HalyardRecording>> create_recording(std::uint32_t queue);
   Result<> record(HalyardRecording* recording, const HalyardPlan& plan, Counters& counted);
   Result<> rebind(HalyardRecording* recording, const HalyardRebindDesc& desc, Counters& counted);
-  void make_plan(const plan::Work& work, Layouts layouts, plan::Scratch& scratch, plan::Plan& plan,
-                 Counters& counted);
+  void make_plan(const plan::Work& work, const plan::Options& options, plan::Scratch& scratch,
+                 plan::Plan& plan, Counters& counted);
 
   /// What shaders are given in place of a range of no bytes.
   struct Placeholder {

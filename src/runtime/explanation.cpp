@@ -28,6 +28,9 @@ class Explainer {
     out_.canonical = costs_with(options_.reorder, Layouts::canonical);
     out_.chosen = costs_with(options_.reorder, options_.layouts);
     if (plan_.remap) out_.layouts = options_.layouts;
+    if (!plan_.bindings.sets.empty() && plan::is_pushed(plan_, plan_.bindings.sets.front())) {
+      out_.layouts = Layouts::per_signature;
+    }
     list_levels();
     list_slots();
     if (options_.sets) list_places();

@@ -1,5 +1,6 @@
 #include "runtime/device.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/reseating.hpp"
 #include "runtime/runnable.hpp"
 #include "runtime/timed_work.hpp"
 
@@ -8,7 +9,8 @@ namespace detail {
 namespace {
 
 Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const GraphState& graph,
-                              TimedWork& timed, const List<SlotBinding>& slots) {
+                              TimedWork& timed, const List<SlotBinding>& slots,
+                              const plan::Options& options) {
   HALYARD_TRY(
       workspace.slots.bind(graph.id, graph.locals, graph.work.graphics.textures, slots, device));
   if (graph.work.commands.empty()) return device.timeline.last_submitted(workspace.queue());
@@ -22,10 +24,16 @@ Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const G
   HALYARD_TRY(device.timeline.check_unclaimed(footprint));
 
   Counters counted;
-  device.make_plan(timed.work(), Layouts::canonical, workspace.scratch, workspace.plan, counted);
+  device.make_plan(timed.work(), options, workspace.scratch, workspace.plan, counted);
   const Timing timing = timed.finish(workspace.plan);
   workspace.tables = graph.tables;
-  HALYARD_TRY(device.builder.finish(timed.pipelines(), workspace.tables.kernels));
+  std::vector<std::shared_ptr<Pipeline>> reseated;
+  if (const auto& remap = workspace.plan.remap) {
+    reseated = timed.pipelines();
+    HALYARD_TRY(reseat(device, *remap, reseated, workspace.tables));
+  }
+  HALYARD_TRY(device.builder.finish(reseated.empty() ? timed.pipelines() : reseated,
+                                    workspace.tables.kernels));
   workspace.slots.add_to(graph.locals, workspace.tables);
   HALYARD_TRY(workspace.heaps.provide(workspace.plan.heap_sizes, workspace.tables.resources));
   HALYARD_TRY(workspace.textures.provide(graph.work, workspace.plan, workspace.tables, counted));
@@ -59,11 +67,14 @@ Result<Fence> Device::submit(const Graph& graph, const List<SlotBinding>& slots,
     HALYARD_TRY(workspace);
     const auto work = (*workspace)->zeroed.of(**state);
     HALYARD_TRY(work);
-    TimedWork timed(**state, **work, std::move(*profiler));
-    HALYARD_TRY(timed.prepare());
-    const auto point = run_once(*state_, **workspace, **state, timed, slots);
-    HALYARD_TRY(point);
-    return Internals::fence(state_, *point);
+    return within_set_limits(
+        *state_, Layouts::canonical, [&](const auto& options) -> Result<Fence> {
+          TimedWork timed(**state, **work, *profiler);
+          HALYARD_TRY(timed.prepare());
+          const auto point = run_once(*state_, **workspace, **state, timed, slots, options);
+          HALYARD_TRY(point);
+          return Internals::fence(state_, *point);
+        });
   });
 }
 

@@ -9,6 +9,7 @@
 #include "runtime/internals.hpp"
 #include "runtime/limit_rules.hpp"
 #include "runtime/recordings.hpp"
+#include "runtime/reseating.hpp"
 #include "runtime/runnable.hpp"
 #include "runtime/timed_work.hpp"
 
@@ -32,12 +33,11 @@ struct ProgramState {
   const DeviceState* device() const { return device_.get(); }
   Name name() const { return {"program", label_}; }
 
-  Result<> compile(const GraphState& graph, TimedWork& timed, Layouts layouts);
+  Result<> compile(const GraphState& graph, TimedWork& timed, const plan::Options& options);
   Result<HalyardPoint> submit(const List<SlotBinding>& slots, Queue queue);
   Counters counters();
 
  private:
-  Result<> adopt(const plan::Remap& remap);
   Result<> provide_memory(const GraphState& graph);
   Result<> write_fixed_sets(const plan::Work& work);
   void allow_rebinding(const plan::Work& work);
@@ -63,17 +63,18 @@ struct ProgramState {
   Counters totals_;
 };
 
-Result<> ProgramState::compile(const GraphState& graph, TimedWork& timed, Layouts layouts) {
+Result<> ProgramState::compile(const GraphState& graph, TimedWork& timed,
+                               const plan::Options& options) {
   for (const auto& texture : retained_.textures) HALYARD_TRY(texture->check_lasts("a Program"));
   {
     plan::Scratch scratch;
-    device_->make_plan(timed.work(), layouts, scratch, plan_, totals_);
+    device_->make_plan(timed.work(), options, scratch, plan_, totals_);
   }
   retained_.pipelines = timed.pipelines();
   timing_ = timed.finish(plan_);
   timing_.replayed = true;
   if (plan_.commands.empty()) return {};
-  if (plan_.remap) HALYARD_TRY(adopt(*plan_.remap));
+  if (plan_.remap) HALYARD_TRY(reseat(*device_, *plan_.remap, retained_.pipelines, tables_));
   if (device_->planning.sets) {
     totals_.pipeline_layouts = plan::layouts_in_use(plan::kernels_of(graph.work, plan_)).size();
   }
@@ -91,25 +92,6 @@ Result<> ProgramState::compile(const GraphState& graph, TimedWork& timed, Layout
   if (std::ranges::any_of(locals_.all(Locals::Kind::slot), &Locals::Local::usage)) return {};
   HALYARD_TRY(bound_.bind(graph_id_, locals_, plan_.graphics.textures, {}, *device_));
   HALYARD_TRY(add_recording(HALYARD_QUEUE_MAIN));
-  return {};
-}
-
-/// Swaps the graph's pipelines for ones in the plan's layouts. Programs that agree share them.
-Result<> ProgramState::adopt(const plan::Remap& remap) {
-  for (const plan::Layout& layout : remap.layouts) {
-    const auto handle = device_->layout(layout);
-    HALYARD_TRY(handle);
-    tables_.layouts.push_back(*handle);
-  }
-  for (std::size_t index = 0; index < remap.kernels.size(); ++index) {
-    const plan::Kernel& kernel = remap.kernels[index];
-    if (kernel.layout < remap.first_layout) continue;
-    std::shared_ptr<Pipeline>& pipeline = retained_.pipelines[index];
-    pipeline = device_->pipelines.reseat(
-        *pipeline,
-        {{kernel.places.begin(), kernel.places.end()}, {kernel.sets.begin(), kernel.sets.end()}},
-        tables_.layouts[kernel.layout]);
-  }
   return {};
 }
 
@@ -154,7 +136,7 @@ Result<> ProgramState::provide_memory(const GraphState& graph) {
 /// A set that holds no slot is written once and shared by every recording.
 Result<> ProgramState::write_fixed_sets(const plan::Work& work) {
   for (HalyardSet& set : plan_.bindings.sets) {
-    if (set.group != plan::kNone) continue;
+    if (set.group != plan::kNone || plan::is_pushed(plan_, set)) continue;
     const auto descriptors = plan::slice(plan_.bindings.descriptors, set.descriptors);
     if (std::ranges::any_of(descriptors, [&](const HalyardDescriptor& descriptor) {
           return work.is_slot(descriptor.range.resource);
@@ -235,11 +217,13 @@ Result<Program> Device::compile(const Graph& graph, const ProgramDesc& desc) con
     ZeroedWork zeroed;
     const auto work = zeroed.of(**state);
     HALYARD_TRY(work);
-    TimedWork timed(**state, **work, std::move(*profiler));
-    HALYARD_TRY(timed.prepare());
-    auto program = std::make_shared<ProgramState>(state_, **state, desc);
-    HALYARD_TRY(program->compile(**state, timed, desc.layouts));
-    return Internals::wrap<Program>(std::move(program));
+    return within_set_limits(*state_, desc.layouts, [&](const auto& options) -> Result<Program> {
+      TimedWork timed(**state, **work, *profiler);
+      HALYARD_TRY(timed.prepare());
+      auto program = std::make_shared<ProgramState>(state_, **state, desc);
+      HALYARD_TRY(program->compile(**state, timed, options));
+      return Internals::wrap<Program>(std::move(program));
+    });
   });
 }
 

@@ -17,6 +17,7 @@ halyard_add_test(halyard_conformance
     graphics/format_test.cpp
     graphics/frame_test.cpp
     graphics/host_texture.cpp
+    graphics/many_sets_test.cpp
     graphics/mesh_test.cpp
     graphics/multisample_test.cpp
     graphics/pass_test.cpp

@@ -37,6 +37,7 @@ halyard_cold_sources(halyard_vulkan
   queue.cpp
   render_pipeline.cpp
   sampler.cpp
+  set_limits.cpp
   shader_stage.cpp
   surface.cpp
   swapchain.cpp

@@ -7,6 +7,7 @@
 
 #include "backends/vulkan/features.hpp"
 #include "backends/vulkan/formats.hpp"
+#include "backends/vulkan/set_limits.hpp"
 #include "halyard/backend_graphics.h"
 #include "halyard/backend_profiling.h"
 
@@ -32,6 +33,7 @@ class Adapter {
   VkPhysicalDevice handle;
   Support support;
   Formats formats;
+  SetLimits set_limits;
   VkPhysicalDeviceMemoryProperties memory{};
   /// The main queue, if it has one that runs kernels; then the transfer queue, if it has a second.
   std::vector<QueuePlace> queues;

@@ -32,6 +32,10 @@ std::uint32_t elements_of(const HalyardPlace& place) { return std::max(place.arr
 
 bool is_late(const HalyardPlace& place) { return (place.flags & HALYARD_PLACE_LATE) != 0; }
 
+bool are_pushed(std::span<const HalyardPlace> places) {
+  return !places.empty() && (places.front().flags & HALYARD_PLACE_PUSHED) != 0;
+}
+
 bool has_sampler(const HalyardPlace& place) {
   return type_of(place) == VK_DESCRIPTOR_TYPE_SAMPLER ||
          type_of(place) == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
@@ -45,6 +49,11 @@ VkDescriptorImageInfo image_info(const HalyardImage& image) {
     info.imageLayout = from_abi(image.view).texture().layout(HALYARD_TEXTURE_SHADER);
   }
   return info;
+}
+
+abi::Items<HalyardImage> images_in(const HalyardRange& range, const SetContents& contents) {
+  return contents.images.slice(
+      {static_cast<std::uint32_t>(range.offset), static_cast<std::uint32_t>(range.size)});
 }
 
 Owner<VkDescriptorSetLayout> create_layout(const Device& device,
@@ -67,6 +76,7 @@ Owner<VkDescriptorSetLayout> create_layout(const Device& device,
     info.pNext = &late;
     info.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
   }
+  if (are_pushed(places)) info.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
   return create(device.handle.get(), device.vk.CreateDescriptorSetLayout,
                 device.vk.DestroyDescriptorSetLayout, info, "vkCreateDescriptorSetLayout");
 }
@@ -75,7 +85,9 @@ Owner<VkDescriptorSetLayout> create_layout(const Device& device,
 
 SetPool::SetPool(const Device& device, std::span<const HalyardPlace> places,
                  VkShaderStageFlags stages)
-    : device_(device), layout_(create_layout(device, places, stages)) {
+    : device_(device),
+      is_pushed_(are_pushed(places)),
+      layout_(create_layout(device, places, stages)) {
   for (const HalyardPlace& place : places) {
     places_.resize(place.binding + 1);
     places_.back() = {type_of(place), is_late(place), place.kind <= HALYARD_BINDING_UNIFORM_BUFFER};
@@ -96,6 +108,35 @@ SetPool::SetPool(const Device& device, std::span<const HalyardPlace> places,
   largest_pool_ = std::max(kPlacesInPool / std::max(elements, 1U), 1U);
 }
 
+SetPool::~SetPool() { device_.adapter.set_limits.release(alive_); }
+
+/// In one call, as lavapipe makes a set for each.
+void SetPool::push(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout,
+                   const SetContents& contents, HalyardCounters& counters) const {
+  std::array<VkWriteDescriptorSet, kMaxPushedDescriptors> writes;
+  std::array<VkDescriptorBufferInfo, kMaxPushedDescriptors> buffers;
+  std::array<VkDescriptorImageInfo, kMaxPushedDescriptors> images;
+  std::uint32_t written = 0;
+  std::uint32_t elements = 0;
+  for (const auto& [binding, range] : contents.descriptors) {
+    const std::uint32_t first = elements;
+    if (places_[binding].of_buffer) {
+      buffers[elements++] = locate(range, contents.resources[range.resource]);
+    } else {
+      for (const HalyardImage& image : images_in(range, contents))
+        images[elements++] = image_info(image);
+    }
+    writes[written++] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                         .dstBinding = binding,
+                         .descriptorCount = elements - first,
+                         .descriptorType = places_[binding].type,
+                         .pImageInfo = &images[first],
+                         .pBufferInfo = &buffers[first]};
+  }
+  device_.vk.CmdPushDescriptorSet(commands, point, layout, 0, written, writes.data());
+  counters.descriptor_writes += elements;
+}
+
 std::uint64_t SetPool::pattern_of(abi::Items<HalyardDescriptor> descriptors) const {
   std::uint64_t pattern = 0;
   for (const auto& [binding, range] : descriptors) {
@@ -108,7 +149,7 @@ std::uint64_t SetPool::pattern_of(abi::Items<HalyardDescriptor> descriptors) con
 /// Each write of buffers covers a run of neighbouring bindings of one sort.
 void SetPool::write(VkDescriptorSet set, const SetContents& contents, bool only_late,
                     HalyardCounters& counters) const {
-  const auto& [descriptors, resources, images] = contents;
+  const abi::Items<HalyardDescriptor>& descriptors = contents.descriptors;
   std::array<VkDescriptorBufferInfo, 16> ranges;
   for (std::uint32_t next = 0; next < descriptors.size();) {
     const std::uint32_t first = descriptors[next].binding;
@@ -118,9 +159,7 @@ void SetPool::write(VkDescriptorSet set, const SetContents& contents, bool only_
     }
     if (!places_[first].of_buffer) {
       const HalyardRange& range = descriptors[next++].range;
-      write_images(set, first,
-                   images.slice({static_cast<std::uint32_t>(range.offset),
-                                 static_cast<std::uint32_t>(range.size)}));
+      write_images(set, first, images_in(range, contents));
       counters.descriptor_writes += range.size;
       continue;
     }
@@ -128,7 +167,7 @@ void SetPool::write(VkDescriptorSet set, const SetContents& contents, bool only_
     for (; run < ranges.size() && next < descriptors.size(); ++run, ++next) {
       const auto& [binding, range] = descriptors[next];
       if (binding != first + run || places_[binding] != places_[first]) break;
-      ranges[run] = locate(range, resources[range.resource]);
+      ranges[run] = locate(range, contents.resources[range.resource]);
     }
     const VkWriteDescriptorSet info{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                     .dstSet = set,
@@ -158,8 +197,9 @@ void SetPool::write_images(VkDescriptorSet set, std::uint32_t binding,
   }
 }
 
-SetPool::Allocated SetPool::take(Shelf& shelf, HalyardCounters& counters) {
+SetPool::Allocated SetPool::take(Shelf& shelf, bool once, HalyardCounters& counters) {
   if (!shelf.idle.empty()) {
+    if (shelf.idle.back().set == VK_NULL_HANDLE) allocate(shelf.idle.back(), once);
     const Allocated idle = shelf.idle.back();
     shelf.idle.pop_back();
     --idle_count_;
@@ -173,21 +213,39 @@ SetPool::Allocated SetPool::take(Shelf& shelf, HalyardCounters& counters) {
     fresh.pool = pools_.back().get();
     --left_in_pool_;
   }
+  allocate(fresh, once);
+  ++shelf.owned;
+  return fresh;
+}
+
+void SetPool::allocate(Allocated& room, bool once) {
+  const SetLimits& limits = device_.adapter.set_limits;
+  limits.admit(once);
   VkDescriptorSetLayout layout = layout_.get();
   const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = fresh.pool,
+                                         .descriptorPool = room.pool,
                                          .descriptorSetCount = 1,
                                          .pSetLayouts = &layout};
-  const VkResult result =
-      device_.vk.AllocateDescriptorSets(device_.handle.get(), &info, &fresh.set);
-  if (result != VK_SUCCESS) left_in_pool_ = 0;  // A pool that fails is given up.
+  const VkResult result = device_.vk.AllocateDescriptorSets(device_.handle.get(), &info, &room.set);
+  if (result != VK_SUCCESS) {
+    room.set = VK_NULL_HANDLE;
+    limits.release(1);
+    left_in_pool_ = 0;  // A pool that fails is given up.
+  }
   check(result, "vkAllocateDescriptorSets");
-  ++shelf.owned;
+  ++alive_;
   for (const HalyardPlace& place : filled_) {
     const HalyardImage image = device_.filler->image();
-    write_images(fresh.set, place.binding, HalyardArray{&image, elements_of(place), 0});
+    write_images(room.set, place.binding, HalyardArray{&image, elements_of(place), 0});
   }
-  return fresh;
+}
+
+void SetPool::free(Allocated& idle) {
+  if (idle.set == VK_NULL_HANDLE) return;
+  device_.vk.FreeDescriptorSets(device_.handle.get(), idle.pool, 1, &idle.set);  // It cannot fail.
+  idle.set = VK_NULL_HANDLE;
+  --alive_;
+  device_.adapter.set_limits.release(1);
 }
 
 VkDescriptorPool SetPool::free_an_idle_set() {
@@ -195,11 +253,11 @@ VkDescriptorPool SetPool::free_an_idle_set() {
   const auto other =
       std::ranges::find_if(shelves_, [](auto& it) { return !it.second.idle.empty(); });
   Shelf& shelf = other->second;
-  const Allocated idle = shelf.idle.back();
+  Allocated idle = shelf.idle.back();
   shelf.idle.pop_back();
   --idle_count_;
   if (--shelf.owned == 0) shelves_.erase(other);
-  device_.vk.FreeDescriptorSets(device_.handle.get(), idle.pool, 1, &idle.set);  // It cannot fail.
+  free(idle);
   return idle.pool;
 }
 
@@ -225,7 +283,7 @@ Set::Set(SetPool& pool, const SetContents& contents, HalyardCounters& counters) 
   {
     const std::scoped_lock lock(pool.mutex_);
     shelf_ = &pool.shelves_[pattern];
-    held_ = pool.take(*shelf_, counters);
+    held_ = pool.take(*shelf_, contents.once, counters);
   }
   pool.write(held_.set, contents, false, counters);
   ++counters.descriptor_sets;
@@ -241,6 +299,7 @@ Set::Set(Set&& other) noexcept
 Set::~Set() {
   if (held_.set == VK_NULL_HANDLE) return;
   const std::scoped_lock lock(pool_->mutex_);
+  if (pool_->device_.adapter.set_limits.are_scarce()) pool_->free(held_);
   shelf_->idle.push_back(held_);
   ++pool_->idle_count_;
 }

@@ -16,6 +16,7 @@ struct SetContents {
   abi::Items<HalyardDescriptor> descriptors;
   abi::Items<HalyardResource> resources;
   abi::Items<HalyardImage> images;
+  bool once = false;  ///< It is for a plan that is not replayed.
 };
 
 /// A descriptor set layout, and all the sets that have been allocated with it.
@@ -26,14 +27,21 @@ struct SetContents {
 class SetPool {
  public:
   SetPool(const Device& device, std::span<const HalyardPlace> places, VkShaderStageFlags stages);
+  SetPool(const SetPool&) = delete;
+  SetPool& operator=(const SetPool&) = delete;
+  ~SetPool();
 
   VkDescriptorSetLayout layout() const { return layout_.get(); }
+  /// Whether its places are HALYARD_PLACE_PUSHED. It then has no sets.
+  bool is_pushed() const { return is_pushed_; }
+  void push(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout,
+            const SetContents& contents, HalyardCounters& counters) const;
 
  private:
   friend class Set;
 
   struct Allocated {
-    VkDescriptorSet set = VK_NULL_HANDLE;
+    VkDescriptorSet set = VK_NULL_HANDLE;  ///< On a shelf, null stands for room in the pool.
     VkDescriptorPool pool = VK_NULL_HANDLE;
   };
   /// The idle sets of one pattern of places. It has room for all, so returning one cannot fail.
@@ -50,7 +58,9 @@ class SetPool {
     bool operator==(const Place&) const = default;
   };
 
-  Allocated take(Shelf& shelf, HalyardCounters& counters);
+  Allocated take(Shelf& shelf, bool once, HalyardCounters& counters);
+  void allocate(Allocated& room, bool once);
+  void free(Allocated& idle);
   /// Returns the pool that then has room for a set, or null if none is idle.
   VkDescriptorPool free_an_idle_set();
   void add_pool(HalyardCounters& counters);
@@ -62,6 +72,7 @@ class SetPool {
                     abi::Items<HalyardImage> images) const;
 
   const Device& device_;
+  const bool is_pushed_;
   Owner<VkDescriptorSetLayout> layout_;
   std::vector<Place> places_;         ///< By binding number.
   std::vector<HalyardPlace> filled_;  ///< Those that a new set gets the device's Filler in.
@@ -74,6 +85,7 @@ class SetPool {
   std::uint32_t pool_capacity_ = 0;
   std::uint32_t left_in_pool_ = 0;
   std::size_t idle_count_ = 0;
+  std::uint32_t alive_ = 0;
   std::unordered_map<std::uint64_t, Shelf> shelves_;  ///< By a hash of the pattern.
 };
 

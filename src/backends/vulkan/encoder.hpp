@@ -30,11 +30,15 @@ struct Encoder {
     }
     for (const auto& [sets, offsets] : abi::Items<HalyardBind>(plan.binds).slice(command.binds)) {
       const std::uint32_t first = abi::Items<std::uint32_t>(plan.bound_sets)[sets.first];
+      ++counters.set_binds;
+      if (bound_sets[sets.first] == VK_NULL_HANDLE) [[unlikely]] {
+        push(abi::Items<HalyardSet>(plan.sets)[first], point, kernel);
+        continue;
+      }
       vk.CmdBindDescriptorSets(
           commands, point, kernel.layout(), abi::Items<HalyardSet>(plan.sets)[first].set,
           sets.count, &bound_sets[sets.first], offsets.count,
           static_cast<const std::uint32_t*>(plan.offsets.data) + offsets.first);
-      ++counters.set_binds;
     }
     if ((command.changes & HALYARD_CHANGES_PUSH) != 0) {
       vk.CmdPushConstants(commands, kernel.layout(), kernel.stages(), 0, command.push.count,
@@ -42,13 +46,14 @@ struct Encoder {
       ++counters.push_updates;
     }
   }
+  void push(const HalyardSet& set, VkPipelineBindPoint point, const Kernel& kernel) const;
 
   Device& device;
   const DeviceFunctions& vk;
   VkCommandBuffer commands;
   const HalyardPlan& plan;
   const HalyardGraphicsPlan& graphics;          ///< Empty if the plan has none.
-  std::span<const VkDescriptorSet> bound_sets;  ///< As in the plan.
+  std::span<const VkDescriptorSet> bound_sets;  ///< As in the plan. Null for one that is pushed.
   HalyardCounters& counters;
 };
 

@@ -63,6 +63,7 @@ constexpr auto kExtensions = std::to_array<Extension>({
     {"VK_KHR_calibrated_timestamps"},
     {"VK_EXT_calibrated_timestamps"},
     {"VK_EXT_memory_budget"},
+    {"VK_KHR_push_descriptor"},
     // A device that offers it must be opened with it.
     {"VK_KHR_portability_subset",               kNever, base<&F::portability>},
 });

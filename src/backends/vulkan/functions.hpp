@@ -134,6 +134,7 @@ struct DeviceFunctions {
   PFN_vkUpdateDescriptorSets UpdateDescriptorSets = find("vkUpdateDescriptorSets");
   PFN_vkWaitSemaphores WaitSemaphores = find("vkWaitSemaphores");
   PFN_vkCmdPipelineBarrier2 CmdPipelineBarrier2 = find.promoted("vkCmdPipelineBarrier2");
+  PFN_vkCmdPushDescriptorSetKHR CmdPushDescriptorSet = find.optional("vkCmdPushDescriptorSetKHR");
   PFN_vkQueueSubmit2 QueueSubmit2 = find.promoted("vkQueueSubmit2");
 
   // Graphics.

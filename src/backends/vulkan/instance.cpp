@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <string>
 
 #include "backends/vulkan/window_systems.hpp"
@@ -208,9 +209,15 @@ Options::Options(abi::Items<HalyardOption> given) : loader(kLoader) {
     const std::string value = option.value;
     if (key == "loader") {
       loader = value;
+    } else if (key == "max_map_count") {
+      const char* end = value.data() + value.size();
+      const auto [stop, error] = std::from_chars(value.data(), end, max_map_count.emplace());
+      if (stop != end || error != std::errc()) {
+        throw unavailable("the option vulkan.max_map_count is \"" + value + "\", not a number");
+      }
     } else if (key != "labels") {
       throw unavailable("there is no option vulkan." + key +
-                        ", only vulkan.loader and vulkan.labels");
+                        ", only vulkan.loader, vulkan.labels and vulkan.max_map_count");
     } else if (value == "0" || value == "1") {
       labels = value == "1";
     } else {
@@ -236,7 +243,10 @@ Instance::Instance(const HalyardInstanceDesc& desc)
                messenger_info(listener), "vkCreateDebugUtilsMessengerEXT");
   }
   adapters = find_adapters(vk, for_windows, external.get());
-  for (Adapter& adapter : adapters) infos.push_back(adapter.describe());
+  for (Adapter& adapter : adapters) {
+    adapter.set_limits = SetLimits(adapter.support, options.max_map_count);
+    infos.push_back(adapter.describe());
+  }
 }
 
 bool Instance::wants_labels(const Adapter& adapter) const {

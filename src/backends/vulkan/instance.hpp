@@ -19,6 +19,7 @@ struct Options {
 
   std::string loader;
   std::optional<bool> labels;
+  std::optional<std::uint32_t> max_map_count;  ///< See SetLimits.
 };
 
 /// The loader, an instance, and those of its devices that meet the floor.

@@ -144,11 +144,12 @@ void issue_draw(const Encoder& encoder, const HalyardCommand& command, const Hal
 
 }  // namespace
 
-void begin_pass(const Encoder& encoder, const HalyardCommand& command) {
+void begin_pass(const Encoder& encoder, const HalyardCommand& command, VkRenderingFlags flags) {
   const HalyardPass& pass = abi::Items<HalyardPass>(encoder.graphics.passes)[command.detail];
   const abi::Items<HalyardAttachment> attachments = encoder.graphics.attachments;
   std::array<VkRenderingAttachmentInfo, HALYARD_MAX_COLOR_TARGETS> colors;
   VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                       .flags = flags,
                        .renderArea = {.extent = {pass.size[0], pass.size[1]}},
                        .layerCount = 1,
                        .pColorAttachments = colors.data()};
@@ -167,7 +168,7 @@ void begin_pass(const Encoder& encoder, const HalyardCommand& command) {
     if (format.stencil) info.pStencilAttachment = &stencil;
   }
   encoder.vk.CmdBeginRendering(encoder.commands, &info);
-  ++encoder.counters.passes;
+  if ((flags & VK_RENDERING_RESUMING_BIT) == 0) ++encoder.counters.passes;
 }
 
 void draw(const Encoder& encoder, const HalyardCommand& command) {

@@ -4,7 +4,8 @@
 
 namespace halyard::vulkan {
 
-void begin_pass(const Encoder& encoder, const HalyardCommand& command);
+/// `flags` say whether it is one part of a pass that spans command buffers.
+void begin_pass(const Encoder& encoder, const HalyardCommand& command, VkRenderingFlags flags = 0);
 /// Of vertices or of meshes.
 void draw(const Encoder& encoder, const HalyardCommand& command);
 void end_pass(const Encoder& encoder);

@@ -62,7 +62,7 @@ void Queue::submit(const HalyardSubmitDesc& desc, std::span<const Queue> queues)
     for (Arrival* arrival : from_abi(recording).arrivals()) add(*arrival);
     add(from_abi(recording).handover());
     from_abi(recording).before_submit();
-    add(from_abi(recording).commands());
+    for (VkCommandBuffer commands : from_abi(recording).commands()) add(commands);
   }
   for (const HalyardPoint& point : abi::Items<HalyardPoint>(desc.waits)) {
     waits_.push_back(queues[point.queue].at(point.value));
