@@ -1,5 +1,7 @@
 #include "cache/store.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -19,6 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kSuffix = ".hyc";
 constexpr std::string_view kPartialSuffix = ".hyc-partial";
+constexpr std::string_view kTallySuffix = ".hyc-tally";
 /// A partial file as old as this was left by a process that died while writing it.
 constexpr std::chrono::hours kAbandoned{1};
 
@@ -49,6 +52,40 @@ std::string hex(std::uint64_t value) {
 
 std::string stem_for(std::string_view key) { return hex(XXH64(key.data(), key.size(), 0)); }
 
+/// Looking at every file on each save would make filling a folder quadratic. So a folder with more
+/// than kFewFiles is trimmed to leave some room free, and a tally counts how much of that has since
+/// been used. The count is the length of a file, which processes add to without a lock.
+class Tally {
+ public:
+  static constexpr std::size_t kFewFiles = 128;
+
+  explicit Tally(const Store& store)
+      : path_(store.directory / hex(store.max_size).append(kTallySuffix)),
+        room_(store.max_size / 8) {}
+
+  std::uint64_t room() const { return room_; }
+  void start() const { (void)io::write_whole_file(path_, "wbx", {}); }
+
+  /// False if there is no tally, or if the room has run out.
+  bool add(std::uint64_t size) const {
+    if (size > room_) return false;
+    const int file = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0) return false;
+    static constexpr std::array<char, kMarks> kZeros{};
+    const std::uint64_t bytes_per_mark = (room_ / kMarks) + 1;
+    const auto marks = static_cast<ssize_t>(size / bytes_per_mark) + 1;
+    const off_t count = write(file, kZeros.data(), marks) == marks ? lseek(file, 0, SEEK_CUR) : -1;
+    close(file);
+    return count >= 0 && count * bytes_per_mark <= room_;
+  }
+
+ private:
+  static constexpr ssize_t kMarks = 8192;  ///< In a tally that is full.
+
+  fs::path path_;
+  std::uint64_t room_;
+};
+
 /// Errors are passed over: another process may be removing the same files.
 void trim(const Store& store, const fs::path& newest) {
   struct Entry {
@@ -68,17 +105,22 @@ void trim(const Store& store, const fs::path& newest) {
     if (it->path().extension() == kSuffix) {
       total += size;
       if (it->path() != newest) entries.push_back({used, size, it->path()});
-    } else if (it->path().extension() == kPartialSuffix &&
-               used < fs::file_time_type::clock::now() - kAbandoned) {
+    } else if (it->path().extension() == kTallySuffix ||
+               (it->path().extension() == kPartialSuffix &&
+                used < fs::file_time_type::clock::now() - kAbandoned)) {
       fs::remove(it->path(), error);
     }
   }
   std::ranges::sort(entries, {}, &Entry::used);
+  const Tally tally(store);
+  const bool has_many = entries.size() > Tally::kFewFiles;
+  const std::uint64_t most = store.max_size - (has_many ? tally.room() : 0);
   for (const Entry& entry : entries) {
-    if (total <= store.max_size) break;
+    if (total <= most) break;
     fs::remove(entry.path, error);
     total -= entry.size;
   }
+  if (has_many && total <= most) tally.start();
 }
 
 }  // namespace
@@ -104,8 +146,10 @@ Result<> Store::save(std::string_view key, Bytes contents) const {
     return {};
   }
 
+  // A forked child's thread has the same id as its parent's.
   const std::uint64_t unique = std::chrono::system_clock::now().time_since_epoch().count() ^
-                               (std::hash<std::thread::id>()(std::this_thread::get_id()) << 20);
+                               (std::hash<std::thread::id>()(std::this_thread::get_id()) << 20) ^
+                               (static_cast<std::uint64_t>(getpid()) << 40);
   const fs::path partial = directory / hex(unique).append(kPartialSuffix);
   const io::HeldSignals held;
   fs::create_directories(directory, error);
@@ -120,7 +164,7 @@ Result<> Store::save(std::string_view key, Bytes contents) const {
     return std::unexpected(Error{ErrorCode::io, "the cache in " + directory.string() +
                                                     " cannot be written: " + error.message()});
   }
-  trim(*this, path);
+  if (!Tally(*this).add(sizeof(Header) + contents.size())) trim(*this, path);
   return {};
 }
 

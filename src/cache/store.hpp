@@ -17,7 +17,8 @@ namespace halyard::cache {
 /// store touches only files of its own, so the folder may hold others.
 struct Store {
   std::filesystem::path directory;
-  /// What its files may take together. Past that, the least recently used are removed.
+  /// What its files may take together. Past that, the least recently used are removed: from a
+  /// folder of many files, enough to leave an eighth of this free.
   std::uint64_t max_size = 0;
 
   /// What was last saved under the key, or nothing if the file is missing or in any way not that.

@@ -90,6 +90,29 @@ TEST_F(CacheStore, RemovesTheLeastRecentlyUsedOfItsOwnFilesWhenFull) {
   EXPECT_TRUE(fs::exists(folder_.path() / "notes.txt"));
 }
 
+TEST_F(CacheStore, StaysWithinItsSizeWithManyFilesThoughItSeldomLooksAtThem) {
+  store_.max_size = 40'000;
+  const fs::path abandoned = folder_.path() / "old.hyc-partial";
+  int looks = 0;  // Each removes that file.
+  for (int key = 0; key < 1000; ++key) {
+    test::write_file(abandoned, "");
+    fs::last_write_time(abandoned, fs::file_time_type::clock::now() - std::chrono::hours(2));
+    ASSERT_TRUE(store_.save(std::to_string(key), filled(100 + (key % 50), 1)));
+    if (key >= 500 && !fs::exists(abandoned)) ++looks;
+    std::uint64_t total = 0;
+    for (const fs::path& file : folder_.files()) {
+      if (file.extension() == ".hyc") total += fs::file_size(file);
+    }
+    ASSERT_LE(total, store_.max_size) << key;
+    if (key >= 500) {
+      ASSERT_GT(total, store_.max_size * 3 / 4) << key;
+    }
+  }
+  EXPECT_LE(looks, 20);
+  EXPECT_TRUE(store_.load("999"));
+  EXPECT_FALSE(store_.load("0"));
+}
+
 TEST_F(CacheStore, ForgetsAKeyWhoseContentsHaveOutgrownIt) {
   ASSERT_TRUE(store_.save("key", filled(900, 1)));
   ASSERT_TRUE(store_.save("key", filled(1000, 1)));
