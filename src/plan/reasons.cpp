@@ -37,6 +37,15 @@ std::optional<Reason> reason_for(const Work& work, const Placement& placement,
   return best;
 }
 
+/// Leaves the last `most` in the plan's order, each once.
+void keep_last(std::vector<std::uint32_t>& commands, std::size_t most) {
+  std::ranges::sort(commands);
+  commands.erase(std::ranges::unique(commands).begin(), commands.end());
+  if (commands.size() > most) {
+    commands.erase(commands.begin(), commands.end() - static_cast<std::ptrdiff_t>(most));
+  }
+}
+
 }  // namespace
 
 std::vector<Reason> find_reasons(const Work& work, const Placement& placement, const Plan& plan) {
@@ -45,15 +54,18 @@ std::vector<Reason> find_reasons(const Work& work, const Placement& placement, c
   std::vector<std::uint32_t> earlier;
   for (std::uint32_t later = 0; later < plan.commands.size(); ++later) {
     earlier.clear();
-    for (const std::uint32_t other : slice(plan.dependencies, plan.commands[later].dependencies)) {
-      if (plan.origins[other] != kNone) earlier.push_back(other);
+    const auto awaited = slice(plan.dependencies, plan.commands[later].dependencies);
+    for (const std::uint32_t other : awaited) {
       earlier.insert(earlier.end(), behind_joins[other].begin(), behind_joins[other].end());
     }
-    std::ranges::sort(earlier);
-    earlier.erase(std::ranges::unique(earlier).begin(), earlier.end());
-    if (plan.origins[later] == kNone) {
-      const auto last = std::span(earlier).last(std::min(earlier.size(), kMostBehindJoin));
-      behind_joins[later].assign(last.begin(), last.end());
+    keep_last(earlier, kMostBehindJoin);
+    for (const std::uint32_t other : awaited) {
+      if (plan.origins[other] != kNone) earlier.push_back(other);
+    }
+    const bool is_join = plan.origins[later] == kNone;
+    keep_last(earlier, is_join ? kMostBehindJoin : earlier.size());
+    if (is_join) {
+      behind_joins[later] = earlier;
       continue;
     }
     for (const std::uint32_t other : earlier) {

@@ -19,8 +19,8 @@ struct Reason {
 
 inline constexpr std::size_t kMostBehindJoin = 16;
 
-/// One for each dependency of a plan that has them, in the plan's order. A join stands for the last
-/// kMostBehindJoin of the commands that it waits for, as all of them would be quadratic.
+/// One for each dependency of a plan that has them, in the plan's order. A command's joins together
+/// stand for the last kMostBehindJoin of the commands behind them, as all would be quadratic.
 std::vector<Reason> find_reasons(const Work& work, const Placement& placement, const Plan& plan);
 
 }  // namespace halyard::plan

@@ -18,11 +18,11 @@ TEST(Reasons, AreBoundedWhereManyWaitForMany) {
   for (std::uint64_t i = 0; i < kMany; ++i)
     add_dispatch(work, {{0, HALYARD_USAGE_STORAGE, Access::write, i, i + 1}});
   for (std::uint64_t i = 0; i < kMany; ++i)
-    add_dispatch(work, {{0, HALYARD_USAGE_STORAGE, Access::read, 0, kMany}});
+    add_dispatch(work, {{0, HALYARD_USAGE_STORAGE, Access::read, i % 7, kMany - (i % 11)}});
   const Planned planned(work);
   const std::vector<Reason> reasons = find_reasons(work, planned.scratch.placement, planned.plan);
   EXPECT_THAT(reasons.size(),
-              testing::AllOf(testing::Ge(kMany), testing::Le(kMany * kMostBehindJoin)));
+              testing::AllOf(testing::Ge(kMany), testing::Le(kMany * (kMostBehindJoin + 4))));
 }
 
 TEST(Reasons, EveryBarrierHasOneThatIsARealHazard) {
