@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "halyard/backend_graphics.h"
@@ -38,6 +39,15 @@ struct Texture {
   TextureUsage usage{};  ///< All that commands make of it.
   bool is_new = false;   ///< Nothing has been submitted that uses it.
 };
+
+/// Transient textures that agree in this can take each other's place.
+using TextureKind = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, Format, Dimension,
+                               std::uint32_t, std::uint32_t, TextureUsage>;
+
+constexpr TextureKind kind_of(const Texture& texture) {
+  const auto& [format, size, dimension, mips, samples] = texture.shape;
+  return {size.width, size.height, size.depth, format, dimension, mips, samples, texture.usage};
+}
 
 /// What commands' details count in. See HalyardGraphicsPlan.
 struct Graphics {

@@ -84,17 +84,12 @@ void find_lifetimes(const Work& work, const Schedule& schedule, TransientScratch
   });
 }
 
+using VacantTextures = std::pmr::multimap<TextureKind, std::uint32_t>;
+
 /// Takes over a texture that another transient has finished with, if there is one like it.
-std::uint32_t home_for(const Work& work, std::uint32_t texture,
-                       std::vector<std::uint32_t>& vacant) {
-  const std::vector<Texture>& all = work.graphics.textures;
-  const auto alike = std::ranges::find_if(vacant, [&](std::uint32_t other) {
-    return all[other].shape == all[texture].shape && all[other].usage == all[texture].usage;
-  });
-  if (alike == vacant.end()) return texture;
-  const std::uint32_t home = std::exchange(*alike, vacant.back());
-  vacant.pop_back();
-  return home;
+std::uint32_t home_for(const Work& work, std::uint32_t texture, VacantTextures& vacant) {
+  const auto alike = vacant.extract(kind_of(work.graphics.textures[texture]));
+  return alike ? alike.mapped() : texture;
 }
 
 }  // namespace
@@ -118,7 +113,7 @@ void place_transients(const Work& work, const Schedule& schedule, HeapLimits lim
   const auto padded_size = [&](std::uint32_t resource) {
     return align_up(work.resources[resource].size, limits.alignment);
   };
-  scratch.vacant_textures.clear();
+  VacantTextures vacant_textures(&scratch.nodes);
   FreeBlocks blocks(limits.max_size, &scratch.nodes);
   for (std::uint32_t level = 0; level < schedule.level_count; ++level) {
     const std::span<std::uint32_t> born = scratch.births[level];
@@ -126,7 +121,7 @@ void place_transients(const Work& work, const Schedule& schedule, HeapLimits lim
     std::ranges::sort(born, {}, [&](std::uint32_t r) { return std::pair(~padded_size(r), r); });
     for (const std::uint32_t resource : born) {
       if (const std::uint32_t texture = work.resources[resource].texture; texture != kNone) {
-        out.texture_homes[texture] = home_for(work, texture, scratch.vacant_textures);
+        out.texture_homes[texture] = home_for(work, texture, vacant_textures);
         out.homes[resource] = {work.graphics.textures[out.texture_homes[texture]].resource};
         continue;
       }
@@ -139,7 +134,8 @@ void place_transients(const Work& work, const Schedule& schedule, HeapLimits lim
     }
     for (const std::uint32_t resource : scratch.deaths[level]) {
       if (const std::uint32_t texture = work.resources[resource].texture; texture != kNone) {
-        scratch.vacant_textures.push_back(out.texture_homes[texture]);
+        vacant_textures.emplace(kind_of(work.graphics.textures[texture]),
+                                out.texture_homes[texture]);
         continue;
       }
       const auto [home, offset] = out.homes[resource];

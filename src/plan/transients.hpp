@@ -39,7 +39,6 @@ struct TransientScratch {
   std::vector<Lifetime> lifetimes;
   Buckets births;
   Buckets deaths;
-  std::vector<std::uint32_t> vacant_textures;
   std::pmr::unsynchronized_pool_resource nodes;
 };
 

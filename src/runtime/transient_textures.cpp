@@ -13,7 +13,8 @@ constexpr std::uint32_t kResizePatience = 8;
 
 Result<> TransientTextures::provide(const plan::Work& work, const plan::Plan& plan, Tables& tables,
                                     Counters& counted) {
-  for (Pooled& each : pool_) ++each.idle;
+  made_.clear();
+  for (auto& [kind, shelf] : pool_) shelf.taken = 0;
   const std::vector<plan::Texture>& textures = plan.graphics.textures;
   for (std::uint32_t index = 0; index < textures.size(); ++index) {
     const std::uint32_t home = plan.texture_homes[index];
@@ -25,33 +26,42 @@ Result<> TransientTextures::provide(const plan::Work& work, const plan::Plan& pl
     }
     tables.set_texture(textures[index].resource, index, *tables.textures[home]);
   }
-  for (Pooled& each : pool_) {
-    const bool resized = std::exchange(each.resized, false);
-    each.resizes = each.idle == 0 ? 0 : each.resizes + (resized ? 1 : 0);
-  }
-  std::erase_if(pool_, [](const Pooled& it) {
-    return it.idle > kTexturePatience || it.resizes > kResizePatience;
-  });
+  age();
   return {};
 }
 
+void TransientTextures::age() {
+  for (auto& [kind, shelf] : pool_) {
+    for (std::size_t index = 0; index < shelf.textures.size(); ++index) {
+      auto& [texture, idle, resizes] = shelf.textures[index];
+      if (index < shelf.taken) {
+        idle = resizes = 0;
+      } else {
+        ++idle;
+        if (made_.contains({texture->shape.format, texture->usage})) ++resizes;
+      }
+    }
+    std::erase_if(shelf.textures, [](const Pooled& it) {
+      return it.idle > kTexturePatience || it.resizes > kResizePatience;
+    });
+  }
+  std::erase_if(pool_, [](const auto& entry) { return entry.second.textures.empty(); });
+}
+
 Result<NativeTexture*> TransientTextures::take(const plan::Texture& wanted, Counters& counted) {
-  for (Pooled& each : pool_) {
-    NativeTexture& texture = *each.texture;
-    if (each.idle == 0 || texture.shape != wanted.shape || texture.usage != wanted.usage) continue;
-    each.idle = 0;
-    return &texture;
+  const plan::TextureKind kind = plan::kind_of(wanted);
+  if (const auto found = pool_.find(kind); found != pool_.end()) {
+    auto& [textures, taken] = found->second;
+    if (taken < textures.size()) return textures[taken++].texture.get();
   }
-  for (Pooled& each : pool_) {
-    each.resized |=
-        each.texture->shape.format == wanted.shape.format && each.texture->usage == wanted.usage;
-  }
+  made_.emplace(wanted.shape.format, wanted.usage);
   auto made = NativeTexture::create(device_, "transient texture", wanted.shape, wanted.usage);
   if (!made) return fail({"a transient texture"}, made.error());
   counted += {.allocations = 1, .transient_bytes = (*made)->memory->bytes};
   device_.count({.transient_bytes = (*made)->memory->bytes});
-  pool_.push_back({std::move(*made)});
-  return pool_.back().texture.get();
+  auto& [textures, taken] = pool_[kind];
+  textures.push_back({std::move(*made)});
+  return textures[taken++].texture.get();
 }
 
 bool TransientTextures::release() { return !std::exchange(pool_, {}).empty(); }

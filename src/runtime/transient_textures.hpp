@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "plan/plan.hpp"
@@ -25,15 +28,23 @@ class TransientTextures {
   struct Pooled {
     std::unique_ptr<NativeTexture> texture;
     std::uint32_t idle = 0;  ///< Plans since it was last taken.
-    /// Those of them that had to make its like in another size, and whether this plan is one.
+    /// Those of them that had to make its like in another size.
     std::uint32_t resizes = 0;
-    bool resized = false;
+  };
+  /// Textures that can stand for each other. A plan takes them from the front.
+  struct Shelf {
+    std::vector<Pooled> textures;
+    std::size_t taken = 0;
   };
 
   Result<NativeTexture*> take(const plan::Texture& wanted, Counters& counted);
+  /// Counts the plan that has just taken its textures, and gives back those that it makes too old.
+  void age();
 
   DeviceState& device_;
-  std::vector<Pooled> pool_;
+  std::map<plan::TextureKind, Shelf> pool_;
+  /// Of the textures that this plan has had to make.
+  std::set<std::pair<Format, TextureUsage>> made_;
 };
 
 }  // namespace halyard::detail
