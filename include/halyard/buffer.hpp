@@ -49,7 +49,8 @@ struct MapDesc {
 /// The host's claim on a range of a buffer, which ends when the last copy is dropped.
 class HALYARD_API Mapping : public detail::Handle<detail::MappingState> {
  public:
-  /// What is written here is seen by all that is submitted after the Mapping has ended.
+  /// What is written here is seen by all that is submitted after the Mapping has ended. It is
+  /// empty in a forked child, as the memory may be shared with the parent.
   std::span<std::byte> bytes() const;
 };
 
@@ -75,6 +76,13 @@ class HALYARD_API Buffer : public detail::Handle<detail::BufferState> {
   /// Mapping lives, submitting such work fails with ErrorCode::in_use. Other ranges of the buffer
   /// stay free, and mapping an idle range is cheap, so map each frame's part as it is needed.
   Result<Mapping> map(const MapDesc& desc = {}) const;
+
+  /// Copy from or to an `upload` or `read_back` buffer in place, after the submitted work that
+  /// `map` would wait for. Unlike a Mapping they make no other thread's submission fail: it waits
+  /// for the copy. If other threads keep the range busy, they go through the queue, as Device::read
+  /// and Device::upload do.
+  Result<> read(std::span<std::byte> bytes, std::uint64_t offset = 0) const;
+  Result<> write(Bytes bytes, std::uint64_t offset = 0) const;
 };
 
 /// Bytes that a command can use: part of a Buffer, which it keeps alive, or of a Graph's slot,

@@ -54,6 +54,8 @@ struct DeviceDesc {
   bool robust = true;
   /// Turns on the backend's own checks. For Vulkan that is the Khronos validation layer, with
   /// synchronisation validation of shader accesses; it is an error if the layer is not installed.
+  /// At exit the layer goes before the program's globals do, so their destructors find the device
+  /// lost.
   bool validate = false;
   /// Receives what those checks find, and a warning if the cache cannot be saved on closing. It is
   /// called on any thread until the device's last object is gone, and must not throw or call
@@ -71,11 +73,19 @@ struct DeviceDesc {
   /// The most threads that build kernels beside the caller's. They start when they are first
   /// needed. Zero means one for each processor, up to 16.
   std::uint32_t build_threads = 0;
+  /// Called about every 50 ms on a thread that is waiting for the device, in whatever call. An
+  /// error ends that call, and is its result. What was submitted goes on, so an upload that is
+  /// ended may have been made in part. It must not throw, or use the Program that is being
+  /// submitted.
+  std::function<Result<>()> while_waiting{};
 };
 
 /// An open device, which closes when it and all that was made from it are gone. Every call is safe
 /// from any thread. A call that fails for bad input has changed nothing, and the driver has seen
 /// none of that input. An object of another device is bad input.
+///
+/// A device belongs to the process that opened it. A forked child may drop its objects, and any
+/// other use fails with ErrorCode::device_lost.
 class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
  public:
   /// As opened: without what DeviceDesc turned off.

@@ -74,6 +74,16 @@ struct PipelineStatistics {
   std::uint64_t compute_invocations = 0;
 };
 
+namespace detail {
+
+/// A hash table of indices into Profile::labels, which has the first `count` of them.
+struct LabelIndex {
+  std::vector<std::uint32_t> buckets{};
+  std::uint32_t count = 0;
+};
+
+}  // namespace detail
+
 struct Profile {
   /// As Profiler::mode. One submission may still have fallen back; its zones say so.
   ProfileMode mode{};
@@ -85,6 +95,8 @@ struct Profile {
   std::vector<PipelineStatistics> statistics{};
   /// Zones that were over ProfilerDesc::max_zones, or whose times the device did not give.
   std::uint64_t dropped = 0;
+  /// What `merge` finds labels by. Reset it to `{}` after renaming or reordering them.
+  detail::LabelIndex label_index{};
 };
 
 }  // namespace halyard

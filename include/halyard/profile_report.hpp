@@ -23,7 +23,7 @@ HALYARD_API std::string_view to_string(ZoneKind kind);
 /// One line of UTF-8: control characters, and bytes that are not UTF-8, become `\xNN`.
 HALYARD_API std::string printable(std::string_view text);
 
-/// Appends what a later call to the same Profiler collected.
+/// Appends what a later call to the same Profiler collected, in time that is linear in `more`.
 HALYARD_API Result<> merge(Profile& into, const Profile& more);
 
 /// The zones of one kind with one label. Times are nanoseconds, and percentiles go by nearest rank.

@@ -4,12 +4,14 @@
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "halyard/counters.hpp"
 #include "halyard/fence.hpp"
 #include "halyard/graph.hpp"
 #include "halyard/handle.hpp"
 #include "halyard/layouts.hpp"
+#include "halyard/list.hpp"
 #include "halyard/profiler.hpp"
 
 namespace halyard {
@@ -28,15 +30,6 @@ struct ProgramDesc {
   /// Times every submission. Each that is in flight then takes a recording, so submitting blocks
   /// while all of them are.
   Profiler profiler{};
-};
-
-/// A Graph that is planned once and replayed. It keeps alive all that the graph did, but not what
-/// is given to its slots. Any thread may submit it, also while it is still running.
-class HALYARD_API Program : public detail::Handle<detail::ProgramState> {
- public:
-  std::string_view label() const;
-  /// If it has slots, the counts of commands are zero until its first submission.
-  Counters counters() const;
 };
 
 /// The memory for one slot in one submission.
@@ -66,6 +59,30 @@ class SlotBinding {
   };
 
   std::variant<Memory, Image> value_;
+};
+
+/// The buffers and textures that a submission may change.
+struct WrittenMemory {
+  struct Part {
+    Range range{};
+    bool is_read = false;  ///< Whether any command may also read from its buffer or slot.
+  };
+
+  std::vector<Part> ranges{};
+  /// Whole textures. The source of a copy counts too.
+  std::vector<Texture> textures{};
+};
+
+/// A Graph that is planned once and replayed. It keeps alive all that the graph did, but not what
+/// is given to its slots. Any thread may submit it, also while it is still running.
+class HALYARD_API Program : public detail::Handle<detail::ProgramState> {
+ public:
+  std::string_view label() const;
+  /// If it has slots, the counts of commands are zero until its first submission.
+  Counters counters() const;
+  /// What submitting it with these slots may change. If a kernel uses addresses without
+  /// DispatchDesc::touches, that includes every buffer whose address has been taken.
+  Result<WrittenMemory> writes(const List<SlotBinding>& slots = {}) const;
 };
 
 struct SubmitDesc {

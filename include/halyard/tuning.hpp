@@ -37,8 +37,8 @@ inline constexpr std::size_t kMaxCandidates = 4096;
 struct TuningDesc {
   /// Every combination is a candidate.
   std::vector<TunedConstant> constants{};
-  /// Builds the work with these constants in place of its own, and puts back whatever an earlier
-  /// run changed. All Trials live until the search ends, so they should share their buffers.
+  /// Builds the work with these constants in place of its own. All Trials live until the search
+  /// ends, so they should share their buffers.
   ///
   /// An error passes the candidate over, unless it would be the same for all: device_lost,
   /// not_found, io, timeout and unavailable end the search.
@@ -78,6 +78,11 @@ struct Tuning {
   std::optional<std::size_t> best{};    ///< The measured candidate with the least median.
 };
 
+/// Every run starts from the same contents: what it may write (Program::writes) is copied before it
+/// and put back after it, outside its time, so the search leaves buffers and textures as it found
+/// them. For the run whose outputs are compared, ranges that are written and never read are first
+/// filled with a pattern that is NaN as a float. So earlier results cannot hide missing ones.
+///
 /// It blocks until the search ends, and calls the callbacks on this thread. An exception from one
 /// passes through, unless it is std::bad_alloc.
 HALYARD_API Result<Tuning> tune(const Device& device, const TuningDesc& desc);

@@ -1,12 +1,10 @@
-#include <algorithm>
-
 #include "objects.hpp"
 #include "values.hpp"
 
 namespace halyard::python {
 namespace {
 
-Buffer create_buffer(const TrackedDevice& self, const nb::kwargs& fields) {
+Buffer create_buffer(const Device& self, const nb::kwargs& fields) {
   const Field from(fields);
   const BorrowedBytes data(from["data"].value());
   const BufferDesc desc{.label = from["label"].text(),
@@ -14,48 +12,28 @@ Buffer create_buffer(const TrackedDevice& self, const nb::kwargs& fields) {
                         .data = *data,
                         .intent = from["intent"],
                         .uninitialized = from["uninitialized"]};
-  return without_gil([&] { return self.device.create_buffer(desc); });
+  return without_gil([&] { return self.create_buffer(desc); });
 }
 
-/// Copies to or from a mappable buffer, after only the work that conflicts with that.
-void copy_mapped(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> host,
-                 Access access) {
-  wait_interruptibly([&](std::chrono::nanoseconds timeout) -> Result<> {
-    const auto mapping =
-        buffer.map({.offset = offset, .size = host.size(), .access = access, .timeout = timeout});
-    if (!mapping) return std::unexpected(mapping.error());
-    if (access == Access::read) {
-      std::ranges::copy(mapping->bytes(), host.begin());
-    } else {
-      std::ranges::copy(host, mapping->bytes().begin());
-    }
-    return {};
-  });
-}
-
-void read_buffer(const TrackedDevice& self, const Buffer& buffer, std::uint64_t offset,
-                 nb::handle out) {
+void read_buffer(const Device& self, const Buffer& buffer, std::uint64_t offset, nb::handle out) {
   const BorrowedBytes bytes(out, true);
   if ((*bytes).empty()) return;
   if (buffer.intent() == Intent::read_back) {
-    copy_mapped(buffer, offset, *bytes, Access::read);
+    without_gil([&] { return buffer.read(*bytes, offset); });
   } else {
-    self.wait_for_latest();
-    without_gil([&] { return self.device.read(buffer.slice(offset), *bytes); });
+    without_gil([&] { return self.read(buffer.slice(offset), *bytes); });
   }
 }
 
-Fence write_buffer(TrackedDevice& self, const Buffer& buffer, std::uint64_t offset,
+Fence write_buffer(const Device& self, const Buffer& buffer, std::uint64_t offset,
                    nb::handle data) {
   const BorrowedBytes bytes(data);
   if ((*bytes).empty()) return {};
   if (buffer.intent() == Intent::upload) {
-    copy_mapped(buffer, offset, *bytes, Access::write);
+    without_gil([&] { return buffer.write(*bytes, offset); });
     return {};
   }
-  if ((*bytes).size() > DeviceDesc().staging_size) self.wait_for_latest();
-  return self.latest =
-             without_gil([&] { return self.device.upload(buffer.slice(offset), *bytes); });
+  return without_gil([&] { return self.upload(buffer.slice(offset), *bytes); });
 }
 
 }  // namespace

@@ -67,18 +67,19 @@ void print_message(Severity severity, std::string_view message) {
                static_cast<int>(message.size()), message.data());
 }
 
-TrackedDevice open_tracked(const nb::kwargs& fields) {
+Device open_with(const nb::kwargs& fields) {
   const Field from(fields);
   DeviceDesc desc{.name = std::string(from["name"].text()),
                   .disable = from["disable"].texts<std::string>(),
                   .robust = from["robust"],
                   .validate = from["validate"],
-                  .cache_directory = from["cache"].text()};
+                  .cache_directory = from["cache"].text(),
+                  .while_waiting = check_signals};
   if (desc.validate) desc.on_message = print_message;
   for (const Field& option : from["options"].items()) {
     desc.backends.options.emplace_back(option.at(0).text(), option.at(1).text());
   }
-  return {without_gil([&] { return open_device(desc); })};
+  return without_gil([&] { return open_device(desc); });
 }
 
 std::chrono::nanoseconds timeout_of(double seconds) {
@@ -92,21 +93,18 @@ void define_devices(nb::module_& module, DeviceClass& device) {
   module.def("list_devices", [] {
     return list_of(without_gil([] { return list_devices(); }).devices, describe_device);
   });
-  module.def("open_device", open_tracked);
+  module.def("open_device", open_with);
 
   nb::class_<Fence>(module, "Fence")
       .def(nb::init<>())
       .def("poll", [](const Fence& self) { return value_of(self.poll()); })
       .def("wait", [](const Fence& self, double seconds) {
-        wait_interruptibly(self, timeout_of(seconds));
+        without_gil([&] { return self.wait(timeout_of(seconds)); });
       });
 
-  device.def("info", [](const TrackedDevice& self) { return describe_device(self.device.info()); })
-      .def("counters", [](const TrackedDevice& self) { return dict_of(self.device.counters()); })
-      .def("wait", [](const TrackedDevice& self) {
-        self.wait_for_latest();
-        without_gil([&] { return self.device.wait_idle(); });
-      });
+  device.def("info", [](const Device& self) { return describe_device(self.info()); })
+      .def("counters", [](const Device& self) { return dict_of(self.counters()); })
+      .def("wait", [](const Device& self) { without_gil([&] { return self.wait_idle(); }); });
 }
 
 }  // namespace halyard::python

@@ -11,7 +11,7 @@ namespace halyard::python {
 
 namespace nb = nanobind;
 
-/// Throws it to Python as a `halyard.Error`.
+/// Throws it to Python as a `halyard.Error`, unless it stands for an exception that is already set.
 [[noreturn]] void throw_error(const Error& error);
 
 template <class T>

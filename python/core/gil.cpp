@@ -1,13 +1,30 @@
 #include "gil.hpp"
 
-#include <algorithm>
+#include <chrono>
 #include <thread>
 
 namespace halyard::python {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// What has released this thread's GIL, or null while the thread holds it.
+thread_local WithoutGil* gil_releaser = nullptr;
+
+}  // namespace
+
+WithoutGil::WithoutGil() { release_gil(); }
+
+WithoutGil::~WithoutGil() { take_gil(); }
+
+void WithoutGil::release_gil() {
+  thread_ = PyEval_SaveThread();
+  gil_releaser = this;
+}
+
 void WithoutGil::take_gil() {
+  gil_releaser = nullptr;
   try {
     PyEval_RestoreThread(thread_);
   } catch (...) {
@@ -17,29 +34,10 @@ void WithoutGil::take_gil() {
   }
 }
 
-void check_signals() {
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
-}
-
-void wait_interruptibly(const std::function<Result<>(std::chrono::nanoseconds)>& wait,
-                        std::chrono::nanoseconds timeout) {
-  constexpr std::chrono::nanoseconds kSlice = 100ms;
-  const auto start = std::chrono::steady_clock::now();
-  for (;;) {
-    const std::chrono::nanoseconds left = timeout - (std::chrono::steady_clock::now() - start);
-    const Result<> waited = [&] {
-      const WithoutGil released;
-      return wait(std::clamp(left, 0ns, kSlice));
-    }();
-    if (waited) return;
-    if (waited.error().code != ErrorCode::timeout) throw_error(waited.error());
-    if (left <= kSlice) throw_error({ErrorCode::timeout, "the work was not done in time"});
-    check_signals();
-  }
-}
-
-void wait_interruptibly(const Fence& fence, std::chrono::nanoseconds timeout) {
-  wait_interruptibly([&](std::chrono::nanoseconds slice) { return fence.wait(slice); }, timeout);
+Result<> check_signals() {
+  const auto has_raised = [] { return PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0; };
+  if (gil_releaser == nullptr || !gil_releaser->with_gil(has_raised)) return {};
+  return std::unexpected(Error{ErrorCode::timeout, "interrupted"});
 }
 
 }  // namespace halyard::python

@@ -1,36 +1,34 @@
 #pragma once
 
-#include <chrono>
-#include <functional>
-
 #include "errors.hpp"
-#include "halyard/fence.hpp"
 
 namespace halyard::python {
 
 /// Lets other Python threads run for as long as it lives.
 class WithoutGil {
  public:
-  WithoutGil() : thread_(PyEval_SaveThread()) {}
+  WithoutGil();
   WithoutGil(const WithoutGil&) = delete;
   WithoutGil& operator=(const WithoutGil&) = delete;
-  ~WithoutGil() { take_gil(); }
+  ~WithoutGil();
 
   /// Takes the GIL back for one call, on the same thread.
   template <class Call>
   auto with_gil(const Call& call) {
     struct Release {
-      ~Release() { PyEval_SaveThread(); }
+      WithoutGil& owner;
+      ~Release() { owner.release_gil(); }
     };
     take_gil();
-    const Release release;
+    const Release release{*this};
     return call();
   }
 
  private:
+  void release_gil();
   void take_gil();
 
-  PyThreadState* thread_;
+  PyThreadState* thread_ = nullptr;
 };
 
 /// The value of a call that returns a Result and touches nothing of Python's.
@@ -42,12 +40,9 @@ auto without_gil(const Call& call) {
   }());
 }
 
-/// Throws what a signal's handler raises, such as KeyboardInterrupt.
-void check_signals();
-
-/// Calls `wait` without the GIL and with short time-outs, and runs signal handlers in between.
-void wait_interruptibly(const std::function<Result<>(std::chrono::nanoseconds)>& wait,
-                        std::chrono::nanoseconds timeout = kForever);
-void wait_interruptibly(const Fence& fence, std::chrono::nanoseconds timeout = kForever);
+/// For a callback of the library's, on a thread that may be WithoutGil: runs Python's signal
+/// handlers. If one raises, such as KeyboardInterrupt, this fails and leaves the exception set, for
+/// `throw_error` to raise once the library has given up its call.
+Result<> check_signals();
 
 }  // namespace halyard::python

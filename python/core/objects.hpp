@@ -12,15 +12,6 @@
 /// make them.
 namespace halyard::python {
 
-/// The library's blocking calls have no time-out. So they are preceded by an interruptible wait for
-/// the latest submission, which the GIL guards.
-struct TrackedDevice {
-  Device device;
-  Fence latest{};
-
-  void wait_for_latest() const { wait_interruptibly(Fence(latest)); }
-};
-
 /// A Graph belongs to one thread at a time, which the GIL sees to except while it is released.
 class GuardedGraph {
  public:
@@ -46,7 +37,7 @@ class GuardedGraph {
   bool lent_ = false;
 };
 
-using DeviceClass = nb::class_<TrackedDevice>;
+using DeviceClass = nb::class_<Device>;
 using GraphClass = nb::class_<GuardedGraph>;
 
 void define_devices(nb::module_& module, DeviceClass& device);

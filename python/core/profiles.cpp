@@ -39,18 +39,19 @@ nb::str written(const Write& write) {
   return str_of(out.view());
 }
 
-Profile merged(const Profile& self, const Profile& more) {
-  Profile all = self;
-  without_gil([&] { return merge(all, more); });
+Profile merge_profiles(const AnyList& parts) {
+  Profile all;
+  for (const nb::handle part : parts) {
+    value_of(merge(all, nb::cast<const Profile&>(part)));
+  }
   return all;
 }
 
-Profiler create_profiler(const TrackedDevice& self, const nb::kwargs& fields) {
+Profiler create_profiler(const Device& self, const nb::kwargs& fields) {
   const Field from(fields);
   const ProfilerDesc desc{
       .mode = from["mode"], .max_zones = from["max_zones"], .host_zones = from["host_zones"]};
-  self.wait_for_latest();
-  return without_gil([&] { return self.device.create_profiler(desc); });
+  return without_gil([&] { return self.create_profiler(desc); });
 }
 
 }  // namespace
@@ -62,7 +63,6 @@ void define_profiles(nb::module_& module, DeviceClass& device) {
       .def("notes", [](const Profile& self) { return list_of(self.notes, str_of); })
       .def("zones", zones_of)
       .def("summary", summary_of)
-      .def("merged", merged)
       .def("table",
            [](const Profile& self) {
              return written([&](std::ostream& out) { return write_table(out, self); });
@@ -82,6 +82,7 @@ void define_profiles(nb::module_& module, DeviceClass& device) {
       .def("scope", [](const Profiler& self, nb::handle label) {
         return self.scope(Field(label, "label").text());
       });
+  module.def("merge_profiles", merge_profiles);
   device.def("create_profiler", create_profiler);
 }
 

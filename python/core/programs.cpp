@@ -6,17 +6,17 @@
 namespace halyard::python {
 namespace {
 
-Program compile_graph(const TrackedDevice& self, GuardedGraph& graph, const nb::kwargs& fields) {
+Program compile_graph(const Device& self, GuardedGraph& graph, const nb::kwargs& fields) {
   const Field from(fields);
   const ProgramDesc desc{.label = from["label"].text(),
                          .max_recordings = from["max_recordings"],
                          .layouts = from["layouts"],
                          .profiler = from["profiler"].object<Profiler>()};
-  return graph.lend([&](const Graph& lent) { return self.device.compile(lent, desc); });
+  return graph.lend([&](const Graph& lent) { return self.compile(lent, desc); });
 }
 
-Dict explain_graph(const TrackedDevice& self, GuardedGraph& graph) {
-  const Explanation plan = graph.lend([&](const Graph& lent) { return self.device.explain(lent); });
+Dict explain_graph(const Device& self, GuardedGraph& graph) {
+  const Explanation plan = graph.lend([&](const Graph& lent) { return self.explain(lent); });
   Dict dict;
   dict["counters"] = dict_of(plan.chosen);
   dict["levels"] = list_of(plan.levels, [](const Explanation::Level& level) {
@@ -30,17 +30,16 @@ Dict explain_graph(const TrackedDevice& self, GuardedGraph& graph) {
   return dict;
 }
 
-Fence replay(TrackedDevice& self, const Program& program, nb::handle given) {
+Fence replay(const Device& self, const Program& program, nb::handle given) {
   const std::vector<SlotBinding> slots = slot_bindings_of(given);
-  return self.latest = without_gil([&] { return self.device.submit(program, slots); });
+  return without_gil([&] { return self.submit(program, slots); });
 }
 
-Fence run_once(TrackedDevice& self, GuardedGraph& graph, const nb::kwargs& fields) {
+Fence run_once(const Device& self, GuardedGraph& graph, const nb::kwargs& fields) {
   const Field from(fields);
   const std::vector<SlotBinding> slots = slot_bindings_of(from["slots"].value());
   const SubmitDesc desc{.profiler = from["profiler"].object<Profiler>()};
-  return self.latest =
-             graph.lend([&](const Graph& lent) { return self.device.submit(lent, slots, desc); });
+  return graph.lend([&](const Graph& lent) { return self.submit(lent, slots, desc); });
 }
 
 /// Null unless that attribute is a T, which `object` then keeps alive.
@@ -83,7 +82,8 @@ std::vector<SlotBinding> slot_bindings_of(nb::handle given) {
 
 void define_programs(nb::module_& module, DeviceClass& device) {
   nb::class_<Program>(module, "Program").def("counters", [](const Program& self) {
-    return dict_of(self.counters());
+    // It waits for a thread that is submitting the Program, which may need the GIL to get on.
+    return dict_of(without_gil([&] { return Result<Counters>(self.counters()); }));
   });
   device.def("compile", compile_graph)
       .def("explain", explain_graph)

@@ -37,7 +37,7 @@ DepthStencilState depth_stencil_of(const Field& from) {
           .stencil_write_mask = from["stencil_write_mask"]};
 }
 
-RenderPipeline create_render_pipeline(const TrackedDevice& self, const nb::kwargs& fields) {
+RenderPipeline create_render_pipeline(const Device& self, const nb::kwargs& fields) {
   const Field from(fields);
   RenderPipelineDesc desc{
       .label = from["label"].text(),
@@ -62,7 +62,7 @@ RenderPipeline create_render_pipeline(const TrackedDevice& self, const nb::kwarg
     desc.targets.push_back(
         {it["format"], blend_of(it["color"]), blend_of(it["alpha"]), it["write_mask"]});
   }
-  return without_gil([&] { return self.device.create_render_pipeline(desc); });
+  return without_gil([&] { return self.create_render_pipeline(desc); });
 }
 
 Dict describe_pipeline(const RenderPipeline& self) {

@@ -28,7 +28,7 @@ Bundle open_bundle(nb::handle data) {
   return without_gil([&] { return Bundle::from_bytes({(*bytes).begin(), (*bytes).end()}); });
 }
 
-Kernel create_kernel(const TrackedDevice& self, const Bundle& bundle, const nb::kwargs& fields) {
+Kernel create_kernel(const Device& self, const Bundle& bundle, const nb::kwargs& fields) {
   const Field from(fields);
   const KernelDesc desc{.label = from["label"].text(),
                         .bundle = bundle,
@@ -36,7 +36,7 @@ Kernel create_kernel(const TrackedDevice& self, const Bundle& bundle, const nb::
                         .constants = constants_of(from["constants"]),
                         .subgroup_size = from["subgroup_size"],
                         .build = from["build"]};
-  return without_gil([&] { return self.device.create_kernel(desc); });
+  return without_gil([&] { return self.create_kernel(desc); });
 }
 
 Dict describe_kernel(const Kernel& self) {

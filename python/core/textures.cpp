@@ -6,7 +6,7 @@
 namespace halyard::python {
 namespace {
 
-Texture create_texture(const TrackedDevice& self, const nb::kwargs& fields) {
+Texture create_texture(const Device& self, const nb::kwargs& fields) {
   const Field from(fields);
   const TextureShape shape = shape_of(from);
   const BorrowedBytes data(from["data"].value());
@@ -18,7 +18,7 @@ Texture create_texture(const TrackedDevice& self, const nb::kwargs& fields) {
                          .samples = shape.samples,
                          .usage = from["usage"],
                          .data = *data};
-  return without_gil([&] { return self.device.create_texture(desc); });
+  return without_gil([&] { return self.create_texture(desc); });
 }
 
 TextureView part_of(const TextureView& self, const nb::kwargs& fields) {
@@ -30,33 +30,31 @@ TextureView part_of(const TextureView& self, const nb::kwargs& fields) {
                     .aspect = from["aspect"]});
 }
 
-void read_texture(const TrackedDevice& self, const TextureView& view, nb::handle out) {
+void read_texture(const Device& self, const TextureView& view, nb::handle out) {
   const BorrowedBytes bytes(out, true);
-  self.wait_for_latest();
-  without_gil([&] { return self.device.read(view, *bytes); });
+  without_gil([&] { return self.read(view, *bytes); });
 }
 
-Fence write_texture(TrackedDevice& self, const TextureView& view, const nb::kwargs& fields) {
+Fence write_texture(const Device& self, const TextureView& view, const nb::kwargs& fields) {
   const Field from(fields);
   const BorrowedBytes bytes(from["data"].value());
   const TexelCopyDesc desc{.origin = origin_of(from["origin"]), .size = extent_of(from["size"])};
-  if ((*bytes).size() > DeviceDesc().staging_size) self.wait_for_latest();
-  return self.latest = without_gil([&] { return self.device.upload(view, *bytes, desc); });
+  return without_gil([&] { return self.upload(view, *bytes, desc); });
 }
 
-Sampler create_sampler(const TrackedDevice& self, const nb::kwargs& fields) {
+Sampler create_sampler(const Device& self, const nb::kwargs& fields) {
   const Field from(fields);
-  return value_of(self.device.create_sampler({.label = from["label"].text(),
-                                              .mag_filter = from["mag_filter"],
-                                              .min_filter = from["min_filter"],
-                                              .mip_filter = from["mip_filter"],
-                                              .address_u = from["address"].at(0),
-                                              .address_v = from["address"].at(1),
-                                              .address_w = from["address"].at(2),
-                                              .min_lod = from["min_lod"],
-                                              .max_lod = from["max_lod"],
-                                              .anisotropy = from["anisotropy"],
-                                              .compare = from["compare"].optional<Compare>()}));
+  return value_of(self.create_sampler({.label = from["label"].text(),
+                                       .mag_filter = from["mag_filter"],
+                                       .min_filter = from["min_filter"],
+                                       .mip_filter = from["mip_filter"],
+                                       .address_u = from["address"].at(0),
+                                       .address_v = from["address"].at(1),
+                                       .address_w = from["address"].at(2),
+                                       .min_lod = from["min_lod"],
+                                       .max_lod = from["max_lod"],
+                                       .anisotropy = from["anisotropy"],
+                                       .compare = from["compare"].optional<Compare>()}));
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ nb::object describe_candidate(const Candidate& it) {
 }
 
 /// The baseline, and then the candidates.
-AnyList search(const TrackedDevice& self, nb::handle prepare, const nb::kwargs& fields) {
+AnyList search(const Device& self, nb::handle prepare, const nb::kwargs& fields) {
   const Field from(fields);
   TuningDesc desc{.profiler = from["profiler"].object<Profiler>(),
                   .turns = from["turns"],
@@ -68,13 +68,10 @@ AnyList search(const TrackedDevice& self, nb::handle prepare, const nb::kwargs& 
   const Tuning tuning = value_of([&] {
     WithoutGil released;
     desc.prepare = [&](const std::vector<Constant>& constants) {
-      return released.with_gil([&] { return prepare_trial(self.device, prepare, constants); });
+      return released.with_gil([&] { return prepare_trial(self, prepare, constants); });
     };
-    desc.before_run = [&] {
-      released.with_gil(check_signals);
-      return Result<>();
-    };
-    return tune(self.device, desc);
+    desc.before_run = check_signals;
+    return tune(self, desc);
   }());
   AnyList all = list_of(tuning.candidates, describe_candidate);
   all.insert(0, describe_candidate(tuning.baseline));

@@ -384,10 +384,11 @@ class Device:
     ) -> Tuning:
         """Times every combination of the values in `constants`, in turns.
 
-        `prepare` builds the work for a combination, and puts back what an earlier run changed. It
-        is first given `{}`, for the baseline. A candidate is passed over if it raises an `Error`,
-        or if an output differs from the baseline's by more than `tolerance` times its greatest
-        magnitude. If the Programs have a `profiler`, pass it, and the device's clock is used.
+        `prepare` builds the work for a combination. It is first given `{}`, for the baseline. Every
+        run starts from the same contents, and buffers and textures are left as they were found. A
+        candidate is passed over if it raises an `Error`, or if an output differs from the
+        baseline's by more than `tolerance` times its greatest magnitude. If the Programs have a
+        `profiler`, pass it, and the device's clock is used.
         """
         return search(self._native, prepare, constants, tolerance, turns, profiler)
 

@@ -1,7 +1,9 @@
 """Paths, and writing a file whole or not at all."""
 
+import contextlib
 import os
 import secrets
+import shutil
 from pathlib import Path
 
 from ._error import Error, ErrorCode
@@ -21,8 +23,23 @@ def read_whole(path: File) -> bytes:
         raise _error_of(error, "read", path) from error
 
 
+def _create_like(target: Path, partial: Path, contents: bytes) -> None:
+    """The new file gets the permissions of `target`, if there is one, before its contents."""
+    old = target.stat() if target.exists() else None
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+    with open(os.open(partial, flags, 0o600 if old else 0o666), "wb") as file:
+        if old:
+            # Anyone may choose among their own groups, but only root may give a file away.
+            with contextlib.suppress(OSError):
+                os.chown(partial, -1, old.st_gid)
+                os.chown(partial, old.st_uid, -1)
+            with contextlib.suppress(PermissionError):  # From a file system that has no modes.
+                shutil.copystat(target, partial)  # With its access control list.
+        file.write(contents)
+
+
 def write_whole(path: File, contents: bytes) -> None:
-    """If it fails or is interrupted, what was at `path` stays."""
+    """If it fails or is interrupted, what was at `path` stays. Its permissions stay in any case."""
     target = Path(os.path.realpath(path))
     partial = target.parent / f".halyard-{secrets.token_hex(8)}"
     try:
@@ -30,7 +47,7 @@ def write_whole(path: File, contents: bytes) -> None:
             Path(path).write_bytes(contents)
             return
         try:
-            partial.write_bytes(contents)
+            _create_like(target, partial, contents)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

@@ -67,12 +67,36 @@ class Summary:
     """The most commands that ran at one moment."""
 
 
+_Parts = _core.Profile | tuple["_Parts", "_Parts"]
+"""A profile, or an earlier and a later one that are yet to be merged."""
+
+
+def _merged(parts: _Parts) -> _core.Profile:
+    in_order, pending = [], [parts]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, tuple):
+            pending += reversed(part)
+        else:
+            in_order.append(part)
+    return _core.merge_profiles(in_order)
+
+
 class Profile:
     """What a `Profiler` collected. It prints as a table, and a notebook shows its timeline."""
 
-    def __init__(self, native: _core.Profile, device_name: str) -> None:
-        self._native = native
+    def __init__(self, parts: _Parts, dropped: int, device_name: str) -> None:
+        self._parts = parts
+        self._dropped = dropped
         self._device_name = device_name
+
+    @property
+    def _native(self) -> _core.Profile:
+        """A sum is merged only when it is looked at, so that `+=` in a loop copies nothing."""
+        parts = self._parts
+        if isinstance(parts, tuple):
+            parts = self._parts = _merged(parts)
+        return parts
 
     @property
     def mode(self) -> ProfileMode:
@@ -88,7 +112,7 @@ class Profile:
     @property
     def dropped(self) -> int:
         """The number of zones that were over `max_zones`, or that the device did not time."""
-        return self._native.dropped
+        return self._dropped
 
     @cached_property
     def zones(self) -> tuple[Zone, ...]:
@@ -118,8 +142,8 @@ class Profile:
 
     def __add__(self, later: "Profile") -> "Profile":
         """Joins two that one profiler collected."""
-        more = instance(later, Profile, "what is added to a profile")._native
-        return Profile(self._native.merged(more), self._device_name)
+        more = instance(later, Profile, "what is added to a profile")
+        return Profile((self._parts, more._parts), self._dropped + more._dropped, self._device_name)
 
     def __str__(self) -> str:
         return self._native.table().rstrip("\n")
@@ -143,7 +167,8 @@ class Profiler:
         """Takes all that has finished since the last call, after waiting for the device."""
         if wait:
             self._device.wait()
-        return Profile(self._native.collect(), self._device_name)
+        collected = self._native.collect()
+        return Profile(collected, collected.dropped, self._device_name)
 
     @contextmanager
     def scope(self, label: str) -> Iterator[None]:

@@ -91,4 +91,8 @@ bool Footprint::conflicts(Footprint& other) {
   return any(written_, Access::write) || any(read_, Access::read);
 }
 
+std::span<const Extent> Footprint::written_in(std::uint64_t buffer) const {
+  return std::ranges::equal_range(written_, buffer, {}, &Extent::buffer);
+}
+
 }  // namespace halyard::plan

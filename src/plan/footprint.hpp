@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "halyard/access.hpp"
@@ -40,6 +41,8 @@ class Footprint {
   /// Whether this use has a hazard with the listed extents. It ignores has_everything().
   bool conflicts(const Extent& extent, Access access);
   bool conflicts(Footprint& other);
+  /// The written extents of one buffer, which do not overlap. It has to be sealed.
+  std::span<const Extent> written_in(std::uint64_t buffer) const;
 
  private:
   struct Row {

@@ -5,6 +5,7 @@ add_library(halyard_profile SHARED
   merge.cpp
   names.cpp
   palette.cpp
+  snapshot.cpp
   summary.cpp
   table.cpp
   text.cpp

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <iterator>
 #include <unordered_map>
 
@@ -15,17 +16,39 @@ void make_room(std::vector<T>& items, std::size_t more) {
   items.reserve(std::max(items.size() + more, 2 * items.size()));
 }
 
-void merge_checked(Profile& into, const Profile& more) {
-  std::unordered_map<std::string_view, std::uint32_t> known;
-  for (std::uint32_t index = 0; index < into.labels.size(); ++index) {
-    known.emplace(into.labels[index], index);
+/// The bucket that has the label, or else the empty one where it belongs.
+std::uint32_t& bucket_of(Profile& profile, std::string_view label) {
+  std::vector<std::uint32_t>& buckets = profile.label_index.buckets;
+  for (std::size_t at = std::hash<std::string_view>()(label);; ++at) {
+    std::uint32_t& bucket = buckets[at & (buckets.size() - 1)];
+    if (bucket == kNoIndex || profile.labels[bucket] == label) return bucket;
   }
+}
+
+/// Adds the labels that have been appended since the last call.
+void update_index(Profile& profile) {
+  auto& [buckets, count] = profile.label_index;
+  const std::size_t labels = profile.labels.size();
+  if (count > labels || buckets.size() <= 2 * labels) {
+    buckets.assign(std::bit_ceil((4 * labels) + 1), kNoIndex);
+    count = 0;
+  }
+  for (; count < labels; ++count) bucket_of(profile, profile.labels[count]) = count;
+}
+
+void merge_checked(Profile& into, const Profile& more) {
+  update_index(into);
+  std::unordered_map<std::string_view, std::uint32_t> added;
   std::vector<std::string> labels, notes;
   std::vector<std::uint32_t> renamed;
   for (const std::string& label : more.labels) {
-    const auto [found, is_new] = known.emplace(label, into.labels.size() + labels.size());
-    if (is_new) labels.push_back(label);
-    renamed.push_back(found->second);
+    std::uint32_t index = bucket_of(into, label);
+    if (index == kNoIndex) {
+      const auto [found, is_new] = added.emplace(label, into.labels.size() + labels.size());
+      if (is_new) labels.push_back(label);
+      index = found->second;
+    }
+    renamed.push_back(index);
   }
   for (const std::string& note : more.notes) {
     if (std::ranges::count(into.notes, note) == 0) notes.push_back(note);

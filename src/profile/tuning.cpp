@@ -6,10 +6,15 @@
 
 #include "agreement.hpp"
 #include "failure.hpp"
+#include "snapshot.hpp"
 #include "time_order.hpp"
 
 namespace halyard::profile {
 namespace {
+
+/// NaN as floats of 16, 32 and 64 bits, which keeps it out of the tolerance's scale, and an
+/// unlikely integer.
+constexpr std::uint32_t kUnwritten = 0xfff5fff5;
 
 Result<> check_search(const Device& device, const TuningDesc& desc) {
   if (!device) return invalid("tune: the device is empty");
@@ -63,7 +68,8 @@ Result<> pass_over(Candidate& candidate, const Error& error) {
 
 class Search {
  public:
-  Search(const Device& device, const TuningDesc& desc) : device_(device), desc_(desc) {}
+  Search(const Device& device, const TuningDesc& desc)
+      : device_(device), desc_(desc), snapshot_(device) {}
 
   /// Builds it and runs it once, and enters it if its outputs agree.
   Result<> admit(Candidate& candidate) {
@@ -72,8 +78,15 @@ class Search {
     if (!trial->program || !trial->read_outputs) {
       return invalid("tune: a Trial needs both `program` and `read_outputs`");
     }
-    if (const auto ran = run(*trial); !ran) return pass_over(candidate, ran.error());
-    auto outputs = trial->read_outputs();
+    auto written = trial->program.writes(trial->slot_bindings);
+    if (!written) return pass_over(candidate, written.error());
+    Result<> ran = snapshot_.take(*written);
+    if (ran) ran = mark_unwritten(*written);
+    if (ran) ran = run(*trial);
+    Result<std::vector<TrialOutput>> outputs;
+    if (ran) outputs = trial->read_outputs();
+    if (auto restored = snapshot_.restore(); !restored) return restored;
+    if (!ran) return pass_over(candidate, ran.error());
     if (!outputs) return std::unexpected(outputs.error());
     if (reference_) {
       candidate.reason = disagreement(*outputs, *reference_, desc_.tolerance);
@@ -81,7 +94,7 @@ class Search {
       reference_ = *std::move(outputs);
     }
     if (candidate.reason.empty()) {
-      entrants_.push_back({&candidate, *std::move(trial)});
+      entrants_.push_back({&candidate, *std::move(trial), *std::move(written)});
     } else {
       candidate.verdict = Verdict::differs;
     }
@@ -100,12 +113,14 @@ class Search {
       for (std::size_t step = 0; step < entrants_.size(); ++step) {
         Entrant& entrant = entrants_[(turn + step) % entrants_.size()];
         if (auto go_on = desc_.before_run ? desc_.before_run() : Result<>(); !go_on) return go_on;
+        if (auto taken = snapshot_.take(entrant.written); !taken) return taken;
         const auto time = time_of(entrant.trial);
         if (!time) return std::unexpected(time.error());
+        if (auto restored = snapshot_.restore(); !restored) return restored;
         if (turn >= desc_.warm_up_turns) entrant.times.push_back(*time);
       }
     }
-    for (auto& [candidate, trial, times] : entrants_) {
+    for (auto& [candidate, trial, written, times] : entrants_) {
       candidate->least = percentile(times, 0);
       candidate->median = percentile(times, 50);
       candidate->p95 = percentile(times, 95);
@@ -117,8 +132,19 @@ class Search {
   struct Entrant {
     Candidate* candidate = nullptr;
     Trial trial;
+    WrittenMemory written;
     std::vector<std::int64_t> times{};
   };
+
+  /// The caller's buffers may hold the right results already, from a run before the search.
+  Result<> mark_unwritten(const WrittenMemory& written) const {
+    Graph graph;
+    for (const auto& [range, is_read] : written.ranges) {
+      if (!is_read) graph.fill(range, kUnwritten);
+    }
+    const auto filled = device_.submit(graph);
+    return filled ? Result<>() : std::unexpected(filled.error());
+  }
 
   Result<> run(const Trial& trial) const {
     const auto fence = device_.submit(trial.program, trial.slot_bindings);
@@ -146,6 +172,7 @@ class Search {
 
   const Device& device_;
   const TuningDesc& desc_;
+  Snapshot snapshot_;
   std::optional<std::vector<TrialOutput>> reference_;
   std::vector<Entrant> entrants_;
 };

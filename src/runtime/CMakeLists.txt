@@ -38,10 +38,12 @@ halyard_cold_sources(halyard
   device_calls.cpp
   device_info.cpp
   discovery.cpp
+  exit_handlers.cpp
   explanation.cpp
   failure.cpp
   feedback.cpp
   fence.cpp
+  forks.cpp
   handover.cpp
   heaps.cpp
   host_log.cpp
@@ -83,4 +85,5 @@ halyard_cold_sources(halyard
   variant_choice.cpp
   vertex_rules.cpp
   workspace.cpp
+  written_memory.cpp
   ../interop/vulkan.cpp)

@@ -4,12 +4,14 @@
 
 #include "backends/cpu/backend.hpp"
 #include "backends/vulkan/backend.hpp"
+#include "runtime/forks.hpp"
 #include "runtime/plugins.hpp"
 
 namespace halyard::detail {
 
 Result<std::unique_ptr<Instance>> Backends::Candidate::start(const DeviceDesc& desc,
                                                              const void* native) const {
+  HALYARD_TRY(check_driver_not_inherited(name));
   if (table != nullptr) return Instance::create(*table, desc, native);
   const auto loaded = load_plugin(file, name);
   HALYARD_TRY(loaded);

@@ -67,6 +67,32 @@ Result<> initialise(const BufferState& buffer, const BufferDesc& desc) {
   return {};
 }
 
+Result<> check_mappable(const BufferState& buffer) {
+  if (buffer.intent != Intent::device) return {};
+  return fail(ErrorCode::invalid_argument,
+              {buffer.name(), " cannot be mapped: its intent is device, not upload or ",
+               "read_back. Use Device::upload and Device::read"});
+}
+
+/// Gives `copy` the mapped bytes of a range under a brief claim. If there is none to be had, it
+/// calls `queue` in its place.
+template <class Copy, class Enqueue>
+Result<> copy_mapped(const Range& range, Access access, Copy copy, Enqueue queue) {
+  return guarded([&]() -> Result<> {
+    const auto& buffer = Internals::buffer(range);
+    if (!buffer) return empty_handle("Buffer");
+    HALYARD_TRY(check_mappable(*buffer));
+    HALYARD_TRY(check_range(range, buffer->name()));
+    MappingState mapping(buffer, range, access);
+    mapping.claim.is_brief = true;
+    const auto claimed = buffer->device->timeline.try_claim(mapping.claim);
+    HALYARD_TRY(claimed);
+    if (!*claimed) return queue(Internals::wrap<Device>(buffer->device));
+    copy(buffer->memory.mapped + range.offset());
+    return {};
+  });
+}
+
 /// With no memory yet.
 std::shared_ptr<BufferState> new_buffer(const std::shared_ptr<DeviceState>& device,
                                         std::string_view label, Intent intent) {
@@ -129,6 +155,7 @@ Range Buffer::slice(std::uint64_t offset, std::uint64_t size) const {
 Result<std::uint64_t> Buffer::address() const {
   return guarded([&]() -> Result<std::uint64_t> {
     if (!state_) return empty_handle("Buffer");
+    HALYARD_TRY(state_->device->timeline.check_not_inherited());
     if (!state_->device->info.has(capability::buffer_address)) {
       return fail(ErrorCode::unsupported, {state_->name(), " has no address: the device lacks ",
                                            capability::buffer_address});
@@ -136,6 +163,7 @@ Result<std::uint64_t> Buffer::address() const {
     if (state_->lacks_address) {
       return fail(ErrorCode::unsupported, {state_->name(), " has no address: its usage lacks one"});
     }
+    if (!state_->addressed) state_->device->addressed_buffers.add(Key().add(state_->id), state_);
     state_->addressed = true;
     return state_->memory.address;
   });
@@ -144,11 +172,7 @@ Result<std::uint64_t> Buffer::address() const {
 Result<Mapping> Buffer::map(const MapDesc& desc) const {
   return guarded([&]() -> Result<Mapping> {
     if (!state_) return empty_handle("Buffer");
-    if (state_->intent == Intent::device) {
-      return fail(ErrorCode::invalid_argument,
-                  {state_->name(), " cannot be mapped: its intent is device, not upload or ",
-                   "read_back. Use Device::upload and Device::read"});
-    }
+    HALYARD_TRY(check_mappable(*state_));
     if (!reads(desc.access) && !writes(desc.access)) {
       return fail(ErrorCode::invalid_argument,
                   {"mapping ", state_->name(), " needs an access of read, write or both"});
@@ -164,8 +188,28 @@ Result<Mapping> Buffer::map(const MapDesc& desc) const {
   });
 }
 
+Result<> Buffer::read(std::span<std::byte> bytes, std::uint64_t offset) const {
+  if (state_ && bytes.empty()) return {};
+  const Range range = slice(offset, bytes.size());
+  return copy_mapped(
+      range, Access::read,
+      [&](const std::byte* mapped) { std::copy_n(mapped, bytes.size(), bytes.data()); },
+      [&](const Device& device) { return device.read(range, bytes); });
+}
+
+Result<> Buffer::write(Bytes bytes, std::uint64_t offset) const {
+  if (state_ && bytes.empty()) return {};
+  const Range range = slice(offset, bytes.size());
+  return copy_mapped(
+      range, Access::write, [&](std::byte* mapped) { std::ranges::copy(bytes, mapped); },
+      [&](const Device& device) -> Result<> {
+        HALYARD_TRY(device.upload(range, bytes));
+        return {};
+      });
+}
+
 std::span<std::byte> Mapping::bytes() const {
-  if (!state_) return {};
+  if (!state_ || state_->buffer->device->timeline.is_inherited()) return {};
   const plan::Extent& extent = state_->claim.extent;
   return {state_->buffer->memory.mapped + extent.begin, extent.end - extent.begin};
 }

@@ -21,7 +21,7 @@ Result<> CommandBuilder::adopt_first(const std::shared_ptr<DeviceState>& device,
   if (!graph.device) graph.device = device;
   if (graph.device == device) return {};
   return fail(ErrorCode::invalid_argument,
-              {name, " belongs to another device than the rest of the graph"});
+              {name, " belongs to another device than the rest of the graph", fork_hint()});
 }
 
 Result<> CommandBuilder::require(std::string_view capability) {

@@ -48,13 +48,21 @@ DeviceState::DeviceState(BackendDevice opened, DeviceInfo described,
       sharing(info),
       staging_size(std::min(desc.staging_size, info.limits.max_buffer_size)),
       cache(std::move(pipeline_cache)),
-      timeline(backend, host_logs),
+      timeline(backend, host_logs, desc.while_waiting),
       has_transfer_queue_(info.has(capability::transfer_queue)),
       workspaces(*this),
       pipelines(*this),
       builder(desc.build_threads, cache->is_warm()) {}
 
-DeviceState::~DeviceState() {
+DeviceState::~DeviceState() { finish_building(); }
+
+void DeviceState::shut_down() {
+  finish_building();
+  timeline.drain();
+  timeline.abandon();
+}
+
+void DeviceState::finish_building() {
   builder.stop();
   const Result<> saved = guarded(
       [&]() -> Result<> { return timeline.check_alive() ? cache->save(backend) : Result<>(); });
@@ -202,6 +210,7 @@ void DeviceState::count(const Counters& more) {
 }
 
 Counters DeviceState::totals() {
+  if (timeline.is_inherited()) return {};
   const std::scoped_lock lock(totals_mutex_);
   Counters totals = totals_;
   for (std::uint32_t queue = 0; queue < HALYARD_QUEUE_COUNT; ++queue) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct DeviceState {
   DeviceState(BackendDevice opened, DeviceInfo described,
               std::unique_ptr<PipelineCache> pipeline_cache, const DeviceDesc& desc);
   ~DeviceState();
+
+  /// Does all that closing does but destroy things, and leaves the device lost.
+  void shut_down();
 
   /// The backend's queue that runs work submitted to `queue`.
   Result<std::uint32_t> backend_queue(Queue queue) const;
@@ -80,6 +84,7 @@ struct DeviceState {
   Counters totals();
 
   // In this order, so that each goes before what it needs.
+  std::optional<OpenDriverDevice> counted_as_open;
   const BackendDevice backend;
   const DeviceInfo info;
   const plan::Options planning;
@@ -96,6 +101,8 @@ struct DeviceState {
   std::mutex handing_over;  ///< For each TextureState::absence. It is taken before any other lock.
 
  private:
+  /// Stops the build threads, and saves the pipeline cache.
+  void finish_building();
   Result<Owned<HalyardKernel>> count_pipeline(Result<Owned<HalyardKernel>> made);
   /// Makes a call that takes HalyardCounters. If it succeeds, they count, with its time and `more`.
   template <class Call>
@@ -112,6 +119,7 @@ struct DeviceState {
   PipelineTable pipelines;
   WeakTable<const ShaderSet> shader_sets;
   WeakTable<HalyardSampler> samplers;
+  WeakTable<BufferState> addressed_buffers;
   Builder builder;
 };
 

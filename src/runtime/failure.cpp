@@ -4,6 +4,8 @@
 #include <charconv>
 #include <memory>
 
+#include "runtime/forks.hpp"
+
 namespace halyard {
 
 std::string_view to_string(ErrorCode code) {
@@ -73,7 +75,11 @@ Failure empty_handle(Piece type) noexcept {
 }
 
 Failure other_device(Name name) noexcept {
-  return fail(ErrorCode::invalid_argument, {name, " belongs to another device"});
+  return fail(ErrorCode::invalid_argument, {name, " belongs to another device", fork_hint()});
+}
+
+const char* fork_hint() noexcept {
+  return fork_depth == 0 ? "" : " (what was made before fork is the parent process's)";
 }
 
 }  // namespace detail

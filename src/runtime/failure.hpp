@@ -79,6 +79,8 @@ std::string join(std::initializer_list<Piece> pieces);
 /// For a call on, or with, a default-constructed or moved-from handle.
 [[gnu::cold]] Failure empty_handle(Piece type) noexcept;
 [[gnu::cold]] Failure other_device(Name name) noexcept;
+/// Ends a message about another device's object. It is empty unless this is a forked child.
+const char* fork_hint() noexcept;
 
 /// Such as `a, b, c`, or `none`.
 template <class Items, class Text>

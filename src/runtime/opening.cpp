@@ -7,7 +7,9 @@
 
 #include "runtime/device.hpp"
 #include "runtime/discovery.hpp"
+#include "runtime/exit_handlers.hpp"
 #include "runtime/failure.hpp"
+#include "runtime/forks.hpp"
 #include "runtime/internals.hpp"
 
 namespace halyard {
@@ -57,11 +59,18 @@ Result<Device> open(Result<Choice> choice, const DeviceDesc& desc) {
   const HalyardDeviceInfo& described = instance->devices()[info.index];
   auto cache = std::make_unique<PipelineCache>(desc, instance->table(), described);
   const std::optional<std::vector<std::byte>> cached = cache->load();
+  // As described, since `disable` may have taken the capability from `info`.
+  const bool has_driver = !instance->describe(info.index).has(capability::host_code);
   auto backend = BackendDevice::open(std::move(instance), info, cached);
   if (!backend) return fail({"opening ", info.name}, backend.error());
 
   const auto device =
-      std::make_shared<DeviceState>(std::move(*backend), std::move(info), std::move(cache), desc);
+      make_process_bound<DeviceState>(std::move(*backend), std::move(info), std::move(cache), desc);
+  if (has_driver) {
+    device->counted_as_open.emplace();
+    if (note_driver_in_use(device->info.backend)) skip_drivers_exit_in_children();
+    if (desc.validate) shut_down_at_exit(device);
+  }
   if (cached) device->count({.cache_bytes_loaded = cached->size()});
   return Internals::wrap<Device>(device);
 }

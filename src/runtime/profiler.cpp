@@ -103,7 +103,8 @@ Result<HalyardPoint> ProfilerState::submit(std::uint32_t queue,
     recordings[1] = pending.collector.front().recording.get();
   }
 
-  const std::scoped_lock in_order(submitting_);
+  const auto in_order = device->timeline.lock_patiently(submitting_);
+  HALYARD_TRY(in_order);
   {
     const std::scoped_lock lock(mutex_);
     HALYARD_TRY(calibrate());
@@ -285,7 +286,7 @@ using namespace detail;
 
 Result<Profiler> Device::create_profiler(const ProfilerDesc& desc) const {
   return with_device(state_, [&]() -> Result<Profiler> {
-    auto profiler = std::make_shared<ProfilerState>(state_, desc);
+    auto profiler = make_process_bound<ProfilerState>(state_, desc);
     HALYARD_TRY(profiler->start());
     return Internals::wrap<Profiler>(std::move(profiler));
   });
@@ -301,9 +302,9 @@ Result<Profile> Profiler::collect() const {
 }
 
 HostScope Profiler::scope(std::string_view label) const {
-  if (!state_) return {};
+  if (!state_ || state_->device->timeline.is_inherited()) return {};
   try {
-    return Internals::wrap<HostScope>(std::make_shared<HostScopeState>(state_, label));
+    return Internals::wrap<HostScope>(make_process_bound<HostScopeState>(state_, label));
   } catch (const std::bad_alloc&) {
     return {};
   }

@@ -79,7 +79,7 @@ struct ProfilerState {
   std::string fallback_;  ///< Why `mode` is not what was asked.
 
   /// Keeps `pending_` in order. It may be held while waiting for the device, as `mutex_` never is.
-  std::mutex submitting_;
+  std::timed_mutex submitting_;
   std::mutex mutex_;
   std::shared_ptr<Feedback> feedback_;
   std::uint64_t submissions_ = 0;

@@ -11,6 +11,7 @@
 #include "runtime/recordings.hpp"
 #include "runtime/runnable.hpp"
 #include "runtime/timed_work.hpp"
+#include "runtime/written_memory.hpp"
 
 namespace halyard {
 namespace detail {
@@ -24,6 +25,7 @@ struct ProgramState {
         graph_id_(graph.id),
         locals_(graph.locals),
         retained_(graph.retained),
+        accesses_(graph),
         images_(graph.images),
         transient_textures_(*device_),
         tables_(graph.tables),
@@ -35,6 +37,7 @@ struct ProgramState {
   Result<> compile(const GraphState& graph, TimedWork& timed, Layouts layouts);
   Result<HalyardPoint> submit(const List<SlotBinding>& slots, Queue queue);
   Counters counters();
+  Result<WrittenMemory> written(const List<SlotBinding>& slots) const;
 
  private:
   Result<> adopt(const plan::Remap& remap);
@@ -49,6 +52,7 @@ struct ProgramState {
   const std::uint64_t graph_id_;
   const Locals locals_;
   Retained retained_;
+  const ResourceAccesses accesses_;
   const std::vector<Image> images_;
   plan::Plan plan_;
   Timing timing_;
@@ -56,7 +60,7 @@ struct ProgramState {
   std::vector<Owned<HalyardGroup>> fixed_sets_;
   const std::shared_ptr<plan::Footprint> fixed_ = std::make_shared<plan::Footprint>();
 
-  std::mutex mutex_;  ///< For the rest.
+  std::timed_mutex mutex_;  ///< For the rest.
   Tables tables_;
   BoundSlots bound_;
   Recordings recordings_;
@@ -178,7 +182,8 @@ Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue 
   HALYARD_TRY(on);
   HALYARD_TRY(device_->timeline.wait_for_room(*on));
 
-  const std::scoped_lock lock(mutex_);
+  const auto lock = device_->timeline.lock_patiently(mutex_);
+  HALYARD_TRY(lock);
   HALYARD_TRY(bound_.bind(graph_id_, locals_, plan_.graphics.textures, slots, *device_));
   if (plan_.commands.empty()) return device_->timeline.last_submitted(*on);
   const auto found = recordings_.find(*on, bound_.extents());
@@ -210,7 +215,14 @@ Result<Recordings::Recording*> ProgramState::add_recording(std::uint32_t queue) 
                          LentPlan(plan_, tables_, true).get(), totals_);
 }
 
+Result<WrittenMemory> ProgramState::written(const List<SlotBinding>& slots) const {
+  HALYARD_TRY(device_->timeline.check_alive());
+  HALYARD_TRY(BoundSlots().bind(graph_id_, locals_, plan_.graphics.textures, slots, *device_));
+  return accesses_.written(retained_, *fixed_, locals_, slots, *device_);
+}
+
 Counters ProgramState::counters() {
+  if (device_->timeline.is_inherited()) return {};
   const std::scoped_lock lock(mutex_);
   return with_commands_of(recordings_.last_recorded(), totals_);
 }
@@ -234,7 +246,7 @@ Result<Program> Device::compile(const Graph& graph, const ProgramDesc& desc) con
     HALYARD_TRY(profiler);
     TimedWork timed(**state, std::move(*profiler));
     HALYARD_TRY(timed.prepare());
-    auto program = std::make_shared<ProgramState>(state_, **state, desc);
+    auto program = make_process_bound<ProgramState>(state_, **state, desc);
     HALYARD_TRY(program->compile(**state, timed, desc.layouts));
     return Internals::wrap<Program>(std::move(program));
   });
@@ -261,5 +273,14 @@ Result<Fence> Device::submit(const Program& program, const List<SlotBinding>& sl
 std::string_view Program::label() const { return state_ ? state_->name().label : ""; }
 
 Counters Program::counters() const { return state_ ? state_->counters() : Counters{}; }
+
+Result<WrittenMemory> Program::writes(const List<SlotBinding>& slots) const {
+  return guarded([&]() -> Result<WrittenMemory> {
+    if (!state_) return empty_handle("Program");
+    auto found = state_->written(slots);
+    if (!found) return fail({state_->name()}, found.error());
+    return found;
+  });
+}
 
 }  // namespace halyard

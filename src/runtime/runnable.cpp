@@ -37,8 +37,9 @@ Result<const GraphState*> runnable(const Graph& graph, const DeviceState& device
   const GraphState* state = Internals::state(graph);
   if (state == nullptr) return &kEmpty;
   if (state->device && state->device.get() != &device) {
-    return fail(ErrorCode::invalid_argument,
-                {"the graph's kernels, buffers and textures belong to another device"});
+    return fail(
+        ErrorCode::invalid_argument,
+        {"the graph's kernels, buffers and textures belong to another device", fork_hint()});
   }
 
   HALYARD_TRY(check_locals(*state, Locals::Kind::slot, device));

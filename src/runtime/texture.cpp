@@ -58,7 +58,7 @@ Result<Texture> make_texture(const std::shared_ptr<DeviceState>& device, const T
       NativeTexture::create(*device, std::string(desc.label).c_str(), *shape, usage, native);
   HALYARD_TRY(made);
   auto texture = Internals::wrap<Texture>(
-      std::make_shared<TextureState>(device, desc.label, std::move(*made)));
+      make_process_bound<TextureState>(device, desc.label, std::move(*made)));
   if (native == nullptr) HALYARD_TRY(initialise_texture(texture, desc.data, *given));
   return texture;
 }

@@ -9,6 +9,29 @@ namespace halyard::detail {
 
 static_assert(HALYARD_QUEUE_COUNT == 2, "each queue has one other to wait for");
 
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Between two calls of DeviceDesc::while_waiting.
+constexpr std::chrono::nanoseconds kWaitSlice = std::chrono::milliseconds(50);
+
+std::chrono::nanoseconds time_left(std::chrono::nanoseconds timeout, Clock::time_point start) {
+  if (timeout == kForever) return timeout;
+  const std::chrono::nanoseconds spent = Clock::now() - start;
+  return std::max(timeout, spent) - spent;
+}
+
+bool reaches_by_address(const plan::Footprint& footprint, const Claim& claim) {
+  return footprint.has_everything() && claim.addressed != nullptr && *claim.addressed;
+}
+
+bool touches(plan::Footprint& footprint, const Claim& claim) {
+  return reaches_by_address(footprint, claim) || footprint.conflicts(claim.extent, claim.access);
+}
+
+}  // namespace
+
 Timeline::~Timeline() { drain(); }
 
 Result<HalyardPoint> Timeline::submit(std::uint32_t queue,
@@ -25,6 +48,7 @@ Result<HalyardPoint> Timeline::submit(std::uint32_t queue,
     turn.lock();
     lock.lock();
   }
+  if (!claims_.empty()) wait_for_brief_claims(footprints, lock);
 
   HalyardPoint awaited{1 - queue, state.awaited};
   for (const auto& footprint : footprints) {
@@ -69,13 +93,7 @@ Result<> Timeline::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
   HALYARD_TRY(check_alive());
   if (known_finished(point)) return {};
   const HostZone zone(logs_, ZoneKind::wait, "wait");
-  const std::uint64_t nanoseconds =
-      timeout == kForever ? UINT64_MAX : std::max<std::int64_t>(timeout.count(), 0);
-  const Result<> waited = watch(backend_.call(&HalyardBackend::wait, point, nanoseconds));
-  if (!waited && waited.error().code == ErrorCode::timeout) {
-    return fail(ErrorCode::timeout, {"the work did not finish within ", nanoseconds, " ns"});
-  }
-  HALYARD_TRY(waited);
+  HALYARD_TRY(wait_on_backend(point, timeout));
   std::unique_lock lock(mutex_);
   finish(point);
   lock.unlock();
@@ -83,37 +101,94 @@ Result<> Timeline::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
   return {};
 }
 
+Result<> Timeline::wait_on_backend(HalyardPoint point, std::chrono::nanoseconds timeout) {
+  // It outlasts this wait, as one call may be a long series of short waits.
+  thread_local Clock::time_point next_call;
+  const Clock::time_point start = Clock::now();
+  for (;;) {
+    if (while_waiting_ && Clock::now() >= next_call) {
+      HALYARD_TRY(while_waiting_());
+      HALYARD_TRY(check_alive());  // It may have forked.
+      next_call = Clock::now() + kWaitSlice;
+    }
+    const std::chrono::nanoseconds left = time_left(timeout, start);
+    const std::chrono::nanoseconds slice = while_waiting_ ? std::min(left, kWaitSlice) : left;
+    const std::uint64_t nanoseconds = slice == kForever ? UINT64_MAX : slice.count();
+    Result<> waited = watch(backend_.call(&HalyardBackend::wait, point, nanoseconds));
+    if (waited || waited.error().code != ErrorCode::timeout) return waited;
+    if (slice == left) {
+      const std::uint64_t allowed = std::max<std::int64_t>(timeout.count(), 0);
+      return fail(ErrorCode::timeout, {"the work did not finish within ", allowed, " ns"});
+    }
+  }
+}
+
+Result<> Timeline::wait_for(const Values& values, std::chrono::nanoseconds timeout) {
+  const Clock::time_point start = Clock::now();
+  HALYARD_TRY(wait({0, values[0]}, timeout));
+  return wait({1, values[1]}, time_left(timeout, start));
+}
+
 Result<> Timeline::wait_idle() {
-  const Values last = submitted();
-  for (std::uint32_t queue = 0; queue < last.size(); ++queue)
-    HALYARD_TRY(wait({queue, last[queue]}));
+  HALYARD_TRY(wait_for(submitted()));
   collect();
   return {};
 }
 
+Result<std::unique_lock<std::timed_mutex>> Timeline::lock_patiently(std::timed_mutex& mutex) const {
+  if (!while_waiting_) return std::unique_lock(mutex);
+  std::unique_lock lock(mutex, std::try_to_lock);
+  // The system clock, as ThreadSanitizer does not see a lock that is timed by the steady one.
+  while (!lock && !lock.try_lock_until(std::chrono::system_clock::now() + kWaitSlice)) {
+    HALYARD_TRY(while_waiting_());
+  }
+  return lock;
+}
+
+Timeline::Values Timeline::users_of(const Claim& claim) {
+  const auto uses = [&](plan::Footprint& footprint) { return touches(footprint, claim); };
+  return {last_conflict(0, 0, uses), last_conflict(1, 0, uses)};
+}
+
 Result<> Timeline::claim(const Claim& claim, std::chrono::nanoseconds timeout) {
-  const auto start = std::chrono::steady_clock::now();
-  std::chrono::nanoseconds left = timeout;
-  for (;;) {
+  const Clock::time_point start = Clock::now();
+  for (std::chrono::nanoseconds left = timeout;; left = time_left(timeout, start)) {
     HALYARD_TRY(check_alive());
     std::unique_lock lock(mutex_);
-    HalyardPoint user{};
-    for (std::uint32_t queue = 0; queue < queues_.size() && user.value == 0; ++queue) {
-      user = {queue, last_conflict(queue, 0, [&](plan::Footprint& footprint) {
-                return (footprint.has_everything() && *claim.addressed) ||
-                       footprint.conflicts(claim.extent, claim.access);
-              })};
-    }
-    if (user.value == 0) {
+    const Values users = users_of(claim);
+    if (users == Values{}) {
       claims_.push_back(&claim);
       return {};
     }
     lock.unlock();
-    HALYARD_TRY(wait(user, left));
-    if (timeout != kForever && timeout.count() > 0) {
-      left = timeout - (std::chrono::steady_clock::now() - start);
-    }
+    HALYARD_TRY(wait_for(users, left));
   }
+}
+
+Result<bool> Timeline::try_claim(const Claim& claim) {
+  HALYARD_TRY(check_alive());
+  std::unique_lock lock(mutex_);
+  if (const Values users = users_of(claim); users != Values{}) {
+    lock.unlock();
+    HALYARD_TRY(wait_for(users));
+    lock.lock();
+    if (users_of(claim) != Values{}) return false;
+  }
+  if (held_up_ > 0) return false;
+  claims_.push_back(&claim);
+  return true;
+}
+
+void Timeline::wait_for_brief_claims(const Footprints& footprints,
+                                     std::unique_lock<std::mutex>& lock) {
+  const auto is_in_the_way = [&](const Claim* claim) {
+    return claim->is_brief && std::ranges::any_of(footprints, [&](const auto& footprint) {
+             return footprint && touches(*footprint, *claim);
+           });
+  };
+  ++held_up_;
+  claim_released_.wait(lock, [&] { return std::ranges::none_of(claims_, is_in_the_way); });
+  --held_up_;
 }
 
 void Timeline::reserve(const Claim& claim) {
@@ -122,8 +197,10 @@ void Timeline::reserve(const Claim& claim) {
 }
 
 void Timeline::release(const Claim& claim) {
+  if (is_inherited()) return;
   const std::scoped_lock lock(mutex_);
   std::erase(claims_, &claim);
+  if (held_up_ > 0) claim_released_.notify_all();
 }
 
 Result<> Timeline::check_unclaimed(plan::Footprint& footprint) {
@@ -133,32 +210,31 @@ Result<> Timeline::check_unclaimed(plan::Footprint& footprint) {
 
 Result<> Timeline::check_claims(plan::Footprint& footprint) const {
   for (const Claim* claim : claims_) {
+    if (claim->is_brief || !touches(footprint, *claim)) continue;
     if (claim->addressed == nullptr) {
-      if (!footprint.conflicts(claim->extent, claim->access)) continue;
       return fail(ErrorCode::in_use,
                   {Name{"texture", claim->label}, " is the application's; name it on entering"});
     }
-    if (footprint.has_everything() && *claim->addressed) {
+    if (reaches_by_address(footprint, *claim)) {
       return fail(ErrorCode::in_use,
                   {Name{"buffer", claim->label}, " is mapped, and a kernel could reach it by its ",
                    "address; drop the Mapping, or list what the kernel touches"});
     }
-    if (footprint.conflicts(claim->extent, claim->access)) {
-      return fail(ErrorCode::in_use,
-                  {"bytes ", claim->extent.begin, " to ", claim->extent.end, " of ",
-                   Name{"buffer", claim->label},
-                   " are mapped; drop the Mapping before submitting work that uses them"});
-    }
+    return fail(ErrorCode::in_use,
+                {"bytes ", claim->extent.begin, " to ", claim->extent.end, " of ",
+                 Name{"buffer", claim->label},
+                 " are mapped; drop the Mapping before submitting work that uses them"});
   }
   return {};
 }
 
 void Timeline::retire(std::uint32_t object_type, void* object) noexcept {
+  if (is_inherited()) return;
   try {
     const Values after = submitted();
-    if (!has_finished(after)) look();
+    if (!is_due(after)) look();
     const std::scoped_lock lock(retired_mutex_);
-    const bool due = has_finished(after);
+    const bool due = is_due(after);
     destroy_due();
     if (!due || !retired_.empty()) {
       retired_.push_back({after, object_type, object});
@@ -183,7 +259,7 @@ void Timeline::look() {
 }
 
 void Timeline::destroy_due() {
-  while (!retired_.empty() && has_finished(retired_.front().after)) {
+  while (!retired_.empty() && is_due(retired_.front().after)) {
     backend_.table().destroy(backend_.handle(), retired_.front().type, retired_.front().object);
     retired_.pop_front();
   }
@@ -193,7 +269,16 @@ void Timeline::try_to_destroy_due() {
   if (const std::unique_lock lock(retired_mutex_, std::try_to_lock); lock) destroy_due();
 }
 
+Result<> Timeline::check_not_inherited() const noexcept {
+  if (!is_inherited()) return {};
+  return fail(ErrorCode::device_lost,
+              {"the device was opened before fork, and only the parent process can use it; start "
+               "processes with spawn, or fork before opening a device"});
+}
+
 Result<> Timeline::check_alive() const noexcept {
+  if (is_inherited()) return check_not_inherited();
+  if (abandoned_) return fail(ErrorCode::device_lost, {"the device has been shut down at exit"});
   if (lost_) return fail(ErrorCode::device_lost, {"the device has been lost"});
   return {};
 }
@@ -227,8 +312,8 @@ Timeline::Values Timeline::submitted() const {
   return {queues_[0].submitted, queues_[1].submitted};
 }
 
-bool Timeline::has_finished(const Values& values) const {
-  return values[0] <= queues_[0].finished && values[1] <= queues_[1].finished;
+bool Timeline::is_due(const Values& values) const {
+  return !abandoned_ && values[0] <= queues_[0].finished && values[1] <= queues_[1].finished;
 }
 
 /// The last unfinished submission later than `after` that has a hazard, or else `after`.
@@ -247,6 +332,7 @@ std::uint64_t Timeline::last_conflict(std::uint32_t queue, std::uint64_t after,
 }
 
 void Timeline::drain() noexcept {
+  if (is_inherited() || abandoned_) return;
   for (std::uint32_t queue = 0; queue < queues_.size(); ++queue) {
     const HalyardPoint last = last_submitted(queue);
     // Even a wait can run out of memory, and the work is then still running.

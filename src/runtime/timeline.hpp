@@ -3,7 +3,9 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -11,6 +13,7 @@
 #include "plan/footprint.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/fifo.hpp"
+#include "runtime/forks.hpp"
 #include "runtime/host_log.hpp"
 
 namespace halyard::detail {
@@ -26,6 +29,8 @@ struct Claim {
   std::string_view label;
   /// Whether its buffer's address was ever taken. Null for a texture.
   const std::atomic<bool>* addressed = nullptr;
+  /// It lasts only while bytes are copied, so a submission waits for it where it would be refused.
+  bool is_brief = false;
 };
 
 /// What has been submitted to a device and is not known to have finished, and all that follows from
@@ -39,7 +44,9 @@ class Timeline {
  public:
   static constexpr std::size_t kMaxUnfinished = 256;
 
-  Timeline(const BackendDevice& backend, HostLogs& logs) : backend_(backend), logs_(logs) {}
+  /// `while_waiting` is as in DeviceDesc.
+  Timeline(const BackendDevice& backend, HostLogs& logs, std::function<Result<>()> while_waiting)
+      : backend_(backend), logs_(logs), while_waiting_(std::move(while_waiting)) {}
   /// Waits for all work, and destroys all that was retired.
   ~Timeline();
 
@@ -65,11 +72,16 @@ class Timeline {
   Result<bool> poll(HalyardPoint point);
   Result<> wait(HalyardPoint point, std::chrono::nanoseconds timeout = kForever);
   Result<> wait_idle();
+  /// Locks a mutex whose holder may be waiting for the device, and so counts as waiting for it.
+  Result<std::unique_lock<std::timed_mutex>> lock_patiently(std::timed_mutex& mutex) const;
 
   /// Waits until no work is on a range, and then keeps new work off it. The claim must stay where
   /// it is until it is released.
   Result<> claim(const Claim& claim, std::chrono::nanoseconds timeout);
-  /// The same without waiting.
+  /// The same for a brief claim. It waits only for the work so far, and gives false if more has
+  /// come or is waiting to, so that neither the host nor the device can starve the other.
+  Result<bool> try_claim(const Claim& claim);
+  /// Keeps new work off a range, without waiting.
   void reserve(const Claim& claim);
   void release(const Claim& claim);
   /// `submit` makes this check too. Making it beforehand saves recording work that is refused.
@@ -82,7 +94,13 @@ class Timeline {
   /// Waits for all work as far as the backend will let it, even on a lost device, and collects.
   void drain() noexcept;
 
-  /// An error once the device is lost.
+  /// From now on it counts as lost, and neither waits for nor destroys anything.
+  void abandon() noexcept { abandoned_ = true; }
+
+  /// Whether this is a forked child's copy, whose locks and backend must not be touched.
+  bool is_inherited() const { return home_.is_an_ancestor(); }
+  Result<> check_not_inherited() const noexcept;
+  /// An error once the device is lost, and if it is inherited.
   Result<> check_alive() const noexcept;
   /// Takes note if a backend's call found the device lost.
   Result<> watch(Result<> result) noexcept;
@@ -113,13 +131,20 @@ class Timeline {
   void finish(HalyardPoint point);
   template <class Conflicts>
   std::uint64_t last_conflict(std::uint32_t queue, std::uint64_t after, Conflicts conflicts);
+  /// The last unfinished submission on each queue that the claim has to wait for, or zero.
+  Values users_of(const Claim& claim);
   Result<> check_claims(plan::Footprint& footprint) const;
+  void wait_for_brief_claims(const Footprints& footprints, std::unique_lock<std::mutex>& lock);
 
   /// Needs `retired_mutex_`.
   void destroy_due();
 
+  /// The backend's wait, with calls of `while_waiting_` in between.
+  Result<> wait_on_backend(HalyardPoint point, std::chrono::nanoseconds timeout);
+  Result<> wait_for(const Values& values, std::chrono::nanoseconds timeout = kForever);
   Values submitted() const;
-  bool has_finished(const Values& values) const;
+  /// Whether what was retired after these may be destroyed.
+  bool is_due(const Values& values) const;
   /// Asks the backend what has finished.
   void look();
   /// Leaves it to another thread that is already at it.
@@ -127,13 +152,18 @@ class Timeline {
 
   const BackendDevice& backend_;
   HostLogs& logs_;
+  const std::function<Result<>()> while_waiting_;
+  const HomeProcess home_{};
   std::mutex mutex_;
   std::array<QueueState, HALYARD_QUEUE_COUNT> queues_;
   std::vector<const Claim*> claims_;
+  std::condition_variable claim_released_;
+  std::uint32_t held_up_ = 0;  ///< How many submissions are waiting for brief claims.
   /// Freeing memory can be slow, so it has a lock of its own. It is taken before `mutex_`.
   std::mutex retired_mutex_;
   std::deque<Retired> retired_;
   std::atomic<bool> lost_ = false;
+  std::atomic<bool> abandoned_ = false;
 };
 
 }  // namespace halyard::detail

@@ -6,6 +6,7 @@
 #include <string>
 #include <type_traits>
 #include <unordered_map>
+#include <vector>
 
 namespace halyard::detail {
 
@@ -60,6 +61,15 @@ class WeakTable {
   std::shared_ptr<T> find_or_add(const Key& key, Make make) {
     if (std::shared_ptr<T> known = find(key)) return known;
     return add(key, make());
+  }
+
+  std::vector<std::shared_ptr<T>> all() {
+    std::vector<std::shared_ptr<T>> held;
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [key, entry] : entries_) {
+      if (std::shared_ptr<T> object = entry.lock()) held.push_back(std::move(object));
+    }
+    return held;
   }
 
  private:

@@ -108,5 +108,17 @@ TEST(Merge, RenumbersLabelsAndKeepsEachNoteOnce) {
   EXPECT_EQ(all.zones.size(), 4);
 }
 
+TEST(Merge, KeepsEachLabelOnceOverManyProfiles) {
+  Profile all;
+  for (std::uint32_t frame = 0; frame < 300; ++frame) {
+    if (frame == 100) all.labels.emplace_back("frame 200");
+    const std::string label = "frame " + std::to_string(frame);
+    must(merge(all, {.labels = {"common", label}, .zones = {{.label = 1}, {.label = 0}}}));
+    ASSERT_EQ(all.labels.at(all.zones.end()[-2].label), label);
+    ASSERT_EQ(all.zones.back().label, 0);
+  }
+  EXPECT_EQ(all.labels.size(), 301);
+}
+
 }  // namespace
 }  // namespace halyard::test

@@ -5,10 +5,27 @@
 #include <cmath>
 #include <map>
 
+#include "halyard/cpu.hpp"
+#include "halyard/cpu_kernel.hpp"
 #include "support/expect.hpp"
 
 namespace halyard::test {
 namespace {
+
+constexpr std::uint32_t kFirstCount = 7;
+
+struct Entry {
+  std::string* log;
+  std::uint64_t value;
+};
+
+/// Logs a question mark if it finds the counter as an earlier run left it.
+void log_and_count(const HalyardCpuDispatch* dispatch, std::uint64_t /*first*/,
+                   std::uint64_t /*end*/, void* /*scratch*/) {
+  const auto [log, value] = cpu::push<Entry>(dispatch);
+  const bool is_fresh = cpu::binding<std::uint32_t>(dispatch, 0)[0]++ == kFirstCount;
+  *log += is_fresh ? static_cast<char>('0' + value) : '?';
+}
 
 /// A search of one constant. Each Program adds its value, or 0 for the baseline, to a log.
 class Tune : public testing::Test {
@@ -23,21 +40,25 @@ class Tune : public testing::Test {
     const auto value = static_cast<std::uint32_t>(
         constants.empty() ? 0 : must(constants[0].value.to_bits(ScalarType::uint32)));
     if (errors_.contains(value)) return std::unexpected(errors_[value]);
+    const Kernel kernel = must(
+        device_.create_kernel({.raw = EntryPoint{.bindings = {{.access = Access::read_write}},
+                                                 .push_size = sizeof(Entry),
+                                                 .variants = {cpu::variant_of(log_and_count)}}}));
+    const Entry entry{&log_, value};
     Graph graph;
-    const Range earlier = graph.transient("earlier", kLogSize - 1);
-    graph.copy(log_.slice(0, kLogSize - 1), earlier);
-    graph.copy(earlier, log_.slice(1));
-    graph.fill(log_.slice(0, 1), '0' + value);
+    graph.dispatch(
+        kernel, {.groups = {1}, .bind = {counter_}, .push = std::as_bytes(std::span(&entry, 1))});
     return Trial{.program = must(device_.compile(graph, {.profiler = desc_.profiler})),
                  .read_outputs = [this, value] { return std::vector{outputs_[value]}; }};
   }
 
   /// The oldest first.
-  std::string runs() const {
-    std::string log(kLogSize, '\0');
-    must(device_.read(log_, writable_bytes_of(log)));
-    log.resize(log.find('\0'));
-    return {log.rbegin(), log.rend()};
+  const std::string& runs() const { return log_; }
+
+  std::uint32_t count() const {
+    std::uint32_t value = 0;
+    must(device_.read(counter_, writable_bytes_of(value)));
+    return value;
   }
 
   std::vector<std::string> reasons() const {
@@ -48,10 +69,9 @@ class Tune : public testing::Test {
     return all;
   }
 
-  static constexpr std::size_t kLogSize = 256;
-
+  std::string log_;
   Device device_ = must(open_device({.name = "cpu"}));
-  Buffer log_ = must(device_.create_buffer({.size = kLogSize}));
+  Buffer counter_ = must(device_.create_buffer({.data = bytes_of(kFirstCount)}));
   std::map<std::uint32_t, Error> errors_;
   std::map<std::uint32_t, TrialOutput> outputs_;
   TuningDesc desc_{.constants = {{"width", {1, 2, 3}}},
@@ -69,6 +89,18 @@ TEST_F(Tune, TakesTurnsThatStartOneFurtherOn) {
     EXPECT_LE(candidate.median, candidate.p95);
     EXPECT_LE(tuning.candidates.at(tuning.best.value_or(9)).median, candidate.median);
   }
+}
+
+TEST_F(Tune, LeavesBuffersAsItFoundThemHoweverItEnds) {
+  must(tune(device_, desc_));
+  EXPECT_EQ(count(), kFirstCount);
+  desc_.prepare = [this](const auto& constants) {
+    auto trial = prepare(constants);
+    trial->read_outputs = [] { return std::unexpected(Error{ErrorCode::io, "unreadable"}); };
+    return trial;
+  };
+  EXPECT_ERROR(tune(device_, desc_), io, "unreadable");
+  EXPECT_EQ(count(), kFirstCount);
 }
 
 TEST_F(Tune, TimesByAProfilerOnlyIfTheProgramsHaveIt) {

@@ -1,6 +1,7 @@
 """Graphs, Programs, profiles and tuning."""
 
 import json
+import os
 from types import MappingProxyType
 from xml.etree import ElementTree
 
@@ -127,6 +128,34 @@ def test_an_empty_profile_can_be_shown(device):
     profile = device.profiler(host_zones=False).collect()
     assert profile.zones == ()
     assert ElementTree.fromstring(profile._repr_svg_()).tag.endswith("svg")
+
+
+def test_profiles_add_up_and_stay_as_they_were(device):
+    graph, profiler = halyard.Graph(), device.profiler("isolated", host_zones=False)
+    graph.fill(device.zeros(4))
+    device.submit(graph, profiler=profiler)
+    total = first = profiler.collect()
+    for count in range(2, 5001):
+        total += first
+        if count == 3:
+            assert len(total.zones) == 3
+    assert (len(first.zones), len(total.zones), total.dropped) == (1, 5000, 0)
+    assert [(it.kind, it.count) for it in total.summary().labels] == [("fill", 5000)]
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o444, 0o775])
+def test_a_saved_file_keeps_its_permissions(device, tmp_path, mode):
+    for name, saved in (
+        ("t.json", device.profiler().collect()),
+        ("k.hyb", halyard.pack({"k.comp": SCALE})),
+    ):
+        path = tmp_path / name
+        path.write_text("old")
+        path.chmod(mode)
+        os.utime(path, (0, 0))
+        saved.save(path)
+        assert path.read_bytes() != b"old"
+        assert path.stat().st_mode & 0o777 == mode and path.stat().st_mtime > 0
 
 
 def test_tuning_passes_over_what_is_wrong(device):

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import halyard
 import numpy as np
@@ -41,6 +42,7 @@ def stuck(blocking):
         reader, writer = os.pipe()
         buffer = device.buffer(np.int32(reader))
         mapped = device.zeros((), np.int32, intent="read_back")
+        spare = device.zeros(1 << 20)
         graph = halyard.Graph()
         graph.dispatch(device.kernel(blocking), [buffer], groups=1)
         graph.copy(buffer, mapped)
@@ -65,6 +67,29 @@ WAITS = {
 }
 
 
+def submit_for_ever(stuck, *, compiled=False, profiled=False):
+    graph = halyard.Graph()
+    graph.fill(stuck.spare)
+    profiler = stuck.device.profiler() if profiled else None
+    work = stuck.device.compile(graph, profiler=profiler) if compiled else graph
+    while True:
+        stuck.device.submit(work)
+
+
+def write_for_ever(stuck):
+    while True:
+        stuck.spare.write(1)
+
+
+WAITS_FOR_ROOM = {
+    "one-shot": submit_for_ever,
+    "replay": lambda stuck: submit_for_ever(stuck, compiled=True),
+    "profiled replay": lambda stuck: submit_for_ever(stuck, compiled=True, profiled=True),
+    "write": write_for_ever,
+    "new buffer": lambda stuck: stuck.device.buffer(np.ones(64 << 20, np.uint8)),
+}
+
+
 @pytest.mark.parametrize("wait", WAITS)
 def test_other_threads_run_during_a_wait(stuck, wait):
     threading.Timer(0.05, stuck.release).start()
@@ -72,12 +97,12 @@ def test_other_threads_run_during_a_wait(stuck, wait):
     assert stuck.fence.done()
 
 
-@pytest.mark.parametrize("wait", WAITS)
+@pytest.mark.parametrize("wait", WAITS | WAITS_FOR_ROOM)
 def test_ctrl_c_ends_a_wait(stuck, wait):
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
-        WAITS[wait](stuck)
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        (WAITS | WAITS_FOR_ROOM)[wait](stuck)
     signal.signal(signal.SIGINT, earlier)
     assert not stuck.fence.done()
 
@@ -110,6 +135,27 @@ def test_other_threads_run_while_compiling(tmp_path, monkeypatch):
     with pytest.raises(halyard.Error):
         halyard.pack({"block.comp": INTERFACE, "block.cpp": BLOCK}, cache=False)
     answer.join()
+
+
+@pytest.mark.parametrize("intent", ["read_back", "upload", "device"])
+def test_transfers_make_no_other_threads_submission_fail(device, intent):
+    buffer, graph, done = device.zeros(1 << 16, np.uint32, intent=intent), halyard.Graph(), False
+    graph.fill(buffer, 1)
+
+    def transfer():
+        while not done:
+            buffer.write(buffer.read())
+
+    with ThreadPoolExecutor() as pool:
+        transfers = pool.submit(transfer)
+        try:
+            for _ in range(200):
+                device.submit(graph).wait()
+        finally:
+            done = True
+        transfers.result()
+    device.submit(graph)
+    assert (buffer.read() == 1).all()
 
 
 def test_threads_share_a_device(device):

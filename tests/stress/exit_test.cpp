@@ -1,4 +1,6 @@
 #include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -17,16 +19,20 @@ class ExitDeathTest : public testing::TestWithParam<std::string> {
   /// A new process, in which no driver has been loaded yet.
   ExitDeathTest() { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
 
-  static void use_a_device(decltype(halyard_keep)* keep) {
-    const Device device = must(open_device({.name = GetParam()}));
+  static Program leave_running(const Device& device) {
     const Buffer state = must(device.create_buffer({.size = 1 << 20}));
     Graph graph;
     graph.dispatch(must(device.create_kernel(step_kernel(device))),
                    {.groups = groups_over(state), .bind = {state}, .push = bytes_of(1U)});
-    const Program program = must(device.compile(graph));
+    Program program = must(device.compile(graph));
     must(must(device.submit(program)).wait());
     must(device.submit(program));  // This one is left running.
-    keep(device, program);
+    return program;
+  }
+
+  static void use_a_device(decltype(halyard_keep)* keep, bool validate = false) {
+    const Device device = must(open_device({.name = GetParam(), .validate = validate}));
+    keep(device, leave_running(device));
   }
 
   static void* use_a_device_in_a_library() {
@@ -51,6 +57,69 @@ TEST_P(ExitDeathTest, IsCleanWithADeviceAliveInTheProgram) {
     end();
   };
   EXPECT_EXIT(process(), testing::ExitedWithCode(0), "");
+}
+
+TEST_P(ExitDeathTest, IsCleanWithAValidatedDeviceInAStaticThatIsOlderThanIt) {
+  const auto process = [] {
+    static Program survivor;
+    use_a_device([](const Device&, const Program& program) { survivor = program; }, true);
+    end();
+  };
+  EXPECT_EXIT(process(), testing::ExitedWithCode(0), "");
+}
+
+TEST_P(ExitDeathTest, IsCleanWithAValidatedDeviceThatInitialisesAStatic) {
+  const auto process = [] {
+    static const Device kDevice = must(open_device({.name = GetParam(), .validate = true}));
+    static const Program kProgram = leave_running(kDevice);
+    end();
+  };
+  EXPECT_EXIT(process(), testing::ExitedWithCode(0), "");
+}
+
+TEST_P(ExitDeathTest, IsCleanInAForkedChildWhichCannotUseTheDevice) {
+  const auto process = [] {
+    static const Device kDevice = must(open_device({.name = GetParam()}));
+    static const Program kProgram = leave_running(kDevice);
+    static const Kernel kKernel = must(kDevice.create_kernel(step_kernel(kDevice)));
+    static const Buffer kBuffer =
+        must(kDevice.create_buffer({.size = 4, .intent = Intent::upload}));
+    static const Mapping kMapping = must(kBuffer.map());
+    const auto names_fork = [](const auto& result) {
+      return !result && result.error().message.contains("fork");
+    };
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(60);
+      if (!names_fork(kDevice.submit(kProgram)) || !names_fork(kKernel.wait()) ||
+          !names_fork(kBuffer.map()) || !kMapping.bytes().empty()) {
+        std::abort();
+      }
+      end();
+    }
+    int status = -1;
+    if (waitpid(child, &status, 0) != child || status != 0) std::abort();
+    must(must(kDevice.submit(kProgram)).wait());
+    end();
+  };
+  EXPECT_EXIT(process(), testing::ExitedWithCode(0), "");
+}
+
+TEST(ForkDeathTest, AChildEndsBeforeTheExitHandlersThatAreAsOldAsItsDriver) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto process = [] {
+    static const pid_t kParent = getpid();
+    const auto hang_in_child = [] {
+      while (getpid() != kParent) pause();
+    };
+    if (std::atexit(hang_in_child) != 0) std::abort();
+    const Device device = must(open_device({.name = "vulkan"}));
+    int status = 0;
+    const pid_t child = fork();
+    if (child != 0 && waitpid(child, &status, 0) != child) std::abort();
+    std::exit(child == 0 ? 7 : WEXITSTATUS(status));  // NOLINT(concurrency-mt-unsafe): the subject
+  };
+  EXPECT_EXIT(process(), testing::ExitedWithCode(7), "");
 }
 
 TEST_P(ExitDeathTest, IsCleanWithADeviceAliveInASharedLibrary) {

@@ -35,6 +35,7 @@ void use_graphics(const Setting& setting);
 void use_compiler(const Setting& setting);
 void use_profiles(const Setting& setting);
 void use_cpu();
+void use_host_access();
 void use_vulkan(const Setting& setting);
 
 using Line = std::source_location;

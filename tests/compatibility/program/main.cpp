@@ -15,6 +15,7 @@ int main(int count, char** arguments) {
   use_compiler(setting);
   use_profiles(setting);
   use_cpu();
+  use_host_access();
   use_vulkan(setting);
   std::puts("compatible");
 }
