@@ -11,6 +11,7 @@ add_library(halyard_job OBJECT
   job_constants.cpp
   job_copy.cpp
   job_dispatch.cpp
+  job_inputs.cpp
   job_reader.cpp
   job_render.cpp
   job_shaders.cpp

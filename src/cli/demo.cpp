@@ -181,7 +181,10 @@ void demo(const DemoOptions& options) {
     return with_device(options.device, {},
                        [&](const Device& device) { run_demo(device, options.shaders); });
   }
-  DemoChain().write_job(options.job_folder, pack_shaders(options.shaders, {}));
+  OutputFiles files;
+  files.protect(options.shaders);
+  DemoChain().write_job(options.job_folder, pack_shaders(options.shaders, {}), files);
+  files.commit();
   say(fmt::format("wrote {}\n", (std::filesystem::path(options.job_folder) / "job.json").string()));
 }
 

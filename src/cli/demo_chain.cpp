@@ -7,7 +7,6 @@
 #include <random>
 
 #include "npy.hpp"
-#include "output_files.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -55,8 +54,8 @@ DemoChain::DemoChain() {
   }
 }
 
-void DemoChain::write_job(const std::filesystem::path& folder, Bytes bundle) const {
-  OutputFiles files;
+void DemoChain::write_job(const std::filesystem::path& folder, Bytes bundle,
+                          OutputFiles& files) const {
   const auto write = [&](const std::string& name, std::initializer_list<Bytes> parts) {
     files.reserve(folder / name);
     files.write(folder / name, parts);
@@ -86,7 +85,6 @@ void DemoChain::write_job(const std::filesystem::path& folder, Bytes bundle) con
   write(
       "job.json",
       {bytes_of(fmt::format(kJob, fmt::join(buffers, ",\n    "), fmt::join(commands, ",\n    ")))});
-  files.commit();
 }
 
 }  // namespace halyard::cli

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "halyard/bytes.hpp"
+#include "output_files.hpp"
 
 namespace halyard::cli {
 
@@ -24,8 +25,8 @@ struct DemoChain {
 
   DemoChain();
 
-  /// Writes job.json for the first example, with its arrays, `bundle`, and expected.npy.
-  void write_job(const std::filesystem::path& folder, Bytes bundle) const;
+  /// Stages job.json for the first example, with its arrays, `bundle`, and expected.npy.
+  void write_job(const std::filesystem::path& folder, Bytes bundle, OutputFiles& files) const;
 
   std::array<Int8s, kLayers> matrices;
   std::array<Example, 2> examples;

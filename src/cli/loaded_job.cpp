@@ -193,20 +193,6 @@ LoadedJob load_job(const Job& job, const Device& device, ProgramDesc desc, Loade
   return shared;
 }
 
-void restore_buffers(const Job& job, const LoadedJob& loaded, const Device& device) {
-  Graph zeros;
-  for (std::size_t index = 0; index < job.buffers.size(); ++index) {
-    const JobBuffer& buffer = job.buffers[index];
-    if (buffer.role == Role::transient) continue;
-    if (const std::vector<std::byte> data = first_contents(buffer); data.empty()) {
-      zeros.fill(loaded.buffers[index], 0);
-    } else {
-      must(device.upload(loaded.buffers[index], data), buffer.place);
-    }
-  }
-  must(device.submit(zeros), job.path.string());
-}
-
 void read_outputs(const Job& job, const LoadedJob& loaded, const Device& device,
                   const std::function<void(JobOutput)>& receive) {
   for (std::size_t index = 0; index < job.buffers.size(); ++index) {
@@ -227,10 +213,13 @@ void read_outputs(const Job& job, const LoadedJob& loaded, const Device& device,
   }
 }
 
-Explanation explain_job(const Job& job, const Device& device, Layouts layouts) {
-  LoadedJob loaded = shaders_and_buffers(job, device, Contents::blank);
+LoadedJob load_blank(const Job& job, const Device& device) {
+  return shaders_and_buffers(job, device, Contents::blank);
+}
+
+Explanation explain_job(const Job& job, const Device& device, Layouts layouts, LoadedJob blank) {
   auto explanation =
-      device.explain(record(job, device, Contents::blank, loaded), {.layouts = layouts});
+      device.explain(record(job, device, Contents::blank, blank), {.layouts = layouts});
   if (!explanation) fail_in_job(job, explanation.error());
 
   const std::vector<JobPosition> positions = positions_in(job);

@@ -32,9 +32,6 @@ LoadedJob load_job(const Job& job, const Device& device, ProgramDesc desc, Loade
 Kernel create_kernel(const Job& job, const JobKernel& kernel, std::span<const PackedShader> shaders,
                      const Device& device);
 
-/// Gives the buffers their first contents again.
-void restore_buffers(const Job& job, const LoadedJob& loaded, const Device& device);
-
 struct JobOutput {
   std::string name;
   ArrayType type;
@@ -46,9 +43,12 @@ struct JobOutput {
 void read_outputs(const Job& job, const LoadedJob& loaded, const Device& device,
                   const std::function<void(JobOutput)>& receive);
 
+/// As `load_shared`, but the buffers are given no contents.
+LoadedJob load_blank(const Job& job, const Device& device);
+
 /// What `load_job` would compile to, with commands numbered as in Job::commands. It reads no file's
 /// contents, and builds no pipeline.
-Explanation explain_job(const Job& job, const Device& device, Layouts layouts);
+Explanation explain_job(const Job& job, const Device& device, Layouts layouts, LoadedJob blank);
 
 /// Throws an error about the job's Program, placed at the command or transient that it names, if
 /// any.

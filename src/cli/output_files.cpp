@@ -1,7 +1,10 @@
 #include "output_files.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
@@ -10,6 +13,7 @@
 
 #include "failure.hpp"
 #include "io/held_signals.hpp"
+#include "io/permissions.hpp"
 #include "io/whole_file.hpp"
 
 namespace halyard::cli {
@@ -22,12 +26,32 @@ void check(const fs::path& name, std::error_code error) {
   throw Failure(ExitCode::failure, "cannot be written: " + error.message()).at(name.string());
 }
 
-/// Links are followed, so that renaming replaces the file and leaves the link.
+/// Links are followed, so that renaming replaces the file and leaves the link. That includes those
+/// that lead to no file yet, which std::filesystem::weakly_canonical leaves as they are.
 fs::path destination_of(const fs::path& path) {
-  const fs::path absolute = fs::absolute(path);
-  std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(absolute, error);
-  return error ? absolute : resolved;
+  constexpr int kMostLinks = 40;  // As in Linux. Past that, the caller's stat reports a loop.
+  int links = 0;
+  const auto follow = [&](const auto& again, fs::path resolved, const fs::path& rest) -> fs::path {
+    for (const fs::path& part : rest) {
+      resolved = part == ".." ? resolved.parent_path() : resolved / (part == "." ? "" : part);
+      if (!resolved.has_filename()) resolved = resolved.parent_path();
+      std::error_code is_no_link;
+      const fs::path target = fs::read_symlink(resolved, is_no_link);
+      if (is_no_link || ++links > kMostLinks) continue;
+      resolved = again(again, resolved.parent_path(), target);
+    }
+    return resolved;
+  };
+  // The links in /proc that stand for pipes can be opened, though they name no path.
+  std::error_code ignored;
+  if (fs::is_other(path, ignored)) return fs::absolute(path);
+  return follow(follow, {}, fs::absolute(path));
+}
+
+[[noreturn]] void refuse_to_replace(const fs::path& output, const fs::path& input) {
+  const std::string alias =
+      output == input ? "" : " (it is the same file as " + input.string() + ')';
+  throw bad_input("is an input, and would be overwritten" + alias).at(output.string());
 }
 
 /// Standard output or error, if it goes to that file, as it does for `/dev/stdout`.
@@ -65,9 +89,36 @@ void OutputFiles::reserve(const fs::path& path) {
   if (fs::is_directory(status) || !path.has_filename()) refuse("is a folder, not a file");
 
   const bool is_stream = fs::is_other(status) || standard_stream_to(destination) != nullptr;
-  const auto [added, is_new] =
-      entries_.try_emplace(destination, Entry{.name = path, .is_stream = is_stream});
-  if (!is_new) refuse("would be written twice");
+  const std::optional<FileId> id = id_of(destination);
+  if (id && inputs_.contains(*id)) refuse_to_replace(path, inputs_[*id]);
+  if (entries_.contains(destination) || (id && !replaced_.emplace(*id, path).second)) {
+    refuse("would be written twice");
+  }
+  if (collides(destination)) refuse("would be both a file and the folder of another output");
+  entries_.emplace(destination, Entry{.name = path, .is_stream = is_stream});
+}
+
+void OutputFiles::protect(const fs::path& input) {
+  const std::optional<FileId> id = id_of(input);
+  if (!id) return;
+  if (replaced_.contains(*id)) refuse_to_replace(replaced_[*id], input);
+  inputs_.emplace(*id, input);
+}
+
+std::optional<OutputFiles::FileId> OutputFiles::id_of(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return FileId(status.st_dev, status.st_ino);
+}
+
+bool OutputFiles::collides(const fs::path& destination) const {
+  const auto holds = [](const fs::path& folder, const fs::path& file) {
+    return std::ranges::mismatch(folder, file).in1 == folder.end();
+  };
+  // Paths sort part by part, so what a folder holds comes straight after it.
+  const auto next = entries_.upper_bound(destination);
+  return (next != entries_.end() && holds(destination, next->first)) ||
+         (next != entries_.begin() && holds(std::prev(next)->first, destination));
 }
 
 void OutputFiles::write(const fs::path& path, std::initializer_list<Bytes> parts) {
@@ -84,7 +135,12 @@ void OutputFiles::write(const fs::path& path, std::initializer_list<Bytes> parts
   check(path, error);
 
   entry.temporary = std::make_unique<TemporaryFile>(destination.parent_path());
-  check(path, io::write_whole_file(entry.temporary->path(), "wbx", parts));
+  // What replaces a file is private until it is given that file's permissions.
+  const mode_t mode = id_of(destination) ? 0600 : 0666;
+  const int created = ::open(entry.temporary->path().c_str(), O_WRONLY | O_CREAT | O_EXCL, mode);
+  if (created < 0) check(path, io::last_error());
+  close(created);
+  check(path, io::write_whole_file(entry.temporary->path(), "wb", parts));
 }
 
 void OutputFiles::write(const fs::path& path, const std::function<void(std::ostream&)>& produce) {
@@ -112,6 +168,7 @@ void OutputFiles::commit() {
       check(entry.name, std::make_error_code(std::errc::is_a_directory));
     } else if (error != std::errc::no_such_file_or_directory) {
       check(entry.name, error);
+      check(entry.name, io::copy_permissions(destination, entry.temporary->path()));
     }
   }
   const io::HeldSignals held;

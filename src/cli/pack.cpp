@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -104,14 +105,14 @@ compiler::PackDesc to_desc(const PackOptions& options, std::vector<fs::path>& in
   return desc;
 }
 
-/// Only a bundle may be replaced by one that it went into.
-void refuse_to_replace(const fs::path& output, std::span<const fs::path> inputs, bool is_bundle) {
-  for (const fs::path& input : inputs) {
-    std::error_code ignored;
-    if (fs::equivalent(input, output, ignored) && !(is_bundle && input.extension() == ".hyb")) {
-      throw bad_input("is an input, and would be overwritten").at(output.string());
-    }
-  }
+/// Whether the output is a bundle among the sources, and gets all of its old contents back with
+/// more added. That is how a bundle gains another processor's code.
+bool is_added_to(const fs::path& input, const PackOptions& options) {
+  std::error_code ignored;
+  return compiler::language_of(input) == compiler::Language::bundle &&
+         fs::equivalent(input, options.output, ignored) && !options.embed &&
+         !options.no_timed_variants && options.sources.size() + options.payloads.size() > 1 &&
+         std::ranges::count(options.sources, input.string()) != 0;
 }
 
 }  // namespace
@@ -125,12 +126,17 @@ void pack(const PackOptions& options) {
   files.reserve(options.output);
   if (!options.depfile.empty()) files.reserve(options.depfile);
 
+  const auto protect = [&](const fs::path& input) {
+    if (!is_added_to(input, options)) files.protect(input);
+  };
+  std::ranges::for_each(options.sources, protect);
+  for (const auto& [file, settings] : options.payloads) files.protect(file);
+
   std::vector<fs::path> inputs;
   const compiler::Packed packed = must(compiler::pack(to_desc(options, inputs)));
   warn_of_cache_error(packed);
   inputs.insert(inputs.begin(), packed.dependencies.begin(), packed.dependencies.end());
-  refuse_to_replace(options.output, inputs, !options.embed);
-  refuse_to_replace(options.depfile, inputs, false);
+  std::ranges::for_each(inputs, protect);
 
   if (options.embed) {
     files.write(options.output, {bytes_of(embedding_source(*options.embed, packed.bytes))});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
 #include "failure.hpp"
@@ -24,6 +25,7 @@ std::vector<std::byte> pack_counting(const compiler::PackDesc& desc, std::string
   warn_of_cache_error(packed);
   shader.sources += std::ranges::count_if(desc.sources, needs_compiling);
   shader.cache_hits += packed.cache_hits;
+  std::ranges::move(packed.dependencies, std::back_inserter(shader.dependencies));
   return std::move(packed.bytes);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -13,12 +14,13 @@ struct PackedShader {
   Bundle bundle;
   std::size_t sources = 0;  ///< That need compiling.
   std::size_t cache_hits = 0;
+  std::vector<std::filesystem::path> dependencies{};  ///< Every file that packing it has read.
 
   /// Whether it came from the cache of compiled sources.
   bool is_cached() const { return sources > 0 && cache_hits == sources; }
 };
 
-/// The bytes of a bundle. Adds what was compiled and what was cached to the counts in `shader`.
+/// The bytes of a bundle. Adds what was read, compiled and cached to `shader`.
 std::vector<std::byte> pack_counting(const compiler::PackDesc& desc, std::string_view place,
                                      PackedShader& shader);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ostream>
 #include <utility>
 
 #include "cache_folders.hpp"
@@ -9,6 +10,7 @@
 #include "enum_names.hpp"
 #include "halyard/profile_report.hpp"
 #include "job.hpp"
+#include "job_inputs.hpp"
 #include "loaded_job.hpp"
 #include "output_files.hpp"
 #include "terminal.hpp"
@@ -140,26 +142,28 @@ std::string quoted_for_dot(std::string_view text) {
   std::string quoted = "\"";
   for (const char c : text) {
     if (c == '"' || c == '\\') quoted += '\\';
-    quoted += c == '&' ? "&amp;" : std::string(1, c);
+    quoted += c;
+    if (c == '&') quoted += "amp;";
   }
   return quoted + '"';
 }
 
-std::string dot_text(const Job& job, const Explanation& plan) {
-  std::string text = "digraph plan {\n  node [shape=box];\n";
+void write_dot(std::ostream& out, const Job& job, const Explanation& plan) {
+  out << "digraph plan {\n  node [shape=box];\n";
   for (const Explanation::Level& level : plan.levels) {
-    text += "  {\n    rank=same;\n";
+    out << "  {\n    rank=same;\n";
     for (const std::uint32_t command : level.commands) {
-      text += fmt::format("    c{} [label={}];\n", command, quoted_for_dot(title_of(job, command)));
+      out << "    c" << command << " [label=" << quoted_for_dot(title_of(job, command)) << "];\n";
     }
-    text += "  }\n";
+    out << "  }\n";
   }
   for (const Explanation::Dependency& it : plan.dependencies) {
-    text += fmt::format("  c{} -> c{} [label={}, tooltip={}{}];\n", it.earlier, it.later,
-                        quoted_for_dot(printable(it.memory)), quoted_for_dot(reason_for(job, it)),
-                        it.hazard == Hazard::read_after_write ? "" : ", style=dashed");
+    out << "  c" << it.earlier << " -> c" << it.later
+        << " [label=" << quoted_for_dot(printable(it.memory))
+        << ", tooltip=" << quoted_for_dot(reason_for(job, it))
+        << (it.hazard == Hazard::read_after_write ? "" : ", style=dashed") << "];\n";
   }
-  return text + "}\n";
+  out << "}\n";
 }
 
 }  // namespace
@@ -168,11 +172,14 @@ void plan(const PlanOptions& options) {
   const CacheFolders cache = cache_folders(options.cache);
   const Job job = read_job(InputFile(options.job), cache.sources);
   OutputFiles files;
+  protect_inputs(job, options.device, files);
   if (!options.dot.empty()) files.reserve(options.dot);
 
   std::string text;
   with_device(options.device, {}, [&](const Device& device) {
-    const Explanation plan = explain_job(job, device, options.layouts);
+    LoadedJob blank = load_blank(job, device);
+    protect_inputs(blank.shaders, files);
+    const Explanation plan = explain_job(job, device, options.layouts, std::move(blank));
     const Counters& counts = plan.chosen;
     text =
         fmt::format("{} on {} ({})\n", options.job, selector_of(device.info()), device.info().name);
@@ -180,7 +187,8 @@ void plan(const PlanOptions& options) {
                         counts.dispatches, counts.passes, counts.draws, counts.copies, counts.fills,
                         plan.levels.size());
     text += levels_text(job, plan) + places_text(plan) + slots_text(plan) + counts_text(plan);
-    if (!options.dot.empty()) files.write(options.dot, {bytes_of(dot_text(job, plan))});
+    if (options.dot.empty()) return;
+    files.write(options.dot, [&](std::ostream& out) { write_dot(out, job, plan); });
   });
   files.commit();
   say(text);

@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "failure.hpp"
 #include "job.hpp"
+#include "job_inputs.hpp"
 #include "loaded_job.hpp"
 #include "npy.hpp"
 #include "output_files.hpp"
@@ -99,9 +100,11 @@ void run(const RunOptions& options) {
   const std::uint64_t measured = options.repeat - options.warm_up;
   const CacheFolders cache = cache_folders(options.cache);
   Job job = read_job(InputFile(options.job), cache.sources);
-  replace_inputs(job, options.inputs);
-
   OutputFiles files;
+  protect_inputs(job, options.device, files);  // With the files that --input stands in for.
+  replace_inputs(job, options.inputs);
+  protect_inputs(job, options.device, files);
+
   if (!options.out.empty()) reserve_outputs(job, options.out, files);
   for (const std::string& file :
        {options.report, options.profile.trace, options.profile.timeline}) {
@@ -110,9 +113,11 @@ void run(const RunOptions& options) {
 
   std::string summary;
   with_device(options.device, cache.pipelines, [&](const Device& device) {
+    LoadedJob shared = load_shared(job, device);
+    protect_inputs(shared.shaders, files);
     const Profiler profiler = profiler_for(options.profile, device);
     const LoadedJob loaded = load_job(
-        job, device, {.layouts = options.layouts, .profiler = profiler}, load_shared(job, device));
+        job, device, {.layouts = options.layouts, .profiler = profiler}, std::move(shared));
     for (std::uint64_t done = 0; done < options.warm_up; ++done) submit(job, loaded, device);
     must(device.wait_idle(), job.path.string());  // The uploads are no part of the time either.
     std::vector<std::string> early_notes;

@@ -9,6 +9,7 @@
 #include "halyard/capability.hpp"
 #include "halyard/profile_report.hpp"
 #include "halyard/tuning.hpp"
+#include "job_inputs.hpp"
 #include "json_text.hpp"
 #include "loaded_job.hpp"
 #include "output_files.hpp"
@@ -28,13 +29,13 @@ ScalarType compared_as(const Dtype& dtype) {
 class Trials {
  public:
   Trials(const Job& job, std::span<const ConstantAxis> axes, const TuneOptions& options,
-         const Device& device, const Profiler& profiler)
+         const Device& device, const Profiler& profiler, LoadedJob shared)
       : job_(job),
         axes_(axes),
         options_(options),
         device_(device),
         profiler_(profiler),
-        shared_(load_shared(job, device)) {}
+        shared_(std::move(shared)) {}
 
   Result<Trial> operator()(const std::vector<Constant>& constants) const {
     Job changed = job_;
@@ -45,7 +46,6 @@ class Trials {
       if (options_.scale_groups) scale_groups(changed);
       const LoadedJob loaded =
           load_job(changed, device_, {.layouts = options_.layouts, .profiler = profiler_}, shared_);
-      restore_buffers(job_, loaded, device_);
       return Trial{loaded.program, loaded.slots, [this, loaded] { return outputs_of(loaded); }};
     } catch (const Failure& failure) {
       return std::unexpected(failure.error());
@@ -156,18 +156,22 @@ std::string tuning_json(const Tuning& tuning, const Candidate& best,
 void tune(const TuneOptions& options) {
   const CacheFolders cache = cache_folders(options.cache);
   Job job = read_job(InputFile(options.job), cache.sources);
+  OutputFiles files;
+  protect_inputs(job, options.device, files);  // With the files that --input stands in for.
   replace_inputs(job, options.inputs);
+  protect_inputs(job, options.device, files);
   const std::vector<ConstantAxis> axes = read_axes(job, options.constants);
   if (std::ranges::count(job.buffers, Role::output, &JobBuffer::role) == 0 &&
       std::ranges::count(job.textures, Role::output, &JobTexture::role) == 0) {
     throw bad_input(R"(nothing has the role "output", so candidates cannot be checked)")
         .at(options.job);
   }
-  OutputFiles files;
   if (!options.report.empty()) files.reserve(options.report);
 
   std::string text;
   with_device(options.device, cache.pipelines, [&](const Device& device) {
+    LoadedJob shared = load_shared(job, device);
+    protect_inputs(shared.shaders, files);
     TuningDesc desc{.turns = options.turns, .tolerance = options.tolerance};
     for (const ConstantAxis& axis : axes) desc.constants.push_back({axis.key, axis.values});
     // Of the modes, this one runs the same code in the same order as no profiling does.
@@ -175,7 +179,7 @@ void tune(const TuneOptions& options) {
       desc.profiler =
           must(device.create_profiler({.mode = ProfileMode::levels, .host_zones = false}));
     }
-    const Trials trials(job, axes, options, device, desc.profiler);
+    const Trials trials(job, axes, options, device, desc.profiler, std::move(shared));
     desc.prepare = std::cref(trials);
     const Tuning tuning = must(halyard::tune(device, desc));
     const std::string table = candidates_text(tuning, axes);

@@ -212,7 +212,8 @@ def test_report_gives_the_dot_product_path_and_why(work, options, path, variant)
 
 def test_timed_variants_can_be_left_out(work):
     def timed(*arguments):
-        work.call("pack", *arguments, "--cache", "cache", "-o", "add.hyb")
+        work.call("pack", *arguments, "--cache", "cache", "-o", "new.hyb")
+        (work.folder / "new.hyb").replace(work.folder / "add.hyb")
         return [each["name"] for each in work.inspect("add.hyb")["add"]["timed_variants"]]
 
     assert timed("add.comp", "--no-timed-variants") == []

@@ -1,6 +1,7 @@
 """Makes a job's folder appear whole, or not at all."""
 
 import contextlib
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,6 +29,9 @@ def replacing(folder: Path, model: Path) -> Iterator[Path]:
         old.mkdir()
         yield new
         (new / MANIFEST).write_text("\n".join(files_of_parts(new)), encoding="utf-8")
+        for name in files_of_parts(new):
+            if (folder / name).is_file():
+                shutil.copymode(folder / name, new / name)
         folder.mkdir(parents=True, exist_ok=True)
         # The job file goes first and comes last, so it never stands beside another's parts.
         moves = [(folder / part, old / part) for part in reversed(PARTS)]
