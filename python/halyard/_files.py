@@ -27,7 +27,7 @@ def _create_like(target: Path, partial: Path, contents: bytes) -> None:
     """The new file gets the permissions of `target`, if there is one, before its contents."""
     old = target.stat() if target.exists() else None
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-    with open(os.open(partial, flags, 0o600 if old else 0o666), "wb") as file:
+    with os.fdopen(os.open(partial, flags, 0o600 if old else 0o666), "wb") as file:
         if old:
             # Anyone may choose among their own groups, but only root may give a file away.
             with contextlib.suppress(OSError):
