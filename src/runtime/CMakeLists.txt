@@ -39,10 +39,12 @@ halyard_cold_sources(halyard
   device_calls.cpp
   device_info.cpp
   discovery.cpp
+  exit_handlers.cpp
   explanation.cpp
   failure.cpp
   feedback.cpp
   fence.cpp
+  forks.cpp
   handover.cpp
   heaps.cpp
   host_log.cpp
@@ -87,5 +89,6 @@ halyard_cold_sources(halyard
   variant_choice.cpp
   vertex_rules.cpp
   workspace.cpp
+  written_memory.cpp
   zeroed_work.cpp
   ../interop/vulkan.cpp)
