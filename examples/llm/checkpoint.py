@@ -15,7 +15,11 @@ from safetensors import SafetensorError, safe_open
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SHARD_INDEX = "model.safetensors.index.json"
-SETTINGS_FILES = ["*config.json", "tokenizer.json", "chat_template.jinja", SHARD_INDEX]
+NAMED_TEMPLATES = "additional_chat_templates/*.jinja"
+SETTINGS_FILES = [
+    *("*config.json", "tokenizer.json", "special_tokens_map.json", SHARD_INDEX),
+    *("chat_template.jinja", NAMED_TEMPLATES),
+]
 
 
 class Tensors:
@@ -72,9 +76,18 @@ class Checkpoint:
         except (TypeError, ValueError) as error:
             raise ModelError(f"{file} is not a JSON object: {error}") from error
 
+    def files(self) -> list[Path]:
+        """Those that are here, of all that it reads."""
+        found = [file for pattern in SETTINGS_FILES for file in self.folder.glob(pattern)]
+        found += [self.folder / shard for shard in self._shards()]
+        return [file for file in found if file.is_file()]
+
     def tensors(self) -> Tensors:
+        return Tensors(map(self._fetch, self._shards()))
+
+    def _shards(self) -> list[str]:
         shards = set(self.settings(SHARD_INDEX).get("weight_map", {}).values())
-        return Tensors(self._fetch(file) for file in sorted(shards) or ["model.safetensors"])
+        return sorted(shards) or ["model.safetensors"]
 
     def _fetch(self, file: str) -> Path:
         if (self.folder / file).is_file():

@@ -1,6 +1,7 @@
 """Generates text with a Llama model. With no prompt, it chats: each line of input is a turn."""
 
 import argparse
+import json
 import os
 import secrets
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import halyard
+from chat import Objects
 from checkpoint import DEFAULT_MODEL, Checkpoint
 from config import ModelError
 from decoder import GREEDY, Decoder, Sampling, check_prompt
@@ -32,6 +34,10 @@ def parse_arguments(words: list[str] | None) -> argparse.Namespace:
     add("prompt", nargs="?")
     add("--model", default=DEFAULT_MODEL, help="a folder, or a name on the Hub (%(default)s)")
     add("--system", metavar="TEXT", help="a system message, in place of the model's own")
+    add(
+        "--tools", type=Path, metavar="FILE", help="a JSON list of tools' schemas, for the template"
+    )
+    add("--documents", type=Path, metavar="FILE", help="a JSON list of documents, for the template")
     add("--raw", action="store_true", help="continue the prompt, without the chat template")
     add("-n", "--tokens", type=count, default=512, metavar="N", help="most in a reply (512)")
     add("--context", type=count, metavar="N", help=f"most tokens in all ({DEFAULT_CONTEXT})")
@@ -60,6 +66,25 @@ def choose_sampling(arguments: argparse.Namespace, checkpoint: Checkpoint) -> Sa
     return Sampling(**{"temperature": 1} | given(checkpoint.generation) | asked, seed=seed)
 
 
+def read_objects(file: Path | None) -> Objects | None:
+    if file is None:
+        return None
+    try:
+        objects = json.loads(file.read_bytes())
+    except ValueError as error:
+        raise ModelError(f"{file} is not JSON: {error}") from error
+    if not isinstance(objects, list) or not all(isinstance(each, dict) for each in objects):
+        raise ModelError(f"{file} is not a list of objects")
+    return objects
+
+
+def check_trace(arguments: argparse.Namespace, checkpoint: Checkpoint) -> None:
+    if arguments.trace and arguments.trace.exists():
+        for file in filter(None, [*checkpoint.files(), arguments.tools, arguments.documents]):
+            if arguments.trace.samefile(file):
+                raise ModelError(f"--trace would replace {file}, which is an input")
+
+
 def note(message: str) -> None:
     """Standard output has only the model's text."""
     print(message, file=sys.stderr, flush=True)
@@ -72,14 +97,17 @@ class Conversation:
         self.text = Text(checkpoint)
         self.sampling = choose_sampling(arguments, checkpoint)
         self.limit = arguments.tokens
-        self.raw = arguments.raw or not self.text.template
+        self.raw = arguments.raw or not self.text.chat.templates
+        for option in ("system", "tools", "documents"):
+            if self.raw and getattr(arguments, option) is not None:
+                raise ModelError(f"--{option} needs a chat template, and none is in use")
+        self.tools, self.documents = map(read_objects, (arguments.tools, arguments.documents))
         self.messages = []
         if arguments.system is not None:
-            if self.raw:
-                raise ModelError("--system needs a chat template, and none is in use")
             self.messages.append({"role": "system", "content": arguments.system})
 
         # Everything that can be refused is, before the weights are fetched.
+        check_trace(arguments, checkpoint)
         context = arguments.context or min(DEFAULT_CONTEXT, config.max_context)
         if context > config.max_context:
             raise ModelError(f"--context is {context}, but the model allows {config.max_context}")
@@ -95,7 +123,8 @@ class Conversation:
     def encode(self, turn: str) -> list[int]:
         if self.raw:
             return self.text.encode(turn)
-        return self.text.encode_chat([*self.messages, {"role": "user", "content": turn}])
+        messages = [*self.messages, {"role": "user", "content": turn}]
+        return self.text.encode_chat(messages, self.tools, self.documents)
 
     def reply(self, turn: str) -> None:
         prompt = self.encode(turn)

@@ -115,6 +115,21 @@ def test_text_goes_through_the_template_and_comes_back_in_whole_characters(parro
     assert "".join(text.stream([32], "é".encode() + b"\xffok")) == "é\ufffdok"
 
 
+def test_tools_and_documents_reach_the_prompt(parrot, run, tmp_path):
+    (tmp_path / "chat_template.jinja").write_text("{{ tools[0].name }}{{ documents[0].name }} ")
+    file = tmp_path / "list.json"
+    file.write_text('[{"name": "four"}]')
+    assert "[9 tokens in" in run("Hi", "--tools", str(file), "--documents", str(file))[2]
+
+
+@pytest.mark.parametrize("name", ["config.json", "model.safetensors"])
+def test_a_trace_does_not_replace_the_model(parrot, run, tmp_path, name):
+    before = (tmp_path / name).read_bytes()
+    (tmp_path / "trace.json").symlink_to(name)
+    assert_refused(run("Hi", "--trace", str(tmp_path / "trace.json")), f"would replace .*{name}")
+    assert (tmp_path / name).read_bytes() == before
+
+
 def assert_refused(result, message):
     status, out, err = result
     assert (status, out) == (1, "")
@@ -156,6 +171,8 @@ def test_unsupported_settings_are_refused(run, tmp_path, change, message):
         (["Hi", "--top-p", "0"], "top_p is 0"),
         (["Hi", "--top-k", "-1"], "top_k is -1"),
         (["Hi", "--raw", "--system", "Be brief"], "needs a chat template"),
+        (["Hi", "--raw", "--tools", "tools.json"], "--tools needs a chat template"),
+        (["Hi", "--documents", __file__], "is not JSON"),
         (["Hi", "--device", "abacus"], "abacus"),
         (["Hi", "--model", "./no/such/folder"], "is not a folder"),
     ],
