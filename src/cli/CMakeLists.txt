@@ -4,6 +4,7 @@ set(demo_kernels ${PROJECT_SOURCE_DIR}/examples/shaders)
 add_library(halyard_job OBJECT
   array_type.cpp
   input_file.cpp
+  integer_bounds.cpp
   interface_file.cpp
   job.cpp
   job_bindings.cpp

@@ -20,6 +20,8 @@ struct Dtype {
   std::optional<ScalarType> scalar{};
 
   bool is_complex() const { return code.starts_with('c'); }
+  bool is_signed_integer() const { return code.starts_with('i'); }
+  bool is_integer() const { return is_signed_integer() || code.starts_with('u'); }
   bool operator==(const Dtype&) const = default;
 };
 

@@ -25,7 +25,7 @@ void replace_input(Job& job, std::string_view name, const std::filesystem::path&
     return true;
   };
   for (JobBuffer& buffer : job.buffers) {
-    if (replace(buffer, check_buffer_file, buffer.type)) return;
+    if (replace(buffer, check_buffer_file, buffer)) return;
   }
   for (JobTexture& texture : job.textures) {
     if (replace(texture, check_texel_file, texture.shape)) return;

@@ -17,6 +17,7 @@
 #include "halyard/graph.hpp"
 #include "halyard/kernel.hpp"
 #include "input_file.hpp"
+#include "integer_bounds.hpp"
 #include "packed_shader.hpp"
 
 namespace halyard::cli {
@@ -45,6 +46,7 @@ struct JobBuffer {
   /// a time when the job is loaded, so the host never holds them all.
   std::filesystem::path file;
   std::vector<std::byte> data;
+  std::optional<IntegerBounds> bounds;  ///< With them, its file may have any integer dtype.
 };
 
 struct JobTexture {

@@ -94,8 +94,27 @@ JobBuffer JobReader::read_buffer(const Node& node) const {
   return buffer;
 }
 
-void check_buffer_file(const std::filesystem::path& file, const ArrayType& type) {
-  check_fits(file, read_npy_type(InputFile(file)), type);
+void JobReader::read_bounds(const Node& node) {
+  const auto found = buffer_names_.find(node.key());
+  JobBuffer* buffer = found == buffer_names_.end() ? nullptr : &job_.buffers[found->second];
+  if (!buffer || buffer->role != Role::input || !buffer->type.dtype.is_integer()) {
+    node.fail(R"(only a buffer of integers whose role is "input" has bounds)");
+  }
+  const ScalarType type = buffer->type.dtype.scalar.value_or(ScalarType::int64);
+  std::vector<std::int64_t> ends;
+  for (const Node& end : node.items()) {
+    (void)end.bits(type);  // Each has to be a value of the dtype.
+    ends.push_back(static_cast<std::int64_t>(end.bits(ScalarType::int64)));
+  }
+  if (ends.size() != 2 || ends[0] > ends[1]) node.fail("expected [least, greatest]");
+  buffer->bounds = {.least = ends[0], .greatest = ends[1]};
+}
+
+void check_buffer_file(const std::filesystem::path& file, const JobBuffer& buffer) {
+  const ArrayType stored = read_npy_type(InputFile(file));
+  const bool converts = buffer.bounds && stored.dtype.is_integer();
+  if (converts && stored.element_count() == buffer.type.element_count()) return;
+  check_fits(file, stored, buffer.type);
 }
 
 }  // namespace halyard::cli

@@ -42,13 +42,16 @@ Job read_job(InputFile file, const std::filesystem::path& source_cache) {
 }
 
 Job JobReader::read(const Node& root) && {
-  root.allow_keys({"shaders", "buffers", "textures", "commands"});
+  root.allow_keys({"shaders", "buffers", "bounds", "textures", "commands"});
   check_counts(root);
   if (const Node* buffers = root.find("buffers")) {
     for (const Node& node : buffers->members()) {
       buffer_names_.emplace(node.key(), job_.buffers.size());
       job_.buffers.push_back(read_buffer(node));
     }
+  }
+  if (const Node* bounds = root.find("bounds")) {
+    for (const Node& node : bounds->members()) read_bounds(node);
   }
   if (const Node* textures = root.find("textures")) {
     for (const Node& node : textures->members()) {

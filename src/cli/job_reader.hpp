@@ -13,8 +13,8 @@
 
 namespace halyard::cli {
 
-/// Throws a Failure unless it is a .npy file with the type's dtype and size.
-void check_buffer_file(const std::filesystem::path& file, const ArrayType& type);
+/// Throws a Failure unless it is a .npy file with a dtype and size that the buffer takes.
+void check_buffer_file(const std::filesystem::path& file, const JobBuffer& buffer);
 
 /// Turns a job file's JSON into a Job. Each part of the file has a source file of its own.
 class JobReader {
@@ -59,6 +59,7 @@ class JobReader {
 
   // job_buffers.cpp
   JobBuffer read_buffer(const Node& node) const;
+  void read_bounds(const Node& node);
 
   // job_textures.cpp
   JobTexture read_texture(const Node& node) const;

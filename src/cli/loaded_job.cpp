@@ -67,7 +67,15 @@ enum class Contents : std::uint8_t { given, blank };
 
 /// Empty for zeros.
 std::vector<std::byte> first_contents(const JobBuffer& buffer) {
-  return buffer.file.empty() ? buffer.data : read_npy_elements(InputFile(buffer.file));
+  if (buffer.file.empty()) return buffer.data;
+  std::vector<std::byte> elements = read_npy_elements(InputFile(buffer.file));
+  if (!buffer.bounds) return elements;
+  try {
+    const Dtype stored = read_npy_type(InputFile(buffer.file)).dtype;
+    return bounded_integers(elements, stored, buffer.type.dtype, *buffer.bounds);
+  } catch (const Failure& failure) {
+    throw failure.at(buffer.file.string()).at(buffer.place);
+  }
 }
 
 /// A file is not read if the device will refuse its size.

@@ -1,7 +1,8 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # One ctest test for each file, so that they run side by side.
-foreach(topic cache commands demo devices documents embedding examples fixture interruptions kernels
+foreach(topic bounds
+              cache commands demo devices documents embedding examples fixture interruptions kernels
               limits names npy options outputs pack plan profile refusals render render_refusals
               saved_files textures tune wgsl)
   add_test(NAME cli.${topic}
