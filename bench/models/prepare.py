@@ -43,6 +43,7 @@ def prepare(network: Network, target: str | None, case: Case) -> None:
             "-o",
             folder,
             "--keep",
+            "--no-check",  # The comparison is one.
             *options,
         ]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import onnx.parser
+import onnxruntime
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -40,7 +41,8 @@ class Importer:
 
     def job(self, model, *options):
         status = import_model.main([str(model), "-o", str(self.out), *options])
-        assert status == 0, self.capsys.readouterr().err
+        self.printed, self.warnings = self.capsys.readouterr()
+        assert status == 0, self.warnings
         return read_job(self.out / "job.json")
 
     def refusal(self, model, *options):
@@ -49,6 +51,21 @@ class Importer:
         assert import_model.main([str(model), "-o", str(self.out), *options]) == 2
         assert self.files() == before
         return self.capsys.readouterr().err
+
+    def agrees(self, model, *options, **inputs):
+        """Compares with ONNX Runtime here, without taking the importer's word for it."""
+        job = self.job(model, "--no-check", *options)
+        settings = onnxruntime.SessionOptions()
+        settings.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        session, random = onnxruntime.InferenceSession(model, settings), np.random.default_rng(0)
+        inputs = {
+            x.name: random.standard_normal(x.shape, "f4") for x in session.get_inputs()
+        } | inputs
+        results = self.run(**inputs)
+        for output, expected in zip(session.get_outputs(), session.run(None, inputs), strict=True):
+            got = results[output.name]
+            np.testing.assert_allclose(got, expected, rtol=1e-5, atol=1e-4, err_msg=output.name)
+        return job
 
     def files(self):
         return {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}

@@ -28,8 +28,40 @@ NEGATE = "g (float[n, 4] x) => (float[n, 4] y) { y = Neg (x) }"
             [],
             'control flow cannot be carried over: If (node "y")',
         ),
-        ("g (float[4] x) => (int64[1, n] y) { y = NonZero (x) }", [], "host-side computation"),
+        ("g (float[4] x) => (int64[1, n] y) { y = NonZero (x) }", [], "depends on the values"),
+        (
+            "g (float[4] x) => (float[4] y) { y = RandomNormalLike (x) }",
+            [],
+            "Make the noise an input",
+        ),
+        (
+            "g (float[4] x, int64[2] s) => (float[?, ?] y) { y = Reshape (x, s) }",
+            [],
+            'Reshape (node "y") takes a size or a position from "s"',
+        ),
+        (
+            NEGATE,
+            ["--dim=n=1", "--sample=z=z.npy"],
+            'there is no input "z"; the model has x',
+        ),
+        (
+            """g (float[1, 1, 2, 2] x, int64[1, 1, 2, 2] i) => (float[1, 1, 4, 4] y) {
+              y = MaxUnpool <kernel_shape = [2, 2], strides = [2, 2]> (x, i)
+            }""",
+            [],
+            'the compiler cannot do MaxUnpool (node "y") on float[1, 1, 2, 2], int64[1, 1, 2, 2]',
+        ),
         (NEGATE.replace("float", "float16"), ["--dim=n=1"], "needs a --target that has float16"),
+        ("g (bfloat16[4] x) => (bfloat16[4] y) { y = Identity (x) }", [], '"x" is bfloat16[4]'),
+        ("g (float[0] x) => (float[0] y) { y = Neg (x) }", [], '"x" is float[0], which is empty'),
+        ("g (uint64[4] x) => (uint64[4] y) { y = Add (x, x) }", [], '"x" is uint64. Name a'),
+        (
+            """g (float[2000, 1, 1] x, float[1, 1, 1] w) => (float[2000, 1, 1, 1] y) {
+              y = RNN <hidden_size = 1> (x, w, w)
+            }""",
+            [],
+            "has 2000 steps, and at most 1024 are unrolled",
+        ),
         ("g (seq(float[4]) x) => (int64 y) { y = SequenceLength (x) }", [], '"x" is not a tensor'),
     ],
 )

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import onnx
 import pytest
 from case import BINDINGS, Case
 from conftest import ROOT, read_job
@@ -145,7 +146,7 @@ def test_second_import_removes_neither_its_model_nor_a_file_that_the_first_did_n
     model = importer.onnx("g (float[8] x) => (float[8] y) { y = Neg (x) }")
     importer.job(model, "--keep")
     [kept] = (importer.out / "iree").glob("*.mlirbc")
-    assert "its own model" in importer.refusal(kept)
+    assert "which it reads" in importer.refusal(kept)
     mine = importer.out / "iree" / "mine.txt"
     mine.write_text("mine")
     assert "mine.txt is in the way" in importer.refusal(model)
@@ -164,6 +165,31 @@ def test_model_that_iree_cannot_optimise_is_imported_all_the_same(importer):
           y = Div (centred, variance)
         }"""
     )
-    assert "shared memory" in importer.refusal(model, "--iree-opt-level=O3")
-    importer.job(model)
-    assert "warning: IREE failed with --iree-opt-level=O3" in importer.capsys.readouterr().err
+    importer.job(model, "--no-check")
+    assert "warning: IREE failed with --iree-opt-level=O3" in importer.warnings
+
+
+@pytest.mark.parametrize("spelling", ["new/job", "link", "missing/../new/job"])
+def test_import_never_replaces_the_weights_that_it_reads(importer, spelling):
+    model = importer.onnx("g (float[2] x) => (float[2] y) <float[2] w = {1, 2}> { y = Add (x, w) }")
+    importer.job(model, "--no-check")
+    stored = onnx.load(model)
+    [weight] = stored.graph.initializer
+    weight.CopyFrom(onnx.numpy_helper.from_array(np.float32([1, 2]), "w"))
+    [kernel] = (importer.out / "kernels").iterdir()
+    kernel.unlink()
+    location = str(kernel.relative_to(importer.folder))
+    onnx.save(stored, model, save_as_external_data=True, location=location, size_threshold=0)
+    (importer.folder / "link").symlink_to(importer.out)
+    importer.out = importer.folder / spelling
+    assert f"{kernel.name}, which it reads" in importer.refusal(model)
+
+
+def test_replaced_files_keep_their_permissions(importer):
+    model = importer.onnx("g (float[8] x) => (float[8] y) { y = Neg (x) }")
+    importer.job(model, "--no-check")
+    modes = {importer.out / "job.json": 0o600, importer.out / "constants": 0o700}
+    for path, mode in modes.items():
+        path.chmod(mode)
+    importer.job(model, "--no-check")
+    assert {path: path.stat().st_mode & 0o777 for path in modes} == modes

@@ -3,4 +3,6 @@
 ONNX --onnx_model--> MLIR --compiler--> IREE's stream dialect --host_program--> Program
                                                                                   |
                               SPIR-V and constants --job--> job.json <--touched---+
+
+`pipeline` then has `check` run the job beside ONNX Runtime, and `source` try safer settings.
 """

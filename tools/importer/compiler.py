@@ -21,7 +21,6 @@ CHANNELS_LAST = (
     "--iree-preprocessing-pass-pipeline="
     "builtin.module(iree-preprocessing-transpose-convolution-pipeline)"
 )
-DISPENSABLE = (OPTIMISED, CHANNELS_LAST)  # In the order in which they are given up.
 RANGES = "--iree-scheduling-optimize-bindings=false"
 # What the importer reads depends on these, so users cannot set them.
 RESERVED = (
@@ -31,6 +30,8 @@ RESERVED = (
     "--iree-stream-resource-alias-mutable-bindings",
     "--iree-vulkan-dispatch-abi",
 )
+# Lowering takes seconds, unless two of its patterns undo each other for ever.
+LOWERING_SECONDS = 600
 MOST_LINES, LONGEST_LINE = 6, 300  # Of a diagnostic, which may quote a whole kernel.
 
 
@@ -77,12 +78,17 @@ class Stage:
     def advance(self, phase: str, flags: Sequence[str], file: Path) -> "Stage":
         command = [find_tool("iree-compile"), str(self.file), "-o", str(file), *flags]
         command += [f"--compile-from={self.phase}", f"--compile-to={phase}", "--emit-mlir-bytecode"]
-        done = subprocess.run(command, capture_output=True, errors="replace", check=False)
-        if done.returncode:
-            cause = (
-                shortened(done.stderr.replace("<unknown>:0: ", ""))
-                or f"it ended with status {done.returncode}"
+        limit = LOWERING_SECONDS if phase == "input" else None
+        try:
+            done = subprocess.run(
+                command, capture_output=True, errors="replace", check=False, timeout=limit
             )
+        except subprocess.TimeoutExpired as error:
+            raise CompileError(f"IREE cannot compile it:\n  it hung for {limit} s") from error
+        if done.returncode:
+            said = re.split(r"Please report issues|Stack dump", done.stderr)[0]
+            cause = shortened(said.replace("<unknown>:0: ", ""))
+            cause = cause or f"it crashed with status {done.returncode}"
             raise CompileError(f"IREE cannot compile it:\n  {cause}")
         return Stage(file, phase)
 
@@ -91,6 +97,10 @@ class Stage:
             return ir.Module.parseFile(str(self.file), ir.Context())
         except ir.MLIRError as error:
             raise Refusal(shortened(str(error))) from error
+
+    def save(self, module: Any) -> None:
+        with self.file.open("wb") as file:
+            module.operation.write_bytecode(file)
 
 
 def shortened(diagnostic: str) -> str:

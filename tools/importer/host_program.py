@@ -10,7 +10,18 @@ from iree.compiler import ir
 from iree.compiler.dialects import cf, stream, util  # noqa: F401 (they name operations' operands)
 
 from .operations import children, name_of, symbol_of
-from .program import Binding, Command, Copy, Dispatch, Fill, Memory, Program, Range, Tensor
+from .program import (
+    ArrayType,
+    Binding,
+    Command,
+    Copy,
+    Dispatch,
+    Fill,
+    Memory,
+    Program,
+    Range,
+    Tensor,
+)
 from .refusal import Refusal
 from .signature import Signature, array_type
 
@@ -73,6 +84,11 @@ def tensor_of(what: str, encoding: Any, place: Range) -> Tensor:
     return Tensor(place, kind)
 
 
+def with_sign(tensor: Tensor, is_unsigned: bool) -> Tensor:
+    dtype = "u" + tensor.type.dtype.removeprefix("u") if is_unsigned else tensor.type.dtype
+    return Tensor(tensor.range, ArrayType(dtype, tensor.type.shape))
+
+
 class Reader:
     def __init__(self, module: Any) -> None:
         self.module = module.operation
@@ -116,7 +132,9 @@ class Reader:
         inputs += [Tensor(Range(Memory(t.size), 0, t.size), t) for t in signature.inputs]
         results = self.run(function.body, list(range(len(inputs))))
         # An input may be returned as it came.
-        self.program.outputs = [inputs[each] if isinstance(each, int) else each for each in results]
+        outputs = [inputs[each] if isinstance(each, int) else each for each in results]
+        self.program.outputs = list(map(with_sign, outputs, signature.unsigned_outputs))
+        inputs[:] = map(with_sign, inputs, [t.dtype.startswith("u") for t in signature.inputs])
         return self.program
 
     def run(self, region: Any, arguments: list[Any]) -> list[Any]:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +31,15 @@ FIRST_LINE = "// Imported from a model. Importing into this folder again replace
 type Json = dict[str, object]
 
 
+@dataclass(frozen=True)
+class Interface:
+    """All by the model's own names."""
+
+    inputs: Sequence[str]
+    outputs: Sequence[str]
+    bounds: Mapping[str, tuple[int, int]]  # The least and greatest values of inputs of integers.
+
+
 class JobWriter:
     def __init__(
         self, folder: Path, kernels: Mapping[str, Kernel], read_constant: Callable[[str], bytes]
@@ -39,24 +49,30 @@ class JobWriter:
         self.read_constant = read_constant
         self.shaders: dict[str, str] = {}
         self.buffers: dict[str, Json] = {}
+        self.inputs: dict[str, str] = {}  # The buffer of each, by its name in the model.
+        self.outputs: dict[str, str] = {}
+        self.bounds: dict[str, tuple[int, int]] = {}  # By buffer.
         self.names: dict[Memory, str] = {}
         self.sizes: dict[str, int] = {}
         self.contents: dict[Memory, NDArray[np.uint8]] = {}
 
-    def write(self, program: Program, inputs: Sequence[str], outputs: Sequence[str]) -> None:
+    def write(self, program: Program, interface: Interface) -> None:
         (self.folder / KERNELS).mkdir()
         (self.folder / CONSTANTS).mkdir()
         setup = self.evaluate(program.setup)
         commands: list[Command] = []
-        for name, tensor in zip(inputs, program.inputs, strict=True):
+        for name, tensor in zip(interface.inputs, program.inputs, strict=True):
             if slot := self.declare(name, "input", tensor):
                 commands.append(Copy(slot, tensor.range))
         commands += setup + program.commands
-        for name, tensor in zip(outputs, program.outputs, strict=True):
+        for name, tensor in zip(interface.outputs, program.outputs, strict=True):
             if slot := self.declare(name, "output", tensor):
                 commands.append(Copy(tensor.range, slot))
         listed = [self.command(each) for each in commands if not is_empty(each)]
-        (self.folder / JOB_FILE).write_text(text_of(self.shaders, self.buffers, listed), "utf-8")
+        self.bounds = {self.inputs[name]: each for name, each in interface.bounds.items()}
+        parts: dict[str, Mapping[str, object]] = {"shaders": self.shaders, "buffers": self.buffers}
+        text = text_of(parts | ({"bounds": self.bounds} if self.bounds else {}), listed)
+        (self.folder / JOB_FILE).write_text(text, "utf-8")
 
     def evaluate(self, setup: list[Command]) -> list[Command]:
         """Does fills and copies of constants now. Returns what has to be left to the device.
@@ -99,8 +115,9 @@ class JobWriter:
         )
         slot = memory if direct else Memory(tensor.range.size)
         # An output's name becomes a file's, and --input splits its argument at the first "=".
-        name = self.add_buffer(re.sub(r"[/\\=]", "_", name), slot, tensor.range.size)
-        self.buffers[name] = {
+        buffer = self.add_buffer(re.sub(r"[/\\=]", "_", name), slot, tensor.range.size)
+        (self.inputs if role == "input" else self.outputs)[name] = buffer
+        self.buffers[buffer] = {
             "dtype": tensor.type.dtype,
             "shape": list(tensor.type.shape),
             "role": role,
@@ -153,7 +170,7 @@ class JobWriter:
         name = re.sub(r"[^\w]", "_", dispatch.kernel.replace("$async", ""), flags=re.ASCII)[:200]
         if name not in self.shaders:
             self.shaders[name] = f"{KERNELS}/{name}.spv"
-            (self.folder / self.shaders[name]).write_bytes(repaired_code(kernel.spirv))
+            (self.folder / self.shaders[name]).write_bytes(repaired_code(kernel))
         bind = [self.binding(dispatch.bindings[number]) for number in kernel.spirv.bindings()]
         listed: Json = {"dispatch": name, "groups": kernel.groups, "bind": bind}
         if kernel.spirv.has_push_constants():
@@ -167,7 +184,7 @@ def is_empty(command: Command) -> bool:
     return all(place.size == 0 for place in ranges_of(command))
 
 
-def text_of(shaders: Mapping[str, str], buffers: Mapping[str, Json], commands: list[Json]) -> str:
+def text_of(parts: Mapping[str, Mapping[str, object]], commands: list[Json]) -> str:
     """One line for each shader, buffer and command."""
 
     def lines(items: list[str]) -> str:
@@ -176,8 +193,6 @@ def text_of(shaders: Mapping[str, str], buffers: Mapping[str, Json], commands: l
     def members(items: Mapping[str, object]) -> str:
         return lines([f"{json.dumps(key)}: {json.dumps(value)}" for key, value in items.items()])
 
-    return (
-        f'{FIRST_LINE}{{\n  "shaders": {{\n{members(shaders)}\n  }},\n'
-        f'  "buffers": {{\n{members(buffers)}\n  }},\n'
-        f'  "commands": [\n{lines([json.dumps(each) for each in commands])}\n  ]\n}}\n'
-    )
+    text = "".join(f'  "{key}": {{\n{members(part)}\n  }},\n' for key, part in parts.items())
+    listed = lines([json.dumps(each) for each in commands])
+    return f'{FIRST_LINE}{{\n{text}  "commands": [\n{listed}\n  ]\n}}\n'

@@ -6,15 +6,18 @@ from pathlib import Path
 from typing import Any
 
 import onnx
-import onnxruntime
 from google.protobuf.message import DecodeError
 from iree.compiler import ir
 from iree.compiler.extras import onnx_importer
 
+from .advice import STANDARD_DOMAINS, check_interface, check_operators, unknown_size
+from .graphs import Index, results_of, tensors_in
+from .narrowing import narrow
+from .reference import open_session
 from .refusal import Refusal
+from .rewrites import expand_definitions, rewrite
 
 OLDEST_OPSET = 17  # IREE's lowering of many operators starts here.
-STANDARD_DOMAINS = ("", "ai.onnx")
 
 
 @dataclass(frozen=True)
@@ -25,43 +28,56 @@ class Sizes:
     shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Names:
-    inputs: Sequence[str]
-    outputs: Sequence[str]
+def make_static(model: Any, scratch: Path) -> Any:
+    """The same for its fixed inputs' shapes, in a recent opset and with all shapes inferred."""
+    model = fold(model, scratch)
+    check_interface(model.graph)
+    index = Index(model.graph)
+    if any(unknown_size(node, index) for node in model.graph.node):
+        model = fold(model, scratch)  # Functions are inlined only after the first folding.
+    if model.opset_import[0].version < OLDEST_OPSET:
+        try:
+            model = fold(onnx.version_converter.convert_version(model, OLDEST_OPSET), scratch)
+        except (onnx.version_converter.ConvertError, RuntimeError) as error:
+            raise Refusal(f"export it with opset {OLDEST_OPSET} or later: {error}") from error
+    return model
 
 
-def translate(path: Path, sizes: Sizes, narrow: bool, target: Path) -> Names:
-    """Writes MLIR bytecode. With `narrow`, int64 inputs and outputs become int32."""
-    model = load(path)
-    fix_shapes(model.graph, sizes)
-    model = fold(model, target.with_suffix(".onnx"))
-    check_operators(model.graph)
-    narrow_interface(model.graph, onnx.TensorProto.DOUBLE, onnx.TensorProto.FLOAT)
-    if narrow:
-        narrow_interface(model.graph, onnx.TensorProto.INT64, onnx.TensorProto.INT32)
-    names = Names([v.name for v in model.graph.input], [v.name for v in model.graph.output])
+def translate(static: Any, narrow_integers: bool, target: Path) -> None:
+    """Writes MLIR bytecode."""
+    model = onnx.ModelProto()
+    model.CopyFrom(static)
+    for step in expand_definitions, rewrite:
+        if changed := step(model):
+            model = fold(changed, target.parent)
+    narrow(model.graph, narrow_integers)
     model.graph.name = "main"
-    for node in model.graph.node:  # The compiler's messages go by these names.
-        node.name = node.name or node.output[0]
     try:
-        if model.opset_import[0].version < OLDEST_OPSET:
-            model = onnx.version_converter.convert_version(model, OLDEST_OPSET)
         info = onnx_importer.ModelInfo(onnx.shape_inference.infer_shapes(model, data_prop=True))
         module = info.create_module(context=ir.Context()).operation
         onnx_importer.NodeImporter.define_function(info.main_graph, module).import_all()
-    except (onnx_importer.OnnxImportError, onnx.version_converter.ConvertError, RuntimeError) as e:
-        raise Refusal(f"cannot be translated to MLIR: {e}") from e
+    except (onnx_importer.OnnxImportError, RuntimeError) as error:
+        raise Refusal(f"cannot be translated to MLIR: {error}") from error
     with target.open("wb") as file:
         module.write_bytecode(file)
-    return names
 
 
-def load(path: Path) -> Any:
+def external_files(path: Path) -> set[Path]:
+    """Those that hold the model's weights."""
+    entries = (entry for each in tensors_in(read(path, False)) for entry in each.external_data)
+    return {path.parent / entry.value for entry in entries if entry.key == "location"}
+
+
+def read(path: Path, with_weights: bool) -> Any:
     try:
-        model = onnx.load(path, format="protobuf")
+        return onnx.load(path, format="protobuf", load_external_data=with_weights)
     except (OSError, DecodeError, ValueError, onnx.checker.ValidationError) as error:
         raise Refusal(f"cannot be read as ONNX: {error}") from error
+
+
+def load(path: Path, sizes: Sizes) -> Any:
+    """The model, with the shapes of its inputs fixed."""
+    model = read(path, True)
     graph = model.graph
     if not graph.output:
         raise Refusal("is not an ONNX model with outputs")
@@ -75,6 +91,8 @@ def load(path: Path) -> Any:
     for value in [*graph.input, *graph.output]:
         if not value.type.HasField("tensor_type"):
             raise Refusal(f'"{value.name}" is not a tensor')
+    fix_shapes(graph, sizes)
+    del graph.value_info[:]
     return model
 
 
@@ -133,47 +151,22 @@ def fold(model: Any, scratch: Path) -> Any:
 
     ONNX Runtime's basic level does that, and uses only standard operators.
     """
-    del model.graph.value_info[:]
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    options.optimized_model_filepath = str(scratch)
-    options.log_severity_level = 4
+    file = scratch / "folded.onnx"
     try:
-        onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        open_session(model, folded=str(file))
     except Exception as error:  # Its errors have no closer base in common.
         raise Refusal(f"ONNX Runtime rejects it: {error}") from error
-    folded = onnx.load(scratch)
-    scratch.unlink()
+    folded = onnx.load(file)
+    file.unlink()
+    check_operators(folded.graph)
     standard = max(each.version for each in folded.opset_import if each.domain in STANDARD_DOMAINS)
     del folded.opset_import[:]
     folded.opset_import.add(version=standard)
-    return folded
-
-
-def check_operators(graph: Any) -> None:
-    for node in graph.node:
-        where = f'{node.op_type} (node "{node.name or node.output[0]}")'
-        if any(attribute.HasField("g") for attribute in node.attribute):
-            raise Refusal(f"control flow cannot be carried over: {where}")
-        if node.domain not in STANDARD_DOMAINS:
-            raise Refusal(f"unknown operator {node.domain}.{where}")
-
-
-def narrow_interface(graph: Any, wide: int, narrow: int) -> None:
-    """IREE's own narrowing leaves 64 bits in the signature, and reads 32 all the same."""
-    inner: dict[str, str] = {}
-    for value in [*graph.input, *graph.output]:
-        if value.type.tensor_type.elem_type == wide:
-            value.type.tensor_type.elem_type = narrow
-            inner[value.name] = f"{value.name} (64 bits)"
-    for node in graph.node:
-        node.input[:] = [inner.get(name, name) for name in node.input]
-        node.output[:] = [inner.get(name, name) for name in node.output]
-    for each in [*graph.initializer, *graph.value_info]:
-        each.name = inner.get(each.name, each.name)
-    inputs = {value.name for value in graph.input}
-    for name, renamed in inner.items():
-        if name in inputs:
-            graph.node.insert(0, onnx.helper.make_node("Cast", [name], [renamed], to=wide))
-        else:
-            graph.node.append(onnx.helper.make_node("Cast", [renamed], [name], to=narrow))
+    taken = {node.name for node in folded.graph.node}
+    for node in folded.graph.node:  # The compiler's messages go by these names.
+        if not node.name:
+            node.name = results_of(node)[0]
+            while node.name in taken:
+                node.name += "_"
+            taken.add(node.name)
+    return onnx.shape_inference.infer_shapes(folded, data_prop=True)

@@ -1,102 +1,101 @@
 """The steps from a model to a job's folder."""
 
-import shutil
-import sys
-import zipfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+import contextlib
+import functools
 from pathlib import Path
+from typing import Any
 
-from .compiler import BASELINE, DISPENSABLE, RANGES, CompileError, Stage, check_float16, flags_for
-from .host_program import read_program
-from .job import JobWriter
-from .kernels import Kernel, read_kernels
-from .onnx_model import Names, Sizes, translate
-from .program import Program
+from .advice import blame, explain
+from .bounds import input_bounds
+from .check import CannotRun, Check, WrongResults, vulkan_devices
+from .compiler import Stage
+from .graphs import Index, results_of
+from .job import Interface, JobWriter
+from .narrowing import fit_constants
+from .onnx_model import Sizes, external_files, load, make_static, translate
+from .reference import NoReference, Reference, with_outputs
 from .refusal import Refusal
-from .signature import Signature, read_signature
-from .touched import narrow_bindings
+from .samples import read_samples, samples_for
+from .source import Imported, Options, Source
 
 MLIR_ENDINGS = (".mlir", ".mlirbc")
-KEPT = "iree"
 
 
-@dataclass(frozen=True)
-class Options:
-    sizes: Sizes
-    target: str | None
-    fused: bool
-    function: str | None
-    iree_flags: Sequence[str]
-    keep: bool
+def files_read(model: Path, options: Options) -> set[Path]:
+    weights = set() if model.suffix in MLIR_ENDINGS else external_files(model)
+    named = {Path(part) for flag in options.iree_flags for part in flag.split("=")[1:]}
+    return {model, *weights, *options.samples.values(), *named}
 
 
-@dataclass(frozen=True)
-class Compiled:
-    program: Program
-    kernels: dict[str, Kernel]
-    module: Path  # For IREE's runtime. It is also a zip file, with the constants in it.
-
-
-def import_model(model: Path, options: Options, folder: Path, scratch: Path) -> JobWriter:
+def import_model(model: Path, options: Options, folder: Path, scratch: Path) -> Imported:
     """Fills `folder`. Both it and `scratch` exist and are empty."""
-    target, is_mlir = options.target or BASELINE, model.suffix in MLIR_ENDINGS
-    narrow = target == BASELINE and not is_mlir
-    flags = flags_for(target, narrow, options.iree_flags) + ([] if options.fused else [RANGES])
-    if is_mlir and options.sizes != Sizes():
-        raise Refusal("--dim and --shape are for ONNX; give MLIR its shapes in its types")
-    source = Stage(model if is_mlir else scratch / "model.mlirbc")
-    names = None if is_mlir else translate(model, options.sizes, narrow, source.file)
-    signature = read_signature(source.parse(), options.function)
+    if model.suffix not in MLIR_ENDINGS:
+        return OnnxImport(load(model, options.sizes), options, scratch).write(folder)
+    if options.sizes != Sizes() or options.samples:
+        raise Refusal("--dim, --shape and --sample are for ONNX; give MLIR its shapes in its types")
+    source = Source(Stage(model), options, scratch)
+    return source.first_right(folder, lambda _: "not checked: ONNX Runtime cannot run MLIR")
 
-    # Its fusions can outgrow the target's workgroup memory, for one.
-    dispensable = [flag for flag in DISPENSABLE if flag in flags and flag not in options.iree_flags]
-    dropped: list[str] = []
-    while True:
+
+class OnnxImport:
+    def __init__(self, model: Any, options: Options, scratch: Path) -> None:
+        self.model, self.options, self.scratch = model, options, scratch
+        self.static = make_static(model, scratch)
+        fit_constants(self.static.graph, options.is_narrow)
+        self.bounds = input_bounds(self.static.graph, options.is_narrow)
+        self.given = read_samples(options.samples, self.static.graph, self.bounds)
+
+    def write(self, folder: Path) -> Imported:
         try:
-            compiled = compile_model(source, signature, flags, scratch)
-            break
-        except CompileError:
-            if not dispensable:
-                raise
-            dropped.append(dispensable.pop(0))
-            flags.remove(dropped[-1])
-    for flag in dropped:
-        print(f"import: warning: IREE failed with {flag}, and went without", file=sys.stderr)
+            return self.source_of(self.static).first_right(folder, self.check)
+        except WrongResults as wrong:
+            raise Refusal(
+                "the job's results differ from ONNX Runtime's with every setting of the compiler: "
+                f"{wrong}.\n  {self.find_culprit()}"
+            ) from wrong
+        except NoReference as reason:
+            raise Refusal(
+                "ONNX Runtime takes none of the seeded inputs, so the job cannot be checked. Give "
+                f"inputs that the model takes with --sample INPUT=FILE.npy. It says: {reason}"
+            ) from reason
+        except Refusal as refusal:
+            raise explain(refusal, self.static.graph) from refusal
 
-    program = compiled.program
-    names = names or Names(
-        [f"input{index}" for index in range(len(program.inputs))],
-        [f"output{index}" for index in range(len(program.outputs))],
-    )
-    with zipfile.ZipFile(compiled.module) as archive:
-        writer = JobWriter(folder, compiled.kernels, lambda key: archive.read(f"{key}.bin"))
-        writer.write(program, names.inputs, names.outputs)
+    def source_of(self, static: Any) -> Source:
+        stage, graph = Stage(self.scratch / "model.mlirbc"), static.graph
+        translate(static, self.options.is_narrow, stage.file)
+        names = [v.name for v in graph.input], [v.name for v in graph.output]
+        return Source(stage, self.options, self.scratch, Interface(*names, self.bounds))
 
-    if options.keep:
-        (folder / KEPT).mkdir()
-        shutil.copyfile(source.file, folder / KEPT / f"model{source.file.suffix}")
-        shutil.move(compiled.module, folder / KEPT)
-        (folder / KEPT / "flags").write_text("".join(f"{flag}\n" for flag in flags))
-    return writer
+    def reference_of(self, model: Any) -> Reference:
+        return Reference(
+            model, self.static, samples_for(self.static.graph, self.given, self.bounds)
+        )
 
+    @functools.cached_property
+    def reference(self) -> Reference:
+        return self.reference_of(self.model)
 
-def compile_model(source: Stage, signature: Signature, flags: list[str], scratch: Path) -> Compiled:
-    flow = source.advance("flow", flags, scratch / "flow.mlirbc")
-    # What is refused is refused here, before time goes into kernels.
-    unfused = flow.advance("stream", [*flags, RANGES], scratch / "unfused.mlirbc").parse()
-    exact = read_program(unfused, signature)
-    check_float16(unfused)
-    translated = flow.advance("executable-targets", flags, scratch / "translated.mlirbc")
-    module = translated.parse()
-    program = read_program(module, signature)
-    if RANGES not in flags:
-        narrow_bindings(program, exact)
+    def check(self, job: JobWriter) -> str:
+        if not self.options.check:
+            return "not checked, as --no-check asks"
+        try:
+            devices = vulkan_devices(self.options.device)
+            return Check(job, self.reference, devices).conclusion()
+        except CannotRun as reason:
+            return f"not checked: {reason}"
 
-    # Only IREE knows how it stores every type of constant, so they are read from its own module.
-    with translated.file.open("wb") as file:
-        module.operation.write_bytecode(file)
-    binaries = scratch / "binaries"
-    dumps = [f"--iree-hal-dump-executable-binaries-to={binaries}", "--iree-vm-emit-polyglot-zip"]
-    end = translated.advance("end", [*flags, *dumps], scratch / "model.vmfb")
-    return Compiled(program, read_kernels(module, binaries), end.file)
+    def find_culprit(self) -> str:
+        """Advice on the first node that is wrong when every value is an output."""
+        graph, folder = self.static.graph, self.scratch / "exposed"
+        shapes = Index(graph).shapes
+        values = [name for node in graph.node for name in results_of(node) if name in shapes]
+        exposed = with_outputs(self.static, values)
+        folder.mkdir()
+        with contextlib.suppress(Refusal, CannotRun, NoReference):
+            job = self.source_of(exposed).first_right(folder, lambda _: "").job
+            devices = vulkan_devices(self.options.device)
+            wrong = dict(Check(job, self.reference_of(exposed), devices).faults())
+            if value := next((each for each in values if each in wrong), None):
+                return blame(value, graph, self.options.is_narrow)
+        return "No single node is at fault. Another --target may help"

@@ -1,24 +1,36 @@
 """What is changed in IREE's SPIR-V, so that it is valid and gives the same results on any GPU."""
 
-from .spirv import BINDING_DECORATION, OP_DECORATE, OP_ENTRY_POINT, OP_VARIABLE, Spirv
+from .barriers import separate_phases
+from .kernels import Kernel
+from .spirv import (
+    BINDING_DECORATION,
+    BUILT_IN_DECORATION,
+    LOCAL_SIZE_MODE,
+    OP_ACCESS_CHAIN,
+    OP_CONTROL_BARRIER,
+    OP_DECORATE,
+    OP_ENTRY_POINT,
+    OP_EXECUTION_MODE,
+    OP_FUNCTION,
+    OP_LABEL,
+    OP_LOAD,
+    OP_RETURN,
+    OP_STORE,
+    OP_VARIABLE,
+    WORKGROUP_BUILT_INS,
+    Spirv,
+    instruction,
+)
 
-VERSION_WORD, BOUND_WORD, VERSION_1_4 = 1, 3, 0x10400
-OP_EXECUTION_MODE, OP_TYPE_INT, OP_TYPE_POINTER, OP_CONSTANT, OP_FUNCTION = 16, 21, 32, 43, 54
-OP_LOAD, OP_STORE, OP_ACCESS_CHAIN = 61, 62, 65
-OP_CONTROL_BARRIER, OP_PHI, OP_LOOP_MERGE, OP_SELECTION_MERGE = 224, 245, 246, 247
-OP_LABEL, OP_BRANCH, OP_RETURN = 248, 249, 253
+VERSION_WORD, VERSION_1_4 = 1, 0x10400
+OP_TYPE_POINTER = 32
 OP_ATOMICS = {*range(227, 243), 5614, 5615, 6035}
-INPUT_CLASS, FUNCTION_CLASS, LOCAL_SIZE_MODE = 1, 7, 17
-BUILT_IN_DECORATION, COHERENT_DECORATION, NO_WRAP_DECORATIONS = 11, 23, {4469, 4470}
-WORKGROUP_SCOPE, ALL_OF_A_GROUPS_MEMORY = (
-    2,
-    0x148,
-)  # AcquireRelease, of buffers and workgroup memory.
-GROUP_BUILT_INS = {24, 26}  # NumWorkgroups and WorkgroupId.
+INPUT_CLASS, FUNCTION_CLASS = 1, 7
+COHERENT_DECORATION, NO_WRAP_DECORATIONS = 23, {4469, 4470}
 
 
-def repaired_code(original: Spirv) -> bytes:
-    module = Spirv(original.code())
+def repaired_code(kernel: Kernel) -> bytes:
+    module = Spirv(kernel.spirv.code())
     state_true_version(module)
     drop_redundant_invocations(module)
     # NVIDIA's driver 580 gets a sum wrong that a loop keeps in a buffer, unless that is coherent,
@@ -28,18 +40,10 @@ def repaired_code(original: Spirv) -> bytes:
         if variable in bound and not accumulate_locally(module, variable):
             at = next(module.find(OP_DECORATE)).start
             module.words[at:at] = instruction(OP_DECORATE, variable, COHERENT_DECORATION)
-    if not all(is_one_element(module, variable) for variable in accumulators(module)):
-        separate_phases(module)
+    is_synchronised = not kernel.is_basic and module.operands(OP_CONTROL_BARRIER)
+    if not is_synchronised and (shared := accumulators(module)):
+        separate_phases(module, shared)
     return module.code()
-
-
-def instruction(opcode: int, *operands: int) -> list[int]:
-    return [(len(operands) + 1) << 16 | opcode, *operands]
-
-
-def new_id(module: Spirv) -> int:
-    module.words[BOUND_WORD] += 1
-    return module.words[BOUND_WORD] - 1
 
 
 def state_true_version(module: Spirv) -> None:
@@ -64,7 +68,7 @@ def drop_redundant_invocations(module: Spirv) -> None:
     """Where IREE fails to divide a group's work, each invocation does all of it, and they race."""
     decorations = module.operands(OP_DECORATE)
     built_ins = {each[2] for each in decorations if each[1] == BUILT_IN_DECORATION}
-    if not built_ins <= GROUP_BUILT_INS or module.uses_subgroups() or uses_atomics(module):
+    if not built_ins <= WORKGROUP_BUILT_INS or module.uses_subgroups() or uses_atomics(module):
         return
     for place in module.find(OP_EXECUTION_MODE):
         if module.words[place][2] == LOCAL_SIZE_MODE:
@@ -113,12 +117,12 @@ def accumulate_locally(module: Spirv, variable: int) -> bool:
         return False
 
     [element] = [each[2] for each in module.operands(OP_TYPE_POINTER) if each[0] == chains[0][0]]
-    pointer, local_type, local = words[uses[0]], new_id(module), new_id(module)
+    pointer, local_type, local = words[uses[0]], module.new_id(), module.new_id()
     for at in uses:
         words[at] = local
     # From the end, so that the places still hold.
     for place in reversed(list(module.find(OP_RETURN))):
-        value = new_id(module)
+        value = module.new_id()
         write_back = instruction(OP_LOAD, element, value, local)
         words[place.start : place.start] = write_back + instruction(OP_STORE, pointer, value)
     at = labels[0].stop
@@ -126,45 +130,3 @@ def accumulate_locally(module: Spirv, variable: int) -> bool:
     at = functions[0].start
     words[at:at] = instruction(OP_TYPE_POINTER, local_type, FUNCTION_CLASS, element)
     return True
-
-
-def separate_phases(module: Spirv) -> None:
-    """Puts barriers around the outermost loops and branches of a kernel that has none.
-
-    IREE may have one invocation zero a sum and another add to it, with nothing between them.
-    """
-    functions = list(module.find(OP_FUNCTION))
-    if len(functions) > 1 or len(module.operands(OP_RETURN)) > 1:
-        return  # Some invocations might not reach a barrier.
-    if module.operands(OP_CONTROL_BARRIER):
-        return
-    scope, semantics = new_id(module), new_id(module)
-    for at in sorted(outermost_edges(module), reverse=True):
-        module.words[at:at] = instruction(OP_CONTROL_BARRIER, scope, scope, semantics)
-    integer = next(each[0] for each in module.operands(OP_TYPE_INT) if each[1] == 32)
-    at = functions[0].start
-    for constant, value in (scope, WORKGROUP_SCOPE), (semantics, ALL_OF_A_GROUPS_MEMORY):
-        module.words[at:at] = instruction(OP_CONSTANT, integer, constant, value)
-
-
-def outermost_edges(module: Spirv) -> set[int]:
-    """Where the blocks that every invocation runs once begin and end, less the function's ends."""
-    blocks: dict[int, list[tuple[int, int]]] = {}  # By label: each instruction's opcode and place.
-    for opcode, place in module.instructions():
-        if opcode == OP_LABEL:
-            block = blocks[module.words[place.start + 1]] = []
-        elif blocks and opcode != OP_PHI:
-            block.append((opcode, place.start))
-    edges = set()
-    first = label = next(iter(blocks))
-    while True:
-        # A merge instruction comes before its block's branch, and names where all meet again.
-        exits = (OP_LOOP_MERGE, OP_SELECTION_MERGE, OP_BRANCH, OP_RETURN)
-        opcode, at = next((each for each in blocks[label] if each[0] in exits), (OP_RETURN, 0))
-        if opcode != OP_LOOP_MERGE and label != first:
-            edges.add(blocks[label][0][1])
-        if opcode == OP_RETURN:
-            return edges
-        if opcode != OP_LOOP_MERGE:
-            edges.add(at)
-        label = module.words[at + 1]

@@ -22,10 +22,11 @@ TENSOR_TYPES = (r"tensor<((?:[\d?*]+x)*)(.+)>", r"!torch\.vtensor<(\[[\d?,]*\]|\
 
 @dataclass(frozen=True)
 class Signature:
-    """As the source has it. The compiler forgets the types of inputs that no kernel uses."""
+    """As the source has it. The compiler forgets the types of unused inputs, and signs."""
 
     function: str
     inputs: list[ArrayType]
+    unsigned_outputs: list[bool]
 
 
 def read_signature(source: Any, name: str | None) -> Signature:
@@ -40,8 +41,9 @@ def read_signature(source: Any, name: str | None) -> Signature:
     if name is None or name not in public:
         listed = ", ".join(public) or "none"
         raise Refusal(f"--function has to name one of its functions; it has {listed}")
-    inputs = public[name].attributes["function_type"].value.inputs
-    return Signature(name, [array_type(f"input {n}", kind) for n, kind in enumerate(inputs)])
+    function = public[name].attributes["function_type"].value
+    inputs = [array_type(f"input {n}", kind) for n, kind in enumerate(function.inputs)]
+    return Signature(name, inputs, [bool(re.search(r"ui\d+>$", str(t))) for t in function.results])
 
 
 def array_type(what: str, kind: Any) -> ArrayType:

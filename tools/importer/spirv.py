@@ -6,10 +6,18 @@ import numpy as np
 
 from .refusal import Refusal
 
-HEADER_WORDS = 5
-OP_ENTRY_POINT, OP_CAPABILITY, OP_VARIABLE, OP_DECORATE = 15, 17, 59, 71
-PUSH_CONSTANT_CLASS, BINDING_DECORATION = 9, 33
+BOUND_WORD, HEADER_WORDS = 3, 5
+OP_ENTRY_POINT, OP_CAPABILITY, OP_CONSTANT, OP_FUNCTION, OP_VARIABLE = 15, 17, 43, 54, 59
+OP_LOAD, OP_STORE, OP_ACCESS_CHAIN, OP_DECORATE = 61, 62, 65, 71
+OP_CONTROL_BARRIER, OP_LABEL, OP_RETURN = 224, 248, 253
+PUSH_CONSTANT_CLASS, BUILT_IN_DECORATION, BINDING_DECORATION = 9, 11, 33
+OP_EXECUTION_MODE, LOCAL_SIZE_MODE = 16, 17
+WORKGROUP_BUILT_INS = {24, 26}  # NumWorkgroups and WorkgroupId.
 SUBGROUP_CAPABILITIES = {*range(61, 69), 6022}  # GroupNonUniform and so on; CooperativeMatrixKHR.
+
+
+def instruction(opcode: int, *operands: int) -> list[int]:
+    return [(len(operands) + 1) << 16 | opcode, *operands]
 
 
 class Spirv:
@@ -27,6 +35,10 @@ class Spirv:
 
     def code(self) -> bytes:
         return np.array(self.words, "<u4").tobytes()
+
+    def new_id(self) -> int:
+        self.words[BOUND_WORD] += 1
+        return self.words[BOUND_WORD] - 1
 
     def instructions(self) -> Iterator[tuple[int, slice]]:
         """Each one's opcode, and its place among the words."""
@@ -46,6 +58,12 @@ class Spirv:
         """The numbers that it declares. IREE leaves out those that it never uses."""
         decorations = self.operands(OP_DECORATE)
         return sorted({each[2] for each in decorations if each[1] == BINDING_DECORATION})
+
+    def workgroup_size(self) -> list[int]:
+        [size] = [
+            each[2:] for each in self.operands(OP_EXECUTION_MODE) if each[1] == LOCAL_SIZE_MODE
+        ]
+        return size
 
     def has_push_constants(self) -> bool:
         return any(each[2] == PUSH_CONSTANT_CLASS for each in self.operands(OP_VARIABLE))

@@ -20,11 +20,15 @@ def narrow_bindings(fused: Program, exact: Program) -> None:
             continue
         for binding in command.bindings:
             memory = binding.range.memory
-            parts = parts_of(
-                binding, [b for b in twin.bindings if b.range.memory is twin_of[memory]]
-            )
+            near = [each for each in twin.bindings if each.range.memory is twin_of[memory]]
+            parts = parts_of(binding, [each for each in near if lies_in(each.range, binding.range)])
             begin, end = min(part.offset for part in parts), max(part.end for part in parts)
             binding.touched = Range(memory, begin, end - begin)
+
+
+def lies_in(part: Range, whole: Range) -> bool:
+    """IREE leaves a binding as it was where it cannot fuse it."""
+    return whole.offset <= part.offset and part.end <= whole.end
 
 
 def parts_of(fused: Binding, exact: list[Binding]) -> list[Range]:
