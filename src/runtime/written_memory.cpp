@@ -37,6 +37,7 @@ WrittenMemory ResourceAccesses::written(const Retained& retained, const plan::Fo
       found.textures.push_back(Internals::wrap<Texture>(texture->second));
       continue;
     }
+    if (!buffers.contains(resource.memory)) continue;  // The placeholder for an empty range.
     const auto buffer = Internals::wrap<Buffer>(buffers[resource.memory]);
     for (const plan::Extent& extent : fixed.written_in(resource.memory)) {
       found.ranges.push_back(

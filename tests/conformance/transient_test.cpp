@@ -4,10 +4,10 @@
 namespace halyard::test {
 namespace {
 
-HALYARD_CONFORMANCE_SUITE(Transients);
-HALYARD_GRAPHICS_SUITE(GraphicsTransients);
+HALYARD_CONFORMANCE_SUITE(FreshTransients);
+HALYARD_GRAPHICS_SUITE(GraphicsFreshTransients);
 
-TEST_P(Transients, ReadAsZeroWhereNothingHasWrittenThem) {
+TEST_P(FreshTransients, ReadAsZeroWhereNothingHasWrittenThem) {
   const Buffer seen = zeroed("seen", 256);
   Graph graph;
   const Range counts = graph.transient("counts", 256);
@@ -34,7 +34,7 @@ TEST_P(Transients, ReadAsZeroWhereNothingHasWrittenThem) {
   EXPECT_EQ(zeroings[0].size + zeroings[1].size, 240U);
 }
 
-TEST_P(Transients, AreNotZeroedIfWrittenFirstOrUninitialized) {
+TEST_P(FreshTransients, AreNotZeroedIfWrittenFirstOrUninitialized) {
   const Buffer state = zeroed("state", 256);
   Graph graph;
   const Range written = graph.transient("written", 256);
@@ -44,7 +44,7 @@ TEST_P(Transients, AreNotZeroedIfWrittenFirstOrUninitialized) {
   EXPECT_EQ(must(device_.explain(graph)).chosen.fills, 0U);
 }
 
-TEST_P(Transients, OfIndependentItemsStayWithinTheBudget) {
+TEST_P(FreshTransients, OfIndependentItemsStayWithinTheBudget) {
   constexpr std::uint64_t kItems = 50;
   constexpr std::uint64_t kSize = 1024;
   reopen({.transient_budget = 4 * kSize});
@@ -63,7 +63,7 @@ TEST_P(Transients, OfIndependentItemsStayWithinTheBudget) {
   EXPECT_EQ(program.counters().transient_bytes, 5 * kSize);
 }
 
-TEST_P(GraphicsTransients, TexturesStartAsZero) {
+TEST_P(GraphicsFreshTransients, TexturesStartAsZero) {
   const Texture seen = canvas();
   const Texture red = sketched("RRRR RRRR RRRR RRRR");
   const RenderPipeline quads = pipeline();
@@ -93,7 +93,7 @@ TEST_P(GraphicsTransients, TexturesStartAsZero) {
             rows_of(".G.."));
 }
 
-TEST_P(GraphicsTransients, AMipThatIsWrittenSurvivesTheClearOfTheOthers) {
+TEST_P(GraphicsFreshTransients, AMipThatIsWrittenSurvivesTheClearOfTheOthers) {
   const Texture red = sketched("RRRR RRRR RRRR RRRR");
   const Texture large = canvas();
   const Texture small = sketched("GG GG");
@@ -110,7 +110,7 @@ TEST_P(GraphicsTransients, AMipThatIsWrittenSurvivesTheClearOfTheOthers) {
   EXPECT_EQ(sketch_of(small), ".. ..");
 }
 
-TEST_P(GraphicsTransients, TheGapsBetweenCopiedRowsReadAsZero) {
+TEST_P(GraphicsFreshTransients, TheGapsBetweenCopiedRowsReadAsZero) {
   const Buffer seen = zeroed("seen", 12);
   Graph graph;
   const Range rows = graph.transient("rows", 12);
@@ -122,7 +122,7 @@ TEST_P(GraphicsTransients, TheGapsBetweenCopiedRowsReadAsZero) {
   EXPECT_EQ(words_in(seen), (Words{UINT32_MAX, 0, UINT32_MAX}));
 }
 
-TEST_P(GraphicsTransients, ATargetThatIsClearedIsNotZeroed) {
+TEST_P(GraphicsFreshTransients, ATargetThatIsClearedIsNotZeroed) {
   Graph graph;
   const TextureView target = graph.transient_texture("target", canvas().shape());
   begin_clearing(graph, target);
