@@ -45,7 +45,7 @@ bool fits(std::span<const Matrix> used, bool saturates, const MatrixShape& shape
                              [&](const Matrix& it) { return is_same_but_for_sign(used[0], it); });
 }
 
-std::string describe(std::span<const Matrix> used, bool saturates) {
+std::string describe_matrices(std::span<const Matrix> used, bool saturates) {
   constexpr std::array kRoles{"A", "B", "accumulator"};
   const Matrix& first = used.front();
   const char* const scope =
@@ -85,7 +85,7 @@ std::vector<std::string> missing_shapes(const Variant& variant,
     }
     const auto offers_it = [&](const MatrixShape& it) { return fits(used, use.saturates, it); };
     if (std::ranges::none_of(device.matrix_shapes, offers_it)) {
-      missing.push_back(describe(used, use.saturates));
+      missing.push_back(describe_matrices(used, use.saturates));
     }
   }
   return missing;
