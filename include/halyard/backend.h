@@ -205,6 +205,8 @@ typedef struct HalyardDeviceInfo {
    * dispatch or draw. So has one that is planned again after HALYARD_LIMIT_EXCEEDED. */
   uint32_t max_plan_sets;
   uint32_t max_pushed_descriptors; /* In one layout. */
+  /* Whether a shader's binding may be a range of zero bytes. If not, it gets one byte. */
+  uint32_t binds_empty_ranges;
 } HalyardDeviceInfo;
 
 enum { HALYARD_OFFSET_BINDS_PER_SET = 8 };

@@ -71,6 +71,10 @@ struct WrittenMemory {
   std::vector<Part> ranges{};
   /// Whole textures. The source of a copy counts too.
   std::vector<Texture> textures{};
+  /// The parts of ranges with `is_read` that are written before any command reads them.
+  std::vector<Range> ranges_written_first{};
+  /// The textures of which every mip and layer is.
+  std::vector<Texture> textures_written_first{};
 };
 
 /// A Graph that is planned once and replayed. It keeps alive all that the graph did, but not what

@@ -81,7 +81,8 @@ struct Tuning {
 /// Every run starts from the same contents: what it may write (Program::writes) is copied before it
 /// and put back after it, outside its time, so the search leaves buffers and textures as it found
 /// them. For the run whose outputs are compared, ranges that are written and never read are first
-/// filled with a pattern that is NaN as a float. So earlier results cannot hide missing ones.
+/// filled with a pattern that is NaN as a float. What is written and then read is zeroed, for a
+/// second comparison. So earlier results cannot hide missing ones.
 ///
 /// It blocks until the search ends, and calls the callbacks on this thread. An exception from one
 /// passes through, unless it is std::bad_alloc.

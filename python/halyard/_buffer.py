@@ -2,7 +2,7 @@
 
 import math
 import operator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from types import EllipsisType
 from typing import Any, Literal, Self, SupportsIndex
 
@@ -12,22 +12,13 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import _core
 from ._arguments import Counts, instance, integers
 from ._arrays import Array, Dtype, Shape, bytes_in, device_dtype, filled, fitted, for_numpy
+from ._contents import Contents, Origin
 from ._error import Error
 from ._fence import Fence
 from ._types import Expected, same_as
 
 Intent = Literal["device", "upload", "read_back"]
 Index = SupportsIndex | slice | EllipsisType | tuple[SupportsIndex | slice | EllipsisType, ...]
-
-
-@dataclass
-class Undeclared:
-    """What is known of a slot or transient that was given no dtype. Its parts share this."""
-
-    expected: set[Expected] = field(default_factory=set)
-    """By the commands that use it."""
-    source: "Range | None" = None
-    """What was last copied into it, unless a command may have written it since."""
 
 
 class Range:
@@ -37,18 +28,18 @@ class Range:
     is read or written as, and `view` gives the same bytes another dtype.
     """
 
-    _first_contents = b""
-
     def __init__(
         self,
         native: _core.Range,
         shape: Shape,
         dtype: Dtype,
         label: str,
-        undeclared: Undeclared | None = None,
+        *,
+        has_dtype: bool = True,
     ) -> None:
         self._native = native
-        self._undeclared = undeclared
+        self._has_dtype = has_dtype  # If not, float32 only gives it a size.
+        self._contents = Contents(bytes_in(shape, dtype), is_slot=isinstance(self, Slot))
         self._shape = shape
         self._dtype = dtype
         self._label = label
@@ -130,7 +121,7 @@ class Range:
                 raise Error("invalid_argument", f"rows of {row} bytes do not hold whole {found}s")
             shape = (*shape[:-1], row // found.itemsize)
         view = self._part(0, shape, found)
-        view._undeclared = None
+        view._has_dtype = True
         return view
 
     def touching(self, part: "Range") -> "Narrowed":
@@ -143,36 +134,47 @@ class Range:
             raise Error("out_of_range", f"{part!r} is not a part of {self!r}")
         return Narrowed(self, offset, part.nbytes)
 
+    def _span(self) -> tuple[int, int]:
+        begin = self._native.offset()
+        return begin, begin + self.nbytes
+
     def _holding(self, array: Array) -> Self:
-        """A block of parameters may mix types, which its first values can show."""
-        if array.nbytes <= 4096:
-            self._first_contents = array.tobytes()
+        self._contents.note_values(self._native.offset(), array)
         return self
 
-    def _use_as(self, expected: Expected, *, written: bool = False) -> None:
-        if (undeclared := self._undeclared) is None:
-            expected.check(self._dtype, self._shape, self._label, self._first_contents)
+    def _typed(self) -> tuple[Dtype, Shape, str, bytes]:
+        values = self._contents.values_from(self._native.offset())
+        return self._dtype, self._shape, self._label, values
+
+    def _use_as(self, expected: Expected, *, access: str = "read", by_shader: bool = False) -> None:
+        if self._has_dtype:
+            if not expected.has_passed(self._dtype, self._shape):
+                expected.check(*self._typed())
             return
-        undeclared.expected.add(expected)
-        if undeclared.source is not None:
-            undeclared.source._use_as(expected)
-        if written:
-            undeclared.source = None
+        begin, end = self._span()
+        if "read" in access:
+            self._contents.read_as(begin, end, expected, by_shader=by_shader)
+        if "write" in access:
+            typed = None if expected.dtype is None else (expected.dtype, (1,), self._label, b"")
+            self._contents.replace(begin, end, [Origin(0, 0, typed, None, by_shader)], expected)
 
     def _receive(self, source: "Range") -> None:
         """For a copy."""
-        if self._undeclared is None:
+        if self._has_dtype:
             source._use_as(same_as(self._dtype, "the copy's destination"))
-        else:
-            is_whole = self._native is self._origin and source._undeclared is None
-            self._undeclared.source = source if is_whole else None
+            return
+        origins = [Origin(0, 0, source._typed())]
+        if not source._has_dtype:
+            origins = source._contents.origins(*source._span())
+        dtypes = [it.typed[0] for it in origins if it.typed]
+        written = same_as(dtypes[0], f"what is copied to {self._label!r}") if dtypes else None
+        self._contents.replace(*self._span(), origins, written)
 
     def _part(self, offset: int, shape: Shape, dtype: Dtype) -> Self:
         part = object.__new__(type(self))
         part.__dict__.update(self.__dict__)
         part._native = self._native.slice(offset, bytes_in(shape, dtype))
         part._shape, part._dtype = shape, dtype
-        part._first_contents = self._first_contents[offset:]
         return part
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
@@ -199,10 +201,10 @@ class Slot(Range):
     """The core calls `_accept` for a buffer of any other dtype."""
 
     def _accept(self, buffer: Range) -> None:
-        if self._undeclared is None:
+        if self._has_dtype:
             buffer._use_as(same_as(self._dtype, f"the slot {self._label!r}"))
         else:
-            for expected in self._undeclared.expected:
+            for expected in self._contents.expected:
                 buffer._use_as(expected)
         self._accepted = buffer._dtype
 
@@ -241,6 +243,7 @@ class Buffer(Range):
         that uses the memory, and writes it in place.
         """
         array = fitted(values, self._shape, self._dtype)
+        self._holding(array)
         return Fence(self._device.write_buffer(self._buffer, self._native.offset(), array))
 
     def __setitem__(self, index: Index, values: ArrayLike) -> None:

@@ -26,7 +26,7 @@ from ._attachment import (
     color_attachment_fields,
     depth_attachment_fields,
 )
-from ._buffer import Narrowed, Range, Slot, Undeclared
+from ._buffer import Narrowed, Range, Slot
 from ._error import Error
 from ._shader import Access, Kernel, Push, RenderPipeline, Shader
 from ._texture import Dimension, Layout, Sampler, TextureSlot, TextureView
@@ -42,10 +42,8 @@ Bindings = Sequence[Bindable] | Mapping[str, Bindable]
 _COUNTS = elements_of(np.dtype(np.uint32), "indirect counts")
 
 
-def _declared(shape: Counts, dtype: DTypeLike | None) -> tuple[Shape, Dtype, Undeclared | None]:
-    if dtype is None:
-        return checked_shape(shape), np.dtype(np.float32), Undeclared()
-    return checked_shape(shape), device_dtype(dtype), None
+def _declared(shape: Counts, dtype: DTypeLike | None) -> tuple[Shape, Dtype]:
+    return checked_shape(shape), device_dtype(np.float32 if dtype is None else dtype)
 
 
 def _check_copy(source: Range | TextureView, to: Range | TextureView) -> None:
@@ -58,7 +56,7 @@ def _check_copy(source: Range | TextureView, to: Range | TextureView) -> None:
         ):
             layout = view._layout
             texels = elements_of(layout.array()[1], f"the texels of {layout.format}")
-            memory._use_as(texels, written=memory is to)
+            memory._use_as(texels, access="write" if memory is to else "read")
 
 
 class Graph:
@@ -79,9 +77,9 @@ class Graph:
 
         Without a `dtype` its elements have four bytes, and the buffer has to suit the commands.
         """
-        shape, element, undeclared = _declared(shape, dtype)
+        shape, element = _declared(shape, dtype)
         native = self._native.slot(label=label, size=bytes_in(shape, element))
-        return Slot(native, shape, element, label, undeclared)
+        return Slot(native, shape, element, label, has_dtype=dtype is not None)
 
     def transient(
         self,
@@ -97,10 +95,10 @@ class Graph:
         shader that only writes a binding is taken to write all of it, so `fill` it first if the
         shader skips elements. Without a `dtype` it is of float32, but serves any shader.
         """
-        shape, element, undeclared = _declared(shape, dtype)
+        shape, element = _declared(shape, dtype)
         size = bytes_in(shape, element)
         native = self._native.transient(label=label, size=size, uninitialized=uninitialized)
-        return Range(native, shape, element, label, undeclared)
+        return Range(native, shape, element, label, has_dtype=dtype is not None)
 
     def data(self, values: ArrayLike, dtype: DTypeLike | None = None) -> Range:
         """A read-only copy of `values` that travels with the graph."""
@@ -217,8 +215,8 @@ class Graph:
         if element * 4 != word * len(element):
             message = f"a fill repeats four bytes, and so cannot write {value} as {range.dtype}"
             raise Error("invalid_argument", message)
-        if range._undeclared is not None:
-            range._undeclared.source = range.view(range.dtype) if any(word) else None
+        if not range._has_dtype:
+            range._receive(range.view(range.dtype if any(word) else np.uint8))
         self._native.fill(range._native, int.from_bytes(word, "little"), label)
         self._labels.append(label or "fill")
 
@@ -345,6 +343,8 @@ class Graph:
                 return item._native
             case TextureView() | Sampler():
                 return item._native
+            case np.ndarray() | np.generic():
+                pass  # An array would match the patterns for sequences.
             case Narrowed():
                 return self._binding(item.range, shader, index), item.offset, item.size
             case (TextureView() as view, Sampler() as sampler):

@@ -91,8 +91,8 @@ class Shader:
 
     def _check_binding(self, index: int, range: Range) -> None:
         if index < len(self._bindings):  # The library reports a list that is too long.
-            written = "write" in self._bindings[index].access
-            range._use_as(self._expected[index], written=written)
+            access = self._bindings[index].access
+            range._use_as(self._expected[index], access=access, by_shader=True)
 
     def _push_bytes(self, push: Push | None) -> Array | bytes:
         if push is not None and not isinstance(push, Mapping):

@@ -56,13 +56,19 @@ class Expected:
         self._what, self._fields = what, fields
         self._reinterpreted, self._rows = reinterpreted, rows
         self._passed: set[tuple[Dtype, Shape]] = set()
+        types = {field[0] for field in fields}
+        self.dtype = _SCALARS[types.pop()] if len(types) == 1 and not reinterpreted else None
+        """Its one type, if it has no other."""
+
+    def has_passed(self, dtype: Dtype, shape: Shape) -> bool:
+        """Whether `check` is known to pass, whatever the contents."""
+        return not self._fields or (dtype, shape and (1, *shape[1:])) in self._passed
 
     def check(self, dtype: Dtype, shape: Shape, label: str = "", contents: bytes = b"") -> None:
         """`contents` are the first bytes, if the host has them."""
-        # All but the length of the first axis counts.
-        key = dtype, shape and (1, *shape[1:])
-        if key in self._passed or 0 in shape:
+        if self.has_passed(dtype, shape) or 0 in shape:
             return
+        key = dtype, shape and (1, *shape[1:])  # The length of the first axis does not count.
         element, axes = key
         if self._rows and len(axes) == 2:
             element, axes = np.dtype((dtype, axes[1])), (1,)

@@ -101,11 +101,18 @@ void JobReader::check_dtype(const Node& node, const JobRange& range, const Block
                             std::string_view reader) const {
   const JobBuffer& buffer = job_.buffers[range.buffer];
   ArrayType type{dtype_of(node, range)};
-  // A transient's dtype only gives its size: no value of it comes from a file or goes to one.
-  if (buffer.role == Role::transient || range.size == 0) return;
+  // Unless a copy links a transient to other memory, its dtype only gives its size.
+  if ((buffer.role == Role::transient && !copied_.contains(buffer.name)) || range.size == 0) return;
   if (type.dtype == buffer.type.dtype && range.size == buffer.type.size()) type = buffer.type;
   ArrayLayout layout = type.layout();
-  if (!buffer.data.empty()) layout.contents = Bytes(buffer.data).subspan(range.offset);
+  if (check_array(layout, block)) return;
+
+  // A block of parameters may mix types, which its values can show.
+  constexpr std::uint64_t kLargestParameters = 65536;
+  const bool has_small_file = !buffer.file.empty() && buffer.type.size() <= kLargestParameters;
+  const std::vector<std::byte> contents =
+      has_small_file ? read_npy_elements(InputFile(buffer.file)) : buffer.data;
+  if (!contents.empty()) layout.contents = Bytes(contents).subspan(range.offset);
   const Result<> suits = check_array(layout, block);
   if (suits) return;
 

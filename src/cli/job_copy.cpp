@@ -5,6 +5,23 @@
 #include "texels.hpp"
 
 namespace halyard::cli {
+namespace {
+
+/// Any number of elements of that type.
+Block block_of(const Dtype& dtype) {
+  if (dtype.scalar == ScalarType::boolean) return {{{.type = ScalarType::uint8}}};
+  return {ArrayType{dtype}.layout().fields};
+}
+
+}  // namespace
+
+void JobReader::note_copied_buffers(const Node& command) {
+  if (!command.is_object() || !command.find("copy")) return;
+  for (const Node* end : {command.find("copy"), command.find("to")}) {
+    if (end && end->is_object()) end = end->find("buffer");
+    if (end && end->is_string()) copied_.insert(end->string());
+  }
+}
 
 JobCopy JobReader::read_copy(const Node& command) const {
   command.allow_keys({"copy", "to", "label"});
@@ -36,11 +53,24 @@ JobCopy JobReader::read_copy(const Node& command) const {
       throw failure.at(command.place());
     }
   };
-  if (std::holds_alternative<JobRange>(copy.from) && std::holds_alternative<JobRange>(copy.to)) {
+  const auto* source = std::get_if<JobRange>(&copy.from);
+  const auto* target = std::get_if<JobRange>(&copy.to);
+  if (source && target) {
+    if (const Dtype dtype = dtype_of(command.at("to"), *target);
+        dtype.scalar != ScalarType::uint8) {
+      check_dtype(command.at("copy"), *source, block_of(dtype), "the copy's destination");
+    }
     return copy;
   }
   if (const std::string from = extent_of(copy.from), to = extent_of(copy.to); from != to) {
     command.fail(fmt::format("the sizes differ: {} cannot be copied to {}", from, to));
+  }
+  if (source || target) {
+    const TextureShape& shape =
+        job_.textures[std::get<std::size_t>(source ? copy.to : copy.from)].shape;
+    check_dtype(command.at(source ? "copy" : "to"), source ? *source : *target,
+                block_of(array_type_of(shape).dtype),
+                fmt::format("the texels of {}", info_of(shape.format).name));
   }
   return copy;
 }

@@ -65,6 +65,7 @@ Job JobReader::read(const Node& root) && {
       job_.shaders.push_back(read_shader(node));
     }
   }
+  for (const Node& node : root.at("commands").items()) note_copied_buffers(node);
   for (const Node& node : root.at("commands").items()) job_.commands.push_back(read_command(node));
   return std::move(job_);
 }

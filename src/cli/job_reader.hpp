@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -84,6 +85,7 @@ class JobReader {
   Constants read_constants(const Node& command, JobStages stages) const;
 
   // job_copy.cpp
+  void note_copied_buffers(const Node& command);
   JobCopy read_copy(const Node& command) const;
 
   // job_dispatch.cpp
@@ -102,6 +104,7 @@ class JobReader {
   Names shader_names_;
   Names buffer_names_;
   Names texture_names_;
+  std::set<std::string, std::less<>> copied_;  ///< The names at either end of any copy.
   std::map<KernelKey, std::size_t> kernels_;
   std::map<PipelineKey, std::size_t> pipelines_;
   std::uint64_t argument_bytes_ = 0;

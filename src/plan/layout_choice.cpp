@@ -10,13 +10,15 @@
 namespace halyard::plan {
 namespace {
 
-std::size_t cost_of(const Work& work, const Binds& bindings) {
+std::size_t sets_with_slots(const Work& work, const Binds& bindings) {
   const auto is_slot = [&](const HalyardDescriptor& it) { return work.is_slot(it.range.resource); };
-  const auto holds_slot = [&](const HalyardSet& set) {
+  return std::ranges::count_if(bindings.sets, [&](const HalyardSet& set) {
     return std::ranges::any_of(slice(bindings.descriptors, set.descriptors), is_slot);
-  };
-  return bindings.binds.size() + bindings.sets.size() +
-         std::ranges::count_if(bindings.sets, holds_slot);
+  });
+}
+
+std::size_t cost_of(const Work& work, const Binds& bindings) {
+  return bindings.binds.size() + bindings.sets.size() + sets_with_slots(work, bindings);
 }
 
 void try_fitted_layouts(const Work& work, const Options& options, Plan& plan) {
@@ -37,11 +39,13 @@ void try_fitted_layouts(const Work& work, const Options& options, Plan& plan) {
   }
 }
 
-bool takes_too_many_sets(const Binds& bindings, std::uint64_t most) {
+bool takes_too_many_sets(const Work& work, const Options& options, const Binds& bindings) {
+  const std::uint64_t most = options.max_sets;
+  std::uint64_t sets = std::ranges::count(bindings.sets, kNone, &HalyardSet::group);
+  if (options.recordings > 1) sets += (options.recordings - 1ULL) * sets_with_slots(work, bindings);
   const auto has_offsets = [](const HalyardBind& bind) { return bind.offsets.count > 0; };
-  return std::cmp_greater(std::ranges::count(bindings.sets, kNone, &HalyardSet::group), most) ||
-         std::cmp_greater(std::ranges::count_if(bindings.binds, has_offsets),
-                          most * HALYARD_OFFSET_BINDS_PER_SET);
+  return sets > most || std::cmp_greater(std::ranges::count_if(bindings.binds, has_offsets),
+                                         most * HALYARD_OFFSET_BINDS_PER_SET);
 }
 
 /// See HalyardDeviceInfo::max_plan_sets.
@@ -67,7 +71,7 @@ void choose_layouts(const Work& work, const Options& options, BindingScratch& sc
     try_fitted_layouts(work, options, plan);
   }
   if (options.max_sets != 0 &&
-      (options.pushes_always || takes_too_many_sets(plan.bindings, options.max_sets))) {
+      (options.pushes_always || takes_too_many_sets(work, options, plan.bindings))) {
     push_descriptors(work, options, scratch, plan);
   }
 }

@@ -1,39 +1,12 @@
 #include "plan/zeroing.hpp"
 
 #include <algorithm>
-#include <map>
 #include <tuple>
-#include <utility>
+
+#include "plan/seen_bytes.hpp"
 
 namespace halyard::plan {
 namespace {
-
-/// The bytes of each transient that have been written or zeroed, as runs that do not touch.
-class Written {
- public:
-  explicit Written(std::pmr::memory_resource* nodes) : runs_(nodes) {}
-
-  /// Adds the use's bytes, and calls `on_gap(begin, end)` for those that were not there yet.
-  template <class OnGap>
-  void add(const Use& use, OnGap on_gap) {
-    auto run = runs_.lower_bound({use.resource, use.begin});
-    std::uint64_t begin = use.begin;
-    std::uint64_t known = use.begin;
-    while (run != runs_.end() && run->first.first == use.resource && run->second <= use.end) {
-      if (known < run->second) on_gap(known, run->second);
-      begin = std::min(begin, run->second);
-      known = run->first.second;
-      run = runs_.erase(run);
-    }
-    if (known < use.end) on_gap(known, use.end);
-    runs_.emplace_hint(run, Key(use.resource, std::max(known, use.end)), begin);
-  }
-
- private:
-  using Key = std::pair<std::uint32_t, std::uint64_t>;
-
-  std::pmr::map<Key, std::uint64_t> runs_;  ///< From a resource and an end, to the beginning.
-};
 
 std::uint64_t extent_of(const Work& work, std::uint32_t resource) {
   const Resource& it = work.resources[resource];
@@ -69,7 +42,7 @@ void find_unwritten(const Work& work, ZeroingScratch& scratch) {
     scratch.transients.push_back({.settled = !starts_as_zero(resource)});
   }
 
-  Written written(&scratch.nodes);
+  SeenBytes written(&scratch.nodes);
   const auto note = [&](const Use& use, std::uint32_t command, bool is_read) {
     auto& [first_use, settled] = scratch.transients[use.resource];
     const std::uint64_t extent = extent_of(work, use.resource);

@@ -1,6 +1,7 @@
 #include "halyard/tuning.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 
@@ -66,12 +67,22 @@ Result<> pass_over(Candidate& candidate, const Error& error) {
   }
 }
 
+/// Zeroes it from a fresh transient, if it is of a sort that shaders can store to.
+void blank(const Texture& texture, Graph& graph) {
+  const TextureShape& shape = texture.shape();
+  if (shape.samples > 1 || info_of(shape.format).block_width > 1 ||
+      info_of(shape.format).channels == 0)
+    return;
+  const TextureView zeros = graph.transient_texture("zeros", shape);
+  for (std::uint32_t mip = 0; mip < shape.mips; ++mip) graph.copy(zeros.mip(mip), texture.mip(mip));
+}
+
 class Search {
  public:
   Search(const Device& device, const TuningDesc& desc)
       : device_(device), desc_(desc), snapshot_(device) {}
 
-  /// Builds it and runs it once, and enters it if its outputs agree.
+  /// Builds it and runs it from each Start, and enters it if its outputs agree.
   Result<> admit(Candidate& candidate) {
     auto trial = desc_.prepare(candidate.constants);
     if (!trial) return pass_over(candidate, trial.error());
@@ -80,18 +91,23 @@ class Search {
     }
     auto written = trial->program.writes(trial->slot_bindings);
     if (!written) return pass_over(candidate, written.error());
-    Result<> ran = snapshot_.take(*written);
-    if (ran) ran = mark_unwritten(*written);
-    if (ran) ran = run(*trial);
-    Result<std::vector<TrialOutput>> outputs;
-    if (ran) outputs = trial->read_outputs();
-    if (auto restored = snapshot_.restore(); !restored) return restored;
-    if (!ran) return pass_over(candidate, ran.error());
-    if (!outputs) return std::unexpected(outputs.error());
-    if (reference_) {
-      candidate.reason = disagreement(*outputs, *reference_, desc_.tolerance);
-    } else {
-      reference_ = *std::move(outputs);
+    const bool has_written_first =
+        !written->ranges_written_first.empty() || !written->textures_written_first.empty();
+    for (const Start start : {kAsFound, kBlanked}) {
+      if (!candidate.reason.empty() || (start == kBlanked && !has_written_first)) break;
+      Result<> ran = snapshot_.take(*written);
+      if (ran) ran = mark_unwritten(*written, start);
+      if (ran) ran = run(*trial);
+      Result<std::vector<TrialOutput>> outputs;
+      if (ran) outputs = trial->read_outputs();
+      if (auto restored = snapshot_.restore(); !restored) return restored;
+      if (!ran) return pass_over(candidate, ran.error());
+      if (!outputs) return std::unexpected(outputs.error());
+      if (auto& reference = references_[start]) {
+        candidate.reason = disagreement(*outputs, *reference, desc_.tolerance);
+      } else {
+        reference = *std::move(outputs);
+      }
     }
     if (candidate.reason.empty()) {
       entrants_.push_back({&candidate, *std::move(trial), *std::move(written)});
@@ -136,9 +152,17 @@ class Search {
     std::vector<std::int64_t> times{};
   };
 
+  /// What is written and then read may be scratch that a run replaces, or state that it updates in
+  /// part. So outputs are compared twice: with that memory as it was found, and with it zeroed.
+  enum Start : std::uint8_t { kAsFound, kBlanked };
+
   /// The caller's buffers may hold the right results already, from a run before the search.
-  Result<> mark_unwritten(const WrittenMemory& written) const {
+  Result<> mark_unwritten(const WrittenMemory& written, Start start) const {
     Graph graph;
+    if (start == kBlanked) {
+      for (const Range& range : written.ranges_written_first) graph.fill(range, 0);
+      for (const Texture& texture : written.textures_written_first) blank(texture, graph);
+    }
     for (const auto& [range, is_read] : written.ranges) {
       if (!is_read) graph.fill(range, kUnwritten);
     }
@@ -173,7 +197,7 @@ class Search {
   const Device& device_;
   const TuningDesc& desc_;
   Snapshot snapshot_;
-  std::optional<std::vector<TrialOutput>> reference_;
+  std::array<std::optional<std::vector<TrialOutput>>, 2> references_;  ///< By Start.
   std::vector<Entrant> entrants_;
 };
 

@@ -18,14 +18,11 @@ Result<BindGroupState::Entry> entry_for(const Binding& binding, const BindingInf
   HALYARD_TRY(buffer);
   if (declared.access == Access::none) return {};
   if (range.size() == 0) {
-    HALYARD_TRY(check_empty_binding(declared, (*buffer)->name()));
     const auto placeholder = device.placeholder();
     HALYARD_TRY(placeholder);
-    return BindGroupState::Entry{(*placeholder)->id,
-                                 (*placeholder)->memory.buffer.get(),
-                                 0,
-                                 kEmptyBindingSize,
-                                 {0, kEmptyBindingSize}};
+    const auto& [id, size, memory] = **placeholder;
+    HALYARD_TRY(check_empty_binding(declared, size, (*buffer)->name()));
+    return BindGroupState::Entry{id, memory.buffer.get(), 0, size};
   }
   const auto touched = check_binding(binding, declared, device.info.limits, (*buffer)->name());
   HALYARD_TRY(touched);

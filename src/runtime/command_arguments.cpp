@@ -10,13 +10,11 @@ namespace {
 [[gnu::cold]] Result<> add_empty_binding(CommandBuilder& builder, const BindingInfo& declared,
                                          const Name& name) {
   if (!builder.runs()) return {};
-  HALYARD_TRY(check_empty_binding(declared, name));
   const auto placeholder = builder.graph.device->placeholder();
   HALYARD_TRY(placeholder);
-  const std::uint32_t resource =
-      builder.graph.number_of((*placeholder)->id, (*placeholder)->memory.buffer.get());
-  builder.use_and_list({{resource, 0, kEmptyBindingSize}}, usage_of(declared.kind),
-                       declared.access);
+  const auto& [id, size, memory] = **placeholder;
+  HALYARD_TRY(check_empty_binding(declared, size, name));
+  builder.list({builder.graph.number_of(id, memory.buffer.get()), 0, size});
   return {};
 }
 
@@ -97,7 +95,8 @@ Result<> add_group(CommandBuilder& builder, const Bindable& pipeline, const Argu
     const BindingInfo& declared = bindings[index];
     if (const BindGroupState::Entry& entry = group->entries[index]; entry.buffer != nullptr) {
       const Located at{{graph.number_of(entry.buffer_id, entry.buffer), entry.offset, entry.size}};
-      builder.use(at, usage_of(declared.kind), declared.access, entry.touched);
+      if (entry.touched.size != 0)
+        builder.use(at, usage_of(declared.kind), declared.access, entry.touched);
       builder.list(at.range);
     } else if (declared.access == Access::none) {
       builder.list({.resource = plan::kNone});

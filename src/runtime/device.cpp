@@ -145,6 +145,8 @@ Result<const DeviceState::Placeholder*> DeviceState::placeholder() {
     HALYARD_TRY(made);
     std::fill_n(made->mapped, kSize, std::byte{0});
     placeholder_.memory = std::move(*made);
+    placeholder_.bound_size =
+        backend.instance().devices()[info.index].binds_empty_ranges != 0 ? 0 : 1;
   }
   return &placeholder_;
 }
@@ -204,8 +206,9 @@ Result<> DeviceState::rebind(HalyardRecording* recording, const HalyardRebindDes
   });
 }
 
-plan::Options DeviceState::planning_with(Layouts layouts) const {
+plan::Options DeviceState::planning_with(Layouts layouts, std::uint32_t recordings) const {
   plan::Options options = planning;
+  options.recordings = recordings;
   if (layouts != Layouts::planned) options.layouts = layouts;
   return options;
 }

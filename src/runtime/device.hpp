@@ -34,7 +34,7 @@ struct DeviceState {
 
   /// The backend's queue that runs work submitted to `queue`.
   Result<std::uint32_t> backend_queue(Queue queue) const;
-  plan::Options planning_with(Layouts layouts) const;
+  plan::Options planning_with(Layouts layouts, std::uint32_t recordings) const;
   /// For a buffer or a texture. No two devices give the same, as a graph knows them by it alone.
   static std::uint64_t next_memory_id();
   Result<> check_graphics() const;
@@ -80,9 +80,11 @@ struct DeviceState {
   void make_plan(const plan::Work& work, const plan::Options& options, plan::Scratch& scratch,
                  plan::Plan& plan, Counters& counted);
 
-  /// What shaders are given in place of a range of no bytes.
+  /// What shaders are given in place of a range of no bytes. It takes part in no hazard.
   struct Placeholder {
     std::uint64_t id = next_memory_id();
+    /// Zero where the backend can bind that. Otherwise one byte, which is too few for an element.
+    std::uint64_t bound_size = 0;
     Allocation memory;
   };
   /// Made on first use, and kept for the device's life.

@@ -164,7 +164,8 @@ Result<std::uint32_t> add_settings(GraphState& graph, const DrawDesc& desc) {
   return plan::count(all) - 1;
 }
 
-/// A mesh with no vertices or no indices has nothing to draw, whatever the counts are.
+/// A mesh with no vertices or no indices has nothing to draw. Counts that the host knows are
+/// still checked against it.
 bool has_empty_geometry(const RenderPipelineState& pipeline, const DrawDesc& desc) {
   for (std::size_t index = 0; index < std::min(desc.vertices.size(), pipeline.vertices.size());
        ++index) {

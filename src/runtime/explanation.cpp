@@ -154,7 +154,9 @@ Result<Explanation> Device::explain(const Graph& graph, const ProgramDesc& desc)
     detail::ZeroedWork zeroed;
     const auto work = zeroed.of(**state);
     HALYARD_TRY(work);
-    return detail::Explainer(**state, **work, state_->planning_with(desc.layouts)).run();
+    return detail::Explainer(**state, **work,
+                             state_->planning_with(desc.layouts, desc.max_recordings))
+        .run();
   });
 }
 

@@ -68,7 +68,7 @@ Result<Fence> Device::submit(const Graph& graph, const List<SlotBinding>& slots,
     const auto work = (*workspace)->zeroed.of(**state);
     HALYARD_TRY(work);
     return within_set_limits(
-        *state_, Layouts::canonical, [&](const auto& options) -> Result<Fence> {
+        state_->planning_with(Layouts::canonical, 1), [&](const auto& options) -> Result<Fence> {
           TimedWork timed(**state, **work, *profiler);
           HALYARD_TRY(timed.prepare());
           const auto point = run_once(*state_, **workspace, **state, timed, slots, options);

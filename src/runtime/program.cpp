@@ -229,13 +229,15 @@ Result<Program> Device::compile(const Graph& graph, const ProgramDesc& desc) con
     ZeroedWork zeroed;
     const auto work = zeroed.of(**state);
     HALYARD_TRY(work);
-    return within_set_limits(*state_, desc.layouts, [&](const auto& options) -> Result<Program> {
-      TimedWork timed(**state, **work, *profiler);
-      HALYARD_TRY(timed.prepare());
-      auto program = make_process_bound<ProgramState>(state_, **state, desc);
-      HALYARD_TRY(program->compile(**state, timed, options));
-      return Internals::wrap<Program>(std::move(program));
-    });
+    return within_set_limits(state_->planning_with(desc.layouts, desc.max_recordings),
+                             [&](const auto& options) -> Result<Program> {
+                               TimedWork timed(**state, **work, *profiler);
+                               HALYARD_TRY(timed.prepare());
+                               auto program =
+                                   make_process_bound<ProgramState>(state_, **state, desc);
+                               HALYARD_TRY(program->compile(**state, timed, options));
+                               return Internals::wrap<Program>(std::move(program));
+                             });
   });
 }
 

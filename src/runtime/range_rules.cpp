@@ -75,15 +75,16 @@ Result<Touched> check_binding(const Binding& binding, const BindingInfo& declare
   return Touched{offset, size == kRest ? range.size() - offset : size};
 }
 
-Result<> check_empty_binding(const BindingInfo& declared, const Name& name) {
+Result<> check_empty_binding(const BindingInfo& declared, std::uint64_t bound_size,
+                             const Name& name) {
   HALYARD_TRY(check_min_size(0, declared, name));
-  const auto is_of_bytes = [](const BlockField& it) {
-    return !it.repeats.empty() && it.repeats.front().stride == kEmptyBindingSize;
+  const auto is_of_bytes = [&](const BlockField& it) {
+    return !it.repeats.empty() && it.repeats.front().stride == bound_size;
   };
   if (std::ranges::none_of(declared.block.fields, is_of_bytes)) return {};
-  return fail(
-      ErrorCode::unsupported,
-      {"the range of ", name, " has no bytes, and an array of 8-bit values cannot be empty"});
+  return fail(ErrorCode::unsupported,
+              {"the range of ", name,
+               " has no bytes, and on this device an array of 8-bit values cannot be empty"});
 }
 
 Result<> check_min_size(std::uint64_t size, const BindingInfo& declared, const Name& name) {

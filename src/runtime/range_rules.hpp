@@ -62,11 +62,9 @@ inline bool serves_whole(const Internals::BoundMemory& memory, const BindingInfo
 Result<Touched> check_binding(const Binding& binding, const BindingInfo& declared,
                               const Limits& limits, const Name& name);
 
-/// No API binds zero bytes. In their place a shader gets this many of DeviceState::placeholder,
-/// which are too few for one element.
-inline constexpr std::uint64_t kEmptyBindingSize = 1;
-/// A range of no bytes can serve as this binding.
-Result<> check_empty_binding(const BindingInfo& declared, const Name& name);
+/// A range of no bytes can serve as this binding, if `bound_size` bytes are bound in its place.
+Result<> check_empty_binding(const BindingInfo& declared, std::uint64_t bound_size,
+                             const Name& name);
 
 Result<> check_min_size(std::uint64_t size, const BindingInfo& declared, const Name& name);
 

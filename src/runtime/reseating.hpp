@@ -13,11 +13,10 @@ namespace halyard::detail {
 Result<> reseat(DeviceState& device, const plan::Remap& remap,
                 std::vector<std::shared_ptr<Pipeline>>& pipelines, Tables& tables);
 
-/// Calls `attempt` with the device's options for planning. If the driver runs out of descriptor
+/// Calls `attempt` with the options for planning. If the driver runs out of descriptor
 /// sets, it calls it again with options that push descriptors instead.
 template <class Attempt>
-auto within_set_limits(const DeviceState& device, Layouts layouts, Attempt attempt) {
-  plan::Options options = device.planning_with(layouts);
+auto within_set_limits(plan::Options options, Attempt attempt) {
   auto result = attempt(options);
   if (result || options.max_sets == 0 || result.error().code != ErrorCode::limit_exceeded) {
     return result;

@@ -24,6 +24,8 @@ class ResourceAccesses {
     std::uint64_t memory = 0;  ///< As GraphState::memory_id.
     bool is_read = false;
     bool is_written = false;
+    /// Of a texture, or of a buffer that is read too: what is written before it is read.
+    std::vector<plan::Extent> written_first{};
   };
 
   std::vector<Resource> resources_;

@@ -25,6 +25,19 @@ def test_views_bytes_and_packed_integers_bind(work):
     assert work.result().tolist() == [11, 10, 12, 10]
 
 
+def test_copies_and_the_transients_that_they_name_are_checked(work):
+    work.buffers["floats"] = {"dtype": "float32", "shape": [4], "role": "output"}
+    work.commands.append({"copy": "y", "to": "floats"})
+    assert "the copy's destination" in work.refusal()
+    work.commands[1]["to"] = {"buffer": "floats", "view": "int32"}
+    assert work.result(name="floats").view(np.int32).tolist() == [11, 12, 13, 14]
+
+    work.buffers["between"] = {"dtype": "float32", "shape": [4], "role": "transient"}
+    work.dispatch["bind"][1] = "between"
+    work.commands[1] = {"copy": "between", "to": "floats"}
+    assert 'buffer "between"' in work.refusal()
+
+
 def test_indirect_counts_are_32_bit_integers(work):
     work.buffers["counts"] = {"dtype": "int64", "data": [4, 1, 1]}
     work.dispatch["indirect"] = "counts"

@@ -58,6 +58,15 @@ TEST_P(Empty, ABindingHasLengthZero) {
   EXPECT_EQ(words_in(state), (Words{1, 2, 3, 4}));
 }
 
+TEST_P(Empty, BindingsOrderNothing) {
+  const Buffer none = must(device_.create_buffer({}));
+  Graph graph;
+  for (std::uint32_t salt = 0; salt < 3; ++salt) {
+    graph.dispatch(kernel("advance"), {.bind = {none}, .push = bytes_of(salt)});
+  }
+  EXPECT_EQ(must(device_.explain(graph)).levels.size(), 1U);
+}
+
 TEST_P(Empty, ABlockOfFixedSizeIsRefusedOnlyIfTheDispatchRuns) {
   const Buffer none = must(device_.create_buffer({.label = "none"}));
   Graph graph;

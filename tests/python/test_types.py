@@ -29,7 +29,8 @@ def reader(device, members, value, kind="buffer"):
         if kind == "push":
             device.dispatch(kernel, [seen], groups=1, push=given)
         else:
-            device.dispatch(kernel, [seen, device.buffer(given)], groups=1)
+            bound = given if kind == "uniform" else device.buffer(given)
+            device.dispatch(kernel, [seen, bound], groups=1)
         return seen.read()[0]
 
     return read
@@ -162,6 +163,63 @@ def test_slots_and_transients_without_a_dtype_serve_any_shader(device):
     graph.copy(np.float32([1, 2]), middle)
     with refused("binding_mismatch", "float32"):
         graph.dispatch(kernel, [middle, target], groups=1)
+
+
+def test_types_are_followed_through_memory_without_a_dtype(device):
+    scale, integers = device.kernel(SCALE), device.buffer(np.int32([1, 2]))
+
+    graph = halyard.Graph()
+    slot = graph.slot("out", 2)
+    graph.copy(np.float32([1, 2]), slot)
+    with refused("binding_mismatch", "int32"):
+        device.submit(graph, {slot: integers})
+
+    graph = halyard.Graph()
+    slot, middle = graph.slot("in", 2), graph.transient("middle", 2)
+    graph.copy(slot, middle)
+    graph.dispatch(scale, [middle, device.zeros(2)], groups=1)
+    with refused("binding_mismatch", "int32"):
+        device.submit(graph, {slot: integers})
+
+    graph.dispatch(scale, [device.zeros(2), middle], groups=1)
+    with refused("binding_mismatch", "float32"):
+        graph.copy(middle, integers)
+    graph.copy(integers[:1], middle[1:])
+    with refused("binding_mismatch", "int32"):
+        graph.dispatch(scale, [middle, device.zeros(2)], groups=1)
+
+
+def test_parameters_are_judged_by_what_was_last_written(device):
+    kernel = device.kernel("""#version 460
+        layout(binding = 0) uniform U { float a; int n; };
+        layout(binding = 1) buffer Y { float y; };
+        void main() { y = a * n; }""")
+    parameters, y = device.zeros(2), device.zeros(1)
+    parameters.write([1.5, 4])
+    with refused("binding_mismatch", "at byte 4"):
+        device.dispatch(kernel, [parameters, y], groups=1)
+    parameters.view(np.int32)[1] = 4
+    device.dispatch(kernel, [parameters, y], groups=1)
+    assert y.read() == 6
+
+
+@pytest.mark.parametrize("shares_a_buffer", [False, True])
+def test_tuning_is_not_misled_by_results_in_memory_that_is_also_read(device, shares_a_buffer):
+    source = SCALE.replace("local_size_x = 8", "local_size_x_id = 0")
+    both, last = device.buffer(np.ones((2, 64), np.float32)), device.zeros(64)
+    middle = both[1] if shares_a_buffer else device.zeros(64)
+
+    def prepare(values):
+        graph = halyard.Graph()
+        tuned = device.kernel(source, constants={0: values.get("width", 64)})
+        graph.dispatch(tuned, [both[0], middle], groups=1)
+        graph.copy(middle, last)
+        return halyard.Trial(device.compile(graph), outputs=last)
+
+    device.dispatch(device.kernel(SCALE), [both[0], middle], threads=64)
+    tuning = device.tune(prepare, {"width": [8, 64]}, turns=1)
+    assert [each.verdict for each in tuning.candidates] == ["differs", "measured"]
+    assert (middle.read() == 2).all()
 
 
 def test_copies_and_counts_are_checked_too(device):

@@ -153,6 +153,7 @@ HalyardDeviceInfo Adapter::describe() {
                          .profiling = &profiling_,
                          .matrix_shapes = abi::array_of(support.matrix_shapes)};
   graphics_ = {sizeof(graphics_), abi::array_of(formats.available())};
+  info.binds_empty_ranges = support.features.robustness2.nullDescriptor;
   info.max_plan_sets = set_limits.in_plan;
   info.max_pushed_descriptors = kMaxPushedDescriptors;
   describe_memory(memory, info);

@@ -51,6 +51,11 @@ VkDescriptorImageInfo image_info(const HalyardImage& image) {
   return info;
 }
 
+VkDescriptorBufferInfo buffer_info(const HalyardRange& range, const SetContents& contents) {
+  if (range.size == 0) return {VK_NULL_HANDLE, 0, VK_WHOLE_SIZE};
+  return locate(range, contents.resources[range.resource]);
+}
+
 abi::Items<HalyardImage> images_in(const HalyardRange& range, const SetContents& contents) {
   return contents.images.slice(
       {static_cast<std::uint32_t>(range.offset), static_cast<std::uint32_t>(range.size)});
@@ -121,7 +126,7 @@ void SetPool::push(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeli
   for (const auto& [binding, range] : contents.descriptors) {
     const std::uint32_t first = elements;
     if (places_[binding].of_buffer) {
-      buffers[elements++] = locate(range, contents.resources[range.resource]);
+      buffers[elements++] = buffer_info(range, contents);
     } else {
       for (const HalyardImage& image : images_in(range, contents))
         images[elements++] = image_info(image);
@@ -167,7 +172,7 @@ void SetPool::write(VkDescriptorSet set, const SetContents& contents, bool only_
     for (; run < ranges.size() && next < descriptors.size(); ++run, ++next) {
       const auto& [binding, range] = descriptors[next];
       if (binding != first + run || places_[binding] != places_[first]) break;
-      ranges[run] = locate(range, contents.resources[range.resource]);
+      ranges[run] = buffer_info(range, contents);
     }
     const VkWriteDescriptorSet info{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                     .dstSet = set,

@@ -80,6 +80,7 @@ constexpr auto kFloor = std::to_array<std::pair<const char*, FeatureBit>>({
 /// On wherever the device has them. Shaders take the first three for granted, as Vulkan 1.2 does.
 constexpr auto kAlways = std::to_array<FeatureBit>({
     BIT(v11.multiview),
+    BIT(robustness2.nullDescriptor),  // For empty bindings, as some drivers round ranges up.
     BIT(v12.uniformBufferStandardLayout),
     BIT(v12.subgroupBroadcastDynamicId),
     BIT(size_control.computeFullSubgroups),

@@ -21,6 +21,8 @@ void use_host_access() {
   check(written.ranges.size() == 1 && written.textures.empty());
   const WrittenMemory::Part& part = written.ranges.front();
   check(part.range.offset() == 8 && part.range.size() == 8 && !part.is_read);
+  const WrittenMemory nothing{.ranges_written_first = {}, .textures_written_first = {}};
+  check(nothing.ranges.empty());
 
   Profile profile;
   profile.label_index = {};

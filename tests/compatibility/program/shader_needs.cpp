@@ -53,7 +53,8 @@ void use_shader_needs() {
                                            .c = kWord,
                                            .result = kWord,
                                            .saturates = false}}};
-  check(to_string(info.matrix_shapes[0]).starts_with("8x16x32"));
+  const MatrixShape& shape = info.matrix_shapes[0];
+  check(to_string(shape).starts_with("8x16x32"));
 
   const MatrixType type{
       .role = MatrixRole::a, .component = kByte, .rows = 8, .columns = 32, .scope = 3};
