@@ -75,9 +75,10 @@ struct BlockField {
 struct Block {
   /// Empty if they are not known. They overlap where a binding is declared more than once.
   std::vector<BlockField> fields{};
-  /// Whether the shader treats these values as bits: it bit-casts them between integers and floats,
-  /// or shifts, masks, packs or unpacks them.
+  /// Whether the shader bit-casts these values between integers and floats.
   bool reinterpreted = false;
+  /// Whether it takes them apart, or puts them together, by shifts, bit fields or packing.
+  bool packed = false;
 
   bool operator==(const Block&) const = default;
 };

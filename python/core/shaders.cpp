@@ -75,7 +75,8 @@ void check_array_type(const nb::kwargs& fields) {
   const BorrowedBytes contents(from["contents"].value());
   ArrayLayout array{fields_of(from["fields"]), from["element_size"], {}, *contents};
   for (const Field& length : from["shape"].items()) array.shape.push_back(length);
-  const Result<> suits = check_array(array, {fields_of(from["block"]), from["reinterpreted"]});
+  const Result<> suits =
+      check_array(array, {fields_of(from["block"]), from["reinterpreted"], from["packed"]});
   if (!suits) throw_error(suits.error());
 }
 

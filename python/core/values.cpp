@@ -54,7 +54,8 @@ AnyList list_of(std::span<const BindingInfo> bindings) {
   return list_of(bindings, [&](const BindingInfo& binding) {
     return nb::make_tuple(list_of(binding.names, str_of), std::to_underlying(binding.kind),
                           std::to_underlying(binding.access),
-                          list_of(binding.block.fields, tuple_of), binding.block.reinterpreted);
+                          list_of(binding.block.fields, tuple_of), binding.block.reinterpreted,
+                          binding.block.packed);
   });
 }
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Literal, TypeGuard
 
@@ -37,6 +37,7 @@ class Bundle:
             source = read_whole(source)
         self._bytes = memoryview(source).tobytes()
         self._native = _core.open_bundle(self._bytes)
+        self._sources: list[Path] = []
 
     @property
     def entry_points(self) -> list[EntryPoint]:
@@ -45,7 +46,9 @@ class Bundle:
         return [EntryPoint(entry["name"], name_of(Stage, entry["stage"])) for entry in found]
 
     def save(self, path: File) -> None:
-        """Writes it as a `.hyb` file."""
+        """Writes it as a `.hyb` file, but never over a source that it was packed from."""
+        if os.path.exists(path) and any(it.exists() and it.samefile(path) for it in self._sources):
+            raise Error("invalid_argument", f"{path} is a source of the bundle, and would be lost")
         write_whole(path, self._bytes)
 
     def __bytes__(self) -> bytes:
@@ -78,6 +81,8 @@ def _spelled(define: object) -> str:
         define = define[()]
     if isinstance(define, bool | np.bool):
         return str(int(define))
+    if isinstance(define, Integral) and 1 << 31 <= int(define) < 1 << 32:
+        return f"{define}u"  # GLSL would take it for a negative int.
     if define is None or isinstance(define, str | Real):
         return "" if define is None else str(define)
     raise TypeError(f"a define is text, a number or None, not {type(define).__name__}")
@@ -103,7 +108,7 @@ def pack(
         raise TypeError('text needs a file name for its stage, as in pack({"blur.comp": text})')
     else:
         files = [(os.fsencode(file), None) for file in listed(sources)]
-    return Bundle(
+    bundle = Bundle(
         _core.pack(
             sources=files,
             defines=[(name, _spelled(value)) for name, value in pairs(defines, "defines")],
@@ -111,6 +116,9 @@ def pack(
             cache=cache_folder(cache, "sources"),
         )
     )
+    read = (Path(os.fsdecode(name)) for name, contents in files if contents is None)
+    bundle._sources = [path.absolute() for path in read if path.suffix != ".hyb"]
+    return bundle
 
 
 def bundle_of(

@@ -274,7 +274,8 @@ class Graph:
         if indices is not None:
             indices = self._range(indices, "indices")
             if indices.dtype not in (np.uint16, np.uint32):
-                raise TypeError(f"indices are uint16 or uint32, not {indices.dtype}")
+                fix = "convert them with .astype(np.uint32)"
+                raise TypeError(f"indices are uint16 or uint32, not {indices.dtype}; {fix}")
             if count is None and indirect is None:
                 count = indices.size - first
         if (count is not None) + (groups is not None) + (indirect is not None) != 1:

@@ -54,9 +54,10 @@ class Shader:
             Expected(
                 f'binding {repr(names[0]) if names else index} of "{self._label}"',
                 fields if access else (),
-                reinterpreted=reinterpreted,
+                reinterpreted=bits[0],
+                packed=bits[1],
             )
-            for index, (names, _, access, fields, reinterpreted) in enumerate(described["bindings"])
+            for index, (names, _, access, fields, *bits) in enumerate(described["bindings"])
         ]
         self._push_size: int = described["push_size"]
         self._push_members = [member for stage in stages for member in stage["push_members"]]

@@ -50,14 +50,21 @@ class Expected:
     """The types that something gives to the bytes of a range."""
 
     def __init__(
-        self, what: str, fields: Sequence[Field], *, reinterpreted: bool = False, rows: bool = False
+        self,
+        what: str,
+        fields: Sequence[Field],
+        *,
+        reinterpreted: bool = False,
+        packed: bool = False,
+        rows: bool = False,
     ) -> None:
         """With `rows`, each row of an array with two axes has to be a whole element, or several."""
-        self._what, self._fields = what, fields
-        self._reinterpreted, self._rows = reinterpreted, rows
+        self._what, self._fields, self._rows = what, fields, rows
+        self._flags = {"reinterpreted": reinterpreted, "packed": packed}
+        self._types = {_SCALARS[field[0]] for field in fields}
         self._passed: set[tuple[Dtype, Shape]] = set()
-        types = {field[0] for field in fields}
-        self.dtype = _SCALARS[types.pop()] if len(types) == 1 and not reinterpreted else None
+        is_plain = len(self._types) == 1 and not reinterpreted and not packed
+        self.dtype = next(iter(self._types)) if is_plain else None
         """Its one type, if it has no other."""
 
     def has_passed(self, dtype: Dtype, shape: Shape) -> bool:
@@ -72,15 +79,6 @@ class Expected:
         element, axes = key
         if self._rows and len(axes) == 2:
             element, axes = np.dtype((dtype, axes[1])), (1,)
-        error = self._mismatch(element, axes, b"")
-        if error is None and len(self._passed) < 64:
-            self._passed.add(key)
-        if error is not None and (error := self._mismatch(element, axes, contents)) is not None:
-            given = f"{label!r}, which is {dtype}," if label else f"an array of {dtype}"
-            message = f"{given} does not suit {self._what}: {error.message}; {self._fix(error)}"
-            raise Error("binding_mismatch", message)
-
-    def _mismatch(self, element: Dtype, axes: Shape, contents: bytes) -> Error | None:
         try:
             _core.check_array(
                 fields=list(_fields_of(element)),
@@ -88,21 +86,28 @@ class Expected:
                 shape=axes,
                 contents=contents,
                 block=self._fields,
-                reinterpreted=self._reinterpreted,
+                **self._flags,
             )
         except Error as error:
-            return error
-        return None
+            given = f"{label!r}, which is {dtype}," if label else f"an array of {dtype}"
+            message = f"{given} does not suit {self._what}: {error.message}"
+            raise Error("binding_mismatch", f"{message}; {self._fix(dtype, error)}") from None
+        goes_by_contents = len(self._types) > 1 and dtype.names is None
+        if not goes_by_contents and len(self._passed) < 64:
+            self._passed.add(key)
 
-    def _fix(self, error: Error) -> str:
-        types = {_SCALARS[field[0]] for field in self._fields}
+    def _fix(self, given: Dtype, error: Error) -> str:
+        as_bytes = "or pass its bytes as they are with .view(np.uint8)"
         if error.code == "misaligned":
-            fix = "pad it to match"
-        elif len(types) == 1:
-            fix = f"make it with that dtype, or convert it with .astype(np.{types.pop()})"
-        else:
-            fix = "use a structured dtype with the same members"
-        return f"{fix}. To pass its bytes as they are, use .view(np.uint8)"
+            return f"pad it or change the declared layout, {as_bytes}"
+        if len(self._types) > 1 or given.names:
+            return f"use a structured dtype with the same members, {as_bytes}"
+        (wanted,) = self._types
+        scaled = ", after any scaling" if given.kind == "f" and wanted.kind != "f" else ""
+        return (
+            f"convert its values with .astype(np.{wanted}){scaled}, "
+            f"or keep its bytes with .view(np.{wanted})"
+        )
 
 
 @lru_cache(maxsize=64)

@@ -8,6 +8,7 @@ namespace halyard::bundle {
 /// types unknown, so does the result.
 inline void add_view(Block& block, const Block& view) {
   block.reinterpreted |= view.reinterpreted;
+  block.packed |= view.packed;
   if (block.fields.empty() || view.fields.empty()) {
     block.fields.clear();
   } else if (block.fields != view.fields) {

@@ -142,7 +142,8 @@ BindingInfo binding(const schema::Binding& stored) {
           .multisampled = stored.multisampled(),
           .compares = stored.compares(),
           .format = static_cast<Format>(stored.format()),
-          .block = {convert_all(stored.fields(), block_field), stored.reinterpreted()}};
+          .block = {convert_all(stored.fields(), block_field), stored.reinterpreted(),
+                    stored.packed()}};
 }
 
 SamplerPair sampler_pair(const schema::SamplerPair& stored) {

@@ -86,7 +86,8 @@ class BodyWriter {
         binding.set, binding.binding, binding.min_size, binding.array_size,
         static_cast<schema::Dimension>(binding.dimension),
         static_cast<schema::Numeric>(binding.numeric), binding.multisampled, binding.compares,
-        std::to_underlying(binding.format), fields, binding.block.reinterpreted);
+        std::to_underlying(binding.format), fields, binding.block.reinterpreted,
+        binding.block.packed);
   }
 
   Offset<schema::MatrixType> add(const MatrixType& type) {

@@ -39,7 +39,7 @@ BlockField read_field(const Node& node) {
 BindingInfo read_binding(const Node& node) {
   node.allow_keys({"names", "kind", "access", "set", "binding", "min_size", "array_size",
                    "dimension", "numeric", "multisampled", "compares", "format", "fields",
-                   "reinterpreted"});
+                   "reinterpreted", "packed"});
   BindingInfo binding{.names = read_list(node, "names", [](auto& name) { return name.string(); }),
                       .kind = read_enum<BindingKind>(node.at("kind")),
                       .access = read_enum<Access>(node.at("access")),
@@ -54,6 +54,7 @@ BindingInfo read_binding(const Node& node) {
   if (const Node* name = node.find("format")) binding.format = read_enum<Format>(*name);
   binding.block.fields = read_list(node, "fields", read_field);
   if (const Node* flag = node.find("reinterpreted")) binding.block.reinterpreted = flag->boolean();
+  if (const Node* flag = node.find("packed")) binding.block.packed = flag->boolean();
   return binding;
 }
 

@@ -53,6 +53,7 @@ Json describe(const BindingInfo& binding) {
     json["fields"] = Json::array();
     for (const BlockField& field : binding.block.fields) json["fields"].push_back(describe(field));
     json["reinterpreted"] = binding.block.reinterpreted;
+    json["packed"] = binding.block.packed;
     return json;
   }
   json["array_size"] = binding.array_size;

@@ -15,6 +15,28 @@ Block block_of(const Dtype& dtype) {
 
 }  // namespace
 
+JobFill JobReader::read_fill(const Node& command) const {
+  command.allow_keys({"fill", "value", "label"});
+  const JobRange range = read_range(command.at("fill"));
+  const Node& value = command.at("value");
+  const Dtype dtype = dtype_of(command.at("fill"), range);
+  const bool is_half = dtype.scalar == ScalarType::float16;
+  if (!is_half && dtype.scalar != ScalarType::float32) return {range, value.count32()};
+  if (value.is_real()) {
+    const auto bits =
+        static_cast<std::uint32_t>(value.bits(is_half ? ScalarType::float16 : ScalarType::float32));
+    return {range, is_half ? bits * 0x10001U : bits};
+  }
+  const std::uint32_t bits = value.count32();
+  if (bits != 0 && bits < (is_half ? 1U << 10 : 1U << 23)) {
+    value.fail(
+        fmt::format(R"(an integer is taken as bits, and as {0} these are nearly zero; write )"
+                    R"({1}.0 for the number, or give the range "view": "uint32")",
+                    dtype.name, bits));
+  }
+  return {range, bits};
+}
+
 void JobReader::note_copied_buffers(const Node& command) {
   if (!command.is_object() || !command.find("copy")) return;
   for (const Node* end : {command.find("copy"), command.find("to")}) {

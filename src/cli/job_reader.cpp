@@ -182,8 +182,7 @@ JobCommand JobReader::read_command(const Node& node) {
   } else if (kind->key() == "copy") {
     command.action = read_copy(node);
   } else {
-    node.allow_keys({"fill", "value", "label"});
-    command.action = JobFill{.range = read_range(*kind), .value = node.at("value").count32()};
+    command.action = read_fill(node);
   }
   return command;
 }

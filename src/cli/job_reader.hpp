@@ -87,6 +87,7 @@ class JobReader {
   // job_copy.cpp
   void note_copied_buffers(const Node& command);
   JobCopy read_copy(const Node& command) const;
+  JobFill read_fill(const Node& command) const;
 
   // job_dispatch.cpp
   std::size_t read_kernel(const Node& command, const JobStage& stage);

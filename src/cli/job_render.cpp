@@ -130,6 +130,15 @@ void JobReader::read_vertices(const Node& node, JobPipeline& pipeline, JobDraw& 
       check_dtype(source, range, {{{.type = scalar_of(attribute.format)}}},
                   parameters.items[index].description);
     }
+    if (const JobBuffer& buffer = job_.buffers[range.buffer];
+        !stride && buffer.type.shape.size() == 2) {
+      const std::uint64_t row = buffer.type.shape[1] * buffer.type.dtype.size;
+      if (row != 0 && row % attribute.stride != 0 && attribute.stride % row != 0) {
+        source.fail(fmt::format(
+            R"({} takes {} bytes, but the rows of buffer {:?} have {}; give a "stride")",
+            parameters.items[index].description, attribute.stride, buffer.name, row));
+      }
+    }
     if (const Node* step = find("per_instance")) attribute.per_instance = step->boolean();
     pipeline.layout.attributes.push_back(attribute);
     draw.vertices.push_back(range);

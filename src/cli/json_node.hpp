@@ -40,6 +40,8 @@ class Node {
   const std::string& key() const { return key_; }
   bool is_null() const { return kind_ == Kind::null; }
   bool is_string() const { return kind_ == Kind::string; }
+  /// Whether it is a number that was written with a point or an exponent.
+  bool is_real() const { return kind_ == Kind::number && std::holds_alternative<double>(number_); }
   bool is_list() const { return kind_ == Kind::list; }
   bool is_object() const { return kind_ == Kind::object; }
 

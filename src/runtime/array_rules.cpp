@@ -23,13 +23,13 @@ constexpr std::uint32_t size_on_host(ScalarType type) {
   return type == ScalarType::boolean ? 1 : size_of(type);
 }
 
-bool suits(ScalarType given, ScalarType declared, bool reinterpreted) {
+bool suits(ScalarType given, ScalarType declared, const Block& block) {
   using enum ScalarType;
   if (declared == boolean) declared = uint32;
   const std::uint32_t size = size_on_host(given);
   if (given == declared || given == uint8) return true;  // The latter is raw bytes.
   if (size > size_of(declared)) return given == uint32;  // Words, with narrower values in them.
-  if (reinterpreted) return true;
+  if (size == size_of(declared) ? block.reinterpreted : block.packed && size < 4) return true;
   if (!is_integer(declared)) return false;
   if (size == size_of(declared)) return given < float16;  // Only the sign differs.
   return size_of(declared) == 4 && given != boolean;      // Packed into words.
@@ -60,7 +60,7 @@ Reading reading_at(const Block& block, std::uint64_t offset, ScalarType given) {
   Reading reading;
   for (const BlockField& field : block.fields) {
     if (!covers(field, size_of(field.type), offset)) continue;
-    reading = {&field, suits(given, field.type, block.reinterpreted)};
+    reading = {&field, suits(given, field.type, block)};
     if (reading.suits) break;
   }
   return reading;
@@ -73,36 +73,49 @@ Failure other_type(ScalarType given, ScalarType declared, std::optional<std::uin
 }
 
 /// Whether an element's bits make sense as `field`, whose type the array does not have. As a float,
-/// a small integer's would be subnormal or not a number.
-bool holds_bits_for(const BlockField& field, ScalarType given, Bytes contents) {
+/// a small integer's would be subnormal or not a number. Empty if the bits are not known.
+std::optional<bool> holds_bits_for(const BlockField& field, ScalarType given, Bytes contents) {
   std::uint32_t bits = 0;
   if (size_of(field.type) != sizeof bits || size_on_host(given) != sizeof bits ||
       contents.size() < sizeof bits || field.offset > contents.size() - sizeof bits) {
-    return false;
+    return std::nullopt;
   }
   std::memcpy(&bits, &contents[field.offset], sizeof bits);
-  const bool is_number = std::isnormal(std::bit_cast<float>(bits));
-  return bits == 0 || is_number == (field.type == ScalarType::float32);
+  const auto number = std::bit_cast<float>(bits);
+  if (field.type != ScalarType::float32) return bits == 0 || !std::isnormal(number);
+  return !std::isnan(number) && std::fpclassify(number) != FP_SUBNORMAL;
 }
 
-/// An array of one type may stand for structs of several, as it often does for particles or for a
-/// count followed by a list. Only a block of fixed size has to agree in every member, unless the
-/// array is of words.
+/// An array of one type may stand for an array of structs of several, as it often does for
+/// particles. Other members are judged by their values. If those are not known, a block of fixed
+/// size has to agree in every member, unless the array is of words.
 Result<> check_plain(const ArrayLayout& array, const Block& block) {
   const ScalarType given = array.fields[0].type;
-  const auto is_suited = [&](const BlockField& it) {
-    return suits(given, it.type, block.reinterpreted);
-  };
+  const auto is_suited = [&](const BlockField& it) { return suits(given, it.type, block); };
   if (std::ranges::none_of(block.fields, is_suited)) {
     return other_type(given, block.fields.back().type, std::nullopt);
   }
-  if (given == ScalarType::uint32 || std::ranges::any_of(block.fields, is_open_ended)) return {};
+  const bool is_lenient =
+      given == ScalarType::uint32 || std::ranges::any_of(block.fields, is_open_ended);
   for (const BlockField& field : block.fields) {
-    if (is_suited(field) || reading_at(block, field.offset, given).suits) continue;
-    if (holds_bits_for(field, given, array.contents)) continue;
+    if (is_suited(field) || is_open_ended(field) || reading_at(block, field.offset, given).suits ||
+        holds_bits_for(field, given, array.contents).value_or(is_lenient)) {
+      continue;
+    }
     return other_type(given, field.type, field.offset);
   }
   return {};
+}
+
+/// A vector that starts in the shader's padding and ends in a member is out of place.
+Result<> check_starts_in_place(const BlockField& given, const Block& block) {
+  std::uint64_t last = given.offset;
+  for (const auto& [stride, count] : given.repeats)
+    last += stride * (std::max<std::uint64_t>(count, 1) - 1);
+  const BlockField* reached = reading_at(block, last, given.type).field;
+  if (reached == nullptr) return {};
+  return fail(ErrorCode::misaligned, {"it has a member at byte ", given.offset,
+                                      ", which is expected at byte ", reached->offset});
 }
 
 /// Either side may spell out padding that the other leaves implicit, so members are out of place
@@ -111,7 +124,10 @@ Result<> check_record(const ArrayLayout& array, const Block& block) {
   const BlockField* unread = nullptr;
   for (const BlockField& given : array.fields) {
     const auto [field, suited] = reading_at(block, given.offset, given.type);
-    if (field == nullptr && given.type != ScalarType::uint8) unread = &given;
+    if (field == nullptr && given.type != ScalarType::uint8) {
+      HALYARD_TRY(check_starts_in_place(given, block));
+      unread = &given;
+    }
     if (field != nullptr && !suited) return other_type(given.type, field->type, given.offset);
   }
   if (unread == nullptr) return {};

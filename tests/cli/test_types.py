@@ -38,6 +38,23 @@ def test_copies_and_the_transients_that_they_name_are_checked(work):
     assert 'buffer "between"' in work.refusal()
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float16"])
+def test_floats_are_filled_with_numbers(work, dtype):
+    work.buffers["y"]["dtype"] = dtype
+    work.commands[:] = [{"fill": "y", "value": -1.5}]
+    assert work.result().tolist() == [-1.5] * 4
+    work.commands[0]["value"] = 1
+    assert "write 1.0" in work.refusal()
+
+
+def test_rows_of_vertices_have_the_inputs_width(canvas):
+    source = "#version 450\nlayout(location = 0) in vec2 p; layout(location = 0) out vec2 uv;"
+    canvas.shader("flat", source + "void main() { gl_Position = vec4(uv = p, 0, 1); }", "vert")
+    canvas.buffers["corners"] = {"dtype": "float32", "shape": [3, 3]}
+    canvas.draws[0] |= {"vertex": "flat", "vertices": ["corners"]}
+    assert 'give a "stride"' in canvas.refusal()
+
+
 def test_indirect_counts_are_32_bit_integers(work):
     work.buffers["counts"] = {"dtype": "int64", "data": [4, 1, 1]}
     work.dispatch["indirect"] = "counts"

@@ -204,7 +204,9 @@ TEST(Bindings, AreReinterpretedOnlyIfTheirOwnValuesAreTreatedAsBits) {
     })"));
   std::vector<bool> found;
   for (const BindingInfo& binding : kernel->bindings) found.push_back(binding.block.reinterpreted);
-  EXPECT_THAT(found, ElementsAre(true, true, true, false, false));
+  EXPECT_THAT(found, ElementsAre(true, true, false, false, false));
+  EXPECT_TRUE(kernel->bindings[2].block.packed);
+  EXPECT_FALSE(kernel->bindings[3].block.packed);
 }
 
 TEST(Bindings, OtherKindsAreRefusedByName) {

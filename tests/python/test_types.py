@@ -76,6 +76,36 @@ def test_a_shader_that_casts_its_words_takes_floats(device):
         read(np.float64([2.5]))
 
 
+def test_a_shader_that_shifts_its_words_takes_bools_but_no_floats(device):
+    read = reader(device, "uint x[]", "x[0] >> 8")
+    assert read(np.array([False, True, False, False])) == 1
+    with refused("binding_mismatch", "float32"):
+        read(np.float32([1]))
+
+
+def test_a_count_before_an_array_is_judged_by_its_value(device):
+    read = reader(device, "uint n; float x[]", "n + x[0]")
+    given = np.float32([4, 1.5])
+    with refused("binding_mismatch", "at byte 0"):
+        read(given)
+    given.view(np.uint32)[0] = 4
+    assert read(given) == 5.5
+
+
+def test_a_large_define_is_not_negative(device):
+    source, target = SCALE.replace("= 2;", "= float(LARGE);"), device.zeros(1)
+    kernel = device.kernel(source, defines={"LARGE": 1 << 31})
+    device.dispatch(kernel, [np.float32([1]), target], groups=1)
+    assert target.read() == 1 << 31
+
+
+def test_a_bundle_is_not_saved_over_its_source(tmp_path):
+    (source := tmp_path / "scale.comp").write_text(SCALE)
+    with refused("invalid_argument", "would be lost"):
+        halyard.pack(source).save(tmp_path / "." / "scale.comp")
+    assert source.read_text() == SCALE
+
+
 def test_a_bundle_without_types_takes_anything(device):
     stored = Path(__file__).parents[1] / "compatibility/stored/shaders.hyb"
     kernel = device.kernel(stored, "scale")
@@ -95,6 +125,11 @@ def test_records_are_compared_member_by_member(device):
     with refused("binding_mismatch", "20 bytes apart, where a stride of 16"):
         read(np.zeros(2, [("position", "f4", 3), ("id", "u4"), ("age", "f4")]))
 
+    frame = reader(device, "float time; vec2 size", "size.x", "uniform")
+    with refused("binding_mismatch", "at byte 4, which is expected at byte 8"):
+        frame(np.zeros((), [("time", "f4"), ("size", "f4", 2), ("pad", "f4")]))
+    assert frame(np.array((0, 0, (640, 480)), "f4, f4, (2,)f4")) == 640
+
     pair = reader(device, "float a; float b", "b", "uniform")
     with refused("binding_mismatch", "none at byte 4"):
         pair(np.zeros((), np.dtype([("a", "f4"), ("b", "f8")], align=True)))
@@ -113,7 +148,7 @@ def test_parameters_agree_in_every_member(device, kind):
     record = np.array((3, 0.5), [("count", "u4"), ("scale", "f4")])
     assert read(record) == read(record[()]) == read(record.reshape(1).view(np.uint32)) == 1.5
     assert read(record.reshape(1).view(np.float32)) == read(record.reshape(1).view(np.int32)) == 1.5
-    for wrong in np.array([3, 2]), np.float32([3, 0.5]), np.int32([3, 2]):
+    for wrong in np.array([3, 2]), np.float32([3, 0.5]), np.int32([3, 2]), np.uint32([3, 2]):
         with refused("binding_mismatch", str(wrong.dtype)):
             read(wrong)
 

@@ -140,6 +140,7 @@ VkImageSubresourceRange Texture::range(const HalyardSubresources& part) const {
 }
 
 View::View(const Device& device, const HalyardViewDesc& desc) : texture_(from_abi(desc.texture)) {
+  device.adapter.set_limits.admit_view();
   const VkImageViewUsageCreateInfo usage{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
                                          .usage = image_usage(texture_.format(), desc.usage)};
   const HalyardSubresources& part = desc.part;

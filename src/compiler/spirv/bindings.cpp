@@ -136,7 +136,7 @@ Result<std::vector<Declaration>> find_declarations(const Module& module, const S
                                                    const Usage& usage, const HandleUses& uses) {
   std::vector<Declaration> declarations;
   const bool registers = has_registers(module);
-  const std::set<Id> reinterpreted = find_reinterpreted(module, usage);
+  const BitUses bits = find_bit_uses(module, usage);
   for (const Variable& variable : usage.variables) {
     const auto set_word = module.word_of({variable.id()}, spv::Decoration::DescriptorSet);
     const auto binding_word = module.word_of({variable.id()}, spv::Decoration::Binding);
@@ -150,7 +150,8 @@ Result<std::vector<Declaration>> find_declarations(const Module& module, const S
       info.kind = kind_of(module, variable, type);
       info.access = access_of(module, variable, type);
       info.min_size = end_of(module, sizes, {&type});
-      info.block = {fields_of(module, sizes, type), reinterpreted.contains(variable.id())};
+      info.block = {fields_of(module, sizes, type), bits.reinterpreted.contains(variable.id()),
+                    bits.packed.contains(variable.id())};
     } else {
       const auto found = uses.variables.find(variable.id());
       const HandleUse use = found == uses.variables.end() ? HandleUse{} : found->second;

@@ -87,14 +87,20 @@ class Flows {
     }
   }
 
-  /// Whether it takes its operand or its result for bits, and not for a number.
   bool reinterprets(const Instruction& it) const {
+    return it.op == OpBitcast && kind_of(it.result).first != kind_of(it.ids[0]).first;
+  }
+
+  bool packs(const Instruction& it) const {
     switch (it.op) {
       case OpBitcast: return changes_kind(it);
+      case OpBitwiseAnd: {
+        const Instruction& mask = module_.definition(it.ids[1]);
+        return mask.op == OpConstant && mask.operands[0] == UINT8_MAX;
+      }
       case OpBitFieldInsert:
       case OpBitFieldSExtract:
       case OpBitFieldUExtract:
-      case OpBitwiseAnd:
       case OpShiftLeftLogical:
       case OpShiftRightArithmetic:
       case OpShiftRightLogical: return true;
@@ -116,13 +122,15 @@ class Flows {
   }
 
  private:
+  /// Whether its components are integers or floats, and their size.
+  std::pair<spv::Op, std::uint32_t> kind_of(Id value) const {
+    const Instruction* type = &module_.definition(module_.definition(value).type);
+    if (type->op == OpTypeVector) type = &module_.definition(type->operands[0]);
+    return {type->op, scalar_size(*type)};
+  }
+
   /// Between a signed and an unsigned integer, a bit-cast is an ordinary conversion.
   bool changes_kind(const Instruction& cast) const {
-    const auto kind_of = [&](Id value) {
-      const Instruction* type = &module_.definition(module_.definition(value).type);
-      if (type->op == OpTypeVector) type = &module_.definition(type->operands[0]);
-      return std::pair(type->op, scalar_size(*type));
-    };
     return kind_of(cast.result) != kind_of(cast.ids[0]);
   }
 
@@ -164,24 +172,27 @@ std::vector<BlockField> fields_of(const Module& module, const Sizes& sizes,
   return fields;
 }
 
-std::set<Id> find_reinterpreted(const Module& module, const Usage& usage) {
+BitUses find_bit_uses(const Module& module, const Usage& usage) {
   Flows flows(module);
-  std::vector<Id> bits;
   for (const Id function : usage.functions) {
-    for (const Instruction& it : module.body(function)) {
-      flows.follow(it, function);
-      if (!flows.reinterprets(it)) continue;
-      bits.push_back(it.result);
-      bits.push_back(it.op == OpExtInst ? it.ids.back() : it.ids[0]);
+    for (const Instruction& it : module.body(function)) flows.follow(it, function);
+  }
+  const auto variables_reaching = [&](bool (Flows::*is_one)(const Instruction&) const) {
+    std::set<Id> groups;
+    for (const Id function : usage.functions) {
+      for (const Instruction& it : module.body(function)) {
+        if (!(flows.*is_one)(it)) continue;
+        groups.insert(flows.group_of(it.result));
+        groups.insert(flows.group_of(it.op == OpExtInst ? it.ids.back() : it.ids[0]));
+      }
     }
-  }
-  std::set<Id> groups;
-  for (const Id id : bits) groups.insert(flows.group_of(id));
-  std::set<Id> variables;
-  for (const Variable& variable : usage.variables) {
-    if (groups.contains(flows.group_of(variable.id()))) variables.insert(variable.id());
-  }
-  return variables;
+    std::set<Id> variables;
+    for (const Variable& variable : usage.variables) {
+      if (groups.contains(flows.group_of(variable.id()))) variables.insert(variable.id());
+    }
+    return variables;
+  };
+  return {variables_reaching(&Flows::reinterprets), variables_reaching(&Flows::packs)};
 }
 
 }  // namespace halyard::compiler::spirv

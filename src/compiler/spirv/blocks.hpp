@@ -15,7 +15,11 @@ namespace halyard::compiler::spirv {
 std::vector<BlockField> fields_of(const Module& module, const Sizes& sizes,
                                   const Instruction& block);
 
-/// The entry point's variables whose values it treats as bits; see Block::reinterpreted.
-std::set<Id> find_reinterpreted(const Module& module, const Usage& usage);
+/// The entry point's variables whose values it treats as bits, as Block's two flags say.
+struct BitUses {
+  std::set<Id> reinterpreted;
+  std::set<Id> packed;
+};
+BitUses find_bit_uses(const Module& module, const Usage& usage);
 
 }  // namespace halyard::compiler::spirv

@@ -23,7 +23,8 @@ void use_transients_and_types() {
   const BlockField floats{.type = scalar_of(VertexFormat::float32x2),
                           .offset = 0,
                           .repeats = {Repeat{.stride = 4, .count = 0}}};
-  const BindingInfo binding{.block = Block{.fields = {floats}, .reinterpreted = false}};
+  const BindingInfo binding{.block =
+                                Block{.fields = {floats}, .reinterpreted = false, .packed = false}};
   ArrayLayout array{
       .fields = {{ScalarType::float32}}, .element_size = 4, .shape = {8}, .contents = {}};
   must(check_array(array, binding.block));
