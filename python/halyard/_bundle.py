@@ -47,7 +47,7 @@ class Bundle:
 
     def save(self, path: File) -> None:
         """Writes it as a `.hyb` file, but never over a source that it was packed from."""
-        if os.path.exists(path) and any(it.exists() and it.samefile(path) for it in self._sources):
+        if Path(path).exists() and any(it.exists() and it.samefile(path) for it in self._sources):
             raise Error("invalid_argument", f"{path} is a source of the bundle, and would be lost")
         write_whole(path, self._bytes)
 

@@ -22,7 +22,7 @@ class Origin(NamedTuple):
 
 
 class Contents:
-    """All parts and views of one buffer, slot or transient share it. Offsets count from its start."""
+    """All parts of one buffer, slot or transient share it. Offsets count from its start."""
 
     def __init__(self, size: int, *, is_slot: bool = False) -> None:
         self._size = size

@@ -130,7 +130,7 @@ class Graph:
         samples: int = 1,
         uninitialized: bool = False,
     ) -> TextureView:
-        """A texture that starts and lasts as a transient does. The rest is as in `Device.texture`."""
+        """A texture that starts and lasts as a transient does. See `Device.texture`."""
         layout = Layout.of(size, format, dimension, mips, samples)
         native = self._native.transient_texture(
             label=label, uninitialized=uninitialized, **layout.fields()

@@ -150,7 +150,7 @@ class VertexLayout:
 
 def vertex_fields(layouts: Sequence[VertexLayout]) -> list[dict[str, Any]]:
     """Locations run on from one buffer to the next."""
-    buffers = []
+    buffers: list[dict[str, Any]] = []
     location = 0
     for layout in layouts:
         attributes, scalars, offset, end = [], [], 0, 0

@@ -240,10 +240,10 @@ Explanation explain_job(const Job& job, const Device& device, Layouts layouts, L
     renumber(dependency.later);
   };
   std::ranges::for_each(explanation->dependencies, renumber_ends);
-  for (auto& [commands, barrier, zeroings] : explanation->levels) {
-    for (Explanation::Zeroing& zeroing : zeroings) renumber(zeroing.command);
-    std::ranges::for_each(commands, renumber);
-    if (barrier) renumber_ends(*barrier);
+  for (Explanation::Level& level : explanation->levels) {
+    for (Explanation::Zeroing& zeroing : level.zeroings) renumber(zeroing.command);
+    std::ranges::for_each(level.commands, renumber);
+    if (auto& barrier = level.barrier) renumber_ends(*barrier);
   }
   return *std::move(explanation);
 }
