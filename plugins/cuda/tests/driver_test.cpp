@@ -364,6 +364,7 @@ TEST_F(Driver, AFaultEndsEveryWaitAndEveryLaterCall) {
 using FakeDeathTest = Driver;
 
 TEST_F(FakeDeathTest, EndsTheProcessWhenARuleIsBroken) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // A forked child cannot use the device.
   open();
   CUdeviceptr address = 0;
   EXPECT_DEATH(cuMemAlloc(&address, 4), "context must be current");
