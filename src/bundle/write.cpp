@@ -70,12 +70,13 @@ class BodyWriter {
                                     builder_.CreateVector(member.offsets));
   }
 
+  Offset<schema::Repeat> add(const Repeat& repeat) {
+    return schema::CreateRepeat(builder_, repeat.stride, repeat.count);
+  }
+
   Offset<schema::BlockField> add(const BlockField& field) {
-    std::vector<schema::Repeat> repeats;
-    repeats.reserve(field.repeats.size());
-    for (const auto& [stride, count] : field.repeats) repeats.emplace_back(stride, count);
     return schema::CreateBlockField(builder_, static_cast<schema::ScalarType>(field.type),
-                                    field.offset, builder_.CreateVectorOfStructs(repeats));
+                                    field.offset, add_all<schema::Repeat>(field.repeats));
   }
 
   Offset<schema::Binding> add(const BindingInfo& binding) {

@@ -54,6 +54,8 @@ else()
 endif()
 
 list(APPEND left_out Soak.*)  # It reads the figures of the malloc that a sanitizer replaces.
+# In these the process ends without destroying the device's objects, on purpose.
+list(APPEND left_out *WithAValidatedDevice* *InAForkedChild*)
 list(JOIN left_out : left_out)
 
 # Starting a sanitizer takes longer than most tests, so a program is one process, or a few if it is long.

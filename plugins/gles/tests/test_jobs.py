@@ -116,6 +116,7 @@ def test_any_array_has_its_length_even_if_it_is_never_read(work):
         layout(binding = 1) buffer Y { int first; int y[]; };
         void main() { first = items.length(); y[0] = y.length(); }""",
     )
+    work.buffers["x"]["dtype"] = "float32"
     work.dispatch.update(push=[], groups=[1])
     assert work.result().tolist() == [1, 3, 0, 0]
 

@@ -29,7 +29,8 @@ std::optional<std::uint32_t> map_count_for(const Properties& driver) {
 }  // namespace
 
 SetLimits::SetLimits(const Support& support, std::optional<std::uint32_t> map_count) {
-  if (!map_count) {
+  const bool can_push = has_extension(support.offered, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
+  if (!map_count || !can_push) {
     map_count = map_count_for(support.properties);
     is_of_system_ = map_count.has_value();
   }
@@ -38,9 +39,7 @@ SetLimits::SetLimits(const Support& support, std::optional<std::uint32_t> map_co
   const std::uint32_t eighth = std::max(*map_count / 8, 4U);
   alive = 5 * eighth;
   temporary = 2 * eighth;
-  if (has_extension(support.offered, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)) {
-    in_plan = temporary / HALYARD_OFFSET_BINDS_PER_SET;
-  }
+  if (can_push) in_plan = temporary / HALYARD_OFFSET_BINDS_PER_SET;
 }
 
 void SetLimits::admit(bool once) const {

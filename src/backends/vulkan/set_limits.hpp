@@ -14,7 +14,8 @@ namespace halyard::vulkan {
 /// All are zero on other drivers.
 struct SetLimits {
   SetLimits() = default;
-  /// `map_count` replaces the system's vm.max_map_count, and applies it to any driver.
+  /// `map_count` replaces the system's vm.max_map_count, and applies it to any driver that has push
+  /// descriptors.
   SetLimits(const Support& support, std::optional<std::uint32_t> map_count);
 
   explicit operator bool() const { return alive != 0; }
