@@ -62,3 +62,23 @@ def test_what_cannot_be_pushed_is_an_error_and_the_device_goes_on():
         device.submit(graph)
     device.dispatch(device.kernel(BUMP), [rows], groups=1)
     assert rows.read().sum() == 1
+
+
+def test_too_many_sampled_sizes_are_an_error_and_the_device_goes_on():
+    device = halyard.Device("vulkan", options={"vulkan.max_map_count": 256})
+    kernel = device.kernel("""#version 460
+layout(binding = 0) uniform sampler2D t;
+layout(binding = 1) buffer Y { int y; };
+void main() { y += textureSize(t, 0).x; }""")
+    total, sampler = device.zeros(1, np.int32), device.sampler()
+
+    def sample(sizes):
+        graph = halyard.Graph()
+        for size in sizes:
+            graph.dispatch(kernel, [(device.texture(size=size), sampler), total], groups=1)
+        device.submit(graph)
+
+    with refused("limit_exceeded", "each size of texture"):
+        sample((width, 1) for width in range(1, 100))
+    sample([(3, 1)])
+    assert total.read()[0] == 3

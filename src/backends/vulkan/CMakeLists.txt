@@ -36,6 +36,7 @@ halyard_cold_sources(halyard_vulkan
   queries.cpp
   queue.cpp
   render_pipeline.cpp
+  sampled_shapes.cpp
   sampler.cpp
   set_limits.cpp
   shader_stage.cpp

@@ -13,6 +13,7 @@
 #include "backends/vulkan/filler.hpp"
 #include "backends/vulkan/instance.hpp"
 #include "backends/vulkan/queue.hpp"
+#include "backends/vulkan/sampled_shapes.hpp"
 
 namespace halyard::vulkan {
 
@@ -50,6 +51,7 @@ struct Device {
   mutable std::atomic<std::uint32_t> samplers = 0;  ///< Alive.
   std::unique_ptr<Filler> filler;                   ///< Null on most drivers.
   std::atomic<std::uint64_t> host_buffers_made = 0;
+  mutable SampledShapes sampled_shapes;
 
  private:
   std::mutex byte_table_mutex_;

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <fstream>
-#include <iterator>
 #include <string>
-#include <utility>
 
 #include "backends/vulkan/failure.hpp"
 
@@ -30,15 +28,13 @@ std::optional<std::uint32_t> map_count_for(const Properties& driver) {
 
 SetLimits::SetLimits(const Support& support, std::optional<std::uint32_t> map_count) {
   const bool can_push = has_extension(support.offered, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
-  if (!map_count || !can_push) {
-    map_count = map_count_for(support.properties);
-    is_of_system_ = map_count.has_value();
-  }
+  if (!map_count || !can_push) map_count = map_count_for(support.properties);
   if (!map_count) return;
   // An eighth is left for libraries, threads and memory.
   const std::uint32_t eighth = std::max(*map_count / 8, 4U);
   alive = 5 * eighth;
   temporary = 2 * eighth;
+  sampled_shapes = 3 * eighth;  // Each takes up to two mappings for one way of sampling it.
   if (can_push) in_plan = temporary / HALYARD_OFFSET_BINDS_PER_SET;
 }
 
@@ -52,21 +48,6 @@ void SetLimits::admit(bool once) const {
                 "leaves room for " +
                     std::to_string(most) +
                     "; drop some Programs or bind groups, or raise that limit");
-}
-
-void SetLimits::admit_view() const {
-  static std::atomic<std::uint32_t> views = 0;
-  static std::atomic<bool> were_too_many = false;
-  if (!is_of_system_ || (++views % 512 != 0 && !were_too_many)) return;
-  std::ifstream maps("/proc/self/maps");
-  const auto mappings = std::count(std::istreambuf_iterator<char>(maps), {}, '\n');
-  were_too_many = std::cmp_greater(mappings, alive + (temporary / 2));
-  if (!were_too_many) return;
-  throw Failure(HALYARD_LIMIT_EXCEEDED,
-                "the driver maps memory for each size of texture, and the process has " +
-                    std::to_string(mappings) +
-                    " mappings, which is near the system's vm.max_map_count; use fewer sizes, or "
-                    "raise that limit");
 }
 
 void SetLimits::release(std::uint32_t sets) const {

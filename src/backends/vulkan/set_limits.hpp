@@ -26,16 +26,11 @@ struct SetLimits {
   void release(std::uint32_t sets) const;
   /// Whether a set that falls idle should be freed, and not kept for reuse.
   bool are_scarce() const;
-  /// For a new view of a texture. Lavapipe maps code for each size of texture that it has seen, and
-  /// aborts when it cannot. So now and then this counts the mappings, and throws if few are left.
-  void admit_view() const;
 
   std::uint32_t alive = 0;
-  std::uint32_t temporary = 0;  ///< For one command buffer.
-  std::uint32_t in_plan = 0;    ///< As HalyardDeviceInfo::max_plan_sets.
-
- private:
-  bool is_of_system_ = false;
+  std::uint32_t temporary = 0;       ///< For one command buffer.
+  std::uint32_t in_plan = 0;         ///< As HalyardDeviceInfo::max_plan_sets.
+  std::uint32_t sampled_shapes = 0;  ///< See SampledShapes.
 };
 
 /// The least that VK_KHR_push_descriptor allows.

@@ -76,6 +76,7 @@ Texture::Texture(const Device& device, const HalyardTextureDesc& desc, VkImage i
       format_(static_cast<Format>(desc.format)),
       native_format_(device.adapter.formats.native(format_)),
       native_aspects_(aspects_of(native_format_)),
+      shape_{desc.format, desc.size[0], desc.size[1], desc.size[2]},
       is_3d_(static_cast<Dimension>(desc.dimension) == Dimension::d3),
       layouts_(layouts_for(desc.usage)) {}
 
@@ -140,7 +141,9 @@ VkImageSubresourceRange Texture::range(const HalyardSubresources& part) const {
 }
 
 View::View(const Device& device, const HalyardViewDesc& desc) : texture_(from_abi(desc.texture)) {
-  device.adapter.set_limits.admit_view();
+  if ((desc.usage & HALYARD_FORMAT_SAMPLED) != 0) {
+    device.sampled_shapes.admit(texture_.shape(), device.adapter.set_limits);
+  }
   const VkImageViewUsageCreateInfo usage{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
                                          .usage = image_usage(texture_.format(), desc.usage)};
   const HalyardSubresources& part = desc.part;

@@ -8,6 +8,7 @@
 #include "backends/vulkan/arrival.hpp"
 #include "backends/vulkan/objects.hpp"
 #include "backends/vulkan/owner.hpp"
+#include "backends/vulkan/sampled_shapes.hpp"
 #include "halyard/format.hpp"
 
 namespace halyard::vulkan {
@@ -26,6 +27,7 @@ class Texture {
   std::uint32_t heap() const { return heap_; }
   Format format() const { return format_; }
   VkFormat native_format() const { return native_format_; }
+  const SampledShapes::Shape& shape() const { return shape_; }
   bool is_3d() const { return is_3d_; }
   bool is_color() const { return native_aspects_ == VK_IMAGE_ASPECT_COLOR_BIT; }
 
@@ -51,6 +53,7 @@ class Texture {
   Format format_;
   VkFormat native_format_;
   VkImageAspectFlags native_aspects_;
+  SampledShapes::Shape shape_;
   bool is_3d_;
   std::array<VkImageLayout, HALYARD_TEXTURE_COPY_TO + 1> layouts_;
   VkDeviceSize memory_size_ = 0;
