@@ -46,6 +46,11 @@ def _fields_of(dtype: Dtype, offset: int = 0, repeats: Repeats = ()) -> Iterator
         yield scalar_number(dtype), offset, (*repeats, *size)
 
 
+def _key_of(dtype: Dtype, shape: Shape) -> tuple[Dtype, Shape]:
+    """The length of the first axis does not count."""
+    return dtype, shape and (1, *shape[1:])
+
+
 class Expected:
     """The types that something gives to the bytes of a range."""
 
@@ -69,13 +74,13 @@ class Expected:
 
     def has_passed(self, dtype: Dtype, shape: Shape) -> bool:
         """Whether `check` is known to pass, whatever the contents."""
-        return not self._fields or (dtype, shape and (1, *shape[1:])) in self._passed
+        return not self._fields or _key_of(dtype, shape) in self._passed
 
     def check(self, dtype: Dtype, shape: Shape, label: str = "", contents: bytes = b"") -> None:
         """`contents` are the first bytes, if the host has them."""
         if self.has_passed(dtype, shape) or 0 in shape:
             return
-        key = dtype, shape and (1, *shape[1:])  # The length of the first axis does not count.
+        key = _key_of(dtype, shape)
         element, axes = key
         if self._rows and len(axes) == 2:
             element, axes = np.dtype((dtype, axes[1])), (1,)

@@ -15,6 +15,13 @@ void protect_inputs(const Job& job, const DeviceOptions& device, OutputFiles& fi
   }
 }
 
+void replace_and_protect_inputs(Job& job, std::span<const std::string> assignments,
+                                const DeviceOptions& device, OutputFiles& files) {
+  protect_inputs(job, device, files);
+  replace_inputs(job, assignments);
+  protect_inputs(job, device, files);
+}
+
 void protect_inputs(std::span<const PackedShader> loaded, OutputFiles& files) {
   for (const PackedShader& shader : loaded) files.protect_all(shader.dependencies);
 

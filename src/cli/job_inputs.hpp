@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "commands.hpp"
 #include "job.hpp"
@@ -11,6 +12,10 @@ namespace halyard::cli {
 
 /// The job file, all that it names, what its shaders include, and the plugins that are given.
 void protect_inputs(const Job& job, const DeviceOptions& device, OutputFiles& files);
+
+/// Calls `replace_inputs`, and protects both the new files and those that they stand in for.
+void replace_and_protect_inputs(Job& job, std::span<const std::string> assignments,
+                                const DeviceOptions& device, OutputFiles& files);
 
 /// What is known only once the job is on a device: what its C++ and CUDA kernels include, and the
 /// plugins that were found.

@@ -101,9 +101,7 @@ void run(const RunOptions& options) {
   const CacheFolders cache = cache_folders(options.cache);
   Job job = read_job(InputFile(options.job), cache.sources);
   OutputFiles files;
-  protect_inputs(job, options.device, files);  // With the files that --input stands in for.
-  replace_inputs(job, options.inputs);
-  protect_inputs(job, options.device, files);
+  replace_and_protect_inputs(job, options.inputs, options.device, files);
 
   if (!options.out.empty()) reserve_outputs(job, options.out, files);
   for (const std::string& file :

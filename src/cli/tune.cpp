@@ -157,9 +157,7 @@ void tune(const TuneOptions& options) {
   const CacheFolders cache = cache_folders(options.cache);
   Job job = read_job(InputFile(options.job), cache.sources);
   OutputFiles files;
-  protect_inputs(job, options.device, files);  // With the files that --input stands in for.
-  replace_inputs(job, options.inputs);
-  protect_inputs(job, options.device, files);
+  replace_and_protect_inputs(job, options.inputs, options.device, files);
   const std::vector<ConstantAxis> axes = read_axes(job, options.constants);
   if (std::ranges::count(job.buffers, Role::output, &JobBuffer::role) == 0 &&
       std::ranges::count(job.textures, Role::output, &JobTexture::role) == 0) {

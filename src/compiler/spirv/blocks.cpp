@@ -124,7 +124,7 @@ class Flows {
  private:
   /// Whether its components are integers or floats, and their size.
   std::pair<spv::Op, std::uint32_t> kind_of(Id value) const {
-    const Instruction* type = &module_.definition(module_.definition(value).type);
+    const Instruction* type = &module_.type_of(value);
     if (type->op == OpTypeVector) type = &module_.definition(type->operands[0]);
     return {type->op, scalar_size(*type)};
   }

@@ -86,14 +86,14 @@ void add_float_controls(const Module& module, Names& names) {
   }
 }
 
-}  // namespace
-
 bool is_atomic(const Instruction& instruction) {
   using enum spv::Op;
   const spv::Op op = instruction.op;
   return (op >= OpAtomicLoad && op <= OpAtomicXor) || op == OpAtomicFAddEXT ||
          op == OpAtomicFMinEXT || op == OpAtomicFMaxEXT;
 }
+
+}  // namespace
 
 std::set<std::string> capabilities_of_operations(const Module& module) {
   Names names;

@@ -7,8 +7,6 @@
 
 namespace halyard::compiler::spirv {
 
-bool is_atomic(const Instruction& instruction);
-
 /// What a module's atomics, clock reads and float controls need. Vulkan has a feature for each
 /// type, kind of memory, scope or width, where SPIR-V has one capability for them all, or none.
 std::set<std::string> capabilities_of_operations(const Module& module);
