@@ -10,7 +10,7 @@
 #include "bundle/write.hpp"
 #include "halyard/halyard.hpp"
 #include "idle_backend.hpp"
-#include "runtime/linking.hpp"
+#include "runtime/rules/linking.hpp"
 #include "sealed.hpp"
 #include "target.hpp"
 

@@ -1,0 +1,83 @@
+#include "runtime/api/exit_handlers.hpp"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/device/device.hpp"
+#include "runtime/loader/forks.hpp"
+#include "runtime/loader/process_list.hpp"
+
+namespace halyard::detail {
+namespace {
+
+struct ValidatedDevice {
+  std::weak_ptr<DeviceState> open;
+  std::shared_ptr<DeviceState> kept{};  ///< Once exit has begun.
+};
+
+constinit ProcessList<ValidatedDevice> validated;
+
+void add_exit_handler(void (*handler)()) {
+  if (std::atexit(handler) != 0) throw std::bad_alloc();
+}
+
+void end_if_child_has_inherited_a_device() {
+  if (!has_inherited_a_driver_device()) return;
+#ifdef __GLIBC__
+  // A handler that is registered during exit runs next, and this kind is told the status.
+  const auto end = [](int status, void*) {
+    (void)std::fflush(nullptr);
+    std::_Exit(status);
+  };
+  (void)on_exit(end, nullptr);
+#endif
+}
+
+/// Keeps each validated device that is still open from being closed, and passes it to `visit`.
+void keep_validated_devices(void (*visit)(DeviceState&)) {
+  for (auto* node = validated.first(); node != nullptr; node = node->next) {
+    auto& [open, kept] = node->item;
+    if (!kept) kept = open.lock();
+    if (kept) visit(*kept);
+  }
+}
+
+/// `exit` destroys its thread's objects before any static, so this is the last moment at which a
+/// layer is whole. An exit handler comes after the statics that the layer has made on first use.
+struct MainThreadEnd {
+  ~MainThreadEnd() {
+    if (syscall(SYS_gettid) != getpid()) return;
+    keep_validated_devices([](DeviceState& device) {
+      if (!device.timeline.is_inherited()) device.shut_down();
+    });
+  }
+};
+
+bool watch_this_thread() noexcept {
+  thread_local const MainThreadEnd kEnd;
+  return true;
+}
+
+[[maybe_unused]] const bool kWatchesLoadingThread = watch_this_thread();
+
+/// For when another thread than the main one calls `exit`.
+void abandon_validated_devices() {
+  keep_validated_devices([](DeviceState& device) { device.timeline.abandon(); });
+}
+
+}  // namespace
+
+void skip_drivers_exit_in_children() { add_exit_handler(end_if_child_has_inherited_a_device); }
+
+void shut_down_at_exit(const std::shared_ptr<DeviceState>& device) {
+  validated.add({device});
+  watch_this_thread();
+  // Once for each device, as each may have loaded another layer.
+  add_exit_handler(abandon_validated_devices);
+  skip_drivers_exit_in_children();
+}
+
+}  // namespace halyard::detail

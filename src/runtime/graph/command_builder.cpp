@@ -1,0 +1,134 @@
+#include "runtime/graph/command_builder.hpp"
+
+#include <algorithm>
+
+#include "runtime/device/device.hpp"
+#include "runtime/handles/internals.hpp"
+#include "runtime/resources/buffer.hpp"
+#include "runtime/rules/limit_rules.hpp"
+
+namespace halyard::detail {
+namespace {
+
+Failure of_another_graph(std::string_view what) {
+  return fail(ErrorCode::invalid_argument,
+              {"the ", what, " belongs to another graph, or to this one before it was cleared"});
+}
+
+}  // namespace
+
+Result<> CommandBuilder::adopt_first(const std::shared_ptr<DeviceState>& device, const Name& name) {
+  if (!graph.device) graph.device = device;
+  if (graph.device == device) return {};
+  return fail(ErrorCode::invalid_argument,
+              {name, " belongs to another device than the rest of the graph", fork_hint()});
+}
+
+Result<> CommandBuilder::require(std::string_view capability) {
+  if (graph.device) return check_has(graph.device->info, capability, "it");
+  if (std::ranges::count(graph.needs, capability) == 0) graph.needs.push_back(capability);
+  return {};
+}
+
+Result<Located> CommandBuilder::check_and_locate(const Range& range, Access access) {
+  if (!range) return fail(ErrorCode::invalid_argument, {"the range is empty: it has no buffer"});
+  if (const auto& buffer = Internals::buffer(range)) {
+    HALYARD_TRY(adopt(buffer->device, buffer->name()));
+    HALYARD_TRY(check_range(range, buffer->name()));
+    return in_buffer(*buffer, graph.number_of(buffer), range);
+  }
+  if (Internals::graph(range) != graph.id) return of_another_graph("range");
+  const std::uint32_t key = Internals::resource(range);
+  Locals::Local& local = graph.locals[key];
+  const Name name = graph.locals.name(Locals::kind_of(key), local);
+  HALYARD_TRY(check_range(range, name));
+  if (Locals::kind_of(key) == Locals::Kind::data && writes(access)) {
+    return fail(ErrorCode::invalid_argument, {name, " is read-only, and this may write it"});
+  }
+  return Located{{local.resource, local.offset + range.offset(), range.size()}, name, &local};
+}
+
+std::uint32_t CommandBuilder::use_and_list(const Located& at, std::uint8_t usage, Access access) {
+  use(at, usage, access, {0, at.range.size});
+  return list(at.range);
+}
+
+Result<Viewed> CommandBuilder::hold(const TextureView& view) {
+  if (!view) return fail(ErrorCode::invalid_argument, {"the view is empty: it has no texture"});
+  if (const auto& texture = Internals::texture(view)) {
+    HALYARD_TRY(adopt(texture->device, texture->name()));
+    auto viewed = view_of_texture(view, *graph.device);
+    if (viewed) viewed->texture = graph.number_of(texture);
+    return viewed;
+  }
+  if (Internals::graph(view) != graph.id) return of_another_graph("view");
+  const std::uint32_t key = Internals::local(view);
+  const Locals::Local& local = graph.locals[key];
+  auto viewed = check_view(view, graph.work.graphics.textures[local.texture].shape,
+                           TextureUsage::sampled | TextureUsage::target | TextureUsage::storage,
+                           graph.locals.name(Locals::kind_of(key), local));
+  if (viewed) viewed->texture = local.texture;
+  return viewed;
+}
+
+Result<> CommandBuilder::hold(const std::shared_ptr<SamplerState>& sampler) {
+  HALYARD_TRY(adopt(sampler->device, sampler->name()));
+  graph.keep(sampler);
+  return {};
+}
+
+Result<> CommandBuilder::use(std::uint32_t texture, const ViewKey& part, std::uint8_t usage,
+                             Access access) {
+  if (!runs_) return {};
+  plan::Texture& used = graph.work.graphics.textures[texture];
+  used.usage = used.usage | part.usage;
+  if (const std::uint32_t key = graph.local_of(texture); key != plan::kNone) {
+    graph.locals[key].usage |= usage;
+    graph.locals[key].written |= part.usage != TextureUsage::sampled;
+  }
+
+  const std::uint32_t layers = plan::layers_of(used.shape);
+  const std::uint32_t together = part.layers == layers ? part.mips : 1;
+  for (std::uint32_t mip = 0; mip < part.mips; mip += together) {
+    const std::uint64_t begin = (std::uint64_t{part.first_mip + mip} * layers) + part.first_layer;
+    const plan::Use run{used.resource, usage, access, begin,
+                        begin + (std::uint64_t{together} * part.layers)};
+    if (graph.pass) {
+      HALYARD_TRY(check_not_a_target(run));
+      graph.pass.uses.add(run, graph.work.uses);
+    } else {
+      graph.work.uses.push_back(run);
+    }
+  }
+  return {};
+}
+
+Result<> CommandBuilder::check_not_a_target(const plan::Use& use) const {
+  for (const plan::Use& target : plan::slice(graph.work.uses, graph.pass.target_uses)) {
+    if (!plan::conflict(use, target)) continue;
+    return fail(ErrorCode::overlap,
+                {"the same mip and layer of ", graph.memory_names()[use.resource],
+                 " is a target of ", graph.pass.name()});
+  }
+  return {};
+}
+
+Result<> CommandBuilder::finish() {
+  plan::Work& work = graph.work;
+  if (!runs_) {
+    work.commands.pop_back();
+    return {};
+  }
+  command.ranges.count = plan::count(work.ranges) - command.ranges.first;
+  if (!graph.pass) command.uses.count = plan::count(work.uses) - command.uses.first;
+  if (command.touches_everything) {
+    graph.touches_everything = true;
+    if (graph.pass) {
+      work.commands[graph.pass.begin].touches_everything = true;
+      command.touches_everything = false;
+    }
+  }
+  return {};
+}
+
+}  // namespace halyard::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runtime/graph/graph.hpp"
+
+/// Checks one command and appends it to a graph's Work.
+namespace halyard::detail {
+
+Result<> add_dispatch(GraphState& graph, const Kernel& kernel, const DispatchDesc& desc);
+Result<> add_copy(GraphState& graph, const Range& from, const Range& to);
+Result<> add_fill(GraphState& graph, const Range& range, std::uint32_t value);
+
+/// `kind` says which way it goes.
+Result<> add_texel_copy(GraphState& graph, std::uint32_t kind, const Range& range,
+                        const TextureView& view, const TexelCopyDesc& desc);
+Result<> add_texture_copy(GraphState& graph, const TextureView& from, const TextureView& to,
+                          const TextureCopyDesc& desc);
+Result<> add_clear(GraphState& graph, const Texture& texture);
+
+Result<> add_begin_pass(GraphState& graph, const PassDesc& desc);
+Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline, const DrawDesc& desc);
+/// Does all that Graph::draw does, for a draw that is much like the last. False for any other.
+bool add_follow_on_draw(GraphState& graph, const RenderPipeline& handle, const DrawDesc& desc);
+Result<> add_end_pass(GraphState& graph);
+
+}  // namespace halyard::detail

@@ -1,0 +1,288 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "runtime/graph/command_arguments.hpp"
+#include "runtime/graph/command_builder.hpp"
+#include "runtime/graph/commands.hpp"
+#include "runtime/handles/internals.hpp"
+#include "runtime/rules/limit_rules.hpp"
+
+namespace halyard::detail {
+namespace {
+
+/// Checks a pass's attachments against each other, and adds them to the Work.
+class Attachments {
+ public:
+  explicit Attachments(CommandBuilder& builder)
+      : builder_(builder), graph_(builder.graph), pass_(builder.graph.pass) {
+    pass_.targets = {};
+    pass_.size = {};
+    pass_.read_only = false;
+  }
+
+  Result<> add_color(const ColorAttachment& color, std::size_t index);
+  Result<> add_depth_stencil(const DepthStencilAttachment& both);
+
+ private:
+  Result<Viewed> hold_target(const TextureView& view, std::uint32_t slice);
+  Result<> match_samples(const Viewed& view);
+  /// Returns its number among the graph's images.
+  Result<std::uint32_t> add_image(const Viewed& view, std::uint32_t slice, Access access);
+  Result<std::uint32_t> add_resolve(const TextureView& view, const Viewed& source);
+
+  CommandBuilder& builder_;
+  GraphState& graph_;
+  OpenPass& pass_;
+  bool has_samples_ = false;
+};
+
+Result<std::uint32_t> load_for(bool clears, Load load, Store store) {
+  HALYARD_TRY(check_known("load", load, Load::undefined));
+  HALYARD_TRY(check_known("store", store, Store::discard));
+  if (clears) return HALYARD_LOAD_CLEAR;
+  return load == Load::keep ? HALYARD_LOAD_KEEP : HALYARD_LOAD_UNDEFINED;
+}
+
+/// Drivers clamp what is too large for a format of floats, but not for one of integers.
+Result<> check_clear(double value, Format format, std::uint32_t channel) {
+  const FormatInfo& info = info_of(format);
+  double least = std::numeric_limits<float>::lowest();
+  double most = std::numeric_limits<float>::max();
+  if (info.numeric != Numeric::floating) {
+    int bits = 8 * info.block_size / info.channels;
+    if (format == Format::rgb10a2uint) bits = channel < 3 ? 10 : 2;
+    least = info.numeric == Numeric::signed_integer ? -std::ldexp(1.0, bits - 1) : 0;
+    most = least + std::ldexp(1.0, bits) - 1;
+  }
+  const bool is_float = info.numeric == Numeric::floating;
+  if (is_float && std::isinf(value)) return {};
+  if (value >= least && value <= most && (is_float || value == std::trunc(value))) return {};
+  return fail(ErrorCode::invalid_argument, {info.name, " cannot be cleared to ", value});
+}
+
+Result<Viewed> Attachments::hold_target(const TextureView& view, std::uint32_t slice) {
+  auto viewed = builder_.hold(view);
+  HALYARD_TRY(viewed);
+  HALYARD_TRY(viewed->check_usage(TextureUsage::target));
+  if (viewed->part.layers != 1 || viewed->part.aspect != Aspect::all) {
+    return fail(ErrorCode::invalid_argument,
+                {"a target is one layer with all of its aspects, and the view of ", viewed->name,
+                 viewed->part.layers != 1 ? " has more layers" : " has only one aspect"});
+  }
+  const Extent size = plan::size_of_mip(viewed->shape, viewed->part.first_mip);
+  const std::uint32_t slices = viewed->shape.dimension == Dimension::d3 ? size.depth : 1;
+  if (slice >= slices) {
+    return fail(ErrorCode::out_of_range, {"slice ", slice, " is asked for, and that mip of ",
+                                          viewed->name, " has ", slices});
+  }
+  if (pass_.size[0] == 0) pass_.size = {size.width, size.height};
+  if (pass_.size == std::array{size.width, size.height}) return viewed;
+  return fail(ErrorCode::invalid_argument,
+              {viewed->name, " is ", size.width, "x", size.height,
+               " there, and the pass's other targets are ", pass_.size[0], "x", pass_.size[1]});
+}
+
+Result<> Attachments::match_samples(const Viewed& view) {
+  if (!std::exchange(has_samples_, true)) pass_.targets.samples = view.shape.samples;
+  if (pass_.targets.samples == view.shape.samples) return {};
+  return fail(ErrorCode::invalid_argument,
+              {view.name, " has ", view.shape.samples,
+               " samples, and the pass's other targets have ", pass_.targets.samples});
+}
+
+Result<std::uint32_t> Attachments::add_image(const Viewed& view, std::uint32_t slice,
+                                             Access access) {
+  const ViewKey used{view.part.first_mip, 1, view.part.first_layer, 1, TextureUsage::target};
+  Image image{view.texture, used};
+  if (view.shape.dimension == Dimension::d3) {
+    image.view.first_layer = slice;
+    access = Access::read_write;  // The other slices are kept.
+  }
+  graph_.images.push_back(image);
+  const std::uint32_t number = graph_.intern_images(plan::count(graph_.images) - 1).first;
+  const auto& all = graph_.work.graphics.attachments;
+  for (const HalyardAttachment& other :
+       std::span(all).subspan(graph_.work.graphics.passes.back().colors.first)) {
+    if (other.image != number && other.resolve != number) continue;
+    return fail(ErrorCode::overlap, {"the same mip and layer of ", view.name, " is given twice"});
+  }
+  HALYARD_TRY(builder_.use(view.texture, used,
+                           writes(access) ? HALYARD_USAGE_PASS : HALYARD_USAGE_SAMPLED, access));
+  return number;
+}
+
+Result<std::uint32_t> Attachments::add_resolve(const TextureView& view, const Viewed& source) {
+  const auto viewed = hold_target(view, 0);
+  HALYARD_TRY(viewed);
+  if (source.shape.samples == 1 || source.format().numeric != Numeric::floating ||
+      viewed->shape.samples != 1 || viewed->shape.format != source.shape.format ||
+      viewed->shape.dimension == Dimension::d3) {
+    return fail(ErrorCode::invalid_argument,
+                {"it takes several samples to one, in 2D, ",
+                 "in one format that is not of integers; ", source.name, " is ",
+                 describe(source.shape), ", and ", viewed->name, " is ", describe(viewed->shape)});
+  }
+  return add_image(*viewed, 0, Access::write);
+}
+
+Result<> Attachments::add_color(const ColorAttachment& color, std::size_t index) {
+  const auto view = hold_target(color.view, color.slice);
+  HALYARD_TRY(view);
+  const FormatInfo& format = view->format();
+  if (format.channels == 0) {
+    return fail(ErrorCode::invalid_argument, {view->name, " is ", format.name, ", not colour"});
+  }
+  HALYARD_TRY(match_samples(*view));
+  pass_.targets.colors[index] = view->shape.format;
+  const auto load = load_for(color.clear.has_value(), color.load, color.store);
+  HALYARD_TRY(load);
+  const auto image = add_image(*view, color.slice,
+                               *load == HALYARD_LOAD_KEEP ? Access::read_write : Access::write);
+  HALYARD_TRY(image);
+
+  const auto [r, g, b, a] = color.clear.value_or(Color{});
+  HalyardAttachment attachment{.image = *image,
+                               .resolve = plan::kNone,
+                               .load = *load,
+                               .discard = color.store == Store::discard,
+                               .clear = {r, g, b, a}};
+  for (std::uint32_t channel = 0; channel < format.channels; ++channel) {
+    HALYARD_TRY(check_clear(attachment.clear[channel], view->shape.format, channel));
+  }
+  if (is_given(color.resolve)) {
+    const auto resolve = add_resolve(color.resolve, *view);
+    if (!resolve) return fail({"its resolve"}, resolve.error());
+    attachment.resolve = *resolve;
+  }
+  graph_.work.graphics.attachments.push_back(attachment);
+  return {};
+}
+
+Result<> check_depth_stencil(const DepthStencilAttachment& both, const Viewed& view) {
+  const FormatInfo& format = view.format();
+  if (format.channels != 0) {
+    return fail(ErrorCode::invalid_argument, {view.name, " is ", format.name, ", which is colour"});
+  }
+  if ((both.clear_depth && !format.depth) || (both.clear_stencil && !format.stencil)) {
+    return fail(ErrorCode::invalid_argument, {view.name, " is ", format.name, ", which has no ",
+                                              format.depth ? "stencil" : "depth", " to clear"});
+  }
+  if (const float depth = both.clear_depth.value_or(0);
+      std::isnan(depth) || depth < 0 || depth > 1) {
+    return fail(ErrorCode::invalid_argument, {"clear_depth is ", depth, ", not from 0 to 1"});
+  }
+  if (both.read_only && (both.clear_depth || both.clear_stencil || both.load != Load::keep ||
+                         both.store != Store::keep)) {
+    return fail(ErrorCode::invalid_argument,
+                {view.name, " is read-only here, and so cannot be cleared or discarded"});
+  }
+  return {};
+}
+
+Result<> Attachments::add_depth_stencil(const DepthStencilAttachment& both) {
+  const auto view = hold_target(both.view, 0);
+  HALYARD_TRY(view);
+  HALYARD_TRY(check_depth_stencil(both, *view));
+  HALYARD_TRY(match_samples(*view));
+  pass_.targets.depth_stencil = view->shape.format;
+  pass_.read_only = both.read_only;
+  const auto depth = load_for(both.clear_depth.has_value(), both.load, both.store);
+  HALYARD_TRY(depth);
+  const std::uint32_t stencil = *load_for(both.clear_stencil.has_value(), both.load, both.store);
+
+  const bool keeps = (view->format().depth && *depth == HALYARD_LOAD_KEEP) ||
+                     (view->format().stencil && stencil == HALYARD_LOAD_KEEP);
+  const Access written = keeps ? Access::read_write : Access::write;
+  const auto image = add_image(*view, 0, both.read_only ? Access::read : written);
+  HALYARD_TRY(image);
+  graph_.work.graphics.attachments.push_back(
+      {.image = *image,
+       .resolve = plan::kNone,
+       .load = *depth,
+       .stencil_load = stencil,
+       .discard = both.store == Store::discard,
+       .read_only = both.read_only,
+       .clear = {both.clear_depth.value_or(0),
+                 static_cast<double>(both.clear_stencil.value_or(0))}});
+  return {};
+}
+
+/// Its draws have no barriers between them.
+Result<> check_shader_writes(GraphState& graph, std::span<const plan::Use> uses) {
+  plan::Footprint& written = graph.pass.shader_writes;
+  written.clear();
+  bool any = false;
+  for (const plan::Use& use : uses) {
+    if (!writes(use.access)) continue;
+    written.add({use.resource, use.begin, use.end}, use.access);
+    any = true;
+  }
+  if (!any) return {};
+  for (const plan::Use& use : uses) {
+    if (writes(use.access)) continue;
+    bool overlaps = false;
+    plan::for_each_piece(use.begin, use.end, use.padding,
+                         [&](std::uint64_t begin, std::uint64_t end) {
+                           overlaps |= written.conflicts({use.resource, begin, end}, use.access);
+                         });
+    if (!overlaps) continue;
+    return fail(
+        ErrorCode::overlap,
+        {"a shader in ", graph.pass.name(), " writes part of ", graph.memory_names()[use.resource],
+         " that the pass also uses for reading alone; put the two in separate passes"});
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
+  const bool has_depth = is_given(desc.depth_stencil.view);
+  if (desc.color.empty() && !has_depth)
+    return fail(ErrorCode::invalid_argument, {"it has no target"});
+  HALYARD_TRY(check_limit("its number of colour targets", desc.color.size(), "max_color_targets",
+                          kMaxColorTargets));
+
+  plan::Graphics& graphics = graph.work.graphics;
+  CommandBuilder builder(graph, HALYARD_COMMAND_BEGIN_PASS);
+  builder.command.detail = plan::count(graphics.passes);
+  HalyardPass& pass = graphics.passes.emplace_back(HalyardPass{
+      .colors = {plan::count(graphics.attachments), static_cast<std::uint32_t>(desc.color.size())},
+      .depth_stencil = plan::kNone});
+  Attachments attachments(builder);
+  for (std::size_t index = 0; index < desc.color.size(); ++index) {
+    const Result<> added = attachments.add_color(desc.color[index], index);
+    if (!added) return fail({"colour target ", index}, added.error());
+  }
+  if (has_depth) {
+    pass.depth_stencil = plan::count(graphics.attachments);
+    const Result<> added = attachments.add_depth_stencil(desc.depth_stencil);
+    if (!added) return fail({"its depth_stencil"}, added.error());
+  }
+  std::ranges::copy(graph.pass.size, pass.size);
+  HALYARD_TRY(builder.finish());
+
+  graph.pass.label = desc.label;
+  graph.pass.target_uses = graph.work.commands.back().uses;
+  graph.pass.uses.clear();
+  graph.pass.default_settings = plan::kNone;
+  graph.pass.begin = plan::count(graph.work.commands) - 1;
+  return {};
+}
+
+Result<> add_end_pass(GraphState& graph) {
+  plan::Work& work = graph.work;
+  const std::uint32_t first = std::exchange(graph.pass.begin, plan::kNone);
+  plan::Command& begin = work.commands[first];
+  begin.uses.count = plan::count(work.uses) - begin.uses.first;
+  begin.followers = plan::count(work.commands) - first;
+  HALYARD_TRY(check_shader_writes(
+      graph, plan::slice(work.uses, begin.uses).subspan(graph.pass.target_uses.count)));
+
+  CommandBuilder builder(graph, HALYARD_COMMAND_END_PASS);
+  builder.command.detail = work.commands[first].detail;
+  return builder.finish();
+}
+
+}  // namespace halyard::detail

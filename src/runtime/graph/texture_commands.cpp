@@ -1,0 +1,164 @@
+#include <algorithm>
+
+#include "halyard/capability.hpp"
+#include "runtime/graph/command_builder.hpp"
+#include "runtime/graph/commands.hpp"
+#include "runtime/rules/texel_rules.hpp"
+
+namespace halyard::detail {
+namespace {
+
+constexpr HalyardTexturePlace kNoTexture{.resource = plan::kNone};
+
+/// Notes the use of a box by a copy, and says where the box is in the whole texture.
+Result<HalyardTexturePlace> use_box(CommandBuilder& builder, const Viewed& view, const Box& box,
+                                    bool is_source) {
+  const std::uint32_t z = view.part.first_layer + box.origin.z;
+  const bool is_3d = view.shape.dimension == Dimension::d3;
+  const Extent whole = plan::size_of_mip(view.shape, view.part.first_mip);
+  builder.command.leaves_gaps |=
+      !is_source &&
+      box.size != Extent{whole.width, whole.height, is_3d ? whole.depth : box.size.depth};
+  HALYARD_TRY(builder.use(view.texture,
+                          {view.part.first_mip, 1, is_3d ? 0 : z, is_3d ? 1 : box.size.depth},
+                          HALYARD_USAGE_TRANSFER, is_source ? Access::read_write : Access::write));
+  return HalyardTexturePlace{builder.graph.work.graphics.textures[view.texture].resource,
+                             view.part.first_mip,
+                             {box.origin.x, box.origin.y, z}};
+}
+
+Result<> finish_copy(CommandBuilder& builder, const HalyardTextureCopy& copy) {
+  if (!builder.runs()) return builder.finish();
+  std::vector<HalyardTextureCopy>& copies = builder.graph.work.graphics.copies;
+  builder.command.detail = plan::count(copies);
+  copies.push_back(copy);
+  return builder.finish();
+}
+
+Result<> check_suits_buffer(const TexelLayout& layout, const Viewed& view, const Located& at) {
+  constexpr std::uint32_t kMostPitch = 1 << 28;  // So that no driver's arithmetic wraps.
+  HALYARD_TRY(CommandBuilder::align(at, view.format().channels == 0 ? 4 : layout.block_size,
+                                    "as texels of its format need"));
+  if (layout.row_pitch % layout.block_size != 0) {
+    return fail(ErrorCode::misaligned,
+                {"row_pitch is ", layout.row_pitch, ", not a multiple of the ", layout.block_size,
+                 " bytes of a texel or block of ", view.name});
+  }
+  if (std::max<std::uint64_t>(layout.row_pitch, layout.rows_per_image) > kMostPitch) {
+    return fail(ErrorCode::limit_exceeded,
+                {"row_pitch is ", layout.row_pitch, " and rows_per_image ", layout.rows_per_image,
+                 "; the most is ", kMostPitch});
+  }
+  return check_room(layout, at.range.size, at.name);
+}
+
+Result<> check_alike(const Viewed& from, const Viewed& to) {
+  const auto sort_of = [](const Viewed& it) {
+    return std::tuple(it.shape.format, it.shape.samples, it.shape.dimension == Dimension::d1);
+  };
+  if (sort_of(from) != sort_of(to)) {
+    return fail(ErrorCode::invalid_argument,
+                {"both must have the same format and samples, and be 1D or not; ", from.name,
+                 " is ", describe(from.shape), ", and ", to.name, " is ", describe(to.shape)});
+  }
+  if (from.part.aspect == to.part.aspect) return {};
+  return fail(ErrorCode::invalid_argument,
+              {"the views of ", from.name, " and ", to.name, " have different aspects"});
+}
+
+Result<Box> box_to_copy(const Viewed& view, Origin origin, Extent size) {
+  auto box = box_in(view, origin, size);
+  HALYARD_TRY(box);
+  const Extent whole = plan::size_of_mip(view.shape, view.part.first_mip);
+  if ((view.format().channels != 0 && view.shape.samples == 1) || box->is_empty() ||
+      (box->size.width == whole.width && box->size.height == whole.height)) {
+    return box;
+  }
+  return fail(ErrorCode::invalid_argument,
+              {view.name, " has depth, stencil or several samples, so a copy covers all ",
+               whole.width, "x", whole.height, " texels of a layer"});
+}
+
+}  // namespace
+
+Result<> add_texel_copy(GraphState& graph, std::uint32_t kind, const Range& range,
+                        const TextureView& view, const TexelCopyDesc& desc) {
+  const bool from_texture = kind == HALYARD_COMMAND_COPY_FROM_TEXTURE;
+  const Access access = from_texture ? Access::write : Access::read;
+  CommandBuilder builder(graph, kind);
+  const auto viewed = builder.hold(view);
+  if (!viewed) return fail({from_texture ? "its source" : "its destination"}, viewed.error());
+  auto at = builder.locate(range, access);
+  if (!at) return fail({from_texture ? "its destination" : "its source"}, at.error());
+
+  if (const auto needed = capability_to_copy(viewed->format(), from_texture); !needed.empty()) {
+    HALYARD_TRY(builder.require(needed));
+  }
+  const auto layout = texel_layout(*viewed, desc);
+  HALYARD_TRY(layout);
+  HALYARD_TRY(check_suits_buffer(*layout, *viewed, *at));
+  at->range.size = layout->size;
+  if (layout->box.is_empty()) builder.leave_out();
+  builder.command.leaves_gaps =
+      from_texture && layout->size != layout->row_size * layout->rows * layout->box.size.depth;
+  builder.use_and_list(*at, HALYARD_USAGE_TRANSFER, access);
+  const auto place = use_box(builder, *viewed, layout->box, from_texture);
+  HALYARD_TRY(place);
+
+  const Extent& size = layout->box.size;
+  return finish_copy(builder, {.from = from_texture ? *place : kNoTexture,
+                               .to = from_texture ? kNoTexture : *place,
+                               .size = {size.width, size.height, size.depth},
+                               .aspect = std::to_underlying(viewed->single_aspect()),
+                               .row_pitch = static_cast<std::uint32_t>(layout->row_pitch),
+                               .rows_per_image = layout->rows_per_image});
+}
+
+Result<> add_texture_copy(GraphState& graph, const TextureView& from, const TextureView& to,
+                          const TextureCopyDesc& desc) {
+  CommandBuilder builder(graph, HALYARD_COMMAND_COPY_TEXTURE);
+  const auto source = builder.hold(from);
+  if (!source) return fail({"its source"}, source.error());
+  const auto target = builder.hold(to);
+  if (!target) return fail({"its destination"}, target.error());
+  HALYARD_TRY(check_alike(*source, *target));
+  if (source->shape.samples > 1) HALYARD_TRY(builder.require(capability::multisampled_copy));
+  if (const FormatInfo& format = info_of(source->shape.format);
+      format.depth && format.stencil && source->part.aspect != Aspect::all) {
+    HALYARD_TRY(builder.require(capability::depth_stencil_copy));
+  }
+
+  const auto read = box_to_copy(*source, desc.from, desc.size);
+  if (!read) return fail({"its source"}, read.error());
+  const auto written = box_to_copy(*target, desc.to, read->size);
+  if (!written) return fail({"its destination"}, written.error());
+  if (read->is_empty()) {
+    builder.leave_out();
+    return builder.finish();
+  }
+  const auto from_place = use_box(builder, *source, *read, true);
+  HALYARD_TRY(from_place);
+  const auto to_place = use_box(builder, *target, *written, false);
+  HALYARD_TRY(to_place);
+  if (const auto both = std::span(graph.work.uses).last(2); plan::conflict(both[0], both[1])) {
+    return fail(ErrorCode::overlap, {"both boxes are in the same mip and layer of ", source->name});
+  }
+
+  const Extent& size = read->size;
+  return finish_copy(builder, {.from = *from_place,
+                               .to = *to_place,
+                               .size = {size.width, size.height, size.depth},
+                               .aspect = std::to_underlying(source->part.aspect)});
+}
+
+Result<> add_clear(GraphState& graph, const Texture& texture) {
+  CommandBuilder builder(graph, HALYARD_COMMAND_CLEAR_TEXTURE);
+  const auto view = builder.hold(texture);
+  HALYARD_TRY(view);
+  HALYARD_TRY(builder.use(view->texture, {.mips = view->part.mips, .layers = view->part.layers},
+                          HALYARD_USAGE_TRANSFER, Access::write));
+  return finish_copy(
+      builder, {.from = kNoTexture, .to = {graph.work.graphics.textures[view->texture].resource}});
+}
+
+}  // namespace halyard::detail

@@ -1,0 +1,83 @@
+#include "runtime/pipelines/bindable.hpp"
+
+#include "runtime/device/device.hpp"
+#include "runtime/handles/internals.hpp"
+
+namespace halyard::detail {
+namespace {
+
+Result<> check_sort(const Binding& binding, const BindingInfo& declared) {
+  const auto* image = Internals::image(binding);
+  const bool has_images =
+      Internals::array(binding) != nullptr || (image != nullptr && (image->view || image->sampler));
+  const bool has_memory = static_cast<bool>(Internals::range(binding));
+  if (is_buffer(declared.kind) ? has_images : has_memory) {
+    return fail(ErrorCode::binding_mismatch,
+                {"it is a ", noun_for(declared.kind), ", and is given ",
+                 has_memory ? "a buffer" : "a texture or a sampler"});
+  }
+  if (has_images || has_memory || declared.access == Access::none) return {};
+  return fail(ErrorCode::binding_mismatch, {"the shader uses it, but it is empty"});
+}
+
+template <class T>
+Result<T> ask(const Bindable* bindable, std::string_view type, Result<T> (Pipeline::*question)()) {
+  return guarded([&]() -> Result<T> {
+    if (bindable == nullptr) return empty_handle(type);
+    HALYARD_TRY(bindable->device->timeline.check_not_inherited());
+    auto answer = ((*bindable->pipeline).*question)();
+    if (!answer) return fail({bindable->name()}, answer.error());
+    return answer;
+  });
+}
+
+}  // namespace
+
+Result<> Bindable::request(const plan::StateKey* state, Build build) {
+  pipeline = device->pipelines.pipeline_for(shaders->recipe, state, label);
+  if (pipeline->built() != nullptr) return {};
+  if (build == Build::now || shaders->has_native_code()) {
+    HALYARD_TRY(pipeline->build());
+  } else if (build == Build::background) {
+    device->builder.start(pipeline);
+  }
+  return {};
+}
+
+Result<bool> Bindable::poll(const Bindable* bindable, std::string_view type) {
+  return ask(bindable, type, &Pipeline::poll);
+}
+
+Result<> Bindable::wait(const Bindable* bindable, std::string_view type) {
+  auto built = ask(bindable, type, &Pipeline::build);
+  return built ? Result<>() : std::unexpected(std::move(built).error());
+}
+
+Result<std::vector<CodeStatistic>> Bindable::statistics(const Bindable* bindable,
+                                                        std::string_view type) {
+  return ask(bindable, type, &Pipeline::statistics);
+}
+
+Result<> Bindable::check_complete(const List<Binding>& bind) const {
+  const std::vector<BindingInfo>& declared = linked().bindings;
+  if (bind.size() != declared.size()) {
+    return fail(
+        ErrorCode::binding_mismatch,
+        {name(), " has ", declared.size(), " bindings (",
+         listed(declared,
+                [](const BindingInfo& b) { return b.names.empty() ? "unnamed" : first_name(b); }),
+         "), and is given ", bind.size()});
+  }
+  for (std::size_t index = 0; index < declared.size(); ++index) {
+    const Result<> fits = check_sort(bind[index], declared[index]);
+    if (!fits) return at_binding(index, fits.error());
+  }
+  return {};
+}
+
+Failure Bindable::at_binding(std::size_t index, const Error& error) const {
+  return fail({"binding ", index, Name{"", first_name(linked().bindings[index])}, " of ", name()},
+              error);
+}
+
+}  // namespace halyard::detail

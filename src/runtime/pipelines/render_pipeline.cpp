@@ -1,0 +1,119 @@
+#include "runtime/pipelines/render_pipeline.hpp"
+
+#include <algorithm>
+
+#include "halyard/capability.hpp"
+#include "runtime/device/device.hpp"
+#include "runtime/handles/internals.hpp"
+#include "runtime/rules/limit_rules.hpp"
+#include "runtime/rules/state_rules.hpp"
+
+namespace halyard {
+namespace detail {
+namespace {
+
+bool has_shader(const ShaderDesc& shader) {
+  return shader.bundle || shader.raw || !shader.entry.empty();
+}
+
+Result<> check_stages(const RenderPipelineDesc& desc, const DeviceInfo& device) {
+  const bool mesh = has_shader(desc.mesh);
+  if (has_shader(desc.vertex) == mesh) {
+    return fail(ErrorCode::invalid_argument,
+                {"it needs a vertex shader or a mesh shader, and has ", mesh ? "both" : "neither"});
+  }
+  if (mesh) HALYARD_TRY(check_has(device, capability::mesh_shader, "a mesh shader"));
+  if (mesh && !desc.vertex_buffers.empty()) {
+    return fail(ErrorCode::invalid_argument, {"a mesh shader takes no vertex buffers"});
+  }
+  if (!has_shader(desc.task)) return {};
+  if (!mesh) return fail(ErrorCode::invalid_argument, {"a task shader needs a mesh shader"});
+  return check_has(device, capability::task_shader, "a task shader");
+}
+
+Result<> find_shaders(RenderPipelineState& pipeline, const RenderPipelineDesc& desc) {
+  std::array<ShaderSource, 4> sources;
+  std::size_t given = 0;
+  for (const auto& [stage, shader] :
+       {std::pair(Stage::vertex, &desc.vertex), std::pair(Stage::task, &desc.task),
+        std::pair(Stage::mesh, &desc.mesh), std::pair(Stage::fragment, &desc.fragment)}) {
+    if (has_shader(*shader))
+      sources[given++] = {stage, &shader->bundle, shader->entry, &shader->raw};
+  }
+  auto shaders = shader_set_for(*pipeline.device, std::span(sources).first(given), desc.constants,
+                                0, pipeline.label);
+  HALYARD_TRY(shaders);
+  pipeline.shaders = std::move(*shaders);
+  return {};
+}
+
+Result<> set_up_pipeline(RenderPipelineState& pipeline, const RenderPipelineDesc& desc) {
+  const DeviceState& device = *pipeline.device;
+  HALYARD_TRY(device.check_graphics());
+  HALYARD_TRY(check_stages(desc, device.info));
+  HALYARD_TRY(find_shaders(pipeline, desc));
+
+  const EntryPoint* vertex = pipeline.shaders->find(Stage::vertex);
+  pipeline.has_mesh_shader = vertex == nullptr;
+  HALYARD_TRY(convert_state(desc, vertex, pipeline.shaders->find(Stage::fragment), device.info,
+                            pipeline.state));
+  if (vertex != nullptr) {
+    HALYARD_TRY(convert_vertex_input(desc.vertex_buffers, *vertex, device.info,
+                                     pipeline.state.vertex_input, pipeline.vertices));
+  }
+  std::ranges::transform(desc.targets, pipeline.targets.colors.begin(), &ColorTarget::format);
+  pipeline.targets.depth_stencil = desc.depth_stencil.format;
+  pipeline.targets.samples = desc.multisample.samples;
+
+  const plan::StateKey key =
+      device.sharing.key_of(pipeline.state, pipeline.has_mesh_shader, desc.baked);
+  return pipeline.request(&key, desc.build);
+}
+
+}  // namespace
+
+std::string Targets::describe() const {
+  const std::span used(colors.begin(), std::ranges::find(colors, Format::none));
+  return join({"colour ", listed(used, [](Format it) { return info_of(it).name; }),
+               ", depth-stencil ", info_of(depth_stencil).name, " and ", samples,
+               samples == 1 ? " sample" : " samples"});
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+Result<RenderPipeline> Device::create_render_pipeline(const RenderPipelineDesc& desc) const {
+  return with_device(state_, [&]() -> Result<RenderPipeline> {
+    auto pipeline = std::make_shared<RenderPipelineState>(
+        Bindable{state_, "render pipeline", std::string(desc.label)});
+    const Result<> done = set_up_pipeline(*pipeline, desc);
+    if (!done) return fail({pipeline->name()}, done.error());
+    return Internals::wrap<RenderPipeline>(std::move(pipeline));
+  });
+}
+
+std::string_view RenderPipeline::label() const {
+  return state_ ? state_->label : std::string_view();
+}
+
+std::span<const RenderPipeline::Shader> RenderPipeline::shaders() const {
+  if (!state_) return {};
+  return state_->shaders->stages;
+}
+
+std::span<const BindingInfo> RenderPipeline::bindings() const {
+  if (!state_) return {};
+  return state_->linked().bindings;
+}
+
+std::uint32_t RenderPipeline::push_size() const { return state_ ? state_->linked().push_size : 0; }
+
+Result<bool> RenderPipeline::poll() const { return Bindable::poll(state_.get(), "RenderPipeline"); }
+Result<> RenderPipeline::wait() const { return Bindable::wait(state_.get(), "RenderPipeline"); }
+
+Result<std::vector<CodeStatistic>> RenderPipeline::statistics() const {
+  return Bindable::statistics(state_.get(), "RenderPipeline");
+}
+
+}  // namespace halyard

@@ -1,0 +1,223 @@
+#include "runtime/pipelines/shader_set.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "bundle/check.hpp"
+#include "runtime/device/device.hpp"
+#include "runtime/handles/internals.hpp"
+#include "runtime/rules/variant_choice.hpp"
+
+namespace halyard::detail {
+namespace {
+
+static_assert(1U << std::to_underlying(Stage::mesh) == HALYARD_STAGE_MESH);
+
+constexpr std::size_t kMostStages = 3;
+
+/// One of another stage is found only if there is no better, so that the error can name it.
+Result<const EntryPoint*> find_in_bundle(const ShaderSource& source) {
+  const EntryPoint* found = nullptr;
+  std::size_t matches = 0;
+  for (const EntryPoint& entry : source.bundle->entry_points()) {
+    if (entry.stage != source.stage) continue;
+    if (!source.entry.empty() && entry.name != source.entry) continue;
+    found = &entry;
+    ++matches;
+  }
+  if (matches == 1) return found;
+  return source.bundle->find(source.entry);
+}
+
+Result<const EntryPoint*> adopt_raw(const ShaderSource& source, const EntryPoint& stated,
+                                    std::string_view label, ShaderSet& set) {
+  if (*source.bundle || !source.entry.empty()) {
+    return fail(ErrorCode::invalid_argument,
+                {"it has both a raw entry point and a bundle or entry"});
+  }
+  EntryPoint& entry = set.raw.emplace_back(stated);
+  if (entry.name.empty()) entry.name = label.empty() ? "raw" : label;
+  if (const auto problem = bundle::find_inconsistency({&entry, 1})) {
+    return fail(ErrorCode::invalid_argument, {*problem});
+  }
+  for (Variant& variant : entry.variants) {
+    if (variant.code.empty() == (variant.native == nullptr)) {
+      return fail(ErrorCode::invalid_argument,
+                  {Name{"variant", variant.name}, " must have either code or a native object"});
+    }
+    variant.code = set.raw_code.emplace_back(variant.code.begin(), variant.code.end());
+    if (variant.symbol.empty()) variant.symbol = "main";
+  }
+  for (Variant& timed : entry.timed_variants) {
+    timed.code = set.raw_code.emplace_back(timed.code.begin(), timed.code.end());
+  }
+  return &entry;
+}
+
+/// A kernel has only one stage, so its errors need not say which.
+Failure in_stage(Stage stage, const Error& error) {
+  if (stage == Stage::compute) return copy_of(error);
+  return fail({"its ", noun_for(stage), " shader"}, error);
+}
+
+Key key_for(std::span<const EntryPoint* const> entries, std::span<const Constant> constants,
+            std::uint32_t subgroup_size) {
+  Key key;
+  key.add_all(entries).add(subgroup_size);
+  for (const auto& [name, value] : constants) {
+    const auto& which = Internals::value(name);
+    key.add(which.index()).add(Internals::value(value).index());
+    if (const auto* text = std::get_if<std::string>(&which)) key.add_all<char>(*text);
+    if (const auto* id = std::get_if<std::uint32_t>(&which)) key.add(*id);
+    std::visit([&](auto number) { key.add(number); }, Internals::value(value));
+  }
+  return key;
+}
+
+/// For code that has no binding sites, and so cannot be renumbered.
+Result<> check_declared_numbers(std::span<const BindingInfo> bindings, const Limits& limits) {
+  // Vulkan has no limit, but drivers size their tables by the largest number.
+  constexpr std::uint32_t kMaxBinding = 65535;
+  const BindingInfo* before = nullptr;
+  for (const BindingInfo& binding : bindings) {
+    if (binding.access == Access::none) continue;
+    if (before != nullptr && before->set == binding.set && before->binding == binding.binding) {
+      return fail(ErrorCode::binding_mismatch,
+                  {"it uses set ", binding.set, ", binding ", binding.binding, " for both ",
+                   Name{noun_for(before->kind), first_name(*before)}, " and ",
+                   Name{noun_for(binding.kind), first_name(binding)},
+                   ", and has no binding sites to renumber them by"});
+    }
+    before = &binding;
+    if (binding.set >= limits.max_sets || binding.binding > kMaxBinding) {
+      return fail(ErrorCode::limit_exceeded,
+                  {"it uses set ", binding.set, ", binding ", binding.binding,
+                   " and has no binding sites to renumber that by; the device's max_sets is ",
+                   limits.max_sets, ", and the largest binding number is ", kMaxBinding});
+    }
+  }
+  return {};
+}
+
+/// Gives the recipe its bindings, and their places in the canonical layout.
+Result<> seat(const ShaderSet& set, DeviceState& device, Recipe& recipe) {
+  const auto has_sites = [](const RenderPipeline::Shader& it) {
+    return !it.variant->binding_sites.empty() ||
+           std::ranges::all_of(it.entry_point->bindings,
+                               [](const BindingInfo& one) { return one.access == Access::none; });
+  };
+  const plan::Interface interface{set.linked.bindings, set.linked.push_size, recipe.stages(),
+                                  std::ranges::all_of(set.stages, has_sites)};
+  if (device.planning.sets && !interface.renumberable) {
+    HALYARD_TRY(check_declared_numbers(interface.bindings, device.info.limits));
+  }
+  auto [layout, seating] = plan::layout_for(interface, device.planning.limits,
+                                            (device.planning.rebinds & HALYARD_USAGE_STORAGE) != 0);
+  const auto handle = device.layout(layout);
+  HALYARD_TRY(handle);
+  recipe.layout = *handle;
+  recipe.seating = std::move(seating);
+  recipe.push_size = plan::needs_of(interface).push_size;
+  for (const BindingInfo& binding : interface.bindings) {
+    recipe.bindings.push_back(
+        {std::to_underlying(binding.kind), std::to_underlying(binding.access), binding.array_size});
+    recipe.binding_names.emplace_back(first_name(binding));
+  }
+  return {};
+}
+
+std::shared_ptr<const Code> timed_code_for(const EntryPoint& entry, const Variant& chosen,
+                                           const DeviceInfo& device) {
+  const auto timed = std::ranges::find(entry.timed_variants, chosen.name, &Variant::name);
+  if (timed == entry.timed_variants.end() || timed->code.empty() ||
+      timed->format != chosen.format ||
+      timed->binding_sites.empty() != chosen.binding_sites.empty() ||
+      !std::ranges::all_of(timed->capabilities, [&](const auto& it) { return device.has(it); })) {
+    return nullptr;
+  }
+  return std::make_shared<Code>(Code::of(*timed));
+}
+
+Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
+                  std::span<const Constant> given, std::uint32_t subgroup_size,
+                  DeviceState& device) {
+  auto constants = convert_constants(entries, given);
+  HALYARD_TRY(constants);
+  for (const EntryPoint* entry : entries) {
+    const Constants& own = (*constants)[set.stages.size()];
+    RenderPipeline::Shader& stage = set.stages.emplace_back(entry);
+    const auto variant = choose_variant(*entry, own, subgroup_size, device.info, stage.choice);
+    if (!variant) return in_stage(entry->stage, variant.error());
+    stage.variant = *variant;
+  }
+  auto linked = link(entries, device.info);
+  HALYARD_TRY(linked);
+  set.linked = std::move(*linked);
+
+  Recipe recipe;
+  std::vector<Code> codes;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const Stage stage = entries[index]->stage;
+    const Variant& variant = *set.stages[index].variant;
+    const auto group =
+        specialise(*entries[index], variant, (*constants)[index], subgroup_size, device.info);
+    if (!group) return in_stage(stage, group.error());
+    if (stage == Stage::compute) {
+      recipe.group = *group;
+      recipe.timed_code = timed_code_for(*entries[index], variant, device.info);
+    }
+    recipe.shaders.push_back({.stage = 1U << std::to_underlying(stage),
+                              .symbol = variant.symbol,
+                              .constants = std::move((*constants)[index]),
+                              .bindings = set.linked.by_stage[index]});
+    codes.push_back(Code::of(variant));
+  }
+  HALYARD_TRY(seat(set, device, recipe));
+  set.recipe = device.pipelines.recipe_for(std::move(codes), std::move(recipe));
+  return {};
+}
+
+}  // namespace
+
+const EntryPoint* ShaderSet::find(Stage stage) const {
+  for (const RenderPipeline::Shader& each : stages) {
+    if (each.entry_point->stage == stage) return each.entry_point;
+  }
+  return nullptr;
+}
+
+bool ShaderSet::has_native_code() const {
+  return std::ranges::any_of(stages, [](const auto& it) { return it.variant->native != nullptr; });
+}
+
+Result<std::shared_ptr<const ShaderSet>> shader_set_for(DeviceState& device,
+                                                        std::span<const ShaderSource> sources,
+                                                        std::span<const Constant> constants,
+                                                        std::uint32_t subgroup_size,
+                                                        std::string& label) {
+  ShaderSet set;
+  std::array<const EntryPoint*, kMostStages> found{};
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    const ShaderSource& source = sources[index];
+    const std::optional<EntryPoint>& raw = *source.raw;
+    const auto entry = raw ? adopt_raw(source, *raw, label, set) : find_in_bundle(source);
+    if (!entry) return in_stage(source.stage, entry.error());
+    found[index] = *entry;
+    if (label.empty()) label = found[index]->name;
+    if (found[index]->stage != source.stage) {
+      return fail(ErrorCode::invalid_argument,
+                  {Name{"entry point", found[index]->name}, " is not of the ",
+                   noun_for(source.stage), " stage"});
+    }
+  }
+
+  // A raw entry point is a new copy, whose address is in no living set's key.
+  const auto entries = std::span<const EntryPoint* const>(found).first(sources.size());
+  const Key key = key_for(entries, constants, subgroup_size);
+  if (auto known = device.shader_sets.find(key)) return known;
+  for (const ShaderSource& source : sources) set.bundles.push_back(*source.bundle);
+  HALYARD_TRY(complete(set, entries, constants, subgroup_size, device));
+  return device.shader_sets.add(key, std::make_shared<ShaderSet>(std::move(set)));
+}
+
+}  // namespace halyard::detail

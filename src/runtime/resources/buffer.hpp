@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "halyard/buffer.hpp"
+#include "plan/footprint.hpp"
+#include "runtime/device/owned.hpp"
+#include "runtime/handles/failure.hpp"
+
+namespace halyard::detail {
+
+struct BufferState {
+  std::shared_ptr<DeviceState> device;
+  std::uint64_t id = 0;  ///< Never reused, unlike an address.
+  Allocation memory;
+  Intent intent{};
+  std::string label;
+  bool lacks_address = false;           ///< Even if the device has addresses.
+  std::atomic<bool> addressed = false;  ///< Whether shaders may know its address.
+
+  Name name() const { return {"buffer", label}; }
+  plan::Extent extent(std::uint64_t offset, std::uint64_t size) const {
+    return {id, offset, offset + size};
+  }
+};
+
+/// A Buffer that stands for an application's. `native` is as in HalyardBufferDesc.
+Result<Buffer> adopt_buffer(const std::shared_ptr<DeviceState>& device, std::string_view label,
+                            std::uint64_t size, const void* native);
+
+}  // namespace halyard::detail

@@ -1,0 +1,204 @@
+#include "runtime/resources/texture_bindings.hpp"
+
+#include <algorithm>
+
+#include "halyard/capability.hpp"
+#include "runtime/device/device.hpp"
+#include "runtime/handles/internals.hpp"
+#include "runtime/pipelines/bindable.hpp"
+#include "runtime/rules/limit_rules.hpp"
+
+namespace halyard::detail {
+namespace {
+
+bool can_be_seen_as(const Viewed& view, Dimension seen) {
+  using enum Dimension;
+  const Dimension own = view.shape.dimension;
+  if (own == d1 || own == d3 || seen == d1 || seen == d3) return own == seen;
+  if (seen == d2) return view.part.layers == 1;
+  if (seen == d2_array) return true;
+  return (own == cube || own == cube_array) &&
+         (seen == cube ? view.part.layers == 6 : view.part.layers % 6 == 0);
+}
+
+Result<> check_type(const Viewed& view, const BindingInfo& declared) {
+  const FormatInfo& format = view.format();
+  const auto mismatch = [&](std::string_view wanted) {
+    return fail(ErrorCode::binding_mismatch,
+                {"the shader takes ", wanted, ", and is given ", view.part.layers,
+                 view.part.layers == 1 ? " layer of " : " layers of ", view.name, ", which is ",
+                 describe(view.shape)});
+  };
+  if (!can_be_seen_as(view, declared.dimension)) {
+    return mismatch(join({"a ", to_string(declared.dimension), " texture"}));
+  }
+  if (declared.multisampled != (view.shape.samples > 1)) {
+    return mismatch(declared.multisampled ? "several samples" : "one sample");
+  }
+  if (declared.format != Format::none && declared.format != view.shape.format) {
+    return mismatch(info_of(declared.format).name);
+  }
+  const Aspect aspect = view.single_aspect();
+  if (declared.compares && aspect != Aspect::depth) return mismatch("depth, to compare with");
+  const Numeric numeric = aspect == Aspect::stencil ? Numeric::unsigned_integer : format.numeric;
+  if (declared.numeric != numeric) return mismatch(noun_for(declared.numeric));
+  return {};
+}
+
+Result<> add_view(const Viewed& view, const BindingInfo& declared, const DeviceState& device,
+                  Image& image) {
+  const bool storage = declared.kind == BindingKind::storage_texture;
+  const TextureUsage usage = storage ? TextureUsage::storage : TextureUsage::sampled;
+  HALYARD_TRY(view.check_usage(usage));
+  HALYARD_TRY(check_type(view, declared));
+  if (!device.has_texture_views && (declared.dimension != view.shape.dimension ||
+                                    view.part.layers != plan::layers_of(view.shape))) {
+    return check_has(device.info, capability::texture_views,
+                     join({"seeing some layers of ", view.name, ", or as of another dimension,"}));
+  }
+  const ViewDesc& part = view.part;
+  const Aspect aspect = view.single_aspect();
+  image.texture = view.texture;
+  image.view = {part.first_mip,
+                storage ? 1 : part.mips,
+                part.first_layer,
+                part.layers,
+                usage,
+                declared.dimension,
+                aspect};
+  if (aspect == Aspect::stencil || !device.info.support(view.shape.format).filterable) {
+    image.unfilterable = view.shape.format;
+  }
+  return {};
+}
+
+Result<> check_parts(const Internals::BoundImage* given, const BindingInfo& declared) {
+  const bool takes_view = declared.kind != BindingKind::sampler;
+  const bool takes_sampler = !takes_view || declared.kind == BindingKind::combined_texture;
+  const bool has_view = given != nullptr && given->view;
+  const bool has_sampler = given != nullptr && given->sampler;
+  if (has_view == takes_view && has_sampler == takes_sampler) return {};
+  const auto parts = [](bool view, bool sampler) {
+    if (view) return sampler ? "a texture with a sampler" : "a texture alone";
+    return sampler ? "a sampler alone" : "no texture or sampler";
+  };
+  return fail(ErrorCode::binding_mismatch,
+              {"a ", noun_for(declared.kind), " takes ", parts(takes_view, takes_sampler),
+               ", and it is given ", parts(has_view, has_sampler)});
+}
+
+Result<Image> image_for(const Binding& element, const BindingInfo& declared,
+                        const DeviceState& device, ImageHolder& holder) {
+  const Internals::BoundImage* given = Internals::image(element);
+  HALYARD_TRY(check_parts(given, declared));
+  Image image;
+  if (given->view) {
+    const auto view = holder.hold(given->view);
+    HALYARD_TRY(view);
+    HALYARD_TRY(add_view(*view, declared, device, image));
+  }
+  if (const auto& sampler = Internals::state(given->sampler)) {
+    HALYARD_TRY(holder.hold(sampler));
+    if (sampler->compares != declared.compares) {
+      return fail(ErrorCode::binding_mismatch,
+                  {sampler->name(), sampler->compares ? " compares" : " does not compare",
+                   " depths, and the shader ", declared.compares ? "does" : "does not"});
+    }
+    image.sampler = sampler.get();
+  }
+  return image;
+}
+
+Result<> add_elements(const Binding& binding, const BindingInfo& declared,
+                      const DeviceState& device, ImageHolder& holder, std::vector<Image>& images) {
+  const auto* array = Internals::array(binding);
+  const std::span<const Binding> elements =
+      array != nullptr ? std::span(array->elements, array->size) : std::span(&binding, 1);
+  if (elements.size() != std::max(declared.array_size, 1U)) {
+    return fail(ErrorCode::binding_mismatch,
+                {declared.array_size == 0 ? "it is no array"
+                                          : join({"it is an array of ", declared.array_size}),
+                 ", and is given ", elements.size(), " elements"});
+  }
+  for (std::size_t index = 0; index < elements.size(); ++index) {
+    const auto image = image_for(elements[index], declared, device, holder);
+    if (!image && array != nullptr) return fail({"element ", index}, image.error());
+    HALYARD_TRY(image);
+    images.push_back(*image);
+  }
+  return {};
+}
+
+/// Any of the samplers may meet any of the textures.
+Result<> check_filtering(std::span<const Image> textures, std::span<const Image> samplers) {
+  const auto sampler =
+      std::ranges::find_if(samplers, [](const Image& it) { return it.sampler->filters; });
+  const auto texture = std::ranges::find_if(
+      textures, [](const Image& it) { return it.unfilterable != Format::none; });
+  if (sampler == samplers.end() || texture == textures.end()) return {};
+  return fail(ErrorCode::binding_mismatch,
+              {"the device cannot filter ", info_of(texture->unfilterable).name, ", and ",
+               sampler->sampler->name(), " has a linear filter"});
+}
+
+bool sees_two_parts_of_one(std::span<const Image> images) {
+  return std::ranges::any_of(images, [&](const Image& one) {
+    return one.texture != plan::kNone && std::ranges::any_of(images, [&](const Image& other) {
+             return one.texture == other.texture &&
+                    std::tie(one.view.first_mip, one.view.mips, one.view.aspect) !=
+                        std::tie(other.view.first_mip, other.view.mips, other.view.aspect);
+           });
+  });
+}
+
+}  // namespace
+
+Result<> resolve_images(std::span<const Image> images, std::span<NativeTexture* const> textures,
+                        std::vector<HalyardImage>& resolved) {
+  resolved.clear();
+  for (const Image& image : images) {
+    HalyardImage& native = resolved.emplace_back();
+    native.sampler = image.native_sampler();
+    if (image.texture == plan::kNone || textures[image.texture] == nullptr) continue;
+    const auto view = textures[image.texture]->view(image.view);
+    HALYARD_TRY(view);
+    native.view = *view;
+  }
+  return {};
+}
+
+Result<> BoundImages::gather(const Bindable& pipeline, const List<Binding>& bind,
+                             ImageHolder& holder) {
+  images_.clear();
+  spans_.clear();
+  for (std::size_t index = 0; index < bind.size(); ++index) {
+    const BindingInfo& declared = pipeline.linked().bindings[index];
+    const std::uint32_t first = plan::count(images_);
+    if (!is_buffer(declared.kind) && declared.access != Access::none) {
+      const Result<> added = add_elements(bind[index], declared, *pipeline.device, holder, images_);
+      if (!added) return pipeline.at_binding(index, added.error());
+    }
+    spans_.push_back({first, plan::count(images_) - first});
+  }
+  return check_together(pipeline);
+}
+
+Result<> BoundImages::check_together(const Bindable& pipeline) const {
+  const Linked& linked = pipeline.linked();
+  for (const auto& [texture, sampler] : linked.sampler_pairs) {
+    const Result<> fits = check_filtering(of(texture), of(sampler));
+    if (!fits) return pipeline.at_binding(texture, fits.error());
+  }
+  for (std::size_t index = 0; index < linked.bindings.size(); ++index) {
+    if (linked.bindings[index].kind != BindingKind::combined_texture) continue;
+    for (const Image& image : of(index)) {
+      const Result<> fits = check_filtering({&image, 1}, {&image, 1});
+      if (!fits) return pipeline.at_binding(index, fits.error());
+    }
+  }
+  if (pipeline.device->has_texture_views || !sees_two_parts_of_one(images_)) return {};
+  return check_has(pipeline.device->info, capability::texture_views,
+                   join({"giving ", pipeline.name(), " two different parts of one texture"}));
+}
+
+}  // namespace halyard::detail

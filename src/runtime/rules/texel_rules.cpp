@@ -1,0 +1,88 @@
+#include "runtime/rules/texel_rules.hpp"
+
+#include <array>
+
+#include "halyard/capability.hpp"
+#include "runtime/rules/limit_rules.hpp"
+
+namespace halyard::detail {
+
+Result<Box> box_in(const Viewed& view, Origin origin, Extent size) {
+  Extent whole = plan::size_of_mip(view.shape, view.part.first_mip);
+  if (view.shape.dimension != Dimension::d3) whole.depth = view.part.layers;
+  const std::array starts{origin.x, origin.y, origin.z};
+  const std::array sides{whole.width, whole.height, whole.depth};
+  std::array lengths{size.width, size.height, size.depth};
+
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::uint32_t start = starts[axis];
+    std::uint32_t& length = lengths[axis];
+    if (length == kAll) length = start < sides[axis] ? sides[axis] - start : 1;
+    const auto refuse = [&](ErrorCode code, std::string_view why) {
+      return fail(code,
+                  {"a box of ", length, " texels from ", start, " in ",
+                   std::string_view("xyz").substr(axis, 1), why, "; mip ", view.part.first_mip,
+                   " of the view of ", view.name, " is ", describe(whole)});
+    };
+    const std::uint64_t end = std::uint64_t{start} + length;
+    const std::uint32_t block = axis < 2 ? view.format().block_width : 1;
+    if (end > sides[axis]) return refuse(ErrorCode::out_of_range, " reaches outside the texture");
+    if (start % block != 0 || (end % block != 0 && end != sides[axis])) {
+      return refuse(ErrorCode::misaligned, " is not made of whole blocks of 4x4");
+    }
+  }
+  return Box{origin, {lengths[0], lengths[1], lengths[2]}};
+}
+
+Result<TexelLayout> texel_layout(const Viewed& view, const TexelCopyDesc& desc) {
+  const FormatInfo& format = view.format();
+  TexelLayout layout{.block_size =
+                         view.single_aspect() == Aspect::stencil ? 1U : format.block_size};
+  if (view.shape.samples > 1) {
+    return fail(ErrorCode::invalid_argument,
+                {view.name, " has ", view.shape.samples,
+                 " samples, and so cannot be copied to or from memory; resolve it first"});
+  }
+  if (layout.block_size == 0) {
+    return fail(ErrorCode::unsupported, {"the depth of ", view.name, " is ", format.name,
+                                         ", which has no fixed layout in memory"});
+  }
+  const auto box = box_in(view, desc.origin, desc.size);
+  HALYARD_TRY(box);
+  layout.box = *box;
+  if (box->is_empty()) return layout;
+
+  layout.row_size = std::uint64_t{plan::blocks_in(box->size.width, format)} * layout.block_size;
+  layout.rows = plan::blocks_in(box->size.height, format);
+  layout.row_pitch = desc.row_pitch != 0 ? desc.row_pitch : layout.row_size;
+  layout.rows_per_image = desc.rows_per_image != 0 ? desc.rows_per_image : layout.rows;
+  if (layout.row_pitch < layout.row_size) {
+    return fail(ErrorCode::invalid_argument, {"row_pitch is ", layout.row_pitch, ", and a row of ",
+                                              view.name, " takes ", layout.row_size, " bytes"});
+  }
+  if (layout.rows_per_image < layout.rows) {
+    return fail(ErrorCode::invalid_argument,
+                {"rows_per_image is ", layout.rows_per_image, ", and the box in ", view.name,
+                 " has ", layout.rows, " rows"});
+  }
+  // A gap that never comes between two rows or images need not trouble the driver.
+  if (box->size.depth == 1) layout.rows_per_image = layout.rows;
+  const std::uint64_t rows_before_last =
+      product(layout.rows_per_image, box->size.depth - 1) + layout.rows - 1;
+  layout.size = product(rows_before_last, layout.row_pitch) + layout.row_size;
+  return layout;
+}
+
+Result<> check_room(const TexelLayout& layout, std::uint64_t size, Name name) {
+  if (layout.size <= size) return {};
+  return fail(ErrorCode::out_of_range,
+              {describe(layout.box.size), " texels at a row pitch of ", layout.row_pitch, " take ",
+               layout.size, " bytes, and ", name, " has ", size});
+}
+
+std::string_view capability_to_copy(const FormatInfo& format, bool from_texture) {
+  if (format.channels == 0) return capability::depth_stencil_copy;
+  return from_texture && format.block_width > 1 ? capability::compressed_read : "";
+}
+
+}  // namespace halyard::detail

@@ -1,0 +1,68 @@
+#include "runtime/submit/submit_checks.hpp"
+
+#include "runtime/device/device.hpp"
+#include "runtime/handles/internals.hpp"
+#include "runtime/rules/limit_rules.hpp"
+
+namespace halyard::detail {
+namespace {
+
+Result<> check_fits_heap(Name name, std::uint64_t size, const DeviceState& device) {
+  if (size <= device.planning.heaps.max_size) return {};
+  return fail(ErrorCode::limit_exceeded,
+              {name, " has ", size, " bytes, which with padding is over the device's ",
+               "max_buffer_size of ", device.info.limits.max_buffer_size});
+}
+
+Result<> check_locals(const GraphState& graph, Locals::Kind kind, const DeviceState& device) {
+  for (const Locals::Local& local : graph.locals.all(kind)) {
+    const Name name = graph.locals.name(kind, local);
+    if (local.texture != plan::kNone) {
+      const plan::Texture& texture = graph.work.graphics.textures[local.texture];
+      Result<> fits = device.check_graphics();
+      if (fits) fits = check_shape(texture.shape, texture.usage, device.info);
+      if (!fits) return fail({name}, fits.error());
+    } else if (kind == Locals::Kind::transient) {
+      HALYARD_TRY(check_fits_heap(name, local.size, device));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<const GraphState*> runnable(const Graph& graph, const DeviceState& device) {
+  static const GraphState kEmpty;
+  HALYARD_TRY(graph.validate());
+  const GraphState* state = Internals::state(graph);
+  if (state == nullptr) return &kEmpty;
+  if (state->device && state->device.get() != &device) {
+    return fail(
+        ErrorCode::invalid_argument,
+        {"the graph's kernels, buffers and textures belong to another device", fork_hint()});
+  }
+
+  HALYARD_TRY(check_locals(*state, Locals::Kind::slot, device));
+  HALYARD_TRY(check_locals(*state, Locals::Kind::transient, device));
+  HALYARD_TRY(
+      check_fits_heap(state->locals.name(Locals::Kind::data, {}), state->data.size(), device));
+  for (const std::string_view capability : state->needs) {
+    HALYARD_TRY(check_has(device.info, capability, "one of the graph's copies"));
+  }
+  for (const HalyardPass& pass : state->work.graphics.passes) {
+    HALYARD_TRY(check_limit("a pass's number of colour targets", pass.colors.count,
+                            "max_color_targets", device.info.limits.max_color_targets));
+  }
+  for (const auto& texture : state->retained.textures) HALYARD_TRY(texture->check_not_presented());
+  return state;
+}
+
+Result<> check_queue(const Retained& retained, const plan::Graphics& graphics, Queue queue) {
+  if (queue != Queue::transfer || (retained.pipelines.empty() && graphics.textures.empty()))
+    return {};
+  return fail(ErrorCode::invalid_argument,
+              {"the transfer queue takes only copies and fills of buffers, and this has ",
+               graphics.textures.empty() ? "a dispatch" : "a texture"});
+}
+
+}  // namespace halyard::detail

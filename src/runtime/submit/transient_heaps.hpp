@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/device/owned.hpp"
+
+namespace halyard::detail {
+
+/// The memory for transients of one-shot submissions to one queue. Those run one after another, so
+/// all of them can share it.
+class Heaps {
+ public:
+  explicit Heaps(DeviceState& device) : device_(device) {}
+
+  /// Appends a heap of at least each size to `resources`. A large heap that has long been mostly
+  /// unused is given back.
+  Result<> provide(std::span<const std::uint64_t> sizes, std::vector<HalyardResource>& resources);
+  /// False if there was nothing to give back.
+  bool release();
+
+ private:
+  struct Heap {
+    Allocation memory;
+    std::uint32_t underused = 0;  ///< For so many submissions in a row.
+  };
+
+  DeviceState& device_;
+  std::vector<Heap> heaps_;
+};
+
+}  // namespace halyard::detail
