@@ -60,11 +60,11 @@ target_link_libraries(source_cache PUBLIC cache text fmt::fmt SPIRV-Tools ${CMAK
 instrumented(native compiler/native/attach.cpp compiler/native/elf.cpp compiler/native/ptx.cpp)
 target_link_libraries(native PUBLIC fmt::fmt)
 
-instrumented(jobs cli/array_type.cpp cli/input_file.cpp cli/interface_file.cpp cli/job.cpp
-  cli/job_bindings.cpp cli/job_buffers.cpp cli/job_constants.cpp cli/job_copy.cpp
-  cli/job_dispatch.cpp cli/job_reader.cpp cli/job_render.cpp cli/job_shaders.cpp
-  cli/job_textures.cpp cli/json_*.cpp cli/npy.cpp cli/packed_shader.cpp cli/parameters.cpp
-  cli/png_file.cpp cli/spelling.cpp cli/terminal.cpp cli/texels.cpp)
+instrumented(jobs cli/formats/array_type.cpp cli/files/input_file.cpp cli/shaders/interface_file.cpp cli/job/job.cpp
+  cli/job/bindings.cpp cli/job/buffers.cpp cli/job/constants.cpp cli/job/copy.cpp
+  cli/job/dispatch.cpp cli/job/reader.cpp cli/job/render.cpp cli/job/shaders.cpp
+  cli/job/textures.cpp cli/formats/json_*.cpp cli/formats/npy.cpp cli/shaders/packed_shader.cpp cli/job/parameters.cpp
+  cli/formats/png_file.cpp cli/console/spelling.cpp cli/console/terminal.cpp cli/formats/texels.cpp)
 target_link_libraries(jobs PUBLIC text fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
 foreach(library halyard halyard_compiler halyard_profile)
   target_link_libraries(jobs PUBLIC ${HALYARD_LIBRARY_DIR}/lib${library}.so)

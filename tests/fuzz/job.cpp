@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <tuple>
 
-#include "cli/failure.hpp"
-#include "cli/interface_file.hpp"
-#include "cli/job_reader.hpp"
+#include "cli/console/failure.hpp"
+#include "cli/job/reader.hpp"
+#include "cli/shaders/interface_file.hpp"
 #include "halyard/compiler.hpp"
 #include "target.hpp"
 

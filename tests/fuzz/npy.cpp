@@ -1,9 +1,9 @@
 // Reads a .npy file, and checks that what would be saved of it reads back the same.
-#include "cli/npy.hpp"
+#include "cli/formats/npy.hpp"
 
 #include <string>
 
-#include "cli/failure.hpp"
+#include "cli/console/failure.hpp"
 #include "target.hpp"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cli/job/job.hpp"
+#include "cli/session/loaded_job.hpp"
+#include "cli/session/profiled_run.hpp"
+#include "halyard/device.hpp"
+
+namespace halyard::cli {
+
+/// Medians, each from the start of the call that submits.
+struct SubmissionTimes {
+  std::chrono::nanoseconds host{};  ///< Until it returns.
+  std::chrono::nanoseconds wall{};  ///< Until the work has finished.
+};
+
+inline constexpr auto kWorkerFields =
+    std::to_array<std::pair<const char*, std::uint64_t WorkerStatistics::*>>({
+        {"busy_nanoseconds", &WorkerStatistics::busy_nanoseconds},
+        {"idle_nanoseconds", &WorkerStatistics::idle_nanoseconds},
+        {"groups", &WorkerStatistics::groups},
+        {"steals", &WorkerStatistics::steals},
+        {"wake_ups", &WorkerStatistics::wake_ups},
+    });
+
+/// The contents of `--report`.
+std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device,
+                     const std::optional<SubmissionTimes>& times,
+                     std::span<const WorkerStatistics> workers,
+                     const std::optional<Findings>& findings);
+
+}  // namespace halyard::cli

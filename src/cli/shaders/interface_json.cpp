@@ -1,0 +1,144 @@
+#include "cli/shaders/interface_json.hpp"
+
+#include "cli/console/enum_names.hpp"
+#include "cli/formats/json_text.hpp"
+
+namespace halyard::cli {
+namespace {
+
+Json describe(const Size& size) {
+  if (size.steps.empty()) return size.fixed;
+  Json steps = Json::array();
+  for (const auto& [op, value] : size.steps) {
+    if (op == SizeOp::constant) {
+      steps.push_back({{"constant", value}});
+    } else {
+      steps.push_back(op == SizeOp::number ? Json(value) : Json(name_of(op)));
+    }
+  }
+  return steps;
+}
+
+Json describe(const MemoryTerm& term) {
+  if (term.lengths.empty()) return term.bytes;
+  Json lengths = Json::array();
+  for (const Size& length : term.lengths) lengths.push_back(describe(length));
+  return {{"bytes", term.bytes}, {"lengths", lengths}};
+}
+
+Json describe(const Varying& varying) {
+  return {{"name", varying.name},
+          {"location", varying.location},
+          {"type", name_of(varying.type)},
+          {"components", varying.components},
+          {"first_component", varying.first_component}};
+}
+
+Json describe(const BlockField& field) {
+  Json repeats = Json::array();
+  for (const auto& [stride, count] : field.repeats) {
+    repeats.push_back({{"stride", stride}, {"count", count}});
+  }
+  return {{"type", name_of(field.type)}, {"offset", field.offset}, {"repeats", repeats}};
+}
+
+Json describe(const BindingInfo& binding) {
+  Json json{{"names", binding.names},
+            {"kind", name_of(binding.kind)},
+            {"access", name_of(binding.access)},
+            {"set", binding.set},
+            {"binding", binding.binding}};
+  if (is_buffer(binding.kind)) {
+    json["min_size"] = binding.min_size;
+    json["fields"] = Json::array();
+    for (const BlockField& field : binding.block.fields) json["fields"].push_back(describe(field));
+    json["reinterpreted"] = binding.block.reinterpreted;
+    json["packed"] = binding.block.packed;
+    return json;
+  }
+  json["array_size"] = binding.array_size;
+  json["compares"] = binding.compares;
+  if (binding.kind == BindingKind::sampler) return json;
+  json["dimension"] = name_of(binding.dimension);
+  json["numeric"] = name_of(binding.numeric);
+  json["multisampled"] = binding.multisampled;
+  json["format"] = name_of(binding.format);
+  return json;
+}
+
+Json describe(const SamplerPair& pair) {
+  return {{"texture", pair.texture}, {"sampler", pair.sampler}};
+}
+
+Json describe(const PushMember& member) {
+  return {{"name", member.name}, {"type", name_of(member.type)}, {"offsets", member.offsets}};
+}
+
+Json describe(const ConstantInfo& constant) {
+  return {{"name", constant.name},
+          {"id", constant.id},
+          {"type", name_of(constant.type)},
+          {"default_bits", constant.default_bits}};
+}
+
+Json describe(const MatrixUse& use) {
+  Json types = Json::array();
+  for (const MatrixType& type : use.types) {
+    types.push_back({{"role", name_of(type.role)},
+                     {"component", name_of(type.component)},
+                     {"rows", describe(type.rows)},
+                     {"columns", describe(type.columns)},
+                     {"scope", describe(type.scope)}});
+  }
+  return {{"types", types}, {"saturates", use.saturates}};
+}
+
+Json describe(const Variant& variant) {
+  Json json{{"name", variant.name},
+            {"format", variant.format},
+            {"size", variant.code.size()},
+            {"symbol", variant.symbol},
+            {"capabilities", variant.capabilities}};
+  for (const MatrixUse& use : variant.matrices) json["matrices"].push_back(describe(use));
+  return json;
+}
+
+template <class Items>
+Json describe_all(const Items& items) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(describe(item));
+  return list;
+}
+
+Json to_json(const EntryPoint& entry) {
+  return {{"name", entry.name},
+          {"stage", name_of(entry.stage)},
+          {"bindings", describe_all(entry.bindings)},
+          {"push_size", entry.push_size},
+          {"push_members", describe_all(entry.push_members)},
+          {"constants", describe_all(entry.constants)},
+          {"group_size", describe_all(entry.group_size)},
+          {"array_lengths", describe_all(entry.array_lengths)},
+          {"workgroup_memory", describe_all(entry.workgroup_memory)},
+          {"private_memory", describe_all(entry.private_memory)},
+          {"task_payload", describe_all(entry.task_payload)},
+          {"inputs", describe_all(entry.inputs)},
+          {"outputs", describe_all(entry.outputs)},
+          {"sampler_pairs", describe_all(entry.sampler_pairs)},
+          {"writes_point_size", entry.writes_point_size},
+          {"max_vertices", entry.max_vertices},
+          {"max_primitives", entry.max_primitives},
+          {"uses_addresses", entry.uses_addresses},
+          {"variants", describe_all(entry.variants)},
+          {"timed_variants", describe_all(entry.timed_variants)}};
+}
+
+}  // namespace
+
+std::string interface_json(std::span<const EntryPoint> entry_points) {
+  Json list = Json::array();
+  for (const EntryPoint& entry : entry_points) list.push_back(to_json(entry));
+  return to_text(Json{{"entry_points", list}});
+}
+
+}  // namespace halyard::cli
