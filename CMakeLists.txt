@@ -27,7 +27,6 @@ if(NOT HALYARD_BUILD_TOOLS AND NOT HALYARD_PACK_PROGRAM)
   set(HALYARD_BUILD_TESTS OFF)  # Nothing could pack their kernels.
 endif()
 
-include(cmake/cold_sources.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/embed_text.cmake)
 include(cmake/exports.cmake)
@@ -53,12 +52,6 @@ target_compile_options(halyard_options INTERFACE
 add_library(halyard_internal INTERFACE)
 target_include_directories(halyard_internal INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(halyard_internal INTERFACE halyard_options)
-
-# For the parts of the runtime library, whose size is limited. Loops and functions stay aligned.
-add_library(halyard_compact INTERFACE)
-target_link_libraries(halyard_compact INTERFACE halyard_internal)
-target_compile_options(halyard_compact INTERFACE
-  $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-rtti> $<$<CXX_COMPILER_ID:GNU>:-fno-align-jumps>)
 
 # Depends on every generated header, so that clang-tidy can run without a full build.
 add_custom_target(halyard_generated)

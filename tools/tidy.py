@@ -19,7 +19,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BATCH_SIZE = 16
 INCLUDE = re.compile(r'#include [<"](?!.*\.inc")')
-ONLY_FOR_GCC = {"-fno-align-jumps", "-fno-ipa-sra"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ KERNEL = ("-std=c++20", f"-I{ROOT / 'include'}")
 def recipes_in(build: Path) -> dict[Path, Recipe]:
     recipes: dict[Path, Recipe] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        words = [word for word in shlex.split(entry["command"]) if word not in ONLY_FOR_GCC]
+        words = shlex.split(entry["command"])
         output = words.index("-o")
         recipe = Recipe(words[output + 1].partition(".dir/")[0], tuple(words[1:output]))
         files = [entry["file"]]

@@ -22,4 +22,3 @@ add_dependencies(halyard_bundle halyard_bundle_schema)
 target_include_directories(halyard_bundle SYSTEM PRIVATE
   ${generated} $<TARGET_PROPERTY:${prefix}flatbuffers,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(halyard_bundle PUBLIC halyard_internal PRIVATE halyard_xxhash)
-halyard_optimise_for_size(halyard_bundle)

@@ -1,3 +1,2 @@
 add_library(halyard_cache STATIC store.cpp)
 target_link_libraries(halyard_cache PRIVATE halyard_internal halyard_xxhash Threads::Threads)
-halyard_optimise_for_size(halyard_cache)

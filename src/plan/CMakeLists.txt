@@ -3,30 +3,28 @@ add_library(halyard_plan STATIC
   budget.cpp
   cells.cpp
   changes.cpp
-  dependencies.cpp
-  footprint.cpp
-  levels.cpp
-  ordering.cpp
-  planner.cpp
-  precedence.cpp
-  schedule.cpp
-  state_sharing.cpp
-  transients.cpp
-  transitions.cpp
-  zeroing.cpp)
-target_link_libraries(halyard_plan PRIVATE halyard_compact)
-
-halyard_cold_sources(halyard_plan
   columns.cpp
   costs.cpp
+  dependencies.cpp
   fitted_layout.cpp
+  footprint.cpp
   instrumentation.cpp
   layout.cpp
   layout_choice.cpp
+  levels.cpp
   normal_state.cpp
+  ordering.cpp
+  planner.cpp
+  precedence.cpp
   reasons.cpp
   rebinding.cpp
+  schedule.cpp
   signatures.cpp
   sites.cpp
+  state_sharing.cpp
   stretches.cpp
-  timetable.cpp)
+  timetable.cpp
+  transients.cpp
+  transitions.cpp
+  zeroing.cpp)
+target_link_libraries(halyard_plan PRIVATE halyard_internal)

@@ -47,7 +47,7 @@ target_include_directories(bundle PRIVATE ${PROJECT_BINARY_DIR})
 
 instrumented(cache cache/*.cpp)
 instrumented(plan plan/*.cpp)
-instrumented(runtime runtime/*.cpp)
+instrumented(runtime runtime/*/*.cpp)
 target_link_libraries(runtime PUBLIC bundle cache plan ${CMAKE_DL_LIBS})
 
 instrumented(spirv compiler/spirv/*.cpp compiler/glsl_es/arithmetic.cpp compiler/glsl_es/naming.cpp)
@@ -60,11 +60,8 @@ target_link_libraries(source_cache PUBLIC cache text fmt::fmt SPIRV-Tools ${CMAK
 instrumented(native compiler/native/attach.cpp compiler/native/elf.cpp compiler/native/ptx.cpp)
 target_link_libraries(native PUBLIC fmt::fmt)
 
-instrumented(jobs cli/formats/array_type.cpp cli/files/input_file.cpp cli/shaders/interface_file.cpp cli/job/job.cpp
-  cli/job/bindings.cpp cli/job/buffers.cpp cli/job/constants.cpp cli/job/copy.cpp
-  cli/job/dispatch.cpp cli/job/reader.cpp cli/job/render.cpp cli/job/shaders.cpp
-  cli/job/textures.cpp cli/formats/json_*.cpp cli/formats/npy.cpp cli/shaders/packed_shader.cpp cli/job/parameters.cpp
-  cli/formats/png_file.cpp cli/console/spelling.cpp cli/console/terminal.cpp cli/formats/texels.cpp)
+instrumented(jobs cli/console/*.cpp cli/files/input_file.cpp cli/formats/*.cpp cli/job/*.cpp
+  cli/shaders/interface_file.cpp cli/shaders/packed_shader.cpp)
 target_link_libraries(jobs PUBLIC text fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
 foreach(library halyard halyard_compiler halyard_profile)
   target_link_libraries(jobs PUBLIC ${HALYARD_LIBRARY_DIR}/lib${library}.so)

@@ -1,23 +1,13 @@
 add_library(halyard_vulkan STATIC
-  barriers.cpp
-  descriptor_sets.cpp
-  dynamic_state.cpp
-  layout.cpp
-  passes.cpp
-  recording.cpp
-  transfers.cpp)
-target_compile_definitions(halyard_vulkan PRIVATE VK_NO_PROTOTYPES VMA_STATS_STRING_ENABLED=0
-  VMA_STATIC_VULKAN_FUNCTIONS=0 VMA_DYNAMIC_VULKAN_FUNCTIONS=1 VMA_VULKAN_VERSION=1002000)
-target_link_libraries(halyard_vulkan
-  PRIVATE halyard_compact halyard_vma Vulkan::Headers ${CMAKE_DL_LIBS})
-
-halyard_cold_sources(halyard_vulkan
   adapter.cpp
   backend.cpp
+  barriers.cpp
   buffer.cpp
   clocks.cpp
   code_statistics.cpp
+  descriptor_sets.cpp
   device.cpp
+  dynamic_state.cpp
   failure.cpp
   feature_chain.cpp
   features.cpp
@@ -29,12 +19,15 @@ halyard_cold_sources(halyard_vulkan
   interop.cpp
   kernel.cpp
   labels.cpp
+  layout.cpp
   limits.cpp
   matrix_shapes.cpp
   measures.cpp
+  passes.cpp
   pinning.cpp
   queries.cpp
   queue.cpp
+  recording.cpp
   render_pipeline.cpp
   sampled_shapes.cpp
   sampler.cpp
@@ -43,5 +36,10 @@ halyard_cold_sources(halyard_vulkan
   surface.cpp
   swapchain.cpp
   texture.cpp
+  transfers.cpp
   vma.cpp
   window_systems.cpp)
+target_compile_definitions(halyard_vulkan PRIVATE VK_NO_PROTOTYPES VMA_STATS_STRING_ENABLED=0
+  VMA_STATIC_VULKAN_FUNCTIONS=0 VMA_DYNAMIC_VULKAN_FUNCTIONS=1 VMA_VULKAN_VERSION=1002000)
+target_link_libraries(halyard_vulkan
+  PRIVATE halyard_internal halyard_vma Vulkan::Headers ${CMAKE_DL_LIBS})
