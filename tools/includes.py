@@ -1,11 +1,11 @@
-"""Checks that includes point only as the table of folders in docs/architecture.md allows."""
+"""Checks that includes point only as the table of folders in docs/internals/architecture.md allows."""
 
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-PAGE = "docs/architecture.md"
+PAGE = "docs/internals/architecture.md"
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 PUBLIC = "include/halyard/"
 # What the public headers take from outside, beside the C++ library.

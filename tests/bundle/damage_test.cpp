@@ -13,7 +13,7 @@
 namespace halyard::bundle {
 namespace {
 
-// From docs/bundle-format.md, not from the code under test.
+// From docs/reference/bundle-format.md, not from the code under test.
 constexpr std::size_t kVersionAt = 4;
 constexpr std::size_t kSizeAt = 8;
 constexpr std::size_t kChecksumAt = 16;

@@ -146,7 +146,7 @@ def job(seeds, work):
     np.save(work / "words.npy", np.arange(64, dtype=np.uint32).reshape(4, 4, 4))
     (work / "photo.png").write_bytes(grey_png(2, 2))
 
-    manual = (ROOT / "docs/job-file.md").read_text() + b"".join(interfaces).decode()
+    manual = (ROOT / "docs/reference/job-file.md").read_text() + b"".join(interfaces).decode()
     words = {f'"{word}"' for word in re.findall(r'[`"]([a-z0-9][\w-]*)[`"]', manual)}
     (work / "words.txt").write_text("\n".join(sorted(words)))
     compact = [json.dumps(json.loads(it)).encode() for it in interfaces]

@@ -1,5 +1,5 @@
 # The C++ blocks of the manual's page, one after another.
-set(page ${PROJECT_SOURCE_DIR}/docs/interop.md)
+set(page ${PROJECT_SOURCE_DIR}/docs/guides/interop.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
 file(READ ${page} text)
 string(REPLACE ";" "<semicolon>" text "${text}")

@@ -61,7 +61,7 @@ def test_the_stub_is_that_of_the_module(tmp_path):
 
 
 def test_all_that_is_public_is_documented():
-    manual = (ROOT / "docs/python.md").read_text()
+    manual = (ROOT / "docs/guides/python.md").read_text()
     for name in halyard.__all__:
         public = getattr(halyard, name)
         assert public.__doc__ and not public.__doc__.startswith(f"{name}("), name

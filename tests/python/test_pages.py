@@ -8,7 +8,7 @@ import sys
 import pytest
 from pages import printed_by, snippets
 
-TUTORIAL = "docs/tutorial.md"
+TUTORIAL = "docs/getting-started/tutorial.md"
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +32,7 @@ def test_the_readme_runs_a_first_kernel_in_ten_lines():
 
 def test_the_python_page(folder):
     assert "barrier: #1 scale reads" in run(
-        sys.executable, "-c", snippets("docs/python.md", "python")
+        sys.executable, "-c", snippets("docs/guides/python.md", "python")
     )
     assert json.loads((folder / "trace.json").read_text())["traceEvents"]
 

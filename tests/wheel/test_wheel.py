@@ -76,7 +76,7 @@ def test_it_runs_the_readme(installed):
 
 
 def test_the_command_compiles_with_the_shipped_headers(installed, tmp_path):
-    (tmp_path / "dots.comp").write_text(snippets("docs/packed-arithmetic.md", "glsl"))
+    (tmp_path / "dots.comp").write_text(snippets("docs/guides/packed-arithmetic.md", "glsl"))
     installed("halyard", "pack", tmp_path / "dots.comp", "-o", "dots.hyb")
     assert "native-dot" in installed("halyard", "inspect", "dots.hyb")
 

@@ -1,4 +1,4 @@
-"""Turns a statically shaped model into a job, by way of IREE's compiler. See docs/models.md.
+"""Turns a statically shaped model into a job, by way of IREE's compiler. See docs/guides/models.md.
 
 ONNX --onnx_model--> MLIR --compiler--> IREE's stream dialect --host_program--> Program
                                                                                   |
