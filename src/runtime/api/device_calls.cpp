@@ -16,7 +16,7 @@ Counters Device::counters() const { return state_ ? state_->totals() : Counters{
 
 Result<std::vector<MemoryHeap>> Device::memory() const {
   return with_device(state_, [&]() -> Result<std::vector<MemoryHeap>> {
-    state_->timeline.collect();
+    state_->queues.collect();
     const detail::BackendDevice& backend = state_->backend;
     std::vector<MemoryHeap> heaps;
     for (std::uint32_t index = 0;; ++index) {
@@ -46,12 +46,12 @@ Result<std::vector<WorkerStatistics>> Device::workers() const {
 }
 
 Result<> Device::wait_idle() const {
-  return with_device(state_, [&] { return state_->timeline.wait_idle(); });
+  return with_device(state_, [&] { return state_->queues.wait_idle(); });
 }
 
 Result<> Device::save_cache() const {
   return with_device(state_,
-                     [&] { return state_->timeline.watch(state_->cache->save(state_->backend)); });
+                     [&] { return state_->queues.watch(state_->cache->save(state_->backend)); });
 }
 
 Result<void*> Device::native(std::string_view name) const {

@@ -51,7 +51,7 @@ struct MainThreadEnd {
   ~MainThreadEnd() {
     if (syscall(SYS_gettid) != getpid()) return;
     keep_validated_devices([](DeviceState& device) {
-      if (!device.timeline.is_inherited()) device.shut_down();
+      if (!device.queues.is_inherited()) device.shut_down();
     });
   }
 };
@@ -65,7 +65,7 @@ bool watch_this_thread() noexcept {
 
 /// For when another thread than the main one calls `exit`.
 void abandon_validated_devices() {
-  keep_validated_devices([](DeviceState& device) { device.timeline.abandon(); });
+  keep_validated_devices([](DeviceState& device) { device.queues.abandon(); });
 }
 
 }  // namespace

@@ -13,16 +13,16 @@ namespace {
 class Absence {
  public:
   explicit Absence(const TextureState& texture)
-      : timeline_(texture.device->timeline),
+      : queues_(texture.device->queues),
         claim_{{texture.id, 0, UINT64_MAX}, Access::read_write, texture.label} {
-    timeline_.reserve(claim_);
+    queues_.reserve(claim_);
   }
   Absence(const Absence&) = delete;
   Absence& operator=(const Absence&) = delete;
-  ~Absence() { timeline_.release(claim_); }
+  ~Absence() { queues_.release(claim_); }
 
  private:
-  Timeline& timeline_;
+  Queues& queues_;
   Claim claim_;
 };
 

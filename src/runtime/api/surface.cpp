@@ -64,7 +64,7 @@ struct SharedSurface {
   ~SharedSurface() {
     if (!handle) return;
     handle.reset();
-    device->timeline.drain();
+    device->queues.drain();
   }
 
   std::shared_ptr<DeviceState> device;
@@ -132,7 +132,7 @@ Result<> SurfaceState::open(const SurfaceDesc& desc) {
   HALYARD_TRY(check_can_present(*device()));
   HalyardSurface* made = nullptr;
   HALYARD_TRY(device()->call(&HalyardGraphics::create_surface, &*window, &made));
-  surface_->handle = {made, Retire(device()->timeline)};
+  surface_->handle = {made, Retire(device()->queues)};
 
   const auto info = query();
   HALYARD_TRY(info);
@@ -163,7 +163,7 @@ Result<Texture> SurfaceState::acquire(std::chrono::nanoseconds timeout) {
     const std::chrono::nanoseconds spent = std::chrono::steady_clock::now() - start;
     return timeout > spent ? (timeout - spent).count() : 0;
   };
-  HALYARD_TRY(device()->timeline.wait(frame_ends_[oldest_], timeout));
+  HALYARD_TRY(device()->queues.wait(frame_ends_[oldest_], timeout));
 
   for (int attempt = 0; attempt < kAcquireAttempts; ++attempt) {
     const auto visible = refresh();
@@ -185,12 +185,12 @@ Result<Texture> SurfaceState::acquire(std::chrono::nanoseconds timeout) {
 Result<> SurfaceState::present() {
   if (!acquired_) return fail(ErrorCode::invalid_argument, {"it has no acquired texture"});
   std::exchange(acquired_, nullptr)->presented = true;
-  frame_ends_[oldest_] = device()->timeline.last_submitted(HALYARD_QUEUE_MAIN);
+  frame_ends_[oldest_] = device()->queues.last_submitted(HALYARD_QUEUE_MAIN);
   oldest_ = (oldest_ + 1) % frames_in_flight_;
 
   std::uint32_t fit = HALYARD_FIT_GOOD;
   const std::uint32_t before = std::exchange(fit_, HALYARD_FIT_OUT_OF_DATE);  // In case it fails.
-  const std::unique_lock turn = device()->timeline.take_turn(HALYARD_QUEUE_MAIN);
+  const std::unique_lock turn = device()->queues.take_turn(HALYARD_QUEUE_MAIN);
   HALYARD_TRY(device()->call(&HalyardGraphics::present, swapchain_->handle.get(), &fit));
   fit_ = std::max(before, fit);
   return {};
@@ -237,7 +237,7 @@ Result<> SurfaceState::replace_swapchain(Extent size, Vsync mode, std::uint32_t 
                                   .label = label.c_str()};
   HalyardSwapchainInfo info{.struct_size = sizeof(HalyardSwapchainInfo)};
   HALYARD_TRY(device()->call(&HalyardGraphics::create_swapchain, &desc, &info));
-  fresh->handle = {info.swapchain, Retire(device()->timeline)};
+  fresh->handle = {info.swapchain, Retire(device()->queues)};
   swapchain_ = std::move(fresh);
 
   for (HalyardTexture* handle : abi::Items<HalyardTexture*>(info.textures)) {
@@ -259,7 +259,7 @@ template <class Call>
 auto with_surface(const std::shared_ptr<SurfaceState>& surface, const char* doing, Call call) {
   return guarded([&]() -> decltype(call()) {
     if (!surface) return empty_handle("Surface");
-    HALYARD_TRY(surface->device()->timeline.check_alive());
+    HALYARD_TRY(surface->device()->queues.check_alive());
     auto result = call();
     if (!result) return fail({doing, surface->name()}, result.error());
     return result;

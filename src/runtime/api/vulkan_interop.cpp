@@ -48,7 +48,7 @@ Result<> check_external(const ExternalDevice& external, bool made) {
 
 Result<> check_vulkan(const std::shared_ptr<DeviceState>& device) {
   if (!device) return detail::empty_handle("Device");
-  HALYARD_TRY(device->timeline.check_not_inherited());
+  HALYARD_TRY(device->queues.check_not_inherited());
   if (device->info.backend == kBackendName && device->backend.table().interop != nullptr) return {};
   return fail(ErrorCode::unsupported, {Name{"device", device->info.name}, " of the backend ",
                                        device->info.backend, " has no Vulkan objects"});

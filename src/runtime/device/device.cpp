@@ -51,7 +51,7 @@ DeviceState::DeviceState(BackendDevice opened, DeviceInfo described,
       sharing(info),
       staging_size(std::min(desc.staging_size, info.limits.max_buffer_size)),
       cache(std::move(pipeline_cache)),
-      timeline(backend, host_logs, desc.while_waiting),
+      queues(backend, host_logs, desc.while_waiting),
       has_transfer_queue_(info.has(capability::transfer_queue)),
       workspaces(*this),
       pipelines(*this),
@@ -61,14 +61,14 @@ DeviceState::~DeviceState() { finish_building(); }
 
 void DeviceState::shut_down() {
   finish_building();
-  timeline.drain();
-  timeline.abandon();
+  queues.drain();
+  queues.abandon();
 }
 
 void DeviceState::finish_building() {
   builder.stop();
   const Result<> saved = guarded(
-      [&]() -> Result<> { return timeline.check_alive() ? cache->save(backend) : Result<>(); });
+      [&]() -> Result<> { return queues.check_alive() ? cache->save(backend) : Result<>(); });
   if (!saved) backend.instance().tell(Severity::warning, saved.error().message);
 }
 
@@ -100,7 +100,7 @@ Result<Allocation> DeviceState::allocate(const char* label, std::uint64_t size, 
   if (!result) {
     return fail({"allocating ", size, " bytes for ", Name{"buffer", label}}, result.error());
   }
-  Allocation allocation{Owned<HalyardBuffer>(made.buffer, Retire(timeline)), size,
+  Allocation allocation{Owned<HalyardBuffer>(made.buffer, Retire(queues)), size,
                         static_cast<std::byte*>(made.mapped), made.address};
   allocation.entry = ledger.add(made.heap, label, size);
   if (intent == Intent::device || made.mapped != nullptr) return allocation;
@@ -174,7 +174,7 @@ Result<Owned<HalyardKernel>> DeviceState::count_pipeline(Result<Owned<HalyardKer
 
 Result<Owned<HalyardGroup>> DeviceState::create_group(
     HalyardLayout* layout, std::uint32_t set, std::span<const HalyardDescriptor> descriptors,
-    const Tables& tables, Counters& counted) {
+    const BackendObjects& tables, Counters& counted) {
   const HalyardGroupDesc desc{.struct_size = sizeof(HalyardGroupDesc),
                               .set = set,
                               .layout = layout,
@@ -228,11 +228,11 @@ void DeviceState::count(const Counters& more) {
 }
 
 Counters DeviceState::totals() {
-  if (timeline.is_inherited()) return {};
+  if (queues.is_inherited()) return {};
   const std::scoped_lock lock(totals_mutex_);
   Counters totals = totals_;
   for (std::uint32_t queue = 0; queue < HALYARD_QUEUE_COUNT; ++queue) {
-    totals.submissions += timeline.last_submitted(queue).value;
+    totals.submissions += queues.last_submitted(queue).value;
   }
   return totals;
 }

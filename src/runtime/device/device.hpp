@@ -42,22 +42,22 @@ struct DeviceState {
   /// As BackendDevice::call, but it notices a lost device.
   template <class Entry, class... Arguments>
   Result<> call(Entry entry, Arguments... arguments) {
-    return timeline.watch(backend.call(entry, arguments...));
+    return queues.watch(backend.call(entry, arguments...));
   }
   template <class Object, class Entry, class Desc, class... More>
   Result<Owned<Object>> create(Entry entry, Desc desc, More... more) {
     Object* object = nullptr;
     HALYARD_TRY(call(entry, desc, &object, more...));
-    return Owned<Object>(object, Retire(timeline));
+    return Owned<Object>(object, Retire(queues));
   }
   /// Counts an allocation. If memory runs out, it frees what it can and tries again.
   template <class Attempt>
   Result<> finding_memory(Attempt attempt) {
-    const bool more_will_be_freed = timeline.collect();
+    const bool more_will_be_freed = queues.collect();
     Result<> result = attempt();
     if (!result && result.error().code == ErrorCode::out_of_memory &&
         (workspaces.release_idle_transients() || more_will_be_freed)) {
-      HALYARD_TRY(timeline.wait_idle());
+      HALYARD_TRY(queues.wait_idle());
       result = attempt();
     }
     if (result) count({.allocations = 1});
@@ -73,7 +73,7 @@ struct DeviceState {
   Result<Owned<HalyardKernel>> create_pipeline(const HalyardRenderPipelineDesc& desc);
   Result<Owned<HalyardGroup>> create_group(HalyardLayout* layout, std::uint32_t set,
                                            std::span<const HalyardDescriptor> descriptors,
-                                           const Tables& tables, Counters& counted);
+                                           const BackendObjects& tables, Counters& counted);
   Result<Owned<HalyardRecording>> create_recording(std::uint32_t queue);
   Result<> record(HalyardRecording* recording, const HalyardPlan& plan, Counters& counted);
   Result<> rebind(HalyardRecording* recording, const HalyardRebindDesc& desc, Counters& counted);
@@ -107,7 +107,7 @@ struct DeviceState {
   const HalyardProfilingInfo profiling = backend.instance().profiling_of(info.index);
   HostLogs host_logs;
   MemoryLedger ledger;
-  Timeline timeline;
+  Queues queues;
   std::mutex handing_over;  ///< For each TextureState::absence. It is taken before any other lock.
 
  private:
@@ -132,7 +132,7 @@ struct DeviceState {
   WeakTable<const ShaderSet> shader_sets;
   WeakTable<HalyardSampler> samplers;
   WeakTable<BufferState> addressed_buffers;
-  Builder builder;
+  CompileThreads builder;
 };
 
 /// Runs the body of a Device's method, if the handle has a device and it is not lost.
@@ -140,7 +140,7 @@ template <class Call>
 auto with_device(const std::shared_ptr<DeviceState>& device, Call call) {
   return guarded([&]() -> decltype(call()) {
     if (!device) return empty_handle("Device");
-    HALYARD_TRY(device->timeline.check_alive());
+    HALYARD_TRY(device->queues.check_alive());
     return call();
   });
 }

@@ -10,22 +10,22 @@ namespace halyard::detail {
 class Retire {
  public:
   Retire() = default;
-  explicit Retire(Timeline& timeline) : timeline_(&timeline) {}
+  explicit Retire(Queues& queues) : queues_(&queues) {}
 
-  void operator()(HalyardBuffer* it) const { timeline_->retire(HALYARD_OBJECT_BUFFER, it); }
-  void operator()(HalyardLayout* it) const { timeline_->retire(HALYARD_OBJECT_LAYOUT, it); }
-  void operator()(HalyardModule* it) const { timeline_->retire(HALYARD_OBJECT_MODULE, it); }
-  void operator()(HalyardKernel* it) const { timeline_->retire(HALYARD_OBJECT_KERNEL, it); }
-  void operator()(HalyardGroup* it) const { timeline_->retire(HALYARD_OBJECT_GROUP, it); }
-  void operator()(HalyardRecording* it) const { timeline_->retire(HALYARD_OBJECT_RECORDING, it); }
-  void operator()(HalyardTexture* it) const { timeline_->retire(HALYARD_OBJECT_TEXTURE, it); }
-  void operator()(HalyardView* it) const { timeline_->retire(HALYARD_OBJECT_VIEW, it); }
-  void operator()(HalyardSampler* it) const { timeline_->retire(HALYARD_OBJECT_SAMPLER, it); }
-  void operator()(HalyardSurface* it) const { timeline_->retire(HALYARD_OBJECT_SURFACE, it); }
-  void operator()(HalyardSwapchain* it) const { timeline_->retire(HALYARD_OBJECT_SWAPCHAIN, it); }
+  void operator()(HalyardBuffer* it) const { queues_->retire(HALYARD_OBJECT_BUFFER, it); }
+  void operator()(HalyardLayout* it) const { queues_->retire(HALYARD_OBJECT_LAYOUT, it); }
+  void operator()(HalyardModule* it) const { queues_->retire(HALYARD_OBJECT_MODULE, it); }
+  void operator()(HalyardKernel* it) const { queues_->retire(HALYARD_OBJECT_KERNEL, it); }
+  void operator()(HalyardGroup* it) const { queues_->retire(HALYARD_OBJECT_GROUP, it); }
+  void operator()(HalyardRecording* it) const { queues_->retire(HALYARD_OBJECT_RECORDING, it); }
+  void operator()(HalyardTexture* it) const { queues_->retire(HALYARD_OBJECT_TEXTURE, it); }
+  void operator()(HalyardView* it) const { queues_->retire(HALYARD_OBJECT_VIEW, it); }
+  void operator()(HalyardSampler* it) const { queues_->retire(HALYARD_OBJECT_SAMPLER, it); }
+  void operator()(HalyardSurface* it) const { queues_->retire(HALYARD_OBJECT_SURFACE, it); }
+  void operator()(HalyardSwapchain* it) const { queues_->retire(HALYARD_OBJECT_SWAPCHAIN, it); }
 
  private:
-  Timeline* timeline_ = nullptr;
+  Queues* queues_ = nullptr;
 };
 
 /// A backend's object, destroyed once it is dropped and the device can no longer be using it. It

@@ -32,11 +32,11 @@ bool touches(plan::Footprint& footprint, const Claim& claim) {
 
 }  // namespace
 
-Timeline::~Timeline() { drain(); }
+Queues::~Queues() { drain(); }
 
-Result<HalyardPoint> Timeline::submit(std::uint32_t queue,
-                                      std::span<HalyardRecording* const> recordings,
-                                      const Footprints& footprints) {
+Result<HalyardPoint> Queues::submit(std::uint32_t queue,
+                                    std::span<HalyardRecording* const> recordings,
+                                    const Footprints& footprints) {
   QueueState& state = queues_[queue];
   std::unique_lock turn = take_turn(queue);
   std::unique_lock lock(mutex_);
@@ -74,12 +74,12 @@ Result<HalyardPoint> Timeline::submit(std::uint32_t queue,
   return desc.signal;
 }
 
-Result<> Timeline::wait_for_room(std::uint32_t queue) {
+Result<> Queues::wait_for_room(std::uint32_t queue) {
   const std::uint64_t next = queues_[queue].submitted + 1;
   return wait({queue, next > kMaxUnfinished ? next - kMaxUnfinished : 0});
 }
 
-Result<bool> Timeline::poll(HalyardPoint point) {
+Result<bool> Queues::poll(HalyardPoint point) {
   HALYARD_TRY(check_alive());
   if (known_finished(point)) return true;
   std::unique_lock lock(mutex_);
@@ -89,7 +89,7 @@ Result<bool> Timeline::poll(HalyardPoint point) {
   return known_finished(point);
 }
 
-Result<> Timeline::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
+Result<> Queues::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
   HALYARD_TRY(check_alive());
   if (known_finished(point)) return {};
   const HostZone zone(logs_, ZoneKind::wait, "wait");
@@ -101,7 +101,7 @@ Result<> Timeline::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
   return {};
 }
 
-Result<> Timeline::wait_on_backend(HalyardPoint point, std::chrono::nanoseconds timeout) {
+Result<> Queues::wait_on_backend(HalyardPoint point, std::chrono::nanoseconds timeout) {
   // It outlasts this wait, as one call may be a long series of short waits.
   thread_local Clock::time_point next_call;
   const Clock::time_point start = Clock::now();
@@ -123,19 +123,19 @@ Result<> Timeline::wait_on_backend(HalyardPoint point, std::chrono::nanoseconds 
   }
 }
 
-Result<> Timeline::wait_for(const Values& values, std::chrono::nanoseconds timeout) {
+Result<> Queues::wait_for(const Values& values, std::chrono::nanoseconds timeout) {
   const Clock::time_point start = Clock::now();
   HALYARD_TRY(wait({0, values[0]}, timeout));
   return wait({1, values[1]}, time_left(timeout, start));
 }
 
-Result<> Timeline::wait_idle() {
+Result<> Queues::wait_idle() {
   HALYARD_TRY(wait_for(submitted()));
   collect();
   return {};
 }
 
-Result<std::unique_lock<std::timed_mutex>> Timeline::lock_patiently(std::timed_mutex& mutex) const {
+Result<std::unique_lock<std::timed_mutex>> Queues::lock_patiently(std::timed_mutex& mutex) const {
   if (!while_waiting_) return std::unique_lock(mutex);
   std::unique_lock lock(mutex, std::try_to_lock);
   // The system clock, as ThreadSanitizer does not see a lock that is timed by the steady one.
@@ -145,12 +145,12 @@ Result<std::unique_lock<std::timed_mutex>> Timeline::lock_patiently(std::timed_m
   return lock;
 }
 
-Timeline::Values Timeline::users_of(const Claim& claim) {
+Queues::Values Queues::users_of(const Claim& claim) {
   const auto uses = [&](plan::Footprint& footprint) { return touches(footprint, claim); };
   return {last_conflict(0, 0, uses), last_conflict(1, 0, uses)};
 }
 
-Result<> Timeline::claim(const Claim& claim, std::chrono::nanoseconds timeout) {
+Result<> Queues::claim(const Claim& claim, std::chrono::nanoseconds timeout) {
   const Clock::time_point start = Clock::now();
   for (std::chrono::nanoseconds left = timeout;; left = time_left(timeout, start)) {
     HALYARD_TRY(check_alive());
@@ -165,7 +165,7 @@ Result<> Timeline::claim(const Claim& claim, std::chrono::nanoseconds timeout) {
   }
 }
 
-Result<bool> Timeline::try_claim(const Claim& claim) {
+Result<bool> Queues::try_claim(const Claim& claim) {
   HALYARD_TRY(check_alive());
   std::unique_lock lock(mutex_);
   if (const Values users = users_of(claim); users != Values{}) {
@@ -179,8 +179,8 @@ Result<bool> Timeline::try_claim(const Claim& claim) {
   return true;
 }
 
-void Timeline::wait_for_brief_claims(const Footprints& footprints,
-                                     std::unique_lock<std::mutex>& lock) {
+void Queues::wait_for_brief_claims(const Footprints& footprints,
+                                   std::unique_lock<std::mutex>& lock) {
   const auto is_in_the_way = [&](const Claim* claim) {
     return claim->is_brief && std::ranges::any_of(footprints, [&](const auto& footprint) {
              return footprint && touches(*footprint, *claim);
@@ -191,24 +191,24 @@ void Timeline::wait_for_brief_claims(const Footprints& footprints,
   --held_up_;
 }
 
-void Timeline::reserve(const Claim& claim) {
+void Queues::reserve(const Claim& claim) {
   const std::scoped_lock lock(mutex_);
   claims_.push_back(&claim);
 }
 
-void Timeline::release(const Claim& claim) {
+void Queues::release(const Claim& claim) {
   if (is_inherited()) return;
   const std::scoped_lock lock(mutex_);
   std::erase(claims_, &claim);
   if (held_up_ > 0) claim_released_.notify_all();
 }
 
-Result<> Timeline::check_unclaimed(plan::Footprint& footprint) {
+Result<> Queues::check_unclaimed(plan::Footprint& footprint) {
   const std::scoped_lock lock(mutex_);
   return check_claims(footprint);
 }
 
-Result<> Timeline::check_claims(plan::Footprint& footprint) const {
+Result<> Queues::check_claims(plan::Footprint& footprint) const {
   for (const Claim* claim : claims_) {
     if (claim->is_brief || !touches(footprint, *claim)) continue;
     if (claim->addressed == nullptr) {
@@ -228,7 +228,7 @@ Result<> Timeline::check_claims(plan::Footprint& footprint) const {
   return {};
 }
 
-void Timeline::retire(std::uint32_t object_type, void* object) noexcept {
+void Queues::retire(std::uint32_t object_type, void* object) noexcept {
   if (is_inherited()) return;
   try {
     const Values after = submitted();
@@ -246,51 +246,51 @@ void Timeline::retire(std::uint32_t object_type, void* object) noexcept {
   backend_.table().destroy(backend_.handle(), object_type, object);
 }
 
-bool Timeline::collect() {
+bool Queues::collect() {
   const std::scoped_lock lock(retired_mutex_);
   if (!retired_.empty()) look();
   destroy_due();
   return !retired_.empty();
 }
 
-void Timeline::look() {
+void Queues::look() {
   const std::scoped_lock lock(mutex_);
   (void)refresh();  // A lost device shows in the next call that can fail.
 }
 
-void Timeline::destroy_due() {
+void Queues::destroy_due() {
   while (!retired_.empty() && is_due(retired_.front().after)) {
     backend_.table().destroy(backend_.handle(), retired_.front().type, retired_.front().object);
     retired_.pop_front();
   }
 }
 
-void Timeline::try_to_destroy_due() {
+void Queues::try_to_destroy_due() {
   if (const std::unique_lock lock(retired_mutex_, std::try_to_lock); lock) destroy_due();
 }
 
-Result<> Timeline::check_not_inherited() const noexcept {
+Result<> Queues::check_not_inherited() const noexcept {
   if (!is_inherited()) return {};
   return fail(ErrorCode::device_lost,
               {"the device was opened before fork, and only the parent process can use it; start "
                "processes with spawn, or fork before opening a device"});
 }
 
-Result<> Timeline::check_alive() const noexcept {
+Result<> Queues::check_alive() const noexcept {
   if (is_inherited()) return check_not_inherited();
   if (abandoned_) return fail(ErrorCode::device_lost, {"the device has been shut down at exit"});
   if (lost_) return fail(ErrorCode::device_lost, {"the device has been lost: ", cause_.data()});
   return {};
 }
 
-Result<> Timeline::watch(Result<> result) noexcept {
+Result<> Queues::watch(Result<> result) noexcept {
   if (result || result.error().code != ErrorCode::device_lost) return result;
   std::call_once(losing_, [&] { result.error().message.copy(cause_.data(), cause_.size() - 1); });
   lost_ = true;
   return result;
 }
 
-Result<> Timeline::refresh() {
+Result<> Queues::refresh() {
   HALYARD_TRY(check_alive());
   for (std::uint32_t queue = 0; queue < queues_.size(); ++queue) {
     if (queues_[queue].unfinished.empty()) continue;
@@ -301,7 +301,7 @@ Result<> Timeline::refresh() {
   return {};
 }
 
-void Timeline::finish(HalyardPoint point) {
+void Queues::finish(HalyardPoint point) {
   QueueState& state = queues_[point.queue];
   while (!state.unfinished.empty() && state.unfinished.front().value <= point.value) {
     const std::uint64_t value = state.unfinished.front().value;
@@ -310,18 +310,15 @@ void Timeline::finish(HalyardPoint point) {
   }
 }
 
-Timeline::Values Timeline::submitted() const {
-  return {queues_[0].submitted, queues_[1].submitted};
-}
+Queues::Values Queues::submitted() const { return {queues_[0].submitted, queues_[1].submitted}; }
 
-bool Timeline::is_due(const Values& values) const {
+bool Queues::is_due(const Values& values) const {
   return !abandoned_ && values[0] <= queues_[0].finished && values[1] <= queues_[1].finished;
 }
 
 /// The last unfinished submission later than `after` that has a hazard, or else `after`.
 template <class Conflicts>
-std::uint64_t Timeline::last_conflict(std::uint32_t queue, std::uint64_t after,
-                                      Conflicts conflicts) {
+std::uint64_t Queues::last_conflict(std::uint32_t queue, std::uint64_t after, Conflicts conflicts) {
   auto& unfinished = queues_[queue].unfinished;
   for (std::size_t count = unfinished.size(); count > 0; --count) {
     const Submission& submission = unfinished[count - 1];
@@ -333,7 +330,7 @@ std::uint64_t Timeline::last_conflict(std::uint32_t queue, std::uint64_t after,
   return after;
 }
 
-void Timeline::drain() noexcept {
+void Queues::drain() noexcept {
   if (is_inherited() || abandoned_) return;
   for (std::uint32_t queue = 0; queue < queues_.size(); ++queue) {
     const HalyardPoint last = last_submitted(queue);

@@ -18,7 +18,7 @@
 
 namespace halyard::detail {
 
-/// The footprints of one submission; either may be null. While it is unfinished, only the Timeline
+/// The footprints of one submission; either may be null. While it is unfinished, only Queues
 /// may touch one that is not sealed.
 using Footprints = std::array<std::shared_ptr<plan::Footprint>, 2>;
 
@@ -40,15 +40,15 @@ struct Claim {
 /// the buffers it has. Questions are put to the footprints of the unfinished submissions instead.
 ///
 /// Any thread may call it, and no lock is held while one waits.
-class Timeline {
+class Queues {
  public:
   static constexpr std::size_t kMaxUnfinished = 256;
 
   /// `while_waiting` is as in DeviceDesc.
-  Timeline(const BackendDevice& backend, HostLogs& logs, std::function<Result<>()> while_waiting)
+  Queues(const BackendDevice& backend, HostLogs& logs, std::function<Result<>()> while_waiting)
       : backend_(backend), logs_(logs), while_waiting_(std::move(while_waiting)) {}
   /// Waits for all work, and destroys all that was retired.
-  ~Timeline();
+  ~Queues();
 
   /// Runs recordings after all that was submitted to its queue, and after what it has a hazard
   /// with on the other.

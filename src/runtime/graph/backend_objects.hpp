@@ -9,7 +9,7 @@
 namespace halyard::detail {
 
 /// The backend's objects behind the numbers in a plan. It owns none of them.
-struct Tables {
+struct BackendObjects {
   std::vector<HalyardResource> resources;
   std::vector<HalyardKernel*> kernels;
   std::vector<HalyardLayout*> layouts;
@@ -26,7 +26,7 @@ struct Tables {
 /// A plan and its tables as a backend takes them. It borrows both.
 class LentPlan {
  public:
-  LentPlan(const plan::Plan& plan, const Tables& tables, bool replayed)
+  LentPlan(const plan::Plan& plan, const BackendObjects& tables, bool replayed)
       : graphics_{.struct_size = sizeof(HalyardGraphicsPlan),
                   .images = abi::array_of(tables.images),
                   .passes = abi::array_of(plan.graphics.passes),

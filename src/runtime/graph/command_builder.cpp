@@ -39,10 +39,10 @@ Result<Located> CommandBuilder::check_and_locate(const Range& range, Access acce
   }
   if (Internals::graph(range) != graph.id) return of_another_graph("range");
   const std::uint32_t key = Internals::resource(range);
-  Locals::Local& local = graph.locals[key];
-  const Name name = graph.locals.name(Locals::kind_of(key), local);
+  GraphResources::Local& local = graph.locals[key];
+  const Name name = graph.locals.name(GraphResources::kind_of(key), local);
   HALYARD_TRY(check_range(range, name));
-  if (Locals::kind_of(key) == Locals::Kind::data && writes(access)) {
+  if (GraphResources::kind_of(key) == GraphResources::Kind::data && writes(access)) {
     return fail(ErrorCode::invalid_argument, {name, " is read-only, and this may write it"});
   }
   return Located{{local.resource, local.offset + range.offset(), range.size()}, name, &local};
@@ -63,10 +63,10 @@ Result<Viewed> CommandBuilder::hold(const TextureView& view) {
   }
   if (Internals::graph(view) != graph.id) return of_another_graph("view");
   const std::uint32_t key = Internals::local(view);
-  const Locals::Local& local = graph.locals[key];
+  const GraphResources::Local& local = graph.locals[key];
   auto viewed = check_view(view, graph.work.graphics.textures[local.texture].shape,
                            TextureUsage::sampled | TextureUsage::target | TextureUsage::storage,
-                           graph.locals.name(Locals::kind_of(key), local));
+                           graph.locals.name(GraphResources::kind_of(key), local));
   if (viewed) viewed->texture = local.texture;
   return viewed;
 }

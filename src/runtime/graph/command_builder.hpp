@@ -13,7 +13,7 @@ namespace halyard::detail {
 struct Located {
   HalyardRange range{};
   Name name;
-  Locals::Local* local = nullptr;  ///< Null for a fixed buffer.
+  GraphResources::Local* local = nullptr;  ///< Null for a fixed buffer.
 };
 
 /// Filled in where it is returned: copying fields that were just written stalls the processor.

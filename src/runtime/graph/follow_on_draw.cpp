@@ -33,7 +33,8 @@ HalyardRange known_range(GraphState& graph, const Range& range) {
   if (const BufferState* buffer = Internals::buffer(range).get()) {
     found.resource = graph.find_buffer(buffer->id);
   } else if (const std::uint32_t key = Internals::resource(range);
-             Internals::graph(range) == graph.id && Locals::kind_of(key) == Locals::Kind::data) {
+             Internals::graph(range) == graph.id &&
+             GraphResources::kind_of(key) == GraphResources::Kind::data) {
     found.resource = graph.data_resource;
     found.offset += graph.locals[key].offset;
   }

@@ -186,8 +186,9 @@ std::vector<std::string> GraphState::memory_names() const {
   std::vector<std::string> names;
   names.reserve(memory_ids_.size());
   for (const std::uint64_t memory : memory_ids_) names.push_back(join({fixed[memory]}));
-  for (const Locals::Kind kind : {Locals::Kind::slot, Locals::Kind::transient}) {
-    for (const Locals::Local& local : locals.all(kind)) {
+  for (const GraphResources::Kind kind :
+       {GraphResources::Kind::slot, GraphResources::Kind::transient}) {
+    for (const GraphResources::Local& local : locals.all(kind)) {
       names[local.resource] = join({locals.name(kind, local)});
     }
   }

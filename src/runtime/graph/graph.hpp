@@ -49,10 +49,10 @@ struct GraphState {
   std::uint32_t calls = 0;  ///< That add a command, counting those that do nothing.
 
   plan::Work work;
-  Locals locals;
+  GraphResources locals;
   Retained retained;
   /// Without its kernels, which may not be built yet, and with its own resources left null.
-  Tables tables;
+  BackendObjects tables;
   std::vector<std::byte> data;
   std::uint32_t data_resource = plan::kNone;
   std::vector<Image> images;

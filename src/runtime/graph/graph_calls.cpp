@@ -27,20 +27,21 @@ namespace {
 constexpr std::uint64_t kAnyAlignment = 256;
 
 template <class Public>
-Public declare(GraphState& graph, Locals::Kind kind, std::string_view label,
-               const Locals::Local& local) {
+Public declare(GraphState& graph, GraphResources::Kind kind, std::string_view label,
+               const GraphResources::Local& local) {
   const std::uint32_t key = graph.locals.add(kind, label, local);
   return Internals::graph_range<Public>(graph.id, key, local.size);
 }
 
 template <class Public>
-Public declare_texture(GraphState& graph, Locals::Kind kind, std::string_view label,
+Public declare_texture(GraphState& graph, GraphResources::Kind kind, std::string_view label,
                        const TextureShape& asked, const TransientDesc& desc = {}) {
   const auto shape = complete_shape(asked);
-  const std::uint32_t texture = graph.add_texture({.transient = kind == Locals::Kind::transient,
-                                                   .slot = kind == Locals::Kind::slot,
-                                                   .uninitialized = desc.uninitialized},
-                                                  shape.value_or(TextureShape{}));
+  const std::uint32_t texture =
+      graph.add_texture({.transient = kind == GraphResources::Kind::transient,
+                         .slot = kind == GraphResources::Kind::slot,
+                         .uninitialized = desc.uninitialized},
+                        shape.value_or(TextureShape{}));
   const plan::Texture& added = graph.work.graphics.textures[texture];
   const std::uint32_t key =
       graph.locals.add(kind, label, {.resource = added.resource, .texture = texture});
@@ -120,7 +121,7 @@ Graph::~Graph() = default;
 
 Slot Graph::slot(std::string_view label, std::uint64_t size) {
   return Internals::change(*this, [&](GraphState& graph) {
-    return declare<Slot>(graph, Locals::Kind::slot, label,
+    return declare<Slot>(graph, GraphResources::Kind::slot, label,
                          {.resource = graph.add_resource({.slot = true}), .size = size});
   });
 }
@@ -129,7 +130,7 @@ Range Graph::transient(std::string_view label, std::uint64_t size, const Transie
   return Internals::change(*this, [&](GraphState& graph) {
     const std::uint32_t resource =
         graph.add_resource({.size = size, .transient = true, .uninitialized = desc.uninitialized});
-    return declare<Range>(graph, Locals::Kind::transient, label,
+    return declare<Range>(graph, GraphResources::Kind::transient, label,
                           {.resource = resource, .size = size});
   });
 }
@@ -142,21 +143,21 @@ Range Graph::data(Bytes bytes) {
     graph.data.resize(offset);
     graph.data.insert(graph.data.end(), bytes.begin(), bytes.end());
     return declare<Range>(
-        graph, Locals::Kind::data, {},
+        graph, GraphResources::Kind::data, {},
         {.resource = graph.data_resource, .offset = offset, .size = bytes.size()});
   });
 }
 
 TextureSlot Graph::texture_slot(std::string_view label, const TextureShape& shape) {
   return Internals::change(*this, [&](GraphState& graph) {
-    return declare_texture<TextureSlot>(graph, Locals::Kind::slot, label, shape);
+    return declare_texture<TextureSlot>(graph, GraphResources::Kind::slot, label, shape);
   });
 }
 
 TextureView Graph::transient_texture(std::string_view label, const TextureShape& shape,
                                      const TransientDesc& desc) {
   return Internals::change(*this, [&](GraphState& graph) {
-    return declare_texture<TextureView>(graph, Locals::Kind::transient, label, shape, desc);
+    return declare_texture<TextureView>(graph, GraphResources::Kind::transient, label, shape, desc);
   });
 }
 

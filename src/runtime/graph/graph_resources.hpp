@@ -12,7 +12,7 @@
 namespace halyard::detail {
 
 /// The memory that a Graph declares for itself, which its Ranges and TextureViews name by key.
-class Locals {
+class GraphResources {
  public:
   enum class Kind : std::uint8_t { slot, transient, data };
 

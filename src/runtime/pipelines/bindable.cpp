@@ -24,7 +24,7 @@ template <class T>
 Result<T> ask(const Bindable* bindable, std::string_view type, Result<T> (Pipeline::*question)()) {
   return guarded([&]() -> Result<T> {
     if (bindable == nullptr) return empty_handle(type);
-    HALYARD_TRY(bindable->device->timeline.check_not_inherited());
+    HALYARD_TRY(bindable->device->queues.check_not_inherited());
     auto answer = ((*bindable->pipeline).*question)();
     if (!answer) return fail({bindable->name()}, answer.error());
     return answer;

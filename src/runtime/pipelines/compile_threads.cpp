@@ -13,12 +13,12 @@ constexpr std::chrono::milliseconds kSlowBuild{2};
 
 }  // namespace
 
-void Builder::start(const std::shared_ptr<Pipeline>& pipeline) {
+void CompileThreads::start(const std::shared_ptr<Pipeline>& pipeline) {
   if (pipeline->built() == nullptr && !enqueue(pipeline)) (void)build(*pipeline);
 }
 
-Result<> Builder::finish(std::span<const std::shared_ptr<Pipeline>> pipelines,
-                         std::vector<HalyardKernel*>& handles) {
+Result<> CompileThreads::finish(std::span<const std::shared_ptr<Pipeline>> pipelines,
+                                std::vector<HalyardKernel*>& handles) {
   handles.clear();
   for (const auto& pipeline : pipelines) handles.push_back(pipeline->built());
   auto unbuilt = std::ranges::count(handles, nullptr);
@@ -38,7 +38,7 @@ Result<> Builder::finish(std::span<const std::shared_ptr<Pipeline>> pipelines,
   return {};
 }
 
-void Builder::stop() {
+void CompileThreads::stop() {
   {
     const std::scoped_lock lock(mutex_);
     stopping_ = true;
@@ -48,7 +48,7 @@ void Builder::stop() {
   threads_.clear();
 }
 
-bool Builder::enqueue(const std::shared_ptr<Pipeline>& pipeline) {
+bool CompileThreads::enqueue(const std::shared_ptr<Pipeline>& pipeline) {
   const std::scoped_lock lock(mutex_);
   waiting_.push_back(pipeline);
   hire();
@@ -56,7 +56,7 @@ bool Builder::enqueue(const std::shared_ptr<Pipeline>& pipeline) {
   return !threads_.empty();
 }
 
-void Builder::hire() {
+void CompileThreads::hire() {
   if (max_threads_ == 0) max_threads_ = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
   while (!stopping_ && waiting_.size() > idle_ && threads_.size() < (warm_ ? 1 : max_threads_)) {
     try {
@@ -69,7 +69,7 @@ void Builder::hire() {
 }
 
 /// A failure also stays with the pipeline, for whoever asks for it next.
-Result<HalyardKernel*> Builder::build(Pipeline& pipeline) {
+Result<HalyardKernel*> CompileThreads::build(Pipeline& pipeline) {
   const auto start = std::chrono::steady_clock::now();
   auto handle = guarded([&] { return pipeline.build(); });
   if (std::chrono::steady_clock::now() - start > kSlowBuild) {
@@ -80,7 +80,7 @@ Result<HalyardKernel*> Builder::build(Pipeline& pipeline) {
   return handle;
 }
 
-void Builder::work() {
+void CompileThreads::work() {
   std::unique_lock lock(mutex_);
   for (;;) {
     wake_.wait(lock, [&] { return stopping_ || !waiting_.empty(); });

@@ -13,12 +13,12 @@
 namespace halyard::detail {
 
 /// Builds pipelines on threads that it starts as they are needed.
-class Builder {
+class CompileThreads {
  public:
   /// Zero is as in DeviceDesc::build_threads. Pipelines that come from a `warm` cache are built in
   /// less time than threads take to start, so it uses only one until a build proves slow.
-  Builder(std::uint32_t max_threads, bool warm) : max_threads_(max_threads), warm_(warm) {}
-  ~Builder() { stop(); }
+  CompileThreads(std::uint32_t max_threads, bool warm) : max_threads_(max_threads), warm_(warm) {}
+  ~CompileThreads() { stop(); }
 
   /// A pipeline that is dropped before its turn is never built.
   void start(const std::shared_ptr<Pipeline>& pipeline);

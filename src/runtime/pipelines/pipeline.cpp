@@ -101,7 +101,7 @@ Result<std::vector<CodeStatistic>> Pipeline::statistics() {
 
 Result<Owned<HalyardKernel>> Pipeline::create(bool keep_statistics) {
   const HostZone zone(device_.host_logs, ZoneKind::build, label);
-  HALYARD_TRY(device_.timeline.check_alive());
+  HALYARD_TRY(device_.queues.check_alive());
   std::vector<HalyardShader> shaders;
   for (const Recipe::Shader& shader : recipe->shaders) {
     const auto module = shader.module->build(device_);

@@ -56,7 +56,7 @@ class GroupHolder final : public ImageHolder {
 };
 
 Result<> write_sets(BindGroupState& group, DeviceState& device) {
-  Tables tables;
+  BackendObjects tables;
   for (const auto& texture : group.textures) tables.textures.push_back(texture->native.get());
   HALYARD_TRY(resolve_images(group.images.all(), tables.textures, tables.images));
 

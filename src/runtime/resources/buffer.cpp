@@ -17,7 +17,7 @@ struct MappingState {
               &buffer->addressed} {}
   MappingState(const MappingState&) = delete;
   MappingState& operator=(const MappingState&) = delete;
-  ~MappingState() { buffer->device->timeline.release(claim); }
+  ~MappingState() { buffer->device->queues.release(claim); }
 
   std::shared_ptr<BufferState> buffer;
   Claim claim;
@@ -47,8 +47,8 @@ Result<> check_desc(const BufferDesc& desc, std::uint64_t size, const Limits& li
 Result<Queue> queue_for_new(const BufferState& buffer) {
   constexpr std::uint64_t kSmall = std::uint64_t{1} << 20;
   if (buffer.memory.size > kSmall) return Queue::transfer;
-  Timeline& timeline = buffer.device->timeline;
-  const auto idle = timeline.poll(timeline.last_submitted(HALYARD_QUEUE_TRANSFER));
+  Queues& queues = buffer.device->queues;
+  const auto idle = queues.poll(queues.last_submitted(HALYARD_QUEUE_TRANSFER));
   HALYARD_TRY(idle);
   return *idle ? Queue::transfer : Queue::main;
 }
@@ -84,7 +84,7 @@ Result<> copy_mapped(const Range& range, Access access, Copy copy, Enqueue queue
     HALYARD_TRY(check_range(range, buffer->name()));
     MappingState mapping(buffer, range, access);
     mapping.claim.is_brief = true;
-    const auto claimed = buffer->device->timeline.try_claim(mapping.claim);
+    const auto claimed = buffer->device->queues.try_claim(mapping.claim);
     HALYARD_TRY(claimed);
     if (!*claimed) return queue(Internals::wrap<Device>(buffer->device));
     copy(buffer->memory.mapped + range.offset());
@@ -118,7 +118,7 @@ Result<Buffer> adopt_buffer(const std::shared_ptr<DeviceState>& device, std::str
                                .native = native};
   HalyardBufferInfo made{.struct_size = sizeof(HalyardBufferInfo)};
   HALYARD_TRY(device->call(&HalyardBackend::create_buffer, &desc, &made));
-  buffer->memory.buffer = {made.buffer, Retire(device->timeline)};
+  buffer->memory.buffer = {made.buffer, Retire(device->queues)};
   buffer->memory.size = size;
   buffer->memory.address = made.address;
   buffer->lacks_address = made.address == 0;
@@ -159,7 +159,7 @@ Range Buffer::slice(std::uint64_t offset, std::uint64_t size) const {
 Result<std::uint64_t> Buffer::address() const {
   return guarded([&]() -> Result<std::uint64_t> {
     if (!state_) return empty_handle("Buffer");
-    HALYARD_TRY(state_->device->timeline.check_not_inherited());
+    HALYARD_TRY(state_->device->queues.check_not_inherited());
     if (!state_->device->info.has(capability::buffer_address)) {
       return fail(ErrorCode::unsupported, {state_->name(), " has no address: the device lacks ",
                                            capability::buffer_address});
@@ -187,7 +187,7 @@ Result<Mapping> Buffer::map(const MapDesc& desc) const {
     // No bytes at the very start overlap nothing.
     auto mapping = std::make_shared<MappingState>(state_, range.size() == 0 ? slice(0, 0) : range,
                                                   desc.access);
-    if (auto claimed = state_->device->timeline.claim(mapping->claim, desc.timeout); !claimed) {
+    if (auto claimed = state_->device->queues.claim(mapping->claim, desc.timeout); !claimed) {
       return fail({"mapping ", state_->name()}, claimed.error());
     }
     return Internals::wrap<Mapping>(std::move(mapping));
@@ -215,7 +215,7 @@ Result<> Buffer::write(Bytes bytes, std::uint64_t offset) const {
 }
 
 std::span<std::byte> Mapping::bytes() const {
-  if (!state_ || state_->buffer->device->timeline.is_inherited()) return {};
+  if (!state_ || state_->buffer->device->queues.is_inherited()) return {};
   const plan::Extent& extent = state_->claim.extent;
   return {state_->buffer->memory.mapped + extent.begin, extent.end - extent.begin};
 }

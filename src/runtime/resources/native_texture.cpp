@@ -26,7 +26,7 @@ Result<std::unique_ptr<NativeTexture>> NativeTexture::create(DeviceState& device
   if (!created)
     return fail({native != nullptr ? "adopting " : "allocating ", describe(shape)},
                 created.error());
-  Owned<HalyardTexture> owner(made.texture, Retire(device.timeline));
+  Owned<HalyardTexture> owner(made.texture, Retire(device.queues));
   return std::make_unique<NativeTexture>(
       device, shape, usage, made.texture, std::move(owner),
       native != nullptr ? nullptr : device.ledger.add(made.heap, label, made.memory_size));

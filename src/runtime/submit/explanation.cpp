@@ -82,9 +82,9 @@ class Explainer {
 
   void list_slots() {
     const std::vector<bool> movable = plan::find_rebinding(work_, options_, plan_).movable;
-    for (const Locals::Local& slot : graph_.locals.all(Locals::Kind::slot)) {
+    for (const GraphResources::Local& slot : graph_.locals.all(GraphResources::Kind::slot)) {
       if (slot.usage == 0) continue;
-      const Name name = graph_.locals.name(Locals::Kind::slot, slot);
+      const Name name = graph_.locals.name(GraphResources::Kind::slot, slot);
       out_.used_slots.push_back({std::string(name.label), movable[slot.resource]});
     }
   }

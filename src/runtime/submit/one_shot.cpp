@@ -13,7 +13,7 @@ Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const G
                               const plan::Options& options) {
   HALYARD_TRY(
       workspace.slots.bind(graph.id, graph.locals, graph.work.graphics.textures, slots, device));
-  if (graph.work.commands.empty()) return device.timeline.last_submitted(workspace.queue());
+  if (graph.work.commands.empty()) return device.queues.last_submitted(workspace.queue());
 
   const auto begun = workspace.begin(graph.work.uses.size());
   HALYARD_TRY(begun);
@@ -21,7 +21,7 @@ Result<HalyardPoint> run_once(DeviceState& device, Workspace& workspace, const G
   graph.add_fixed_memory_to(footprint);
   HALYARD_TRY(workspace.slots.check_apart(graph.locals, footprint));
   workspace.slots.add_to(graph.locals, footprint);
-  HALYARD_TRY(device.timeline.check_unclaimed(footprint));
+  HALYARD_TRY(device.queues.check_unclaimed(footprint));
 
   Counters counted;
   device.make_plan(timed.work(), options, workspace.scratch, workspace.plan, counted);

@@ -50,7 +50,7 @@ struct ProgramState {
   const std::shared_ptr<DeviceState> device_;
   const std::string label_;
   const std::uint64_t graph_id_;
-  const Locals locals_;
+  const GraphResources locals_;
   Retained retained_;
   const ResourceAccesses accesses_;
   const std::vector<Image> images_;
@@ -61,7 +61,7 @@ struct ProgramState {
   const std::shared_ptr<plan::Footprint> fixed_ = std::make_shared<plan::Footprint>();
 
   std::timed_mutex mutex_;  ///< For the rest.
-  Tables tables_;
+  BackendObjects tables_;
   BoundSlots bound_;
   Recordings recordings_;
   Counters totals_;
@@ -93,7 +93,8 @@ Result<> ProgramState::compile(const GraphState& graph, TimedWork& timed,
   HALYARD_TRY(write_fixed_sets(graph.work));
   allow_rebinding(graph.work);
 
-  if (std::ranges::any_of(locals_.all(Locals::Kind::slot), &Locals::Local::usage)) return {};
+  if (std::ranges::any_of(locals_.all(GraphResources::Kind::slot), &GraphResources::Local::usage))
+    return {};
   HALYARD_TRY(bound_.bind(graph_id_, locals_, plan_.graphics.textures, {}, *device_));
   HALYARD_TRY(add_recording(HALYARD_QUEUE_MAIN));
   return {};
@@ -102,7 +103,7 @@ Result<> ProgramState::compile(const GraphState& graph, TimedWork& timed,
 void ProgramState::allow_rebinding(const plan::Work& work) {
   plan::Rebinding rebinding = plan::find_rebinding(work, device_->planning, plan_);
   std::vector<bool> movable;
-  for (const Locals::Local& slot : locals_.all(Locals::Kind::slot)) {
+  for (const GraphResources::Local& slot : locals_.all(GraphResources::Kind::slot)) {
     movable.push_back(rebinding.movable[slot.resource]);
   }
   recordings_.allow(std::move(rebinding), std::move(movable));
@@ -162,18 +163,18 @@ Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue 
   HALYARD_TRY(check_queue(retained_, plan_.graphics, queue));
   const auto on = device_->backend_queue(queue);
   HALYARD_TRY(on);
-  HALYARD_TRY(device_->timeline.wait_for_room(*on));
+  HALYARD_TRY(device_->queues.wait_for_room(*on));
 
-  const auto lock = device_->timeline.lock_patiently(mutex_);
+  const auto lock = device_->queues.lock_patiently(mutex_);
   HALYARD_TRY(lock);
   HALYARD_TRY(bound_.bind(graph_id_, locals_, plan_.graphics.textures, slots, *device_));
-  if (plan_.commands.empty()) return device_->timeline.last_submitted(*on);
+  if (plan_.commands.empty()) return device_->queues.last_submitted(*on);
   const auto found = recordings_.find(*on, bound_.extents());
   HALYARD_TRY(found);
   Recordings::Recording* recording = *found;
   if (recording == nullptr) {
     HALYARD_TRY(bound_.check_apart(locals_, *fixed_));
-    HALYARD_TRY(device_->timeline.check_unclaimed(*fixed_));
+    HALYARD_TRY(device_->queues.check_unclaimed(*fixed_));
     const auto added = add_recording(*on);
     HALYARD_TRY(added);
     recording = *added;
@@ -190,7 +191,7 @@ Result<Recordings::Recording*> ProgramState::add_recording(std::uint32_t queue) 
   auto footprint = std::make_shared<plan::Footprint>();
   bound_.add_to(locals_, *footprint);
   footprint->seal();
-  HALYARD_TRY(device_->timeline.check_unclaimed(*footprint));
+  HALYARD_TRY(device_->queues.check_unclaimed(*footprint));
   bound_.add_to(locals_, tables_);
   HALYARD_TRY(resolve_images(images_, tables_.textures, tables_.images));
   return recordings_.add(queue, bound_.extents(), std::move(footprint),
@@ -198,13 +199,13 @@ Result<Recordings::Recording*> ProgramState::add_recording(std::uint32_t queue) 
 }
 
 Result<WrittenMemory> ProgramState::written(const List<SlotBinding>& slots) const {
-  HALYARD_TRY(device_->timeline.check_alive());
+  HALYARD_TRY(device_->queues.check_alive());
   HALYARD_TRY(BoundSlots().bind(graph_id_, locals_, plan_.graphics.textures, slots, *device_));
   return accesses_.written(retained_, *fixed_, locals_, slots, *device_);
 }
 
 Counters ProgramState::counters() {
-  if (device_->timeline.is_inherited()) return {};
+  if (device_->queues.is_inherited()) return {};
   const std::scoped_lock lock(mutex_);
   return with_commands_of(recordings_.last_recorded(), totals_);
 }

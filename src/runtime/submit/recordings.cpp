@@ -13,7 +13,7 @@ void Recordings::allow(plan::Rebinding rebinding, std::vector<bool> movable) {
 
 Result<Recordings::Recording*> Recordings::find(std::uint32_t queue, Key key) {
   if (profiler_ != nullptr && recordings_.size() == capacity_) {
-    HALYARD_TRY(device_.timeline.wait(recordings_.front().last_use));
+    HALYARD_TRY(device_.queues.wait(recordings_.front().last_use));
   }
   for (auto recording = recordings_.end(); recording != recordings_.begin();) {
     --recording;
@@ -91,7 +91,7 @@ Result<Recordings::Handle> Recordings::take_to_record(std::uint32_t queue, Count
 }
 
 Result<bool> Recordings::is_idle(const Recording& recording) {
-  auto finished = device_.timeline.poll(recording.last_use);
+  auto finished = device_.queues.poll(recording.last_use);
   if (profiler_ != nullptr && finished.value_or(false)) HALYARD_TRY(profiler_->harvest());
   return finished;
 }

@@ -3,7 +3,7 @@
 namespace halyard::detail {
 
 Result<> reseat(DeviceState& device, const plan::Remap& remap,
-                std::vector<std::shared_ptr<Pipeline>>& pipelines, Tables& tables) {
+                std::vector<std::shared_ptr<Pipeline>>& pipelines, BackendObjects& tables) {
   for (const plan::Layout& layout : remap.layouts) {
     const auto handle = device.layout(layout);
     HALYARD_TRY(handle);

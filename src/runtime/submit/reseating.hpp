@@ -11,7 +11,7 @@ namespace halyard::detail {
 /// Swaps a graph's pipelines for ones in a plan's own layouts, which it adds to `tables`. Plans
 /// that agree share them.
 Result<> reseat(DeviceState& device, const plan::Remap& remap,
-                std::vector<std::shared_ptr<Pipeline>>& pipelines, Tables& tables);
+                std::vector<std::shared_ptr<Pipeline>>& pipelines, BackendObjects& tables);
 
 /// Calls `attempt` with the options for planning. If the driver runs out of descriptor
 /// sets, it calls it again with options that push descriptors instead.

@@ -11,11 +11,11 @@
 namespace halyard::detail {
 namespace {
 
-constexpr Locals::Kind kSlot = Locals::Kind::slot;
+constexpr GraphResources::Kind kSlot = GraphResources::Kind::slot;
 
 /// Which of the graph's slots a binding is for.
 Result<std::uint32_t> slot_index(const SlotBinding& binding, std::uint64_t graph,
-                                 const Locals& locals) {
+                                 const GraphResources& locals) {
   const auto* memory = Internals::memory(binding);
   const auto* image = Internals::image(binding);
   if (memory != nullptr ? !memory->slot : !image->slot) return empty_handle("Slot");
@@ -23,8 +23,8 @@ Result<std::uint32_t> slot_index(const SlotBinding& binding, std::uint64_t graph
       memory != nullptr
           ? std::pair(Internals::graph(memory->slot), Internals::resource(memory->slot))
           : std::pair(Internals::graph(image->slot), Internals::local(image->slot));
-  const std::uint32_t index = Locals::index_of(key);
-  if (owner == graph && Locals::kind_of(key) == kSlot && index < locals.all(kSlot).size()) {
+  const std::uint32_t index = GraphResources::index_of(key);
+  if (owner == graph && GraphResources::kind_of(key) == kSlot && index < locals.all(kSlot).size()) {
     return index;
   }
   return fail(ErrorCode::invalid_argument,
@@ -38,8 +38,8 @@ Name BoundSlots::Given::name() const {
   return buffer != nullptr ? buffer->name() : texture->name();
 }
 
-Result<> BoundSlots::give(std::uint32_t index, const Locals::Local& slot, const Range& range,
-                          const DeviceState& device) {
+Result<> BoundSlots::give(std::uint32_t index, const GraphResources::Local& slot,
+                          const Range& range, const DeviceState& device) {
   const auto buffer = buffer_of(range, device);
   HALYARD_TRY(buffer);
   const Name name = (*buffer)->name();
@@ -72,10 +72,10 @@ Result<> BoundSlots::give(std::uint32_t index, const plan::Texture& slot, const 
   return {};
 }
 
-Result<> BoundSlots::bind(std::uint64_t graph, const Locals& locals,
+Result<> BoundSlots::bind(std::uint64_t graph, const GraphResources& locals,
                           std::span<const plan::Texture> textures, const List<SlotBinding>& given,
                           const DeviceState& device) {
-  const std::vector<Locals::Local>& slots = locals.all(kSlot);
+  const std::vector<GraphResources::Local>& slots = locals.all(kSlot);
   extents_.clear();
   extents_.resize(slots.size());
   given_.clear();
@@ -84,7 +84,7 @@ Result<> BoundSlots::bind(std::uint64_t graph, const Locals& locals,
   for (const SlotBinding& binding : given) {
     const auto index = slot_index(binding, graph, locals);
     HALYARD_TRY(index);
-    const Locals::Local& slot = slots[*index];
+    const GraphResources::Local& slot = slots[*index];
     const Name name = locals.name(kSlot, slot);
     if (given_[*index]) return fail(ErrorCode::binding_mismatch, {name, " is given twice"});
     const auto* image = Internals::image(binding);
@@ -108,8 +108,8 @@ Result<> BoundSlots::bind(std::uint64_t graph, const Locals& locals,
   return {};
 }
 
-Result<> BoundSlots::check_apart(const Locals& locals, plan::Footprint& fixed) {
-  const std::vector<Locals::Local>& slots = locals.all(kSlot);
+Result<> BoundSlots::check_apart(const GraphResources& locals, plan::Footprint& fixed) {
+  const std::vector<GraphResources::Local>& slots = locals.all(kSlot);
   const auto name = [&](std::uint32_t index) { return locals.name(kSlot, slots[index]); };
   std::ranges::sort(used_, {}, [&](std::uint32_t index) {
     return std::tuple(extents_[index].buffer, extents_[index].begin, index);
@@ -146,15 +146,15 @@ Result<> BoundSlots::check_apart(const Locals& locals, plan::Footprint& fixed) {
   return {};
 }
 
-void BoundSlots::add_to(const Locals& locals, plan::Footprint& footprint) const {
+void BoundSlots::add_to(const GraphResources& locals, plan::Footprint& footprint) const {
   for (const std::uint32_t index : used_) {
     footprint.add(extents_[index], locals.all(kSlot)[index].access());
   }
 }
 
-void BoundSlots::add_to(const Locals& locals, Tables& tables) const {
+void BoundSlots::add_to(const GraphResources& locals, BackendObjects& tables) const {
   for (const std::uint32_t index : used_) {
-    const Locals::Local& slot = locals.all(kSlot)[index];
+    const GraphResources::Local& slot = locals.all(kSlot)[index];
     if (const BufferState* buffer = given_[index].buffer) {
       tables.resources[slot.resource] = {buffer->memory.buffer.get(), extents_[index].begin};
     } else {

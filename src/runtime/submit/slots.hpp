@@ -15,18 +15,19 @@ namespace halyard::detail {
 class BoundSlots {
  public:
   /// Checks each binding against its slot, and that no slot in use is left out.
-  Result<> bind(std::uint64_t graph, const Locals& locals, std::span<const plan::Texture> textures,
-                const List<SlotBinding>& given, const DeviceState& device);
+  Result<> bind(std::uint64_t graph, const GraphResources& locals,
+                std::span<const plan::Texture> textures, const List<SlotBinding>& given,
+                const DeviceState& device);
 
   /// For each slot; all zero for one that no command uses.
   std::span<const plan::Extent> extents() const { return extents_; }
 
   /// Checks what the planner took for granted: that no slot has a hazard with another, or with the
   /// graph's fixed buffers and textures.
-  Result<> check_apart(const Locals& locals, plan::Footprint& fixed);
+  Result<> check_apart(const GraphResources& locals, plan::Footprint& fixed);
 
-  void add_to(const Locals& locals, plan::Footprint& footprint) const;
-  void add_to(const Locals& locals, Tables& tables) const;
+  void add_to(const GraphResources& locals, plan::Footprint& footprint) const;
+  void add_to(const GraphResources& locals, BackendObjects& tables) const;
 
  private:
   /// It has one of the two, or neither.
@@ -38,7 +39,7 @@ class BoundSlots {
     Name name() const;
   };
 
-  Result<> give(std::uint32_t index, const Locals::Local& slot, const Range& range,
+  Result<> give(std::uint32_t index, const GraphResources::Local& slot, const Range& range,
                 const DeviceState& device);
   Result<> give(std::uint32_t index, const plan::Texture& slot, const Texture& texture,
                 const DeviceState& device);

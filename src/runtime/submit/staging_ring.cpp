@@ -14,7 +14,7 @@ constexpr std::uint64_t kPatience = 32;
 
 }  // namespace
 
-Result<HalyardResource> Ring::stage(Bytes bytes) {
+Result<HalyardResource> StagingRing::stage(Bytes bytes) {
   const auto offset = make_room(bytes.size());
   HALYARD_TRY(offset);
   std::memcpy(memory_.mapped + *offset, bytes.data(), bytes.size());
@@ -22,14 +22,14 @@ Result<HalyardResource> Ring::stage(Bytes bytes) {
   return HalyardResource{memory_.buffer.get(), *offset};
 }
 
-void Ring::hold_until(HalyardPoint point) {
+void StagingRing::hold_until(HalyardPoint point) {
   staged_.until = point.value;
   held_.push(staged_);
 }
 
-Result<std::uint64_t> Ring::make_room(std::uint64_t size) {
+Result<std::uint64_t> StagingRing::make_room(std::uint64_t size) {
   while (!held_.empty()) {
-    const auto finished = device_.timeline.poll({queue_, held_.front().until});
+    const auto finished = device_.queues.poll({queue_, held_.front().until});
     HALYARD_TRY(finished);
     if (!*finished) break;
     held_.pop();
@@ -54,12 +54,12 @@ Result<std::uint64_t> Ring::make_room(std::uint64_t size) {
 
   for (;;) {
     if (const auto offset = find_room(size)) return *offset;
-    HALYARD_TRY(device_.timeline.wait({queue_, held_.front().until}));
+    HALYARD_TRY(device_.queues.wait({queue_, held_.front().until}));
     held_.pop();
   }
 }
 
-std::optional<std::uint64_t> Ring::find_room(std::uint64_t size) {
+std::optional<std::uint64_t> StagingRing::find_room(std::uint64_t size) {
   if (held_.full() || size > memory_.size) return std::nullopt;
   if (held_.empty()) return 0;
   const std::uint64_t oldest = held_.front().begin;

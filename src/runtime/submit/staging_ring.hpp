@@ -10,13 +10,13 @@ namespace halyard::detail {
 
 /// Host-visible memory for bytes that one submission reads, recycled as submissions finish. It
 /// starts small and grows to the device's staging size; from then on, taking space waits for it.
-class Ring {
+class StagingRing {
  public:
   /// It grows to hold this many blocks of the largest size asked for, so that a steady state is
   /// reached at once, not on the day that the device first falls behind.
   static constexpr std::uint64_t kDepth = 8;
 
-  Ring(DeviceState& device, std::uint32_t queue) : device_(device), queue_(queue) {}
+  StagingRing(DeviceState& device, std::uint32_t queue) : device_(device), queue_(queue) {}
 
   /// Copies the bytes in. Their space is taken only if `hold_until` is the next call.
   Result<HalyardResource> stage(Bytes bytes);
@@ -35,7 +35,7 @@ class Ring {
   DeviceState& device_;
   std::uint32_t queue_;
   Allocation memory_;
-  Fifo<Block, Timeline::kMaxUnfinished> held_;
+  Fifo<Block, Queues::kMaxUnfinished> held_;
   Block staged_;
   std::uint64_t blocks_since_oversized_ = 0;
 };

@@ -14,15 +14,16 @@ Result<> check_fits_heap(Name name, std::uint64_t size, const DeviceState& devic
                "max_buffer_size of ", device.info.limits.max_buffer_size});
 }
 
-Result<> check_locals(const GraphState& graph, Locals::Kind kind, const DeviceState& device) {
-  for (const Locals::Local& local : graph.locals.all(kind)) {
+Result<> check_locals(const GraphState& graph, GraphResources::Kind kind,
+                      const DeviceState& device) {
+  for (const GraphResources::Local& local : graph.locals.all(kind)) {
     const Name name = graph.locals.name(kind, local);
     if (local.texture != plan::kNone) {
       const plan::Texture& texture = graph.work.graphics.textures[local.texture];
       Result<> fits = device.check_graphics();
       if (fits) fits = check_shape(texture.shape, texture.usage, device.info);
       if (!fits) return fail({name}, fits.error());
-    } else if (kind == Locals::Kind::transient) {
+    } else if (kind == GraphResources::Kind::transient) {
       HALYARD_TRY(check_fits_heap(name, local.size, device));
     }
   }
@@ -42,10 +43,10 @@ Result<const GraphState*> runnable(const Graph& graph, const DeviceState& device
         {"the graph's kernels, buffers and textures belong to another device", fork_hint()});
   }
 
-  HALYARD_TRY(check_locals(*state, Locals::Kind::slot, device));
-  HALYARD_TRY(check_locals(*state, Locals::Kind::transient, device));
-  HALYARD_TRY(
-      check_fits_heap(state->locals.name(Locals::Kind::data, {}), state->data.size(), device));
+  HALYARD_TRY(check_locals(*state, GraphResources::Kind::slot, device));
+  HALYARD_TRY(check_locals(*state, GraphResources::Kind::transient, device));
+  HALYARD_TRY(check_fits_heap(state->locals.name(GraphResources::Kind::data, {}),
+                              state->data.size(), device));
   for (const std::string_view capability : state->needs) {
     HALYARD_TRY(check_has(device.info, capability, "one of the graph's copies"));
   }

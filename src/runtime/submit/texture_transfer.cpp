@@ -95,7 +95,7 @@ Result<Fence> send(const TextureView& to, const TexelLayout& layout, Bytes bytes
     return {};
   };
   HALYARD_TRY(for_each_chunk(layout, texture.native->shape.format,
-                             texture.device->staging_size / Ring::kDepth, send_chunk));
+                             texture.device->staging_size / StagingRing::kDepth, send_chunk));
   return last;
 }
 

@@ -58,7 +58,7 @@ Result<> check_unmapped(Workspace& workspace, const BufferState& buffer, const p
   const auto footprint = workspace.begin(1);
   HALYARD_TRY(footprint);
   (*footprint)->add(extent, access);
-  return buffer.device->timeline.check_unclaimed(**footprint);
+  return buffer.device->queues.check_unclaimed(**footprint);
 }
 
 Result<> read(const BufferState& from, std::uint64_t offset, std::span<std::byte> bytes,
@@ -94,7 +94,7 @@ Result<> read(const BufferState& from, std::uint64_t offset, std::span<std::byte
       HALYARD_TRY(point);
       copied[asked % ways] = *point;
     }
-    HALYARD_TRY(device.timeline.wait(copied[taken % ways]));
+    HALYARD_TRY(device.queues.wait(copied[taken % ways]));
     std::memcpy(&bytes[taken * chunk], staging.mapped + (taken % ways * chunk), size_of(taken));
   }
   return {};
@@ -121,7 +121,8 @@ Result<HalyardPoint> upload(const BufferState& to, std::uint64_t offset, Bytes b
   Workspace& workspace = **lease;
   HALYARD_TRY(check_unmapped(workspace, to, to.extent(offset, bytes.size()), Access::write));
 
-  const std::uint64_t most = std::max<std::uint64_t>(to.device->staging_size / Ring::kDepth, 1);
+  const std::uint64_t most =
+      std::max<std::uint64_t>(to.device->staging_size / StagingRing::kDepth, 1);
   HalyardPoint last{};
   while (!bytes.empty()) {
     const Bytes chunk = bytes.first(std::min<std::uint64_t>(bytes.size(), most));

@@ -14,8 +14,8 @@ constexpr std::uint32_t kHeapPatience = 256;
 
 }  // namespace
 
-Result<> Heaps::provide(std::span<const std::uint64_t> sizes,
-                        std::vector<HalyardResource>& resources) {
+Result<> TransientHeaps::provide(std::span<const std::uint64_t> sizes,
+                                 std::vector<HalyardResource>& resources) {
   if (heaps_.size() < sizes.size()) heaps_.resize(sizes.size());
   for (std::size_t index = 0; index < heaps_.size(); ++index) {
     auto& [memory, underused] = heaps_[index];
@@ -37,7 +37,7 @@ Result<> Heaps::provide(std::span<const std::uint64_t> sizes,
   return {};
 }
 
-bool Heaps::release() {
+bool TransientHeaps::release() {
   const bool had_any =
       std::ranges::any_of(heaps_, [](const Heap& it) { return it.memory.size > 0; });
   heaps_.clear();

@@ -9,9 +9,9 @@ namespace halyard::detail {
 
 /// The memory for transients of one-shot submissions to one queue. Those run one after another, so
 /// all of them can share it.
-class Heaps {
+class TransientHeaps {
  public:
-  explicit Heaps(DeviceState& device) : device_(device) {}
+  explicit TransientHeaps(DeviceState& device) : device_(device) {}
 
   /// Appends a heap of at least each size to `resources`. A large heap that has long been mostly
   /// unused is given back.

@@ -11,8 +11,8 @@ constexpr std::uint32_t kResizePatience = 8;
 
 }  // namespace
 
-Result<> TransientTextures::provide(const plan::Work& work, const plan::Plan& plan, Tables& tables,
-                                    Counters& counted) {
+Result<> TransientTextures::provide(const plan::Work& work, const plan::Plan& plan,
+                                    BackendObjects& tables, Counters& counted) {
   made_.clear();
   for (auto& [kind, shelf] : pool_) shelf.taken = 0;
   const std::vector<plan::Texture>& textures = plan.graphics.textures;

@@ -19,7 +19,7 @@ class TransientTextures {
 
   /// Puts a texture in `tables` for each transient that the plan uses, and gives back those that
   /// have long been idle. What it allocates is added to `counted`.
-  Result<> provide(const plan::Work& work, const plan::Plan& plan, Tables& tables,
+  Result<> provide(const plan::Work& work, const plan::Plan& plan, BackendObjects& tables,
                    Counters& counted);
   /// False if there was nothing to give back.
   bool release();

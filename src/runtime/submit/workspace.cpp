@@ -18,11 +18,11 @@ constexpr std::size_t kRegularFrames = 4;
 Result<plan::Footprint*> Workspace::begin(std::size_t extents) {
   if (frames_.empty()) frames_.resize(kRegularFrames);
   current_ = submissions_ % kRegularFrames;
-  const auto idle = device_.timeline.poll({queue_, frames_[current_].until});
+  const auto idle = device_.queues.poll({queue_, frames_[current_].until});
   HALYARD_TRY(idle);
   if (!*idle) {
     const auto spare = std::ranges::find_if(frames_, [&](const Frame& frame) {
-      return device_.timeline.known_finished({queue_, frame.until});
+      return device_.queues.known_finished({queue_, frame.until});
     });
     current_ = static_cast<std::size_t>(spare - frames_.begin());
     if (spare == frames_.end()) frames_.emplace_back();

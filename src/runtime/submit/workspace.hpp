@@ -31,14 +31,14 @@ class Workspace {
   /// Records and submits what was begun.
   Result<HalyardPoint> run(const HalyardPlan& lent, const Timing& timing);
 
-  Ring ring;
+  StagingRing ring;
   Allocation read_back;
-  Heaps heaps;
+  TransientHeaps heaps;
   TransientTextures textures;
   ZeroedWork zeroed;
   plan::Scratch scratch;
   plan::Plan plan;
-  Tables tables;
+  BackendObjects tables;
   BoundSlots slots;
 
  private:

@@ -38,8 +38,8 @@ ResourceAccesses::ResourceAccesses(const GraphState& graph)
 }
 
 WrittenMemory ResourceAccesses::written(const Retained& retained, const plan::Footprint& fixed,
-                                        const Locals& locals, const List<SlotBinding>& slots,
-                                        DeviceState& device) const {
+                                        const GraphResources& locals,
+                                        const List<SlotBinding>& slots, DeviceState& device) const {
   WrittenMemory found;
   std::map<std::uint64_t, std::shared_ptr<BufferState>> buffers;
   std::map<std::uint64_t, std::shared_ptr<TextureState>> textures;
@@ -78,7 +78,8 @@ WrittenMemory ResourceAccesses::written(const Retained& retained, const plan::Fo
   }
 
   const auto slot_of = [&](std::uint32_t key) -> const Resource& {
-    return resources_[locals.all(Locals::Kind::slot)[Locals::index_of(key)].resource];
+    return resources_[locals.all(GraphResources::Kind::slot)[GraphResources::index_of(key)]
+                          .resource];
   };
   for (const SlotBinding& binding : slots) {
     if (const auto* memory = Internals::memory(binding)) {

@@ -16,7 +16,7 @@ class ResourceAccesses {
 
   /// `fixed` is the Program's sealed footprint, and `slots` have passed BoundSlots::bind.
   WrittenMemory written(const Retained& retained, const plan::Footprint& fixed,
-                        const Locals& locals, const List<SlotBinding>& slots,
+                        const GraphResources& locals, const List<SlotBinding>& slots,
                         DeviceState& device) const;
 
  private:

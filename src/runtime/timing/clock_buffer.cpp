@@ -10,27 +10,27 @@
 
 namespace halyard::detail {
 
-std::span<const plan::Stripe> Feedback::Collector::stripes() const {
+std::span<const plan::Stripe> ClockBuffer::Collector::stripes() const {
   return {reinterpret_cast<const plan::Stripe*>(read_back.mapped),
           read_back.size / sizeof(plan::Stripe)};
 }
 
-std::uint64_t Feedback::size_for(std::uint64_t stripes) {
+std::uint64_t ClockBuffer::size_for(std::uint64_t stripes) {
   return (std::bit_ceil(std::max<std::uint64_t>(stripes, plan::kStripesInABlock)) + 1) *
          sizeof(plan::Stripe);
 }
 
-Result<std::shared_ptr<Feedback>> Feedback::create(const std::shared_ptr<DeviceState>& device,
-                                                   std::uint64_t size) {
+Result<std::shared_ptr<ClockBuffer>> ClockBuffer::create(const std::shared_ptr<DeviceState>& device,
+                                                         std::uint64_t size) {
   const auto buffer = Internals::wrap<Device>(device).create_buffer(
       {.label = "profiler's feedback", .size = size, .uninitialized = true});
   HALYARD_TRY(buffer);
   // On the queue that will write it, since no footprint has it.
   HALYARD_TRY(clear(*Internals::state(*buffer), 0, size, {}));
-  return std::make_shared<Feedback>(Internals::state(*buffer));
+  return std::make_shared<ClockBuffer>(Internals::state(*buffer));
 }
 
-Result<Feedback::Collectors> Feedback::take() {
+Result<ClockBuffer::Collectors> ClockBuffer::take() {
   Collectors taken;
   if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
     taken.splice(taken.end(), idle_, idle_.begin());
@@ -65,7 +65,7 @@ Result<Feedback::Collectors> Feedback::take() {
   return taken;
 }
 
-void Feedback::give_back(Collectors& collectors) {
+void ClockBuffer::give_back(Collectors& collectors) {
   const std::scoped_lock lock(mutex_);
   idle_.splice(idle_.end(), collectors);
 }

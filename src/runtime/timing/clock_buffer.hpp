@@ -12,7 +12,7 @@ namespace halyard::detail {
 
 /// The stripes that timed variants write, in device memory. Submissions run one after another, so
 /// any number can share them: each is followed by a Collector.
-class Feedback {
+class ClockBuffer {
  public:
   /// A recording that copies the stripes to the host, and zeroes them for the next submission.
   struct Collector {
@@ -26,9 +26,9 @@ class Feedback {
 
   /// Its size for this many stripes, which may be more than a buffer can have.
   static std::uint64_t size_for(std::uint64_t stripes);
-  static Result<std::shared_ptr<Feedback>> create(const std::shared_ptr<DeviceState>& device,
-                                                  std::uint64_t size);
-  explicit Feedback(std::shared_ptr<BufferState> buffer) : buffer_(std::move(buffer)) {}
+  static Result<std::shared_ptr<ClockBuffer>> create(const std::shared_ptr<DeviceState>& device,
+                                                     std::uint64_t size);
+  explicit ClockBuffer(std::shared_ptr<BufferState> buffer) : buffer_(std::move(buffer)) {}
 
   std::uint64_t size() const { return buffer_->memory.size; }
   std::uint64_t address() const { return buffer_->memory.address + padding(); }

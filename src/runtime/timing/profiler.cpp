@@ -69,41 +69,41 @@ Result<> ProfilerState::start() {
   return {};
 }
 
-Result<std::shared_ptr<Feedback>> ProfilerState::feedback_of(std::uint64_t size) {
+Result<std::shared_ptr<ClockBuffer>> ProfilerState::clock_buffer_of(std::uint64_t size) {
   {
     // Each submission copies all of it, so a small plan does not share one that is far larger.
     const std::scoped_lock lock(mutex_);
-    if (feedback_ && feedback_->size() >= size &&
-        feedback_->size() <= std::max<std::uint64_t>(4 * size, 64 << 10)) {
-      return feedback_;
+    if (clock_buffer_ && clock_buffer_->size() >= size &&
+        clock_buffer_->size() <= std::max<std::uint64_t>(4 * size, 64 << 10)) {
+      return clock_buffer_;
     }
   }
-  auto made = Feedback::create(device, size);
+  auto made = ClockBuffer::create(device, size);
   HALYARD_TRY(made);
   const std::scoped_lock lock(mutex_);
-  return feedback_ = *made;
+  return clock_buffer_ = *made;
 }
 
 Result<HalyardPoint> ProfilerState::submit(std::uint32_t queue,
                                            const std::shared_ptr<HalyardRecording>& recording,
                                            const Footprints& footprints, const Timing& timing) {
-  HALYARD_TRY(device->timeline.wait_for_room(queue));
+  HALYARD_TRY(device->queues.wait_for_room(queue));
   HALYARD_TRY(harvest());
   std::list<Pending> fresh(1);
   Pending& pending = fresh.front();
   pending = {.recording = recording,
              .timetable = timing.timetable,
-             .feedback = timing.feedback,
+             .clock_buffer = timing.clock_buffer,
              .replayed = timing.replayed};
   std::array<HalyardRecording*, 2> recordings{recording.get()};
-  if (timing.feedback) {
-    auto collector = timing.feedback->take();
+  if (timing.clock_buffer) {
+    auto collector = timing.clock_buffer->take();
     HALYARD_TRY(collector);
     pending.collector = std::move(*collector);
     recordings[1] = pending.collector.front().recording.get();
   }
 
-  const auto in_order = device->timeline.lock_patiently(submitting_);
+  const auto in_order = device->queues.lock_patiently(submitting_);
   HALYARD_TRY(in_order);
   {
     const std::scoped_lock lock(mutex_);
@@ -111,8 +111,8 @@ Result<HalyardPoint> ProfilerState::submit(std::uint32_t queue,
     if (calibrated_) pending.clocks = clocks_;
   }
   pending.submitted_at = host_nanoseconds();
-  auto point = device->timeline.submit(queue, std::span(recordings).first(timing.feedback ? 2 : 1),
-                                       footprints);
+  auto point = device->queues.submit(
+      queue, std::span(recordings).first(timing.clock_buffer ? 2 : 1), footprints);
   HALYARD_TRY(point);
   const std::scoped_lock lock(mutex_);
   pending.point = *point;
@@ -124,11 +124,11 @@ Result<HalyardPoint> ProfilerState::submit(std::uint32_t queue,
 Result<> ProfilerState::harvest() {
   const std::scoped_lock lock(mutex_);
   for (std::list<Pending>& queue : pending_) {
-    while (!queue.empty() && device->timeline.known_finished(queue.front().point)) {
+    while (!queue.empty() && device->queues.known_finished(queue.front().point)) {
       Pending& pending = queue.front();
       Result<> done = guarded([&] { return read(pending); });
       if (!done) dropped_ += pending.timetable->entries.size();
-      if (pending.feedback) pending.feedback->give_back(pending.collector);
+      if (pending.clock_buffer) pending.clock_buffer->give_back(pending.collector);
       queue.pop_front();
       HALYARD_TRY(done);
     }
@@ -148,7 +148,7 @@ Result<> ProfilerState::read(const Pending& pending) {
   HALYARD_TRY(
       device->call(&HalyardProfiling::read_times, pending.recording.get(), &readings.times));
   readings.clock = clock_of(queue, clocks_for(pending, readings.times)).at(readings.earliest);
-  if (pending.feedback) readings.stripes = pending.collector.front().stripes();
+  if (pending.clock_buffer) readings.stripes = pending.collector.front().stripes();
 
   TimedZones timed = zones_from(*pending.timetable, readings);
   busy_until_[queue] = timed.end;
@@ -213,7 +213,7 @@ TickClock ProfilerState::clock() {
 
 Result<Profile> ProfilerState::collect() {
   for (std::uint32_t queue = 0; queue < HALYARD_QUEUE_COUNT; ++queue) {
-    HALYARD_TRY(device->timeline.poll(device->timeline.last_submitted(queue)));
+    HALYARD_TRY(device->queues.poll(device->queues.last_submitted(queue)));
   }
   HALYARD_TRY(harvest());
   Profile profile{.mode = mode};
@@ -270,7 +270,7 @@ Result<HalyardPoint> submit_recording(DeviceState& device, std::uint32_t queue,
                                       const std::shared_ptr<HalyardRecording>& recording,
                                       const Footprints& footprints, const Timing& timing) {
   if (timing.profiler) return timing.profiler->submit(queue, recording, footprints, timing);
-  return device.timeline.submit(queue, std::array{recording.get()}, footprints);
+  return device.queues.submit(queue, std::array{recording.get()}, footprints);
 }
 
 Result<std::shared_ptr<ProfilerState>> profiler_for(const Profiler& profiler,
@@ -302,7 +302,7 @@ Result<Profile> Profiler::collect() const {
 }
 
 HostScope Profiler::scope(std::string_view label) const {
-  if (!state_ || state_->device->timeline.is_inherited()) return {};
+  if (!state_ || state_->device->queues.is_inherited()) return {};
   try {
     return Internals::wrap<HostScope>(make_process_bound<HostScopeState>(state_, label));
   } catch (const std::bad_alloc&) {

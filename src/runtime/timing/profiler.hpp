@@ -16,8 +16,8 @@ namespace halyard::detail {
 struct Timing {
   std::shared_ptr<ProfilerState> profiler;
   std::shared_ptr<const plan::Timetable> timetable;
-  std::shared_ptr<Feedback> feedback;  ///< If its dispatches are timed variants.
-  bool replayed = false;               ///< A Program keeps its timetable in any case.
+  std::shared_ptr<ClockBuffer> clock_buffer;  ///< If its dispatches are timed variants.
+  bool replayed = false;                      ///< A Program keeps its timetable in any case.
 };
 
 struct ProfilerState {
@@ -29,9 +29,9 @@ struct ProfilerState {
   /// Settles the mode.
   Result<> start();
   /// At least this large. Plans share one until a larger is needed.
-  Result<std::shared_ptr<Feedback>> feedback_of(std::uint64_t size);
+  Result<std::shared_ptr<ClockBuffer>> clock_buffer_of(std::uint64_t size);
 
-  /// As Timeline::submit. The recording must then not be submitted or changed until it has finished
+  /// As Queues::submit. The recording must then not be submitted or changed until it has finished
   /// and `harvest` has been called.
   Result<HalyardPoint> submit(std::uint32_t queue,
                               const std::shared_ptr<HalyardRecording>& recording,
@@ -57,8 +57,8 @@ struct ProfilerState {
     std::optional<HalyardClocks> clocks;  ///< From just before, if the device can be calibrated.
     std::shared_ptr<HalyardRecording> recording;
     std::shared_ptr<const plan::Timetable> timetable;
-    std::shared_ptr<Feedback> feedback;
-    Feedback::Collectors collector;
+    std::shared_ptr<ClockBuffer> clock_buffer;
+    ClockBuffer::Collectors collector;
     bool replayed = false;
   };
   struct Finished {
@@ -81,7 +81,7 @@ struct ProfilerState {
   /// Keeps `pending_` in order. It may be held while waiting for the device, as `mutex_` never is.
   std::timed_mutex submitting_;
   std::mutex mutex_;
-  std::shared_ptr<Feedback> feedback_;
+  std::shared_ptr<ClockBuffer> clock_buffer_;
   std::uint64_t submissions_ = 0;
   std::array<std::list<Pending>, HALYARD_QUEUE_COUNT> pending_;
   std::array<std::int64_t, HALYARD_QUEUE_COUNT> busy_until_{};

@@ -38,15 +38,15 @@ Result<std::string> TimedWork::use_timed_variants() {
   std::vector<HalyardSpan> stripes =
       plan::assign_stripes(untimed_, timing_.profiler->shader_clock().seems_narrow);
   const std::uint64_t number = stripes.empty() ? 0 : stripes.back().first + stripes.back().count;
-  const std::uint64_t size = Feedback::size_for(number);
+  const std::uint64_t size = ClockBuffer::size_for(number);
   if (size > device.info.limits.max_buffer_size) return "their times would not fit in a buffer";
   stripes_ = std::move(stripes);
   if (number == 0) return "";
 
-  auto feedback = timing_.profiler->feedback_of(size);
-  HALYARD_TRY(feedback);
-  timing_.feedback = std::move(*feedback);
-  plan::push_stripes(stripes_, timing_.feedback->address(), work_.emplace(untimed_));
+  auto clock_buffer = timing_.profiler->clock_buffer_of(size);
+  HALYARD_TRY(clock_buffer);
+  timing_.clock_buffer = std::move(*clock_buffer);
+  plan::push_stripes(stripes_, timing_.clock_buffer->address(), work_.emplace(untimed_));
   pipelines_ = std::move(pipelines);
   return "";
 }
