@@ -27,6 +27,12 @@ struct HalyardProfilingInfo {
   /* For each queue, the low bits of a tick count that are valid. Zero if it cannot be timed, and
    * then its recordings ignore what a plan asks. */
   uint32_t tick_bits[HALYARD_MAX_QUEUES];
+  /* A kernel `main` in the device's first shader format, with which the runtime compares the shader
+   * clock with timestamps. It runs as one invocation, and stores the bitwise inverse of the clock
+   * at the 64-bit address in its push constants. If it is null, a device with HALYARD_TIMING_STAMPS
+   * cannot profile overlap. */
+  const void* clock_probe;
+  uint64_t clock_probe_size; /* In bytes. */
 };
 
 /* HalyardCommand::measures. None is ever set on a draw, and a pass takes those for its start at

@@ -1,10 +1,14 @@
 add_library(halyard SHARED
+  api/create_calls.cpp
   api/device_calls.cpp
   api/exit_handlers.cpp
   api/handover.cpp
+  api/mapping.cpp
   api/opening.cpp
   api/shader_clock.cpp
+  api/submit_calls.cpp
   api/surface.cpp
+  api/texture_transfer.cpp
   api/vulkan_interop.cpp
   device/counters.cpp
   device/device.cpp
@@ -61,14 +65,12 @@ add_library(halyard SHARED
   rules/variant_choice.cpp
   rules/vertex_rules.cpp
   submit/explanation.cpp
-  submit/one_shot.cpp
+  submit/prepare.cpp
   submit/program.cpp
   submit/recordings.cpp
-  submit/reseating.cpp
   submit/slots.cpp
   submit/staging_ring.cpp
   submit/submit_checks.cpp
-  submit/texture_transfer.cpp
   submit/transfer.cpp
   submit/transient_heaps.cpp
   submit/transient_textures.cpp

@@ -17,7 +17,9 @@ struct FakeClock {
   HalyardProfilingInfo info{.struct_size = sizeof(HalyardProfilingInfo),
                             .timing = HALYARD_TIMING_STAMPS,
                             .tick_ns = 52.083,
-                            .tick_bits = {36, 36}};
+                            .tick_bits = {36, 36},
+                            .clock_probe = "fake",
+                            .clock_probe_size = 4};
   bool calibrates = true;
   /// If not zero, the counter is set to this as the next timed recording starts.
   std::uint64_t next_start = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/vulkan/clock_probe.hpp"
 #include "backends/vulkan/failure.hpp"
 #include "backends/vulkan/limits.hpp"
 #include "halyard/capability.hpp"
@@ -113,6 +114,8 @@ Adapter::Adapter(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
   draws_ = support.features.dynamic_rendering.dynamicRendering != VK_FALSE && !queues.empty() &&
            (families[queues[0].family].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
   if (draws_) formats = Formats(vk, device);
+  profiling_.clock_probe = kClockProbe.data();
+  profiling_.clock_probe_size = sizeof(kClockProbe);
   profiling_.tick_ns = support.properties.v10.limits.timestampPeriod;
   for (std::size_t queue = 0; queue < queues.size() && profiling_.tick_ns > 0; ++queue) {
     profiling_.tick_bits[queue] = families[queues[queue].family].timestampValidBits;

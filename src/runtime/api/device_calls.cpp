@@ -1,9 +1,9 @@
-// Device's calls about the device itself. Each that makes or runs something is beside that thing.
+// The calls that ask about the device itself.
 
 #include <string>
 #include <vector>
 
-#include "runtime/device/device.hpp"
+#include "runtime/api/device_impl.hpp"
 
 namespace halyard {
 
@@ -50,8 +50,9 @@ Result<> Device::wait_idle() const {
 }
 
 Result<> Device::save_cache() const {
-  return with_device(state_,
-                     [&] { return state_->queues.watch(state_->cache->save(state_->backend)); });
+  return with_device(state_, [&] {
+    return state_->queues.watch(impl_of(state_).pipelines.cache->save(state_->backend));
+  });
 }
 
 Result<void*> Device::native(std::string_view name) const {

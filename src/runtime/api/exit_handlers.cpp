@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "runtime/device/device.hpp"
+#include "runtime/api/device_impl.hpp"
 #include "runtime/loader/forks.hpp"
 #include "runtime/loader/process_list.hpp"
 
@@ -14,8 +14,8 @@ namespace halyard::detail {
 namespace {
 
 struct ValidatedDevice {
-  std::weak_ptr<DeviceState> open;
-  std::shared_ptr<DeviceState> kept{};  ///< Once exit has begun.
+  std::weak_ptr<DeviceImpl> open;
+  std::shared_ptr<DeviceImpl> kept{};  ///< Once exit has begun.
 };
 
 constinit ProcessList<ValidatedDevice> validated;
@@ -37,7 +37,7 @@ void end_if_child_has_inherited_a_device() {
 }
 
 /// Keeps each validated device that is still open from being closed, and passes it to `visit`.
-void keep_validated_devices(void (*visit)(DeviceState&)) {
+void keep_validated_devices(void (*visit)(DeviceImpl&)) {
   for (auto* node = validated.first(); node != nullptr; node = node->next) {
     auto& [open, kept] = node->item;
     if (!kept) kept = open.lock();
@@ -50,7 +50,7 @@ void keep_validated_devices(void (*visit)(DeviceState&)) {
 struct MainThreadEnd {
   ~MainThreadEnd() {
     if (syscall(SYS_gettid) != getpid()) return;
-    keep_validated_devices([](DeviceState& device) {
+    keep_validated_devices([](DeviceImpl& device) {
       if (!device.queues.is_inherited()) device.shut_down();
     });
   }
@@ -65,14 +65,14 @@ bool watch_this_thread() noexcept {
 
 /// For when another thread than the main one calls `exit`.
 void abandon_validated_devices() {
-  keep_validated_devices([](DeviceState& device) { device.queues.abandon(); });
+  keep_validated_devices([](DeviceImpl& device) { device.queues.abandon(); });
 }
 
 }  // namespace
 
 void skip_drivers_exit_in_children() { add_exit_handler(end_if_child_has_inherited_a_device); }
 
-void shut_down_at_exit(const std::shared_ptr<DeviceState>& device) {
+void shut_down_at_exit(const std::shared_ptr<DeviceImpl>& device) {
   validated.add({device});
   watch_this_thread();
   // Once for each device, as each may have loaded another layer.

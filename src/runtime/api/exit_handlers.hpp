@@ -6,7 +6,7 @@
 /// their own, which run newest first among the program's.
 namespace halyard::detail {
 
-struct DeviceState;
+struct DeviceImpl;
 
 /// To be called after a driver has been loaded. Its exit handlers join threads that a forked child
 /// does not have, and so hang or crash there, as Mesa's and the validation layer's do. They cannot
@@ -17,6 +17,6 @@ void skip_drivers_exit_in_children();
 /// If the device is still open at exit, this shuts it down and keeps it from being closed. A
 /// validation layer's statics are destroyed before the program's older ones, and any later call
 /// into it crashes.
-void shut_down_at_exit(const std::shared_ptr<DeviceState>& device);
+void shut_down_at_exit(const std::shared_ptr<DeviceImpl>& device);
 
 }  // namespace halyard::detail

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "runtime/device/device.hpp"
+#include "runtime/api/device_impl.hpp"
 
 namespace halyard::detail {
 namespace {
@@ -41,7 +41,7 @@ std::shared_ptr<void> absence_of(const TextureState& texture) {
   return std::make_shared<Absence>(texture);
 }
 
-Result<HalyardPoint> hand_over(DeviceState& device, std::uint32_t direction,
+Result<HalyardPoint> hand_over(DeviceImpl& device, std::uint32_t direction,
                                std::span<const HalyardSemaphore> semaphores,
                                std::span<const SharedTexture> textures) {
   const bool enters = direction == HALYARD_HANDOVER_ENTER;

@@ -9,6 +9,8 @@
 /// Passing the turn, and textures, between a device and an application that shares it.
 namespace halyard::detail {
 
+struct DeviceImpl;
+
 struct SharedTexture {
   TextureState* texture;
   std::uint64_t native_state;
@@ -18,7 +20,7 @@ struct SharedTexture {
 std::shared_ptr<void> absence_of(const TextureState& texture);
 
 /// Submits a HalyardHandover of the device's own textures.
-Result<HalyardPoint> hand_over(DeviceState& device, std::uint32_t direction,
+Result<HalyardPoint> hand_over(DeviceImpl& device, std::uint32_t direction,
                                std::span<const HalyardSemaphore> semaphores,
                                std::span<const SharedTexture> textures);
 

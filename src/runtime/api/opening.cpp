@@ -5,8 +5,8 @@
 #include <functional>
 #include <optional>
 
+#include "runtime/api/device_impl.hpp"
 #include "runtime/api/exit_handlers.hpp"
-#include "runtime/device/device.hpp"
 #include "runtime/handles/failure.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/loader/discovery.hpp"
@@ -66,7 +66,7 @@ Result<Device> open(Result<Choice> choice, const DeviceDesc& desc) {
   if (!backend) return fail({"opening ", info.name}, backend.error());
 
   const auto device =
-      make_process_bound<DeviceState>(std::move(*backend), std::move(info), std::move(cache), desc);
+      make_process_bound<DeviceImpl>(std::move(*backend), std::move(info), std::move(cache), desc);
   if (has_driver) {
     device->counted_as_open.emplace();
     if (note_driver_in_use(device->info.backend)) skip_drivers_exit_in_children();

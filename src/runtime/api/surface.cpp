@@ -2,7 +2,7 @@
 #include <array>
 #include <utility>
 
-#include "runtime/device/device.hpp"
+#include "runtime/api/device_impl.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/resources/texture.hpp"
 #include "runtime/rules/limit_rules.hpp"

@@ -5,9 +5,9 @@
 
 #include "backends/vulkan/formats.hpp"
 #include "halyard/vulkan.hpp"
+#include "runtime/api/device_impl.hpp"
 #include "runtime/api/handover.hpp"
 #include "runtime/api/opening.hpp"
-#include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/resources/buffer.hpp"
 
@@ -99,7 +99,7 @@ Result<halyard::Texture> texture_for(const std::shared_ptr<DeviceState>& device,
   if (desc.usage == TextureUsage{} && (external.usage & kCopyUsage) == 0) {
     return fail(ErrorCode::invalid_argument, {"its usage allows nothing that a command does"});
   }
-  auto texture = detail::make_texture(device, desc, &external);
+  auto texture = detail::allocate_texture(device, desc, &external);
   HALYARD_TRY(texture);
   Internals::state(*texture)->absence = detail::absence_of(*Internals::state(*texture));
   return texture;
@@ -127,7 +127,7 @@ Result<Fence> take_turn(const halyard::Device& handle, std::uint32_t direction,
       }
       shared.push_back({state, static_cast<std::uint64_t>(layout)});
     }
-    const auto point = detail::hand_over(*device, direction, native, shared);
+    const auto point = detail::hand_over(detail::impl_of(device), direction, native, shared);
     HALYARD_TRY(point);
     return Internals::fence(device, *point);
   });

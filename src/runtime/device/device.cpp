@@ -43,34 +43,13 @@ plan::Options planning_for(const Limits& limits, const HalyardDeviceInfo& device
 
 }  // namespace
 
-DeviceState::DeviceState(BackendDevice opened, DeviceInfo described,
-                         std::unique_ptr<PipelineCache> pipeline_cache, const DeviceDesc& desc)
+DeviceState::DeviceState(BackendDevice opened, DeviceInfo described, const DeviceDesc& desc)
     : backend(std::move(opened)),
       info(std::move(described)),
       planning(planning_for(info.limits, backend.instance().devices()[info.index], desc)),
-      sharing(info),
       staging_size(std::min(desc.staging_size, info.limits.max_buffer_size)),
-      cache(std::move(pipeline_cache)),
       queues(backend, host_logs, desc.while_waiting),
-      has_transfer_queue_(info.has(capability::transfer_queue)),
-      workspaces(*this),
-      pipelines(*this),
-      builder(desc.build_threads, cache->is_warm()) {}
-
-DeviceState::~DeviceState() { finish_building(); }
-
-void DeviceState::shut_down() {
-  finish_building();
-  queues.drain();
-  queues.abandon();
-}
-
-void DeviceState::finish_building() {
-  builder.stop();
-  const Result<> saved = guarded(
-      [&]() -> Result<> { return queues.check_alive() ? cache->save(backend) : Result<>(); });
-  if (!saved) backend.instance().tell(Severity::warning, saved.error().message);
-}
+      has_transfer_queue_(info.has(capability::transfer_queue)) {}
 
 Result<std::uint32_t> DeviceState::backend_queue(Queue queue) const {
   switch (queue) {
@@ -151,36 +130,16 @@ Result<const DeviceState::Placeholder*> DeviceState::placeholder() {
   return &placeholder_;
 }
 
-Result<Owned<HalyardModule>> DeviceState::create_module(const HalyardModuleDesc& desc) {
-  auto module = create<HalyardModule>(&HalyardBackend::create_module, &desc);
-  if (module && desc.native == nullptr) count({.shader_modules = 1});
-  return module;
-}
-
-Result<Owned<HalyardKernel>> DeviceState::create_pipeline(const HalyardKernelDesc& desc) {
-  return count_pipeline(create<HalyardKernel>(&HalyardBackend::create_kernel, &desc));
-}
-
-Result<Owned<HalyardKernel>> DeviceState::create_pipeline(const HalyardRenderPipelineDesc& desc) {
-  return count_pipeline(create<HalyardKernel>(&HalyardGraphics::create_render_pipeline, &desc));
-}
-
-Result<Owned<HalyardKernel>> DeviceState::count_pipeline(Result<Owned<HalyardKernel>> made) {
-  HALYARD_TRY(made);
-  count({.native_pipelines = 1});
-  cache->note_new_pipeline();
-  return made;
-}
-
 Result<Owned<HalyardGroup>> DeviceState::create_group(
     HalyardLayout* layout, std::uint32_t set, std::span<const HalyardDescriptor> descriptors,
-    const BackendObjects& tables, Counters& counted) {
+    std::span<const HalyardResource> resources, std::span<const HalyardImage> images,
+    Counters& counted) {
   const HalyardGroupDesc desc{.struct_size = sizeof(HalyardGroupDesc),
                               .set = set,
                               .layout = layout,
                               .descriptors = abi::array_of(descriptors),
-                              .resources = abi::array_of(tables.resources),
-                              .images = abi::array_of(tables.images)};
+                              .resources = abi::array_of(resources),
+                              .images = abi::array_of(images)};
   return counting(counted, {}, [&](HalyardCounters* made) {
     return create<HalyardGroup>(&HalyardBackend::create_group, &desc, made);
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -14,23 +15,14 @@
 #include "runtime/device/queues.hpp"
 #include "runtime/handles/failure.hpp"
 #include "runtime/loader/backend.hpp"
-#include "runtime/pipelines/compile_threads.hpp"
-#include "runtime/pipelines/pipeline_cache.hpp"
-#include "runtime/pipelines/pipeline_table.hpp"
-#include "runtime/pipelines/shader_set.hpp"
-#include "runtime/submit/workspace.hpp"
 
 namespace halyard::detail {
 
-/// An open device, and the counted, owned forms of its backend's calls. Nothing in it refers to a
-/// public handle, as those keep it alive.
+/// The core of an open device, which every layer above uses: its backend, its queues and its
+/// counters. The parts that those layers add are in DeviceImpl. Nothing in either holds a public
+/// handle, as handles keep the device alive.
 struct DeviceState {
-  DeviceState(BackendDevice opened, DeviceInfo described,
-              std::unique_ptr<PipelineCache> pipeline_cache, const DeviceDesc& desc);
-  ~DeviceState();
-
-  /// Does all that closing does but destroy things, and leaves the device lost.
-  void shut_down();
+  DeviceState(BackendDevice opened, DeviceInfo described, const DeviceDesc& desc);
 
   /// The backend's queue that runs work submitted to `queue`.
   Result<std::uint32_t> backend_queue(Queue queue) const;
@@ -56,7 +48,7 @@ struct DeviceState {
     const bool more_will_be_freed = queues.collect();
     Result<> result = attempt();
     if (!result && result.error().code == ErrorCode::out_of_memory &&
-        (workspaces.release_idle_transients() || more_will_be_freed)) {
+        (release_idle_memory() || more_will_be_freed)) {
       HALYARD_TRY(queues.wait_idle());
       result = attempt();
     }
@@ -68,12 +60,10 @@ struct DeviceState {
   Result<Allocation> allocate(const char* label, std::uint64_t size, Intent intent);
   /// Made on first use, and kept for the device's life.
   Result<HalyardLayout*> layout(const plan::Layout& wanted);
-  Result<Owned<HalyardModule>> create_module(const HalyardModuleDesc& desc);
-  Result<Owned<HalyardKernel>> create_pipeline(const HalyardKernelDesc& desc);
-  Result<Owned<HalyardKernel>> create_pipeline(const HalyardRenderPipelineDesc& desc);
   Result<Owned<HalyardGroup>> create_group(HalyardLayout* layout, std::uint32_t set,
                                            std::span<const HalyardDescriptor> descriptors,
-                                           const BackendObjects& tables, Counters& counted);
+                                           std::span<const HalyardResource> resources,
+                                           std::span<const HalyardImage> images, Counters& counted);
   Result<Owned<HalyardRecording>> create_recording(std::uint32_t queue);
   Result<> record(HalyardRecording* recording, const HalyardPlan& plan, Counters& counted);
   Result<> rebind(HalyardRecording* recording, const HalyardRebindDesc& desc, Counters& counted);
@@ -98,22 +88,18 @@ struct DeviceState {
   const BackendDevice backend;
   const DeviceInfo info;
   const plan::Options planning;
-  const plan::StateSharing sharing;
   // Those that every draw may ask about, as DeviceInfo::has searches.
   const bool has_first_instance = info.has(capability::first_instance);
   const bool has_texture_views = info.has(capability::texture_views);
   const std::uint64_t staging_size;
-  const std::unique_ptr<PipelineCache> cache;
   const HalyardProfilingInfo profiling = backend.instance().profiling_of(info.index);
   HostLogs host_logs;
   MemoryLedger ledger;
   Queues queues;
-  std::mutex handing_over;  ///< For each TextureState::absence. It is taken before any other lock.
+  /// Frees memory that is kept only for reuse, and says whether there was any.
+  std::function<bool()> release_idle_memory;
 
  private:
-  /// Stops the build threads, and saves the pipeline cache.
-  void finish_building();
-  Result<Owned<HalyardKernel>> count_pipeline(Result<Owned<HalyardKernel>> made);
   /// Makes a call that takes HalyardCounters. If it succeeds, they count, with its time and `more`.
   template <class Call>
   auto counting(Counters& counted, Counters more, Call make);
@@ -125,24 +111,6 @@ struct DeviceState {
   std::vector<std::pair<plan::Layout, Owned<HalyardLayout>>> layouts_;
   std::mutex placeholder_mutex_;
   Placeholder placeholder_;
-
- public:
-  WorkspacePool workspaces;
-  PipelineTable pipelines;
-  WeakTable<const ShaderSet> shader_sets;
-  WeakTable<HalyardSampler> samplers;
-  WeakTable<BufferState> addressed_buffers;
-  CompileThreads builder;
 };
-
-/// Runs the body of a Device's method, if the handle has a device and it is not lost.
-template <class Call>
-auto with_device(const std::shared_ptr<DeviceState>& device, Call call) {
-  return guarded([&]() -> decltype(call()) {
-    if (!device) return empty_handle("Device");
-    HALYARD_TRY(device->queues.check_alive());
-    return call();
-  });
-}
 
 }  // namespace halyard::detail

@@ -1,7 +1,7 @@
 #include "runtime/pipelines/bindable.hpp"
 
-#include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
+#include "runtime/pipelines/pipelines.hpp"
 
 namespace halyard::detail {
 namespace {
@@ -33,13 +33,13 @@ Result<T> ask(const Bindable* bindable, std::string_view type, Result<T> (Pipeli
 
 }  // namespace
 
-Result<> Bindable::request(const plan::StateKey* state, Build build) {
-  pipeline = device->pipelines.pipeline_for(shaders->recipe, state, label);
+Result<> Bindable::request(Pipelines& pipelines, const plan::StateKey* state, Build build) {
+  pipeline = pipelines.table.pipeline_for(shaders->recipe, state, label);
   if (pipeline->built() != nullptr) return {};
   if (build == Build::now || shaders->has_native_code()) {
     HALYARD_TRY(pipeline->build());
   } else if (build == Build::background) {
-    device->builder.start(pipeline);
+    pipelines.threads.start(pipeline);
   }
   return {};
 }

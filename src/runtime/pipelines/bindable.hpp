@@ -22,7 +22,7 @@ struct Bindable {
   const plan::Seating& seating() const { return pipeline->recipe->seating; }
 
   /// Finds the native pipeline of `shaders` and `state`, and builds it when `build` says.
-  Result<> request(const plan::StateKey* state, Build build);
+  Result<> request(Pipelines& pipelines, const plan::StateKey* state, Build build);
   // As on Kernel. Each takes the state of an empty handle, which is called `type`.
   static Result<bool> poll(const Bindable* bindable, std::string_view type);
   static Result<> wait(const Bindable* bindable, std::string_view type);
@@ -36,5 +36,7 @@ struct Bindable {
 };
 
 struct KernelState : Bindable {};
+
+Result<> set_up(KernelState& kernel, const KernelDesc& desc, Pipelines& pipelines);
 
 }  // namespace halyard::detail

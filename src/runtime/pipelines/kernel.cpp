@@ -1,34 +1,20 @@
-#include "runtime/device/device.hpp"
-#include "runtime/handles/internals.hpp"
 #include "runtime/pipelines/bindable.hpp"
 
 namespace halyard {
 namespace detail {
-namespace {
 
-Result<> set_up_kernel(KernelState& kernel, const KernelDesc& desc) {
+Result<> set_up(KernelState& kernel, const KernelDesc& desc, Pipelines& pipelines) {
   const ShaderSource source{Stage::compute, &desc.bundle, desc.entry, &desc.raw};
-  auto shaders = shader_set_for(*kernel.device, {&source, 1}, desc.constants, desc.subgroup_size,
-                                kernel.label);
+  auto shaders =
+      shader_set_for(pipelines, {&source, 1}, desc.constants, desc.subgroup_size, kernel.label);
   HALYARD_TRY(shaders);
   kernel.shaders = std::move(*shaders);
-  return kernel.request(nullptr, desc.build);
+  return kernel.request(pipelines, nullptr, desc.build);
 }
 
-}  // namespace
 }  // namespace detail
 
 using namespace detail;
-
-Result<Kernel> Device::create_kernel(const KernelDesc& desc) const {
-  return with_device(state_, [&]() -> Result<Kernel> {
-    auto kernel =
-        std::make_shared<KernelState>(Bindable{state_, "kernel", std::string(desc.label)});
-    const Result<> done = set_up_kernel(*kernel, desc);
-    if (!done) return fail({kernel->name()}, done.error());
-    return Internals::wrap<Kernel>(std::move(kernel));
-  });
-}
 
 std::string_view Kernel::label() const { return state_ ? state_->label : std::string_view(); }
 

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "plan/instrumentation.hpp"
-#include "runtime/device/device.hpp"
+#include "runtime/pipelines/pipelines.hpp"
 #include "runtime/rules/limit_rules.hpp"
 
 namespace halyard::detail {
@@ -19,12 +19,14 @@ Code Code::of(const Variant& variant) {
 Result<HalyardModule*> Module::build(DeviceState& device) {
   const std::scoped_lock lock(mutex_);
   if (handle_) return handle_.get();
-  auto handle = device.create_module({.struct_size = sizeof(HalyardModuleDesc),
-                                      .format = code_.format.c_str(),
-                                      .code = code_.words.data(),
-                                      .code_size = code_.size,
-                                      .native = code_.native});
+  const HalyardModuleDesc desc{.struct_size = sizeof(HalyardModuleDesc),
+                               .format = code_.format.c_str(),
+                               .code = code_.words.data(),
+                               .code_size = code_.size,
+                               .native = code_.native};
+  auto handle = device.create<HalyardModule>(&HalyardBackend::create_module, &desc);
   HALYARD_TRY(handle);
+  if (code_.native == nullptr) device.count({.shader_modules = 1});
   handle_ = std::move(*handle);
   return handle_.get();
 }
@@ -71,13 +73,13 @@ std::shared_ptr<Pipeline> Pipeline::timed() {
   Recipe changed = *recipe;
   changed.push_size = plan::timed_push_size(recipe->push_size);
   changed.timed_code = nullptr;
-  PipelineTable& table = device_.pipelines;
+  PipelineTable& table = owner_.table;
   return timed_ = table.pipeline_for(table.recipe_for({*recipe->timed_code}, std::move(changed)),
                                      nullptr, label);
 }
 
 Result<std::vector<CodeStatistic>> Pipeline::statistics() {
-  HALYARD_TRY(check_has(device_.info, capability::code_statistics, "listing its statistics"));
+  HALYARD_TRY(check_has(owner_.device.info, capability::code_statistics, "listing its statistics"));
   if (std::ranges::any_of(recipe->shaders, [](const Recipe::Shader& it) {
         return it.module->code().native != nullptr;
       })) {
@@ -95,22 +97,32 @@ Result<std::vector<CodeStatistic>> Pipeline::statistics() {
       all = out_of_host_memory();
     }
   };
-  HALYARD_TRY(device_.call(&HalyardProfiling::list_statistics, compiled->get(), receive, &found));
+  HALYARD_TRY(
+      owner_.device.call(&HalyardProfiling::list_statistics, compiled->get(), receive, &found));
   return found;
 }
 
 Result<Owned<HalyardKernel>> Pipeline::create(bool keep_statistics) {
-  const HostZone zone(device_.host_logs, ZoneKind::build, label);
-  HALYARD_TRY(device_.queues.check_alive());
+  const HostZone zone(owner_.device.host_logs, ZoneKind::build, label);
+  HALYARD_TRY(owner_.device.queues.check_alive());
   std::vector<HalyardShader> shaders;
   for (const Recipe::Shader& shader : recipe->shaders) {
-    const auto module = shader.module->build(device_);
+    const auto module = shader.module->build(owner_.device);
     HALYARD_TRY(module);
     shaders.push_back({shader.stage, *module, shader.symbol.c_str(),
                        abi::array_of(shader.constants), abi::array_of(shader.bindings)});
   }
+  auto made = create_native(shaders, keep_statistics);
+  HALYARD_TRY(made);
+  owner_.device.count({.native_pipelines = 1});
+  owner_.cache->note_new_pipeline();
+  return made;
+}
+
+Result<Owned<HalyardKernel>> Pipeline::create_native(std::span<const HalyardShader> shaders,
+                                                     bool keep_statistics) {
   if (key) {
-    return device_.create_pipeline(HalyardRenderPipelineDesc{
+    const HalyardRenderPipelineDesc desc{
         .struct_size = sizeof(HalyardRenderPipelineDesc),
         .push_size = recipe->push_size,
         .label = label.c_str(),
@@ -121,10 +133,11 @@ Result<Owned<HalyardKernel>> Pipeline::create(bool keep_statistics) {
         .layout = recipe->layout,
         .places = abi::array_of(recipe->seating.places),
         .keep_statistics = keep_statistics,
-    });
+    };
+    return owner_.device.create<HalyardKernel>(&HalyardGraphics::create_render_pipeline, &desc);
   }
   const Workgroup& group = recipe->group;
-  return device_.create_pipeline(HalyardKernelDesc{
+  const HalyardKernelDesc desc{
       .struct_size = sizeof(HalyardKernelDesc),
       .subgroup_size = group.subgroup_size,
       .label = label.c_str(),
@@ -139,7 +152,8 @@ Result<Owned<HalyardKernel>> Pipeline::create(bool keep_statistics) {
       .layout = recipe->layout,
       .places = abi::array_of(recipe->seating.places),
       .keep_statistics = keep_statistics,
-  });
+  };
+  return owner_.device.create<HalyardKernel>(&HalyardBackend::create_kernel, &desc);
 }
 
 }  // namespace halyard::detail

@@ -17,6 +17,8 @@
 /// thread can never be the one to close it; whoever holds one holds the device as well.
 namespace halyard::detail {
 
+struct Pipelines;
+
 /// A variant's code, with its bindings numbered for some layout.
 struct Code {
   static Code of(const Variant& variant);
@@ -71,12 +73,12 @@ struct Recipe {
 class Pipeline {
  public:
   /// Only a render pipeline has a `state`.
-  Pipeline(DeviceState& device, std::shared_ptr<const Recipe> from, const plan::StateKey* state,
+  Pipeline(Pipelines& owner, std::shared_ptr<const Recipe> from, const plan::StateKey* state,
            std::string_view first_label)
       : recipe(std::move(from)),
         key(state != nullptr ? std::make_unique<plan::StateKey>(*state) : nullptr),
         label(first_label),
-        device_(device) {}
+        owner_(owner) {}
 
   Name name() const { return {key ? "render pipeline" : "kernel", label}; }
 
@@ -95,8 +97,10 @@ class Pipeline {
 
  private:
   Result<Owned<HalyardKernel>> create(bool keep_statistics = false);
+  Result<Owned<HalyardKernel>> create_native(std::span<const HalyardShader> shaders,
+                                             bool keep_statistics);
 
-  DeviceState& device_;
+  Pipelines& owner_;
   std::mutex building_;
   std::mutex mutex_;  ///< For the next two.
   std::optional<Error> failure_;

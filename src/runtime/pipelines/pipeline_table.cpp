@@ -49,7 +49,7 @@ std::shared_ptr<Pipeline> PipelineTable::pipeline_for(const std::shared_ptr<cons
   key.add(recipe.get());
   if (state != nullptr) key.add(*state);
   return pipelines_.find_or_add(
-      key, [&] { return std::make_shared<Pipeline>(device_, recipe, state, label); });
+      key, [&] { return std::make_shared<Pipeline>(owner_, recipe, state, label); });
 }
 
 std::shared_ptr<Pipeline> PipelineTable::reseat(const Pipeline& pipeline, plan::Seating seating,

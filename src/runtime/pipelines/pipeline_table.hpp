@@ -3,15 +3,15 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/handles/weak_table.hpp"
 #include "runtime/pipelines/pipeline.hpp"
-#include "runtime/pipelines/weak_table.hpp"
 
 namespace halyard::detail {
 
 /// Finds the modules, recipes and pipelines that something still holds, by all that affects them.
 class PipelineTable {
  public:
-  explicit PipelineTable(DeviceState& device) : device_(device) {}
+  explicit PipelineTable(Pipelines& owner) : owner_(owner) {}
 
   /// An equal recipe, or else this one. Its shaders' modules are made from `codes`, renumbered to
   /// its seating.
@@ -26,7 +26,7 @@ class PipelineTable {
  private:
   std::shared_ptr<Module> module_for(Code code);
 
-  DeviceState& device_;
+  Pipelines& owner_;
   WeakTable<Module> modules_;
   WeakTable<const Recipe> recipes_;
   WeakTable<Pipeline> pipelines_;

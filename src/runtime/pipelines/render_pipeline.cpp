@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "halyard/capability.hpp"
-#include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
+#include "runtime/pipelines/pipelines.hpp"
 #include "runtime/rules/limit_rules.hpp"
 #include "runtime/rules/state_rules.hpp"
 
@@ -31,7 +31,8 @@ Result<> check_stages(const RenderPipelineDesc& desc, const DeviceInfo& device) 
   return check_has(device, capability::task_shader, "a task shader");
 }
 
-Result<> find_shaders(RenderPipelineState& pipeline, const RenderPipelineDesc& desc) {
+Result<> find_shaders(RenderPipelineState& pipeline, const RenderPipelineDesc& desc,
+                      Pipelines& pipelines) {
   std::array<ShaderSource, 4> sources;
   std::size_t given = 0;
   for (const auto& [stage, shader] :
@@ -40,18 +41,21 @@ Result<> find_shaders(RenderPipelineState& pipeline, const RenderPipelineDesc& d
     if (has_shader(*shader))
       sources[given++] = {stage, &shader->bundle, shader->entry, &shader->raw};
   }
-  auto shaders = shader_set_for(*pipeline.device, std::span(sources).first(given), desc.constants,
-                                0, pipeline.label);
+  auto shaders =
+      shader_set_for(pipelines, std::span(sources).first(given), desc.constants, 0, pipeline.label);
   HALYARD_TRY(shaders);
   pipeline.shaders = std::move(*shaders);
   return {};
 }
 
-Result<> set_up_pipeline(RenderPipelineState& pipeline, const RenderPipelineDesc& desc) {
+}  // namespace
+
+Result<> set_up(RenderPipelineState& pipeline, const RenderPipelineDesc& desc,
+                Pipelines& pipelines) {
   const DeviceState& device = *pipeline.device;
   HALYARD_TRY(device.check_graphics());
   HALYARD_TRY(check_stages(desc, device.info));
-  HALYARD_TRY(find_shaders(pipeline, desc));
+  HALYARD_TRY(find_shaders(pipeline, desc, pipelines));
 
   const EntryPoint* vertex = pipeline.shaders->find(Stage::vertex);
   pipeline.has_mesh_shader = vertex == nullptr;
@@ -66,11 +70,9 @@ Result<> set_up_pipeline(RenderPipelineState& pipeline, const RenderPipelineDesc
   pipeline.targets.samples = desc.multisample.samples;
 
   const plan::StateKey key =
-      device.sharing.key_of(pipeline.state, pipeline.has_mesh_shader, desc.baked);
-  return pipeline.request(&key, desc.build);
+      pipelines.sharing.key_of(pipeline.state, pipeline.has_mesh_shader, desc.baked);
+  return pipeline.request(pipelines, &key, desc.build);
 }
-
-}  // namespace
 
 std::string Targets::describe() const {
   const std::span used(colors.begin(), std::ranges::find(colors, Format::none));
@@ -82,16 +84,6 @@ std::string Targets::describe() const {
 }  // namespace detail
 
 using namespace detail;
-
-Result<RenderPipeline> Device::create_render_pipeline(const RenderPipelineDesc& desc) const {
-  return with_device(state_, [&]() -> Result<RenderPipeline> {
-    auto pipeline = std::make_shared<RenderPipelineState>(
-        Bindable{state_, "render pipeline", std::string(desc.label)});
-    const Result<> done = set_up_pipeline(*pipeline, desc);
-    if (!done) return fail({pipeline->name()}, done.error());
-    return Internals::wrap<RenderPipeline>(std::move(pipeline));
-  });
-}
 
 std::string_view RenderPipeline::label() const {
   return state_ ? state_->label : std::string_view();

@@ -32,4 +32,7 @@ struct RenderPipelineState : Bindable {
   bool has_mesh_shader = false;
 };
 
+Result<> set_up(RenderPipelineState& pipeline, const RenderPipelineDesc& desc,
+                Pipelines& pipelines);
+
 }  // namespace halyard::detail

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "bundle/check.hpp"
-#include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
+#include "runtime/pipelines/pipelines.hpp"
 #include "runtime/rules/variant_choice.hpp"
 
 namespace halyard::detail {
@@ -140,7 +140,8 @@ std::shared_ptr<const Code> timed_code_for(const EntryPoint& entry, const Varian
 
 Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
                   std::span<const Constant> given, std::uint32_t subgroup_size,
-                  DeviceState& device) {
+                  Pipelines& pipelines) {
+  DeviceState& device = pipelines.device;
   auto constants = convert_constants(entries, given);
   HALYARD_TRY(constants);
   for (const EntryPoint* entry : entries) {
@@ -173,7 +174,7 @@ Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
     codes.push_back(Code::of(variant));
   }
   HALYARD_TRY(seat(set, device, recipe));
-  set.recipe = device.pipelines.recipe_for(std::move(codes), std::move(recipe));
+  set.recipe = pipelines.table.recipe_for(std::move(codes), std::move(recipe));
   return {};
 }
 
@@ -190,7 +191,7 @@ bool ShaderSet::has_native_code() const {
   return std::ranges::any_of(stages, [](const auto& it) { return it.variant->native != nullptr; });
 }
 
-Result<std::shared_ptr<const ShaderSet>> shader_set_for(DeviceState& device,
+Result<std::shared_ptr<const ShaderSet>> shader_set_for(Pipelines& pipelines,
                                                         std::span<const ShaderSource> sources,
                                                         std::span<const Constant> constants,
                                                         std::uint32_t subgroup_size,
@@ -214,10 +215,10 @@ Result<std::shared_ptr<const ShaderSet>> shader_set_for(DeviceState& device,
   // A raw entry point is a new copy, whose address is in no living set's key.
   const auto entries = std::span<const EntryPoint* const>(found).first(sources.size());
   const Key key = key_for(entries, constants, subgroup_size);
-  if (auto known = device.shader_sets.find(key)) return known;
+  if (auto known = pipelines.shader_sets.find(key)) return known;
   for (const ShaderSource& source : sources) set.bundles.push_back(*source.bundle);
-  HALYARD_TRY(complete(set, entries, constants, subgroup_size, device));
-  return device.shader_sets.add(key, std::make_shared<ShaderSet>(std::move(set)));
+  HALYARD_TRY(complete(set, entries, constants, subgroup_size, pipelines));
+  return pipelines.shader_sets.add(key, std::make_shared<ShaderSet>(std::move(set)));
 }
 
 }  // namespace halyard::detail

@@ -39,7 +39,7 @@ struct ShaderSource {
 };
 
 /// An empty `label` becomes the first entry point's name, as soon as that is known.
-Result<std::shared_ptr<const ShaderSet>> shader_set_for(DeviceState& device,
+Result<std::shared_ptr<const ShaderSet>> shader_set_for(Pipelines& pipelines,
                                                         std::span<const ShaderSource> sources,
                                                         std::span<const Constant> constants,
                                                         std::uint32_t subgroup_size,

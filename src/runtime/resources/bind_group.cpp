@@ -6,8 +6,7 @@
 #include "runtime/handles/internals.hpp"
 #include "runtime/pipelines/render_pipeline.hpp"
 
-namespace halyard {
-namespace detail {
+namespace halyard::detail {
 namespace {
 
 Result<BindGroupState::Entry> entry_for(const Binding& binding, const BindingInfo& declared,
@@ -56,35 +55,39 @@ class GroupHolder final : public ImageHolder {
 };
 
 Result<> write_sets(BindGroupState& group, DeviceState& device) {
-  BackendObjects tables;
-  for (const auto& texture : group.textures) tables.textures.push_back(texture->native.get());
-  HALYARD_TRY(resolve_images(group.images.all(), tables.textures, tables.images));
+  std::vector<NativeTexture*> textures;
+  std::vector<HalyardImage> images;
+  std::vector<HalyardResource> resources;
+  for (const auto& texture : group.textures) textures.push_back(texture->native.get());
+  HALYARD_TRY(resolve_images(group.images.all(), textures, images));
 
   const plan::Seating& seating = group.pipeline->seating();
   for (const std::uint32_t set : seating.sets) {
     std::vector<HalyardDescriptor> descriptors;
-    tables.resources.clear();
+    resources.clear();
     for (std::size_t index = 0; index < group.entries.size(); ++index) {
       const HalyardPlace& place = seating.places[index];
       if (place.binding == plan::kNone || place.set != set) continue;
       const BindGroupState::Entry& entry = group.entries[index];
       const auto [first, count] = group.images.span_of(index);
-      const std::uint32_t resource = plan::count(tables.resources);
+      const std::uint32_t resource = plan::count(resources);
       descriptors.push_back(
           {place.binding, count > 0 ? HalyardRange{resource, first, count}
                                     : HalyardRange{resource, entry.offset, entry.size}});
-      tables.resources.push_back({.buffer = entry.buffer});
+      resources.push_back({.buffer = entry.buffer});
     }
     Counters counted;
     auto handle = device.create_group(group.pipeline->pipeline->recipe->layout, set, descriptors,
-                                      tables, counted);
+                                      resources, images, counted);
     HALYARD_TRY(handle);
     group.handles.push_back(std::move(*handle));
   }
   return {};
 }
 
-Result<> set_up_group(BindGroupState& group, const BindGroupDesc& desc, DeviceState& device) {
+}  // namespace
+
+Result<> set_up(BindGroupState& group, const BindGroupDesc& desc, DeviceState& device) {
   if (desc.kernel && desc.pipeline) {
     return fail(ErrorCode::invalid_argument, {"it has both a kernel and a render pipeline"});
   }
@@ -115,8 +118,6 @@ bool take_the_same_images(const BindingInfo& a, const BindingInfo& b) {
   return a.access == Access::none || type_of(a) == type_of(b);
 }
 
-}  // namespace
-
 Result<> BindGroupState::check_serves(const Bindable& other) const {
   if (other.shaders == pipeline->shaders) return {};
   if (other.device != pipeline->device) return other_device(name());
@@ -137,18 +138,4 @@ Result<> BindGroupState::check_serves(const Bindable& other) const {
   return other.linked().has_images ? images.check_together(other) : Result<>();
 }
 
-}  // namespace detail
-
-using namespace detail;
-
-Result<BindGroup> Device::create_bind_group(const BindGroupDesc& desc) const {
-  return with_device(state_, [&]() -> Result<BindGroup> {
-    auto group = std::make_shared<BindGroupState>();
-    group->label = desc.label;
-    const Result<> done = set_up_group(*group, desc, *state_);
-    if (!done) return fail({group->name()}, done.error());
-    return Internals::wrap<BindGroup>(std::move(group));
-  });
-}
-
-}  // namespace halyard
+}  // namespace halyard::detail

@@ -36,4 +36,6 @@ struct BindGroupState {
   Result<> check_serves(const Bindable& other) const;
 };
 
+Result<> set_up(BindGroupState& group, const BindGroupDesc& desc, DeviceState& device);
+
 }  // namespace halyard::detail

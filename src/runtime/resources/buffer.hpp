@@ -8,6 +8,7 @@
 #include "plan/footprint.hpp"
 #include "runtime/device/owned.hpp"
 #include "runtime/handles/failure.hpp"
+#include "runtime/handles/weak_table.hpp"
 
 namespace halyard::detail {
 
@@ -25,6 +26,16 @@ struct BufferState {
     return {id, offset, offset + size};
   }
 };
+
+/// The buffers whose address has been taken, and which any shader may therefore reach.
+using AddressedBuffers = WeakTable<BufferState>;
+
+/// Checks `desc` and allocates the buffer, but leaves its contents undefined.
+Result<std::shared_ptr<BufferState>> allocate_buffer(const std::shared_ptr<DeviceState>& device,
+                                                     const BufferDesc& desc);
+
+/// The buffer of a range that passes check_range and is not a graph's, nor another device's.
+Result<const BufferState*> buffer_of(const Range& range, const DeviceState& device);
 
 /// A Buffer that stands for an application's. `native` is as in HalyardBufferDesc.
 Result<Buffer> adopt_buffer(const std::shared_ptr<DeviceState>& device, std::string_view label,

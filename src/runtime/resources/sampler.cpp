@@ -4,11 +4,9 @@
 #include <cmath>
 
 #include "runtime/device/device.hpp"
-#include "runtime/handles/internals.hpp"
 #include "runtime/rules/limit_rules.hpp"
 
-namespace halyard {
-namespace detail {
+namespace halyard::detail {
 namespace {
 
 Result<HalyardSamplerDesc> convert_sampler(const SamplerDesc& desc, const Limits& limits) {
@@ -44,7 +42,9 @@ Result<HalyardSamplerDesc> convert_sampler(const SamplerDesc& desc, const Limits
       .compare = std::to_underlying(compare)};
 }
 
-Result<> set_up_sampler(SamplerState& sampler, const SamplerDesc& desc) {
+}  // namespace
+
+Result<> set_up(SamplerState& sampler, const SamplerDesc& desc, SamplerTable& samplers) {
   DeviceState& device = *sampler.device;
   HALYARD_TRY(device.check_graphics());
   const auto native = convert_sampler(desc, device.info.limits);
@@ -54,26 +54,12 @@ Result<> set_up_sampler(SamplerState& sampler, const SamplerDesc& desc) {
                     std::max({desc.mag_filter, desc.min_filter, desc.mip_filter}) == Filter::linear;
 
   Key key;
-  sampler.native = device.samplers.find(key.add(*native));
+  sampler.native = samplers.find(key.add(*native));
   if (sampler.native) return {};
   auto made = device.create<HalyardSampler>(&HalyardGraphics::create_sampler, &*native);
   HALYARD_TRY(made);
-  sampler.native = device.samplers.add(key, std::move(*made));
+  sampler.native = samplers.add(key, std::move(*made));
   return {};
 }
 
-}  // namespace
-}  // namespace detail
-
-using namespace detail;
-
-Result<Sampler> Device::create_sampler(const SamplerDesc& desc) const {
-  return with_device(state_, [&]() -> Result<Sampler> {
-    auto sampler = std::make_shared<SamplerState>(SamplerState{state_, std::string(desc.label)});
-    const Result<> done = set_up_sampler(*sampler, desc);
-    if (!done) return fail({sampler->name()}, done.error());
-    return Internals::wrap<Sampler>(std::move(sampler));
-  });
-}
-
-}  // namespace halyard
+}  // namespace halyard::detail

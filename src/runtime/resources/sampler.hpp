@@ -3,8 +3,10 @@
 #include <memory>
 #include <string>
 
+#include "halyard/sampler.hpp"
 #include "runtime/device/owned.hpp"
 #include "runtime/handles/failure.hpp"
+#include "runtime/handles/weak_table.hpp"
 
 namespace halyard::detail {
 
@@ -17,5 +19,10 @@ struct SamplerState {
 
   Name name() const { return {"sampler", label}; }
 };
+
+/// A device's native samplers, which equal descriptions share.
+using SamplerTable = WeakTable<HalyardSampler>;
+
+Result<> set_up(SamplerState& sampler, const SamplerDesc& desc, SamplerTable& samplers);
 
 }  // namespace halyard::detail

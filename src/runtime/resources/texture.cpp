@@ -4,7 +4,7 @@
 #include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/rules/limit_rules.hpp"
-#include "runtime/submit/texture_transfer.hpp"
+#include "runtime/rules/texel_rules.hpp"
 
 namespace halyard {
 namespace detail {
@@ -39,8 +39,8 @@ Result<> TextureState::check_lasts(std::string_view holder) const {
                                             holder, " cannot keep it; use a texture slot"});
 }
 
-Result<Texture> make_texture(const std::shared_ptr<DeviceState>& device, const TextureDesc& desc,
-                             const void* native) {
+Result<Texture> allocate_texture(const std::shared_ptr<DeviceState>& device,
+                                 const TextureDesc& desc, const void* native) {
   HALYARD_TRY(device->check_graphics());
   const auto shape =
       complete_shape({desc.format, desc.size, desc.dimension, desc.mips, desc.samples});
@@ -51,16 +51,13 @@ Result<Texture> make_texture(const std::shared_ptr<DeviceState>& device, const T
                                  ? usual_usage(*shape, device->info)
                                  : desc.usage;
   HALYARD_TRY(check_shape(*shape, usage, device->info));
-  const auto given = mips_in(desc.data, *shape, device->info);
-  HALYARD_TRY(given);
+  HALYARD_TRY(mips_in(desc.data, *shape, device->info));
 
   auto made =
       NativeTexture::create(*device, std::string(desc.label).c_str(), *shape, usage, native);
   HALYARD_TRY(made);
-  auto texture = Internals::wrap<Texture>(
+  return Internals::wrap<Texture>(
       make_process_bound<TextureState>(device, desc.label, std::move(*made)));
-  if (native == nullptr) HALYARD_TRY(initialise_texture(texture, desc.data, *given));
-  return texture;
 }
 
 Result<Viewed> view_of_texture(const TextureView& view, const DeviceState& device) {
@@ -76,16 +73,6 @@ Result<Viewed> view_of_texture(const TextureView& view, const DeviceState& devic
 }
 
 }  // namespace detail
-
-using namespace detail;
-
-Result<Texture> Device::create_texture(const TextureDesc& desc) const {
-  return with_device(state_, [&]() -> Result<Texture> {
-    auto texture = make_texture(state_, desc);
-    if (!texture) return fail({Name{"texture", desc.label}}, texture.error());
-    return texture;
-  });
-}
 
 std::string_view Texture::label() const { return state_ ? state_->label : std::string_view(); }
 
@@ -109,8 +96,8 @@ TextureView TextureView::view(const ViewDesc& desc) const {
   if (overran_) return smaller;
   ViewDesc& part = smaller.part_;
   if (desc.aspect != Aspect::all) part.aspect = desc.aspect;
-  if (!narrow(part.first_mip, part.mips, desc.first_mip, desc.mips) ||
-      !narrow(part.first_layer, part.layers, desc.first_layer, desc.layers)) {
+  if (!detail::narrow(part.first_mip, part.mips, desc.first_mip, desc.mips) ||
+      !detail::narrow(part.first_layer, part.layers, desc.first_layer, desc.layers)) {
     smaller.overran_ = true;
     part = desc;
   }

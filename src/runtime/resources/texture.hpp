@@ -30,9 +30,10 @@ struct TextureState {
   Result<> check_lasts(std::string_view holder) const;
 };
 
-/// With `native`, it stands for an application's, whose contents stay and whose usage is as given.
-Result<Texture> make_texture(const std::shared_ptr<DeviceState>& device, const TextureDesc& desc,
-                             const void* native = nullptr);
+/// Checks `desc` and allocates the texture, but leaves its contents undefined. With `native`, it
+/// wraps an application's texture instead, whose contents stay and whose usage is as given.
+Result<Texture> allocate_texture(const std::shared_ptr<DeviceState>& device,
+                                 const TextureDesc& desc, const void* native = nullptr);
 
 /// A view that passes check_view and is not a graph's, nor another device's.
 Result<Viewed> view_of_texture(const TextureView& view, const DeviceState& device);

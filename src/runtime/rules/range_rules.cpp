@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "runtime/handles/internals.hpp"
-#include "runtime/resources/buffer.hpp"
 
 namespace halyard::detail {
 namespace {
@@ -21,18 +20,6 @@ Result<> check_range(const Range& range, const Name& name) {
   const auto& within = Internals::overran(range);
   if (!within) return {};
   return outside("a range", range.offset(), range.size(), *within, name);
-}
-
-Result<const BufferState*> buffer_of(const Range& range, const DeviceState& device) {
-  if (!range) return fail(ErrorCode::invalid_argument, {"the range is empty: it has no buffer"});
-  const BufferState* buffer = Internals::buffer(range).get();
-  if (buffer == nullptr) {
-    return fail(ErrorCode::invalid_argument,
-                {"the range must be of a Buffer, not of a graph's slot, transient or data"});
-  }
-  if (buffer->device.get() != &device) return other_device(buffer->name());
-  HALYARD_TRY(check_range(range, buffer->name()));
-  return buffer;
 }
 
 Failure misaligned(std::uint64_t offset, std::uint32_t alignment, const Name& name,

@@ -11,15 +11,10 @@
 /// What a Range must be to serve in each way. `name` is that of the memory it is part of.
 namespace halyard::detail {
 
-struct DeviceState;
-
 /// It lies within what it was sliced from, and has bytes.
 inline bool is_sound(const Range& range) { return !Internals::overran(range) && range.size() != 0; }
 /// It lies within what it was sliced from.
 Result<> check_range(const Range& range, const Name& name);
-
-/// The buffer of a range that passes check_range and is not a graph's, nor another device's.
-Result<const BufferState*> buffer_of(const Range& range, const DeviceState& device);
 
 [[gnu::cold]] Failure misaligned(std::uint64_t offset, std::uint32_t alignment, const Name& name,
                                  std::string_view why);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "halyard/capability.hpp"
+#include "plan/graphics.hpp"
 #include "runtime/rules/limit_rules.hpp"
 
 namespace halyard::detail {
@@ -83,6 +84,35 @@ Result<> check_room(const TexelLayout& layout, std::uint64_t size, Name name) {
 std::string_view capability_to_copy(const FormatInfo& format, bool from_texture) {
   if (format.channels == 0) return capability::depth_stencil_copy;
   return from_texture && format.block_width > 1 ? capability::compressed_read : "";
+}
+
+Result<TexelLayout> layout_on_host(const Viewed& view, const TexelCopyDesc& desc, bool reading,
+                                   const DeviceInfo& device) {
+  if (const auto needed = capability_to_copy(view.format(), reading); !needed.empty()) {
+    HALYARD_TRY(check_has(device, needed, join({"copying ", view.format().name})));
+  }
+  return texel_layout(view, desc);
+}
+
+Result<TexelLayout> layout_of_mip(const TextureShape& shape, std::uint32_t mip,
+                                  const DeviceInfo& device) {
+  const ViewDesc part{.first_mip = mip, .mips = 1, .layers = plan::layers_of(shape)};
+  return layout_on_host({.shape = shape, .part = part, .name = {"the texture"}}, {}, false, device);
+}
+
+Result<std::uint32_t> mips_in(Bytes data, const TextureShape& shape, const DeviceInfo& device) {
+  std::uint64_t taken = 0;
+  std::uint32_t mips = 0;
+  for (; taken < data.size() && mips < shape.mips; ++mips) {
+    const auto layout = layout_of_mip(shape, mips, device);
+    HALYARD_TRY(layout);
+    taken += layout->size;
+  }
+  if (taken == data.size()) return mips;
+  return fail(
+      taken < data.size() ? ErrorCode::out_of_range : ErrorCode::invalid_argument,
+      {"its data has ", data.size(), " bytes, and must be whole mips: up to the end of mip ",
+       mips - 1, ", ", describe(shape), " takes ", taken});
 }
 
 }  // namespace halyard::detail

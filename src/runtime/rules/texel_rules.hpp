@@ -38,4 +38,13 @@ Result<> check_room(const TexelLayout& layout, std::uint64_t size, Name name);
 /// What a device needs in order to copy a format to or from a buffer, or "".
 std::string_view capability_to_copy(const FormatInfo& format, bool from_texture);
 
+/// As texel_layout, for a copy to or from the host, which the device must support for the format.
+Result<TexelLayout> layout_on_host(const Viewed& view, const TexelCopyDesc& desc, bool reading,
+                                   const DeviceInfo& device);
+/// The layout of one mip in TextureDesc::data.
+Result<TexelLayout> layout_of_mip(const TextureShape& shape, std::uint32_t mip,
+                                  const DeviceInfo& device);
+/// How many mips TextureDesc::data holds.
+Result<std::uint32_t> mips_in(Bytes data, const TextureShape& shape, const DeviceInfo& device);
+
 }  // namespace halyard::detail

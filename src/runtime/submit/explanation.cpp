@@ -1,17 +1,14 @@
-#include "halyard/explanation.hpp"
+#include "runtime/submit/explanation.hpp"
 
 #include <algorithm>
 
 #include "plan/costs.hpp"
+#include "plan/planner.hpp"
 #include "plan/reasons.hpp"
 #include "plan/rebinding.hpp"
 #include "plan/sites.hpp"
-#include "runtime/device/device.hpp"
-#include "runtime/rules/limit_rules.hpp"
-#include "runtime/submit/submit_checks.hpp"
 
-namespace halyard {
-namespace detail {
+namespace halyard::detail {
 namespace {
 
 class Explainer {
@@ -144,20 +141,9 @@ class Explainer {
 };
 
 }  // namespace
-}  // namespace detail
 
-Result<Explanation> Device::explain(const Graph& graph, const ProgramDesc& desc) const {
-  return with_device(state_, [&]() -> Result<Explanation> {
-    HALYARD_TRY(detail::check_known("ProgramDesc::layouts", desc.layouts, Layouts::per_signature));
-    const auto state = detail::runnable(graph, *state_);
-    HALYARD_TRY(state);
-    detail::ZeroedWork zeroed;
-    const auto work = zeroed.of(**state);
-    HALYARD_TRY(work);
-    return detail::Explainer(**state, **work,
-                             state_->planning_with(desc.layouts, desc.max_recordings))
-        .run();
-  });
+Explanation explain(const GraphState& graph, const plan::Work& work, const plan::Options& options) {
+  return Explainer(graph, work, options).run();
 }
 
-}  // namespace halyard
+}  // namespace halyard::detail

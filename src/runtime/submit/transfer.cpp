@@ -7,11 +7,9 @@
 
 #include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
-#include "runtime/rules/range_rules.hpp"
 #include "runtime/timing/timed_work.hpp"
 
-namespace halyard {
-namespace detail {
+namespace halyard::detail {
 namespace {
 
 /// A read keeps this many chunks under way, so that the device fills some while the host empties
@@ -61,10 +59,36 @@ Result<> check_unmapped(Workspace& workspace, const BufferState& buffer, const p
   return buffer.device->queues.check_unclaimed(**footprint);
 }
 
-Result<> read(const BufferState& from, std::uint64_t offset, std::span<std::byte> bytes,
-              const SubmitDesc& desc) {
+/// A new buffer has no users, so on the transfer queue it need not wait for running kernels. But a
+/// small one is most likely for the next frame, which should not wait for weights to load.
+Result<Queue> queue_for_new(const BufferState& buffer) {
+  constexpr std::uint64_t kSmall = std::uint64_t{1} << 20;
+  if (buffer.memory.size > kSmall) return Queue::transfer;
+  Queues& queues = buffer.device->queues;
+  const auto idle = queues.poll(queues.last_submitted(HALYARD_QUEUE_TRANSFER));
+  HALYARD_TRY(idle);
+  return *idle ? Queue::transfer : Queue::main;
+}
+
+Result<> initialise(WorkspacePool& workspaces, const BufferState& buffer, const BufferDesc& desc) {
+  const std::uint64_t zeros = desc.uninitialized ? 0 : buffer.memory.size - desc.data.size();
+  if (desc.intent != Intent::device) {
+    std::fill_n(std::ranges::copy(desc.data, buffer.memory.mapped).out, zeros, std::byte{0});
+    return {};
+  }
+  const auto queue = queue_for_new(buffer);
+  HALYARD_TRY(queue);
+  if (!desc.data.empty()) HALYARD_TRY(upload(workspaces, buffer, 0, desc.data, {*queue}));
+  if (zeros > 0) HALYARD_TRY(clear(workspaces, buffer, desc.data.size(), zeros, {*queue}));
+  return {};
+}
+
+}  // namespace
+
+Result<> read(WorkspacePool& workspaces, const BufferState& from, std::uint64_t offset,
+              std::span<std::byte> bytes, const SubmitDesc& desc) {
   DeviceState& device = *from.device;
-  const auto lease = device.workspaces.take(desc.queue);
+  const auto lease = workspaces.take(desc.queue);
   HALYARD_TRY(lease);
   Workspace& workspace = **lease;
   HALYARD_TRY(check_unmapped(workspace, from, from.extent(offset, bytes.size()), Access::read));
@@ -100,23 +124,9 @@ Result<> read(const BufferState& from, std::uint64_t offset, std::span<std::byte
   return {};
 }
 
-/// The buffer of a range that has room for `size` bytes.
-Result<const BufferState*> check_transfer(const char* verb, const Range& range, std::size_t size,
-                                          const DeviceState& device) {
-  auto buffer = buffer_of(range, device);
-  if (!buffer) return fail({verb}, buffer.error());
-  if (size > range.size()) {
-    return fail(ErrorCode::out_of_range, {verb, ": ", size, " bytes are more than the range of ",
-                                          (*buffer)->name(), " has, which is ", range.size()});
-  }
-  return buffer;
-}
-
-}  // namespace
-
-Result<HalyardPoint> upload(const BufferState& to, std::uint64_t offset, Bytes bytes,
-                            const SubmitDesc& desc) {
-  const auto lease = to.device->workspaces.take(desc.queue);
+Result<HalyardPoint> upload(WorkspacePool& workspaces, const BufferState& to, std::uint64_t offset,
+                            Bytes bytes, const SubmitDesc& desc) {
+  const auto lease = workspaces.take(desc.queue);
   HALYARD_TRY(lease);
   Workspace& workspace = **lease;
   HALYARD_TRY(check_unmapped(workspace, to, to.extent(offset, bytes.size()), Access::write));
@@ -139,38 +149,22 @@ Result<HalyardPoint> upload(const BufferState& to, std::uint64_t offset, Bytes b
   return last;
 }
 
-Result<HalyardPoint> clear(const BufferState& buffer, std::uint64_t offset, std::uint64_t size,
-                           const SubmitDesc& desc) {
-  const auto lease = buffer.device->workspaces.take(desc.queue);
+Result<HalyardPoint> clear(WorkspacePool& workspaces, const BufferState& buffer,
+                           std::uint64_t offset, std::uint64_t size, const SubmitDesc& desc) {
+  const auto lease = workspaces.take(desc.queue);
   HALYARD_TRY(lease);
   return run_transfer(**lease, std::array{at(buffer, offset)}, buffer, buffer.extent(offset, size),
                       Access::write, desc);
 }
 
-}  // namespace detail
-
-using namespace detail;
-
-Result<Fence> Device::upload(const Range& to, Bytes bytes, const SubmitDesc& desc) const {
-  return with_device(state_, [&]() -> Result<Fence> {
-    const auto buffer = check_transfer("upload", to, bytes.size(), *state_);
-    HALYARD_TRY(buffer);
-    HALYARD_TRY(profiler_for(desc.profiler, *state_));
-    if (bytes.empty()) return Fence();
-    const auto point = detail::upload(**buffer, to.offset(), bytes, desc);
-    HALYARD_TRY(point);
-    return Internals::fence(state_, *point);
-  });
+Result<std::shared_ptr<BufferState>> make_buffer(WorkspacePool& workspaces,
+                                                 const std::shared_ptr<DeviceState>& device,
+                                                 const BufferDesc& desc) {
+  auto buffer = allocate_buffer(device, desc);
+  HALYARD_TRY(buffer);
+  const Result<> done = initialise(workspaces, **buffer, desc);
+  if (!done) return fail({"initialising ", (*buffer)->name()}, done.error());
+  return buffer;
 }
 
-Result<> Device::read(const Range& from, std::span<std::byte> bytes, const SubmitDesc& desc) const {
-  return with_device(state_, [&]() -> Result<> {
-    const auto buffer = check_transfer("read", from, bytes.size(), *state_);
-    HALYARD_TRY(buffer);
-    HALYARD_TRY(profiler_for(desc.profiler, *state_));
-    if (bytes.empty()) return {};
-    return detail::read(**buffer, from.offset(), bytes, desc);
-  });
-}
-
-}  // namespace halyard
+}  // namespace halyard::detail

@@ -52,15 +52,63 @@ Result<HalyardPoint> Workspace::run(const HalyardPlan& lent, const Timing& timin
   return point;
 }
 
+Result<HalyardPoint> Workspace::run_once(const GraphState& graph, const List<SlotBinding>& slots,
+                                         std::shared_ptr<ProfilerState> profiler) {
+  const auto work = zeroed_.of(graph);
+  HALYARD_TRY(work);
+  const PlanSource source{graph, **work, std::move(profiler)};
+  return within_set_limits(device_.planning_with(Layouts::canonical, 1), [&](const auto& options) {
+    return attempt_once(source, slots, options);
+  });
+}
+
+Result<HalyardPoint> Workspace::attempt_once(const PlanSource& source,
+                                             const List<SlotBinding>& slots,
+                                             const plan::Options& options) {
+  const GraphState& graph = source.graph;
+  HALYARD_TRY(slots_.bind(graph.id, graph.locals, graph.work.graphics.textures, slots, device_));
+  if (graph.work.commands.empty()) return device_.queues.last_submitted(queue_);
+
+  const auto begun = begin(graph.work.uses.size());
+  HALYARD_TRY(begun);
+  plan::Footprint& footprint = **begun;
+  graph.add_fixed_memory_to(footprint);
+  HALYARD_TRY(slots_.check_apart(graph.locals, footprint));
+  slots_.add_to(graph.locals, footprint);
+  HALYARD_TRY(device_.queues.check_unclaimed(footprint));
+
+  Counters counted;
+  const auto prepared = prepare(source, options, scratch_, counted);
+  HALYARD_TRY(prepared);
+  auto point = run(LentPlan(plan_, tables_, false).get(), prepared->timing);
+  if (point && !graph.data.empty()) ring.hold_until(*point);
+  return point;
+}
+
+Result<> Workspace::provide_buffers(const GraphState& graph) {
+  slots_.add_to(graph.locals, tables_);
+  if (!graph.data.empty()) {
+    const auto staged = ring.stage(graph.data);
+    HALYARD_TRY(staged);
+    tables_.resources[graph.data_resource] = *staged;
+  }
+  return heaps_.provide(plan_.heap_sizes, tables_.resources);
+}
+
+bool Workspace::release_transients() {
+  const bool had_heaps = heaps_.release();
+  return textures_.release() || had_heaps;
+}
+
 Result<WorkspacePool::Lease> WorkspacePool::take(Queue queue) {
-  const auto backend_queue = device_.backend_queue(queue);
+  const auto backend_queue = pipelines_.device.backend_queue(queue);
   HALYARD_TRY(backend_queue);
   std::vector<Workspace*>& idle = idle_[*backend_queue];
 
   const std::scoped_lock lock(mutex_);
   if (idle.empty()) {
     idle.reserve(all_.size() + 1);  // Returning one must not allocate.
-    all_.push_back(std::make_unique<Workspace>(device_, *backend_queue));
+    all_.push_back(std::make_unique<Workspace>(pipelines_, *backend_queue));
     idle.push_back(all_.back().get());
   }
   Workspace* workspace = idle.back();
@@ -72,10 +120,7 @@ bool WorkspacePool::release_idle_transients() {
   const std::scoped_lock lock(mutex_);
   bool released = false;
   for (const auto& of_queue : idle_) {
-    for (Workspace* workspace : of_queue) {
-      released |= workspace->heaps.release();
-      released |= workspace->textures.release();
-    }
+    for (Workspace* workspace : of_queue) released |= workspace->release_transients();
   }
   return released;
 }

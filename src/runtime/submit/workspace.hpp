@@ -7,22 +7,23 @@
 
 #include "plan/planner.hpp"
 #include "runtime/device/owned.hpp"
-#include "runtime/graph/backend_objects.hpp"
+#include "runtime/submit/prepare.hpp"
 #include "runtime/submit/slots.hpp"
 #include "runtime/submit/staging_ring.hpp"
 #include "runtime/submit/transient_heaps.hpp"
-#include "runtime/submit/transient_textures.hpp"
 #include "runtime/submit/zeroed_work.hpp"
-#include "runtime/timing/profiler.hpp"
 
 namespace halyard::detail {
 
 /// All that one thread needs to run work once on one queue, kept from one submission to the next so
 /// that none allocates.
-class Workspace {
+class Workspace final : PlanHolder {
  public:
-  Workspace(DeviceState& device, std::uint32_t queue)
-      : ring(device, queue), heaps(device), textures(device), device_(device), queue_(queue) {}
+  Workspace(Pipelines& pipelines, std::uint32_t queue)
+      : PlanHolder(pipelines),
+        ring(pipelines.device, queue),
+        device_(pipelines.device),
+        queue_(queue) {}
 
   std::uint32_t queue() const { return queue_; }
 
@@ -30,16 +31,14 @@ class Workspace {
   Result<plan::Footprint*> begin(std::size_t extents);
   /// Records and submits what was begun.
   Result<HalyardPoint> run(const HalyardPlan& lent, const Timing& timing);
+  /// Plans, records and submits a graph that has passed `runnable`.
+  Result<HalyardPoint> run_once(const GraphState& graph, const List<SlotBinding>& slots,
+                                std::shared_ptr<ProfilerState> profiler);
+  /// False if there was nothing to give back.
+  bool release_transients();
 
   StagingRing ring;
   Allocation read_back;
-  TransientHeaps heaps;
-  TransientTextures textures;
-  ZeroedWork zeroed;
-  plan::Scratch scratch;
-  plan::Plan plan;
-  BackendObjects tables;
-  BoundSlots slots;
 
  private:
   struct Frame {
@@ -49,8 +48,16 @@ class Workspace {
     std::uint64_t until = 0;
   };
 
+  Result<HalyardPoint> attempt_once(const PlanSource& source, const List<SlotBinding>& slots,
+                                    const plan::Options& options);
+  Result<> provide_buffers(const GraphState& graph) override;
+
   DeviceState& device_;
   std::uint32_t queue_;
+  TransientHeaps heaps_{device_};
+  ZeroedWork zeroed_;
+  plan::Scratch scratch_;
+  BoundSlots slots_;
   std::vector<Frame> frames_;
   std::size_t current_ = 0;
   std::size_t submissions_ = 0;
@@ -66,14 +73,14 @@ class WorkspacePool {
   };
   using Lease = std::unique_ptr<Workspace, Return>;
 
-  explicit WorkspacePool(DeviceState& device) : device_(device) {}
+  explicit WorkspacePool(Pipelines& pipelines) : pipelines_(pipelines) {}
 
   Result<Lease> take(Queue queue);
   /// Gives back the transients of the workspaces that are not lent out, and says if there were any.
   bool release_idle_transients();
 
  private:
-  DeviceState& device_;
+  Pipelines& pipelines_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Workspace>> all_;
   std::array<std::vector<Workspace*>, HALYARD_QUEUE_COUNT> idle_;

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "plan/seen_bytes.hpp"
-#include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/resources/bind_group.hpp"
 
@@ -39,7 +38,8 @@ ResourceAccesses::ResourceAccesses(const GraphState& graph)
 
 WrittenMemory ResourceAccesses::written(const Retained& retained, const plan::Footprint& fixed,
                                         const GraphResources& locals,
-                                        const List<SlotBinding>& slots, DeviceState& device) const {
+                                        const List<SlotBinding>& slots,
+                                        AddressedBuffers& addressed) const {
   WrittenMemory found;
   std::map<std::uint64_t, std::shared_ptr<BufferState>> buffers;
   std::map<std::uint64_t, std::shared_ptr<TextureState>> textures;
@@ -99,7 +99,7 @@ WrittenMemory ResourceAccesses::written(const Retained& retained, const plan::Fo
     });
     std::erase_if(found.ranges_written_first,
                   [](const Range& range) { return Internals::buffer(range)->addressed.load(); });
-    for (auto& buffer : device.addressed_buffers.all()) {
+    for (auto& buffer : addressed.all()) {
       found.ranges.push_back({Internals::wrap<Buffer>(std::move(buffer)), true});
     }
   }

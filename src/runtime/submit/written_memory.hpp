@@ -5,6 +5,7 @@
 
 #include "halyard/program.hpp"
 #include "runtime/graph/graph.hpp"
+#include "runtime/resources/buffer.hpp"
 
 namespace halyard::detail {
 
@@ -17,7 +18,7 @@ class ResourceAccesses {
   /// `fixed` is the Program's sealed footprint, and `slots` have passed BoundSlots::bind.
   WrittenMemory written(const Retained& retained, const plan::Footprint& fixed,
                         const GraphResources& locals, const List<SlotBinding>& slots,
-                        DeviceState& device) const;
+                        AddressedBuffers& addressed) const;
 
  private:
   struct Resource {

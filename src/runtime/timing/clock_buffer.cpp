@@ -5,8 +5,6 @@
 #include <bit>
 
 #include "runtime/device/device.hpp"
-#include "runtime/handles/internals.hpp"
-#include "runtime/submit/transfer.hpp"
 
 namespace halyard::detail {
 
@@ -18,16 +16,6 @@ std::span<const plan::Stripe> ClockBuffer::Collector::stripes() const {
 std::uint64_t ClockBuffer::size_for(std::uint64_t stripes) {
   return (std::bit_ceil(std::max<std::uint64_t>(stripes, plan::kStripesInABlock)) + 1) *
          sizeof(plan::Stripe);
-}
-
-Result<std::shared_ptr<ClockBuffer>> ClockBuffer::create(const std::shared_ptr<DeviceState>& device,
-                                                         std::uint64_t size) {
-  const auto buffer = Internals::wrap<Device>(device).create_buffer(
-      {.label = "profiler's feedback", .size = size, .uninitialized = true});
-  HALYARD_TRY(buffer);
-  // On the queue that will write it, since no footprint has it.
-  HALYARD_TRY(clear(*Internals::state(*buffer), 0, size, {}));
-  return std::make_shared<ClockBuffer>(Internals::state(*buffer));
 }
 
 Result<ClockBuffer::Collectors> ClockBuffer::take() {

@@ -26,8 +26,7 @@ class ClockBuffer {
 
   /// Its size for this many stripes, which may be more than a buffer can have.
   static std::uint64_t size_for(std::uint64_t stripes);
-  static Result<std::shared_ptr<ClockBuffer>> create(const std::shared_ptr<DeviceState>& device,
-                                                     std::uint64_t size);
+  /// `buffer` holds zeros.
   explicit ClockBuffer(std::shared_ptr<BufferState> buffer) : buffer_(std::move(buffer)) {}
 
   std::uint64_t size() const { return buffer_->memory.size; }

@@ -4,7 +4,6 @@
 #include <unordered_map>
 
 #include "plan/label_table.hpp"
-#include "runtime/api/shader_clock.hpp"
 #include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/rules/limit_rules.hpp"
@@ -35,16 +34,18 @@ struct HostScopeState {
   std::uint32_t thread = thread_number();
 };
 
-ProfilerState::ProfilerState(std::shared_ptr<DeviceState> owner, const ProfilerDesc& asked)
+ProfilerState::ProfilerState(std::shared_ptr<DeviceState> owner, const ProfilerDesc& asked,
+                             MakeBuffer make_buffer)
     : device(std::move(owner)),
       desc(asked),
       by_spans(device->profiling.timing == HALYARD_TIMING_SPANS),
       mode(asked.mode),
-      host_log(asked.max_zones) {}
+      host_log(asked.max_zones),
+      make_buffer_(std::move(make_buffer)) {}
 
 ProfilerState::~ProfilerState() { device->host_logs.detach(host_log); }
 
-Result<> ProfilerState::start() {
+Result<> ProfilerState::start(const std::function<Result<ShaderClock>()>& calibrate_shader_clock) {
   HALYARD_TRY(check_has(device->info, capability::profiling, "a profiler"));
   HALYARD_TRY(check_known("a profiler's mode", mode, ProfileMode::isolated));
   if (desc.max_zones == 0)
@@ -54,7 +55,7 @@ Result<> ProfilerState::start() {
         check_has(device->info, capability::pipeline_statistics, "a profiler's statistics"));
   }
   if (mode == ProfileMode::overlap && !by_spans) {
-    const auto calibrated = calibrate_shader_clock(device);
+    const auto calibrated = calibrate_shader_clock();
     if (calibrated) {
       shader_clock_ = *calibrated;
     } else {
@@ -78,10 +79,11 @@ Result<std::shared_ptr<ClockBuffer>> ProfilerState::clock_buffer_of(std::uint64_
       return clock_buffer_;
     }
   }
-  auto made = ClockBuffer::create(device, size);
-  HALYARD_TRY(made);
+  auto buffer = make_buffer_(size);
+  HALYARD_TRY(buffer);
+  auto made = std::make_shared<ClockBuffer>(std::move(*buffer));
   const std::scoped_lock lock(mutex_);
-  return clock_buffer_ = *made;
+  return clock_buffer_ = std::move(made);
 }
 
 Result<HalyardPoint> ProfilerState::submit(std::uint32_t queue,
@@ -283,14 +285,6 @@ Result<std::shared_ptr<ProfilerState>> profiler_for(const Profiler& profiler,
 }  // namespace detail
 
 using namespace detail;
-
-Result<Profiler> Device::create_profiler(const ProfilerDesc& desc) const {
-  return with_device(state_, [&]() -> Result<Profiler> {
-    auto profiler = make_process_bound<ProfilerState>(state_, desc);
-    HALYARD_TRY(profiler->start());
-    return Internals::wrap<Profiler>(std::move(profiler));
-  });
-}
 
 ProfileMode Profiler::mode() const { return state_ ? state_->mode : ProfileMode{}; }
 

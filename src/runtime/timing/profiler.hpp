@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -21,13 +22,17 @@ struct Timing {
 };
 
 struct ProfilerState {
-  ProfilerState(std::shared_ptr<DeviceState> owner, const ProfilerDesc& asked);
+  /// Makes a device buffer of the given size that the main queue will find zeroed.
+  using MakeBuffer = std::function<Result<std::shared_ptr<BufferState>>(std::uint64_t)>;
+
+  ProfilerState(std::shared_ptr<DeviceState> owner, const ProfilerDesc& asked,
+                MakeBuffer make_buffer);
   ProfilerState(const ProfilerState&) = delete;
   ProfilerState& operator=(const ProfilerState&) = delete;
   ~ProfilerState();
 
-  /// Settles the mode.
-  Result<> start();
+  /// Settles the mode. It calls `calibrate_shader_clock` only if the mode needs that clock.
+  Result<> start(const std::function<Result<ShaderClock>()>& calibrate_shader_clock);
   /// At least this large. Plans share one until a larger is needed.
   Result<std::shared_ptr<ClockBuffer>> clock_buffer_of(std::uint64_t size);
 
@@ -75,6 +80,7 @@ struct ProfilerState {
   void keep(Finished finished, bool replayed);
   TickClock clock_of(std::uint32_t queue, const HalyardClocks& clocks) const;
 
+  const MakeBuffer make_buffer_;
   ShaderClock shader_clock_;
   std::string fallback_;  ///< Why `mode` is not what was asked.
 

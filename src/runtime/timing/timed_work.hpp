@@ -20,9 +20,8 @@ class TimedWork {
 
   Result<> prepare() { return timing_.profiler ? instrument() : Result<>(); }
   const plan::Work& work() const { return work_ ? *work_ : untimed_; }
-  const std::vector<std::shared_ptr<Pipeline>>& pipelines() const {
-    return pipelines_.empty() ? graph_.retained.pipelines : pipelines_;
-  }
+  /// The timed variants of the graph's pipelines, or none if the graph's own are to run.
+  std::vector<std::shared_ptr<Pipeline>> take_pipelines() { return std::move(pipelines_); }
   /// Marks what to measure in a plan that was made from `work`.
   Timing finish(plan::Plan& plan);
 

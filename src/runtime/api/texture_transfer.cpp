@@ -1,13 +1,11 @@
-#include "runtime/submit/texture_transfer.hpp"
+// Moves texels between the host and a texture, in pieces that fit the staging memory.
 
 #include <algorithm>
 #include <cstring>
 
-#include "plan/graphics.hpp"
-#include "runtime/device/device.hpp"
+#include "runtime/api/device_impl.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/resources/texture.hpp"
-#include "runtime/rules/limit_rules.hpp"
 #include "runtime/rules/texel_rules.hpp"
 
 namespace halyard {
@@ -126,14 +124,6 @@ Result<> fetch(const TextureView& from, const TexelLayout& layout, std::span<std
                         fetch_chunk);
 }
 
-Result<TexelLayout> layout_on_host(const Viewed& view, const TexelCopyDesc& desc, bool reading,
-                                   const DeviceInfo& device) {
-  if (const auto needed = capability_to_copy(view.format(), reading); !needed.empty()) {
-    HALYARD_TRY(check_has(device, needed, join({"copying ", view.format().name})));
-  }
-  return texel_layout(view, desc);
-}
-
 Result<TexelLayout> check_texel_transfer(const TextureView& view, const TexelCopyDesc& desc,
                                          std::size_t size, bool reading,
                                          const DeviceState& device) {
@@ -145,33 +135,12 @@ Result<TexelLayout> check_texel_transfer(const TextureView& view, const TexelCop
   return layout;
 }
 
-Result<TexelLayout> layout_of_mip(const TextureShape& shape, std::uint32_t mip,
-                                  const DeviceInfo& device) {
-  const ViewDesc part{.first_mip = mip, .mips = 1, .layers = plan::layers_of(shape)};
-  return layout_on_host({.shape = shape, .part = part, .name = {"the texture"}}, {}, false, device);
-}
-
-}  // namespace
-
-Result<std::uint32_t> mips_in(Bytes data, const TextureShape& shape, const DeviceInfo& device) {
-  std::uint64_t taken = 0;
-  std::uint32_t mips = 0;
-  for (; taken < data.size() && mips < shape.mips; ++mips) {
-    const auto layout = layout_of_mip(shape, mips, device);
-    HALYARD_TRY(layout);
-    taken += layout->size;
-  }
-  if (taken == data.size()) return mips;
-  return fail(
-      taken < data.size() ? ErrorCode::out_of_range : ErrorCode::invalid_argument,
-      {"its data has ", data.size(), " bytes, and must be whole mips: up to the end of mip ",
-       mips - 1, ", ", describe(shape), " takes ", taken});
-}
-
-Result<> initialise_texture(const Texture& texture, Bytes data, std::uint32_t mips) {
+/// Gives a new texture its first contents: the mips in `data`, and zero in the rest.
+Result<> initialise_texture(const Texture& texture, Bytes data) {
   TextureState& state = *Internals::state(texture);
   const TextureShape& shape = texture.shape();
   const FormatInfo& format = info_of(shape.format);
+  const std::uint32_t mips = mips_in(data, shape, state.device->info).value();
   state.is_new = true;
   const bool can_clear = format.block_width == 1;
   // Data for a format with both aspects is its depth alone.
@@ -189,9 +158,20 @@ Result<> initialise_texture(const Texture& texture, Bytes data, std::uint32_t mi
   return {};
 }
 
+}  // namespace
 }  // namespace detail
 
 using namespace detail;
+
+Result<Texture> Device::create_texture(const TextureDesc& desc) const {
+  return with_device(state_, [&]() -> Result<Texture> {
+    auto texture = allocate_texture(state_, desc);
+    const Result<> done =
+        texture ? initialise_texture(*texture, desc.data) : std::unexpected(texture.error());
+    if (!done) return fail({Name{"texture", desc.label}}, done.error());
+    return texture;
+  });
+}
 
 Result<Fence> Device::upload(const TextureView& to, Bytes bytes, const TexelCopyDesc& desc) const {
   return with_device(state_, [&]() -> Result<Fence> {

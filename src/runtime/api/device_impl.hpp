@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "runtime/device/device.hpp"
+#include "runtime/pipelines/pipelines.hpp"
+#include "runtime/resources/buffer.hpp"
+#include "runtime/resources/sampler.hpp"
+#include "runtime/submit/workspace.hpp"
+
+namespace halyard::detail {
+
+/// A whole open device: its core, and the part that each layer adds. The calls in this folder hand
+/// each layer the parts that it needs.
+struct DeviceImpl : DeviceState {
+  DeviceImpl(BackendDevice opened, DeviceInfo described, std::unique_ptr<PipelineCache> cache,
+             const DeviceDesc& desc)
+      : DeviceState(std::move(opened), std::move(described), desc),
+        pipelines(*this, std::move(cache), desc.build_threads) {
+    release_idle_memory = [this] { return workspaces.release_idle_transients(); };
+  }
+
+  /// Finishes all work as closing does, but destroys nothing, and leaves the device lost.
+  void shut_down() {
+    pipelines.finish();
+    queues.drain();
+    queues.abandon();
+  }
+
+  Pipelines pipelines;
+  SamplerTable samplers;
+  AddressedBuffers addressed_buffers;
+  WorkspacePool workspaces{pipelines};
+  std::mutex handing_over;  ///< For each TextureState::absence. It is taken before any other lock.
+};
+
+/// Every DeviceState is the core of a DeviceImpl.
+inline DeviceImpl& impl_of(const std::shared_ptr<DeviceState>& device) {
+  return static_cast<DeviceImpl&>(*device);
+}
+
+/// Runs the body of a Device's method, if the handle has a device and it is not lost.
+template <class Call>
+auto with_device(const std::shared_ptr<DeviceState>& device, Call call) {
+  return guarded([&]() -> decltype(call()) {
+    if (!device) return empty_handle("Device");
+    HALYARD_TRY(device->queues.check_alive());
+    return call();
+  });
+}
+
+}  // namespace halyard::detail
