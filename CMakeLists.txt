@@ -1,9 +1,17 @@
 cmake_minimum_required(VERSION 3.25)
-project(halyard VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS include/halyard/version.h version REGEX "define HALYARD_VERSION_STRING")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(halyard VERSION ${version} LANGUAGES CXX
         DESCRIPTION "A GPU hardware abstraction layer that records once and replays")
 
+include(CMakeDependentOption)
+option(HALYARD_BACKEND_VULKAN "Build the Vulkan backend into the runtime" ON)
+cmake_dependent_option(HALYARD_BACKEND_CPU "Build the CPU backend into the runtime" ON "LINUX OR ANDROID" OFF)
+option(HALYARD_STATIC "Build the runtime and the profile library as static libraries" OFF)
 option(HALYARD_BUILD_TOOLS "Build the shader compiler library and the halyard command" ON)
-option(HALYARD_BUILD_TESTS "Build the tests (needs the tools, or HALYARD_PACK_PROGRAM)" ${PROJECT_IS_TOP_LEVEL})
+# They need a command to pack their kernels, and they examine the whole shared library.
+cmake_dependent_option(HALYARD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL}
+  "HALYARD_BUILD_TOOLS OR HALYARD_PACK_PROGRAM;HALYARD_BACKEND_VULKAN;HALYARD_BACKEND_CPU;NOT HALYARD_STATIC" OFF)
 option(HALYARD_BUILD_PYTHON "Build the Python module (needs the tools, and nanobind)" OFF)
 option(HALYARD_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 set(HALYARD_WGPU_PREFIX "" CACHE PATH "Where wgpu-native is; the benchmarks are built if it is set")
@@ -23,8 +31,9 @@ elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-fexceptions -frtti)  # The parent project may go without them.
 endif()
 
-if(NOT HALYARD_BUILD_TOOLS AND NOT HALYARD_PACK_PROGRAM)
-  set(HALYARD_BUILD_TESTS OFF)  # Nothing could pack their kernels.
+set(halyard_library_type SHARED)
+if(HALYARD_STATIC)
+  set(halyard_library_type STATIC)
 endif()
 
 include(cmake/dependencies.cmake)
@@ -56,11 +65,16 @@ target_link_libraries(halyard_internal INTERFACE halyard_options)
 # Depends on every generated header, so that clang-tidy can run without a full build.
 add_custom_target(halyard_generated)
 
+add_subdirectory(src/os)
 add_subdirectory(src/bundle)
 add_subdirectory(src/cache)
 add_subdirectory(src/plan)
-add_subdirectory(src/backends/cpu)
-add_subdirectory(src/backends/vulkan)
+if(HALYARD_BACKEND_CPU)
+  add_subdirectory(src/backends/cpu)
+endif()
+if(HALYARD_BACKEND_VULKAN)
+  add_subdirectory(src/backends/vulkan)
+endif()
 add_subdirectory(src/runtime)
 add_subdirectory(src/profile)
 

@@ -13,8 +13,9 @@ function(halyard_export_plugin target)
   halyard_export_by_script(${target} plugin.map)
 endfunction()
 
-# For Halyard's own shared libraries.
+# For Halyard's own libraries.
 function(halyard_export_only_the_api target)
+  set_target_properties(${target} PROPERTIES DEFINE_SYMBOL HALYARD_BUILDING)
   halyard_export_by_script(${target} exports.map
     LINKER:--gc-sections,--exclude-libs=ALL,--no-undefined,-Bsymbolic-functions)
   set_target_properties(${target} PROPERTIES

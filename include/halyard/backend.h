@@ -608,7 +608,7 @@ typedef struct HalyardBackend {
 
 /* All that a plugin exports. It is told the runtime's version of the ABI, and returns its table for
  * that version, or else the one it has. The table lasts for good: a plugin is never unloaded. */
-HALYARD_API const HalyardBackend* halyard_backend(uint32_t abi_version);
+HALYARD_EXPORT const HalyardBackend* halyard_backend(uint32_t abi_version);
 
 #ifdef __cplusplus
 }

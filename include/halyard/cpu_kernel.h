@@ -43,9 +43,9 @@ typedef void (*HalyardCpuKernel)(const HalyardCpuDispatch* dispatch, uint64_t fi
 #ifdef __cplusplus
 }
 /* Goes before the definition of a HalyardCpuKernel, to export it under its plain name. */
-#define HALYARD_CPU_KERNEL extern "C" HALYARD_API
+#define HALYARD_CPU_KERNEL extern "C" HALYARD_EXPORT
 #else
-#define HALYARD_CPU_KERNEL HALYARD_API
+#define HALYARD_CPU_KERNEL HALYARD_EXPORT
 #endif
 /* NOLINTEND(modernize-*) */
 

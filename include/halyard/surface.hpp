@@ -36,9 +36,13 @@ struct Win32Window {
 struct MetalLayer {
   void* layer = nullptr;  ///< CAMetalLayer*
 };
+/// An Android window.
+struct AndroidWindow {
+  void* window = nullptr;  ///< ANativeWindow*
+};
 
-using NativeWindow =
-    std::variant<std::monostate, XlibWindow, XcbWindow, WaylandWindow, Win32Window, MetalLayer>;
+using NativeWindow = std::variant<std::monostate, XlibWindow, XcbWindow, WaylandWindow, Win32Window,
+                                  MetalLayer, AndroidWindow>;
 
 /// When a presented frame is shown. One that the window lacks becomes the next above it here.
 enum class Vsync : std::uint8_t {

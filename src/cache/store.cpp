@@ -1,7 +1,5 @@
 #include "cache/store.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -11,8 +9,10 @@
 #include <string>
 #include <thread>
 
-#include "io/held_signals.hpp"
 #include "io/whole_file.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+#include "os/signals.hpp"
 
 namespace halyard::cache {
 namespace {
@@ -69,18 +69,13 @@ class Tally {
   /// False if there is no tally, or if the room has run out.
   bool add(std::uint64_t size) const {
     if (size > room_) return false;
-    const int file = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-    if (file < 0) return false;
-    static constexpr std::array<char, kMarks> kZeros{};
     const std::uint64_t bytes_per_mark = (room_ / kMarks) + 1;
-    const auto marks = static_cast<ssize_t>(size / bytes_per_mark) + 1;
-    const off_t count = write(file, kZeros.data(), marks) == marks ? lseek(file, 0, SEEK_CUR) : -1;
-    close(file);
-    return count >= 0 && count * bytes_per_mark <= room_;
+    const auto count = os::append_to_file(path_, std::string((size / bytes_per_mark) + 1, '\0'));
+    return count && *count * bytes_per_mark <= room_;
   }
 
  private:
-  static constexpr ssize_t kMarks = 8192;  ///< In a tally that is full.
+  static constexpr std::uint64_t kMarks = 8192;  ///< In a tally that is full.
 
   fs::path path_;
   std::uint64_t room_;
@@ -149,9 +144,9 @@ Result<> Store::save(std::string_view key, Bytes contents) const {
   // A forked child's thread has the same id as its parent's.
   const std::uint64_t unique = std::chrono::system_clock::now().time_since_epoch().count() ^
                                (std::hash<std::thread::id>()(std::this_thread::get_id()) << 20) ^
-                               (static_cast<std::uint64_t>(getpid()) << 40);
+                               (os::process_id() << 40);
   const fs::path partial = directory / hex(unique).append(kPartialSuffix);
-  const io::HeldSignals held;
+  const os::HeldSignals held;
   fs::create_directories(directory, error);
   // No fsync: after a crash, the checksum refuses whatever did not reach the disk.
   const Header header = header_for(key, contents);

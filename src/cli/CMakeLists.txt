@@ -59,7 +59,6 @@ add_executable(halyard_cli
   session/profiled_run.cpp
   commands/run.cpp
   session/run_report.cpp
-  files/temporary_file.cpp
   commands/tune.cpp
   session/with_device.cpp)
 add_executable(halyard::cli ALIAS halyard_cli)
@@ -67,5 +66,3 @@ set_target_properties(halyard_cli PROPERTIES OUTPUT_NAME halyard)
 target_compile_options(halyard_cli PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 target_link_libraries(halyard_cli PRIVATE
   halyard_job halyard_cli_optimised halyard_matvec_int8 CLI11::CLI11)
-set_source_files_properties(commands/main.cpp PROPERTIES
-  COMPILE_DEFINITIONS HALYARD_VERSION="${PROJECT_VERSION}")

@@ -1,11 +1,10 @@
 #include "compiler/scratch_folder.hpp"
 
-#include <cerrno>
-#include <cstdlib>
 #include <system_error>
 
 #include "compiler/failure.hpp"
 #include "io/whole_file.hpp"
+#include "os/folders.hpp"
 
 namespace halyard::compiler {
 
@@ -17,16 +16,15 @@ ScratchFolder::~ScratchFolder() {
 }
 
 Result<fs::path> ScratchFolder::write(const fs::path& name, std::string_view contents) {
-  std::error_code error;
   if (path_.empty()) {
-    std::string pattern = fs::absolute(fs::temp_directory_path(error) / "halyard-XXXXXX").string();
-    if (!error && !mkdtemp(pattern.data())) error.assign(errno, std::generic_category());
-    if (error) {
+    const auto made = os::make_scratch_folder();
+    if (!made) {
       return failure(ErrorCode::unavailable, "no temporary folder can be made (see TMPDIR): {}",
-                     error.message());
+                     made.error().message());
     }
-    path_ = pattern;
+    path_ = *made;
   }
+  std::error_code error;
   fs::path written = path_ / name;
   fs::create_directories(written.parent_path(), error);
   if (!error) error = io::write_whole_file(written, "wb", {std::as_bytes(std::span(contents))});

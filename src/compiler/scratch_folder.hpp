@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "halyard/error.hpp"
-#include "io/held_signals.hpp"
+#include "os/signals.hpp"
 
 namespace halyard::compiler {
 
@@ -23,7 +23,7 @@ class ScratchFolder {
   const std::filesystem::path& path() const { return path_; }
 
  private:
-  io::HeldSignals held_;
+  os::HeldSignals held_;
   std::filesystem::path path_;
 };
 

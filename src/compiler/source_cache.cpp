@@ -1,7 +1,5 @@
 #include "compiler/source_cache.hpp"
 
-#include <dlfcn.h>
-
 #include <utility>
 
 #include <fmt/format.h>
@@ -11,6 +9,7 @@
 #include "compiler/glsl.hpp"
 #include "compiler/language.hpp"
 #include "compiler/wgsl/naga.hpp"
+#include "os/libraries.hpp"
 
 namespace halyard::compiler {
 namespace {
@@ -29,9 +28,7 @@ std::string state_of(const Result<std::string>& contents) {
 /// The digest of this library's own file. A version number would miss a rebuild with other code.
 const std::optional<std::string>& own_digest() {
   static const auto found = []() -> std::optional<std::string> {
-    Dl_info library{};
-    if (dladdr(reinterpret_cast<const void*>(&own_digest), &library) == 0) return std::nullopt;
-    const auto contents = read_file(library.dli_fname);
+    const auto contents = read_file(os::own_library());
     return contents ? std::optional(digest(*contents)) : std::nullopt;
   }();
   return found;

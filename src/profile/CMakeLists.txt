@@ -1,5 +1,5 @@
 # It uses the runtime's public API alone.
-add_library(halyard_profile SHARED
+add_library(halyard_profile ${halyard_library_type}
   agreement.cpp
   lanes.cpp
   merge.cpp
@@ -15,5 +15,5 @@ add_library(halyard_profile SHARED
   tuning.cpp
   zones.cpp)
 add_library(halyard::profile ALIAS halyard_profile)
-target_link_libraries(halyard_profile PUBLIC halyard::halyard PRIVATE halyard_internal)
+target_link_libraries(halyard_profile PUBLIC halyard::halyard PRIVATE $<BUILD_INTERFACE:halyard_internal>)
 halyard_export_only_the_api(halyard_profile)

@@ -1,4 +1,4 @@
-add_library(halyard SHARED
+add_library(halyard ${halyard_library_type}
   api/create_calls.cpp
   api/device_calls.cpp
   api/exit_handlers.cpp
@@ -9,7 +9,6 @@ add_library(halyard SHARED
   api/submit_calls.cpp
   api/surface.cpp
   api/texture_transfer.cpp
-  api/vulkan_interop.cpp
   device/counters.cpp
   device/device.cpp
   device/fence.cpp
@@ -84,8 +83,27 @@ add_library(halyard SHARED
   timing/timed_zones.cpp)
 add_library(halyard::halyard ALIAS halyard)
 target_compile_features(halyard PUBLIC cxx_std_23)
-target_link_libraries(halyard
-  PUBLIC halyard_backend
-  PRIVATE halyard_internal halyard_bundle halyard_cache halyard_cpu halyard_plan halyard_vulkan
-          halyard_xxhash Vulkan::Headers Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(halyard PUBLIC halyard_backend
+  PRIVATE $<BUILD_INTERFACE:halyard_xxhash> Threads::Threads ${CMAKE_DL_LIBS})
 halyard_export_only_the_api(halyard)
+
+set(parts halyard_bundle halyard_cache halyard_os halyard_plan)
+if(HALYARD_BACKEND_CPU)
+  list(APPEND parts halyard_cpu)
+  target_compile_definitions(halyard PRIVATE HALYARD_BACKEND_CPU)
+endif()
+if(HALYARD_BACKEND_VULKAN)
+  list(APPEND parts halyard_vulkan)
+  target_compile_definitions(halyard PRIVATE HALYARD_BACKEND_VULKAN)
+  target_sources(halyard PRIVATE api/vulkan_interop.cpp)
+  target_link_libraries(halyard PRIVATE $<BUILD_INTERFACE:Vulkan::Headers>)
+endif()
+foreach(part IN LISTS parts)
+  target_link_libraries(halyard PRIVATE $<BUILD_INTERFACE:${part}>)
+  if(HALYARD_STATIC)  # One archive then holds them all.
+    target_sources(halyard PRIVATE $<TARGET_OBJECTS:${part}>)
+  endif()
+endforeach()
+if(HALYARD_STATIC)
+  target_compile_definitions(halyard PUBLIC HALYARD_STATIC)
+endif()

@@ -8,9 +8,9 @@
 #include <fstream>
 #include <new>
 
-#include "backends/cpu/host.hpp"
 #include "backends/cpu/library.hpp"
 #include "cpu/on_cpu.hpp"
+#include "os/machine.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace {
@@ -116,7 +116,7 @@ TEST_F(CpuDevice, KeepsToTheTightestCgroup) {
       fs::create_directories((root.path() / name).parent_path());
       std::ofstream(root.path() / name) << text << '\n';
     }
-    return std::pair(cpu::usable_cores(root.path()), cpu::usable_memory(root.path()));
+    return std::pair(os::usable_cores(root.path()), os::usable_memory(root.path()));
   };
   const auto unlimited = limits({});
   EXPECT_EQ(limits({{"proc/self/cgroup", "0::/"},

@@ -45,7 +45,9 @@ add_custom_command(OUTPUT bundle_generated.h
 target_sources(bundle PRIVATE bundle_generated.h)
 target_include_directories(bundle PRIVATE ${PROJECT_BINARY_DIR})
 
+instrumented(os os/posix/*.cpp)
 instrumented(cache cache/*.cpp)
+target_link_libraries(cache PUBLIC os)
 instrumented(plan plan/*.cpp)
 instrumented(runtime runtime/*/*.cpp)
 target_link_libraries(runtime PUBLIC bundle cache plan ${CMAKE_DL_LIBS})

@@ -4,8 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "backends/cpu/backend.hpp"
-#include "backends/vulkan/backend.hpp"
 #include "halyard/backend_array.hpp"
 #include "halyard/backend_graphics.h"
 #include "target.hpp"
@@ -112,13 +110,9 @@ constexpr HalyardBackend kIdle{
 Device open_idle_device(std::span<const std::string> capabilities) {
   offered = {"graphics"};
   for (const std::string& name : capabilities) offered.push_back(name.c_str());
-  auto device = open_device({.name = kIdle.name});
+  auto device = open_device({.name = kIdle.name, .backends = {.extra = {&kIdle}}});
   if (!device) require(false, device.error().message);
   return *std::move(device);
 }
 
 }  // namespace halyard::fuzz
-
-// It stands in for the built-in backends, which are not compiled.
-const HalyardBackend& halyard::cpu::backend() { return fuzz::kIdle; }
-const HalyardBackend& halyard::vulkan::backend() { return fuzz::kIdle; }

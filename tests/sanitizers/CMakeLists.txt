@@ -6,7 +6,8 @@ if(NOT HALYARD_SANITIZE)
 endif()
 
 add_custom_target(halyard_sanitized_tests)
-halyard_sanitize_folders(src/backends/cpu src/backends/vulkan src/bundle src/cache src/plan src/runtime)
+halyard_sanitize_folders(src/backends/cpu src/backends/vulkan src/bundle src/cache src/os src/plan
+  src/runtime)
 
 # GCC 12's sanitizers cannot start where the kernel scatters mappings widely.
 execute_process(COMMAND setarch -R true RESULT_VARIABLE refused OUTPUT_QUIET ERROR_QUIET)

@@ -1,6 +1,6 @@
 #include "device.hpp"
 
-#include <unistd.h>
+#include <halyard/os/memory.hpp>
 
 #include <algorithm>
 #include <iterator>
@@ -39,7 +39,7 @@ bool Device::describe_heap(std::uint32_t index, HalyardHeap& heap) const noexcep
   const bool local = index == 0;
   const Pool& pool = local ? device_memory : host_memory;
   heap.device_local = local;
-  heap.size = local ? adapter.info().memory_size : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  heap.size = local ? adapter.info().memory_size : os::physical_memory();
   heap.budget = heap.size;
   heap.usage = pool.reserved();
   heap.buffer_bytes = pool.used();

@@ -1,6 +1,6 @@
 #include "functions.hpp"
 
-#include <dlfcn.h>
+#include <halyard/os/shared_library.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -21,12 +21,10 @@ Failure unavailable(const std::string& why) { return {HALYARD_UNAVAILABLE, why};
 
 }  // namespace
 
-Library::Library(std::string path)
-    : path_(std::move(path)), handle_(dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL)) {
-  if (handle_ == nullptr) {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): the message belongs to this thread
-    throw unavailable(std::string("the NVIDIA driver could not be loaded: ") + dlerror());
-  }
+Library::Library(std::string path) : path_(std::move(path)) {
+  const auto opened = os::open_library(path_);
+  if (!opened) throw unavailable("the NVIDIA driver could not be loaded: " + opened.error());
+  handle_ = *opened;
   error_name_ = reinterpret_cast<decltype(error_name_)>(find("cuGetErrorName"));
   error_string_ = reinterpret_cast<decltype(error_string_)>(find("cuGetErrorString"));
 
@@ -45,7 +43,7 @@ Library::Library(std::string path)
 }
 
 void* Library::find(const char* symbol) const {
-  void* address = dlsym(handle_, symbol);
+  void* address = os::find_symbol(handle_, symbol);
   if (address == nullptr) throw unavailable(path_ + " is not a CUDA driver: it has no " + symbol);
   return address;
 }

@@ -1,26 +1,12 @@
 #include "module.hpp"
 
-#include <elf.h>
-
 #include <array>
-#include <cstring>
+#include <halyard/os/elf_file.hpp>
 #include <string>
 #include <string_view>
 
 namespace halyard::cuda {
 namespace {
-
-/// The driver is not told an image's size. A cubin's tables come last, so they show a short one.
-bool is_whole_elf(std::string_view code) {
-  Elf64_Ehdr header{};
-  if (code.size() < sizeof(header) || !code.starts_with(ELFMAG)) return false;
-  std::memcpy(&header, code.data(), sizeof(header));
-  const auto holds = [&](std::uint64_t offset, std::uint64_t count, std::uint64_t size) {
-    return offset <= code.size() && count * size <= code.size() - offset;
-  };
-  return holds(header.e_shoff, header.e_shnum, header.e_shentsize) &&
-         holds(header.e_phoff, header.e_phnum, header.e_phentsize);
-}
 
 /// The copy has the NUL that PTX needs, and the alignment that a cubin does.
 std::string image_of(const HalyardModuleDesc& desc) {
@@ -29,7 +15,9 @@ std::string image_of(const HalyardModuleDesc& desc) {
                   "CUDA takes code, not a native module: a CUfunction dies with its CUmodule");
   }
   std::string code(static_cast<const char*>(desc.code), desc.code_size);
-  if (std::string_view(desc.format) == "cubin" && !is_whole_elf(code)) {
+  // The driver is not told an image's size.
+  if (os::ElfFile elf(code);
+      std::string_view(desc.format) == "cubin" && !(elf.is_elf() && elf.is_whole())) {
     throw Failure(HALYARD_INVALID_SHADER, "the cubin is not a whole ELF file");
   }
   return code;

@@ -1,6 +1,6 @@
 #include "adapter.hpp"
 
-#include <unistd.h>
+#include <halyard/os/memory.hpp>
 
 #include <algorithm>
 #include <array>
@@ -123,7 +123,7 @@ std::uint64_t memory_size_of(const Gl& gl) {
   if (lists(gl.extensions.c_str(), "GL_NVX_gpu_memory_info")) {
     return static_cast<std::uint64_t>(gl.number(kDedicatedKilobytesNvx)) << 10;
   }
-  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  return os::physical_memory();
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "egl.hpp"
 
 #include <EGL/eglext.h>
-#include <dlfcn.h>
+#include <halyard/os/shared_library.hpp>
 
 #include <array>
 #include <string>
@@ -15,7 +15,7 @@ constexpr const char* kLibrary = "libEGL.so.1";
 
 template <class Function>
 void find_in(void* library, const char* name, Function& function) {
-  function = reinterpret_cast<Function>(dlsym(library, name));
+  function = reinterpret_cast<Function>(os::find_symbol(library, name));
   if (!function) throw Failure(HALYARD_UNAVAILABLE, std::string(kLibrary) + " lacks " + name);
 }
 
@@ -44,9 +44,9 @@ bool lists(const char* names, std::string_view name) {
 }
 
 Egl::Egl() {
-  void* const library = dlopen(kLibrary, RTLD_NOW | RTLD_LOCAL);
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): each thread has its own message
-  if (!library) throw Failure(HALYARD_UNAVAILABLE, std::string("there is no EGL: ") + dlerror());
+  const auto opened = os::open_library(kLibrary);
+  if (!opened) throw Failure(HALYARD_UNAVAILABLE, "there is no EGL: " + opened.error());
+  void* const library = *opened;
   find_in(library, "eglGetProcAddress", GetProcAddress);
   find_in(library, "eglGetError", GetError);
   find_in(library, "eglQueryString", QueryString);

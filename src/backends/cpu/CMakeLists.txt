@@ -2,7 +2,6 @@ add_library(halyard_cpu STATIC
   adapter.cpp
   backend.cpp
   buffer.cpp
-  host.cpp
   kernel.cpp
   library.cpp
   pool.cpp
@@ -10,5 +9,4 @@ add_library(halyard_cpu STATIC
   recording.cpp
   spans.cpp
   worker.cpp)
-target_compile_definitions(halyard_cpu PRIVATE HALYARD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(halyard_cpu PRIVATE halyard_internal Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(halyard_cpu PRIVATE halyard_os)

@@ -4,17 +4,18 @@
 #include <array>
 #include <charconv>
 
-#include "backends/cpu/host.hpp"
-#include "backends/cpu/library.hpp"
 #include "halyard/backend_array.hpp"
 #include "halyard/backend_failure.hpp"
 #include "halyard/backend_profiling.h"
 #include "halyard/capability.hpp"
+#include "halyard/version.h"
+#include "os/machine.hpp"
+#include "os/processor.hpp"
 
 namespace halyard::cpu {
 namespace {
 
-constexpr std::array kFormats{kLibraryFormat, "cpu-function"};
+constexpr std::array kFormats{os::kNativeFormat, "cpu-function"};
 // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): literals
 constexpr std::array kCapabilities{capability::buffer_address.data(), capability::host_code.data(),
                                    capability::indirect_dispatch.data(),
@@ -49,7 +50,8 @@ const Option& option_named(const std::string& key) {
 }
 
 Settings settings_from(abi::Items<HalyardOption> options) {
-  Settings settings{.threads = std::min(usable_cores(), kMaxThreads), .memory = usable_memory()};
+  Settings settings{.threads = std::min(os::usable_cores(), kMaxThreads),
+                    .memory = os::usable_memory()};
   for (const auto& [key, text] : options) {
     const Option& option = option_named(key);
     std::uint64_t& value = settings.*option.value;
@@ -70,9 +72,9 @@ Settings settings_from(abi::Items<HalyardOption> options) {
 
 Adapter::Adapter(const HalyardInstanceDesc& desc)
     : settings_(settings_from(desc.options)),
-      name_(processor_name()),
-      vendor_(processor_vendor()),
-      driver_("Halyard " HALYARD_VERSION ", " + std::to_string(settings_.threads) +
+      name_(os::processor_name()),
+      vendor_(os::processor_vendor()),
+      driver_("Halyard " HALYARD_VERSION_STRING ", " + std::to_string(settings_.threads) +
               (settings_.threads == 1 ? " worker" : " workers")) {
   // A kernel loops over its invocations itself, so the limits on those are only generous.
   constexpr std::uint32_t kMaxInvocations = 1 << 16;

@@ -5,12 +5,13 @@
 #include "backends/cpu/objects.hpp"
 #include "halyard/backend_array.hpp"
 #include "halyard/backend_failure.hpp"
+#include "os/processor.hpp"
 
 namespace halyard::cpu {
 
 Module::Module(const HalyardModuleDesc& desc)
     : function_(reinterpret_cast<HalyardCpuKernel>(desc.native)) {
-  const bool is_library = desc.format == std::string_view(kLibraryFormat);
+  const bool is_library = desc.format == std::string_view(os::kNativeFormat);
   if (is_library == (function_ != nullptr)) {
     throw abi::Failure(
         HALYARD_INVALID_SHADER,
@@ -18,7 +19,7 @@ Module::Module(const HalyardModuleDesc& desc)
             (is_library ? " takes code, not a native object" : " takes a native object, not code"));
   }
   if (is_library) {
-    library_.emplace(std::span(static_cast<const std::byte*>(desc.code), desc.code_size));
+    library_.emplace(std::string_view(static_cast<const char*>(desc.code), desc.code_size));
   }
 }
 

@@ -1,31 +1,25 @@
 #pragma once
 
-#include <cstddef>
-#include <memory>
-#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "halyard/cpu_kernel.h"
+#include "os/memory_library.hpp"
 
 namespace halyard::cpu {
-
-#if defined(__x86_64__)
-inline constexpr const char* kLibraryFormat = "elf-x86_64";
-#elif defined(__aarch64__)
-inline constexpr const char* kLibraryFormat = "elf-aarch64";
-#else
-#error "The CPU backend has no payload format for this processor."
-#endif
 
 /// A shared object loaded from memory. Loading it runs its initialisers.
 class Library {
  public:
-  explicit Library(std::span<const std::byte> code);
+  explicit Library(std::string_view code);
 
   /// A function that the object itself exports.
   HalyardCpuKernel find(const char* symbol) const;
 
  private:
-  std::unique_ptr<void, int (*)(void*)> handle_;
+  os::MemoryLibrary library_;
+  std::vector<std::string> variables_;  ///< The symbols that it exports and that are not code.
 };
 
 }  // namespace halyard::cpu

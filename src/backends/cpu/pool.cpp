@@ -1,38 +1,15 @@
 #include "backends/cpu/pool.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
-#include <csignal>
 #include <string>
 #include <system_error>
 
 #include "halyard/backend_failure.hpp"
+#include "os/process.hpp"
+#include "os/processor.hpp"
+#include "os/signals.hpp"
 
 namespace halyard::cpu {
-namespace {
-
-/// Threads started meanwhile take none of the program's signals, only those of their own faults.
-class SignalsBlocked {
- public:
-  SignalsBlocked() {
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF}) {
-      sigdelset(&blocked, own);
-    }
-    pthread_sigmask(SIG_BLOCK, &blocked, &before_);
-  }
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_{};
-};
-
-}  // namespace
-
 Pool::Pool(const Settings& settings)
     : ready(settings.threads),
       boards(settings.threads),
@@ -44,12 +21,12 @@ Pool::Pool(const Settings& settings)
   for (Board& board : boards) board.make_room(size_);
   for (std::uint32_t index = 0; index < size_; ++index) workers_.emplace_back(*this, index);
 
-  const SignalsBlocked blocked;
+  const os::HeldSignals held(os::Signals::all_but_faults);  // The threads inherit that.
   try {
     for (std::uint32_t index = 0; index < size_; ++index) {
       std::thread& thread = seats_[index].thread;
       thread = std::thread([this, index] { serve(index); });
-      pthread_setname_np(thread.native_handle(), ("halyard-cpu-" + std::to_string(index)).c_str());
+      os::name_thread(thread, "halyard-cpu-" + std::to_string(index));
     }
   } catch (const std::system_error& error) {
     stop();
@@ -98,7 +75,7 @@ bool Pool::wait(std::uint64_t value, std::uint64_t timeout_ns) {
   const std::uint64_t spin = std::min<std::uint64_t>(spin_ns_, timeout_ns);
   std::uint64_t spent = 0;
   while (spent < spin && queue.finished() < value && seats_[0].state == State::asleep) {
-    relax();
+    os::relax();
     spent = now_ns() - began;
   }
   return queue.wait(value, timeout_ns - std::min(spent, timeout_ns));

@@ -7,6 +7,7 @@
 
 #include "backends/cpu/pool.hpp"
 #include "backends/cpu/spans.hpp"
+#include "os/processor.hpp"
 
 namespace halyard::cpu {
 namespace {
@@ -61,7 +62,7 @@ void Worker::work(std::uint64_t until) {
         tired_at = looked_ns_ + pool_.spin_ns();
       }
     }
-    if (!found) relax();
+    if (!found) os::relax();
     const std::int64_t began = std::exchange(looked_ns_, now_ns());
     if (found) {
       statistics.end_work(looked_ns_);

@@ -42,4 +42,4 @@ add_library(halyard_vulkan STATIC
 target_compile_definitions(halyard_vulkan PRIVATE VK_NO_PROTOTYPES VMA_STATS_STRING_ENABLED=0
   VMA_STATIC_VULKAN_FUNCTIONS=0 VMA_DYNAMIC_VULKAN_FUNCTIONS=1 VMA_VULKAN_VERSION=1002000)
 target_link_libraries(halyard_vulkan
-  PRIVATE halyard_internal halyard_vma Vulkan::Headers ${CMAKE_DL_LIBS})
+  PRIVATE halyard_os halyard_vma Vulkan::Headers)

@@ -6,15 +6,10 @@
 #include <string>
 
 #include "backends/vulkan/device.hpp"
+#include "os/platform.hpp"
 
 namespace halyard::vulkan {
 namespace {
-
-#ifdef __linux__
-constexpr bool kSteadyIsMonotonic = true;
-#else
-constexpr bool kSteadyIsMonotonic = false;
-#endif
 
 /// The thread may be interrupted between the two clocks, so the closest of several pairs is kept.
 constexpr int kClockReadings = 3;
@@ -39,8 +34,8 @@ Clocks::Clocks(const Device& device) : device_(device) {
     });
     if (std::ranges::count(domains, VK_TIME_DOMAIN_DEVICE_KHR) == 0) continue;
     get_ = device.vk.find.optional(("vkGetCalibratedTimestamps" + suffix).c_str());
-    reads_host_ =
-        kSteadyIsMonotonic && std::ranges::count(domains, VK_TIME_DOMAIN_CLOCK_MONOTONIC_KHR) != 0;
+    reads_host_ = os::kSteadyClockIsMonotonic &&
+                  std::ranges::count(domains, VK_TIME_DOMAIN_CLOCK_MONOTONIC_KHR) != 0;
     if (get_ != nullptr) return;
   }
 }

@@ -1,41 +1,31 @@
 #include "backends/vulkan/instance.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <string>
 
 #include "backends/vulkan/window_systems.hpp"
+#include "halyard/os/shared_library.hpp"
 #include "halyard/vulkan.hpp"
+#include "os/platform.hpp"
 
 namespace halyard::vulkan {
 namespace {
 
 constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
 constexpr std::uint32_t kApiVersion = VK_API_VERSION_1_3;
-#if defined(__APPLE__)
-constexpr const char* kLoader = "libvulkan.1.dylib";
-#elif defined(__ANDROID__)
-constexpr const char* kLoader = "libvulkan.so";
-#else
-constexpr const char* kLoader = "libvulkan.so.1";
-#endif
 
 Failure unavailable(const std::string& why) { return {HALYARD_UNAVAILABLE, why}; }
 
 void* open_loader(const std::string& name) {
-  void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): each thread has its own message
-    throw unavailable("the Vulkan loader " + name + " cannot be opened: " + dlerror());
-  }
-  return library;
+  const auto library = os::open_library(name);
+  if (library) return *library;
+  throw unavailable("the Vulkan loader " + name + " cannot be opened: " + library.error());
 }
 
 Lookup lookup_in(void* library, const std::string& name) {
-  void* symbol = dlsym(library, "vkGetInstanceProcAddr");
+  void* symbol = os::find_symbol(library, "vkGetInstanceProcAddr");
   if (symbol == nullptr) {
     throw unavailable(name + " is no Vulkan loader: it has no vkGetInstanceProcAddr");
   }
@@ -203,7 +193,7 @@ std::vector<Adapter> find_adapters(const InstanceFunctions& vk,
 
 }  // namespace
 
-Options::Options(abi::Items<HalyardOption> given) : loader(kLoader) {
+Options::Options(abi::Items<HalyardOption> given) : loader(os::kVulkanLoader) {
   for (const HalyardOption& option : given) {
     const std::string key = option.key;
     const std::string value = option.value;

@@ -2,33 +2,44 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <string>
 
 #include "backends/vulkan/instance.hpp"
+#include "os/process.hpp"
 
 namespace halyard::vulkan {
 namespace {
 
-/// The layout of VkXlibSurfaceCreateInfoKHR and its like, whose own declarations need their window
-/// system's headers.
-template <class Window>
-struct NativeSurfaceInfo {
-  VkStructureType type;
-  const void* next;
-  VkFlags flags;
+// The layouts of VkXlibSurfaceCreateInfoKHR and its like, whose own declarations need their window
+// system's headers.
+template <VkStructureType Type, class Window>
+struct WindowOnDisplay {
+  explicit WindowOnDisplay(const HalyardSurfaceDesc& desc)
+      : display(desc.display), window(static_cast<Window>(desc.window)) {}
+
+  VkStructureType type = Type;
+  const void* next = nullptr;
+  VkFlags flags = 0;
   void* display;
   Window window;
 };
 
-template <VkStructureType Type, class Window>
+template <VkStructureType Type>
+struct WindowAlone {
+  explicit WindowAlone(const HalyardSurfaceDesc& desc) : window(desc.window) {}
+
+  VkStructureType type = Type;
+  const void* next = nullptr;
+  VkFlags flags = 0;
+  std::uintptr_t window;
+};
+
+template <class Info>
 Owner<VkSurfaceKHR, VkInstance> create_on(const Instance& instance, const char* function,
                                           const HalyardSurfaceDesc& desc) {
-  using Info = NativeSurfaceInfo<Window>;
   using Create = VkResult (*)(VkInstance, const Info*, const VkAllocationCallbacks*, VkSurfaceKHR*);
   const Create make = instance.vk.find(function);
-  return create(instance.handle.get(), make, instance.vk.DestroySurfaceKHR,
-                Info{Type, nullptr, 0, desc.display, static_cast<Window>(desc.window)}, function);
+  return create(instance.handle.get(), make, instance.vk.DestroySurfaceKHR, Info(desc), function);
 }
 
 struct WindowSystem {
@@ -37,31 +48,40 @@ struct WindowSystem {
   const char* function;
   Owner<VkSurfaceKHR, VkInstance> (*create)(const Instance&, const char*,
                                             const HalyardSurfaceDesc&);
+  bool needs_display = false;
 };
 
 constexpr auto kWindowSystems = std::to_array<WindowSystem>({
     {"xlib", "VK_KHR_xlib_surface", "vkCreateXlibSurfaceKHR",
-     create_on<VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR, unsigned long>},
+     create_on<WindowOnDisplay<VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR, unsigned long>>,
+     true},
     {"xcb", "VK_KHR_xcb_surface", "vkCreateXcbSurfaceKHR",
-     create_on<VK_STRUCTURE_TYPE_XCB_SURFACE_CREATE_INFO_KHR, std::uint32_t>},
+     create_on<WindowOnDisplay<VK_STRUCTURE_TYPE_XCB_SURFACE_CREATE_INFO_KHR, std::uint32_t>>,
+     true},
     {"wayland", "VK_KHR_wayland_surface", "vkCreateWaylandSurfaceKHR",
-     create_on<VK_STRUCTURE_TYPE_WAYLAND_SURFACE_CREATE_INFO_KHR, std::uintptr_t>},
+     create_on<WindowOnDisplay<VK_STRUCTURE_TYPE_WAYLAND_SURFACE_CREATE_INFO_KHR, std::uintptr_t>>,
+     true},
+    {"win32", "VK_KHR_win32_surface", "vkCreateWin32SurfaceKHR",
+     create_on<WindowOnDisplay<VK_STRUCTURE_TYPE_WIN32_SURFACE_CREATE_INFO_KHR, std::uintptr_t>>},
+    {"android", "VK_KHR_android_surface", "vkCreateAndroidSurfaceKHR",
+     create_on<WindowAlone<VK_STRUCTURE_TYPE_ANDROID_SURFACE_CREATE_INFO_KHR>>},
+    {"metal", "VK_EXT_metal_surface", "vkCreateMetalSurfaceEXT",
+     create_on<WindowAlone<VK_STRUCTURE_TYPE_METAL_SURFACE_CREATE_INFO_EXT>>},
 });
 
 bool names_a_display() {
   constexpr std::array kVariables{"DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"};
-  return std::ranges::any_of(kVariables, [](const char* name) {
-    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): Halyard sets none
-    return value != nullptr && value[0] != '\0';
-  });
+  return std::ranges::any_of(kVariables,
+                             [](const char* name) { return !os::environment(name).empty(); });
 }
 
 }  // namespace
 
 std::vector<const char*> window_extensions(std::span<const VkExtensionProperties> offered) {
   std::vector<const char*> names;
-  if (!names_a_display()) return names;
+  const bool has_display = names_a_display();
   for (const WindowSystem& system : kWindowSystems) {
+    if (system.needs_display && !has_display) continue;
     if (has_extension(offered, system.extension)) names.push_back(system.extension);
   }
   if (names.empty()) return names;

@@ -15,7 +15,8 @@
 #include "cli/console/failure.hpp"
 #include "cli/console/spelling.hpp"
 #include "cli/console/terminal.hpp"
-#include "cli/files/temporary_file.hpp"
+#include "halyard/version.h"
+#include "os/temporary_file.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -253,7 +254,7 @@ std::vector<std::string> arguments_of(std::span<char* const> words) {
 ExitCode run_command_line(std::span<char* const> words) {
   CLI::App app("Packs shaders, and runs compute and render jobs on a GPU through Halyard.",
                "halyard");
-  app.set_version_flag("--version", "halyard " HALYARD_VERSION);
+  app.set_version_flag("--version", "halyard " HALYARD_VERSION_STRING);
   app.require_subcommand(0, 1);
 
   DevicesOptions devices_options;
@@ -325,7 +326,7 @@ int report(const char* message, ExitCode code) {
 
 int main(int argc, char** argv) {
   using namespace halyard::cli;
-  clean_up_when_interrupted();
+  halyard::os::clean_up_when_interrupted();
   try {
     const ExitCode code = run_command_line({argv + std::min(argc, 1), argv + argc});
     if (std::fflush(stdout) != 0 || std::ferror(stdout)) {

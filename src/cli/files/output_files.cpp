@@ -1,9 +1,5 @@
 #include "cli/files/output_files.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -12,9 +8,8 @@
 #include <system_error>
 
 #include "cli/console/failure.hpp"
-#include "io/held_signals.hpp"
-#include "io/permissions.hpp"
 #include "io/whole_file.hpp"
+#include "os/signals.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -54,21 +49,9 @@ fs::path destination_of(const fs::path& path) {
   throw bad_input("is an input, and would be overwritten" + alias).at(output.string());
 }
 
-/// Standard output or error, if it goes to that file, as it does for `/dev/stdout`.
-std::FILE* standard_stream_to(const fs::path& destination) {
-  struct stat named{};
-  if (stat(destination.c_str(), &named) != 0) return nullptr;
-  for (std::FILE* stream : {stdout, stderr}) {
-    struct stat open{};
-    const bool known = fstat(fileno(stream), &open) == 0;
-    if (known && open.st_dev == named.st_dev && open.st_ino == named.st_ino) return stream;
-  }
-  return nullptr;
-}
-
 /// Opening a standard stream's file again would empty it, and lose what else has gone there.
 std::error_code write_stream(const fs::path& destination, const std::string& contents) {
-  std::FILE* stream = standard_stream_to(destination);
+  std::FILE* stream = os::standard_stream_to(destination);
   if (stream == nullptr) return io::write_whole_file(destination, "wb", {bytes_of(contents)});
   const bool whole = std::fwrite(contents.data(), 1, contents.size(), stream) == contents.size();
   if (whole && std::fflush(stream) == 0) return {};
@@ -88,8 +71,8 @@ void OutputFiles::reserve(const fs::path& path) {
   }
   if (fs::is_directory(status) || !path.has_filename()) refuse("is a folder, not a file");
 
-  const bool is_stream = fs::is_other(status) || standard_stream_to(destination) != nullptr;
-  const std::optional<FileId> id = id_of(destination);
+  const bool is_stream = fs::is_other(status) || os::standard_stream_to(destination) != nullptr;
+  const std::optional<os::FileId> id = os::id_of(destination);
   if (id && inputs_.contains(*id)) refuse_to_replace(path, inputs_[*id]);
   if (entries_.contains(destination) || (id && !replaced_.emplace(*id, path).second)) {
     refuse("would be written twice");
@@ -99,16 +82,10 @@ void OutputFiles::reserve(const fs::path& path) {
 }
 
 void OutputFiles::protect(const fs::path& input) {
-  const std::optional<FileId> id = id_of(input);
+  const std::optional<os::FileId> id = os::id_of(input);
   if (!id) return;
   if (replaced_.contains(*id)) refuse_to_replace(replaced_[*id], input);
   inputs_.emplace(*id, input);
-}
-
-std::optional<OutputFiles::FileId> OutputFiles::id_of(const fs::path& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return FileId(status.st_dev, status.st_ino);
 }
 
 bool OutputFiles::collides(const fs::path& destination) const {
@@ -134,12 +111,9 @@ void OutputFiles::write(const fs::path& path, std::initializer_list<Bytes> parts
   fs::create_directories(destination.parent_path(), error);
   check(path, error);
 
-  entry.temporary = std::make_unique<TemporaryFile>(destination.parent_path());
+  entry.temporary = std::make_unique<os::TemporaryFile>(destination.parent_path());
   // What replaces a file is private until it is given that file's permissions.
-  const mode_t mode = id_of(destination) ? 0600 : 0666;
-  const int created = ::open(entry.temporary->path().c_str(), O_WRONLY | O_CREAT | O_EXCL, mode);
-  if (created < 0) check(path, io::last_error());
-  close(created);
+  check(path, os::create_file(entry.temporary->path(), os::id_of(destination).has_value()));
   check(path, io::write_whole_file(entry.temporary->path(), "wb", parts));
 }
 
@@ -168,10 +142,10 @@ void OutputFiles::commit() {
       check(entry.name, std::make_error_code(std::errc::is_a_directory));
     } else if (error != std::errc::no_such_file_or_directory) {
       check(entry.name, error);
-      check(entry.name, io::copy_permissions(destination, entry.temporary->path()));
+      check(entry.name, os::copy_permissions(destination, entry.temporary->path()));
     }
   }
-  const io::HeldSignals held;
+  const os::HeldSignals held;
   for (const auto& [destination, entry] : entries_) {
     if (entry.is_stream) continue;
     std::error_code error;

@@ -1,18 +1,16 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
 #include <iosfwd>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
-#include <utility>
 
-#include "cli/files/temporary_file.hpp"
 #include "halyard/bytes.hpp"
+#include "os/files.hpp"
+#include "os/temporary_file.hpp"
 
 namespace halyard::cli {
 
@@ -35,24 +33,21 @@ class OutputFiles {
   void commit();
 
  private:
-  /// Its device and inode, which are the same by every path to a file.
-  using FileId = std::pair<std::uint64_t, std::uint64_t>;
   struct Entry {
     std::filesystem::path name;  ///< As the user gave it.
-    std::unique_ptr<TemporaryFile> temporary;
+    std::unique_ptr<os::TemporaryFile> temporary;
     /// A pipe, device or standard stream cannot be replaced, so its contents wait in memory.
     bool is_stream = false;
     std::string held;
   };
 
-  static std::optional<FileId> id_of(const std::filesystem::path& path);
   /// Whether it would have to be another destination's folder, or the other way round.
   bool collides(const std::filesystem::path& destination) const;
 
   std::map<std::filesystem::path, Entry> entries_;  ///< By destination, with links followed.
   // The files that exist, with the names that they were given by.
-  std::map<FileId, std::filesystem::path> replaced_;
-  std::map<FileId, std::filesystem::path> inputs_;
+  std::map<os::FileId, std::filesystem::path> replaced_;
+  std::map<os::FileId, std::filesystem::path> inputs_;
 };
 
 }  // namespace halyard::cli

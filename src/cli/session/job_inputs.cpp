@@ -1,6 +1,6 @@
 #include "cli/session/job_inputs.hpp"
 
-#include <link.h>
+#include "os/libraries.hpp"
 
 namespace halyard::cli {
 
@@ -26,13 +26,7 @@ void protect_inputs(std::span<const PackedShader> loaded, OutputFiles& files) {
   for (const PackedShader& shader : loaded) files.protect_all(shader.dependencies);
 
   // The library finds plugins in several places, and the dynamic loader knows which it took.
-  std::vector<const char*> libraries;
-  const auto note = [](dl_phdr_info* library, std::size_t, void* list) {
-    static_cast<std::vector<const char*>*>(list)->push_back(library->dlpi_name);
-    return 0;
-  };
-  dl_iterate_phdr(note, &libraries);
-  files.protect_all(libraries);
+  files.protect_all(os::loaded_libraries());
 }
 
 }  // namespace halyard::cli

@@ -7,6 +7,7 @@
 
 #include "compiler/failure.hpp"
 #include "compiler/process.hpp"
+#include "os/process.hpp"
 
 namespace halyard::compiler::native {
 namespace {
@@ -15,11 +16,6 @@ using Words = std::vector<std::string>;
 
 /// The oldest that every nvcc from 10 to 13 can target.
 constexpr const char* kDefaultArchitecture = "compute_75";
-
-std::string variable(const char* name) {
-  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): only read.
-  return value ? value : "";
-}
 
 Words operator+(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -46,7 +42,7 @@ bool is_for_this_machine(const Words& flags) {
 
 /// CXX is a program's path, which may hold spaces, or else words such as "ccache g++".
 Words cpp_compiler() {
-  const std::string named = variable("CXX");
+  const std::string named = os::environment("CXX");
   std::error_code ignored;
   if (std::filesystem::is_regular_file(named, ignored)) return {named};
   std::istringstream text(named);
@@ -105,7 +101,7 @@ Result<std::vector<Toolchain>> for_cuda(const CudaOptions& options) {
   auto identity = ask({"nvcc"}, "--version", "CUDA kernels need the CUDA toolkit's nvcc on PATH");
   if (!identity) return std::unexpected(identity.error());
   for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"}) {
-    *identity += variable(name) + '\n';
+    *identity += os::environment(name) + '\n';
   }
   std::vector<Toolchain> toolchains;
   for (const std::string& architecture : architectures) {

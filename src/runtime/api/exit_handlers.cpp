@@ -1,11 +1,8 @@
 #include "runtime/api/exit_handlers.hpp"
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include <cstdio>
 #include <cstdlib>
 
+#include "os/process.hpp"
 #include "runtime/api/device_impl.hpp"
 #include "runtime/loader/forks.hpp"
 #include "runtime/loader/process_list.hpp"
@@ -25,15 +22,7 @@ void add_exit_handler(void (*handler)()) {
 }
 
 void end_if_child_has_inherited_a_device() {
-  if (!has_inherited_a_driver_device()) return;
-#ifdef __GLIBC__
-  // A handler that is registered during exit runs next, and this kind is told the status.
-  const auto end = [](int status, void*) {
-    (void)std::fflush(nullptr);
-    std::_Exit(status);
-  };
-  (void)on_exit(end, nullptr);
-#endif
+  if (has_inherited_a_driver_device()) os::skip_remaining_exit_handlers();
 }
 
 /// Keeps each validated device that is still open from being closed, and passes it to `visit`.
@@ -49,7 +38,7 @@ void keep_validated_devices(void (*visit)(DeviceImpl&)) {
 /// layer is whole. An exit handler comes after the statics that the layer has made on first use.
 struct MainThreadEnd {
   ~MainThreadEnd() {
-    if (syscall(SYS_gettid) != getpid()) return;
+    if (!os::is_main_thread()) return;
     keep_validated_devices([](DeviceImpl& device) {
       if (!device.queues.is_inherited()) device.shut_down();
     });

@@ -27,6 +27,7 @@ struct DescribeWindow {
   auto operator()(XlibWindow it) const { return of("xlib", it.display, it.window); }
   auto operator()(XcbWindow it) const { return of("xcb", it.connection, it.window); }
   auto operator()(WaylandWindow it) const { return of("wayland", it.display, number(it.surface)); }
+  auto operator()(AndroidWindow it) const { return of("android", nullptr, number(it.window)); }
   auto operator()(Win32Window it) const { return of("win32", it.instance, number(it.window)); }
   auto operator()(MetalLayer it) const { return of("metal", nullptr, number(it.layer)); }
 };
@@ -34,8 +35,9 @@ struct DescribeWindow {
 Result<HalyardSurfaceDesc> describe_window(const NativeWindow& window) {
   const HalyardSurfaceDesc desc = std::visit(DescribeWindow{}, window);
   if (desc.system == nullptr) return fail(ErrorCode::invalid_argument, {"it is given no window"});
-  if (desc.window == 0 ||
-      (desc.display == nullptr && !std::holds_alternative<MetalLayer>(window))) {
+  const bool has_display =
+      !std::holds_alternative<MetalLayer>(window) && !std::holds_alternative<AndroidWindow>(window);
+  if (desc.window == 0 || (has_display && desc.display == nullptr)) {
     return fail(ErrorCode::invalid_argument, {"a handle of its ", desc.system, " window is null"});
   }
   return desc;

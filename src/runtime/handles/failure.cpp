@@ -4,7 +4,7 @@
 #include <charconv>
 #include <memory>
 
-#include "runtime/loader/forks.hpp"
+#include "runtime/handles/process_bound.hpp"
 
 namespace halyard {
 

@@ -16,7 +16,7 @@ Result<std::unique_ptr<Instance>> Backends::Candidate::start(const DeviceDesc& d
   const auto loaded = load_plugin(file, name);
   HALYARD_TRY(loaded);
   auto instance = Instance::create(**loaded, desc, native);
-  if (!instance) return fail({file.native()}, instance.error());
+  if (!instance) return fail({file.string()}, instance.error());
   return instance;
 }
 
@@ -34,9 +34,9 @@ void Backends::add(const std::filesystem::path& plugin) {
   const Candidate* first = find(name);
   if (first == nullptr) return candidates.push_back({name, nullptr, plugin});
   if (std::error_code unreadable; equivalent(first->file, plugin, unreadable)) return;
-  const std::string holder = first->file.empty() ? "the program" : first->file.native();
+  const std::string holder = first->file.empty() ? "the program" : first->file.string();
   ignored.push_back(
-      {plugin.native(),
+      {plugin.string(),
        fail(ErrorCode::unavailable, {Name{"the backend", name}, " comes from ", holder, " instead"})
            .error()});
 }
@@ -53,12 +53,16 @@ Result<Backends> backends_of(const BackendsDesc& desc) {
     if (!plugin.is_absolute() || !plugin_name(plugin)) {
       return fail(
           ErrorCode::invalid_argument,
-          {"the plugin \"", plugin.native(), "\" is not the absolute path of a ", kPluginPattern});
+          {"the plugin \"", plugin.string(), "\" is not the absolute path of a ", kPluginPattern});
     }
     backends.add(plugin);
   }
+#ifdef HALYARD_BACKEND_VULKAN
   backends.add(vulkan::backend());
+#endif
+#ifdef HALYARD_BACKEND_CPU
   backends.add(cpu::backend());
+#endif
   for (const std::filesystem::path& plugin : find_plugins(backends.ignored)) backends.add(plugin);
 
   for (const auto& [key, value] : desc.options) {

@@ -1,22 +1,18 @@
 #include "runtime/loader/forks.hpp"
 
-#include <pthread.h>
-
 #include <string>
 
+#include "os/process.hpp"
 #include "runtime/handles/failure.hpp"
 #include "runtime/loader/process_list.hpp"
 
 namespace halyard::detail {
-
-constinit std::atomic<std::uint32_t> fork_depth = 0;
-
 namespace {
 
 constinit std::atomic<std::uint32_t> open_driver_devices = 0;
 constinit std::atomic<bool> forked_with_one_open = false;
 
-[[maybe_unused]] const int kWatchesForks = pthread_atfork(nullptr, nullptr, [] {
+[[maybe_unused]] const bool kWatchesForks = os::call_in_forked_children([] {
   ++fork_depth;
   forked_with_one_open = open_driver_devices > 0;
 });

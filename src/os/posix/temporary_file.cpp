@@ -1,14 +1,14 @@
-#include "cli/files/temporary_file.hpp"
+#include "os/temporary_file.hpp"
 
-#include <fmt/format.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include <random>
+#include <string>
 
-#include "io/held_signals.hpp"
+#include "os/signals.hpp"
 
-namespace halyard::cli {
+namespace halyard::os {
 namespace {
 
 pthread_t cleaning_thread;
@@ -44,7 +44,7 @@ void handle_unless_ignored(int number) {
 
 void clean_up_when_interrupted() {
   cleaning_thread = pthread_self();
-  for (const int number : io::kInterruptions) handle_unless_ignored(number);
+  for (const int number : kInterruptions) handle_unless_ignored(number);
   handle_unless_ignored(SIGPIPE);
   // Passing the limit on a file's size is then a failed write, as filling the disk is.
   signal(SIGXFSZ, SIG_IGN);
@@ -52,15 +52,15 @@ void clean_up_when_interrupted() {
 
 TemporaryFile::TemporaryFile(const std::filesystem::path& folder) {
   std::random_device random;
-  const io::HeldSignals held;
-  listed_ = temporaries.insert(
-      temporaries.end(), folder / fmt::format(".halyard-{:08x}{:08x}.tmp", random(), random()));
+  const HeldSignals held;
+  listed_ = temporaries.insert(temporaries.end(), folder / (".halyard-" + std::to_string(random()) +
+                                                            std::to_string(random()) + ".tmp"));
 }
 
 TemporaryFile::~TemporaryFile() {
-  const io::HeldSignals held;
+  const HeldSignals held;
   unlink(path().c_str());
   temporaries.erase(listed_);
 }
 
-}  // namespace halyard::cli
+}  // namespace halyard::os

@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <list>
 
-namespace halyard::cli {
+namespace halyard::os {
 
 /// Has a signal that ends the command remove every TemporaryFile first. The signal is handled on
-/// the calling thread, so it also waits for any io::HeldSignals there.
+/// the calling thread, so it also waits for any HeldSignals there.
 void clean_up_when_interrupted();
 
 /// A new name in a folder. Whatever is still under it is removed on destruction, or when the
@@ -24,4 +24,4 @@ class TemporaryFile {
   std::list<std::filesystem::path>::iterator listed_;
 };
 
-}  // namespace halyard::cli
+}  // namespace halyard::os

@@ -4,7 +4,7 @@
 #include <string>
 
 /// What the operating system says about the machine, and about this process's share of it.
-namespace halyard::cpu {
+namespace halyard::os {
 
 /// The cores in the calling thread's affinity mask, or fewer if a cgroup's quota pays for fewer.
 /// `root` goes before each path that is read.
@@ -18,4 +18,4 @@ std::uint64_t available_memory();
 std::string processor_name();
 std::string processor_vendor();
 
-}  // namespace halyard::cpu
+}  // namespace halyard::os

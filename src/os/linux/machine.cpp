@@ -1,7 +1,6 @@
-#include "backends/cpu/host.hpp"
+#include "os/machine.hpp"
 
 #include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -10,7 +9,9 @@
 #include <optional>
 #include <vector>
 
-namespace halyard::cpu {
+#include "halyard/os/memory.hpp"
+
+namespace halyard::os {
 namespace {
 
 std::optional<std::uint64_t> leading_number(std::string_view text) {
@@ -84,7 +85,7 @@ std::uint32_t usable_cores(const std::string& root) {
 }
 
 std::uint64_t usable_memory(const std::string& root) {
-  std::uint64_t bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  std::uint64_t bytes = physical_memory();
   for (const std::string& folder : cgroup_folders(root, "memory")) {
     for (const char* file : {"/memory.max", "/memory.limit_in_bytes"}) {
       bytes = std::min(bytes, leading_number(first_line(folder + file)).value_or(bytes));
@@ -101,4 +102,4 @@ std::uint64_t available_memory() {
 std::string processor_name() { return value_in("/proc/cpuinfo", "model name"); }
 std::string processor_vendor() { return value_in("/proc/cpuinfo", "vendor_id"); }
 
-}  // namespace halyard::cpu
+}  // namespace halyard::os
