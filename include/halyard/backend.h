@@ -1,24 +1,26 @@
-/* The C ABI between Halyard's runtime and a backend. Built-in backends use it too, and
- * docs/backends.md walks through writing one.
+/* The C ABI between Halyard's runtime and a backend. Built-in backends use it too.
+ * docs/guides/backends.md explains how to write a backend.
  *
- * A backend states what its devices can do as data, and then translates finished plans. It holds
- * no policy and checks no arguments: the runtime has validated everything against that data.
- * One that only computes can ignore all that leads to backend_graphics.h.
+ * A backend describes its devices as data, and translates finished plans into native commands. It
+ * makes no policy decisions and checks no arguments, because the runtime has validated everything
+ * against that description. A compute-only backend can ignore backend_graphics.h.
  *
- * Growth. A struct passed by pointer starts with its size and an array carries its stride, so both
- * can grow: past their old size, never into its padding. What lies past the size that the caller
- * gives counts as zero, and is not written. HalyardError never grows, nor does a struct that is
- * passed by value or held in another. Constants keep their values. A backend is given a new one
- * only if its device declares something that calls for it.
+ * Terms. In this ABI, a recording is a command buffer, a group is a bind group (a prewritten
+ * descriptor set), a layout is a pipeline layout, and a place is one binding of a layout.
  *
- * Ownership. What a call is given is borrowed until it returns. No exception may leave one. The
- * runtime destroys an object only when the device has finished all work that uses it, and every
- * object before its device. A recording or group may outlive the buffers and kernels it names; it
- * is then never submitted.
+ * Growth. A struct passed by pointer starts with its size, and an array carries its stride, so both
+ * can gain fields. New fields go past the old size, never into padding. Fields beyond the size that
+ * the caller gives read as zero and are not written. HalyardError never grows, nor does a struct
+ * that is passed by value or embedded in another. Constants keep their values. A backend receives a
+ * new constant only if its device declares a feature that needs it.
  *
- * Threads. Calls come from any thread, at the same time. The exceptions: `submit` is never called
- * twice at once for one device, and a recording is changed by one thread, and only while idle.
- */
+ * Ownership. Arguments are borrowed until the call returns. No exception may escape a call. The
+ * runtime destroys an object only after the device has finished all work that uses it, and destroys
+ * every object before its device. A recording or group may outlive the buffers and kernels that it
+ * refers to, but is then never submitted.
+ *
+ * Threads. Calls may come from any thread, concurrently, with two exceptions. Calls to `submit` for
+ * one device never overlap. A recording is changed by one thread at a time, and only while idle. */
 #ifndef HALYARD_BACKEND_H
 #define HALYARD_BACKEND_H
 
@@ -35,17 +37,16 @@ extern "C" {
 #define HALYARD_NO_INDEX UINT32_MAX
 #define HALYARD_MAX_QUEUES 8 /* Room for HALYARD_QUEUE_COUNT to grow. */
 
-typedef struct HalyardInstance HalyardInstance;
-typedef struct HalyardDevice HalyardDevice;
-typedef struct HalyardBuffer HalyardBuffer;
-typedef struct HalyardLayout HalyardLayout;
-typedef struct HalyardModule HalyardModule;
-typedef struct HalyardKernel HalyardKernel;
-typedef struct HalyardGroup HalyardGroup;
-typedef struct HalyardRecording HalyardRecording;
+typedef struct HalyardInstance HalyardInstance;   /* A backend's connection to its driver. */
+typedef struct HalyardDevice HalyardDevice;       /* An open device. */
+typedef struct HalyardBuffer HalyardBuffer;       /* A buffer. */
+typedef struct HalyardLayout HalyardLayout;       /* A pipeline layout. */
+typedef struct HalyardModule HalyardModule;       /* A shader module. */
+typedef struct HalyardKernel HalyardKernel;       /* A compute or render pipeline. */
+typedef struct HalyardGroup HalyardGroup;         /* A bind group. */
+typedef struct HalyardRecording HalyardRecording; /* A command buffer. */
 
-/* See backend_graphics.h. */
-typedef struct HalyardTexture HalyardTexture;
+typedef struct HalyardTexture HalyardTexture; /* A texture. See backend_graphics.h. */
 typedef struct HalyardGraphics HalyardGraphics;
 typedef struct HalyardGraphicsInfo HalyardGraphicsInfo;
 typedef struct HalyardGraphicsPlan HalyardGraphicsPlan;
@@ -56,14 +57,16 @@ typedef struct HalyardProfilingInfo HalyardProfilingInfo;
 typedef struct HalyardInterop HalyardInterop;
 typedef struct HalyardHandover HalyardHandover;
 
-/* `count` items, `stride` bytes apart. */
+/* A borrowed array of `count` items, `stride` bytes apart. */
 typedef struct HalyardArray {
   const void* data;
   uint32_t count;
   uint32_t stride;
 } HalyardArray;
 
-typedef uint32_t HalyardStatus;
+typedef uint32_t HalyardStatus; /* The result of a call: HALYARD_OK or an error. */
+
+/* The values of HalyardStatus. */
 enum {
   HALYARD_OK,
   HALYARD_TIMEOUT,
@@ -76,31 +79,34 @@ enum {
   HALYARD_LIMIT_EXCEEDED
 };
 
-/* A call that fails writes the cause here, NUL-terminated, and leaves nothing behind. */
+/* A call that fails writes a NUL-terminated message here, and leaves no objects behind. */
 typedef struct HalyardError {
   char message[512];
 } HalyardError;
 
 /* ---- Devices ---- */
 
+/* One of BackendsDesc::options. */
 typedef struct HalyardOption {
-  const char* key; /* Without the backend's name. */
+  const char* key; /* Without the "backend." prefix. */
   const char* value;
 } HalyardOption;
 
-enum { HALYARD_SEVERITY_WARNING, HALYARD_SEVERITY_ERROR };
+enum { HALYARD_SEVERITY_WARNING, HALYARD_SEVERITY_ERROR }; /* The severity of a message. */
 
+/* Parameters for `create_instance`. */
 typedef struct HalyardInstanceDesc {
   uint32_t struct_size;
   uint32_t validate;
   HalyardArray options; /* HalyardOption */
-  /* Both stay valid until the instance is destroyed. */
+  /* The callback and its context stay valid until the instance is destroyed. */
   void (*on_message)(void* context, uint32_t severity, const char* text);
   void* context;
   void* backend_context; /* HalyardBackend::context */
-  const void* native;    /* If not null, an application's device, which is then the only one. */
+  const void* native;    /* If not null, an application's device, and the only one to list. */
 } HalyardInstanceDesc;
 
+/* The values of DeviceKind. */
 enum {
   HALYARD_DEVICE_DISCRETE_GPU,
   HALYARD_DEVICE_INTEGRATED_GPU,
@@ -108,27 +114,29 @@ enum {
   HALYARD_DEVICE_OTHER,
   HALYARD_DEVICE_CPU
 };
+/* The values of Robustness. */
 enum { HALYARD_ROBUSTNESS_NONE, HALYARD_ROBUSTNESS_BUFFER, HALYARD_ROBUSTNESS_RANGE };
 
-/* Ways in which commands use memory. */
+/* Flags for the ways in which commands use memory. */
 enum {
   HALYARD_USAGE_STORAGE = 1,
   HALYARD_USAGE_UNIFORM = 2,
   HALYARD_USAGE_INDIRECT = 4,
   HALYARD_USAGE_TRANSFER = 8,
   HALYARD_USAGE_SAMPLED = 16,
-  HALYARD_USAGE_VERTEX = 32, /* Indices too. */
-  /* In a level it stands for all that a render pass does; one whose shaders write has
-   * HALYARD_USAGE_STORAGE as well. */
+  HALYARD_USAGE_VERTEX = 32, /* Vertex and index buffers. */
+  /* In a level, this covers every access that a render pass makes. A pass whose shaders write
+   * memory also has HALYARD_USAGE_STORAGE. */
   HALYARD_USAGE_PASS = 64
 };
 
-/* The parts of a plan that a device wants beyond commands, ranges and levels. */
+/* Flags for the parts of a plan that a device needs beyond commands, ranges and levels. */
 enum {
-  HALYARD_PLAN_SETS = 1,        /* It binds through layouts and sets. */
-  HALYARD_PLAN_DEPENDENCIES = 2 /* It orders commands by their dependencies. */
+  HALYARD_PLAN_SETS = 1,        /* Pipeline layouts and descriptor sets. */
+  HALYARD_PLAN_DEPENDENCIES = 2 /* The dependencies of each command. */
 };
 
+/* The values of ScalarType. */
 enum {
   HALYARD_SCALAR_BOOLEAN,
   HALYARD_SCALAR_INT8,
@@ -144,7 +152,7 @@ enum {
   HALYARD_SCALAR_FLOAT64
 };
 
-/* See MatrixShape in device_info.hpp. */
+/* A cooperative matrix shape. See MatrixShape in device_info.hpp. */
 typedef struct HalyardMatrixShape {
   uint32_t m;
   uint32_t n;
@@ -156,7 +164,7 @@ typedef struct HalyardMatrixShape {
   uint32_t saturates;
 } HalyardMatrixShape;
 
-/* Fields mean what their namesakes in device_info.hpp do. Alignments are powers of two. */
+/* Describes a device, with the field names of device_info.hpp. Alignments are powers of two. */
 typedef struct HalyardDeviceInfo {
   const char* name;
   const char* vendor;
@@ -164,9 +172,9 @@ typedef struct HalyardDeviceInfo {
   uint32_t vendor_id;
   uint32_t device_id;
   uint32_t kind;       /* HALYARD_DEVICE_* */
-  uint32_t robustness; /* HALYARD_ROBUSTNESS_*, when asked for */
+  uint32_t robustness; /* HALYARD_ROBUSTNESS_*, if the device is opened with `robust` */
   uint32_t plan_parts; /* HALYARD_PLAN_* */
-  uint32_t rebinds;    /* HALYARD_USAGE_*: the uses that `rebind` can point at other memory */
+  uint32_t rebinds;    /* HALYARD_USAGE_*: the uses that `rebind` can redirect to other memory */
   uint32_t unified_memory;
   uint64_t memory_size;
   HalyardArray capabilities;   /* const char* */
@@ -187,43 +195,46 @@ typedef struct HalyardDeviceInfo {
   uint32_t min_subgroup_size;
   uint32_t max_subgroup_size;
   uint32_t max_subgroups_per_group;
-  /* With HALYARD_PLAN_SETS. Dynamic places count towards the numbers of bindings too. */
+  /* With HALYARD_PLAN_SETS. Dynamic descriptors also count towards the binding limits above. */
   uint32_t max_sets;
   uint32_t max_dynamic_storage_bindings;
   uint32_t max_dynamic_uniform_bindings;
 
-  /* Differs wherever exported caches are not interchangeable. Null if there is no cache. */
+  /* Must differ between devices with incompatible pipeline caches. Null if there is no cache. */
   const char* cache_key;
   const HalyardGraphicsInfo* graphics;   /* With "graphics". */
   const HalyardProfilingInfo* profiling; /* With "profiling". */
-  /* HalyardMatrixShape, with "cooperative-matrix". If there are none, any shape is let through. */
+  /* HalyardMatrixShape, with "cooperative-matrix". If empty, every shape is accepted. */
   HalyardArray matrix_shapes;
   uint32_t default_subgroup_size; /* May be zero if the device has only one size. */
-  /* For a driver that can keep few sets alive; zero otherwise. A plan that would take more sets
-   * than this, or HALYARD_OFFSET_BINDS_PER_SET times as many binds with offsets, has
-   * HALYARD_PLACE_PUSHED layouts instead, and HALYARD_CHANGES_ALL on every max_plan_sets-th
-   * dispatch or draw. So has one that is planned again after HALYARD_LIMIT_EXCEEDED. */
+  /* Non-zero only if the driver can keep few descriptor sets alive. A plan switches to push
+   * descriptors (HALYARD_PLACE_PUSHED) if it would need more sets than this, or more than
+   * HALYARD_OFFSET_BINDS_PER_SET times as many binds with dynamic offsets, or if it is replanned
+   * after HALYARD_LIMIT_EXCEEDED. Every max_plan_sets-th dispatch or draw then has
+   * HALYARD_CHANGES_ALL. */
   uint32_t max_plan_sets;
-  uint32_t max_pushed_descriptors; /* In one layout. */
-  /* Whether a shader's binding may be a range of zero bytes. If not, it gets one byte. */
+  uint32_t max_pushed_descriptors; /* Per layout. */
+  /* Whether a zero-sized range can be bound to a shader. If not, the runtime binds one byte. */
   uint32_t binds_empty_ranges;
 } HalyardDeviceInfo;
 
-enum { HALYARD_OFFSET_BINDS_PER_SET = 8 };
+enum { HALYARD_OFFSET_BINDS_PER_SET = 8 }; /* See HalyardDeviceInfo::max_plan_sets. */
 
-/* The transfer queue is used only if the device was opened with "transfer-queue". */
+/* Queue indices. The transfer queue is used only if the device was opened with "transfer-queue". */
 enum { HALYARD_QUEUE_MAIN, HALYARD_QUEUE_TRANSFER, HALYARD_QUEUE_COUNT };
 
+/* Parameters for `open_device`. */
 typedef struct HalyardDeviceDesc {
   uint32_t struct_size;
   uint32_t index;
-  HalyardArray capabilities; /* const char*: those of its own to turn on */
+  HalyardArray capabilities; /* const char*: which of the device's capabilities to enable */
   uint32_t robust;
   uint32_t keep_cache; /* Whether `export_cache` will be called. */
-  const void* cache;   /* Exactly what it once gave under the same key, or null. */
+  const void* cache;   /* Null, or exactly what `export_cache` gave under the same cache key. */
   uint64_t cache_size;
 } HalyardDeviceDesc;
 
+/* A memory heap. See MemoryHeap in device_info.hpp. */
 typedef struct HalyardHeap {
   uint32_t struct_size;
   uint32_t device_local;
@@ -233,7 +244,7 @@ typedef struct HalyardHeap {
   uint64_t buffer_bytes;
 } HalyardHeap;
 
-/* One of the host's threads that runs a device's work. See WorkerStatistics. */
+/* A host thread that runs a device's work. See WorkerStatistics in counters.hpp. */
 typedef struct HalyardWorker {
   uint32_t struct_size;
   uint64_t busy_ns;
@@ -243,7 +254,7 @@ typedef struct HalyardWorker {
   uint64_t wake_ups;
 } HalyardWorker;
 
-/* A backend adds to these where it makes the calls. See counters.hpp. */
+/* Counters that a backend increments as it calls the driver. See Counters in counters.hpp. */
 typedef struct HalyardCounters {
   uint32_t struct_size;
   uint64_t dispatches;
@@ -264,6 +275,7 @@ typedef struct HalyardCounters {
 
 /* ---- Objects ---- */
 
+/* Object types, for `destroy`. */
 enum {
   HALYARD_OBJECT_BUFFER,
   HALYARD_OBJECT_LAYOUT,
@@ -278,25 +290,29 @@ enum {
   HALYARD_OBJECT_SWAPCHAIN
 };
 
+/* The values of Intent. */
 enum { HALYARD_INTENT_DEVICE, HALYARD_INTENT_UPLOAD, HALYARD_INTENT_READ_BACK };
 
-/* A buffer serves in any command on any queue. Its contents start undefined. */
+/* Parameters for `create_buffer`. The buffer is uninitialised, and any command may use it on
+ * any queue. */
 typedef struct HalyardBufferDesc {
   uint32_t struct_size;
   uint32_t intent; /* HALYARD_INTENT_* */
   const char* label;
   uint64_t size;
-  const void* native; /* If not null, an application's buffer to stand for. */
+  const void* native; /* If not null, an application's buffer to wrap. */
 } HalyardBufferDesc;
 
+/* The result of `create_buffer`. */
 typedef struct HalyardBufferInfo {
   uint32_t struct_size;
   HalyardBuffer* buffer;
-  void* mapped;     /* Coherent, for the buffer's life. Required unless the intent is the device. */
+  void* mapped;     /* A persistent, coherent mapping. Optional for HALYARD_INTENT_DEVICE. */
   uint64_t address; /* With "buffer-address". */
-  uint32_t heap;    /* As `query_heap` counts them. */
+  uint32_t heap;    /* The index that `query_heap` uses. */
 } HalyardBufferInfo;
 
+/* The values of BindingKind. */
 enum {
   HALYARD_BINDING_STORAGE_BUFFER,
   HALYARD_BINDING_UNIFORM_BUFFER,
@@ -306,6 +322,7 @@ enum {
   HALYARD_BINDING_STORAGE_TEXTURE
 };
 
+/* Flags for shader stages. */
 enum {
   HALYARD_STAGE_COMPUTE = 1,
   HALYARD_STAGE_VERTEX = 2,
@@ -314,7 +331,7 @@ enum {
   HALYARD_STAGE_MESH = 16
 };
 
-enum { HALYARD_ACCESS_READ = 1, HALYARD_ACCESS_WRITE = 2 };
+enum { HALYARD_ACCESS_READ = 1, HALYARD_ACCESS_WRITE = 2 }; /* Flags for a binding's access. */
 
 /* One of an entry point's bindings. */
 typedef struct HalyardBinding {
@@ -323,16 +340,16 @@ typedef struct HalyardBinding {
   uint32_t array_size; /* Zero unless it is an array of textures or samplers. */
 } HalyardBinding;
 
-/* No set has places of two of these sorts. Only buffers are of the first two. */
+/* Descriptor flags. At most one of them occurs in a set. The first two apply only to buffers. */
 enum {
-  HALYARD_PLACE_DYNAMIC = 1, /* Each bind adds an offset to its descriptor's. */
-  HALYARD_PLACE_LATE = 2,    /* `rebind` may rewrite its descriptor. */
-  /* Binding its set writes the descriptors into the recording. All places of its layout are so, of
-   * any kind, and are in set 0. No group is made for them. */
+  HALYARD_PLACE_DYNAMIC = 1, /* Each bind adds a dynamic offset to the descriptor's offset. */
+  HALYARD_PLACE_LATE = 2,    /* Update-after-bind: `rebind` may rewrite the descriptor. */
+  /* A push descriptor: binding its set writes it into the recording. Every descriptor of such a
+   * layout is pushed, whatever its kind, and is in set 0. No group is created for them. */
   HALYARD_PLACE_PUSHED = 4
 };
 
-/* A place in a layout. */
+/* One binding of a pipeline layout. */
 typedef struct HalyardPlace {
   uint32_t set;
   uint32_t binding; /* HALYARD_NO_INDEX for a binding that its kernel never uses. */
@@ -341,68 +358,72 @@ typedef struct HalyardPlace {
   uint32_t array_size;
 } HalyardPlace;
 
-/* Layouts and groups are made only for a device with HALYARD_PLAN_SETS. */
+/* Parameters for `create_layout`. Only a device with HALYARD_PLAN_SETS has layouts and groups. */
 typedef struct HalyardLayoutDesc {
   uint32_t struct_size;
   uint32_t push_size;
-  HalyardArray places; /* HalyardPlace, by set and then by binding. A set may have none. */
-  uint32_t stages;     /* HALYARD_STAGE_*: those that see its places and push constants */
+  HalyardArray places; /* HalyardPlace, sorted by set and then binding. A set may be empty. */
+  uint32_t stages;     /* HALYARD_STAGE_*: the stages that see the bindings and push constants */
 } HalyardLayoutDesc;
 
+/* The value of a specialisation constant. */
 typedef struct HalyardConstant {
   uint32_t id;
   uint32_t size;
   uint64_t bits;
 } HalyardConstant;
 
-/* Code in one of the device's formats, which any number of kernels may then share. */
+/* Parameters for `create_module`: code in one of the device's formats, which kernels may share. */
 typedef struct HalyardModuleDesc {
   uint32_t struct_size;
   const char* format;
-  const void* code; /* Aligned to 4. With HALYARD_PLAN_SETS, renumbered to its kernels' places. */
+  const void* code; /* 4-byte aligned. With HALYARD_PLAN_SETS, renumbered to match the layout. */
   uint64_t code_size;
-  void* native; /* In place of code: the user's object, valid only until its kernel is made. */
+  void* native; /* Instead of `code`: the user's object, valid only until its kernel is created. */
 } HalyardModuleDesc;
 
+/* Parameters for `create_kernel`. */
 typedef struct HalyardKernelDesc {
   uint32_t struct_size;
-  uint32_t subgroup_size; /* Required, or zero. */
+  uint32_t subgroup_size; /* The required size, or zero for any. */
   const char* label;
-  HalyardModule* module; /* Outlives the kernel, as the layout does. */
+  HalyardModule* module; /* The module and the layout outlive the kernel. */
   const char* symbol;
   HalyardArray bindings;  /* HalyardBinding: all of the entry point's, in its order */
   HalyardArray constants; /* HalyardConstant: likewise, defaults included */
   uint32_t push_size;     /* A multiple of 4. */
   uint32_t workgroup_memory;
   uint32_t group_size[3];
-  uint32_t full_subgroups; /* No subgroup may have idle lanes. The group size allows that. */
+  uint32_t full_subgroups; /* Requires full subgroups. The workgroup size permits them. */
   /* With HALYARD_PLAN_SETS. */
   HalyardLayout* layout;
   HalyardArray places;      /* HalyardPlace, one for each binding */
-  uint32_t keep_statistics; /* It is made only for `list_statistics`. */
+  uint32_t keep_statistics; /* Set if the kernel is created only for `list_statistics`. */
 } HalyardKernelDesc;
 
-/* Where one of a plan's resources is, this time. Both are null if nothing names it. */
+/* The memory behind one of a plan's resources. Both pointers are null if nothing refers to it. */
 typedef struct HalyardResource {
   HalyardBuffer* buffer;
   uint64_t offset;
-  HalyardTexture* texture; /* In place of a buffer. */
+  HalyardTexture* texture; /* Instead of a buffer. */
 } HalyardResource;
 
-/* Bytes of a resource. For a binding of textures or samplers, `offset` and `size` count items of
- * the plan's or group's `images` instead, and which resource it names does not matter. */
+/* A byte range of a resource. For a texture or sampler binding, `offset` and `size` instead select
+ * items of the plan's or group's `images`, and `resource` may be any resource. */
 typedef struct HalyardRange {
   uint32_t resource; /* HALYARD_NO_INDEX for a binding that its kernel never uses. */
-  uint64_t offset;   /* Added to the resource's. */
+  uint64_t offset;   /* Added to the resource's offset. */
   uint64_t size;
 } HalyardRange;
 
+/* The range to write to one binding of a descriptor set. */
 typedef struct HalyardDescriptor {
   uint32_t binding;
   HalyardRange range;
 } HalyardDescriptor;
 
-/* A set written ahead of the recordings that bind it. Places left out are padding. */
+/* Parameters for `create_group`: a descriptor set that is written before the recordings that bind
+ * it. Bindings without a descriptor are padding. */
 typedef struct HalyardGroupDesc {
   uint32_t struct_size;
   uint32_t set;
@@ -414,67 +435,69 @@ typedef struct HalyardGroupDesc {
 
 /* ---- Plans ---- */
 
+/* The kinds of command. */
 enum {
   HALYARD_COMMAND_DISPATCH,          /* Ranges: the bindings, in the entry point's order. */
   HALYARD_COMMAND_DISPATCH_INDIRECT, /* Ranges: the bindings, then the three counts. */
   HALYARD_COMMAND_COPY,              /* Ranges: from and to, at any offset and size. */
   HALYARD_COMMAND_FILL,              /* Ranges: one, at any offset and size. */
-  /* Only with HALYARD_PLAN_DEPENDENCIES. It does nothing, and stands between many commands and
-   * many that wait for all of them. It has no kernel and no ranges, and is in the level of the
-   * first that waits for it. */
+  /* Only with HALYARD_PLAN_DEPENDENCIES. A no-op that waits for many commands, so that many others
+   * can depend on it alone. It has no kernel or ranges, and is in the level of its first
+   * dependant. */
   HALYARD_COMMAND_JOIN,
-  HALYARD_COMMAND_FIRST_OF_GRAPHICS /* backend_graphics.h and all later kinds go on from here. */
+  HALYARD_COMMAND_FIRST_OF_GRAPHICS /* Graphics and future commands are numbered from here. */
 };
 
-/* Items `first` to `first + count` of one of the plan's arrays. */
+/* A run of `count` items in one of the plan's arrays, starting at index `first`. */
 typedef struct HalyardSpan {
   uint32_t first;
   uint32_t count;
 } HalyardSpan;
 
+/* One command of a plan. */
 typedef struct HalyardCommand {
   uint32_t kind; /* HALYARD_COMMAND_* */
   uint32_t kernel;
   uint32_t groups[3];
-  uint32_t fill_value; /* Its low byte goes to the range's first. */
+  uint32_t fill_value; /* The low byte goes to the first byte of the range. */
   HalyardSpan ranges;
   HalyardSpan push; /* Bytes, a multiple of 4. */
-  /* With HALYARD_PLAN_SETS, and in every draw: what differs from the commands before it. */
+  /* With HALYARD_PLAN_SETS, and in every draw: the state that this command changes. */
   uint32_t changes;  /* HALYARD_CHANGES_* */
-  HalyardSpan binds; /* With HALYARD_PLAN_SETS. Made before it, in its kernel's layout. */
+  HalyardSpan binds; /* With HALYARD_PLAN_SETS: binds to make first, in the kernel's layout. */
   /* With HALYARD_PLAN_DEPENDENCIES: earlier commands that must finish before it starts. */
   HalyardSpan dependencies;
-  uint32_t detail;   /* For graphics: its item in the array that its kind names. */
-  uint32_t label;    /* For debuggers: where a NUL-terminated string starts in `text`. */
-  uint32_t scope;    /* The innermost that it is in, or HALYARD_NO_INDEX. */
+  uint32_t detail;   /* For graphics: an index into the array that `kind` specifies. */
+  uint32_t label;    /* For debuggers: the offset of a NUL-terminated string in `text`. */
+  uint32_t scope;    /* The innermost enclosing scope, or HALYARD_NO_INDEX. */
   uint32_t measures; /* HALYARD_MEASURE_* */
 } HalyardCommand;
 
-/* A name for some commands, which need not be next to each other in the plan. */
+/* A debug label for a set of commands, which need not be adjacent in the plan. */
 typedef struct HalyardScope {
   uint32_t label;
   uint32_t parent; /* An earlier scope, or HALYARD_NO_INDEX. */
 } HalyardScope;
 
+/* Flags for HalyardCommand::changes. */
 enum {
   HALYARD_CHANGES_KERNEL = 1,
   HALYARD_CHANGES_PUSH = 2,
-  /* It relies on nothing that earlier commands have bound or set, so a new command buffer may start
-   * with it, even inside a pass. */
+  /* The command relies on no state from earlier commands, so a new command buffer may start with
+   * it, even inside a pass. */
   HALYARD_CHANGES_ALL = 256
 };
 
-/* Commands that may all run at once. Each level after the first starts with one barrier, which
- * orders all earlier uses of the kinds in `after` before all later ones of the kinds in `before`.
- */
+/* Commands that may run concurrently. Each level after the first starts with one barrier, from all
+ * earlier accesses with a usage in `after` to all later accesses with a usage in `before`. */
 typedef struct HalyardLevel {
   HalyardSpan commands;
   uint32_t after; /* HALYARD_USAGE_* */
   uint32_t before;
-  HalyardSpan transitions; /* Of textures, made with the barrier. The first level may have some. */
+  HalyardSpan transitions; /* Layout transitions, in the barrier. The first level may have some. */
 } HalyardLevel;
 
-/* Either a group, or descriptors for the recording to write. */
+/* A descriptor set: either a group, or descriptors that the recording must write. */
 typedef struct HalyardSet {
   uint32_t layout;
   uint32_t set;
@@ -482,13 +505,13 @@ typedef struct HalyardSet {
   HalyardSpan descriptors;
 } HalyardSet;
 
-/* Sets with neighbouring numbers, bound by one call. */
+/* Consecutively numbered descriptor sets, bound by one call. */
 typedef struct HalyardBind {
-  HalyardSpan sets;    /* Of `bound_sets`, the lowest number first. */
-  HalyardSpan offsets; /* One for each dynamic place in them, padding included, in order. */
+  HalyardSpan sets;    /* In `bound_sets`, lowest set number first. */
+  HalyardSpan offsets; /* One per dynamic descriptor of those sets, in order, including padding. */
 } HalyardBind;
 
-/* Everything that one submission does. Numbers that name things are indices into these arrays. */
+/* Everything that one submission does. Commands refer to objects by index into these arrays. */
 typedef struct HalyardPlan {
   uint32_t struct_size;
   uint32_t replayed;         /* Whether it may be submitted many times, even while it is running. */
@@ -508,31 +531,33 @@ typedef struct HalyardPlan {
   HalyardArray layouts;   /* HalyardLayout*, null without HALYARD_PLAN_SETS */
   HalyardArray groups;    /* HalyardGroup* */
 
-  const HalyardGraphicsPlan* graphics; /* Null if it has no texture or sampler. */
+  const HalyardGraphicsPlan* graphics; /* Null if the plan uses no texture or sampler. */
   HalyardArray text;   /* char. If it is empty, commands have no labels and no scopes. */
   HalyardArray scopes; /* HalyardScope */
   uint32_t timed;      /* Whether any command has `measures`. */
   const HalyardHandover* handover; /* Null in any plan with commands. */
 } HalyardPlan;
 
-/* The plan that a recording holds, with some of its resources elsewhere. Those are used only as
- * HalyardDeviceInfo::rebinds allows, and named only by late places of sets that are not groups. */
+/* Parameters for `rebind`: the recording's plan, with some resources replaced. Those resources have
+ * only the usages in HalyardDeviceInfo::rebinds. Any descriptor that refers to one has
+ * HALYARD_PLACE_LATE, and is not in a group. */
 typedef struct HalyardRebindDesc {
   uint32_t struct_size;
   const HalyardPlan* plan;
-  /* What names a resource that may have moved: uint32_t, ascending, into the plan's arrays. */
+  /* Ascending uint32_t indices of the commands and sets that may use a replaced resource. */
   HalyardArray commands;
   HalyardArray sets;
 } HalyardRebindDesc;
 
-/* A point on a queue's timeline. Each submission to a queue advances it by one, from zero. */
+/* A value on a queue's timeline, which starts at zero and advances by one per submission. */
 typedef struct HalyardPoint {
   uint32_t queue;
   uint64_t value;
 } HalyardPoint;
 
-/* A submission sees what earlier ones on its queue wrote, what those in `waits` wrote, and what
- * any that the host has seen finish wrote. When it signals, the host sees what it wrote. */
+/* Parameters for `submit`. A submission sees the writes of earlier submissions to its queue, of
+ * those in `waits`, and of any that the host has seen finish. Once it signals, the host sees its
+ * writes. */
 typedef struct HalyardSubmitDesc {
   uint32_t struct_size;
   HalyardPoint signal;
@@ -542,22 +567,23 @@ typedef struct HalyardSubmitDesc {
 
 /* ---- The backend ---- */
 
+/* A backend's function table. */
 typedef struct HalyardBackend {
   /* These three are the same in every version of the ABI. */
   uint32_t struct_size;
   uint32_t abi_version; /* HALYARD_BACKEND_ABI_VERSION */
   const char* name;
 
-  /* Fails with HALYARD_UNAVAILABLE and the reason if there is no driver or no usable device. */
+  /* Fails with HALYARD_UNAVAILABLE and a reason if there is no driver or no usable device. */
   HalyardStatus (*create_instance)(const HalyardInstanceDesc*, HalyardInstance**, HalyardError*);
   void (*destroy_instance)(HalyardInstance*);
-  /* HalyardDeviceInfo, valid for the instance's life. */
+  /* Returns an array of HalyardDeviceInfo, valid for the instance's lifetime. */
   HalyardArray (*list_devices)(HalyardInstance*);
   HalyardStatus (*open_device)(HalyardInstance*, const HalyardDeviceDesc*, HalyardDevice**,
                                HalyardError*);
-  /* Waits for whatever is still running. */
+  /* Waits for any work that is still running. */
   void (*close_device)(HalyardDevice*);
-  /* Describes one heap, or returns zero if there are not that many. */
+  /* Describes one heap, or returns zero if `index` is out of range. */
   uint32_t (*query_heap)(HalyardDevice*, uint32_t index, HalyardHeap*);
 
   HalyardStatus (*create_buffer)(HalyardDevice*, const HalyardBufferDesc*, HalyardBufferInfo*,
@@ -570,44 +596,45 @@ typedef struct HalyardBackend {
                                     HalyardError*);
   void (*destroy)(HalyardDevice*, uint32_t object_type, void* object);
 
-  /* Replaces the recording's contents, reusing its memory. If this fails, it may be tried again. */
+  /* Replaces the recording's contents, reusing its memory. A failed call may be retried. */
   HalyardStatus (*record)(HalyardDevice*, HalyardRecording*, const HalyardPlan*, HalyardCounters*,
                           HalyardError*);
-  /* If this fails, the timeline does not advance and nothing is left running. Where some commands
-   * had already run, the message says so. */
+  /* On failure, the timeline does not advance and nothing is left running. If some commands had
+   * already run, the message says so. */
   HalyardStatus (*submit)(HalyardDevice*, const HalyardSubmitDesc*, HalyardError*);
-  /* The value that a queue's timeline has reached. Never blocks. */
+  /* Gets the value that a queue's timeline has reached. Never blocks. */
   HalyardStatus (*poll)(HalyardDevice*, uint32_t queue, uint64_t* value, HalyardError*);
-  /* UINT64_MAX waits for ever. A lost device ends every wait. */
+  /* Waits for a timeline value; UINT64_MAX means no timeout. Device loss ends every wait. */
   HalyardStatus (*wait)(HalyardDevice*, HalyardPoint, uint64_t timeout_ns, HalyardError*);
 
-  /* The rest may be null, or past `struct_size`. */
-  /* Both are required with HALYARD_PLAN_SETS. */
+  /* The remaining fields may be null, or past `struct_size`. */
+  /* These two are required with HALYARD_PLAN_SETS. */
   HalyardStatus (*create_layout)(HalyardDevice*, const HalyardLayoutDesc*, HalyardLayout**,
                                  HalyardError*);
   HalyardStatus (*create_group)(HalyardDevice*, const HalyardGroupDesc*, HalyardGroup**,
                                 HalyardCounters*, HalyardError*);
-  /* Required if a device `rebinds` anything. Has the effect of `record` on a replayed recording, at
-   * less cost. If it fails, the recording is recorded again before it is used. */
+  /* Required if a device sets `rebinds`. A cheaper equivalent of `record` for a replayed recording.
+   * If it fails, the runtime calls `record` before using the recording again. */
   HalyardStatus (*rebind)(HalyardDevice*, HalyardRecording*, const HalyardRebindDesc*,
                           HalyardCounters*, HalyardError*);
-  /* Describes one worker, or returns zero if there are not that many. */
+  /* Describes one worker thread, or returns zero if `index` is out of range. */
   uint32_t (*query_worker)(HalyardDevice*, uint32_t index, HalyardWorker*);
-  /* Calls `receive` once, with the pipelines compiled so far and those it was opened with. */
+  /* Calls `receive` once with the pipeline cache, including the data it was opened with. */
   HalyardStatus (*export_cache)(HalyardDevice*,
                                 void (*receive)(void* context, const void* data, uint64_t size),
                                 void* context, HalyardError*);
-  /* The object of that name, or null. */
+  /* Returns the native object with that name, or null. */
   void* (*native)(HalyardDevice*, const char* name);
   /* Passed to `create_instance`, so that a backend inside a program needs no global state. */
   void* context;
   const HalyardGraphics* graphics;   /* Required if a device has "graphics". */
-  const HalyardProfiling* profiling; /* Likewise, for "profiling". */
+  const HalyardProfiling* profiling; /* Required if a device has "profiling". */
   const HalyardInterop* interop;
 } HalyardBackend;
 
-/* All that a plugin exports. It is told the runtime's version of the ABI, and returns its table for
- * that version, or else the one it has. The table lasts for good: a plugin is never unloaded. */
+/* The only function that a plugin exports. It receives the runtime's ABI version, and returns its
+ * table for that version, or else the table it has. The table must stay valid until the process
+ * exits, because plugins are never unloaded. */
 HALYARD_API const HalyardBackend* halyard_backend(uint32_t abi_version);
 
 #ifdef __cplusplus

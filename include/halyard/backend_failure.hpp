@@ -8,22 +8,25 @@
 
 #include "halyard/backend.h"
 
-/// For backends written in C++ with exceptions, none of which may cross the ABI.
+/// Error handling for C++ backends that use exceptions. No exception may cross the ABI.
 namespace halyard::abi {
 
+/// An exception that carries the status to return.
 class Failure : public std::runtime_error {
  public:
+  /// Takes the status, and the message for HalyardError.
   Failure(HalyardStatus why, const std::string& message) : runtime_error(message), status(why) {}
 
   HalyardStatus status;
 };
 
+/// Writes `message` to `error`, truncated to fit, and returns `status`.
 inline HalyardStatus report(HalyardStatus status, const char* message, HalyardError* error) {
   (void)std::snprintf(error->message, sizeof(error->message), "%s", message);
   return status;
 }
 
-/// Runs the body of one of a backend's calls, and turns what it throws into a status.
+/// Runs the body of a backend function, and converts a std::exception from it into a status.
 template <class Call>
 HalyardStatus attempt(HalyardError* error, Call call) {
   try {
@@ -38,7 +41,7 @@ HalyardStatus attempt(HalyardError* error, Call call) {
   }
 }
 
-/// Makes an Object with `new`, and hands it out as one of the ABI's opaque handles.
+/// Creates an `Object` with `new`, and returns it in `out` as an opaque ABI handle.
 template <class Object, class Handle, class... Arguments>
 HalyardStatus make(Handle** out, HalyardError* error, Arguments&&... arguments) {
   return attempt(error, [&] {

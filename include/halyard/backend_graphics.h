@@ -1,12 +1,13 @@
-/* The graphics half of the backend ABI, for devices with the capability "graphics". All of
- * backend.h's rules hold here too.
+/* The graphics part of the backend ABI, for devices with the capability "graphics". The rules in
+ * backend.h apply.
  *
- * A field whose comment names a C++ enumeration holds one of its values, which are stable: see
- * format.hpp, render_state.hpp, texture.hpp, sampler.hpp, render_pass.hpp and surface.hpp.
+ * If a field's comment names a C++ enumeration, the field holds one of its values, which are
+ * stable. See format.hpp, render_state.hpp, texture.hpp, sampler.hpp, render_pass.hpp and
+ * surface.hpp.
  *
- * Conventions are WebGPU's: Y up and depth 0 to 1 in clip space, and row 0 on top in targets,
- * viewports, scissors, copies and texture coordinates. Texture work comes only to the main queue.
- */
+ * Coordinates follow WebGPU. Clip space has Y up and depth from 0 to 1. Row 0 is at the top in
+ * targets, viewports, scissors, copies and texture coordinates. Only the main queue gets texture
+ * work. */
 #ifndef HALYARD_BACKEND_GRAPHICS_H
 #define HALYARD_BACKEND_GRAPHICS_H
 
@@ -21,14 +22,14 @@ extern "C" {
 #define HALYARD_MAX_VERTEX_BUFFERS 16
 #define HALYARD_MAX_VERTEX_ATTRIBUTES 32
 
-typedef struct HalyardView HalyardView;
-typedef struct HalyardSampler HalyardSampler;
-typedef struct HalyardSurface HalyardSurface;
-typedef struct HalyardSwapchain HalyardSwapchain;
+typedef struct HalyardView HalyardView;           /* A texture view. */
+typedef struct HalyardSampler HalyardSampler;     /* A sampler. */
+typedef struct HalyardSurface HalyardSurface;     /* A window's surface. */
+typedef struct HalyardSwapchain HalyardSwapchain; /* A swapchain. */
 
 /* ---- Devices ---- */
 
-/* The first three are also a texture's usage. */
+/* Flags for the features of a format. The first three are also a texture's usage flags. */
 enum {
   HALYARD_FORMAT_SAMPLED = 1,
   HALYARD_FORMAT_TARGET = 2,
@@ -37,17 +38,18 @@ enum {
   HALYARD_FORMAT_BLENDABLE = 16
 };
 
+/* A device's support for one format. */
 typedef struct HalyardFormatSupport {
   uint32_t format;   /* Format */
   uint32_t features; /* HALYARD_FORMAT_* */
-  uint32_t samples;  /* The sum of the counts that a target may have. */
+  uint32_t samples;  /* A bit mask of the sample counts that a render target may have. */
 } HalyardFormatSupport;
 
-/* Limits mean what their namesakes in device_info.hpp do. A layout may reach all of the limits on
- * bindings at once. */
+/* A device's formats and graphics limits. See Limits in device_info.hpp. One layout may reach all
+ * of the binding limits at once. */
 struct HalyardGraphicsInfo {
   uint32_t struct_size;
-  HalyardArray formats; /* HalyardFormatSupport: those that it has */
+  HalyardArray formats; /* HalyardFormatSupport, for each supported format */
   uint32_t max_texture_size;
   uint32_t max_texture_size_3d;
   uint32_t max_texture_layers;
@@ -70,27 +72,29 @@ struct HalyardGraphicsInfo {
 
 /* ---- Textures ---- */
 
-/* Any texture takes copies and clears. It starts in HALYARD_TEXTURE_NEW. */
+/* Parameters for `create_texture`. Every texture supports copies and clears, and starts in the
+ * state HALYARD_TEXTURE_NEW. */
 typedef struct HalyardTextureDesc {
   uint32_t struct_size;
   uint32_t format;    /* Format */
   uint32_t dimension; /* Dimension */
-  uint32_t size[3];   /* The last counts the slices of a 3D texture, and any other's layers. */
+  uint32_t size[3];   /* The last is the slice count of a 3D texture, or else the layer count. */
   uint32_t mips;
   uint32_t samples;
   uint32_t usage; /* HALYARD_FORMAT_SAMPLED, _TARGET and _STORAGE */
   const char* label;
-  const void* native; /* If not null, an application's texture to stand for. */
+  const void* native; /* If not null, an application's texture to wrap. */
 } HalyardTextureDesc;
 
+/* The result of `create_texture`. */
 typedef struct HalyardTextureInfo {
   uint32_t struct_size;
   HalyardTexture* texture;
-  uint64_t memory_size; /* An estimate will do. */
+  uint64_t memory_size; /* May be an estimate. */
   uint32_t heap;
 } HalyardTextureInfo;
 
-/* Mips and layers. A 3D texture has one layer. */
+/* A range of mip levels and layers. A 3D texture has one layer. */
 typedef struct HalyardSubresources {
   uint32_t first_mip;
   uint32_t mips;
@@ -98,17 +102,19 @@ typedef struct HalyardSubresources {
   uint32_t layers;
 } HalyardSubresources;
 
-/* A view is destroyed before its texture. A target's is 2D, with one mip, one layer and all
- * aspects; of a 3D texture, its `first_layer` is a slice. A shader's has only one aspect. */
+/* Parameters for `create_view`. A view is destroyed before its texture. An attachment's view is 2D,
+ * with one mip level, one layer and all aspects; in a 3D texture, `first_layer` is the slice. A
+ * shader's view has one aspect. */
 typedef struct HalyardViewDesc {
   uint32_t struct_size;
-  uint32_t usage; /* One of the texture's. */
+  uint32_t usage; /* One of the texture's usage flags. */
   HalyardTexture* texture;
   HalyardSubresources part;
   uint32_t dimension; /* Dimension */
   uint32_t aspect;    /* Aspect; `all` for colour */
 } HalyardViewDesc;
 
+/* Parameters for `create_sampler`. */
 typedef struct HalyardSamplerDesc {
   uint32_t struct_size;
   uint32_t mag_filter; /* Filter */
@@ -122,7 +128,7 @@ typedef struct HalyardSamplerDesc {
   uint32_t compare; /* Compare */
 } HalyardSamplerDesc;
 
-/* What one element of a binding holds, or a target. What its kind does not need is null. */
+/* An attachment, or one element of a texture or sampler binding. An unneeded field is null. */
 typedef struct HalyardImage {
   HalyardView* view;
   HalyardSampler* sampler;
@@ -130,6 +136,7 @@ typedef struct HalyardImage {
 
 /* ---- Render pipelines ---- */
 
+/* The stencil test for front or back faces. */
 typedef struct HalyardStencilFace {
   uint8_t compare; /* Compare */
   uint8_t fail;    /* StencilOp */
@@ -137,22 +144,26 @@ typedef struct HalyardStencilFace {
   uint8_t pass;
 } HalyardStencilFace;
 
+/* The blend equation for either colour or alpha. */
 typedef struct HalyardBlend {
   uint8_t src; /* BlendFactor */
   uint8_t dst;
   uint8_t op; /* BlendOp */
 } HalyardBlend;
 
+/* The blend equations of one colour target. */
 typedef struct HalyardBlendEquation {
   HalyardBlend color;
   HalyardBlend alpha;
 } HalyardBlendEquation;
 
+/* The stride and step rate of a vertex buffer. */
 typedef struct HalyardVertexBuffer {
   uint16_t stride;
   uint16_t per_instance;
 } HalyardVertexBuffer;
 
+/* One vertex attribute. */
 typedef struct HalyardVertexAttribute {
   uint8_t location;
   uint8_t buffer;
@@ -160,14 +171,15 @@ typedef struct HalyardVertexAttribute {
   uint32_t offset;
 } HalyardVertexAttribute;
 
+/* A pipeline's vertex input state. */
 typedef struct HalyardVertexInput {
   uint32_t buffer_count;
   uint32_t attribute_count;
   HalyardVertexBuffer buffers[HALYARD_MAX_VERTEX_BUFFERS];
-  HalyardVertexAttribute attributes[HALYARD_MAX_VERTEX_ATTRIBUTES]; /* By location. */
+  HalyardVertexAttribute attributes[HALYARD_MAX_VERTEX_ATTRIBUTES]; /* Sorted by location. */
 } HalyardVertexInput;
 
-/* A pipeline's fixed-function state. What has no effect holds a harmless, valid value. */
+/* A pipeline's fixed-function state. A field that has no effect still holds a valid value. */
 typedef struct HalyardRenderState {
   uint32_t struct_size;
 
@@ -177,8 +189,8 @@ typedef struct HalyardRenderState {
   uint8_t depth_stencil_format; /* Format, perhaps `none` */
   uint8_t samples;
 
-  /* One piece for each HALYARD_STATE_*, in that order. */
-  uint8_t cull_mode;  /* Cull */
+  /* One field for each HALYARD_STATE_* flag, in the same order. */
+  uint8_t cull_mode;
   uint8_t front_face; /* FrontFace */
   uint8_t topology;   /* Topology */
   uint8_t primitive_restart;
@@ -192,7 +204,7 @@ typedef struct HalyardRenderState {
   uint8_t stencil_test;
   uint8_t blend_enable;              /* A bit for each target. */
   float depth_bias[3];               /* Constant, slope and clamp. */
-  uint32_t sample_mask;              /* Only the bits of samples that there are. */
+  uint32_t sample_mask;              /* Bits beyond the sample count are clear. */
   HalyardStencilFace stencil_ops[2]; /* Front and back. */
   uint16_t stencil_masks[2];         /* Read and write. */
   HalyardBlendEquation blend_equations[HALYARD_MAX_COLOR_TARGETS];
@@ -200,8 +212,8 @@ typedef struct HalyardRenderState {
   HalyardVertexInput vertex_input;
 } HalyardRenderState;
 
-/* Each of these is dynamic where the device was opened with the capability of the same name, such
- * as "dynamic-cull-mode". */
+/* Flags for pieces of pipeline state. A piece is dynamic if the device was opened with the
+ * capability of the same name, such as "dynamic-cull-mode". */
 enum {
   HALYARD_STATE_CULL_MODE = 1 << 0,
   HALYARD_STATE_FRONT_FACE = 1 << 1,
@@ -225,51 +237,54 @@ enum {
   HALYARD_STATE_VERTEX_INPUT = 1 << 19
 };
 
+/* One stage of a render pipeline. */
 typedef struct HalyardShader {
   uint32_t stage; /* One HALYARD_STAGE_*. */
   HalyardModule* module;
   const char* symbol;
   HalyardArray constants; /* HalyardConstant: all of the entry point's, defaults included */
-  HalyardArray bindings;  /* uint32_t: for each of the entry point's, which of the pipeline's */
+  HalyardArray bindings;  /* uint32_t: maps each entry point binding to a pipeline binding */
 } HalyardShader;
 
-/* It makes a HalyardKernel, which only draws name. */
+/* Parameters for `create_render_pipeline`. The result is a HalyardKernel that only draws use. */
 typedef struct HalyardRenderPipelineDesc {
   uint32_t struct_size;
   uint32_t push_size;
   const char* label;
-  HalyardArray shaders;  /* HalyardShader, in the order that they run */
-  HalyardArray bindings; /* HalyardBinding: those of all stages, as a draw's ranges list them */
-  /* HALYARD_STATE_*: the pieces that draws set, which `state` holds placeholders for. With a
-   * dynamic topology it has one of the right class, unless the device has "dynamic-any-topology".
+  HalyardArray shaders;  /* HalyardShader, in execution order */
+  HalyardArray bindings; /* HalyardBinding, for all stages, in the order of a draw's ranges */
+  /* HALYARD_STATE_*: the state that draws set dynamically, for which `state` holds placeholders. A
+   * placeholder topology has the right class, unless the device has "dynamic-any-topology".
    * Viewport, scissor, stencil reference and blend constant are always dynamic. */
   uint32_t dynamic;
   const HalyardRenderState* state;
   /* With HALYARD_PLAN_SETS. */
   HalyardLayout* layout;
   HalyardArray places;      /* HalyardPlace, one for each binding */
-  uint32_t keep_statistics; /* As for a kernel. */
+  uint32_t keep_statistics; /* As in HalyardKernelDesc. */
 } HalyardRenderPipelineDesc;
 
 /* ---- Plans ---- */
 
+/* The kinds of graphics command. "Detail" is the array that HalyardCommand::detail indexes. */
 enum {
-  /* Detail: `passes`. Only draws follow, up to its end, and all of them are in one level. Nothing
-   * that is bound or set lasts across either end. What depends on a pass waits for its end. */
+  /* Detail: `passes`. Only draws follow until the pass ends, all in one level. No bound or dynamic
+   * state survives the start or end of a pass. A command that depends on a pass waits for its
+   * end. */
   HALYARD_COMMAND_BEGIN_PASS = HALYARD_COMMAND_FIRST_OF_GRAPHICS,
   HALYARD_COMMAND_END_PASS, /* Detail: the same. */
-  /* Detail: `draws`. Ranges: the bindings, and then those that the draw names. */
+  /* Detail: `draws`. Ranges: the bindings, then the ranges that HalyardDraw refers to. */
   HALYARD_COMMAND_DRAW,
-  HALYARD_COMMAND_DRAW_MESH, /* Likewise, of `groups`. */
-  /* Detail: `copies`. The first two have one range, of the buffer. */
+  HALYARD_COMMAND_DRAW_MESH, /* The same, with the workgroup counts in `groups`. */
+  /* Detail: `copies`. The first two have one range, in the buffer. */
   HALYARD_COMMAND_COPY_TO_TEXTURE,
   HALYARD_COMMAND_COPY_FROM_TEXTURE,
   HALYARD_COMMAND_COPY_TEXTURE,
-  /* Zeroes every mip, layer and aspect of `to`'s texture, which is not compressed. */
+  /* Zeroes every mip level, layer and aspect of the `to` texture, which is never compressed. */
   HALYARD_COMMAND_CLEAR_TEXTURE
 };
 
-/* More of HalyardCommand::changes. */
+/* More flags for HalyardCommand::changes. */
 enum {
   HALYARD_CHANGES_VERTICES = 4,
   HALYARD_CHANGES_INDICES = 8,
@@ -279,35 +294,39 @@ enum {
   HALYARD_CHANGES_BLEND_CONSTANT = 128
 };
 
-enum { HALYARD_LOAD_KEEP, HALYARD_LOAD_UNDEFINED, HALYARD_LOAD_CLEAR };
+enum { HALYARD_LOAD_KEEP, HALYARD_LOAD_UNDEFINED, HALYARD_LOAD_CLEAR }; /* Load operations. */
 
+/* One attachment of a render pass. */
 typedef struct HalyardAttachment {
   uint32_t image;
   uint32_t resolve; /* Another image, or HALYARD_NO_INDEX. */
   uint32_t load;    /* HALYARD_LOAD_* */
   uint32_t stencil_load;
   uint32_t discard;   /* Whether its contents may be left undefined. */
-  uint32_t read_only; /* Then it is in HALYARD_TEXTURE_SHADER, and is kept. */
+  uint32_t read_only; /* If set, it is in HALYARD_TEXTURE_SHADER and keeps its contents. */
   double clear[4];    /* A colour that the format can hold, or depth and then stencil. */
 } HalyardAttachment;
 
+/* A render pass. */
 typedef struct HalyardPass {
   uint32_t size[2];
-  HalyardSpan colors;     /* Of `attachments`. */
-  uint32_t depth_stencil; /* Of `attachments`, or HALYARD_NO_INDEX. */
+  HalyardSpan colors;     /* In `attachments`. */
+  uint32_t depth_stencil; /* An index into `attachments`, or HALYARD_NO_INDEX. */
 } HalyardPass;
 
+/* The state of a draw that is always dynamic. */
 typedef struct HalyardDrawSettings {
-  float viewport[6];   /* x, y, width, height, least and greatest depth. */
+  float viewport[6];   /* x, y, width, height, minimum depth and maximum depth. */
   uint32_t scissor[4]; /* x, y, width and height, within the targets. */
   uint32_t stencil_reference;
   float blend_constant[4];
 } HalyardDrawSettings;
 
+/* The parameters of a draw. */
 typedef struct HalyardDraw {
-  uint32_t state; /* Of `states`: all of it, with no placeholders. */
-  /* HALYARD_STATE_*: the dynamic pieces to set, after binding the pipeline. Binding one forgets the
-   * pieces that it does not have dynamic. */
+  uint32_t state; /* An index into `states`: the complete state, with no placeholders. */
+  /* HALYARD_STATE_*: the dynamic state to set after binding the pipeline. Binding a pipeline
+   * invalidates any state that is not dynamic in it. */
   uint32_t state_changes;
   uint32_t settings;
   uint32_t count;
@@ -315,7 +334,7 @@ typedef struct HalyardDraw {
   uint32_t first;
   uint32_t first_instance;
   int32_t base_vertex;
-  /* These count among the plan's ranges. The last two may be HALYARD_NO_INDEX. */
+  /* These three index the plan's ranges. `indices` and `indirect` may be HALYARD_NO_INDEX. */
   HalyardSpan vertices;
   uint32_t indices;
   uint32_t indirect;       /* Replaces the counts, as DrawDesc::indirect does. */
@@ -323,49 +342,51 @@ typedef struct HalyardDraw {
   uint32_t index_size;
 } HalyardDraw;
 
-/* A box in one mip. `z` is a slice of a 3D texture, and any other's layer. */
+/* The origin of a region in one mip level. `z` is the slice of a 3D texture, or else the layer. */
 typedef struct HalyardTexturePlace {
   uint32_t resource;
   uint32_t mip;
   uint32_t origin[3];
 } HalyardTexturePlace;
 
-/* The side that is a buffer, or that a clear lacks, has no resource. */
+/* A texture copy or clear. The buffer side of a copy, and the source of a clear, have no
+ * resource. */
 typedef struct HalyardTextureCopy {
   HalyardTexturePlace from;
   HalyardTexturePlace to;
-  uint32_t size[3]; /* In texels. It stops at the mip's edge, even within a compressed block. */
-  uint32_t aspect;  /* Aspect. With a buffer it is `all` only for colour. */
-  /* Of the buffer: bytes, a multiple of the block size, and rows of blocks. Neither is zero. */
+  uint32_t size[3]; /* In texels. Clamped to the mip's edge, even within a compressed block. */
+  uint32_t aspect;  /* Aspect. In a buffer copy, `all` is used only for colour. */
+  /* The buffer's layout, in bytes (a multiple of the block size) and in block rows. Never zero. */
   uint32_t row_pitch;
   uint32_t rows_per_image;
 } HalyardTextureCopy;
 
-/* How a mip and layer is being used. A backend that has no image layouts can ignore them. */
+/* The state (image layout) of a subresource. A backend without image layouts can ignore it. */
 enum {
-  /* Between submissions. For a texture that can be sampled it is the same as
-   * HALYARD_TEXTURE_SHADER; for any other, what it means is up to the backend. */
+  /* The default layout, held between submissions. For a texture that can be sampled, it is the same
+   * as HALYARD_TEXTURE_SHADER. For any other texture, the backend chooses. */
   HALYARD_TEXTURE_RESTING,
-  HALYARD_TEXTURE_NEW,    /* Never used, or left by a plan as a transient. */
+  HALYARD_TEXTURE_NEW,    /* Never used, or a transient that an earlier plan has finished with. */
   HALYARD_TEXTURE_SHADER, /* Sampled, storage, or a read-only target, perhaps all at once. */
   HALYARD_TEXTURE_TARGET,
   HALYARD_TEXTURE_COPY_FROM,
   HALYARD_TEXTURE_COPY_TO
 };
 
-/* It comes after all earlier uses, which were as `from` says, and before all later ones. It covers
- * every aspect. `from` and `to` differ. */
+/* A layout transition of all aspects. It is ordered after all earlier uses, which were in state
+ * `from`, and before all later uses. `from` and `to` always differ. */
 typedef struct HalyardTransition {
   uint32_t resource;
   HalyardSubresources part;
   uint32_t from; /* HALYARD_TEXTURE_* */
   uint32_t to;
-  uint32_t discard; /* Whether the contents may be lost. Always, from HALYARD_TEXTURE_NEW. */
+  uint32_t discard; /* Whether contents may be lost. Always set from HALYARD_TEXTURE_NEW. */
 } HalyardTransition;
 
+/* The graphics arrays of a HalyardPlan. */
 struct HalyardGraphicsPlan {
   uint32_t struct_size;
-  HalyardArray images;          /* HalyardImage; one that no command names may be null */
+  HalyardArray images;          /* HalyardImage; may be null where no command uses it */
   HalyardArray passes;          /* HalyardPass */
   HalyardArray attachments;     /* HalyardAttachment */
   HalyardArray draws;           /* HalyardDraw */
@@ -378,7 +399,8 @@ struct HalyardGraphicsPlan {
 
 /* ---- Presentation ---- */
 
-/* The window system is "xlib", "xcb", "wayland", "win32" or "metal", with surface.hpp's handles. */
+/* Parameters for `create_surface`. `system` is "xlib", "xcb", "wayland", "win32" or "metal", and
+ * the handles are those in surface.hpp. */
 typedef struct HalyardSurfaceDesc {
   uint32_t struct_size;
   const char* system;
@@ -386,13 +408,13 @@ typedef struct HalyardSurfaceDesc {
   uint64_t window; /* Or a pointer to the surface or layer. */
 } HalyardSurfaceDesc;
 
-/* What a window takes at the moment. */
+/* What a surface currently supports. */
 typedef struct HalyardSurfaceInfo {
   uint32_t struct_size;
-  /* Both are of uint32_t, and valid for the surface's life. */
-  HalyardArray formats; /* Format: those shown as sRGB colours, the window's favourite first */
+  /* Both arrays hold uint32_t, and are valid for the surface's lifetime. */
+  HalyardArray formats; /* Format: those displayed as sRGB, the preferred format first */
   HalyardArray vsyncs;  /* Vsync: `on` is always among them */
-  /* Zero if it is minimised, and HALYARD_NO_INDEX if it takes the size of what is presented. */
+  /* Zero if the window is minimised. HALYARD_NO_INDEX if the swapchain determines its size. */
   uint32_t size[2];
   uint32_t min_size[2];
   uint32_t max_size[2];
@@ -400,35 +422,39 @@ typedef struct HalyardSurfaceInfo {
   uint32_t max_textures;
 } HalyardSurfaceInfo;
 
-/* A swapchain is destroyed after its textures' views and before its surface, perhaps with a texture
- * still acquired. Destroying it waits until the window system has let go of what it must. */
+/* Parameters for `create_swapchain`. A swapchain is destroyed after its textures' views and before
+ * its surface, possibly with a texture still acquired. Destroying it must wait until the window
+ * system has released the resources that it is using. */
 typedef struct HalyardSwapchainDesc {
   uint32_t struct_size;
   uint32_t format; /* Format */
   HalyardSurface* surface;
-  /* The one that it replaces, or null. That has no texture acquired unless presenting it failed,
-   * and is good only for destroying after this call, even if the call fails. */
+  /* The swapchain being replaced, or null. It has no acquired texture, unless presenting failed.
+   * After this call, even a failed one, it can only be destroyed. */
   HalyardSwapchain* old;
   uint32_t size[2];
   uint32_t vsync;    /* Vsync */
-  uint32_t textures; /* At least so many. */
+  uint32_t textures; /* The minimum number of textures. */
   const char* label;
 } HalyardSwapchainDesc;
 
+/* The result of `create_swapchain`. */
 typedef struct HalyardSwapchainInfo {
   uint32_t struct_size;
   HalyardSwapchain* swapchain;
-  HalyardArray textures; /* HalyardTexture*, which it owns: 2D targets with one mip and layer */
+  /* HalyardTexture*, owned by the swapchain: 2D targets, one mip and layer */
+  HalyardArray textures;
 } HalyardSwapchainInfo;
 
-/* How a swapchain suits its window. One that is out of date is good only for replacing. */
+/* Whether a swapchain is optimal, suboptimal, or out of date and so only good for replacing. */
 enum { HALYARD_FIT_GOOD, HALYARD_FIT_POOR, HALYARD_FIT_OUT_OF_DATE };
 
 /* ---- The backend ---- */
 
+/* The graphics functions of a backend. */
 struct HalyardGraphics {
   uint32_t struct_size;
-  /* HALYARD_UNSUPPORTED says that the device has no such texture, though it is within limits. */
+  /* Returns HALYARD_UNSUPPORTED if the texture is within limits but the device cannot create it. */
   HalyardStatus (*create_texture)(HalyardDevice*, const HalyardTextureDesc*, HalyardTextureInfo*,
                                   HalyardError*);
   HalyardStatus (*create_view)(HalyardDevice*, const HalyardViewDesc*, HalyardView**,
@@ -438,22 +464,24 @@ struct HalyardGraphics {
   HalyardStatus (*create_render_pipeline)(HalyardDevice*, const HalyardRenderPipelineDesc*,
                                           HalyardKernel**, HalyardError*);
 
-  /* The rest are required with "present", and may otherwise be null or past `struct_size`. One
-   * thread at a time uses a surface and its newest swapchain, while others may be in `submit`. */
-  /* HALYARD_UNSUPPORTED says that the device cannot present to such a window. */
+  /* The remaining functions are required with "present", and may otherwise be null or past
+   * `struct_size`. One thread at a time uses a surface and its newest swapchain, while other
+   * threads may be in `submit`. This one returns HALYARD_UNSUPPORTED if it cannot present to the
+   * window. */
   HalyardStatus (*create_surface)(HalyardDevice*, const HalyardSurfaceDesc*, HalyardSurface**,
                                   HalyardError*);
   HalyardStatus (*query_surface)(HalyardDevice*, HalyardSurface*, HalyardSurfaceInfo*,
                                  HalyardError*);
   HalyardStatus (*create_swapchain)(HalyardDevice*, const HalyardSwapchainDesc*,
                                     HalyardSwapchainInfo*, HalyardError*);
-  /* Chooses a texture, unless the fit is out of date or the time runs out (HALYARD_TIMEOUT). None
-   * is acquired beforehand. Plans then find it in HALYARD_TEXTURE_RESTING, with undefined contents:
-   * it is the backend that makes the first one to name it wait for the window system. */
+  /* Acquires a texture, unless the swapchain is out of date or the wait ends in HALYARD_TIMEOUT. No
+   * texture is already acquired. Plans expect it in HALYARD_TEXTURE_RESTING, with undefined
+   * contents. The backend must make the first plan that uses it wait for the window system. */
   HalyardStatus (*acquire)(HalyardDevice*, HalyardSwapchain*, uint64_t timeout_ns,
                            uint32_t* texture, uint32_t* fit, HalyardError*);
-  /* Shows the acquired texture after all that was submitted to the main queue, which may not have
-   * named it. The timeline does not advance. If it fails, the swapchain counts as out of date. */
+  /* Presents the acquired texture after all work submitted to the main queue, which may not have
+   * used it. The timeline does not advance. After a failure, the swapchain counts as out of
+   * date. */
   HalyardStatus (*present)(HalyardDevice*, HalyardSwapchain*, uint32_t* fit, HalyardError*);
 };
 

@@ -1,12 +1,12 @@
-/* The part of the backend ABI for programs that also use the backend's API directly. All of
- * backend.h's rules hold here too.
+/* The interop part of the backend ABI, for applications that also use the backend's native API. The
+ * rules in backend.h apply.
  *
- * The runtime only carries native objects and their descriptions. What each one is, the backend
- * says in a header of its own, as the Vulkan backend does in vulkan.hpp.
+ * The runtime passes native objects and their descriptions through without reading them. A backend
+ * defines their types in its own header, as the Vulkan backend does in vulkan.hpp.
  *
- * A backend that has this table honours `native` in HalyardInstanceDesc, HalyardBufferDesc and
- * HalyardTextureDesc, and HalyardPlan::handover. No other backend is given any of them.
- */
+ * A backend that provides HalyardInterop must honour HalyardPlan::handover, and `native` in
+ * HalyardInstanceDesc, HalyardBufferDesc and HalyardTextureDesc. Other backends never receive
+ * them. */
 #ifndef HALYARD_BACKEND_INTEROP_H
 #define HALYARD_BACKEND_INTEROP_H
 
@@ -17,27 +17,31 @@
 extern "C" {
 #endif
 
+/* An application's semaphore, and its value if it is a timeline semaphore. */
 typedef struct HalyardSemaphore {
   void* native;
   uint64_t value;
 } HalyardSemaphore;
 
-/* A whole texture, and the state that it is in while the application has it. */
+/* A whole texture, and its native state (such as an image layout) while the application holds
+ * it. */
 typedef struct HalyardSharedTexture {
   HalyardTexture* texture;
   uint64_t native_state;
 } HalyardSharedTexture;
 
+/* The direction of a handover. */
 enum {
-  /* Waits for the semaphores and for the application's earlier work on the queue, and then takes
-   * the textures to HALYARD_TEXTURE_RESTING. All later submissions come after that. */
+  /* Waits for the semaphores and for the application's earlier work on the queue, then transitions
+   * the textures to HALYARD_TEXTURE_RESTING. All later submissions are ordered after this. */
   HALYARD_HANDOVER_ENTER,
-  /* After all earlier submissions, takes the textures from HALYARD_TEXTURE_RESTING and signals the
-   * semaphores. The application's later work on the queue comes after that. */
+  /* After all earlier submissions, transitions the textures from HALYARD_TEXTURE_RESTING and
+   * signals the semaphores. The application's later work on the queue is ordered after this. */
   HALYARD_HANDOVER_LEAVE
 };
 
-/* Its plan has no commands, and is submitted once, to the main queue. */
+/* A handover to or from the application. Its plan has no commands, and is submitted once, to the
+ * main queue. */
 struct HalyardHandover {
   uint32_t struct_size;
   uint32_t direction;      /* HALYARD_HANDOVER_* */
@@ -45,14 +49,16 @@ struct HalyardHandover {
   HalyardArray textures;   /* HalyardSharedTexture */
 };
 
+/* The interop functions of a backend. */
 struct HalyardInterop {
   uint32_t struct_size;
-  /* For an instance whose `native` describes a device that the application has yet to make: adds to
-   * that description what `open_device` would turn on. */
+  /* Adds the features that `open_device` would enable to `native`, which describes a device that
+   * the application has not yet created. The instance was created with that description. */
   HalyardStatus (*request)(HalyardInstance*, const HalyardDeviceDesc*, void* native, HalyardError*);
-  /* Fills in the native description of a buffer or texture, or with no object, of the device. */
+  /* Fills in the native description of a buffer or texture, or of the device if `object` is
+   * null. */
   void (*describe)(HalyardDevice*, uint32_t object_type, void* object, void* native);
-  /* Between these two, which one thread calls, the backend leaves its main queue alone. */
+  /* The backend must not use its main queue between these two calls, which one thread makes. */
   void (*lock_queue)(HalyardDevice*);
   void (*unlock_queue)(HalyardDevice*);
 };

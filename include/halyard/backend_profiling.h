@@ -1,9 +1,9 @@
-/* The profiling part of the backend ABI, for devices with the capability "profiling". All of
- * backend.h's rules hold here too.
+/* The profiling part of the backend ABI, for devices with the capability "profiling". The rules in
+ * backend.h apply.
  *
- * A plan says what to time. Its recording keeps the results of its last run: the runtime never has
- * a timed recording in flight twice, and reads it before it next submits or changes it.
- */
+ * A plan says what to time, and its recording holds the results of the last run. The runtime never
+ * has a timed recording in flight twice, and reads the results before resubmitting or changing
+ * it. */
 #ifndef HALYARD_BACKEND_PROFILING_H
 #define HALYARD_BACKEND_PROFILING_H
 
@@ -16,25 +16,26 @@ extern "C" {
 
 /* How a device times work. */
 enum {
-  HALYARD_TIMING_STAMPS, /* It reads a clock between commands. It runs plans by their levels. */
-  HALYARD_TIMING_SPANS   /* It knows when each command ran, without keeping any apart. */
+  HALYARD_TIMING_STAMPS, /* By timestamp queries between commands. Plans run level by level. */
+  HALYARD_TIMING_SPANS   /* By the start and end of each command, without serialising them. */
 };
 
+/* A device's timing method and clock. */
 struct HalyardProfilingInfo {
   uint32_t struct_size;
   uint32_t timing; /* HALYARD_TIMING_* */
-  double tick_ns;  /* One tick of its clock. */
-  /* For each queue, the low bits of a tick count that are valid. Zero if it cannot be timed, and
-   * then its recordings ignore what a plan asks. */
+  double tick_ns;  /* Nanoseconds per clock tick. */
+  /* For each queue, the number of valid low bits in a timestamp. Zero if the queue cannot be timed,
+   * in which case its recordings ignore HalyardCommand::measures. */
   uint32_t tick_bits[HALYARD_MAX_QUEUES];
 };
 
-/* HalyardCommand::measures. None is ever set on a draw, and a pass takes those for its start at
- * its beginning, and those for its end at its end. */
+/* Flags for HalyardCommand::measures. They are never set on a draw. For a render pass, the begin
+ * command has the flags for its start, and the end command has those for its end. */
 enum {
-  /* Only on a level's first command: once all earlier levels have finished, and its barrier. */
+  /* A timestamp after all earlier levels and this level's barrier. Only on its first command. */
   HALYARD_MEASURE_STAMP_BEFORE = 1,
-  /* Once it and all commands before it have finished. */
+  /* A timestamp after this command and all earlier commands have finished. */
   HALYARD_MEASURE_STAMP_AFTER = 2,
   /* With HALYARD_TIMING_SPANS, on every command but a join. */
   HALYARD_MEASURE_SPANS = 4,
@@ -42,7 +43,7 @@ enum {
   HALYARD_MEASURE_STATISTICS = 8
 };
 
-/* A stretch of ticks in which a command ran. One that does nothing may have none. */
+/* An interval, in ticks, during which a command ran. A command that does nothing may have none. */
 typedef struct HalyardTimeSpan {
   uint32_t command;
   uint32_t worker; /* Or HALYARD_NO_INDEX. One worker's spans do not overlap. */
@@ -50,6 +51,7 @@ typedef struct HalyardTimeSpan {
   uint64_t end;
 } HalyardTimeSpan;
 
+/* The pipeline statistics of one dispatch or render pass. */
 typedef struct HalyardPipelineStatistics {
   uint64_t vertices;
   uint64_t primitives;
@@ -58,22 +60,23 @@ typedef struct HalyardPipelineStatistics {
   uint64_t compute_invocations;
 } HalyardPipelineStatistics;
 
-/* The arrays belong to the recording, until it is next passed to any call. One that is too short
- * means that the results were lost. */
+/* The results of a timed run. The recording owns the arrays, which are valid until it is next
+ * passed to any call. An array that is too short means that the results were lost. */
 typedef struct HalyardTimes {
   uint32_t struct_size;
-  HalyardArray stamps;     /* uint64_t: ticks, in the plan's order */
+  HalyardArray stamps;     /* uint64_t: timestamps in ticks, in the plan's order */
   HalyardArray spans;      /* HalyardTimeSpan, in any order */
   HalyardArray statistics; /* HalyardPipelineStatistics: one for each dispatch or pass, in order */
 } HalyardTimes;
 
-/* The two clocks at one moment. */
+/* The device and host clocks, sampled at the same moment. */
 typedef struct HalyardClocks {
   uint32_t struct_size;
   uint64_t ticks;
-  int64_t host_ns; /* As C++'s steady_clock has it: CLOCK_MONOTONIC on Linux. */
+  int64_t host_ns; /* On C++'s steady_clock, which is CLOCK_MONOTONIC on Linux. */
 } HalyardClocks;
 
+/* A statistic for compiled code. See CodeStatistic in kernel.hpp. */
 typedef struct HalyardCodeStatistic {
   uint32_t struct_size;
   const char* part;
@@ -82,14 +85,15 @@ typedef struct HalyardCodeStatistic {
   double value;
 } HalyardCodeStatistic;
 
+/* The profiling functions of a backend. */
 struct HalyardProfiling {
   uint32_t struct_size;
-  /* Called once after each run of a timed recording, when it has finished. */
+  /* Returns a timed recording's results. Called once after each run has finished. */
   HalyardStatus (*read_times)(HalyardDevice*, HalyardRecording*, HalyardTimes*, HalyardError*);
-  /* Never waits for the device's work. If it is null or gives HALYARD_UNSUPPORTED, the runtime
-   * places the device's times by when they were submitted. */
+  /* Samples both clocks, without waiting for device work. If this is null or returns
+   * HALYARD_UNSUPPORTED, the runtime aligns device times by when the work was submitted. */
   HalyardStatus (*read_clocks)(HalyardDevice*, HalyardClocks*, HalyardError*);
-  /* Required with "code-statistics". The kernel was made with `keep_statistics`. */
+  /* Required with "code-statistics". The kernel was created with `keep_statistics`. */
   HalyardStatus (*list_statistics)(HalyardDevice*, HalyardKernel*,
                                    void (*receive)(void* context, const HalyardCodeStatistic*),
                                    void* context, HalyardError*);

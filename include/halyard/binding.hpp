@@ -14,32 +14,34 @@
 #include "halyard/sampler.hpp"
 #include "halyard/texture.hpp"
 
+/// The resources that are bound to shaders.
 namespace halyard {
 
 namespace detail {
 struct BindGroupState;
 }
 
-/// What a shader's binding is given. `{}` leaves empty a binding that the shader never uses.
+/// The resource for one shader binding. Pass `{}` for a binding that the shader never uses.
 class Binding {
  public:
   Binding() = default;
+  /// Binds a whole buffer, or a range.
   Binding(Buffer buffer) : value_(Memory{std::move(buffer)}) {}
   Binding(Range range) : value_(Memory{std::move(range)}) {}
-  /// Binds all of `range`, with a promise that the kernel touches only `size` bytes at `offset`
-  /// within it, so that it can run beside commands that touch the others. The promise is not
-  /// checked, and the Khronos validation layer, which knows nothing of it, may report hazards.
+  /// Binds all of `range`, and promises that the kernel accesses only `size` bytes at `offset`
+  /// within it. The dispatch can then overlap commands that access the rest. The promise is not
+  /// checked, and the Khronos validation layer does not know of it, so it may report hazards.
   Binding(Range range, std::uint64_t offset, std::uint64_t size)
       : value_(Memory{std::move(range), offset, size}) {}
 
-  /// A storage texture is the view's first mip.
+  /// Binds a texture, a view or a sampler. A storage texture uses the view's first mip level.
   Binding(Texture texture) : value_(Image{std::move(texture)}) {}
   Binding(TextureView view) : value_(Image{std::move(view)}) {}
   Binding(Sampler sampler) : value_(Image{{}, std::move(sampler)}) {}
-  /// For a texture combined with its sampler, such as GLSL's sampler2D.
+  /// Binds a combined texture and sampler, such as GLSL's sampler2D.
   Binding(TextureView view, Sampler sampler) : value_(Image{std::move(view), std::move(sampler)}) {}
 
-  /// For an array of textures or samplers: one for each element. It borrows them, as a span does.
+  /// Binds an array of textures or samplers. `elements` is borrowed, not copied.
   static Binding array(std::span<const Binding> elements) {
     Binding binding;
     binding.value_ = Array{elements.data(), elements.size()};
@@ -66,18 +68,19 @@ class Binding {
   std::variant<std::monostate, Memory, Image, Array> value_;
 };
 
+/// Options for Device::create_bind_group.
 struct BindGroupDesc {
   std::string_view label{};
-  /// One of these two. The group also serves any other of its sort that uses the same kinds of
-  /// binding in the same places.
+  /// Set either `kernel` or `pipeline`. The bind group also works with any other kernel (or render
+  /// pipeline, respectively) that uses the same kinds of binding at the same positions.
   Kernel kernel{};
   RenderPipeline pipeline{};
-  /// As DispatchDesc::bind, but with nothing of a graph's or of a Surface's.
+  /// As DispatchDesc::bind, but resources that belong to a Graph or a Surface are not allowed.
   List<Binding> bind{};
 };
 
-/// Bindings that are checked and written to the device once for use in many graphs. It keeps alive
-/// what it binds, and never changes.
+/// An immutable set of bindings, validated and written to the device once for use in many graphs.
+/// It keeps its resources alive.
 class BindGroup : public detail::Handle<detail::BindGroupState> {};
 
 }  // namespace halyard

@@ -10,8 +10,10 @@
 #include "halyard/export.h"
 #include "halyard/format.hpp"
 
+/// Scalar types, and the memory layout of a shader's buffer blocks.
 namespace halyard {
 
+/// The type of a scalar in a shader or a host array.
 enum class ScalarType : std::uint8_t {
   boolean,  ///< Four bytes.
   int8,
@@ -21,18 +23,19 @@ enum class ScalarType : std::uint8_t {
   int32,
   uint32,
   int64,
-  uint64,  ///< Buffer addresses too.
+  uint64,  ///< Also used for buffer addresses.
   float16,
   float32,
   float64,
 };
 
+/// The size of a scalar in bytes.
 constexpr std::uint32_t size_of(ScalarType type) {
   constexpr std::array<std::uint32_t, 12> kSizes{4, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8};
   return kSizes[static_cast<std::size_t>(type)];
 }
 
-/// As NumPy spells it, such as "float32".
+/// The type's NumPy name, such as "float32".
 constexpr std::string_view to_string(ScalarType type) {
   constexpr std::array<std::string_view, 12> kNames{"bool",   "int8",    "uint8",   "int16",
                                                     "uint16", "int32",   "uint32",  "int64",
@@ -41,7 +44,7 @@ constexpr std::string_view to_string(ScalarType type) {
   return index < kNames.size() ? kNames[index] : "unknown";
 }
 
-/// What each component of a vertex attribute is stored as. A packed format is one word.
+/// The storage type of each component of a vertex attribute. A packed format is one uint32.
 constexpr ScalarType scalar_of(VertexFormat format) {
   using enum ScalarType;
   const VertexFormatInfo& info = info_of(format);
@@ -56,49 +59,49 @@ constexpr ScalarType scalar_of(VertexFormat format) {
 
 /// One axis of an array, a matrix or a vector.
 struct Repeat {
-  std::uint64_t stride = 0;  ///< In bytes, and not zero.
-  std::uint64_t count = 0;   ///< Zero if the length is not fixed.
+  std::uint64_t stride = 0;  ///< In bytes. Never zero.
+  std::uint64_t count = 0;   ///< Zero for a runtime-sized array.
 
   bool operator==(const Repeat&) const = default;
 };
 
-/// The scalars of one member of a struct, in every element of the arrays around it.
+/// The location of one struct member's scalars, across all elements of any enclosing arrays.
 struct BlockField {
   ScalarType type{};
-  std::uint64_t offset = 0;       ///< Of the first.
-  std::vector<Repeat> repeats{};  ///< The largest stride first.
+  std::uint64_t offset = 0;       ///< The byte offset of the first scalar.
+  std::vector<Repeat> repeats{};  ///< Largest stride first.
 
   bool operator==(const BlockField&) const = default;
 };
 
-/// The types that a shader gives to the bytes of a buffer.
+/// The types that a shader declares for the contents of a buffer.
 struct Block {
-  /// Empty if they are not known. They overlap where a binding is declared more than once.
+  /// Empty if the types are unknown. Fields overlap if the binding is declared more than once.
   std::vector<BlockField> fields{};
   /// Whether the shader bit-casts these values between integers and floats.
   bool reinterpreted = false;
-  /// Whether it takes them apart, or puts them together, by shifts, bit fields or packing.
+  /// Whether the shader packs or unpacks these values with shifts, bit fields or pack functions.
   bool packed = false;
 
   bool operator==(const Block&) const = default;
 };
 
-/// A typed array on the host, in C order.
+/// A typed host array, in row-major (C) order.
 struct ArrayLayout {
-  /// Those of one element: several for a struct. Here ScalarType::boolean has one byte.
+  /// The fields of one element; a struct has several. Here ScalarType::boolean is one byte.
   std::vector<BlockField> fields{};
   std::uint64_t element_size = 0;
   std::vector<std::uint64_t> shape{};
-  /// Its first bytes, if they are at hand. They can show that a member of another type is zero, or
-  /// was stored as bits.
+  /// The array's first bytes, if available. They let the check accept a member of a different type
+  /// whose value is zero or was stored as raw bits.
   Bytes contents{};
 };
 
-/// Fails if the array evidently does not hold what the block declares: with
-/// ErrorCode::binding_mismatch for its types, and ErrorCode::misaligned for its padding.
-/// docs/shaders.md has the rules.
+/// Checks a host array against a shader's block. A clear mismatch fails with
+/// ErrorCode::binding_mismatch for types, or ErrorCode::misaligned for padding.
+/// docs/guides/shaders.md has the rules.
 ///
-/// Buffers have no types, so the runtime never calls this. The Python module and job files do.
+/// Buffers are untyped, so the runtime never calls this. The Python module and job files do.
 HALYARD_API Result<> check_array(const ArrayLayout& array, const Block& block);
 
 }  // namespace halyard

@@ -14,6 +14,7 @@
 #include "halyard/fence.hpp"
 #include "halyard/handle.hpp"
 
+/// Buffers, ranges of buffers, and host mapping.
 namespace halyard {
 
 namespace detail {
@@ -21,24 +22,26 @@ struct BufferState;
 struct MappingState;
 }  // namespace detail
 
-/// As a size: from the offset to the end.
+/// A size that means "from the offset to the end".
 inline constexpr std::uint64_t kRest = UINT64_MAX;
 
-/// Who mostly touches a buffer, which decides where it lives. Any buffer serves in any command.
+/// How a buffer is mainly accessed, which selects its memory type. Any command accepts any buffer.
 enum class Intent : std::uint8_t {
-  device,     ///< Fastest for shaders. The host reaches it by Device::upload and Device::read.
-  upload,     ///< Mappable; the host writes it. Host reads may be very slow.
-  read_back,  ///< Mappable; the host reads it.
+  device,     ///< Fastest for shaders. The host uses Device::upload and Device::read.
+  upload,     ///< Mappable, for host writes. Host reads may be very slow.
+  read_back,  ///< Mappable, for host reads.
 };
 
+/// Options for Device::create_buffer.
 struct BufferDesc {
   std::string_view label{};  ///< Shown in errors and in graphics debuggers.
-  std::uint64_t size = 0;    ///< Zero means the size of `data`, which may be empty too.
-  Bytes data{};              ///< The first bytes. The rest read as zero.
+  std::uint64_t size = 0;    ///< Zero means the size of `data`, which may itself be empty.
+  Bytes data{};              ///< The initial contents. Bytes past its end read as zero.
   Intent intent = Intent::device;
-  bool uninitialized = false;  ///< Leaves what `data` does not cover undefined, which is faster.
+  bool uninitialized = false;  ///< Skips the zeroing, so bytes past `data` are undefined.
 };
 
+/// Options for Buffer::map.
 struct MapDesc {
   std::uint64_t offset = 0;
   std::uint64_t size = kRest;
@@ -46,61 +49,63 @@ struct MapDesc {
   std::chrono::nanoseconds timeout = kForever;
 };
 
-/// The host's claim on a range of a buffer, which ends when the last copy is dropped.
+/// A mapped range of a buffer. The range is unmapped when the last copy of the Mapping is dropped.
 class HALYARD_API Mapping : public detail::Handle<detail::MappingState> {
  public:
-  /// What is written here is seen by all that is submitted after the Mapping has ended. It is
-  /// empty in a forked child, as the memory may be shared with the parent.
+  /// The mapped memory. Writes are visible to all work submitted after the range is unmapped. The
+  /// span is empty in a forked child, because the memory may be shared with the parent.
   std::span<std::byte> bytes() const;
 };
 
 class Range;
 
-/// Memory of one device. Its size never changes.
+/// A fixed-size buffer on one device.
 class HALYARD_API Buffer : public detail::Handle<detail::BufferState> {
  public:
-  std::string_view label() const;
-  std::uint64_t size() const;
-  Intent intent() const;
+  std::string_view label() const;  ///< The label that it was created with.
+  std::uint64_t size() const;      ///< The size in bytes.
+  Intent intent() const;           ///< The intent that it was created with.
   /// The same as `Range(buffer).slice(offset, size)`.
   Range slice(std::uint64_t offset, std::uint64_t size = kRest) const;
 
-  /// The address by which shaders reach it. Needs capability::buffer_address. From now on, a kernel
-  /// that uses addresses without DispatchDesc::touches counts as a user of this buffer.
+  /// Returns the buffer's device address. Needs capability::buffer_address. After this call, any
+  /// kernel that uses addresses without DispatchDesc::touches is assumed to access this buffer.
   Result<std::uint64_t> address() const;
 
-  /// Gives the host a range of an `upload` or `read_back` buffer.
+  /// Maps a range of an `upload` or `read_back` buffer for host access.
   ///
-  /// The host and the device never race for it. This waits for submitted work that uses the range
+  /// The host and the device never race. This call waits for submitted work that uses the range
   /// (for Access::read, only work that writes it), or fails with ErrorCode::timeout. While the
-  /// Mapping lives, submitting such work fails with ErrorCode::in_use. Other ranges of the buffer
-  /// stay free, and mapping an idle range is cheap, so map each frame's part as it is needed.
+  /// Mapping exists, submitting such work fails with ErrorCode::in_use. The rest of the buffer
+  /// stays usable. Mapping an idle range is cheap, so map each frame's range when it is needed.
   Result<Mapping> map(const MapDesc& desc = {}) const;
 
-  /// Copy from or to an `upload` or `read_back` buffer in place, after the submitted work that
-  /// `map` would wait for. Unlike a Mapping they make no other thread's submission fail: it waits
-  /// for the copy. If other threads keep the range busy, they go through the queue, as Device::read
-  /// and Device::upload do.
+  /// Copies directly from an `upload` or `read_back` buffer, after the work that `map` would wait
+  /// for. A conflicting submission on another thread waits for the copy instead of failing. If
+  /// other threads keep the range busy, the copy goes through the queue, as in Device::read.
   Result<> read(std::span<std::byte> bytes, std::uint64_t offset = 0) const;
+  /// Copies directly into an `upload` or `read_back` buffer, by the same rules as `read`.
   Result<> write(Bytes bytes, std::uint64_t offset = 0) const;
 };
 
-/// Bytes that a command can use: part of a Buffer, which it keeps alive, or of a Graph's slot,
-/// transient or data. A default-constructed Range names no memory.
+/// A byte range for commands to use: part of a Buffer, which the Range keeps alive, or of a Graph's
+/// slot, transient or data. A default-constructed Range refers to no memory.
 ///
-/// A range may have no bytes. Copying, filling or mapping it does nothing, and a shader sees it as
-/// an array of length zero.
+/// A range may be zero bytes long. Copying, filling or mapping it then does nothing, and a shader
+/// sees an array of length zero.
 class HALYARD_API Range {
  public:
   Range() = default;
+  /// Covers the whole buffer.
   Range(Buffer buffer) : buffer_(std::move(buffer)), size_(buffer_.size()) {}
 
-  /// A part of this range. One that reaches outside it is reported when it is used.
+  /// Returns a subrange. An out-of-bounds subrange is reported as an error when it is used.
   Range slice(std::uint64_t offset, std::uint64_t size = kRest) const;
 
-  /// From the start of the buffer, slot, transient or data.
+  /// The offset in bytes from the start of the buffer, slot, transient or data.
   std::uint64_t offset() const { return offset_; }
-  std::uint64_t size() const { return size_; }
+  std::uint64_t size() const { return size_; }  ///< The size in bytes.
+  /// Whether it refers to memory.
   explicit operator bool() const { return buffer_ || graph_ != 0; }
 
  private:
@@ -111,7 +116,7 @@ class HALYARD_API Range {
   std::uint32_t resource_ = 0;
   std::uint64_t offset_ = 0;
   std::uint64_t size_ = 0;
-  /// Set by a slice that did not fit, to the size it had to fit in.
+  /// Set by an out-of-bounds slice, to the size of the range that it was taken from.
   std::optional<std::uint64_t> overran_;
 };
 

@@ -5,13 +5,14 @@
 #include <span>
 #include <type_traits>
 
+/// Views of host memory as bytes.
 namespace halyard {
 
-/// Borrowed bytes. A call copies what it needs of them before it returns, as it does of a label, a
-/// List and any other part of a descriptor. The few that keep a pointer say so.
+/// Borrowed bytes. A call copies the bytes it needs before it returns, as it does labels, Lists and
+/// every other part of an options struct. The few calls that keep a pointer say so.
 using Bytes = std::span<const std::byte>;
 
-/// The bytes of a contiguous container's elements, or of one plain value.
+/// Views a contiguous container's elements, or one trivially copyable value, as bytes.
 template <class T>
 Bytes bytes_of(const T& value) {
   if constexpr (std::ranges::contiguous_range<T>) {
@@ -23,7 +24,7 @@ Bytes bytes_of(const T& value) {
   }
 }
 
-/// As bytes_of, for a destination.
+/// Like bytes_of, but the bytes can be written.
 template <class T>
   requires(!std::is_const_v<T>)
 std::span<std::byte> writable_bytes_of(T& value) {

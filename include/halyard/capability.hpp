@@ -3,11 +3,11 @@
 #include <array>
 #include <string_view>
 
-/// Names of the optional things a device can do. A device turns on all that it has, and a shader
-/// variant lists those it needs. The set is open: a backend may report names of its own.
+/// The names of optional device features. A device enables every capability that it supports, and a
+/// shader variant lists the ones it needs. A backend may also report names of its own.
 namespace halyard::capability {
 
-// SPIR-V versions after 1.3, which every device that takes SPIR-V has.
+// SPIR-V versions. Every device that accepts SPIR-V supports 1.3.
 inline constexpr std::string_view spirv_1_4 = "spirv-1.4";
 inline constexpr std::string_view spirv_1_5 = "spirv-1.5";
 inline constexpr std::string_view spirv_1_6 = "spirv-1.6";
@@ -19,7 +19,7 @@ inline constexpr std::string_view int64 = "int64";
 inline constexpr std::string_view float16 = "float16";
 inline constexpr std::string_view float64 = "float64";
 inline constexpr std::string_view packed_dot = "packed-dot";
-/// The driver says that signed packed dot products beat the same sum written out.
+/// The driver reports that signed packed dot products are faster than the equivalent arithmetic.
 inline constexpr std::string_view packed_dot_accelerated = "packed-dot-accelerated";
 inline constexpr std::string_view cooperative_matrix = "cooperative-matrix";
 
@@ -71,7 +71,7 @@ inline constexpr std::string_view texture_float32_atomics = "texture-float32-ato
 inline constexpr std::string_view texture_float32_atomic_add = "texture-float32-atomic-add";
 inline constexpr std::string_view texture_float32_atomic_min_max = "texture-float32-atomic-min-max";
 
-// Float controls, by the width of the floats. Preserving infinities and NaNs keeps -0 too.
+// Float controls, by bit width. Preserving infinities and NaNs also preserves -0.
 inline constexpr std::string_view denorm_preserve16 = "denorm-preserve16";
 inline constexpr std::string_view denorm_preserve32 = "denorm-preserve32";
 inline constexpr std::string_view denorm_preserve64 = "denorm-preserve64";
@@ -87,7 +87,7 @@ inline constexpr std::string_view round_even64 = "round-even64";
 inline constexpr std::string_view round_zero16 = "round-zero16";
 inline constexpr std::string_view round_zero32 = "round-zero32";
 inline constexpr std::string_view round_zero64 = "round-zero64";
-/// Each width may have a mode of its own; with "32", only 32-bit floats may differ from the rest.
+/// Each float width may have its own mode. With "32", only 32-bit floats may differ from the rest.
 inline constexpr std::string_view mixed_denorms = "mixed-denorms";
 inline constexpr std::string_view mixed_denorms32 = "mixed-denorms32";
 inline constexpr std::string_view mixed_rounding = "mixed-rounding";
@@ -106,15 +106,15 @@ inline constexpr std::string_view subgroup_quad = "subgroup-quad";
 inline constexpr std::string_view subgroup_extended_types = "subgroup-extended-types";
 inline constexpr std::string_view subgroup_size_control = "subgroup-size-control";
 
-/// The clock that the whole device shares.
+/// A shader clock that the whole device shares.
 inline constexpr std::string_view shader_clock = "shader-clock";
 inline constexpr std::string_view subgroup_clock = "subgroup-clock";
 /// DispatchDesc::indirect.
 inline constexpr std::string_view indirect_dispatch = "indirect-dispatch";
-/// Kernels are machine code that runs in this process, with all of its rights. Such a device is
-/// opened only by name.
+/// Kernels are machine code that runs in this process, with its privileges. Such a device is opened
+/// only by name.
 inline constexpr std::string_view host_code = "host-code";
-/// Queue::transfer runs beside Queue::main. Without this, both are one queue.
+/// Queue::transfer runs concurrently with Queue::main. Without this, they are the same queue.
 inline constexpr std::string_view transfer_queue = "transfer-queue";
 /// Device::create_profiler.
 inline constexpr std::string_view profiling = "profiling";
@@ -133,28 +133,28 @@ inline constexpr std::string_view task_shader = "task-shader";
 inline constexpr std::string_view wireframe = "wireframe";
 inline constexpr std::string_view depth_clamp = "depth-clamp";
 inline constexpr std::string_view depth_bias_clamp = "depth-bias-clamp";
-/// A pipeline's targets may differ in their blending and write masks.
+/// A pipeline's colour targets may have different blend states and write masks.
 inline constexpr std::string_view independent_blend = "independent-blend";
 inline constexpr std::string_view indirect_first_instance = "indirect-first-instance";
 /// DrawDesc::first_instance other than zero.
 inline constexpr std::string_view first_instance = "first-instance";
-/// A flat varying is that of a primitive's first vertex. Without this, it may be its last one's.
+/// The provoking vertex for flat varyings is the first. Without this, it may be the last.
 inline constexpr std::string_view flat_first_vertex = "flat-first-vertex";
 /// VertexFormat::unorm8x4_bgra.
 inline constexpr std::string_view bgra_vertices = "bgra-vertices";
 inline constexpr std::string_view texture_1d = "texture-1d";
 inline constexpr std::string_view cube_arrays = "cube-arrays";
-/// A shader may be given some of a texture's layers, see it as of another dimension, and see two
-/// different parts of it in one command. Without this it may still be given some of the mips.
+/// A shader may bind a subset of a texture's layers, view it with another dimension, or bind two
+/// different parts of it in one command. Binding a subset of mip levels does not need this.
 inline constexpr std::string_view texture_views = "texture-views";
-/// Copies between textures with several samples.
+/// Copies between multisampled textures.
 inline constexpr std::string_view multisampled_copy = "multisampled-copy";
 /// Copies of depth or stencil to and from buffers and the host.
 inline constexpr std::string_view depth_stencil_copy = "depth-stencil-copy";
 /// Copies from compressed textures to buffers and the host.
 inline constexpr std::string_view compressed_read = "compressed-read";
 
-// What shaders of render pipelines may do. The first two: write to buffers and storage textures.
+// Features of graphics shaders. The first two allow writes to buffers and storage textures.
 inline constexpr std::string_view vertex_stores = "vertex-stores";
 inline constexpr std::string_view fragment_stores = "fragment-stores";
 inline constexpr std::string_view sample_shading = "sample-shading";
@@ -165,13 +165,13 @@ inline constexpr std::string_view cull_distance = "cull-distance";
 inline constexpr std::string_view draw_parameters = "draw-parameters";
 inline constexpr std::string_view primitive_id = "primitive-id";
 inline constexpr std::string_view demote_to_helper = "demote-to-helper";
-/// Subgroup operations in these stages too. The last is for task and mesh shaders.
+/// Subgroup operations in graphics stages. The last covers task and mesh shaders.
 inline constexpr std::string_view vertex_subgroups = "vertex-subgroups";
 inline constexpr std::string_view fragment_subgroups = "fragment-subgroups";
 inline constexpr std::string_view mesh_subgroups = "mesh-subgroups";
 
-// What shaders may do with textures. The first two: index an array of them by a variable, and by
-// one that differs between invocations.
+// Texture features of shaders. The first two allow dynamically uniform and non-uniform indices into
+// an array of textures.
 inline constexpr std::string_view texture_array_indexing = "texture-array-indexing";
 inline constexpr std::string_view texture_array_non_uniform_indexing =
     "texture-array-non-uniform-indexing";
@@ -180,9 +180,9 @@ inline constexpr std::string_view storage_extended_formats = "storage-extended-f
 inline constexpr std::string_view storage_read_without_format = "storage-read-without-format";
 inline constexpr std::string_view storage_write_without_format = "storage-write-without-format";
 
-// The pieces of a render pipeline's state that can be set while drawing, so that pipelines which
-// differ in them share a native one. A topology can change within its class (points, lines or
-// triangles), and with dynamic_any_topology as well, to any other.
+// Dynamic state. Render pipelines that differ only in dynamic state share a native pipeline. The
+// topology can change within its class (points, lines or triangles), or to any class if the device
+// also has dynamic_any_topology.
 inline constexpr std::string_view dynamic_cull_mode = "dynamic-cull-mode";
 inline constexpr std::string_view dynamic_front_face = "dynamic-front-face";
 inline constexpr std::string_view dynamic_topology = "dynamic-topology";
@@ -214,7 +214,7 @@ inline constexpr std::array dynamic_state{
     dynamic_vertex_input, dynamic_polygon_mode, dynamic_depth_clamp, dynamic_alpha_to_coverage,
     dynamic_sample_mask};
 
-/// All of the above.
+/// Every capability above.
 inline constexpr std::array all{
     spirv_1_4, spirv_1_5, spirv_1_6, int8, int16, int64, float16, float64, packed_dot,
     packed_dot_accelerated, cooperative_matrix, storage8, storage16, uniform8, uniform16, push8,

@@ -10,89 +10,94 @@
 #include "halyard/entry_point.hpp"
 #include "halyard/error.hpp"
 
-/// Shader sources to bundles. This is a library of its own, `halyard::compiler`: a program that
-/// ships bundles does not link it. Any thread may call it.
+/// Compiles shader sources into bundles. Link `halyard::compiler`, a separate library that programs
+/// with precompiled bundles do not need. Every function is thread-safe.
 namespace halyard::compiler {
 
+/// The language of a source file.
 enum class Language : std::uint8_t {
   unknown,
   glsl,    ///< `.comp`, `.vert`, `.frag`, `.task` and `.mesh`.
   wgsl,    ///< `.wgsl`.
   spirv,   ///< `.spv`.
-  bundle,  ///< `.hyb`. Its entry points are taken as they are.
-  // The rest hold kernels and no interfaces. Each kernel becomes a variant of the entry point of
-  // its name, which another source or PackDesc::interfaces has to define.
+  bundle,  ///< `.hyb`. Its entry points are copied unchanged.
+  // These languages provide code but no interface. Each kernel becomes a variant of the entry point
+  // with the same name, which another source or PackDesc::interfaces must define.
   cpp,            ///< `.cpp`, `.cc` and `.cxx`; see cpu_kernel.h.
-  shared_object,  ///< `.so`: the same, compiled.
+  shared_object,  ///< `.so`: compiled C++ kernels.
   cuda,           ///< `.cu`; see cuda_kernel.h.
   ptx,            ///< `.ptx`.
   cubin,          ///< `.cubin`.
 };
 
+/// Whether sources in this language provide kernels without interfaces.
 constexpr bool holds_only_kernels(Language language) { return language >= Language::cpp; }
 
-/// By the ending, in either case.
+/// The language for a path's extension, ignoring case.
 HALYARD_API Language language_of(const std::filesystem::path& path);
 
+/// A source file, on disk or in memory.
 struct Source {
-  /// The ending gives the language. An entry point called `main` takes the file's name up to its
-  /// first dot.
+  /// The extension selects the language. An entry point called `main` is renamed to the file's
+  /// name, up to its first dot.
   std::filesystem::path path{};
   /// The file's contents, for a source that is not on disk.
   std::optional<std::string> contents{};
 };
 
+/// A preprocessor definition.
 struct Define {
   std::string name{};
   std::string value{};
 };
 
-/// A value for a WGSL `override`. It is fixed in the bundle, as are the defaults of the others.
+/// A value for a WGSL `override`. All overrides, set or defaulted, are fixed when packing.
 struct Override {
-  std::string name{};  ///< Or its `@id`.
+  std::string name{};  ///< The override's name or `@id`.
   double value = 0;    ///< For a `bool`, 0 or 1.
 };
 
-/// WGSL is compiled by the `naga` program, which has to be on PATH.
+/// Options for WGSL, which is compiled by the `naga` program on PATH.
 struct WgslOptions {
-  /// Clamps every index into its array. Without this, a stray index is undefined behaviour.
+  /// Clamps every array index. Without this, an out-of-bounds index is undefined behaviour.
   bool bounds_checks = true;
-  /// Without this, workgroup memory starts with any contents, as it does in GLSL.
+  /// Without this, workgroup memory is uninitialised, as in GLSL.
   bool zero_workgroup_memory = true;
-  /// Every WGSL source has to declare all of them.
+  /// Every WGSL source must declare all of these.
   std::vector<Override> overrides{};
 };
 
-/// C++ is compiled by the program in the environment variable CXX, or else by `c++` on PATH: as
-/// optimised C++20, for every processor of the compiler's architecture.
+/// Options for C++ kernels. The compiler is the environment variable CXX, or else `c++` on PATH.
+/// Kernels are built as optimised C++20 that runs on any processor of the compiler's architecture.
 struct CpuOptions {
-  /// They follow Halyard's own, and so override them. They are trusted, as a command line is.
+  /// Passed after Halyard's flags, so they take precedence. They are trusted, like a command line.
   std::vector<std::string> flags{};
-  /// With any of these, the code is not cached.
+  /// If any are given, the compiled code is not cached.
   std::vector<std::string> link_flags{};
 };
 
-/// CUDA is compiled by the `nvcc` on PATH.
+/// Options for CUDA kernels, which are compiled by the `nvcc` on PATH.
 struct CudaOptions {
-  /// Each gives a variant: "compute_NN" as PTX, and "sm_NN" as a cubin. Empty for "compute_75".
+  /// One variant each: PTX for "compute_NN", or a cubin for "sm_NN". Empty means "compute_75".
   std::vector<std::string> architectures{};
-  std::vector<std::string> flags{};  ///< Trusted likewise.
+  std::vector<std::string> flags{};  ///< Trusted, like a command line.
 };
 
-/// Code that Halyard cannot read, such as MSL or DXIL. It becomes a variant named after its file,
-/// and is preferred to those from sources. Nothing checks that it has the entry point's interface.
+/// Code that Halyard cannot parse, such as MSL or DXIL. It becomes a variant named after its file,
+/// preferred to variants compiled from sources. It is not checked against the interface.
 struct Payload {
-  Source source{};       ///< Its ending means nothing.
-  std::string format{};  ///< Any name but "spirv": SPIR-V is a source, and is validated.
+  Source source{};       ///< The extension is ignored.
+  std::string format{};  ///< Any name but "spirv". Pass SPIR-V as a source, which is validated.
   /// Defaults to the name of `entry_point`, or else to the file's name up to its first dot.
   std::string entry{};
   std::string symbol{};  ///< The entry point's name inside the code; defaults to `entry`.
   std::vector<std::string> capabilities{};
-  /// Defines the entry point, which a source or an earlier payload must do otherwise. Its variants
-  /// are ignored.
+  /// Defines the interface; its variants are ignored. Without it, a source or an earlier payload
+  /// must define the entry point.
   std::optional<EntryPoint> entry_point{};
 };
 
+/// The inputs and options for `pack`.
 struct PackDesc {
   std::vector<Source> sources{};
   /// For GLSL, C++ and CUDA.
@@ -101,45 +106,46 @@ struct PackDesc {
   std::vector<std::filesystem::path> include_directories{};
   WgslOptions wgsl{};
   std::vector<Payload> payloads{};
-  /// Where compiled sources are kept for later calls and processes; empty for nowhere. A source is
-  /// compiled again when it, an include, an option or a compiler has changed.
+  /// A folder that caches compiled sources across calls and processes, or empty for no cache. A
+  /// source is recompiled when it, an included file, an option or a compiler changes.
   std::filesystem::path cache_directory{};
-  /// In bytes. Past that, the least recently used are removed.
+  /// The cache's size limit in bytes. The least recently used entries are removed.
   std::uint64_t cache_size = std::uint64_t{64} << 20;
   CpuOptions cpu{};
   CudaOptions cuda{};
-  /// Entry points for kernels and payloads that no shader describes. Their variants are ignored.
+  /// Interfaces for kernels and payloads that no shader describes. Their variants are ignored.
   std::vector<EntryPoint> interfaces{};
-  /// Without EntryPoint::timed_variants a bundle is smaller and packs sooner, but a GPU cannot
-  /// profile its kernels in ProfileMode::overlap. Those of a `.hyb` source are left out too.
+  /// Whether to include EntryPoint::timed_variants, also from `.hyb` sources. Without them a bundle
+  /// is smaller and packs faster, but a GPU cannot profile it in ProfileMode::overlap.
   bool timed_variants = true;
-  /// Derives a "glsl-es" variant from the SPIR-V of each entry point that has none, by the
-  /// `spirv-cross` on PATH.
+  /// Adds a "glsl-es" variant to each entry point that lacks one, by translating its SPIR-V with
+  /// the `spirv-cross` on PATH.
   bool glsl_es = false;
 };
 
+/// The result of `pack`.
 struct Packed {
-  /// The bundle, for Bundle::from_bytes or a `.hyb` file. Equal input gives equal bytes.
+  /// The bundle, for Bundle::from_bytes or a `.hyb` file. The same input gives the same bytes.
   std::vector<std::byte> bytes{};
-  /// Every file that was read, includes too.
+  /// Every file that was read, including headers.
   std::vector<std::filesystem::path> dependencies{};
   /// How many of the sources came from the cache.
   std::uint32_t cache_hits = 0;
-  /// Why the cache could not be written, which does not stop the packing.
+  /// Why the cache could not be written. Packing succeeds regardless.
   std::optional<Error> cache_error{};
 };
 
-/// Compiles, validates and reflects the sources. An error names the file and the line, and is
-/// ErrorCode::unavailable if naga, spirv-cross, a C++ compiler or nvcc is needed and missing.
-/// Kernels are never loaded or run, but their compilers are not hardened against hostile sources.
+/// Compiles, validates and reflects the sources into a bundle. Errors name the file and line. If
+/// naga, spirv-cross, a C++ compiler or nvcc is needed but missing, the code is
+/// ErrorCode::unavailable. Kernels are never loaded or run, but their compilers are not hardened
+/// against hostile sources.
 ///
-/// While another program compiles, the calling thread holds back SIGINT, SIGTERM and SIGHUP, and
-/// passes the first two on to it, so that no temporary file is left.
+/// While an external compiler runs, the calling thread blocks SIGINT, SIGTERM and SIGHUP, and
+/// forwards the first two to the compiler, so that no temporary files are left behind.
 HALYARD_API Result<Packed> pack(const PackDesc& desc);
 
-/// Validates a SPIR-V module, and returns a bundle that describes it as it is: entry points keep
-/// their own names, and each has the module as its only variant, with its bindings declared as it
-/// uses them.
+/// Validates a SPIR-V module and wraps it in a bundle. Entry points keep their names. Each has the
+/// module as its only variant, with the bindings declared as that entry point uses them.
 HALYARD_API Result<std::vector<std::byte>> reflect(Bytes spirv);
 
 }  // namespace halyard::compiler

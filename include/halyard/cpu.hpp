@@ -3,10 +3,10 @@
 #include "halyard/cpu_kernel.h"
 #include "halyard/entry_point.hpp"
 
-/// For programs that give the CPU backend functions of their own.
+/// Running an application's own functions as kernels on the CPU backend.
 namespace halyard::cpu {
 
-/// A variant for KernelDesc::raw. The function's code must stay loaded while the device can run it.
+/// Wraps a function as a variant for KernelDesc::raw. Its code must stay loaded while it can run.
 inline Variant variant_of(HalyardCpuKernel function) {
   return {
       .name = "function", .format = "cpu-function", .native = reinterpret_cast<void*>(function)};

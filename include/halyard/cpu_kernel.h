@@ -1,8 +1,7 @@
 /* The C ABI between the CPU backend and its kernels.
  *
- * A kernel is trusted code: it runs in the caller's process with all of its rights, and nothing
- * contains an access outside its bindings.
- */
+ * A kernel is trusted code. It runs in the caller's process with that process's privileges, and its
+ * memory accesses are not bounds-checked. */
 #ifndef HALYARD_CPU_KERNEL_H
 #define HALYARD_CPU_KERNEL_H
 
@@ -15,34 +14,34 @@
 extern "C" {
 #endif
 
-/* It never grows. */
+/* The memory of one binding. This struct never grows. */
 typedef struct HalyardCpuBinding {
-  void* data; /* Null for a binding that the interface says is never used. */
+  void* data; /* Null if the interface marks the binding as unused. */
   uint64_t size;
 } HalyardCpuBinding;
 
-/* What all calls for one dispatch share. It can grow at the end. */
+/* The parameters that all calls for one dispatch share. Fields may be added at the end. */
 typedef struct HalyardCpuDispatch {
   uint32_t struct_size;
   uint32_t groups[3];
   uint32_t group_size[3];
   const HalyardCpuBinding* bindings; /* In the entry point's order. */
-  const uint64_t* constants;         /* Likewise: each one's bits, zero-extended. */
+  const uint64_t* constants;         /* In the same order: each value's bits, zero-extended. */
   const void* push;                  /* Aligned to 8. */
 } HalyardCpuDispatch;
 
-/* Runs every invocation of workgroups `first` to `end - 1`, numbered with x fastest and z slowest.
- * Other threads run the rest at the same time. It must not wait for another group. If it throws,
- * the device is lost.
+/* A kernel. It runs every invocation of workgroups `first` to `end - 1`, which are numbered with x
+ * varying fastest and z slowest. Other threads run the other workgroups concurrently, and it must
+ * not wait for them. If it throws, the device is lost.
  *
- * `scratch` is this thread's alone until it returns: at least the entry point's workgroup memory,
- * aligned to 64, with any contents. */
+ * `scratch` is private to the call. It is uninitialised, aligned to 64 bytes, and at least as large
+ * as the entry point's workgroup memory. */
 typedef void (*HalyardCpuKernel)(const HalyardCpuDispatch* dispatch, uint64_t first, uint64_t end,
                                  void* scratch);
 
 #ifdef __cplusplus
 }
-/* Goes before the definition of a HalyardCpuKernel, to export it under its plain name. */
+/* Put this before the definition of a HalyardCpuKernel to export it with an unmangled name. */
 #define HALYARD_CPU_KERNEL extern "C" HALYARD_API
 #else
 #define HALYARD_CPU_KERNEL HALYARD_API

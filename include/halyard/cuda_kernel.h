@@ -1,7 +1,6 @@
-/* For CUDA kernels, which are `extern "C" __global__` functions. Their parameters are, in order:
- * each of the entry point's bindings, as a pointer or a Binding; one struct or scalar with the push
- * constants, if there are any; and a scalar for each constant. The last ones may be left out.
- */
+/* Helpers for CUDA kernels, which are `extern "C" __global__` functions. The parameters are, in
+ * order: a pointer or Binding for each binding, one struct or scalar for any push constants, and a
+ * scalar for each specialisation constant. Trailing parameters may be omitted. */
 #ifndef HALYARD_CUDA_KERNEL_H
 #define HALYARD_CUDA_KERNEL_H
 
@@ -11,17 +10,17 @@
 namespace halyard {
 namespace cuda {
 
-/* A binding that knows its size. Nothing contains an access outside it. */
+/* A binding with its size. Accesses are not bounds-checked. */
 template <class T>
 struct Binding {
-  T* data; /* Null for a binding that the interface says is never used. */
+  T* data; /* Null if the interface marks the binding as unused. */
   uint64_t size_bytes;
 
-  __device__ uint64_t size() const { return size_bytes / sizeof(T); }
-  __device__ T& operator[](uint64_t index) const { return data[index]; }
+  __device__ uint64_t size() const { return size_bytes / sizeof(T); }    /* The element count. */
+  __device__ T& operator[](uint64_t index) const { return data[index]; } /* Unchecked access. */
 };
 
-/* The entry point's workgroup memory, with any contents. */
+/* The entry point's workgroup (shared) memory, which is uninitialised. */
 template <class T>
 __device__ T* workgroup_memory() {
   extern __shared__ __align__(16) unsigned char halyard_workgroup_memory[];

@@ -25,147 +25,156 @@
 
 struct HalyardBackend;
 
+/// Opening a device, creating resources on it and submitting work.
 namespace halyard {
 
+/// The severity of a message to DeviceDesc::on_message.
 enum class Severity : std::uint8_t { warning, error };
 
-/// Which backends to look in, and how. They are `extra`, `plugins`, the built-in ones, the plugins
-/// in HALYARD_BACKEND_PATH and the installed plugins, in that order. The first of a name counts.
+/// Where to find backends, and their options. The search order is `extra`, `plugins`, the built-in
+/// backends, HALYARD_BACKEND_PATH, then installed plugins. If two share a name, the first is used.
 struct BackendsDesc {
-  /// The program's own backends (see backend.h), which must outlive their devices.
+  /// Backends that the application implements (see backend.h). They must outlive their devices.
   std::vector<const HalyardBackend*> extra{};
-  /// Settings named "backend.key". "vulkan.loader" is the library to open in place of the system's
-  /// Vulkan loader; docs/backends.md lists the others.
+  /// Settings named "backend.key". For example, "vulkan.loader" names a library to load instead of
+  /// the system's Vulkan loader. docs/guides/backends.md describes the others.
   std::vector<std::pair<std::string, std::string>> options{};
   /// Absolute paths of files named libhalyard_backend_NAME.so. A plugin is trusted code.
   std::vector<std::filesystem::path> plugins{};
 };
 
+/// Options for open_device.
 struct DeviceDesc {
-  /// A backend ("vulkan") for its best device, or "BACKEND:INDEX". Empty means the best of all
-  /// that lack capability::host_code.
+  /// "BACKEND:INDEX", or a backend's name ("vulkan") for its best device. If empty, the best device
+  /// of any backend is opened, other than devices with capability::host_code.
   std::string name{};
-  /// Capabilities to go without, and optimisations to turn off: "reorder" keeps commands in the
-  /// order written, "planner" keeps canonical layouts, "update-after-bind" records again for new
-  /// slot bindings, and "dynamic-state" stands for all of capability::dynamic_state. A name that
-  /// nothing answers to is an error.
+  /// Capabilities and optimisations to turn off. "reorder" keeps commands in the order written,
+  /// "planner" keeps the canonical pipeline layouts, "update-after-bind" re-records command buffers
+  /// for new slot bindings, and "dynamic-state" means all of capability::dynamic_state. An unknown
+  /// name is an error.
   std::vector<std::string> disable{};
-  /// Whether out-of-range shader access is contained; DeviceInfo::robustness says how tightly.
+  /// Enables robust access for shaders. DeviceInfo::robustness gives the resulting guarantee.
   bool robust = true;
-  /// Turns on the backend's own checks. For Vulkan that is the Khronos validation layer, with
-  /// synchronisation validation of shader accesses; it is an error if the layer is not installed.
-  /// At exit the layer goes before the program's globals do, so their destructors find the device
-  /// lost.
+  /// Enables the backend's validation. On Vulkan this is the Khronos validation layer, with
+  /// synchronisation validation of shader accesses, and opening fails if it is not installed. At
+  /// exit the layer is unloaded before globals are destroyed, so their destructors see a lost
+  /// device.
   bool validate = false;
-  /// Receives what those checks find, and a warning if the cache cannot be saved on closing. It is
-  /// called on any thread until the device's last object is gone, and must not throw or call
-  /// Halyard.
+  /// Receives validation messages, and a warning if the pipeline cache cannot be saved on closing.
+  /// It may be called on any thread until the device's last object is destroyed. It must not throw
+  /// or call Halyard.
   std::function<void(Severity, std::string_view)> on_message{};
-  /// The size that a staging ring may reach. There is one for each direction and queue, for each
-  /// thread that is transferring at the same moment. One graph's data may exceed it.
+  /// The maximum size of a staging ring buffer. There is one ring per direction, queue and
+  /// concurrently transferring thread. The Graph::data of a single graph may exceed this size.
   std::uint64_t staging_size = std::uint64_t{32} << 20;
   BackendsDesc backends{};
-  /// Where compiled pipelines persist between runs, if anywhere. Devices, drivers and processes can
-  /// share a folder. A file that is damaged or another's never reaches the driver.
+  /// The folder of the on-disk pipeline cache, or empty for none. Devices, drivers and processes
+  /// can share a folder. A damaged or mismatched cache file is never passed to the driver.
   std::filesystem::path cache_directory{};
-  /// What Halyard's files in that folder may take. The least recently used are removed.
+  /// The size limit for Halyard's files in that folder. The least recently used are removed.
   std::uint64_t cache_size = std::uint64_t{256} << 20;
-  /// The most threads that build kernels beside the caller's. They start when they are first
-  /// needed. Zero means one for each processor, up to 16.
+  /// The maximum number of background threads that compile pipelines. They start on demand. Zero
+  /// means one per processor, up to 16.
   std::uint32_t build_threads = 0;
-  /// The bytes of transients that running commands side by side may keep alive, beyond what running
-  /// them one by one would. Past it, commands wait for memory, which takes more barriers.
+  /// The extra transient memory, in bytes, that running commands concurrently may use compared with
+  /// running them serially. Above this, commands wait for memory, which takes more barriers.
   std::uint64_t transient_budget = std::uint64_t{256} << 20;
-  /// Called about every 50 ms on a thread that is waiting for the device, in whatever call. An
-  /// error ends that call, and is its result. What was submitted goes on, so an upload that is
-  /// ended may have been made in part. It must not throw, or use the Program that is being
-  /// submitted.
+  /// Called about every 50 ms on any thread that is blocked waiting for the device. If it returns
+  /// an error, the blocked call returns that error. Submitted work keeps running, so an interrupted
+  /// upload may be partly done. It must not throw, or use the Program that is being submitted.
   std::function<Result<>()> while_waiting{};
 };
 
-/// An open device, which closes when it and all that was made from it are gone. Every call is safe
-/// from any thread. A call that fails for bad input has changed nothing, and the driver has seen
-/// none of that input. An object of another device is bad input.
+/// An open device. It closes when the last handle to it, or to anything created from it, is
+/// dropped. Every call is thread-safe. A call that rejects its input changes nothing and passes
+/// none of that input to the driver. Objects of another device are rejected.
 ///
-/// A device belongs to the process that opened it. A forked child may drop its objects, and any
-/// other use fails with ErrorCode::device_lost.
+/// A device belongs to the process that opened it. A forked child may drop the device's objects,
+/// but any other use fails with ErrorCode::device_lost.
 class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
  public:
-  /// As opened: without what DeviceDesc turned off.
+  /// The device's properties, without the features that DeviceDesc turned off.
   const DeviceInfo& info() const;
-  Result<std::vector<MemoryHeap>> memory() const;
-  /// Its buffers and textures, its own included, by heap and label, the largest first.
+  Result<std::vector<MemoryHeap>> memory() const;  ///< The size, budget and usage of each heap.
+  /// The memory in buffers and textures, internal ones included, by heap and label, largest first.
   Result<std::vector<MemoryUse>> memory_by_label() const;
-  Counters counters() const;
-  /// Empty unless the device runs its work on threads of the host.
+  Counters counters() const;  ///< Totals since the device was opened.
+  /// Statistics for each worker thread. Empty unless the device runs its work on host threads.
   Result<std::vector<WorkerStatistics>> workers() const;
 
-  Result<Buffer> create_buffer(const BufferDesc& desc) const;
-  Result<Kernel> create_kernel(const KernelDesc& desc) const;
-  Result<BindGroup> create_bind_group(const BindGroupDesc& desc) const;
-  /// Needs capability::profiling. For ProfileMode::overlap on a GPU it calibrates the shader clock,
-  /// and so waits for what has been submitted.
+  Result<Buffer> create_buffer(const BufferDesc& desc) const;  ///< Creates a buffer.
+  Result<Kernel> create_kernel(const KernelDesc& desc) const;  ///< Creates a compute pipeline.
+  Result<BindGroup> create_bind_group(const BindGroupDesc& desc) const;  ///< Creates a bind group.
+  /// Creates a profiler. Needs capability::profiling. For ProfileMode::overlap on a GPU, this
+  /// calibrates the shader clock, and so waits for all submitted work.
   Result<Profiler> create_profiler(const ProfilerDesc& desc = {}) const;
-  // These need capability::graphics.
+  /// Creates a texture. Needs capability::graphics.
   Result<Texture> create_texture(const TextureDesc& desc) const;
+  /// Creates a sampler. Needs capability::graphics.
   Result<Sampler> create_sampler(const SamplerDesc& desc = {}) const;
+  /// Creates a render pipeline. Needs capability::graphics.
   Result<RenderPipeline> create_render_pipeline(const RenderPipelineDesc& desc) const;
+  /// Creates a surface for a window. Needs capability::present.
   Result<Surface> create_surface(const SurfaceDesc& desc) const;
 
-  /// Chooses the order, barriers, transient memory and bindings, once. It waits for the kernels and
-  /// pipelines that are not yet built.
+  /// Plans a graph's command order, barriers, transient memory and bindings once, for replay. Waits
+  /// for any of its kernels and render pipelines that are not yet built.
   Result<Program> compile(const Graph& graph, const ProgramDesc& desc = {}) const;
-  /// What `compile` would choose. It builds and allocates nothing on the device.
+  /// Reports the plan that `compile` would choose, without building or allocating on the device.
   Result<Explanation> explain(const Graph& graph, const ProgramDesc& desc = {}) const;
 
-  /// Replays a Program. With slot bindings that it has seen lately, the cost does not depend on the
-  /// number of commands. Submitting blocks only when 256 submissions are unfinished on the queue.
+  /// Replays a Program. With recently used slot bindings, the host cost does not depend on the
+  /// number of commands. Blocks only when the queue has 256 unfinished submissions.
   Result<Fence> submit(const Program& program, const List<SlotBinding>& slots = {},
                        const SubmitDesc& desc = {}) const;
-  /// Plans, records and runs a Graph once, from pools: in a steady state it allocates nothing. It
-  /// also blocks while the staging ring has no room for the graph's data.
+  /// Plans, records and runs a Graph once. Resources are pooled, so in a steady state this does not
+  /// allocate. It also blocks while the staging ring has no room for the graph's data.
   Result<Fence> submit(const Graph& graph, const List<SlotBinding>& slots = {},
                        const SubmitDesc& desc = {}) const;
 
   /// Writes `bytes` to the start of a Buffer's range, in order with other submissions. The bytes
-  /// are staged before this returns, so it blocks while more than a staging ring's worth are left.
-  /// On Queue::transfer it is a background upload, ordered only against users of those bytes.
+  /// are staged before the call returns, so it blocks until the remainder fits in the staging ring.
+  /// On Queue::transfer the upload runs in the background, ordered only against work on the same
+  /// bytes.
   Result<Fence> upload(const Range& to, Bytes bytes, const SubmitDesc& desc = {}) const;
-  /// Fills `bytes` from the start of a Buffer's range, after what has been submitted, and blocks
-  /// until they are there. To read without blocking, copy to a `read_back` buffer and map it.
+  /// Reads the start of a Buffer's range into `bytes` after all earlier submissions, and blocks
+  /// until done. To read without blocking, copy to an Intent::read_back buffer and map that.
   Result<> read(const Range& from, std::span<std::byte> bytes, const SubmitDesc& desc = {}) const;
-  /// The same two for a box of a Texture, with any row pitch. `bytes` reaches at least to the end
-  /// of the last row, and reading leaves the gaps between rows as they are.
+  /// Uploads to a region of a Texture, as for a buffer. Any row pitch is allowed. `bytes` must
+  /// extend at least to the end of the last row.
   Result<Fence> upload(const TextureView& to, Bytes bytes, const TexelCopyDesc& desc = {}) const;
+  /// Reads a region of a Texture, laid out as for `upload`. Padding between rows is left unchanged.
   Result<> read(const TextureView& from, std::span<std::byte> bytes,
                 const TexelCopyDesc& desc = {}) const;
 
-  /// Blocks until all that has been submitted is done.
+  /// Blocks until all submitted work has finished.
   Result<> wait_idle() const;
 
-  /// Writes the pipelines built so far to DeviceDesc::cache_directory, if there is one and they are
-  /// new. Closing the device does the same.
+  /// Saves the pipeline cache to DeviceDesc::cache_directory, if that is set and new pipelines have
+  /// been built. Closing the device also does this.
   Result<> save_cache() const;
 
-  /// One of the backend's own objects, by a name that it documents. It stays the backend's, and
-  /// lasts until the device closes. halyard/vulkan.hpp has types.
+  /// Returns a native object by the name that its backend documents. The backend owns the object,
+  /// which is valid until the device closes. halyard/vulkan.hpp has typed accessors.
   Result<void*> native(std::string_view name) const;
 };
 
+/// The result of list_devices.
 struct DeviceList {
+  /// A backend that offers no device, and the reason.
   struct Unavailable {
     std::string backend{};  ///< Or the path of a plugin or folder that was ignored.
     Error reason{};
   };
 
-  std::vector<DeviceInfo> devices{};  ///< The best first.
+  std::vector<DeviceInfo> devices{};  ///< Best first.
   std::vector<Unavailable> unavailable{};
 };
 
-/// Lists the devices of every backend. A backend that has none is listed with the reason.
+/// Lists the devices of every backend. A backend with no device is listed with the reason.
 HALYARD_API Result<DeviceList> list_devices(const BackendsDesc& desc = {});
 
-/// Each call opens a device of its own, which shares nothing with another on the same hardware.
+/// Opens a device. Two Devices on the same hardware are independent and share nothing.
 HALYARD_API Result<Device> open_device(const DeviceDesc& desc = {});
 
 }  // namespace halyard

@@ -10,18 +10,19 @@
 #include "halyard/export.h"
 #include "halyard/format.hpp"
 
+/// A device's properties, limits and memory usage.
 namespace halyard {
 
-/// In the order that open_device prefers them.
+/// The type of a device, in the order that open_device prefers.
 enum class DeviceKind : std::uint8_t { discrete_gpu, integrated_gpu, virtual_gpu, other, cpu };
 
-/// How tightly a shader's out-of-range access through a binding is contained. Access through a
-/// buffer address is never contained.
+/// The guarantee for a shader's out-of-bounds access through a binding. Access through a buffer
+/// address is never bounds-checked.
 enum class Robustness : std::uint8_t {
-  none,    ///< Not at all.
-  buffer,  ///< To the memory of the bound buffer.
-  /// To the bound range: reads outside it give zero, and writes are dropped. The device may round
-  /// a storage range's size up to a multiple of 4, and a uniform range's to one of 256.
+  none,    ///< No guarantee.
+  buffer,  ///< The access stays within the memory of the bound buffer.
+  /// Reads outside the bound range return zero, and writes are discarded. The device may round a
+  /// storage range's size up to a multiple of 4, and a uniform range's to a multiple of 256.
   range,
 };
 
@@ -29,14 +30,14 @@ enum class Robustness : std::uint8_t {
 HALYARD_API std::string_view to_string(DeviceKind kind);
 HALYARD_API std::string_view to_string(Robustness robustness);
 
-/// Sizes and alignments are in bytes.
+/// A device's limits. Sizes and alignments are in bytes, and a "group" is a workgroup.
 struct Limits {
   std::uint64_t max_buffer_size = 0;
   std::uint64_t max_storage_range = 0;
   std::uint64_t max_uniform_range = 0;
-  std::uint32_t storage_alignment = 0;     ///< Of a storage binding's offset.
-  std::uint32_t uniform_alignment = 0;     ///< Of a uniform binding's offset.
-  std::uint32_t max_storage_bindings = 0;  ///< Used by one kernel.
+  std::uint32_t storage_alignment = 0;     ///< For a storage buffer binding's offset.
+  std::uint32_t uniform_alignment = 0;     ///< For a uniform buffer binding's offset.
+  std::uint32_t max_storage_bindings = 0;  ///< Per kernel.
   std::uint32_t max_uniform_bindings = 0;
   std::uint32_t max_push_size = 0;
   std::array<std::uint32_t, 3> max_groups{};
@@ -45,42 +46,42 @@ struct Limits {
   std::uint32_t max_workgroup_memory = 0;
   std::uint32_t min_subgroup_size = 0;
   std::uint32_t max_subgroup_size = 0;
-  std::uint32_t max_subgroups_per_group = 0;  ///< Where a subgroup size is required.
-  // These bound the layouts that are planned; only a variant that keeps its own set numbers can
-  // exceed one. They are zero on a device that does not bind through descriptor sets.
+  std::uint32_t max_subgroups_per_group = 0;  ///< Applies when a subgroup size is required.
+  // Planned pipeline layouts stay within these three. Only a variant that keeps its own set numbers
+  // can exceed them. They are zero on a device that does not use descriptor sets.
   std::uint32_t max_sets = 0;
   std::uint32_t max_dynamic_storage_bindings = 0;
   std::uint32_t max_dynamic_uniform_bindings = 0;
 
-  // Zero without capability::graphics. The limits on bindings, those above too, hold for all of a
-  // render pipeline's stages together.
-  std::uint32_t max_texture_size = 0;  ///< The side of any texture but a 3D one, and of a target.
+  // These are zero without capability::graphics. All binding limits, including those above, apply
+  // to the total over a render pipeline's stages.
+  std::uint32_t max_texture_size = 0;  ///< Per side, for non-3D textures and render targets.
   std::uint32_t max_texture_size_3d = 0;
   std::uint32_t max_texture_layers = 0;
-  std::uint32_t max_sampled_textures = 0;  ///< One combined with its sampler counts as both.
+  std::uint32_t max_sampled_textures = 0;  ///< A combined texture also counts as a sampler.
   std::uint32_t max_samplers = 0;
   std::uint32_t max_storage_textures = 0;
   std::uint32_t max_anisotropy = 0;
   std::uint32_t max_color_targets = 0;
   std::uint32_t max_vertex_buffers = 0;
-  std::uint32_t max_vertex_attributes = 0;  ///< Locations are below it.
-  std::uint32_t max_varyings = 0;           ///< Likewise, between stages.
-  // With capability::mesh_shader. They hold for task shaders too.
+  std::uint32_t max_vertex_attributes = 0;  ///< Attribute locations must be below this.
+  std::uint32_t max_varyings = 0;           ///< Inter-stage locations must be below this.
+  // These need capability::mesh_shader, and also apply to task shaders.
   std::uint32_t max_mesh_groups = 0;  ///< In each dimension.
   std::uint32_t max_mesh_total_groups = 0;
   std::uint32_t max_mesh_invocations = 0;
   std::uint32_t max_mesh_vertices = 0;
   std::uint32_t max_mesh_primitives = 0;
-  std::uint32_t max_mesh_memory = 0;   ///< In place of max_workgroup_memory.
-  std::uint32_t max_task_payload = 0;  ///< It also counts towards max_mesh_memory.
+  std::uint32_t max_mesh_memory = 0;   ///< Replaces max_workgroup_memory.
+  std::uint32_t max_task_payload = 0;  ///< The payload also counts towards max_mesh_memory.
 
-  /// The subgroup size of a kernel that requires none, unless its code is SPIR-V 1.6, for which the
-  /// driver may choose any. Zero if the backend does not say.
+  /// The subgroup size of a kernel that does not require one, or zero if the backend does not
+  /// report it. For SPIR-V 1.6 code, the driver may choose any size instead.
   std::uint32_t default_subgroup_size = 0;
 };
 
-/// A multiply-add of cooperative matrices that a subgroup can do: `result = a * b + c`, where `a`
-/// has `m` rows and `k` columns, and `b` has `k` rows and `n` columns.
+/// A cooperative matrix multiply-add that a subgroup supports: `result = a * b + c`, where `a` has
+/// `m` rows and `k` columns, and `b` has `k` rows and `n` columns.
 struct MatrixShape {
   std::uint32_t m = 0;
   std::uint32_t n = 0;
@@ -89,14 +90,15 @@ struct MatrixShape {
   ScalarType b{};
   ScalarType c{};
   ScalarType result{};
-  bool saturates = false;  ///< Whether adding `c` does.
+  bool saturates = false;  ///< Whether the addition of `c` saturates.
 
   bool operator==(const MatrixShape&) const = default;
 };
 
-/// Such as "16x8x32 int8*int8+int32->int32 saturating", with the sizes in the order m, n, k.
+/// Formats a shape as in "16x8x32 int8*int8+int32->int32 saturating". The sizes are m, n and k.
 HALYARD_API std::string to_string(const MatrixShape& shape);
 
+/// A device's identity, limits and capabilities.
 struct HALYARD_API DeviceInfo {
   std::string backend{};    ///< Such as "vulkan".
   std::uint32_t index = 0;  ///< Among that backend's devices.
@@ -104,36 +106,39 @@ struct HALYARD_API DeviceInfo {
   std::string vendor{};
   std::uint32_t vendor_id = 0;  ///< The PCI or Khronos id.
   std::uint32_t device_id = 0;
-  std::string driver{};  ///< Its name and version, and the API's version.
+  std::string driver{};  ///< The driver's name and version, and the API version.
   DeviceKind kind = DeviceKind::other;
-  std::uint64_t memory_size = 0;  ///< Of the largest heap that is local to the device.
+  std::uint64_t memory_size = 0;  ///< The size of the largest device-local heap.
   bool unified_memory = false;    ///< Whether the device and the host share that memory.
   Robustness robustness = Robustness::none;
   Limits limits{};
   std::vector<std::string> capabilities{};    ///< Sorted; see capability.hpp.
-  std::vector<std::string> shader_formats{};  ///< The Variant::format names that it runs.
-  std::vector<FormatSupport> formats{};       ///< By Format's values; see `support`.
+  std::vector<std::string> shader_formats{};  ///< The values of Variant::format that it runs.
+  std::vector<FormatSupport> formats{};       ///< Indexed by Format; see `support`.
   std::vector<MatrixShape> matrix_shapes{};   ///< With capability::cooperative_matrix.
 
-  bool has(std::string_view capability) const;
-  FormatSupport support(Format format) const;
+  bool has(std::string_view capability) const;  ///< Whether `capabilities` has this name.
+  FormatSupport support(Format format) const;   ///< What the device can do with a format.
 };
 
+/// The size and usage of one memory heap.
 struct MemoryHeap {
   bool device_local = false;
   std::uint64_t size = 0;
-  /// What this process can use before allocations fail or slow down, and what it uses now. They are
-  /// the driver's figures where it gives any, and estimates elsewhere.
+  /// The bytes that this process can use before allocations fail or slow down, and the bytes it
+  /// uses now. Both come from the driver if it reports them, and are estimates otherwise.
   std::uint64_t budget = 0;
   std::uint64_t usage = 0;
-  std::uint64_t buffer_bytes = 0;  ///< In this Device's buffers and textures, its own included.
+  /// In this Device's buffers and textures, internal ones included.
+  std::uint64_t buffer_bytes = 0;
 };
 
+/// The memory used by the buffers and textures that share a heap and a label.
 struct MemoryUse {
-  std::uint32_t heap = 0;  ///< Into Device::memory.
+  std::uint32_t heap = 0;  ///< An index into Device::memory.
   std::string label{};
   std::uint64_t bytes = 0;
-  std::uint64_t count = 0;  ///< Of buffers and textures.
+  std::uint64_t count = 0;  ///< The number of buffers and textures.
 };
 
 }  // namespace halyard

@@ -8,35 +8,37 @@
 #include "halyard/bytes.hpp"
 #include "halyard/list.hpp"
 
+/// The parameters of a compute dispatch.
 namespace halyard {
 
-/// Workgroups in each dimension. A dispatch with a zero among them does nothing.
+/// The workgroup count in each dimension. If any count is zero, the dispatch does nothing.
 struct Groups {
   std::uint32_t x = 1;
   std::uint32_t y = 1;
   std::uint32_t z = 1;
 };
 
-/// Memory that a kernel reaches through a buffer address.
+/// Memory that a shader accesses through a buffer address.
 struct Touch {
   Range range{};
   Access access = Access::read_write;
 };
 
+/// Options for Graph::dispatch.
 struct DispatchDesc {
-  std::string_view label{};  ///< Defaults to the kernel's.
+  std::string_view label{};  ///< Defaults to the kernel's label.
   Groups groups{};
-  /// Replaces `groups` with three uint32 read on the device, at an offset that is a multiple of 4.
-  /// Keeping them within Limits::max_groups is up to the caller.
+  /// For an indirect dispatch: three uint32 counts that the device reads instead of `groups`. The
+  /// offset must be a multiple of 4. The caller must keep the counts within Limits::max_groups.
   Range indirect{};
-  /// One for each of EntryPoint::bindings, in that order. The ranges may overlap.
+  /// One resource for each of EntryPoint::bindings, in that order. The ranges may overlap.
   List<Binding> bind{};
-  /// Replaces `bind`.
+  /// Used instead of `bind`.
   BindGroup bind_group{};
-  /// EntryPoint::push_size bytes. Padding up to the next multiple of 16 is allowed and ignored.
+  /// Push constants: EntryPoint::push_size bytes. Padding up to a multiple of 16 is ignored.
   Bytes push{};
-  /// All that the kernel reaches through addresses; the graph keeps those buffers alive. A kernel
-  /// that uses addresses and is given no list is ordered against everything.
+  /// All memory that the kernel accesses through addresses. The graph keeps these buffers alive. If
+  /// a kernel uses addresses and this list is empty, it is ordered against every other command.
   List<Touch> touches{};
 };
 

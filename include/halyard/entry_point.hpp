@@ -16,35 +16,40 @@
 #include "halyard/export.h"
 #include "halyard/format.hpp"
 
+/// Shader reflection data: an entry point's interface, and the variants of its code.
 namespace halyard {
 
+/// A shader stage.
 enum class Stage : std::uint8_t { compute, vertex, fragment, task, mesh };
 
+/// The descriptor type of a binding.
 enum class BindingKind : std::uint8_t {
   storage_buffer,
   uniform_buffer,
   sampled_texture,
   sampler,
-  combined_texture,  ///< With its sampler, as GLSL's sampler2D.
+  combined_texture,  ///< A texture with its sampler, such as GLSL's sampler2D.
   storage_texture,
 };
 
+/// Whether the binding is a storage or uniform buffer.
 constexpr bool is_buffer(BindingKind kind) { return kind <= BindingKind::uniform_buffer; }
 
+/// One resource binding that a shader declares.
 struct BindingInfo {
-  /// Every name it answers to, the most telling first: a block's instance name, its only member's
-  /// name, its type name. Empty for a stripped shader.
+  /// The binding's names, best first: a block's instance name, its only member's name, then its
+  /// type name. Empty for a stripped shader.
   std::vector<std::string> names{};
   BindingKind kind{};
-  /// `none` for a binding that is declared but never used; it may be left empty.
+  /// `none` if the binding is declared but never used. It may then be left unbound.
   Access access{};
-  /// As the source declares them. They fix the order of the list, and nothing else. Bindings that a
-  /// shader uses may share both numbers, as HLSL's b0, t0, u0 and s0 do, if they differ in kind or
-  /// are a read-only storage buffer and another. They are listed in the order of BindingKind, with
-  /// the read-only buffer first.
+  /// The set and binding numbers in the source, which only determine the order of the list. Two
+  /// used bindings may share both numbers, like HLSL's b0, t0, u0 and s0, if their kinds differ or
+  /// one of two storage buffers is read-only. They are then in BindingKind order, read-only buffer
+  /// first.
   std::uint32_t set = 0;
   std::uint32_t binding = 0;
-  /// The bytes before any array whose length is not fixed. A bound range has at least this many.
+  /// The block's size before any runtime-sized array, and so the minimum size of a bound range.
   std::uint64_t min_size = 0;
 
   // For textures and samplers.
@@ -52,13 +57,13 @@ struct BindingInfo {
   Dimension dimension{};
   Numeric numeric{};
   bool multisampled = false;
-  /// Whether the shader samples this texture, or with this sampler, by comparing depths.
+  /// Whether the shader uses this texture or sampler for depth-comparison sampling.
   bool compares = false;
-  Format format = Format::none;  ///< Of a storage texture, if the shader states it.
+  Format format = Format::none;  ///< A storage texture's format, if the shader declares one.
 
-  Block block{};  ///< Of a buffer.
+  Block block{};  ///< A buffer's layout.
 
-  /// Leaves out `block`, so a binding that is written by hand equals the one that is reflected.
+  /// Compares all fields except `block`, so a hand-written binding can equal a reflected one.
   bool operator==(const BindingInfo& other) const {
     const auto members_of = [](const BindingInfo& it) {
       return std::tie(it.names, it.kind, it.access, it.set, it.binding, it.min_size, it.array_size,
@@ -80,7 +85,7 @@ struct SamplerPair {
 struct PushMember {
   std::string name{};
   ScalarType type{};
-  /// The byte offset of each scalar: several for a vector, matrix (by columns) or array.
+  /// The byte offset of each scalar. A vector, matrix (column-major) or array has several.
   std::vector<std::uint32_t> offsets{};
 
   bool operator==(const PushMember&) const = default;
@@ -91,13 +96,13 @@ struct ConstantInfo {
   std::string name{};  ///< May be empty.
   std::uint32_t id = 0;
   ScalarType type{};
-  std::uint64_t default_bits = 0;  ///< The default's size_of(type) bytes, zero-extended.
+  std::uint64_t default_bits = 0;  ///< The bits of the default value, zero-extended.
 
   bool operator==(const ConstantInfo&) const = default;
 };
 
-/// Each but the first two replaces the top two values of a stack with its result, as the SPIR-V
-/// instruction does on 32-bit integers. Truth values are 0 and 1.
+/// An operation in a Size expression. Except for the first two, each pops two values from a stack
+/// and pushes its result, like the SPIR-V instruction on 32-bit integers. Booleans are 0 and 1.
 enum class SizeOp : std::uint8_t {
   number,    ///< Pushes the step's value.
   constant,  ///< Pushes the low 32 bits of the constant whose id is the step's value.
@@ -118,9 +123,10 @@ enum class SizeOp : std::uint8_t {
   equal,
   less,
   signed_less,
-  select,  ///< Takes three: a condition, the result if it holds, and the result if not.
+  select,  ///< Pops three values: a condition, the result if true, and the result if false.
 };
 
+/// One step of a Size expression.
 struct SizeStep {
   SizeOp op{};
   std::uint32_t value = 0;
@@ -131,16 +137,17 @@ struct SizeStep {
 /// A number, or a postfix expression over specialisation constants.
 struct Size {
   Size() = default;
+  /// Takes a fixed number, or an expression that replaces it.
   Size(std::uint32_t number, std::vector<SizeStep> expression = {})
       : fixed(number), steps(std::move(expression)) {}
 
-  std::uint32_t fixed = 1;  ///< Counts only if there are no steps.
+  std::uint32_t fixed = 1;  ///< Used only if `steps` is empty.
   std::vector<SizeStep> steps;
 
   auto operator<=>(const Size&) const = default;
 };
 
-/// An amount of memory: `bytes` times each of `lengths`.
+/// An amount of memory: `bytes` multiplied by every value in `lengths`.
 struct MemoryTerm {
   std::uint64_t bytes = 0;
   std::vector<Size> lengths{};
@@ -148,31 +155,32 @@ struct MemoryTerm {
   bool operator==(const MemoryTerm&) const = default;
 };
 
-/// A scalar or vector that a stage of a render pipeline takes or gives. Each column of a matrix,
-/// each element of an array and each member of a block is one of its own, such as "model[2]".
+/// A scalar or vector input or output of a graphics stage. Each matrix column, array element and
+/// block member is a separate Varying, such as "model[2]".
 struct Varying {
   std::string name{};  ///< May be empty.
   std::uint32_t location = 0;
   ScalarType type{};
   std::uint32_t components = 1;
-  std::uint32_t first_component = 0;  ///< Within the location, which several may share.
+  std::uint32_t first_component = 0;  ///< Within the location, which varyings may share.
 
   bool operator==(const Varying&) const = default;
 };
 
-/// Where a payload holds a binding's set and binding numbers, as indices of 32-bit words, so that
-/// they can be renumbered without parsing it. A binding has one site for each declaration.
+/// The positions of a binding's set and binding numbers in a variant's code, as 32-bit word
+/// indices. They let the runtime renumber bindings without parsing. Each declaration has one site.
 struct BindingSite {
-  std::uint32_t index = 0;  ///< Into EntryPoint::bindings.
+  std::uint32_t index = 0;  ///< An index into EntryPoint::bindings.
   std::uint32_t set_word = 0;
   std::uint32_t binding_word = 0;
 
   bool operator==(const BindingSite&) const = default;
 };
 
-/// The part that a cooperative matrix plays in `a * b + c`.
+/// A cooperative matrix's role in `a * b + c`.
 enum class MatrixRole : std::uint8_t { a, b, accumulator };
 
+/// A cooperative matrix type that a shader uses.
 struct MatrixType {
   MatrixRole role{};
   ScalarType component{};
@@ -180,74 +188,73 @@ struct MatrixType {
   Size columns{};
   Size scope{kSubgroupScope};
 
-  /// As SPIR-V numbers it. A device's shapes are all of this scope.
+  /// SPIR-V's value for subgroup scope. All of a device's matrix shapes have this scope.
   static constexpr std::uint32_t kSubgroupScope = 3;
 
   auto operator<=>(const MatrixType&) const = default;
 };
 
-/// Cooperative matrices that have to fit one of DeviceInfo::matrix_shapes together.
+/// Cooperative matrix types that must together match one of DeviceInfo::matrix_shapes.
 struct MatrixUse {
-  /// The a, b, c and result of a multiply-add; or one type that is in none, whose integers may then
-  /// be taken as signed or as unsigned.
+  /// The a, b, c and result of a multiply-add, or a single type that no multiply-add uses. A single
+  /// integer type matches both signed and unsigned shapes.
   std::vector<MatrixType> types{};
   bool saturates = false;
 
   auto operator<=>(const MatrixUse&) const = default;
 };
 
-/// One form of an entry point's code.
+/// One version of an entry point's code, for one shader format and set of capabilities.
 struct Variant {
-  std::string name{};                       ///< Tells it from the entry point's other variants.
-  std::string format{};                     ///< An open name, such as "spirv".
-  Bytes code{};                             ///< Borrowed, as from its Bundle.
+  std::string name{};                       ///< Unique among the entry point's variants.
+  std::string format{};                     ///< Such as "spirv". Backends may define more.
+  Bytes code{};                             ///< Borrowed, usually from a Bundle.
   std::string symbol{};                     ///< The entry point's name inside `code`.
-  std::vector<std::string> capabilities{};  ///< All are needed; see capability.hpp.
+  std::vector<std::string> capabilities{};  ///< All are required; see capability.hpp.
   std::vector<BindingSite> binding_sites{};
-  /// For KernelDesc::raw, in place of `code`: the backend's own object of that format, such as a
-  /// VkShaderModule. It stays the caller's, and must live until the Kernel is built.
+  /// For KernelDesc::raw, instead of `code`: a native object of that format, such as a
+  /// VkShaderModule. The caller owns it, and must keep it alive until the Kernel is built.
   void* native = nullptr;
   std::vector<MatrixUse> matrices{};
 };
 
-/// A shader's interface, which all of its variants share.
+/// A shader's interface, and the variants of code that implement it.
 struct EntryPoint {
   std::string name{};
   Stage stage{};
   std::vector<BindingInfo> bindings{};  ///< In (set, binding) order, as a dispatch lists them.
-  std::uint32_t push_size = 0;          ///< Up to the last member's end.
+  std::uint32_t push_size = 0;          ///< Bytes of push constants, up to the last member's end.
   std::vector<PushMember> push_members{};
   std::vector<ConstantInfo> constants{};
-  std::array<Size, 3> group_size{};  ///< Such as `{64}` or `{8, 8}`: the rest are 1.
-  /// Those that depend on constants. A kernel is refused unless each is from 1 to 2^31 - 1.
+  std::array<Size, 3> group_size{};  ///< Such as `{64}` or `{8, 8}`. Omitted sizes are 1.
+  /// Array lengths that depend on constants. Creating a kernel fails unless each is 1 to 2^31 - 1.
   std::vector<Size> array_lengths{};
-  /// Workgroup memory is the sum of these, which include the padding that a driver may add.
+  /// Terms that add up to the workgroup memory used, including padding that a driver may add.
   std::vector<MemoryTerm> workgroup_memory{};
-  /// The same for each invocation's own arrays, where their lengths depend on constants.
+  /// Likewise for per-invocation arrays whose lengths depend on constants.
   std::vector<MemoryTerm> private_memory{};
-  /// The same for what a task shader hands to mesh shaders, in either stage.
+  /// Likewise for the payload that a task shader passes to mesh shaders, in either stage.
   std::vector<MemoryTerm> task_payload{};
-  /// By location, and then by first component. A mesh shader's outputs are those of one vertex or
-  /// primitive.
+  /// Inputs and outputs are sorted by location, then by first component. A mesh shader's outputs
+  /// describe one vertex or primitive.
   std::vector<Varying> inputs{};
   std::vector<Varying> outputs{};
-  std::vector<SamplerPair> sampler_pairs{};  ///< Sorted. Combined textures are in none.
+  std::vector<SamplerPair> sampler_pairs{};  ///< Sorted. Combined textures are not listed.
   bool writes_point_size = false;
-  std::uint32_t max_vertices = 0;  ///< What a mesh shader's group gives.
+  std::uint32_t max_vertices = 0;  ///< A mesh shader's output limits, per workgroup.
   std::uint32_t max_primitives = 0;
-  /// Whether it reaches memory through buffer addresses; see DispatchDesc::touches.
+  /// Whether the shader accesses memory through buffer addresses; see DispatchDesc::touches.
   bool uses_addresses = false;
-  /// The most preferred first. A device takes the first whose format, capabilities and matrix
-  /// shapes it has.
+  /// In order of preference. A device uses the first variant whose format, capabilities and matrix
+  /// shapes it supports.
   std::vector<Variant> variants{};
-  /// For ProfileMode::overlap. Each has the name and symbol of a variant, gives the same results,
-  /// and also notes when it runs; docs/profiling.md says how.
+  /// Instrumented copies of variants, for ProfileMode::overlap. Each has the name, symbol and
+  /// results of its original, and also records when it runs; see docs/guides/profiling.md.
   std::vector<Variant> timed_variants{};
 };
 
-/// The one list of bindings that the stages of a render pipeline share, as a draw gives them.
-/// Stages that use the same set and binding numbers for the same kind share that binding, and it is
-/// an error if they disagree about its type.
+/// Merges the bindings of a render pipeline's stages into the one list that a draw supplies.
+/// Bindings with the same set, binding number and kind become one, and their types must agree.
 HALYARD_API Result<std::vector<BindingInfo>> shared_bindings(
     std::span<const EntryPoint* const> stages);
 

@@ -6,6 +6,7 @@
 
 #include "halyard/error.hpp"
 
+/// Queues, and waiting for submitted work.
 namespace halyard {
 
 namespace detail {
@@ -13,27 +14,28 @@ struct DeviceState;
 struct Internals;
 }  // namespace detail
 
-/// As a timeout: none.
+/// A timeout that never expires.
 inline constexpr std::chrono::nanoseconds kForever{INT64_MAX};
 
-/// Where a submission runs. Results are always those of running submissions in the order they were
-/// made; the choice of queue only changes what waits for what.
+/// The queue that runs a submission. Results are always as if submissions ran in the order they
+/// were made. The choice of queue affects only which work can overlap.
 enum class Queue : std::uint8_t {
-  /// Takes all work, each submission after the one before.
+  /// Accepts all work, and runs submissions in order.
   main,
-  /// Takes copies, fills and uploads of buffers, each after the one before. With
-  /// capability::transfer_queue they run beside the main queue, and the two wait for each other
-  /// only where they use the same bytes.
+  /// Accepts buffer copies, fills and uploads, and runs them in order. With
+  /// capability::transfer_queue it runs concurrently with the main queue, and the two queues wait
+  /// for each other only where they use the same bytes.
   transfer,
 };
 
-/// The end of a submission. A cheap value that any thread may copy, wait on or drop; dropping it
-/// does not wait. It keeps its device open. A default-constructed Fence is done.
+/// Signals that a submission has finished. A Fence is a cheap value that any thread may copy, wait
+/// on or drop, and dropping it does not wait. It keeps its device open. A default-constructed Fence
+/// is already signalled.
 class HALYARD_API Fence {
  public:
-  /// Whether the work is done. Never waits for the device.
+  /// Returns whether the work has finished, without waiting.
   Result<bool> poll() const;
-  /// Blocks until the work is done, or fails with ErrorCode::timeout.
+  /// Blocks until the work has finished, or fails with ErrorCode::timeout.
   Result<> wait(std::chrono::nanoseconds timeout = kForever) const;
 
  private:

@@ -5,10 +5,11 @@
 #include <cstdint>
 #include <string_view>
 
+/// Texture and vertex formats.
 namespace halyard {
 
-/// WebGPU's colour, depth and stencil formats, and BC. Values are stable, and new ones are added at
-/// the end. DeviceInfo::support says what a device can do with each.
+/// A texture format: WebGPU's colour, depth and stencil formats, and BC compression. Values are
+/// stable, and new ones are added at the end. DeviceInfo::support reports a device's support.
 // clang-format off
 enum class Format : std::uint8_t {
   none,
@@ -29,15 +30,16 @@ enum class Format : std::uint8_t {
 };
 // clang-format on
 
-/// How a shader sees the components of a texel or of a vertex attribute.
+/// The type in which a shader reads the components of a texel or vertex attribute.
 enum class Numeric : std::uint8_t { floating, signed_integer, unsigned_integer };
 
+/// The properties of a texture format.
 struct FormatInfo {
-  std::string_view name{};  ///< As WebGPU spells it.
-  /// The bytes of a texel, or of a compressed block. With depth, those of the depth alone; zero if
-  /// it has no fixed layout and so cannot be copied to or from a buffer. Stencil takes one byte.
+  std::string_view name{};  ///< The WebGPU name.
+  /// Bytes per texel or compressed block. A depth format counts only its depth, and has zero if the
+  /// layout is unspecified, which rules out buffer copies. Stencil takes one byte.
   std::uint8_t block_size = 0;
-  std::uint8_t channels = 0;  ///< Of colour.
+  std::uint8_t channels = 0;  ///< Colour channels.
   Numeric numeric = Numeric::floating;
   std::uint8_t block_width = 1;  ///< Blocks are square.
   bool depth = false;
@@ -87,30 +89,30 @@ static_assert(kFormats.size() == static_cast<std::size_t>(Format::bc7_rgba_unorm
 
 }  // namespace detail
 
-/// One more than the last Format's value, and so greater in a release that has more.
+/// One more than the last Format value. It grows when a release adds formats.
 inline constexpr std::size_t kFormatCount = detail::kFormats.size();
 
-/// That of Format::none for a value that is no format.
+/// The properties of a format, or those of Format::none if the value is invalid.
 constexpr const FormatInfo& info_of(Format format) {
   const auto index = static_cast<std::size_t>(format);
   return detail::kFormats[index < kFormatCount ? index : 0];
 }
 
-/// What a device can do with a format. A texture of one that it has can be made and copied.
+/// What a device can do with a format. If `available`, textures can be created and copied.
 struct FormatSupport {
   bool available = false;
   bool sampled = false;
   bool filterable = false;  ///< Filter::linear, without a comparison.
   bool storage = false;
-  bool target = false;  ///< Of a render pass.
+  bool target = false;  ///< Usable as a render pass attachment.
   bool blendable = false;
-  /// The sum of the sample counts that a target may have: 1 + 4 if those are 1 and 4.
+  /// A bit mask of the sample counts that a render target may have, such as 1 + 4.
   std::uint8_t samples = 0;
 
   bool operator==(const FormatSupport&) const = default;
 };
 
-/// WebGPU's formats of vertex attributes. Values are stable.
+/// A vertex attribute format, as in WebGPU. Values are stable.
 // clang-format off
 enum class VertexFormat : std::uint8_t {
   none,
@@ -124,8 +126,9 @@ enum class VertexFormat : std::uint8_t {
 };
 // clang-format on
 
+/// The properties of a vertex format.
 struct VertexFormatInfo {
-  std::string_view name{};  ///< As WebGPU spells it.
+  std::string_view name{};  ///< The WebGPU name.
   std::uint8_t size = 0;
   std::uint8_t components = 0;
   Numeric numeric = Numeric::floating;
@@ -159,15 +162,16 @@ static_assert(kVertexFormats.size() == static_cast<std::size_t>(VertexFormat::un
 
 inline constexpr std::size_t kVertexFormatCount = detail::kVertexFormats.size();
 
+/// The properties of a vertex format, or those of VertexFormat::none if the value is invalid.
 constexpr const VertexFormatInfo& info_of(VertexFormat format) {
   const auto index = static_cast<std::size_t>(format);
   return detail::kVertexFormats[index < kVertexFormatCount ? index : 0];
 }
 
-/// The arrangement of a texture, or how a shader's binding sees one.
+/// The dimensionality of a texture, or of a shader's view of it.
 enum class Dimension : std::uint8_t { d2, d2_array, cube, cube_array, d3, d1 };
 
-/// As WebGPU spells it, such as "2d-array".
+/// The WebGPU name, such as "2d-array".
 constexpr std::string_view to_string(Dimension dimension) {
   constexpr std::array<std::string_view, 6> kNames{"2d",         "2d-array", "cube",
                                                    "cube-array", "3d",       "1d"};

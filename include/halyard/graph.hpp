@@ -12,37 +12,40 @@
 #include "halyard/render_pipeline.hpp"
 #include "halyard/texture.hpp"
 
+/// Recording commands into a graph.
 namespace halyard {
 
 namespace detail {
 struct GraphState;
 }
 
-/// A range of a Graph whose memory is named at each submission.
+/// A placeholder in a Graph for a buffer range that is supplied at each submission.
 class Slot : public Range {};
 
-/// A texture of a Graph that is named at each submission.
+/// A placeholder in a Graph for a texture that is supplied at each submission.
 class TextureSlot : public TextureView {};
 
+/// Options for Graph::transient and Graph::transient_texture.
 struct TransientDesc {
-  /// Leaves its first contents undefined, so that it is never zeroed.
+  /// Leaves the initial contents undefined, so the transient is never zeroed.
   bool uninitialized = false;
 };
 
+/// Options for a buffer copy or fill.
 struct TransferDesc {
   std::string_view label{};
 };
 
-/// Commands as the user wrote them, for Device::compile or Device::submit.
+/// A list of commands, for Device::compile or Device::submit.
 ///
-/// The results are those of running the commands one by one in the order written; Halyard finds
-/// the barriers and image layouts, and runs together whatever does not share bytes, or a mip and
-/// layer. Recording calls return nothing. The first mistake is kept, with its command's index and
-/// label, and reported by `validate`, `compile` and `submit`.
+/// The results are as if the commands ran one at a time, in the order written. Halyard inserts the
+/// barriers and image layout transitions, and overlaps commands that share no bytes or texture
+/// subresources. Adding a command returns nothing. The first validation error is stored, with the
+/// command's index and label, and is returned by `validate`, `compile` and `submit`.
 ///
-/// A Graph belongs to one thread at a time, and keeps alive what it refers to. It may be changed or
-/// dropped as soon as `compile` or `submit` returns. The ranges and views that it gives out serve
-/// only in it, until it is cleared, and slots also for the Programs compiled from it.
+/// Only one thread may use a Graph at a time. It keeps its resources alive, and may be changed or
+/// destroyed as soon as `compile` or `submit` returns. The ranges and views that it returns are
+/// valid only in this Graph, until it is cleared. Slots also work with Programs compiled from it.
 class HALYARD_API Graph {
  public:
   Graph() noexcept;
@@ -50,54 +53,59 @@ class HALYARD_API Graph {
   Graph& operator=(Graph&& other) noexcept;
   ~Graph();
 
-  /// Memory that each submission supplies, readable and writable.
+  /// Declares a readable and writable buffer range that each submission supplies.
   Slot slot(std::string_view label, std::uint64_t size);
-  /// Memory that lasts from its first use in a submission to its last, and is shared with other
-  /// transients outside that time.
+  /// Declares scratch memory that lives from its first use in a submission to its last. Outside
+  /// that interval, other transients reuse the memory.
   ///
-  /// Bytes that no earlier command could have written read as zero, by a fill that is added only
-  /// then. A command that only writes a range is taken to write all of it, so before a shader that
-  /// writes some elements and leaves the rest, `fill` the range yourself.
+  /// Bytes that no earlier command could have written read as zero; a fill is added only in that
+  /// case. A write-only access is assumed to write its whole range, so if a shader writes only some
+  /// elements, `fill` the range first.
   Range transient(std::string_view label, std::uint64_t size, const TransientDesc& desc = {});
-  /// A read-only copy of `bytes` that travels with the graph: a one-shot submission takes its space
-  /// from a ring, and a Program keeps the bytes it was compiled with.
+  /// Stores a read-only copy of `bytes` in the graph. A one-shot submission puts it in a ring
+  /// buffer, and a Program keeps the bytes that it was compiled with.
   Range data(Bytes bytes);
-  /// A texture that each submission supplies, such as a Surface's.
+  /// Declares a texture that each submission supplies, such as a swapchain image.
   TextureSlot texture_slot(std::string_view label, const TextureShape& shape);
-  /// A texture that lasts and starts as a transient does. Those of one shape and usage share
-  /// memory.
+  /// Declares a texture with the lifetime and initial contents of a transient. Transient textures
+  /// with the same shape and usage share memory.
   TextureView transient_texture(std::string_view label, const TextureShape& shape,
                                 const TransientDesc& desc = {});
 
+  /// Adds a compute dispatch.
   void dispatch(const Kernel& kernel, const DispatchDesc& desc);
-  /// The ranges have the same size and do not overlap. Any offset and size will do, zero too.
+  /// Copies between two ranges of equal size that do not overlap. Any offset and size is allowed,
+  /// including zero.
   void copy(const Range& from, const Range& to, const TransferDesc& desc = {});
-  /// Repeats the four bytes of `value`, low byte first, from the range's start. Any offset and size
-  /// will do.
+  /// Fills a range with the four bytes of `value`, repeated from its start, low byte first. Any
+  /// offset and size is allowed.
   void fill(const Range& range, std::uint32_t value, const TransferDesc& desc = {});
 
+  /// Copies from a buffer to a texture, or from a texture to a buffer.
   void copy(const Range& from, const TextureView& to, const TexelCopyDesc& desc = {});
   void copy(const TextureView& from, const Range& to, const TexelCopyDesc& desc = {});
-  /// The two boxes are not in the same mip and layer of one texture.
+  /// Copies between textures. The regions must not be in the same mip level and layer of a texture.
   void copy(const TextureView& from, const TextureView& to, const TextureCopyDesc& desc = {});
 
-  /// Only draws come between these two, and they reach the targets in the order written.
+  /// Begins a render pass, which may contain only draws. They reach the targets in order.
   ///
-  /// For hazards a pass is one command. What it writes, as a target or from a shader, it must not
-  /// also use for reading alone (ErrorCode::overlap), and its shaders' writes are in no order.
+  /// For hazard tracking, a pass is one command. A resource that it writes, as an attachment or
+  /// from a shader, must not also have a read-only use in the pass (ErrorCode::overlap). Shader
+  /// writes within a pass are unordered.
   void begin_pass(const PassDesc& desc);
+  /// Adds a draw to the open pass.
   void draw(const RenderPipeline& pipeline, const DrawDesc& desc);
-  void end_pass();
+  void end_pass();  ///< Ends the render pass.
 
-  /// Names the commands in between, for profiles and graphics debuggers. Scopes nest, and do not
-  /// affect the order. One that begins in a pass ends in it.
+  /// Begins a labelled scope, for profiles and graphics debuggers. Scopes nest, and do not affect
+  /// command order. A scope that begins inside a pass must end inside it.
   void begin_scope(std::string_view label);
-  void end_scope();
+  void end_scope();  ///< Ends the innermost scope.
 
-  /// The first mistake so far. A pass or a scope that is still open is one.
+  /// Returns the first validation error so far. A pass or scope that is still open is an error.
   Result<> validate() const;
-  /// Forgets all commands, slots, transients, data and mistakes, but keeps its memory, so that a
-  /// graph rebuilt every frame does not allocate.
+  /// Removes all commands, slots, transients, data and errors. The graph keeps its host memory, so
+  /// rebuilding it every frame does not allocate.
   void clear();
 
  private:

@@ -1,10 +1,10 @@
 #pragma once
 
-// The whole runtime API. These are included on their own: the shader compiler (compiler.hpp),
-// reports and tuning (profile_report.hpp, tuning.hpp), what is special to a backend (vulkan.hpp,
-// cpu.hpp), the sides that kernels see (*_kernel.h) and the ABI for backends (backend*.h).
+// Includes the whole runtime API. Include these separately: the shader compiler (compiler.hpp),
+// reports and tuning (profile_report.hpp, tuning.hpp), backend-specific API (vulkan.hpp, cpu.hpp),
+// the headers for native kernels (*_kernel.h) and the backend ABI (backend*.h).
 //
-// docs/api.md says what later releases keep.
+// docs/reference/compatibility.md says what may change between releases.
 
 #include "halyard/access.hpp"           // IWYU pragma: export
 #include "halyard/binding.hpp"          // IWYU pragma: export

@@ -2,18 +2,21 @@
 
 #include <memory>
 
+/// The rules for every reference-counted handle, such as a Device, Buffer or Kernel.
+///
+/// Copies of a handle share one object, and compare equal. The object keeps alive everything it
+/// needs, including its device, so handles can be dropped in any order, even while work is running.
+///
+/// Any thread may use a handle, unless its class says otherwise. A reference, span or string_view
+/// that an object returns is valid while any handle to the object exists.
+///
+/// A default-constructed or moved-from handle is empty, and converts to false. A call on or with an
+/// empty handle fails with ErrorCode::invalid_argument, or returns an empty value if it cannot
+/// fail.
 namespace halyard::detail {
 
 struct Internals;
 
-/// The base of every reference-counted object. Copies share the object, which keeps alive all it
-/// needs, its device included, so handles can be dropped in any order and while work is running.
-///
-/// Any thread may use the object, unless its class says otherwise. A reference, span or string_view
-/// that it gives out lasts for as long as a handle to it does.
-///
-/// A default-constructed or moved-from handle is empty. A call on it or with it fails with
-/// ErrorCode::invalid_argument, and one that cannot fail gives an empty value.
 template <class State>
 class Handle {
  public:

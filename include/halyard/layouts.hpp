@@ -2,22 +2,23 @@
 
 #include <cstdint>
 
+/// Strategies for pipeline layouts. docs/guides/planning.md explains them.
 namespace halyard {
 
-/// How a Program's bindings are laid out, on a device that binds through descriptor sets.
+/// How a Program's pipeline layouts are chosen, on a device that uses descriptor sets.
 enum class Layouts : std::uint8_t {
-  /// One layout fitted to all of its dispatches, if that needs fewer set binds or sets than the
-  /// canonical one. Its kernels are then built for that layout, and Build::deferred saves building
-  /// them twice.
+  /// One layout fitted to all of the Program's dispatches, if it needs fewer descriptor set binds
+  /// or sets than the canonical layout. Kernels are then rebuilt for that layout; Build::deferred
+  /// avoids building them twice.
   planned,
-  /// The padded layout that kernels are made with, so that compiling builds no second pipeline.
+  /// The padded layout that kernels are created with, so compiling builds no second pipeline.
   canonical,
-  /// A layout for each signature and a set for each dispatch, as most runtimes have. It is there to
-  /// be compared with.
+  /// One layout per binding signature and one descriptor set per dispatch, as in most runtimes. It
+  /// exists for comparison.
   per_signature,
 };
 
-/// What a kernel's binding is given, over all of that kernel's dispatches in a graph.
+/// How the resource in a kernel's binding varies across that kernel's dispatches in a graph.
 enum class Variation : std::uint8_t {
   fixed,   ///< Always the same range.
   slot,    ///< Always the same range of one slot.

@@ -8,19 +8,19 @@
 #include <span>
 #include <vector>
 
+/// The list type that options structs and slot bindings use.
 namespace halyard {
 
-/// A read-only list in a descriptor, made without allocating.
-///
-/// From braces it keeps a copy, so a descriptor may be stored in a variable; more than `kInline`
-/// items go to the heap. From a container it borrows, as a span does.
+/// A read-only list that normally needs no allocation.
 template <class T>
 class List {
  public:
   static constexpr std::size_t kInline = 8;
 
   List() {}  // NOLINT(modernize-use-equals-default): the union makes the default one deleted
+  /// Copies the items, so the List may be stored. More than `kInline` items go on the heap.
   List(std::initializer_list<T> items) { keep(items); }
+  /// Borrows the container's items, as a span does.
   template <std::ranges::contiguous_range Container>
     requires(std::same_as<std::ranges::range_value_t<Container>, T> &&
              std::ranges::borrowed_range<Container> &&
@@ -37,11 +37,11 @@ class List {
   }
   ~List() { release(); }
 
-  const T* begin() const { return items_.data(); }
-  const T* end() const { return items_.data() + items_.size(); }
-  std::size_t size() const { return items_.size(); }
-  bool empty() const { return items_.empty(); }
-  const T& operator[](std::size_t index) const { return items_[index]; }
+  const T* begin() const { return items_.data(); }                ///< The first item.
+  const T* end() const { return items_.data() + items_.size(); }  ///< One past the last item.
+  std::size_t size() const { return items_.size(); }              ///< The number of items.
+  bool empty() const { return items_.empty(); }                   ///< Whether it has none.
+  const T& operator[](std::size_t index) const { return items_[index]; }  ///< Unchecked access.
 
  private:
   void keep(std::span<const T> items) {

@@ -4,21 +4,23 @@
 #include <string>
 #include <vector>
 
-/// What a Profiler finds, as plain data. profile_report.hpp turns it into summaries and files.
+/// A Profiler's results, as plain data. profile_report.hpp turns them into summaries and files.
 namespace halyard {
 
+/// How commands are timed.
 enum class ProfileMode : std::uint8_t {
-  /// Each dispatch as it really runs, beside the others: from the start of its first invocation to
-  /// the end of its last. A GPU cannot time other commands so, and a level that has any is also
+  /// Times each dispatch while it overlaps others, from the start of its first invocation to the
+  /// end of its last. A GPU cannot time other commands this way, so a level that has any is also
   /// timed as in `levels`.
   overlap,
-  /// Each level and each render pass, by timestamps only where the device waits anyway. A level of
-  /// one command is reported as that command.
+  /// Times each level and render pass, with timestamp queries only where the device already waits.
+  /// A level with one command is reported as that command.
   levels,
-  /// Each command alone, with nothing running beside it.
+  /// Times each command with nothing else running.
   isolated,
 };
 
+/// What a zone measures.
 enum class ZoneKind : std::uint8_t {
   // On a queue.
   dispatch,
@@ -28,41 +30,41 @@ enum class ZoneKind : std::uint8_t {
   level,
   /// From the first start to the last end of the zones in a Graph's scope, or a Profiler's scope.
   scope,
-  /// One worker's unbroken share of a command.
+  /// An uninterrupted part of a command that one worker thread ran.
   work,
-  // On a thread of the host.
+  // On a host thread.
   compile,
-  build,  ///< Of a native pipeline.
+  build,  ///< Building a native pipeline.
   submit,
   wait,
 };
 
-/// Where a zone ran: on a queue, on one of a device's workers, or on a thread of the host.
+/// Where a zone ran: on a queue, on a device's worker thread, or on a host thread.
 enum class Track : std::uint8_t { main_queue, transfer_queue, worker, thread };
 
-/// For a label or a command.
+/// Stands for no label or no command.
 inline constexpr std::uint32_t kNoIndex = UINT32_MAX;
 
-/// A named stretch of time.
+/// A labelled time interval.
 struct Zone {
   /// Nanoseconds on std::chrono::steady_clock.
   std::int64_t start = 0;
   std::int64_t end = 0;
-  /// Counts the Profiler's submissions from 1. Zero on a thread of the host.
+  /// The submission's number in this Profiler, from 1. Zero for a zone on a host thread.
   std::uint64_t submission = 0;
-  std::uint32_t label = 0;  ///< Into Profile::labels.
-  /// Likewise: the Graph's scopes that it is in, as "outer/inner".
+  std::uint32_t label = 0;  ///< An index into Profile::labels.
+  /// An index into Profile::labels for the enclosing Graph scopes, written as "outer/inner".
   std::uint32_t scope = kNoIndex;
-  std::uint32_t command = kNoIndex;  ///< As its Graph counts them.
+  std::uint32_t command = kNoIndex;  ///< The command's index in its Graph.
   std::uint32_t track_index = 0;     ///< Which worker, or which thread.
   Track track{};
   ZoneKind kind{};
-  ProfileMode mode{};  ///< What timed it, unless it is on a thread of the host.
+  ProfileMode mode{};  ///< The mode that timed the zone. Unused on a host thread.
 
-  std::int64_t duration() const { return end - start; }
+  std::int64_t duration() const { return end - start; }  ///< In nanoseconds.
 };
 
-/// What the device counted in one dispatch or render pass.
+/// The pipeline statistics of one dispatch or render pass.
 struct PipelineStatistics {
   std::uint64_t submission = 0;
   std::uint32_t label = 0;
@@ -76,7 +78,7 @@ struct PipelineStatistics {
 
 namespace detail {
 
-/// A hash table of indices into Profile::labels, which has the first `count` of them.
+/// A hash table of indices into Profile::labels, covering the first `count` labels.
 struct LabelIndex {
   std::vector<std::uint32_t> buckets{};
   std::uint32_t count = 0;
@@ -84,18 +86,19 @@ struct LabelIndex {
 
 }  // namespace detail
 
+/// The zones and statistics that Profiler::collect returns.
 struct Profile {
-  /// As Profiler::mode. One submission may still have fallen back; its zones say so.
+  /// Profiler::mode. A submission may have fallen back to another mode; see Zone::mode.
   ProfileMode mode{};
-  /// Why anything was not timed as asked, as sentences.
+  /// Sentences that explain why anything was not timed as requested.
   std::vector<std::string> notes{};
-  std::vector<std::string> labels{};  ///< Each once.
-  /// Submission by submission, and then those of the host's threads.
+  std::vector<std::string> labels{};  ///< Without duplicates.
+  /// Grouped by submission, followed by the zones of host threads.
   std::vector<Zone> zones{};
   std::vector<PipelineStatistics> statistics{};
-  /// Zones that were over ProfilerDesc::max_zones, or whose times the device did not give.
+  /// The number of zones that exceeded ProfilerDesc::max_zones, or that the device failed to time.
   std::uint64_t dropped = 0;
-  /// What `merge` finds labels by. Reset it to `{}` after renaming or reordering them.
+  /// Speeds up `merge`. Reset it to `{}` after renaming or reordering `labels`.
   detail::LabelIndex label_index{};
 };
 

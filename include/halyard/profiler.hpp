@@ -7,6 +7,7 @@
 #include "halyard/handle.hpp"
 #include "halyard/profile.hpp"
 
+/// Timing work on the device and the host.
 namespace halyard {
 
 namespace detail {
@@ -14,30 +15,32 @@ struct ProfilerState;
 struct HostScopeState;
 }  // namespace detail
 
+/// Options for Device::create_profiler.
 struct ProfilerDesc {
-  /// Where the device or a kernel cannot do `overlap`, it becomes `isolated`, with a note.
+  /// If the device or a kernel does not support `overlap`, `isolated` is used and a note is added.
   ProfileMode mode = ProfileMode::overlap;
-  /// The most zones of the device, and the most of the host, that wait to be collected. Past that,
-  /// the oldest are dropped. A level with more statistics or labels than one counts as that many.
+  /// The limit on uncollected zones, for the device and the host separately. Above it, the oldest
+  /// are dropped. A level with several statistics or labels counts as that many zones.
   std::uint64_t max_zones = std::uint64_t{1} << 20;
-  /// Whether it also times the device's compiles, pipeline builds, submissions and waits: all of
-  /// them, for as long as it lives.
+  /// Whether to time all of the device's compiles, pipeline builds, submissions and waits on the
+  /// host, for as long as the Profiler exists.
   bool host_zones = true;
-  /// Needs capability::pipeline_statistics. Counting may keep commands from overlapping.
+  /// Collects pipeline statistics, which may prevent overlap. Needs
+  /// capability::pipeline_statistics.
   bool statistics = false;
 };
 
-/// A zone on the thread that made it, which ends when the last copy is dropped.
+/// A zone on the host thread that created it. The zone ends when the last copy is dropped.
 class HostScope : public detail::Handle<detail::HostScopeState> {};
 
-/// Gathers the times of the Programs and submissions that are given it. Any thread may use it.
+/// Collects timings from the Programs and submissions that it is passed to. Any thread may use it.
 class HALYARD_API Profiler : public detail::Handle<detail::ProfilerState> {
  public:
-  /// The one that it was asked for, or the one that the device falls back to.
+  /// The requested mode, or the mode that the device fell back to.
   ProfileMode mode() const;
-  /// Takes all that has finished since the last call. It never waits for the device.
+  /// Returns everything that has finished since the last call. Never waits for the device.
   Result<Profile> collect() const;
-  /// Starts a zone on this thread. With no memory for one, it is empty.
+  /// Starts a zone on this thread. Returns an empty handle if memory runs out.
   [[nodiscard]] HostScope scope(std::string_view label) const;
 };
 

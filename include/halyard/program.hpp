@@ -14,35 +14,36 @@
 #include "halyard/list.hpp"
 #include "halyard/profiler.hpp"
 
+/// Compiled graphs, and the options for submitting work.
 namespace halyard {
 
 namespace detail {
 struct ProgramState;
 }
 
+/// Options for Device::compile and Device::explain.
 struct ProgramDesc {
   std::string_view label{};
-  /// How many sets of slot bindings keep a recording. Another set takes over an idle recording
-  /// where the device can rebind it, and is otherwise recorded again, without planning again.
+  /// How many command buffers are cached, each for one set of slot bindings. A new set rebinds an
+  /// idle command buffer if the device can, and is otherwise recorded again without replanning.
   std::uint32_t max_recordings = 8;
-  /// On a device opened without "planner", `planned` means `canonical`.
+  /// If the device was opened with "planner" disabled, `planned` means `canonical`.
   Layouts layouts = Layouts::planned;
-  /// Times every submission. Each that is in flight then takes a recording, so submitting blocks
-  /// while all of them are.
+  /// Times every submission. Each submission in flight then needs its own command buffer, so
+  /// submitting blocks while all `max_recordings` of them are in flight.
   Profiler profiler{};
 };
 
-/// The memory for one slot in one submission.
-///
-/// `range` is of a Buffer, and has the slot's size. Where it shares bytes with another slot's range
-/// or with a fixed buffer of the graph, neither may be written (ErrorCode::overlap): the order of
-/// commands was planned with the two apart. A slot that no command uses may be left out.
+/// The resource for one slot in one submission. A slot that no command uses may be left unbound.
 class SlotBinding {
  public:
   SlotBinding() = default;
+  /// Binds a Buffer's range, which must have the slot's size. If it overlaps another slot's range
+  /// or a buffer that the graph uses directly, neither may be written (ErrorCode::overlap), because
+  /// the plan assumes that they are disjoint.
   SlotBinding(Slot slot, Range range) : value_(Memory{std::move(slot), std::move(range)}) {}
-  /// The texture has the slot's shape, and every usage that the graph makes of the slot. The graph
-  /// may reach it in another way too only if both just sample it.
+  /// Binds a texture, which must have the slot's shape and every usage that the graph needs. The
+  /// graph may also use the texture directly or through another slot only if both uses just sample.
   SlotBinding(TextureSlot slot, Texture texture)
       : value_(Image{std::move(slot), std::move(texture)}) {}
 
@@ -63,35 +64,37 @@ class SlotBinding {
 
 /// The buffers and textures that a submission may change.
 struct WrittenMemory {
+  /// A range that may be written.
   struct Part {
     Range range{};
     bool is_read = false;  ///< Whether any command may also read from its buffer or slot.
   };
 
   std::vector<Part> ranges{};
-  /// Whole textures. The source of a copy counts too.
+  /// Whole textures. The source of a copy is also listed.
   std::vector<Texture> textures{};
   /// The parts of ranges with `is_read` that are written before any command reads them.
   std::vector<Range> ranges_written_first{};
-  /// The textures of which every mip and layer is.
+  /// The textures in which every mip level and layer is written before it is read.
   std::vector<Texture> textures_written_first{};
 };
 
-/// A Graph that is planned once and replayed. It keeps alive all that the graph did, but not what
-/// is given to its slots. Any thread may submit it, also while it is still running.
+/// A compiled Graph, planned once and replayed. It keeps the graph's resources alive, but not those
+/// bound to its slots. Any thread may submit it, even while an earlier submission is running.
 class HALYARD_API Program : public detail::Handle<detail::ProgramState> {
  public:
-  std::string_view label() const;
-  /// If it has slots, the counts of commands are zero until its first submission.
+  std::string_view label() const;  ///< The label that it was compiled with.
+  /// The Program's counters. If it has slots, command counts are zero until its first submission.
   Counters counters() const;
-  /// What submitting it with these slots may change. If a kernel uses addresses without
-  /// DispatchDesc::touches, that includes every buffer whose address has been taken.
+  /// Lists what a submission with these slot bindings may write. If a kernel uses addresses without
+  /// DispatchDesc::touches, this includes every buffer whose address has been taken.
   Result<WrittenMemory> writes(const List<SlotBinding>& slots = {}) const;
 };
 
+/// Options for Device::submit, Device::upload and Device::read.
 struct SubmitDesc {
   Queue queue = Queue::main;
-  /// Times a Graph, an upload or a read. A Program has its own, from ProgramDesc.
+  /// Times a Graph, an upload or a read. A Program uses ProgramDesc::profiler instead.
   Profiler profiler{};
 };
 

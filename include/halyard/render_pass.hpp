@@ -10,9 +10,10 @@
 #include "halyard/list.hpp"
 #include "halyard/texture.hpp"
 
+/// Render pass attachments, and the parameters of a draw.
 namespace halyard {
 
-/// Doubles hold every 32-bit integer, for the formats that have those.
+/// A clear colour. Doubles represent every value of a 32-bit integer format exactly.
 struct Color {
   double r = 0;
   double g = 0;
@@ -20,42 +21,44 @@ struct Color {
   double a = 0;
 };
 
-/// What a pass finds in a target that it does not clear.
+/// The load operation for an attachment that is not cleared.
 enum class Load : std::uint8_t { keep, undefined };
 
-/// What it leaves there. Discarding what is not needed saves tiled GPUs from writing it out.
+/// The store operation for an attachment. Discarding saves a tiled GPU from writing it to memory.
 enum class Store : std::uint8_t { keep, discard };
 
-/// A target is the first mip of a view with one layer.
+/// A colour attachment: the first mip level of a single-layer view.
 struct ColorAttachment {
   TextureView view{};
   std::optional<Color> clear{};
-  /// Receives the average of `view`'s samples when the pass ends. It has the same format, which is
-  /// not of integers, the same size, and one sample.
+  /// Receives the average of `view`'s samples when the pass ends. It must have one sample, and the
+  /// same size and format as `view`. Integer formats cannot be resolved.
   TextureView resolve{};
   Load load = Load::keep;
   Store store = Store::keep;
-  std::uint32_t slice = 0;  ///< Of a 3D texture.
+  std::uint32_t slice = 0;  ///< The slice to render to, in a 3D texture.
 };
 
+/// A depth-stencil attachment: the first mip level of a single-layer view.
 struct DepthStencilAttachment {
   TextureView view{};
   std::optional<float> clear_depth{};  ///< From 0 to 1.
   std::optional<std::uint8_t> clear_stencil{};
   Load load = Load::keep;
   Store store = Store::keep;
-  /// Draws only test against it, and so may sample it too.
+  /// Draws only test against the attachment, so they may also sample it.
   bool read_only = false;
 };
 
-/// It has at least one target, and all have the same size and number of samples.
+/// Options for Graph::begin_pass. A pass needs at least one attachment, and all attachments must
+/// have the same size and sample count.
 struct PassDesc {
   std::string_view label{};
   List<ColorAttachment> color{};
   DepthStencilAttachment depth_stencil{};
 };
 
-/// Where clip space lands, in pixels from the top left. It may reach past the targets.
+/// A viewport, in pixels from the top left. It may extend past the attachments.
 struct Viewport {
   float x = 0;
   float y = 0;
@@ -65,7 +68,7 @@ struct Viewport {
   float max_depth = 1;
 };
 
-/// In pixels from the top left. What lies outside the targets is ignored.
+/// A scissor rectangle, in pixels from the top left. It is clipped to the attachments.
 struct Scissor {
   std::uint32_t x = 0;
   std::uint32_t y = 0;
@@ -73,28 +76,30 @@ struct Scissor {
   std::uint32_t height = 0;
 };
 
+/// The type of the indices in an index buffer.
 enum class IndexFormat : std::uint8_t { uint32, uint16 };
 
-/// All of a draw. Nothing carries over from the one before, and only what differs from it reaches
-/// the driver. A draw of no vertices, instances or groups does nothing.
+/// The complete state of a draw. Nothing is inherited from the previous draw, but only differences
+/// are sent to the driver. A draw with no vertices, instances or workgroups does nothing.
 struct DrawDesc {
-  std::string_view label{};  ///< Defaults to the pipeline's.
-  std::uint32_t count = 0;   ///< Of vertices, or with `indices`, of indices.
+  std::string_view label{};  ///< Defaults to the pipeline's label.
+  std::uint32_t count = 0;   ///< The vertex count, or the index count if `indices` is set.
   std::uint32_t instances = 1;
-  std::uint32_t first = 0;  ///< Vertex, or index.
+  std::uint32_t first = 0;  ///< The first vertex or index.
   std::uint32_t first_instance = 0;
   std::int32_t base_vertex = 0;  ///< Added to each index.
-  Groups groups{};               ///< In place of those five, for a pipeline with a mesh shader.
-  /// Replaces them with `indirect_count` lists of 32-bit numbers, read on the device at an offset
-  /// that is a multiple of 4: {count, instances, first, first_instance}; with `indices`, {count,
-  /// instances, first, base_vertex, first_instance}; for a mesh shader, {x, y, z}. There a
-  /// first_instance other than zero needs capability::indirect_first_instance.
+  Groups groups{};               ///< Replaces the five fields above for a mesh shader pipeline.
+  /// For an indirect draw: `indirect_count` records of 32-bit numbers, which replace the fields
+  /// above. The offset must be a multiple of 4. A record is {count, instances, first,
+  /// first_instance}, or with `indices` {count, instances, first, base_vertex, first_instance}, or
+  /// for a mesh shader {x, y, z}. A non-zero first_instance needs
+  /// capability::indirect_first_instance.
   Range indirect{};
   std::uint32_t indirect_count = 1;
 
-  /// One for each of RenderPipelineDesc::vertex_buffers, at offsets that are multiples of 4.
+  /// One range for each of RenderPipelineDesc::vertex_buffers. Offsets must be multiples of 4.
   List<Range> vertices{};
-  Range indices{};  ///< At an offset that is a multiple of an index's size.
+  Range indices{};  ///< The index buffer. Its offset must be a multiple of the index size.
   IndexFormat index_format = IndexFormat::uint32;
 
   // As in DispatchDesc, for RenderPipeline::bindings and RenderPipeline::push_size.
@@ -103,7 +108,7 @@ struct DrawDesc {
   Bytes push{};
   List<Touch> touches{};
 
-  std::optional<Viewport> viewport{};  ///< Both default to all of the targets.
+  std::optional<Viewport> viewport{};  ///< Viewport and scissor default to the whole attachment.
   std::optional<Scissor> scissor{};
   std::uint8_t stencil_reference = 0;
   std::array<float, 4> blend_constant{};

@@ -11,47 +11,48 @@
 #include "halyard/kernel.hpp"
 #include "halyard/render_state.hpp"
 
+/// Render pipelines.
 namespace halyard {
 
 namespace detail {
 struct RenderPipelineState;
 }
 
-/// One stage's entry point. `{}` leaves the stage out.
+/// The shader for one stage. `{}` omits the stage.
 struct ShaderDesc {
   Bundle bundle{};
-  /// May be empty if the bundle has only one entry point of the stage.
+  /// May be empty if the bundle has only one entry point for the stage.
   std::string_view entry{};
-  /// Replaces both, unchecked, as KernelDesc::raw does.
+  /// Replaces `bundle` and `entry` with unchecked code, as KernelDesc::raw does.
   std::optional<EntryPoint> raw{};
 };
 
-/// It has a vertex shader, or else a mesh shader and perhaps a task shader, which need
-/// capability::mesh_shader and capability::task_shader. Without a fragment shader it writes only
-/// depth and stencil.
+/// Options for Device::create_render_pipeline. A pipeline has either a vertex shader, or a mesh
+/// shader (capability::mesh_shader) with an optional task shader (capability::task_shader). Without
+/// a fragment shader it writes only depth and stencil.
 struct RenderPipelineDesc {
   std::string_view label{};  ///< Defaults to the first stage's name.
   ShaderDesc vertex{};
   ShaderDesc task{};
   ShaderDesc mesh{};
   ShaderDesc fragment{};
-  /// Each goes to every stage that has a constant of that name or id.
+  /// Each value applies to every stage that has a specialisation constant with that name or id.
   std::vector<Constant> constants{};
   std::vector<VertexBufferLayout> vertex_buffers{};
   PrimitiveState primitive{};
-  /// The formats and the number of samples are those of the passes that it is drawn in.
+  /// The formats and sample count must match the passes in which the pipeline is used.
   std::vector<ColorTarget> targets{};
   DepthStencilState depth_stencil{};
   MultisampleState multisample{};
   Build build = Build::now;
-  /// Compiles all of the state in, and so shares a native pipeline only with an equal one.
+  /// Uses no dynamic state, so the native pipeline is shared only with identical pipelines.
   bool baked = false;
 };
 
-/// Shaders with all of the state that they are drawn with. It never changes.
+/// An immutable set of shaders and fixed-function state.
 ///
-/// Pipelines that differ only in state that has no effect, or that the device can set while
-/// drawing, share one native pipeline, so all but the first cost no compile.
+/// Pipelines share one native pipeline if they differ only in dynamic state or in state that has no
+/// effect. Only the first of them has to be compiled.
 class HALYARD_API RenderPipeline : public detail::Handle<detail::RenderPipelineState> {
  public:
   /// The entry point and variant that one stage runs.
@@ -61,19 +62,18 @@ class HALYARD_API RenderPipeline : public detail::Handle<detail::RenderPipelineS
     VariantChoice choice{};
   };
 
-  std::string_view label() const;
-  /// In the order that they run.
+  std::string_view label() const;  ///< RenderPipelineDesc::label, or its default.
+  /// The pipeline's stages, in execution order.
   std::span<const Shader> shaders() const;
-  /// Those of all its stages, in (set, binding) order, as a draw lists them. Stages that declare
+  /// The bindings of all stages, in (set, binding) order, as a draw lists them. Stages that declare
   /// the same numbers share the binding.
   std::span<const BindingInfo> bindings() const;
-  /// Its stages share one block of push constants, which is as large as the largest of theirs.
+  /// The size of the push constant block that all stages share: the largest that any declares.
   std::uint32_t push_size() const;
 
-  // As on Kernel.
-  Result<bool> poll() const;
-  Result<> wait() const;
-  Result<std::vector<CodeStatistic>> statistics() const;
+  Result<bool> poll() const;  ///< Returns whether the pipeline is built; see Kernel::poll.
+  Result<> wait() const;      ///< Blocks until the pipeline is built; see Kernel::wait.
+  Result<std::vector<CodeStatistic>> statistics() const;  ///< See Kernel::statistics.
 };
 
 }  // namespace halyard

@@ -9,17 +9,18 @@
 #include "halyard/format.hpp"
 #include "halyard/handle.hpp"
 
+/// Textures, views and copy regions.
 namespace halyard {
 
 namespace detail {
 struct TextureState;
 }
 
-/// As a number of mips, layers or texels: all that are left.
+/// A count of mip levels, layers or texels that means "all the remaining ones".
 inline constexpr std::uint32_t kAll = UINT32_MAX;
 
-/// In texels. `depth` counts the slices of a 3D texture and the layers of any other, six to a cube
-/// in the order +X, -X, +Y, -Y, +Z, -Z.
+/// A size in texels. `depth` counts the slices of a 3D texture, or the layers of any other. A cube
+/// has six layers, in the order +X, -X, +Y, -Y, +Z, -Z.
 struct Extent {
   std::uint32_t width = 1;
   std::uint32_t height = 1;
@@ -28,38 +29,41 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-/// Row 0 is on top.
+/// A position in texels. Row 0 is at the top.
 struct Origin {
   std::uint32_t x = 0;
   std::uint32_t y = 0;
   std::uint32_t z = 0;
 };
 
-/// What a texture is for, beside copies, which any texture takes. Drivers compress better what has
-/// fewer uses.
+/// Flags for how a texture is used. Every texture supports copies. Drivers can compress a texture
+/// better if it has fewer usages.
 enum class TextureUsage : std::uint8_t {
-  usual = 0,  ///< `sampled` and `target`, as far as the device has them for such a texture.
+  usual = 0,  ///< `sampled` and `target`, where the device supports them for the texture.
   sampled = 1,
-  target = 2,  ///< Of a render pass.
+  target = 2,  ///< A render pass attachment.
   storage = 4,
 };
 
+/// Combines usage flags.
 constexpr TextureUsage operator|(TextureUsage a, TextureUsage b) {
   return static_cast<TextureUsage>(static_cast<std::uint8_t>(a) | static_cast<std::uint8_t>(b));
 }
+/// Whether `all` has every flag in `some`.
 constexpr bool includes(TextureUsage all, TextureUsage some) { return (all | some) == all; }
 
-/// What a texture has in common with the slots that it fits.
+/// The properties in which a texture must match a TextureSlot.
 struct TextureShape {
   Format format = Format::none;
   Extent size{};
   Dimension dimension = Dimension::d2;
-  std::uint32_t mips = 1;     ///< kAll goes down to one texel.
-  std::uint32_t samples = 1;  ///< More need a 2D target with one mip.
+  std::uint32_t mips = 1;     ///< kAll means a full mip chain.
+  std::uint32_t samples = 1;  ///< Multisampling needs a 2D render target with one mip level.
 
   bool operator==(const TextureShape&) const = default;
 };
 
+/// Options for Device::create_texture. See TextureShape for `mips` and `samples`.
 struct TextureDesc {
   std::string_view label{};  ///< Shown in errors and in graphics debuggers.
   Format format = Format::none;
@@ -68,15 +72,16 @@ struct TextureDesc {
   std::uint32_t mips = 1;
   std::uint32_t samples = 1;
   TextureUsage usage = TextureUsage::usual;
-  /// Whole mips from the first on, each with all of its layers and no gaps. The rest read as zero.
+  /// Initial contents: whole mip levels from level 0, each with all its layers, tightly packed. The
+  /// remaining levels read as zero.
   Bytes data{};
 };
 
-/// Which of a format's parts is meant. Shaders and copies to or from a buffer take one at a time;
-/// for them, `all` of a format with both means its depth.
+/// The part of a depth-stencil format to use. Shaders and buffer copies use one aspect at a time,
+/// and for them `all` means depth if the format has both.
 enum class Aspect : std::uint8_t { all, depth, stencil };
 
-/// Counted from the start of what the view is taken from.
+/// A subresource range, relative to the texture or view that it is taken from.
 struct ViewDesc {
   std::uint32_t first_mip = 0;
   std::uint32_t mips = kAll;
@@ -89,37 +94,39 @@ struct ViewDesc {
 
 class TextureView;
 
-/// Texels of one device, in a shape that never changes. Needs capability::graphics. Work on
-/// textures runs on Queue::main.
+/// A texture with a fixed shape, on one device. Needs capability::graphics. All work on textures
+/// runs on Queue::main.
 class HALYARD_API Texture : public detail::Handle<detail::TextureState> {
  public:
-  std::string_view label() const;
-  /// With its number of mips in place of kAll.
+  std::string_view label() const;  ///< The label that it was created with.
+  /// The texture's shape, with kAll resolved to the actual number of mip levels.
   const TextureShape& shape() const;
-  /// Never TextureUsage::usual, unless it serves only in copies.
+  /// The resolved usage flags. This is TextureUsage::usual (zero) only for a copy-only texture.
   TextureUsage usage() const;
 
-  // The same as on `TextureView(texture)`.
-  TextureView view(const ViewDesc& desc) const;
-  TextureView mip(std::uint32_t index) const;
-  TextureView layer(std::uint32_t index) const;
+  TextureView view(const ViewDesc& desc) const;  ///< A view of some mip levels and layers.
+  TextureView mip(std::uint32_t index) const;    ///< A view of one mip level.
+  TextureView layer(std::uint32_t index) const;  ///< A view of one layer.
 };
 
-/// Mips and layers that a command can use: of a Texture, which it keeps alive, or of a Graph's slot
-/// or transient. It is a cheap value, as a Range is, and a default-constructed one is empty.
+/// Mip levels and layers for commands to use: part of a Texture, which the view keeps alive, or of
+/// a Graph's slot or transient. A view is a cheap value, and is empty when default-constructed.
 ///
-/// A view has no dimension of its own. A shader sees it as its binding declares: one layer as 2D,
-/// six of a cube texture as a cube, any number as an array.
+/// A view has no dimension. The shader's binding decides how it is seen: one layer as 2D, six
+/// layers of a cube texture as a cube, or any number of layers as an array.
 class HALYARD_API TextureView {
  public:
   TextureView() = default;
-  TextureView(Texture texture);
+  TextureView(Texture texture);  ///< Covers the whole texture.
 
-  /// A part of this view. One that reaches outside it is reported when it is used.
+  /// Returns a part of this view. An out-of-bounds part is reported as an error when it is used.
   TextureView view(const ViewDesc& desc) const;
+  /// Returns one mip level of this view.
   TextureView mip(std::uint32_t index) const { return view({.first_mip = index, .mips = 1}); }
+  /// Returns one layer of this view.
   TextureView layer(std::uint32_t index) const { return view({.first_layer = index, .layers = 1}); }
 
+  /// Whether the view refers to a texture.
   explicit operator bool() const { return texture_ || graph_ != 0; }
 
  private:
@@ -128,31 +135,31 @@ class HALYARD_API TextureView {
   Texture texture_;
   std::uint64_t graph_ = 0;
   std::uint32_t local_ = 0;
-  ViewDesc part_{.mips = 0, .layers = 0};  ///< In the whole texture, and never kAll.
-  /// Set by a view that did not fit. `part_` is then as it was asked for.
+  ViewDesc part_{.mips = 0, .layers = 0};  ///< Relative to the whole texture, and never kAll.
+  /// Set by an out-of-bounds view. `part_` then holds the values that were requested.
   bool overran_ = false;
 };
 
-/// A box in a view's first mip, and how its texels lie in a buffer or in the host's memory. In a
-/// compressed texture it is made of whole blocks, except at the mip's edge, and a row is one of
-/// blocks.
+/// A region in a view's first mip level, and the layout of its texels in a buffer or host memory.
+/// In a compressed texture, the region must be whole blocks except at the level's edge, and a row
+/// means a row of blocks.
 struct TexelCopyDesc {
   std::string_view label{};
   Origin origin{};  ///< `z` counts from the view's first layer.
   Extent size{kAll, kAll, kAll};
-  /// Bytes from one row's start to the next one's; zero leaves no gap. In a buffer it is a multiple
-  /// of the block size, as the range's offset is (and of 4, with depth or stencil).
+  /// Bytes between the starts of rows, or zero for tightly packed. In a buffer, the pitch and the
+  /// range's offset must be multiples of the block size, and also of 4 for depth or stencil.
   std::uint32_t row_pitch = 0;
-  std::uint32_t rows_per_image = 0;  ///< From one layer or slice to the next; zero leaves no gap.
+  std::uint32_t rows_per_image = 0;  ///< Rows per layer or slice, or zero for tightly packed.
 };
 
-/// A box in the first mips of two views, which have the same format and number of samples. With
-/// depth, stencil or several samples it covers whole layers.
+/// A region to copy between the first mip levels of two views with the same format and sample
+/// count. For depth, stencil or multisampled textures, it must cover whole layers.
 struct TextureCopyDesc {
   std::string_view label{};
   Origin from{};
   Origin to{};
-  Extent size{kAll, kAll, kAll};  ///< kAll reaches to the source's edge.
+  Extent size{kAll, kAll, kAll};  ///< kAll extends to the source's edge.
 };
 
 }  // namespace halyard

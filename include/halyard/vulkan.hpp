@@ -14,148 +14,158 @@
 #include "halyard/entry_point.hpp"
 #include "halyard/list.hpp"
 
-/// For programs that also use Vulkan directly; docs/interop.md has a whole one. No other public
-/// header includes Vulkan's.
+/// Interop for programs that also use Vulkan directly. docs/guides/interop.md has a complete
+/// example. No other public header includes the Vulkan headers.
 ///
-/// Given a Device of another backend, or an object of one, a call fails with
-/// ErrorCode::unsupported. What it is told about the application's own objects, Halyard takes on
-/// trust.
+/// Every call fails with ErrorCode::unsupported for a Device, or an object, of another backend.
+/// Halyard does not verify the descriptions of the application's objects.
 ///
-/// Halyard never destroys what it adopts. It keeps a copy of the `owner` until the object's last
-/// handle is gone and its own work on it has finished, and then drops it on any thread. The deleter
-/// may destroy the object, and must not call Halyard.
+/// Halyard never destroys an adopted object. It holds a copy of `owner` until the object's last
+/// handle is dropped and Halyard's work on it has finished, then releases the copy on any thread.
+/// The deleter may destroy the object, but must not call Halyard.
 namespace halyard::vulkan {
 
 // ---- Devices ----
 
+/// The Vulkan handles behind a Device.
 struct Handles {
   PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr;
   VkInstance instance = VK_NULL_HANDLE;
   VkPhysicalDevice physical_device = VK_NULL_HANDLE;
   VkDevice device = VK_NULL_HANDLE;
-  /// The one behind Queue::main. Its family runs kernels, and for capability::graphics, draws.
+  /// The queue for Queue::main. Its family must support compute, and graphics if that is used.
   VkQueue queue = VK_NULL_HANDLE;
   std::uint32_t queue_family = 0;
 };
 
-/// An application's device, and what it was created with.
+/// An application's VkDevice, and the settings that it was created with.
 struct ExternalDevice {
   Handles handles{};
-  std::uint32_t api_version = VK_API_VERSION_1_3;  ///< VkApplicationInfo's: 1.2 or later.
+  std::uint32_t api_version = VK_API_VERSION_1_3;  ///< From VkApplicationInfo: 1.2 or later.
   std::vector<const char*> instance_extensions{};
   std::vector<const char*> extensions{};
-  /// With its chain, in any of the forms that vkCreateDevice takes.
+  /// The enabled features, with a pNext chain in any form that vkCreateDevice accepts.
   VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-  /// Called around each use that Halyard makes of the queue, and so needed if the application may
-  /// use it while another thread is in Halyard. They must not throw, and a thread that holds the
+  /// Called before and after each use of the queue by Halyard. Required if the application may use
+  /// the queue while another thread is in Halyard. They must not throw, and a thread that holds the
   /// lock must not call Halyard.
   std::function<void()> lock_queue{};
   std::function<void()> unlock_queue{};
   std::shared_ptr<void> owner{};
-  /// Keeps the structs that request_features has added to the chain.
+  /// Owns the structs that request_features added to the pNext chain.
   std::vector<std::shared_ptr<void>> added_structs{};
 };
 
-/// Adds to `extensions` and `features` all that open_device would turn on for `desc`, for the
-/// application to pass to vkCreateDevice. A feature goes in the chain's own struct if that has one
-/// for it. It needs the handles up to the physical device.
+/// Adds to `extensions` and `features` everything that open_device would enable for `desc`, ready
+/// to pass to vkCreateDevice. A feature is set in an existing struct of the chain if there is one
+/// for it. `handles` must be filled in up to `physical_device`.
 HALYARD_API Result<> request_features(ExternalDevice& external, const DeviceDesc& desc = {});
 
-/// A Device with the capabilities that `external` has on, of which only timelineSemaphore and
-/// synchronization2 are required. It has no transfer queue. `desc` has no `name` and does not
-/// `validate`: layers are the application's to choose. Three features that every Vulkan 1.2 device
-/// supports are not capabilities, and have to be on if a shader uses them: multiview,
-/// uniformBufferStandardLayout and subgroupBroadcastDynamicId. request_features asks for the last
-/// only where the chain has a VkPhysicalDeviceVulkan12Features.
+/// Creates a Device on the application's VkDevice, with the capabilities that `external` enables.
+/// Only timelineSemaphore and synchronization2 are required. The Device has no transfer queue.
+/// `desc` must not set `name` or `validate`, because the application chooses the layers.
+///
+/// Three features that every Vulkan 1.2 device supports are not capabilities, but must be enabled
+/// if a shader uses them: multiview, uniformBufferStandardLayout and subgroupBroadcastDynamicId.
+/// request_features enables the last only if the chain has a VkPhysicalDeviceVulkan12Features.
 HALYARD_API Result<halyard::Device> adopt_device(const ExternalDevice& external,
                                                  const DeviceDesc& desc = {});
 
-/// They last as long as the Device does.
+/// Returns a device's Vulkan handles, which are valid for as long as the Device.
 HALYARD_API Result<Handles> handles(const halyard::Device& device);
 
-/// Calls `use` with Handles::queue, while no other thread's call of Halyard can touch it. `use`
+/// Calls `use` with Handles::queue, while no other thread can use that queue through Halyard. `use`
 /// must not call Halyard.
 HALYARD_API Result<> with_queue(const halyard::Device& device,
                                 const std::function<void(VkQueue)>& use);
 
 // ---- Buffers and images ----
-// One that is adopted is bound to memory, and the queue's family may use it. Adopt it only once at
-// a time, as two Buffers or Textures are taken to share no bytes.
 
+/// An application's buffer. It must be bound to memory and usable by the queue's family.
 struct ExternalBuffer {
   std::string_view label{};
   VkBuffer buffer = VK_NULL_HANDLE;
   VkDeviceSize size = 0;
-  VkBufferUsageFlags usage = 0;  ///< Commands may use it only in these ways.
+  VkBufferUsageFlags usage = 0;  ///< Commands are limited to these usages.
   std::shared_ptr<void> owner{};
 };
 
+/// An application's image. It must be bound to memory and usable by the queue's family.
 struct ExternalImage {
   std::string_view label{};
   VkImage image = VK_NULL_HANDLE;
   VkFormat format = VK_FORMAT_UNDEFINED;
   Extent size{};
-  /// A cube needs VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT, and a 3D target _2D_ARRAY_COMPATIBLE_BIT.
+  /// A cube needs VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT. A 3D render target needs
+  /// VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT.
   Dimension dimension = Dimension::d2;
   std::uint32_t mips = 1;
   std::uint32_t samples = 1;
-  VkImageUsageFlags usage = 0;  ///< Commands may use it only in these ways.
+  VkImageUsageFlags usage = 0;  ///< Commands are limited to these usages.
   std::shared_ptr<void> owner{};
 };
 
-/// A Buffer with Intent::device, and the contents as they are. Work on it may not go to
-/// Queue::transfer unless its sharing is concurrent among all of the device's queue families.
+/// Wraps a VkBuffer as an Intent::device Buffer, keeping its contents. Do not wrap it twice at
+/// once: separate Buffers are assumed not to alias. Using it on Queue::transfer needs concurrent
+/// sharing among all of the device's queue families.
 HALYARD_API Result<halyard::Buffer> adopt_buffer(const halyard::Device& device,
                                                  const ExternalBuffer& external);
-/// A Texture that is the application's until `enter` names it.
+/// Wraps a VkImage as a Texture, which the application holds until it is passed to `enter`. Do not
+/// wrap it twice at once: separate Textures are assumed not to alias.
 HALYARD_API Result<halyard::Texture> adopt_image(const halyard::Device& device,
                                                  const ExternalImage& external);
 
-// Halyard does not know of the application's work on these, so keep the Buffer or Texture until
-// that has finished. Its own buffers serve for transfers, storage, uniforms, vertices, indices and
-// indirect counts, and its own images for transfers and their TextureUsage.
+/// Returns the VkBuffer. Halyard does not track the application's work, so keep the Buffer alive
+/// until that work finishes. Buffers that Halyard creates have transfer, storage, uniform, vertex,
+/// index and indirect usage.
 HALYARD_API Result<VkBuffer> handle(const halyard::Buffer& buffer);
+/// Returns the VkImage. Keep the Texture alive until the application's work on it finishes. Images
+/// that Halyard creates have transfer usage and their TextureUsage.
 HALYARD_API Result<VkImage> handle(const halyard::Texture& texture);
+/// Returns the VkFormat of a texture's image.
 HALYARD_API Result<VkFormat> image_format(const halyard::Texture& texture);
 
-/// A variant for KernelDesc::raw, of a module that was made on the same VkDevice.
+/// Wraps a shader module from the same VkDevice as a variant for KernelDesc::raw.
 inline Variant variant_of(VkShaderModule module, std::string symbol = "main") {
   return {.name = "native", .format = "spirv", .symbol = std::move(symbol), .native = module};
 }
 
-// ---- Taking turns ----
+// ---- Handing over ----
 
+/// A binary or timeline semaphore.
 struct Semaphore {
   VkSemaphore semaphore = VK_NULL_HANDLE;
-  std::uint64_t value = 0;  ///< Of a timeline semaphore.
+  std::uint64_t value = 0;  ///< Used only for a timeline semaphore.
 };
 
-/// The layout of all of a texture's mips, layers and aspects, on the application's side.
+/// The image layout of all of a texture's subresources while the application holds it.
 struct TextureLayout {
   halyard::Texture texture{};
   VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
 };
 
+/// Options for `enter`.
 struct EnterDesc {
   List<Semaphore> wait{};
-  List<TextureLayout> textures{};  ///< As they are. An undefined layout discards the contents.
+  List<TextureLayout> textures{};  ///< Current layouts. An undefined layout discards the contents.
 };
 
+/// Options for `leave`.
 struct LeaveDesc {
   List<Semaphore> signal{};
-  List<TextureLayout> textures{};  ///< As they are to be.
+  List<TextureLayout> textures{};  ///< The layouts to transition to.
 };
 
-/// Submits the start of Halyard's turn. All that the Device is given afterwards comes after the
-/// semaphores and after what the application has submitted to the queue, and sees what that wrote.
-/// The textures become Halyard's. Buffer::map is not the Device's work and does not wait for this:
-/// wait for the Fence before mapping a buffer that the application's work has used.
+/// Hands over from the application to Halyard. All later work on the Device waits for the
+/// semaphores and for the application's earlier submissions to the queue, and sees their writes.
+/// Halyard takes over the listed textures. Buffer::map does not wait for the handover, so wait on
+/// the returned Fence before mapping a buffer that the application's work has used.
 HALYARD_API Result<Fence> enter(const halyard::Device& device, const EnterDesc& desc = {});
 
-/// Submits the end of Halyard's turn. The semaphores' signals, and what the application submits to
-/// the queue afterwards, come after all that the Device has been given, and see what that wrote.
-/// The textures, which may be any but a Surface's, become the application's: until `enter` names
-/// one, submitting work that uses it fails with ErrorCode::in_use.
+/// Hands over from Halyard to the application. The semaphore signals, and the application's later
+/// submissions to the queue, follow all earlier work on the Device and see its writes. The
+/// application takes over the listed textures, which must not belong to a Surface. Until such a
+/// texture is passed to `enter`, submitting work that uses it fails with ErrorCode::in_use.
 HALYARD_API Result<Fence> leave(const halyard::Device& device, const LeaveDesc& desc = {});
 
 }  // namespace halyard::vulkan
