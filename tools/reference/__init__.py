@@ -1,0 +1,1 @@
+"""Generates the API reference in docs/reference, and checks the manual's links."""
