@@ -13,14 +13,14 @@ PROGRAM = os.environ["HALYARD_PROGRAM"]
 
 COMMENT_OR_TEXT = re.compile(r'//[^\n]*|/\*.*?\*/|"[^"\n]*"', re.DOTALL)
 HIDDEN = re.compile(
-    r"^namespace (halyard::)?detail \{.*?^\}(  // namespace[^\n]*)?$"
+    r"^namespace (halyard::)?detail \{(\n[^\n]*\n\}$|.*?^\}  // namespace[^\n]*$)"
     r"|^(?P<indent> *) (private|protected):.*?^(?P=indent)\};",
     re.DOTALL | re.MULTILINE,
 )
 NOT_A_NAME = re.compile(
     r"^#[^\n]*|\b(std|detail)(::\w+)+|template <[^>]*>|\w*[Vv]k[A-Z]\w+", re.MULTILINE
 )
-KEYWORDS = {"enum", "static", "double", "public", "friend", "nodiscard", "requires"}
+KEYWORDS = {"enum", "static", "double", "public", "friend", "nodiscard", "requires", "concept"}
 
 
 def symbols(option, file):
