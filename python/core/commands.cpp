@@ -13,7 +13,7 @@ struct ShaderArguments {
   explicit ShaderArguments(const Field& from) : push(from["push"].value()) {
     for (const Field& item : from["bind"].items()) bind.push_back(binding_of(item));
     for (const Field& pair : from["touches"].items()) {
-      touches.push_back({pair.at(0).object<Range>(), pair.at(1)});
+      touches.push_back({pair.at(0).object<Range>(), Field(pair.at(1).value(), "access")});
     }
   }
 

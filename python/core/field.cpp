@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "errors.hpp"
+#include "values.hpp"
 
 namespace halyard::python {
 
@@ -37,6 +38,13 @@ Scalar Field::scalar() const {
   }
   PyErr_Clear();
   return real();
+}
+
+std::size_t Field::index_among(std::span<const std::string_view> names) const {
+  const auto found = std::ranges::find(names, nb::isinstance<nb::str>(value_) ? text() : "");
+  if (found != names.end()) return found - names.begin();
+  const nb::object index_in = nb::module_::import_("halyard._arguments").attr("index_in");
+  return nb::cast<std::size_t>(index_in(list_of(names, str_of), value_, name_));  // It raises.
 }
 
 bool Field::truth() const {
@@ -84,6 +92,22 @@ std::vector<Constant> constants_of(const Field& pairs) {
     }
   }
   return constants;
+}
+
+std::vector<PushValue> push_values_of(const Field& pairs) {
+  std::vector<PushValue> values;
+  for (const Field& pair : pairs.items()) {
+    auto& [name, scalars] = values.emplace_back(pair.at(0).text());
+    const std::string what = "the push constant '" + std::string(name) + '\'';
+    for (const Field& it : Field(pair.at(1).value(), what.c_str()).items())
+      scalars.push_back(it.scalar());
+  }
+  return values;
+}
+
+CacheFolders cache_folders_of(const Field& cache) {
+  if (!nb::isinstance<nb::bool_>(cache.value())) return cache_folders(cache.text());
+  return cache ? cache_folders() : CacheFolders{};
 }
 
 }  // namespace halyard::python

@@ -9,14 +9,17 @@
 #include <type_traits>
 #include <vector>
 
-#include "halyard/kernel.hpp"
+#include "halyard/cache_folders.hpp"
+#include "halyard/names.hpp"
+#include "halyard/push_constants.hpp"
 
 namespace halyard::python {
 
 namespace nb = nanobind;
 
 /// A Python value on its way into a descriptor, with the name that errors call it by. The package
-/// passes a descriptor as a dict, a list as any iterable, and an enumerator as its number.
+/// passes a descriptor as a dict, a list as any iterable, and an enumerator as its name, or as its
+/// number if it has none.
 ///
 /// It converts to whatever it initialises: `{.count = desc["count"]}`.
 class Field {
@@ -37,7 +40,9 @@ class Field {
   template <class T>
     requires(std::is_arithmetic_v<T> || std::is_enum_v<T>)
   operator T() const {
-    if constexpr (std::is_enum_v<T>) {
+    if constexpr (NamedEnum<T>) {
+      return static_cast<T>(index_among(kNamesOf<T>));
+    } else if constexpr (std::is_enum_v<T>) {
       return static_cast<T>(operator std::underlying_type_t<T>());
     } else if constexpr (std::is_same_v<T, bool>) {
       return truth();
@@ -68,6 +73,7 @@ class Field {
   }
 
  private:
+  std::size_t index_among(std::span<const std::string_view> names) const;
   bool truth() const;
   double real() const;
   std::int64_t whole(std::int64_t least, std::uint64_t most) const;
@@ -79,5 +85,9 @@ class Field {
 
 /// From pairs of a name or id, and a number.
 std::vector<Constant> constants_of(const Field& pairs);
+/// From pairs of a name, and a list of numbers. The names are borrowed from `pairs`.
+std::vector<PushValue> push_values_of(const Field& pairs);
+/// From a folder, or from whether to use the user's.
+CacheFolders cache_folders_of(const Field& cache);
 
 }  // namespace halyard::python

@@ -1,7 +1,7 @@
 #include "objects.hpp"
 
 /// `halyard._core`, the private half of the package. It converts values, releases the GIL and
-/// raises errors. Defaults, shapes, names and documentation are in the Python half.
+/// raises errors. Defaults, shapes and documentation are in the Python half.
 NB_MODULE(_core, module) {
   using namespace halyard::python;
   nb::set_leak_warnings(false);  // A program may well exit with objects alive.

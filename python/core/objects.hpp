@@ -37,6 +37,13 @@ class GuardedGraph {
   bool lent_ = false;
 };
 
+/// Of a Kernel or a RenderPipeline.
+template <class Shader>
+nb::bytes push_bytes(const Shader& self, nb::handle pairs) {
+  const std::vector<std::byte> bytes = value_of(push_constants(self, push_values_of(pairs)));
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
 using DeviceClass = nb::class_<Device>;
 using GraphClass = nb::class_<GuardedGraph>;
 

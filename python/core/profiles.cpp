@@ -10,12 +10,13 @@ namespace {
 AnyList zones_of(const Profile& self) {
   const AnyList labels = list_of(self.labels, str_of);
   const LaneLayout layout = without_gil([&] { return assign_lanes(self); });
-  const AnyList lanes = list_of(layout.lanes, [](const Lane& it) { return str_of(name_of(it)); });
+  const AnyList lanes =
+      list_of(layout.lanes, [](const Lane& it) { return str_of(halyard::name_of(it)); });
   return list_of(layout.places, [&](const LaneLayout::Place& place) {
     const Zone& zone = self.zones[place.zone];
     const nb::object scope = zone.scope == kNoIndex ? nb::object(nb::str("")) : labels[zone.scope];
-    return nb::make_tuple(labels[zone.label], str_of(to_string(zone.kind)), zone.start, zone.end,
-                          scope, lanes[place.lane], zone.submission);
+    return nb::make_tuple(labels[zone.label], name_of(zone.kind), zone.start, zone.end, scope,
+                          lanes[place.lane], zone.submission);
   });
 }
 
@@ -23,8 +24,8 @@ Dict summary_of(const Profile& self) {
   const ProfileSummary summary = without_gil([&] { return summarize(self); });
   Dict dict;
   dict["labels"] = list_of(summary.labels, [](const LabelSummary& it) {
-    return nb::make_tuple(str_of(it.label), str_of(to_string(it.kind)), it.on_host, it.count,
-                          it.total, it.median, it.p95, it.share);
+    return nb::make_tuple(str_of(it.label), name_of(it.kind), it.on_host, it.count, it.total,
+                          it.median, it.p95, it.share);
   });
   dict["span"] = summary.span;
   dict["busy"] = summary.busy;
@@ -59,7 +60,7 @@ Profiler create_profiler(const Device& self, const nb::kwargs& fields) {
 void define_profiles(nb::module_& module, DeviceClass& device) {
   nb::class_<Profile>(module, "Profile")
       .def_ro("dropped", &Profile::dropped)
-      .def("mode", [](const Profile& self) { return std::to_underlying(self.mode); })
+      .def("mode", [](const Profile& self) { return name_of(self.mode); })
       .def("notes", [](const Profile& self) { return list_of(self.notes, str_of); })
       .def("zones", zones_of)
       .def("summary", summary_of)
@@ -76,7 +77,6 @@ void define_profiles(nb::module_& module, DeviceClass& device) {
       });
   nb::class_<HostScope>(module, "HostScope").def("end", [](HostScope& self) { self = {}; });
   nb::class_<Profiler>(module, "Profiler")
-      .def("mode", [](const Profiler& self) { return std::to_underlying(self.mode()); })
       .def("collect",
            [](const Profiler& self) { return without_gil([&] { return self.collect(); }); })
       .def("scope", [](const Profiler& self, nb::handle label) {

@@ -8,9 +8,10 @@ namespace {
 
 Program compile_graph(const Device& self, GuardedGraph& graph, const nb::kwargs& fields) {
   const Field from(fields);
+  const std::uint8_t layouts = from["layouts"];  // Python spells "per-signature" its own way.
   const ProgramDesc desc{.label = from["label"].text(),
                          .max_recordings = from["max_recordings"],
-                         .layouts = from["layouts"],
+                         .layouts = Layouts{layouts},
                          .profiler = from["profiler"].object<Profiler>()};
   return graph.lend([&](const Graph& lent) { return self.compile(lent, desc); });
 }

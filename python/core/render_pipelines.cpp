@@ -69,7 +69,6 @@ Dict describe_pipeline(const RenderPipeline& self) {
   Dict dict;
   dict["label"] = str_of(self.label());
   dict["bindings"] = list_of(self.bindings());
-  dict["push_size"] = self.push_size();
   dict["stages"] = list_of(self.shaders(), [](const auto& it) { return dict_of(*it.entry_point); });
   return dict;
 }
@@ -78,13 +77,15 @@ Dict describe_pipeline(const RenderPipeline& self) {
 
 void define_render_pipelines(nb::module_& module, DeviceClass& device) {
   module.def("vertex_formats", [] {
-    return list_of(std::views::iota(std::size_t{0}, kVertexFormatCount), [](std::size_t index) {
+    return list_of(std::views::iota(std::size_t{1}, kVertexFormatCount), [](std::size_t index) {
       const auto format = static_cast<VertexFormat>(index);
       return nb::make_tuple(str_of(info_of(format).name), info_of(format).size,
-                            std::to_underlying(scalar_of(format)), size_of(scalar_of(format)));
+                            name_of(scalar_of(format)), size_of(scalar_of(format)));
     });
   });
-  nb::class_<RenderPipeline>(module, "RenderPipeline").def("describe", describe_pipeline);
+  nb::class_<RenderPipeline>(module, "RenderPipeline")
+      .def("describe", describe_pipeline)
+      .def("push_bytes", push_bytes<RenderPipeline>);
   device.def("create_render_pipeline", create_render_pipeline);
 }
 

@@ -1,5 +1,4 @@
 #include <filesystem>
-#include <ranges>
 
 #include "halyard/compiler.hpp"
 #include "objects.hpp"
@@ -12,7 +11,7 @@ nb::bytes pack_sources(const nb::kwargs& fields) {
   const Field from(fields);
   compiler::PackDesc desc{
       .include_directories = from["include_dirs"].texts<std::filesystem::path>(),
-      .cache_directory = from["cache"].text()};
+      .cache_directory = cache_folders_of(from["cache"]).sources};
   for (const Field& source : from["sources"].items()) {
     desc.sources.push_back({.path = source.at(0).text()});
     if (source.at(1).given()) desc.sources.back().contents = source.at(1).text();
@@ -54,12 +53,6 @@ AnyList statistics_of(const Kernel& self) {
                  [](const CodeStatistic& it) { return nb::make_tuple(str_of(it.name), it.value); });
 }
 
-std::uint64_t scalar_bits(nb::handle value, std::uint8_t type, const char* name) {
-  const auto bits = Field(value, name).scalar().to_bits(static_cast<ScalarType>(type));
-  if (!bits) throw_error({bits.error().code, std::string(name) + ": " + bits.error().message});
-  return *bits;
-}
-
 std::vector<BlockField> fields_of(const Field& list) {
   std::vector<BlockField> fields;
   for (const Field& it : list.items()) {
@@ -80,11 +73,6 @@ void check_array_type(const nb::kwargs& fields) {
   if (!suits) throw_error(suits.error());
 }
 
-AnyList scalar_types() {
-  return list_of(std::views::iota(0, std::to_underlying(ScalarType::float64) + 1),
-                 [](int index) { return str_of(to_string(static_cast<ScalarType>(index))); });
-}
-
 }  // namespace
 
 void define_shaders(nb::module_& module, DeviceClass& device) {
@@ -93,10 +81,11 @@ void define_shaders(nb::module_& module, DeviceClass& device) {
   });
   nb::class_<Kernel>(module, "Kernel")
       .def("describe", describe_kernel)
+      .def("push_bytes", push_bytes<Kernel>)
       .def("statistics", statistics_of);
 
-  module.def("pack", pack_sources).def("open_bundle", open_bundle).def("scalar_bits", scalar_bits);
-  module.def("check_array", check_array_type).def("scalar_types", scalar_types);
+  module.def("pack", pack_sources).def("open_bundle", open_bundle);
+  module.def("check_array", check_array_type);
   device.def("create_kernel", create_kernel);
 }
 

@@ -45,7 +45,7 @@ Fence write_texture(const Device& self, const TextureView& view, const nb::kwarg
 Sampler create_sampler(const Device& self, const nb::kwargs& fields) {
   const Field from(fields);
   return value_of(self.create_sampler({.label = from["label"].text(),
-                                       .mag_filter = from["mag_filter"],
+                                       .mag_filter = from["filter"],
                                        .min_filter = from["min_filter"],
                                        .mip_filter = from["mip_filter"],
                                        .address_u = from["address"].at(0),
@@ -73,7 +73,7 @@ TextureShape shape_of(const Field& desc) {
 
 void define_textures(nb::module_& module, DeviceClass& device) {
   module.def("formats", [] {
-    return list_of(std::views::iota(std::size_t{0}, kFormatCount), [](std::size_t index) {
+    return list_of(std::views::iota(std::size_t{1}, kFormatCount), [](std::size_t index) {
       const FormatInfo& info = info_of(static_cast<Format>(index));
       return nb::make_tuple(str_of(info.name), info.block_size, info.channels, info.block_width,
                             info.depth, info.stencil);

@@ -49,7 +49,7 @@ Result<Trial> prepare_trial(const Device& device, nb::handle prepare,
 }
 
 nb::object describe_candidate(const Candidate& it) {
-  return nb::make_tuple(list_of(it.choices, std::identity()), std::to_underlying(it.verdict),
+  return nb::make_tuple(list_of(it.choices, std::identity()), name_of(it.verdict),
                         str_of(it.reason), it.least, it.median, it.p95);
 }
 

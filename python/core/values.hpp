@@ -5,13 +5,11 @@
 #include <cstddef>
 #include <span>
 #include <string_view>
-#include <utility>
 
-#include "halyard/counters.hpp"
-#include "halyard/entry_point.hpp"
+#include "halyard/names.hpp"
 
 /// The library's plain data as Python's. A struct becomes a dict with the same field names, and an
-/// enumerator that has no name in the library becomes its number.
+/// enumerator its name.
 namespace halyard::python {
 
 namespace nb = nanobind;
@@ -21,6 +19,11 @@ using AnyList = nb::typed<nb::list, nb::any>;
 
 /// Bytes that are not UTF-8 become `\xNN`.
 nb::str str_of(std::string_view text);
+
+template <class Enum>
+nb::str name_of(Enum value) {
+  return str_of(to_string(value));
+}
 
 template <class Items, class Convert>
 AnyList list_of(const Items& items, const Convert& convert) {

@@ -3,7 +3,7 @@
 import difflib
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, SupportsIndex, get_args
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -19,15 +19,6 @@ def index_in(names: Sequence[str], name: str, what: str) -> int:
     close = difflib.get_close_matches(str(name), names) if len(names) > 16 else []
     choices = ", ".join(map(repr, close or names))
     raise Error("invalid_argument", f"{what} cannot be {name!r}; try one of {choices}")
-
-
-def number_of(choices: Any, name: str, what: str) -> int:
-    """The value of a C++ enumerator, whose names a Literal lists in order."""
-    return index_in(get_args(choices), name, what)
-
-
-def name_of(choices: Any, number: int) -> Any:
-    return get_args(choices)[number]
 
 
 def instance[T](value: object, kind: type[T], what: str) -> T:

@@ -10,7 +10,7 @@ from typing import Literal, TypeGuard
 import numpy as np
 
 from . import _core
-from ._arguments import listed, name_of, pairs
+from ._arguments import listed, pairs
 from ._error import Error
 from ._files import File, read_whole, write_whole
 
@@ -43,7 +43,7 @@ class Bundle:
     def entry_points(self) -> list[EntryPoint]:
         """The shaders that it holds."""
         found = self._native.entry_points()
-        return [EntryPoint(entry["name"], name_of(Stage, entry["stage"])) for entry in found]
+        return [EntryPoint(entry["name"], entry["stage"]) for entry in found]
 
     def save(self, path: File) -> None:
         """Writes it as a `.hyb` file, but never over a source that it was packed from."""
@@ -62,14 +62,8 @@ Source = File | Bundle
 """GLSL text, which is any `str` with a line break; a file in any language; or a `Bundle`."""
 
 
-def cache_folder(cache: bool | File, part: str) -> bytes:
-    """The same folders that the command uses."""
-    if not isinstance(cache, bool):
-        return os.fsencode(Path(cache, part).absolute())
-    for variable, below in (("XDG_CACHE_HOME", ""), ("HOME", ".cache")):
-        if cache and (root := Path(os.environ.get(variable, ""))).is_absolute():
-            return os.fsencode(root / below / "halyard" / part)
-    return b""
+def cache_root(cache: bool | File) -> bool | bytes:
+    return cache if isinstance(cache, bool) else os.fsencode(Path(cache).absolute())
 
 
 def _is_text(source: object) -> TypeGuard[str]:
@@ -113,7 +107,7 @@ def pack(
             sources=files,
             defines=[(name, _spelled(value)) for name, value in pairs(defines, "defines")],
             include_dirs=map(os.fsencode, listed(include_dirs)),
-            cache=cache_folder(cache, "sources"),
+            cache=cache_root(cache),
         )
     )
     read = (Path(os.fsdecode(name)) for name, contents in files if contents is None)

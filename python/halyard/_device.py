@@ -1,16 +1,16 @@
 """The device, which makes all other objects and runs the work."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
-from ._arguments import Counts, exactly, instance, listed, number_of, pairs
+from ._arguments import Counts, exactly, index_in, instance, listed, pairs
 from ._arrays import Array, bytes_in, checked_shape, device_dtype, packed
 from ._buffer import Buffer, Intent, Range
-from ._bundle import Defines, Source, Stage, bundle_of, cache_folder
+from ._bundle import Defines, Source, Stage, bundle_of, cache_root
 from ._device_info import DeviceInfo, info_of
 from ._fence import Fence
 from ._files import File
@@ -79,7 +79,7 @@ class Device:
             validate=validate,
             disable=listed(disable),
             options=[(key, str(value)) for key, value in pairs(options, "options")],
-            cache=cache_folder(cache, "pipelines"),
+            cache=cache_root(cache),
             transient_budget=transient_budget,
         )
         self._cache = cache
@@ -150,7 +150,7 @@ class Device:
             label=label,
             size=bytes_in(shape, dtype),
             data=b"" if data is None else data,
-            intent=number_of(Intent, intent, "intent"),
+            intent=intent,
             uninitialized=data is None,
         )
         return Buffer(self._native, native, shape, dtype, label)
@@ -198,14 +198,14 @@ class Device:
         modes = [address] * 3 if isinstance(address, str) else exactly(3, address, "address")
         native = self._native.create_sampler(
             label=label,
-            mag_filter=number_of(Filter, filter, "filter"),
-            min_filter=number_of(Filter, min_filter or filter, "min_filter"),
-            mip_filter=number_of(Filter, mip_filter or filter, "mip_filter"),
-            address=[number_of(AddressMode, mode, "address") for mode in modes],
+            filter=filter,
+            min_filter=min_filter or filter,
+            mip_filter=mip_filter or filter,
+            address=modes,
             min_lod=min_lod,
             max_lod=max_lod,
             anisotropy=anisotropy,
-            compare=None if compare is None else number_of(Compare, compare, "compare"),
+            compare=compare,
         )
         return Sampler(native)
 
@@ -232,7 +232,7 @@ class Device:
             entry=entry,
             constants=pairs(constants, "constants"),
             subgroup_size=subgroup_size,
-            build=number_of(Build, build, "build"),
+            build=build,
         )
         return Kernel(native)
 
@@ -283,15 +283,15 @@ class Device:
             vertex_buffers=layouts,
             targets=[target_fields(target) for target in listed(targets)],
             depth=depth_fields(depth),
-            topology=number_of(Topology, topology, "topology"),
-            cull=number_of(Cull, cull, "cull"),
-            front_face=number_of(FrontFace, front_face, "front_face"),
+            topology=topology,
+            cull=cull,
+            front_face=front_face,
             restart=restart,
-            polygon_mode=number_of(PolygonMode, polygon_mode, "polygon_mode"),
+            polygon_mode=polygon_mode,
             depth_clamp=depth_clamp,
             samples=samples,
             alpha_to_coverage=alpha_to_coverage,
-            build=number_of(Build, build, "build"),
+            build=build,
         )
         return RenderPipeline(native, [layout["expected"] for layout in layouts])
 
@@ -304,9 +304,7 @@ class Device:
         and "isolated" each command alone. `host_zones` adds compiles, submissions and waits. Past
         `max_zones` that wait to be collected, the oldest are dropped.
         """
-        native = self._native.create_profiler(
-            mode=number_of(ProfileMode, mode, "mode"), host_zones=host_zones, max_zones=max_zones
-        )
+        native = self._native.create_profiler(mode=mode, host_zones=host_zones, max_zones=max_zones)
         return Profiler(self._native, native)
 
     def compile(
@@ -327,7 +325,7 @@ class Device:
             instance(graph, Graph, "graph")._native,
             label=label,
             profiler=native_profiler(profiler),
-            layouts=number_of(Layouts, layouts, "layouts"),
+            layouts=index_in(get_args(Layouts), layouts, "layouts"),
             max_recordings=max_recordings,
         )
         return Program(native)

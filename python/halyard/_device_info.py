@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from . import _core
-from ._arguments import name_of
 
 DeviceKind = Literal["discrete_gpu", "integrated_gpu", "virtual_gpu", "other", "cpu"]
 
@@ -48,7 +47,6 @@ class DeviceInfo:
 
 
 def info_of(described: dict[str, Any]) -> DeviceInfo:
-    described["kind"] = name_of(DeviceKind, described["kind"])
     described["capabilities"] = frozenset(described["capabilities"])
     described["matrix_shapes"] = tuple(MatrixShape(*each) for each in described["matrix_shapes"])
     return DeviceInfo(**described)

@@ -23,12 +23,12 @@ class Format(NamedTuple):
 class VertexFormat(NamedTuple):
     name: str
     size: int
-    scalar: int
+    scalar: str
     scalar_size: int
 
 
 _FORMATS = [Format(*row) for row in _core.formats()]
-_NAMES = [row.name for row in _FORMATS[1:]]
+_NAMES = [row.name for row in _FORMATS]
 _VERTEX_FORMATS = [VertexFormat(*row) for row in _core.vertex_formats()]
 _KINDS = {"unorm": "u", "uint": "u", "snorm": "i", "sint": "i", "float": "f"}
 _USUAL_TYPES = {
@@ -43,18 +43,12 @@ _USUAL_TYPES = {
 }
 
 
-def format_number(name: str) -> int:
-    return index_in(_NAMES, name, "format") + 1
-
-
 def format_named(name: str) -> Format:
-    return _FORMATS[format_number(name)]
+    return _FORMATS[index_in(_NAMES, name, "format")]
 
 
-def vertex_format(name: str) -> tuple[int, VertexFormat]:
-    """With its number."""
-    number = index_in([row.name for row in _VERTEX_FORMATS[1:]], name, "a vertex format") + 1
-    return number, _VERTEX_FORMATS[number]
+def vertex_format(name: str) -> VertexFormat:
+    return _VERTEX_FORMATS[index_in([row.name for row in _VERTEX_FORMATS], name, "a vertex format")]
 
 
 def texel_of(format: Format, aspect: str) -> tuple[Shape, Dtype]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
-from ._arguments import Counts, exactly, instance, listed, number_of, pairs, xyz
+from ._arguments import Counts, exactly, instance, listed, pairs, xyz
 from ._arrays import (
     Array,
     Dtype,
@@ -369,10 +369,7 @@ class Graph:
             "push": shader._push_bytes(push),
             "bind": [self._binding(item, shader, index) for index, item in enumerate(bind)],
             "touches": [
-                (
-                    instance(range, Range, "what is touched")._native,
-                    number_of(Access, how, "access"),
-                )
+                (instance(range, Range, "what is touched")._native, how)
                 for range, how in pairs(touches, "touches")
             ],
         }

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 from . import _core
-from ._arguments import instance, name_of
+from ._arguments import instance
 from ._error import Error
 from ._files import File, write_whole
 
@@ -101,8 +101,7 @@ class Profile:
     @property
     def mode(self) -> ProfileMode:
         """How it was timed."""
-        mode: ProfileMode = name_of(ProfileMode, self._native.mode())
-        return mode
+        return cast(ProfileMode, self._native.mode())
 
     @property
     def notes(self) -> list[str]:

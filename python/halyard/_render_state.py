@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
-from ._arguments import index_in, instance, listed, number_of
-from ._formats import format_number, vertex_format
+from ._arguments import index_in, instance, listed
+from ._formats import format_named, vertex_format
 from ._types import Expected
 
 Topology = Literal["triangle-list", "triangle-strip", "line-list", "line-strip", "point-list"]
@@ -51,13 +51,6 @@ class Blend:
     dst: BlendFactor = "zero"
     op: BlendOp = "add"
 
-    def _fields(self) -> dict[str, Any]:
-        return {
-            "src": number_of(BlendFactor, self.src, "src"),
-            "dst": number_of(BlendFactor, self.dst, "dst"),
-            "op": number_of(BlendOp, self.op, "op"),
-        }
-
 
 @dataclass(frozen=True)
 class ColorTarget:
@@ -74,9 +67,9 @@ class ColorTarget:
     def _fields(self) -> dict[str, Any]:
         color = instance(self.blend or Blend(), Blend, "blend")
         return {
-            "format": format_number(self.format),
-            "color": color._fields(),
-            "alpha": instance(self.alpha_blend or color, Blend, "alpha_blend")._fields(),
+            "format": format_named(self.format).name,
+            "color": vars(color),
+            "alpha": vars(instance(self.alpha_blend or color, Blend, "alpha_blend")),
             "write_mask": sum({1 << index_in("rgba", name, "a channel") for name in self.channels}),
         }
 
@@ -90,12 +83,6 @@ class Stencil:
     fail: StencilOp = "keep"
     depth_fail: StencilOp = "keep"
     depth_pass: StencilOp = "keep"
-
-    def _fields(self) -> dict[str, Any]:
-        return {
-            name: number_of(Compare if name == "compare" else StencilOp, value, name)
-            for name, value in vars(self).items()
-        }
 
 
 @dataclass(frozen=True)
@@ -119,10 +106,9 @@ class DepthTarget:
     def _fields(self) -> dict[str, Any]:
         front = instance(self.stencil or Stencil(), Stencil, "stencil")
         return vars(self) | {
-            "format": format_number(self.format),
-            "compare": number_of(Compare, self.compare, "compare"),
-            "stencil_front": front._fields(),
-            "stencil_back": instance(self.stencil_back or front, Stencil, "stencil_back")._fields(),
+            "format": format_named(self.format).name,
+            "stencil_front": vars(front),
+            "stencil_back": vars(instance(self.stencil_back or front, Stencil, "stencil_back")),
         }
 
 
@@ -156,7 +142,7 @@ def vertex_fields(layouts: Sequence[VertexLayout]) -> list[dict[str, Any]]:
         attributes, scalars, offset, end = [], [], 0, 0
         for item in listed(instance(layout, VertexLayout, "a vertex buffer's layout").attributes):
             attribute = item if isinstance(item, VertexAttribute) else VertexAttribute(item)
-            format, (_, size, scalar, scalar_size) = vertex_format(attribute.format)
+            format, size, scalar, scalar_size = vertex_format(attribute.format)
             location = location if attribute.location is None else attribute.location
             offset = offset if attribute.offset is None else attribute.offset
             attributes.append({"location": location, "format": format, "offset": offset})

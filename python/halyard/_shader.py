@@ -1,6 +1,5 @@
 """Kernels and render pipelines, and the arguments that their shaders take."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -9,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import name_of
 from ._arrays import Array, packed
 from ._buffer import Range
 from ._error import Error
@@ -44,11 +42,11 @@ class Binding:
 class Shader:
     """What kernels and render pipelines have in common."""
 
-    def __init__(self, described: dict[str, Any], stages: list[dict[str, Any]]) -> None:
+    def __init__(self, native: _core.Kernel | _core.RenderPipeline) -> None:
+        described = self._described = native.describe()
         self._label: str = described["label"]
         self._bindings = tuple(
-            Binding(tuple(names), name_of(BindingKind, kind), name_of(Access, access))
-            for names, kind, access, *_ in described["bindings"]
+            Binding(tuple(names), kind, access) for names, kind, access, *_ in described["bindings"]
         )
         self._expected = [
             Expected(
@@ -59,11 +57,12 @@ class Shader:
             )
             for index, (names, _, access, fields, *bits) in enumerate(described["bindings"])
         ]
-        self._push_size: int = described["push_size"]
-        self._push_members = [member for stage in stages for member in stage["push_members"]]
+        self._push_by_name = native.push_bytes
+        stages = described.get("stages", [described])
+        members = [member for stage in stages for member in stage["push_members"]]
         self._expected_push = Expected(
             f'the push constants of "{self._label}", which a dict can give by name',
-            [(type, at, ()) for _, type, _, offsets in self._push_members for at in offsets],
+            [(type, at, ()) for type, offsets in members for at in offsets],
         )
 
     @property
@@ -102,26 +101,9 @@ class Shader:
             array = packed(push)
             self._expected_push.check(array.dtype, array.shape, contents=array.tobytes())
             return array
-        values = push or {}
-        names = list(dict.fromkeys(member[0] for member in self._push_members))
-        if values.keys() != set(names):
-            raise self._mismatch(f"takes the push constants {names}, not {list(values)}")
-        block = bytearray(self._push_size)
-        owners: list[str | None] = [None] * self._push_size
-        for name, type, size, offsets in self._push_members:
-            scalars = np.asarray(values[name], object).ravel()
-            if len(scalars) != len(offsets):
-                raise self._mismatch(f"takes {len(offsets)} values in {name!r}, not {len(scalars)}")
-            for scalar, offset in zip(scalars, offsets, strict=True):
-                bits = _core.scalar_bits(scalar, type, f"the push constant {name!r}")
-                for at, byte in enumerate(bits.to_bytes(size, sys.byteorder), offset):
-                    if owners[at] is not None and block[at] != byte:
-                        raise self._mismatch(
-                            f"has one block of push constants, in which {owners[at]!r} and "
-                            f"{name!r} overlap; declare them at different offsets"
-                        )
-                    block[at], owners[at] = byte, name
-        return bytes(block)
+        return self._push_by_name(
+            [(str(name), np.asarray(it, object).ravel()) for name, it in (push or {}).items()]
+        )
 
     def _mismatch(self, complaint: str) -> Error:
         return Error("binding_mismatch", f'"{self._label}" {complaint}')
@@ -134,11 +116,10 @@ class Kernel(Shader):
     """A compute shader, specialised for a device. `Device.kernel` makes one."""
 
     def __init__(self, native: _core.Kernel) -> None:
-        described = native.describe()
-        super().__init__(described, [described])
+        super().__init__(native)
         self._native = native
-        self._group_size: tuple[int, int, int] = described["group_size"]
-        self._variant: str = described["variant"]
+        self._group_size: tuple[int, int, int] = self._described["group_size"]
+        self._variant: str = self._described["variant"]
 
     @property
     def group_size(self) -> tuple[int, int, int]:
@@ -159,7 +140,6 @@ class RenderPipeline(Shader):
     """Shaders with the state that they are drawn with. `Device.render_pipeline` makes one."""
 
     def __init__(self, native: _core.RenderPipeline, vertices: Sequence[Expected]) -> None:
-        described = native.describe()
-        super().__init__(described, described["stages"])
+        super().__init__(native)
         self._expected_vertices = vertices
         self._native = native

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
-from ._arguments import Counts, listed, number_of, xyz
+from ._arguments import Counts, index_in, listed, xyz
 from ._arrays import Array, Dtype, Shape, filled, fitted, for_numpy, packed
 from ._error import Error
 from ._fence import Fence
-from ._formats import format_named, format_number, texel_of, usual_format
+from ._formats import format_named, texel_of, usual_format
 
 Dimension = Literal["2d", "2d-array", "cube", "cube-array", "3d", "1d"]
 Aspect = Literal["all", "depth", "stencil"]
@@ -22,7 +22,7 @@ AddressMode = Literal["clamp-to-edge", "repeat", "mirror-repeat"]
 
 
 def _axes_of(dimension: Dimension) -> int:
-    number_of(Dimension, dimension, "dimension")
+    index_in(get_args(Dimension), dimension, "dimension")
     return {"1d": 1, "2d": 2}.get(dimension, 3)
 
 
@@ -47,10 +47,7 @@ class Layout:
         return Layout(format, extent, dimension, mips, samples)
 
     def fields(self) -> dict[str, Any]:
-        return vars(self) | {
-            "format": format_number(self.format),
-            "dimension": number_of(Dimension, self.dimension, "dimension"),
-        }
+        return vars(self) | {"format": format_named(self.format).name}
 
     def array(self) -> tuple[Shape, Dtype]:
         format = format_named(self.format)
@@ -146,7 +143,7 @@ class TextureView:
             mips=layout.mips,
             first_layer=first_layer,
             layers=1 if layout.dimension == "3d" else layout.size[2],
-            aspect=number_of(Aspect, layout.aspect, "aspect"),
+            aspect=layout.aspect,
         )
         return part
 
@@ -224,4 +221,4 @@ def contents_of(
 
 
 def usage_bits(usage: Usage | Sequence[Usage]) -> int:
-    return sum({1 << number_of(Usage, name, "usage") for name in listed(usage)})
+    return sum({1 << index_in(get_args(Usage), name, "usage") for name in listed(usage)})

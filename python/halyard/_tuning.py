@@ -5,17 +5,13 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 from . import _core
-from ._arguments import instance, listed, name_of
+from ._arguments import instance, listed
 from ._buffer import Buffer
 from ._error import Error
 from ._profile import Profiler, native_profiler
 from ._program import Program, Slots
 
 Verdict = Literal["measured", "refused", "differs"]
-
-# Values of ScalarType. Other outputs are compared byte by byte.
-_SCALAR_TYPES = {"float16": 9, "float32": 10, "float64": 11}
-_BYTES = 2
 
 
 @dataclass(frozen=True)
@@ -30,13 +26,14 @@ class Trial:
 
     def _fields(self) -> dict[str, Any]:
         outputs = [instance(output, Buffer, "an output") for output in listed(self.outputs)]
+        # Outputs that are not of float16, float32 or float64 are compared byte by byte.
         return {
             "program": instance(self.program, Program, "program")._native,
             "slots": self.slots,
             "outputs": [
                 {
                     "label": output.label or str(index),
-                    "type": _SCALAR_TYPES.get(output.dtype.name, _BYTES),
+                    "type": output.dtype.name if output.dtype.char in "efd" else "uint8",
                     "range": output._native,
                 }
                 for index, output in enumerate(outputs)
@@ -107,8 +104,5 @@ def search(
         turns=turns,
         profiler=native_profiler(profiler),
     )
-    baseline, *candidates = (
-        Candidate(chosen(indices), name_of(Verdict, verdict), *rest)
-        for indices, verdict, *rest in found
-    )
+    baseline, *candidates = (Candidate(chosen(indices), *rest) for indices, *rest in found)
     return Tuning(baseline, tuple(candidates))

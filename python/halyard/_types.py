@@ -10,22 +10,17 @@ from ._arrays import Dtype, Shape
 from ._error import Error
 
 Repeats = Sequence[tuple[int, int]]
-Field = tuple[int, int, Repeats]
+Field = tuple[str, int, Repeats]
 """As C++'s BlockField: a type, an offset, and a stride and a count for each axis."""
 
-_SCALARS = [np.dtype(name) for name in _core.scalar_types()]
-_BYTES = _SCALARS.index(np.dtype(np.uint8))
 
-
-def scalar_number(dtype: Dtype) -> int:
+def _scalar_of(dtype: Dtype) -> str:
     """No shader has a type as wide as a long double, so the widest that there is stands for it."""
     if dtype.kind == "c":
         dtype = np.finfo(dtype).dtype
-    elif dtype.kind in "mM":
-        dtype = np.dtype(np.int64)
-    if dtype.kind == "V":
-        return _BYTES
-    return _SCALARS.index(dtype if dtype in _SCALARS else np.dtype(np.float64))
+    if dtype.kind in "biuf" and dtype.itemsize <= 8:
+        return dtype.name
+    return {"m": "int64", "M": "int64", "V": "uint8"}.get(dtype.kind, "float64")
 
 
 def _fields_of(dtype: Dtype, offset: int = 0, repeats: Repeats = ()) -> Iterator[Field]:
@@ -39,11 +34,11 @@ def _fields_of(dtype: Dtype, offset: int = 0, repeats: Repeats = ()) -> Iterator
             member, start, *_ = dtype.fields[name]
             yield from _fields_of(member, offset + start, repeats)
     elif dtype.kind == "c":
-        yield scalar_number(dtype), offset, (*repeats, (dtype.itemsize // 2, 2))
+        yield _scalar_of(dtype), offset, (*repeats, (dtype.itemsize // 2, 2))
     elif dtype.itemsize:
         # A void type may be padding of any size.
         size = ((1, dtype.itemsize),) if dtype.kind == "V" else ()
-        yield scalar_number(dtype), offset, (*repeats, *size)
+        yield _scalar_of(dtype), offset, (*repeats, *size)
 
 
 def _key_of(dtype: Dtype, shape: Shape) -> tuple[Dtype, Shape]:
@@ -66,7 +61,7 @@ class Expected:
         """With `rows`, each row of an array with two axes has to be a whole element, or several."""
         self._what, self._fields, self._rows = what, fields, rows
         self._flags = {"reinterpreted": reinterpreted, "packed": packed}
-        self._types = {_SCALARS[field[0]] for field in fields}
+        self._types = {np.dtype(field[0]) for field in fields}
         self._passed: set[tuple[Dtype, Shape]] = set()
         is_plain = len(self._types) == 1 and not reinterpreted and not packed
         self.dtype = next(iter(self._types)) if is_plain else None
@@ -124,7 +119,7 @@ def elements_of(dtype: Dtype, what: str) -> Expected:
 
 def same_as(dtype: Dtype, what: str) -> Expected:
     """What may be put into a range of that dtype. One of raw bytes takes anything."""
-    is_raw = dtype.names is None and scalar_number(dtype) == _BYTES
+    is_raw = dtype.names is None and (dtype == np.uint8 or dtype.kind == "V")
     return _ANYTHING if is_raw else elements_of(dtype, what)
 
 

@@ -44,7 +44,6 @@ target_link_libraries(halyard_cli_optimised PUBLIC halyard_job halyard_matvec_in
 # Optimising the rest would only lengthen the build. It is linked last, so the linker prefers the
 # others' copies of inline functions.
 add_executable(halyard_cli
-  session/cache_folders.cpp
   session/constant_axes.cpp
   shaders/depfile.cpp
   session/device_report.cpp

@@ -4,28 +4,22 @@
 #include <utility>
 
 #include "failure.hpp"
+#include "halyard/names.hpp"
 
 namespace halyard {
 namespace {
 
-constexpr auto kModeNames = std::to_array<std::string_view>({"overlap", "levels", "isolated"});
 constexpr auto kKindNames =
     std::to_array<std::string_view>({"dispatch", "copy", "fill", "pass", "level", "scope", "work",
                                      "compile", "build", "submit", "wait"});
 static_assert(kKindNames.size() == std::to_underlying(ZoneKind::wait) + 1);
 
-std::string_view name_among(std::span<const std::string_view> names, std::size_t value) {
-  return value < names.size() ? names[value] : "unknown";
-}
-
 }  // namespace
 
-std::string_view to_string(ProfileMode mode) {
-  return name_among(kModeNames, std::to_underlying(mode));
-}
+std::string_view to_string(ProfileMode mode) { return to_string<ProfileMode>(mode); }
 
 std::string_view to_string(ZoneKind kind) {
-  return name_among(kKindNames, std::to_underlying(kind));
+  return kind <= ZoneKind::wait ? kKindNames[std::to_underlying(kind)] : "unknown";
 }
 
 Result<> profile::check(const Profile& profile) {
@@ -56,12 +50,12 @@ Result<> profile::check(const Profile& profile) {
 }
 
 std::string profile::headline_of(const Profile& profile, const ProfileSummary& summary) {
-  std::array<std::uint64_t, kModeNames.size()> zones{};
+  std::array<std::uint64_t, kNamesOf<ProfileMode>.size()> zones{};
   for (const Zone& zone : profile.zones) zones[std::to_underlying(zone.mode)] += !is_on_host(zone);
   std::string text = concat(to_string(profile.mode), " mode");
   for (std::size_t mode = 0; mode < zones.size(); ++mode) {
     if (zones[mode] == 0 || mode == std::to_underlying(profile.mode)) continue;
-    append(text, ", ", counted(zones[mode], "zone"), " in ", kModeNames[mode], " mode");
+    append(text, ", ", counted(zones[mode], "zone"), " in ", kNamesOf<ProfileMode>[mode], " mode");
   }
   append(text, ": busy for ", time_text(summary.busy), " of ", time_text(summary.span));
   if (summary.concurrency > 1)

@@ -1,8 +1,10 @@
 add_library(halyard SHARED
+  api/cache_folders.cpp
   api/device_calls.cpp
   api/exit_handlers.cpp
   api/handover.cpp
   api/opening.cpp
+  api/push_constants.cpp
   api/shader_clock.cpp
   api/surface.cpp
   api/vulkan_interop.cpp

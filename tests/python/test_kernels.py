@@ -86,13 +86,21 @@ def test_push_constants_and_bindings_by_name(device):
     assert result.read().tolist() == [8, 9, 6, 0]
 
     for change, code, text in [
-        ({"count": 0.5}, "invalid_argument", "'count': 0.5 does not fit"),
+        ({"count": 0.5}, "invalid_argument", '"count": 0.5 does not fit'),
         ({"count": 1 << 70}, "invalid_argument", "does not fit"),
-        ({"shift": 1}, "binding_mismatch", "3 values in 'shift'"),
-        ({"other": 1}, "binding_mismatch", "['count', 'shift', 'turn']"),
+        ({"shift": 1}, "binding_mismatch", '"shift": expected 3 values, found 1'),
+        (
+            {"other": 1},
+            "binding_mismatch",
+            "count, shift, turn; it is given: count, shift, turn, other",
+        ),
     ]:
         with refused(code, text):
             device.dispatch(kernel, [None, result], groups=1, push=push | change)
+    with refused("binding_mismatch", "count, shift, turn; it is given: none"):
+        device.dispatch(kernel, [None, result], groups=1)
+    with pytest.raises(TypeError, match="the push constant 'count' has to be a number, not str"):
+        device.dispatch(kernel, [None, result], groups=1, push=push | {"count": "7"})
     with refused("binding_mismatch", "no binding called 'reslt'"):
         device.dispatch(kernel, {"reslt": result}, groups=1, push=push)
     with refused("binding_mismatch", "two names"):
@@ -163,3 +171,4 @@ def test_the_cache_is_where_it_is_asked_to_be(tmp_path, monkeypatch):
     for cache, folders in (False, []), (tmp_path / "own", ["own"]), (True, ["own", "user"]):
         halyard.pack({"a.comp": SCALE}, cache=cache)
         assert sorted(path.name for path in tmp_path.iterdir()) == folders
+    assert (tmp_path / "own/sources").is_dir() and (tmp_path / "user/halyard/sources").is_dir()

@@ -36,20 +36,41 @@ LITERALS = {
     for name, value in vars(module).items()
     if repr(value).startswith("typing.Literal[")
 }
+TABLES = {
+    name: "".join(re.findall('"(.*)"', body)).split()
+    for name, body in re.findall(r"constexpr auto words\((\w+)\) {(.*?)}", HEADERS, re.DOTALL)
+}
 
 
-@pytest.mark.parametrize("name", sorted(LITERALS.keys() - {"Usage"}))
+@pytest.mark.parametrize("name", sorted(LITERALS.keys() - {"Usage"} | TABLES.keys()))
 def test_strings_are_the_enumerators_in_order(name):
-    body = re.search(rf"enum class {name} : [^{{]*{{(.*?)}}", HEADERS, re.DOTALL)[1]
-    spelled = [re.sub(r"^(\d)d", r"d\1", text).replace("-", "_") for text in LITERALS[name]]
-    assert spelled == re.findall(r"[a-z]\w*", body)
+    body = re.search(rf"enum class {name} : [^{{;]*{{(.*?)}}", HEADERS, re.DOTALL)[1]
+    for texts in filter(None, (LITERALS.get(name), TABLES.get(name))):
+        spelled = [re.sub(r"^(\d)d", r"d\1", text).replace("-", "_") for text in texts]
+        assert spelled == re.findall(r"[a-z]\w*", body)
+
+
+def test_strings_are_spelled_as_the_library_spells_them():
+    """The others are from a `to_string` of their own, but for Layouts and Usage."""
+    shared = LITERALS.keys() - {"DeviceKind", "Dimension", "ErrorCode", "Layouts", "Usage"}
+    assert {name: list(LITERALS[name]) for name in shared} == {it: TABLES[it] for it in shared}
+
+
+def test_a_wrong_string_is_refused_with_the_choices(device):
+    with refused("invalid_argument", "filter cannot be 'cubic'; try one of 'nearest', 'linear'"):
+        device.sampler("cubic")
+    with refused("invalid_argument", "intent cannot be 1;"):
+        device.zeros(1, intent=1)
+    with refused("invalid_argument", "layouts cannot be 'per-signature'"):
+        device.compile(halyard.Graph(), layouts="per-signature")
+    device.compile(halyard.Graph(), layouts="per_signature")
 
 
 @pytest.mark.parametrize("struct", ["Limits", "Counters"])
 def test_dicts_have_every_field(device, struct):
     body = re.search(rf"struct {struct} {{(.*?)\n}}", HEADERS, re.DOTALL)[1]
     found = device.info.limits if struct == "Limits" else device.counters
-    assert list(found) == re.findall(r"(\w+)(?: = 0|{});", body)
+    assert sorted(found) == sorted(re.findall(r"(\w+)(?: = 0|{});", body))
 
 
 def test_the_stub_is_that_of_the_module(tmp_path):

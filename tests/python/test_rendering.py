@@ -164,7 +164,7 @@ def test_push_constants_that_overlap_between_stages_cannot_differ(device):
     )
     graph, target = halyard.Graph(), device.texture(size=(1, 1))
     with graph.render_pass(target):
-        with refused("binding_mismatch", "'depth' and 'paint' overlap"):
+        with refused("binding_mismatch", '"depth" and "paint" overlap'):
             graph.draw(pipeline, vertices=COVER, count=3, push={"depth": 0, "paint": [1, 0, 0, 1]})
         graph.draw(pipeline, vertices=COVER, count=3, push={"depth": 0, "paint": [0, 1, 0, 1]})
     device.submit(graph)

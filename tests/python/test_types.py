@@ -111,7 +111,7 @@ def test_a_bundle_without_types_takes_anything(device):
     kernel = device.kernel(stored, "scale")
     graph = halyard.Graph()
     bind = [device.zeros(4, np.float64) for _ in kernel.bindings]
-    graph.dispatch(kernel, bind, groups=1, push=bytes(kernel._push_size))
+    graph.dispatch(kernel, bind, groups=1, push=bytes(4))
     assert device.compile(graph).counters["dispatches"] == 1
 
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "halyard/cache_folders.hpp"
 #include "halyard/layouts.hpp"
 #include "halyard/profile.hpp"
 
@@ -23,6 +24,8 @@ struct DeviceOptions {
 struct CacheOptions {
   std::string directory;  ///< Empty for the default.
   bool disabled = false;
+
+  CacheFolders folders() const { return disabled ? CacheFolders{} : cache_folders(directory); }
 };
 
 struct DevicesOptions {

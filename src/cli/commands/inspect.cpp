@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "cli/commands/commands.hpp"
-#include "cli/console/enum_names.hpp"
 #include "cli/console/failure.hpp"
 #include "cli/console/terminal.hpp"
 #include "cli/files/input_file.hpp"
@@ -12,6 +11,7 @@
 #include "cli/shaders/interface_json.hpp"
 #include "halyard/bundle.hpp"
 #include "halyard/compiler.hpp"
+#include "halyard/names.hpp"
 #include "halyard/profile_report.hpp"
 
 namespace halyard::cli {
@@ -41,7 +41,7 @@ std::string text_of(const Size& size) {
       continue;
     }
     const auto operands = stack.end() - (op == SizeOp::select ? 3 : 2);
-    *operands = fmt::format("{}({})", name_of(op), fmt::join(operands, stack.end(), ", "));
+    *operands = fmt::format("{}({})", to_string(op), fmt::join(operands, stack.end(), ", "));
     stack.erase(operands + 1, stack.end());
   }
   return stack.front();
@@ -55,8 +55,8 @@ std::string text_of(const MemoryTerm& term) {
 
 /// Such as `a: 16 x 8 float16`.
 std::string text_of(const MatrixType& type) {
-  return fmt::format("{}: {} x {} {}", name_of(type.role), text_of(type.rows),
-                     text_of(type.columns), name_of(type.component));
+  return fmt::format("{}: {} x {} {}", to_string(type.role), text_of(type.rows),
+                     text_of(type.columns), to_string(type.component));
 }
 
 template <class Items>
@@ -88,17 +88,18 @@ std::string default_text(const ConstantInfo& constant) {
 
 /// Such as "combined_texture[4], read, 2d-array, floating, compares".
 std::string type_text(const BindingInfo& binding) {
-  std::string text(name_of(binding.kind));
+  std::string text(to_string(binding.kind));
   if (binding.array_size != 0) text += fmt::format("[{}]", binding.array_size);
-  text += fmt::format(", {}", binding.access == Access::none ? "unused" : name_of(binding.access));
+  text +=
+      fmt::format(", {}", binding.access == Access::none ? "unused" : to_string(binding.access));
   if (binding.min_size != 0) text += fmt::format(", at least {} bytes", binding.min_size);
   if (const auto types = types_in(binding.block); !types.empty()) {
     text += fmt::format(", of {}", fmt::join(types, " and "));
   }
   if (!is_buffer(binding.kind) && binding.kind != BindingKind::sampler) {
     text += fmt::format(
-        ", {}, {}", name_of(binding.dimension),
-        binding.format == Format::none ? name_of(binding.numeric) : name_of(binding.format));
+        ", {}, {}", to_string(binding.dimension),
+        binding.format == Format::none ? to_string(binding.numeric) : to_string(binding.format));
   }
   if (binding.multisampled) text += ", multisampled";
   if (binding.compares) text += ", compares";
@@ -111,7 +112,7 @@ void show(const EntryPoint& entry) {
   };
   const auto named = [](const std::string& name) { return name.empty() ? "" : name + ": "; };
 
-  say(fmt::format("{} ({})\n", printable(entry.name), name_of(entry.stage)));
+  say(fmt::format("{} ({})\n", printable(entry.name), to_string(entry.stage)));
   if (entry.stage != Stage::vertex && entry.stage != Stage::fragment) {
     row("group size", sizes_text(entry.group_size, ", "));
   }
@@ -132,7 +133,7 @@ void show(const EntryPoint& entry) {
   const auto varyings = [&](std::string_view noun, std::span<const Varying> list) {
     for (const Varying& each : list) {
       row(fmt::format("{} {}.{}", noun, each.location, each.first_component),
-          fmt::format("{}{} x {}", named(each.name), name_of(each.type), each.components));
+          fmt::format("{}{} x {}", named(each.name), to_string(each.type), each.components));
     }
   };
   varyings("input", entry.inputs);
@@ -143,12 +144,12 @@ void show(const EntryPoint& entry) {
         named(fmt::to_string(fmt::join(binding.names, ", "))) + type_text(binding));
   }
   for (const PushMember& member : entry.push_members) {
-    row("push", fmt::format("{}{} at {}", named(member.name), name_of(member.type),
+    row("push", fmt::format("{}{} at {}", named(member.name), to_string(member.type),
                             fmt::join(member.offsets, ", ")));
   }
   for (const ConstantInfo& constant : entry.constants) {
     row(fmt::format("constant {}", constant.id),
-        fmt::format("{}{} = {}", named(constant.name), name_of(constant.type),
+        fmt::format("{}{} = {}", named(constant.name), to_string(constant.type),
                     default_text(constant)));
   }
   if (entry.uses_addresses) row("addresses", "reaches memory through buffer addresses");

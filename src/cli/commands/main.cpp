@@ -11,11 +11,11 @@
 #include <utility>
 
 #include "cli/commands/commands.hpp"
-#include "cli/console/enum_names.hpp"
 #include "cli/console/failure.hpp"
 #include "cli/console/spelling.hpp"
 #include "cli/console/terminal.hpp"
 #include "cli/files/temporary_file.hpp"
+#include "halyard/names.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -46,11 +46,9 @@ void add_file(CLI::App& command, const char* name, std::string& file, const char
 }
 
 template <class Enum>
-Enum parse_choice(const std::string& option, const std::string& text,
-                  const std::array<std::string_view, 3>& names) {
-  const auto* found = std::ranges::find(names, text);
-  if (found == names.end()) throw bad_input(option + ": " + unknown_name("value", text, names));
-  return static_cast<Enum>(found - names.begin());
+Enum parse_choice(const std::string& option, const std::string& text) {
+  if (const auto value = from_string<Enum>(text)) return *value;
+  throw bad_input(option + ": " + unknown_name("value", text, kNamesOf<Enum>));
 }
 
 void add_plugin_option(CLI::App& command, std::vector<std::string>& plugins) {
@@ -129,15 +127,12 @@ void add_inspect_options(CLI::App& command, InspectOptions& options) {
   command.add_flag("--json", options.json, "Print JSON");
 }
 
-Layouts parse_layouts(const std::string& text) {
-  return parse_choice<Layouts>("--layouts", text, names_of(Layouts{}));
-}
-
 void add_job_options(CLI::App& command, std::string& job, Layouts& layouts) {
   command.add_option("JOB", job, "The job file")->type_name("")->required()->check(check_not_empty);
   command
       .add_option_function<std::string>(
-          "--layouts", [&](const std::string& text) { layouts = parse_layouts(text); },
+          "--layouts",
+          [&](const std::string& text) { layouts = parse_choice<Layouts>("--layouts", text); },
           "planned (the default), canonical or per-signature")
       ->type_name("KIND");
 }
@@ -159,8 +154,7 @@ void add_profile_options(CLI::App& command, ProfileOptions& options) {
   command.add_flag("--profile{overlap}")
       ->description("Print a table of times; takes =overlap, =levels or =isolated")
       ->each([&](const std::string& text) {
-        options.mode =
-            parse_choice<ProfileMode>("--profile", text, {"overlap", "levels", "isolated"});
+        options.mode = parse_choice<ProfileMode>("--profile", text);
       });
   add_file(command, "--trace", options.trace, "Write a Chrome trace, for Perfetto", "FILE.json");
   add_file(command, "--timeline", options.timeline, "Draw what ran when", "FILE.svg");

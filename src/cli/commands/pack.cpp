@@ -9,7 +9,6 @@
 #include "cli/console/failure.hpp"
 #include "cli/console/spelling.hpp"
 #include "cli/files/output_files.hpp"
-#include "cli/session/cache_folders.hpp"
 #include "cli/shaders/depfile.hpp"
 #include "cli/shaders/embedding.hpp"
 #include "cli/shaders/interface_file.hpp"
@@ -83,7 +82,7 @@ compiler::PackDesc to_desc(const PackOptions& options, std::vector<fs::path>& in
                                                   options.include_directories.end()},
                           .wgsl = {.bounds_checks = !options.no_bounds_checks,
                                    .zero_workgroup_memory = !options.no_workgroup_zeroing},
-                          .cache_directory = cache_folders(options.cache).sources,
+                          .cache_directory = options.cache.folders().sources,
                           .cpu = {options.cxx_flags, options.link_flags},
                           .cuda = {options.cuda_architectures, options.nvcc_flags},
                           .glsl_es = options.glsl_es};

@@ -6,14 +6,13 @@
 #include <utility>
 
 #include "cli/commands/commands.hpp"
-#include "cli/console/enum_names.hpp"
 #include "cli/console/terminal.hpp"
 #include "cli/files/output_files.hpp"
 #include "cli/job/job.hpp"
-#include "cli/session/cache_folders.hpp"
 #include "cli/session/job_inputs.hpp"
 #include "cli/session/loaded_job.hpp"
 #include "cli/session/with_device.hpp"
+#include "halyard/names.hpp"
 #include "halyard/profile_report.hpp"
 
 namespace halyard::cli {
@@ -126,7 +125,7 @@ std::string places_text(const Explanation& plan) {
                     std::to_string(it.dispatches), std::to_string(it.layout),
                     std::to_string(it.set), std::to_string(it.binding)});
   }
-  return fmt::format("\nBindings ({})\n{}", name_of(plan.layouts), table(rows, 4));
+  return fmt::format("\nBindings ({})\n{}", to_string(plan.layouts), table(rows, 4));
 }
 
 std::string slots_text(const Explanation& plan) {
@@ -179,7 +178,7 @@ void write_dot(std::ostream& out, const Job& job, const Explanation& plan) {
 }  // namespace
 
 void plan(const PlanOptions& options) {
-  const CacheFolders cache = cache_folders(options.cache);
+  const CacheFolders cache = options.cache.folders();
   const Job job = read_job(InputFile(options.job), cache.sources);
   OutputFiles files;
   protect_inputs(job, options.device, files);

@@ -12,7 +12,6 @@
 #include "cli/formats/png_file.hpp"
 #include "cli/formats/texels.hpp"
 #include "cli/job/job.hpp"
-#include "cli/session/cache_folders.hpp"
 #include "cli/session/job_inputs.hpp"
 #include "cli/session/loaded_job.hpp"
 #include "cli/session/profiled_run.hpp"
@@ -98,7 +97,7 @@ void run(const RunOptions& options) {
                                 options.warm_up, options.repeat));
   }
   const std::uint64_t measured = options.repeat - options.warm_up;
-  const CacheFolders cache = cache_folders(options.cache);
+  const CacheFolders cache = options.cache.folders();
   Job job = read_job(InputFile(options.job), cache.sources);
   OutputFiles files;
   replace_and_protect_inputs(job, options.inputs, options.device, files);

@@ -7,12 +7,12 @@
 #include "cli/console/terminal.hpp"
 #include "cli/files/output_files.hpp"
 #include "cli/formats/json_text.hpp"
-#include "cli/session/cache_folders.hpp"
 #include "cli/session/constant_axes.hpp"
 #include "cli/session/job_inputs.hpp"
 #include "cli/session/loaded_job.hpp"
 #include "cli/session/with_device.hpp"
 #include "halyard/capability.hpp"
+#include "halyard/names.hpp"
 #include "halyard/profile_report.hpp"
 #include "halyard/tuning.hpp"
 
@@ -97,8 +97,6 @@ std::string values_text(const Candidate& candidate, std::span<const ConstantAxis
   return text.empty() ? "as written" : text;
 }
 
-constexpr std::array kVerdicts{"measured", "refused", "differs"};
-
 std::string candidates_text(const Tuning& tuning, std::span<const ConstantAxis> axes) {
   std::size_t width = values_text(tuning.baseline, axes).size();
   for (const Candidate& it : tuning.candidates)
@@ -108,8 +106,7 @@ std::string candidates_text(const Tuning& tuning, std::span<const ConstantAxis> 
   const auto add = [&](const Candidate& it) {
     text += fmt::format("{:{}}  ", values_text(it, axes), width);
     if (it.verdict != Verdict::measured) {
-      text +=
-          fmt::format("{}: {}\n", kVerdicts[std::to_underlying(it.verdict)], printable(it.reason));
+      text += fmt::format("{}: {}\n", to_string(it.verdict), printable(it.reason));
       return;
     }
     const auto us = [](std::int64_t nanoseconds) {
@@ -123,8 +120,7 @@ std::string candidates_text(const Tuning& tuning, std::span<const ConstantAxis> 
 }
 
 Json candidate_json(const Candidate& candidate, std::span<const ConstantAxis> axes) {
-  Json json{{"constants", Json::object()},
-            {"verdict", kVerdicts[std::to_underlying(candidate.verdict)]}};
+  Json json{{"constants", Json::object()}, {"verdict", to_string(candidate.verdict)}};
   for (std::size_t index = 0; index < candidate.choices.size(); ++index) {
     const std::string& text = axes[index].texts[candidate.choices[index]];
     // JSON has no ".5" or "08".
@@ -154,7 +150,7 @@ std::string tuning_json(const Tuning& tuning, const Candidate& best,
 }  // namespace
 
 void tune(const TuneOptions& options) {
-  const CacheFolders cache = cache_folders(options.cache);
+  const CacheFolders cache = options.cache.folders();
   Job job = read_job(InputFile(options.job), cache.sources);
   OutputFiles files;
   replace_and_protect_inputs(job, options.inputs, options.device, files);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "cli/console/enum_names.hpp"
 #include "cli/job/parameters.hpp"
 #include "cli/job/reader.hpp"
+#include "halyard/names.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -24,12 +24,12 @@ std::vector<BindingInfo> bindings_of(const Node& command, JobStages stages) {
 }
 
 JobSampler read_sampler(const Node& node) {
-  JobSampler sampler{.filter = node.at("sampler").choice<Filter>(names_of(Filter{}))};
+  JobSampler sampler{.filter = node.at("sampler").choice<Filter>(kNamesOf<Filter>)};
   if (const Node* address = node.find("address")) {
-    sampler.address = address->choice<AddressMode>(names_of(AddressMode{}));
+    sampler.address = address->choice<AddressMode>(kNamesOf<AddressMode>);
   }
   if (const Node* compare = node.find("compare")) {
-    sampler.compare = compare->choice<Compare>(names_of(Compare{}));
+    sampler.compare = compare->choice<Compare>(kNamesOf<Compare>);
   }
   return sampler;
 }
@@ -39,7 +39,7 @@ JobSampler read_sampler(const Node& node) {
 JobMemory JobReader::read_memory(const Node& node, const BindingInfo& binding) const {
   if (node.is_object() && (node.find("sampler") || node.find("texture"))) {
     node.fail(fmt::format("{} is a {}, and takes a range", describe_binding(binding),
-                          name_of(binding.kind)));
+                          to_string(binding.kind)));
   }
   if (node.is_object()) node.allow_keys({"buffer", "offset", "size", "view", "touched"});
   const JobRange range = node.is_object() ? read_range_keys(node) : read_range(node);
@@ -59,7 +59,7 @@ JobMemory JobReader::read_memory(const Node& node, const BindingInfo& binding) c
 
 JobImage JobReader::read_image(const Node& node, const BindingInfo& binding) {
   const auto refuse = [&](std::string_view expected) {
-    node.fail_expecting(fmt::format("{} for the {} {}", expected, name_of(binding.kind),
+    node.fail_expecting(fmt::format("{} for the {} {}", expected, to_string(binding.kind),
                                     describe_binding(binding)));
   };
   const auto use_sampler = [&](const JobSampler& sampler) {

@@ -3,19 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "cli/console/spelling.hpp"
 #include "cli/job/parameters.hpp"
 #include "cli/job/reader.hpp"
 #include "halyard/compiler.hpp"
+#include "halyard/push_constants.hpp"
 
 namespace halyard::cli {
 namespace {
 
-void flatten(const Node& node, std::vector<const Node*>& scalars) {
-  if (!node.is_list()) return scalars.push_back(&node);
-  for (const Node& item : node.items()) flatten(item, scalars);
+void flatten(const Node& node, ScalarType type, std::vector<Scalar>& scalars) {
+  if (!node.is_list()) return scalars.push_back(node.scalar(type));
+  for (const Node& item : node.items()) flatten(item, type, scalars);
 }
 
 bool overlap(const PushMember& a, const PushMember& b) {
@@ -93,16 +93,10 @@ std::vector<std::byte> JobReader::read_push(const Node& command, JobStages stage
       (push ? *push : command)
           .fail(R"("push" has no value for )" + parameters.items[index].description);
     }
-    std::vector<const Node*> scalars;
-    flatten(*values[index], scalars);
-    if (scalars.size() != member.offsets.size()) {
-      values[index]->fail(fmt::format("expected {} value{}, found {}", member.offsets.size(),
-                                      member.offsets.size() == 1 ? "" : "s", scalars.size()));
-    }
-    for (std::size_t i = 0; i < scalars.size(); ++i) {
-      const std::uint64_t bits = scalars[i]->bits(member.type);
-      std::memcpy(&bytes[member.offsets[i]], &bits, size_of(member.type));
-    }
+    std::vector<Scalar> scalars;
+    flatten(*values[index], member.type, scalars);
+    const Result<> set = set_push_constant(bytes, member, scalars);
+    if (!set) values[index]->fail(set.error().message);
   }
   return bytes;
 }

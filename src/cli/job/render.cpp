@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "cli/console/enum_names.hpp"
 #include "cli/job/parameters.hpp"
 #include "cli/job/reader.hpp"
+#include "halyard/names.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -27,7 +27,7 @@ std::array<float, 4> four_floats(const Node& node, std::string_view form) {
 
 template <class Enum>
 void read_choice(const Node& object, std::string_view key, Enum& value) {
-  if (const Node* node = object.find(key)) value = node->choice<Enum>(names_of(Enum{}));
+  if (const Node* node = object.find(key)) value = node->choice<Enum>(kNamesOf<Enum>);
 }
 
 WriteMask read_write_mask(const Node& node) {
@@ -60,20 +60,20 @@ JobState read_state(const Node& node) {
 }
 
 VertexFormat read_vertex_format(const Node& node) {
-  const auto names = names_of(VertexFormat{});
-  return static_cast<VertexFormat>(1 + node.choice<std::size_t>(std::span(names).subspan(1)));
+  const auto names = std::span(kNamesOf<VertexFormat>).subspan(1);
+  return static_cast<VertexFormat>(1 + node.choice<std::size_t>(names));
 }
 
 /// The format with the input's own type, such as float32x3.
 VertexFormat format_like(const Varying& input, const Node& node) {
-  const std::string_view scalar = input.type == ScalarType::int32 ? "sint32" : name_of(input.type);
+  const std::string_view scalar =
+      input.type == ScalarType::int32 ? "sint32" : to_string(input.type);
   const std::uint32_t components = input.first_component + input.components;
   const std::string name =
       components == 1 ? std::string(scalar) : fmt::format("{}x{}", scalar, components);
-  const auto names = names_of(VertexFormat{});
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) node.fail(fmt::format(R"(an input of {} needs a "format")", name));
-  return static_cast<VertexFormat>(found - names.begin());
+  const auto format = from_string<VertexFormat>(name);
+  if (!format) node.fail(fmt::format(R"(an input of {} needs a "format")", name));
+  return *format;
 }
 
 IndexFormat index_format_of(const JobBuffer& buffer, std::string_view dtype, const Node& node) {
@@ -118,7 +118,7 @@ void JobReader::read_vertices(const Node& node, JobPipeline& pipeline, JobDraw& 
       if (const Dtype dtype = dtype_of(source, range); dtype.scalar != inputs[index].type) {
         source.fail(
             fmt::format(R"({} is of {}, but buffer {:?} holds {}; convert it or give a "format")",
-                        parameters.items[index].description, name_of(inputs[index].type),
+                        parameters.items[index].description, to_string(inputs[index].type),
                         buffer.name, dtype.name));
       }
       attribute.format = format_like(inputs[index], source);
@@ -165,7 +165,7 @@ std::vector<JobStage> JobReader::read_stages(const Node& draw) const {
   for (const auto& it : named) {
     const Node* name = entry;
     if (entry && entry->is_object()) {
-      name = entry->find(name_of(it.second));
+      name = entry->find(to_string(it.second));
     } else if (entry && !has_it(it) && std::ranges::any_of(named, has_it)) {
       name = nullptr;
     }

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "cli/console/enum_names.hpp"
 #include "cli/console/failure.hpp"
 #include "cli/console/spelling.hpp"
 #include "cli/job/reader.hpp"
 #include "cli/shaders/interface_file.hpp"
 #include "halyard/compiler.hpp"
+#include "halyard/names.hpp"
 
 namespace halyard::cli {
 
@@ -68,7 +68,7 @@ JobStage JobReader::read_stage(const Node& command, const Node& shader_name, con
     last = &each;
   }
   const auto refuse_stage = [&](const Node& name) {
-    name.fail(fmt::format("{:?} is not a {} shader", name.string(), name_of(stage)));
+    name.fail(fmt::format("{:?} is not a {} shader", name.string(), to_string(stage)));
   };
   if (entry && std::ranges::count(entries, entry->string(), &EntryPoint::name) != 0) {
     refuse_stage(*entry);
@@ -78,7 +78,7 @@ JobStage JobReader::read_stage(const Node& command, const Node& shader_name, con
   if (names.size() == 1 && (!entry || entry->string() == "main")) return {index, last};
   if (entry) entry->fail(unknown_name("entry point", entry->string(), names));
   command.fail(fmt::format(R"(shader {:?} has {} {} entry points; choose one with "entry": {:?})",
-                           shader_name.string(), names.size(), name_of(stage),
+                           shader_name.string(), names.size(), to_string(stage),
                            fmt::join(names, ", ")));
 }
 

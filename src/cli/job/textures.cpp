@@ -1,16 +1,15 @@
 #include <fmt/format.h>
 
-#include "cli/console/enum_names.hpp"
 #include "cli/console/failure.hpp"
 #include "cli/formats/texels.hpp"
 #include "cli/job/reader.hpp"
+#include "halyard/names.hpp"
 
 namespace halyard::cli {
 namespace {
 
 Format read_format(const Node& node) {
-  const auto names = names_of(Format{});
-  return static_cast<Format>(1 + node.choice<std::size_t>(std::span(names).subspan(1)));
+  return static_cast<Format>(1 + node.choice<std::size_t>(std::span(kNamesOf<Format>).subspan(1)));
 }
 
 Extent read_extent(const Node& node, Dimension dimension) {
@@ -36,7 +35,7 @@ JobTexture JobReader::read_texture(const Node& node) const {
   TextureShape& shape = texture.shape;
   shape.format = read_format(node.at("format"));
   if (const Node* dimension = node.find("dimension")) {
-    shape.dimension = dimension->choice<Dimension>(names_of(Dimension{}));
+    shape.dimension = dimension->choice<Dimension>(kNamesOf<Dimension>);
   }
   if (const Node* samples = node.find("samples")) shape.samples = samples->count32();
   if (shape.samples > 1) texture.usage = TextureUsage::target;

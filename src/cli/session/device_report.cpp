@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/console/enum_names.hpp"
 #include "cli/session/with_device.hpp"
+#include "halyard/names.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -14,45 +14,9 @@ namespace {
 constexpr std::size_t kLineWidth = 100;
 
 Json to_json(const Limits& limits) {
-  return {
-      {"max_buffer_size", limits.max_buffer_size},
-      {"max_storage_range", limits.max_storage_range},
-      {"max_uniform_range", limits.max_uniform_range},
-      {"storage_alignment", limits.storage_alignment},
-      {"uniform_alignment", limits.uniform_alignment},
-      {"max_storage_bindings", limits.max_storage_bindings},
-      {"max_uniform_bindings", limits.max_uniform_bindings},
-      {"max_push_size", limits.max_push_size},
-      {"max_groups", limits.max_groups},
-      {"max_group_size", limits.max_group_size},
-      {"max_group_invocations", limits.max_group_invocations},
-      {"max_workgroup_memory", limits.max_workgroup_memory},
-      {"min_subgroup_size", limits.min_subgroup_size},
-      {"max_subgroup_size", limits.max_subgroup_size},
-      {"default_subgroup_size", limits.default_subgroup_size},
-      {"max_subgroups_per_group", limits.max_subgroups_per_group},
-      {"max_sets", limits.max_sets},
-      {"max_dynamic_storage_bindings", limits.max_dynamic_storage_bindings},
-      {"max_dynamic_uniform_bindings", limits.max_dynamic_uniform_bindings},
-      {"max_texture_size", limits.max_texture_size},
-      {"max_texture_size_3d", limits.max_texture_size_3d},
-      {"max_texture_layers", limits.max_texture_layers},
-      {"max_sampled_textures", limits.max_sampled_textures},
-      {"max_samplers", limits.max_samplers},
-      {"max_storage_textures", limits.max_storage_textures},
-      {"max_anisotropy", limits.max_anisotropy},
-      {"max_color_targets", limits.max_color_targets},
-      {"max_vertex_buffers", limits.max_vertex_buffers},
-      {"max_vertex_attributes", limits.max_vertex_attributes},
-      {"max_varyings", limits.max_varyings},
-      {"max_mesh_groups", limits.max_mesh_groups},
-      {"max_mesh_total_groups", limits.max_mesh_total_groups},
-      {"max_mesh_invocations", limits.max_mesh_invocations},
-      {"max_mesh_vertices", limits.max_mesh_vertices},
-      {"max_mesh_primitives", limits.max_mesh_primitives},
-      {"max_mesh_memory", limits.max_mesh_memory},
-      {"max_task_payload", limits.max_task_payload},
-  };
+  Json json;
+  for_each_limit(limits, [&](const char* name, const auto& value) { json[name] = value; });
+  return json;
 }
 
 constexpr auto kFormatUses = std::to_array<std::pair<const char*, bool FormatSupport::*>>({
@@ -91,10 +55,10 @@ Json to_json(const MatrixShape& shape) {
   return {{"m", shape.m},
           {"n", shape.n},
           {"k", shape.k},
-          {"a", name_of(shape.a)},
-          {"b", name_of(shape.b)},
-          {"c", name_of(shape.c)},
-          {"result", name_of(shape.result)},
+          {"a", to_string(shape.a)},
+          {"b", to_string(shape.b)},
+          {"c", to_string(shape.c)},
+          {"result", to_string(shape.result)},
           {"saturates", shape.saturates}};
 }
 

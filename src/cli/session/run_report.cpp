@@ -4,39 +4,21 @@
 
 #include <algorithm>
 
-#include "cli/console/enum_names.hpp"
 #include "cli/console/failure.hpp"
 #include "cli/formats/json_text.hpp"
 #include "cli/session/device_report.hpp"
 #include "halyard/capability.hpp"
+#include "halyard/names.hpp"
 
 namespace halyard::cli {
 namespace {
 
 Json to_json(const Counters& counters) {
-  return {
-      {"dispatches", counters.dispatches},
-      {"draws", counters.draws},
-      {"passes", counters.passes},
-      {"copies", counters.copies},
-      {"fills", counters.fills},
-      {"barriers", counters.barriers},
-      {"set_binds", counters.set_binds},
-      {"pipeline_binds", counters.pipeline_binds},
-      {"push_updates", counters.push_updates},
-      {"state_updates", counters.state_updates},
-      {"transitions", counters.transitions},
-      {"submissions", counters.submissions},
-      {"recordings", counters.recordings},
-      {"rebinds", counters.rebinds},
-      {"recording_nanoseconds", counters.recording_nanoseconds},
-      {"planning_nanoseconds", counters.planning_nanoseconds},
-      {"pipeline_layouts", counters.pipeline_layouts},
-      {"descriptor_sets", counters.descriptor_sets},
-      {"descriptor_writes", counters.descriptor_writes},
-      {"native_pipelines", counters.native_pipelines},
-      {"transient_bytes", counters.transient_bytes},
-  };
+  Json json;
+  for_each_counter(counters, [&](const char* name, std::uint64_t value) { json[name] = value; });
+  for (const char* unreported : {"allocations", "shader_modules", "cache_bytes_loaded"})
+    json.erase(unreported);
+  return json;
 }
 
 Json to_json(const WorkerStatistics& worker) {
@@ -115,7 +97,7 @@ Json to_json(const JobShader& shader, bool is_cached, const LoadedJob& loaded,
     if (packed_dot == "unused" || its_own == "polyfill") packed_dot = its_own;
     const std::string key = entry.stage == Stage::compute
                                 ? entry.name
-                                : fmt::format("{}:{}", entry.name, name_of(entry.stage));
+                                : fmt::format("{}:{}", entry.name, to_string(entry.stage));
     entry_points[key] = {{"variant", variant.name},
                          {"format", variant.format},
                          {"reason", choice.reason},

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <vector>
 
-#include "cli/console/enum_names.hpp"
 #include "cli/console/spelling.hpp"
 #include "cli/formats/json_node.hpp"
+#include "halyard/names.hpp"
 
 namespace halyard::cli {
 namespace {
 
 template <class Enum>
 Enum read_enum(const Node& node, std::string_view what = {}) {
-  return node.choice<Enum>(names_of(Enum{}), what);
+  return node.choice<Enum>(kNamesOf<Enum>, what);
 }
 
 /// Empty if there is no such member.

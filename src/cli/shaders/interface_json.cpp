@@ -1,7 +1,7 @@
 #include "cli/shaders/interface_json.hpp"
 
-#include "cli/console/enum_names.hpp"
 #include "cli/formats/json_text.hpp"
+#include "halyard/names.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -13,7 +13,7 @@ Json describe(const Size& size) {
     if (op == SizeOp::constant) {
       steps.push_back({{"constant", value}});
     } else {
-      steps.push_back(op == SizeOp::number ? Json(value) : Json(name_of(op)));
+      steps.push_back(op == SizeOp::number ? Json(value) : Json(to_string(op)));
     }
   }
   return steps;
@@ -29,7 +29,7 @@ Json describe(const MemoryTerm& term) {
 Json describe(const Varying& varying) {
   return {{"name", varying.name},
           {"location", varying.location},
-          {"type", name_of(varying.type)},
+          {"type", to_string(varying.type)},
           {"components", varying.components},
           {"first_component", varying.first_component}};
 }
@@ -39,13 +39,13 @@ Json describe(const BlockField& field) {
   for (const auto& [stride, count] : field.repeats) {
     repeats.push_back({{"stride", stride}, {"count", count}});
   }
-  return {{"type", name_of(field.type)}, {"offset", field.offset}, {"repeats", repeats}};
+  return {{"type", to_string(field.type)}, {"offset", field.offset}, {"repeats", repeats}};
 }
 
 Json describe(const BindingInfo& binding) {
   Json json{{"names", binding.names},
-            {"kind", name_of(binding.kind)},
-            {"access", name_of(binding.access)},
+            {"kind", to_string(binding.kind)},
+            {"access", to_string(binding.access)},
             {"set", binding.set},
             {"binding", binding.binding}};
   if (is_buffer(binding.kind)) {
@@ -59,10 +59,10 @@ Json describe(const BindingInfo& binding) {
   json["array_size"] = binding.array_size;
   json["compares"] = binding.compares;
   if (binding.kind == BindingKind::sampler) return json;
-  json["dimension"] = name_of(binding.dimension);
-  json["numeric"] = name_of(binding.numeric);
+  json["dimension"] = to_string(binding.dimension);
+  json["numeric"] = to_string(binding.numeric);
   json["multisampled"] = binding.multisampled;
-  json["format"] = name_of(binding.format);
+  json["format"] = to_string(binding.format);
   return json;
 }
 
@@ -71,21 +71,21 @@ Json describe(const SamplerPair& pair) {
 }
 
 Json describe(const PushMember& member) {
-  return {{"name", member.name}, {"type", name_of(member.type)}, {"offsets", member.offsets}};
+  return {{"name", member.name}, {"type", to_string(member.type)}, {"offsets", member.offsets}};
 }
 
 Json describe(const ConstantInfo& constant) {
   return {{"name", constant.name},
           {"id", constant.id},
-          {"type", name_of(constant.type)},
+          {"type", to_string(constant.type)},
           {"default_bits", constant.default_bits}};
 }
 
 Json describe(const MatrixUse& use) {
   Json types = Json::array();
   for (const MatrixType& type : use.types) {
-    types.push_back({{"role", name_of(type.role)},
-                     {"component", name_of(type.component)},
+    types.push_back({{"role", to_string(type.role)},
+                     {"component", to_string(type.component)},
                      {"rows", describe(type.rows)},
                      {"columns", describe(type.columns)},
                      {"scope", describe(type.scope)}});
@@ -112,7 +112,7 @@ Json describe_all(const Items& items) {
 
 Json to_json(const EntryPoint& entry) {
   return {{"name", entry.name},
-          {"stage", name_of(entry.stage)},
+          {"stage", to_string(entry.stage)},
           {"bindings", describe_all(entry.bindings)},
           {"push_size", entry.push_size},
           {"push_members", describe_all(entry.push_members)},

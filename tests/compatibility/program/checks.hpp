@@ -39,6 +39,7 @@ void use_host_access();
 void use_vulkan(const Setting& setting);
 void use_transients_and_types();
 void use_shader_needs();
+void use_names(const Setting& setting);
 
 using Line = std::source_location;
 

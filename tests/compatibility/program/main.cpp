@@ -19,5 +19,6 @@ int main(int count, char** arguments) {
   use_vulkan(setting);
   use_transients_and_types();
   use_shader_needs();
+  use_names(setting);
   std::puts("compatible");
 }
