@@ -3,13 +3,15 @@
 #include <cstdlib>
 
 namespace halyard::os {
-static std::filesystem::path user_cache_folder() {
+namespace {
+std::filesystem::path user_cache_folder() {
   for (const auto& [name, below] : {std::pair{"XDG_CACHE_HOME", ""}, {"HOME", ".cache"}}) {
     const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any
     if (value && *value == '/') return std::filesystem::path(value) / below;
   }
   return {};
 }
+}  // namespace
 }  // namespace halyard::os
 
 namespace halyard {
