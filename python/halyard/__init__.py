@@ -1,7 +1,7 @@
-"""GPU compute and graphics that you write down once, in order and without barriers.
+"""GPU compute and graphics without barriers, image layouts or descriptor sets.
 
-Start from `Device`. It makes buffers and textures from NumPy arrays and kernels from GLSL, and runs
-the commands of a `Graph` once, or compiles them into a `Program` to replay.
+Start with `Device`, which creates buffers and textures from NumPy arrays, and kernels from GLSL.
+Write commands to a `Graph`, then submit the Graph once or compile it into a `Program` to replay.
 """
 
 from . import _core

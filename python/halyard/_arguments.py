@@ -1,4 +1,4 @@
-"""Checks on arguments, with errors that name them."""
+"""Argument checks whose errors name the argument."""
 
 import difflib
 import operator
@@ -56,6 +56,6 @@ def pairs[K, V](mapping: Mapping[K, V] | None, what: str) -> Iterable[tuple[K, V
 
 
 def listed(items: object) -> Sequence[Any]:
-    """Lets one item stand for a list of one. A string is one item, and so are bytes."""
+    """Wraps a single item in a list. A string or a bytes object counts as a single item."""
     is_one = isinstance(items, str | bytes | bytearray | memoryview)
     return items if isinstance(items, Sequence) and not is_one else [items]

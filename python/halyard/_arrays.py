@@ -1,4 +1,4 @@
-"""NumPy arrays in the form that a device takes: in C order, and in the host's byte order."""
+"""Converts NumPy arrays to the form that a device takes: C order and native byte order."""
 
 import math
 from collections.abc import Callable
@@ -38,7 +38,7 @@ def bytes_in(shape: Shape, dtype: Dtype) -> int:
 
 
 def _raw_bytes(values: object) -> Array | None:
-    """Those of an object that has no type of element. A memoryview of an array has one."""
+    """The bytes of an object with no element type, or None. An array's memoryview has a type."""
     if not isinstance(values, RawBytes) or memoryview(values).format not in ("B", "c"):
         return None
     return np.asarray(memoryview(values), order="C").view(np.uint8)
@@ -55,7 +55,7 @@ def _is_untyped(values: object) -> bool:
 
 
 def _as_array(values: ArrayLike, dtype: Dtype) -> Array:
-    """Python's integers go straight to `dtype`, as some fit only uint64. NumPy checks that."""
+    """Converts Python integers straight to `dtype`, as some fit only uint64. NumPy checks them."""
     if not _is_untyped(values):
         return np.asarray(values)
     if dtype.names:
@@ -86,7 +86,7 @@ def _check_kept(given: Array, result: Array) -> None:
 
 
 def converted(array: Array, dtype: Dtype) -> Array:
-    """Integers have to keep their values. Floats are rounded, but not to an infinity."""
+    """Integers must keep their values. Floats are rounded, but must not overflow to infinity."""
     if array.dtype == dtype:
         return array
     discards_imaginary = array.dtype.kind == "c" and dtype.kind != "c"
@@ -97,7 +97,7 @@ def converted(array: Array, dtype: Dtype) -> Array:
 
 
 def packed(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
-    """`values` as they are, or converted to `dtype`. It copies only if it has to."""
+    """Returns `values` in C order, converted to `dtype` if one is given. Copies only if needed."""
     if (raw := _raw_bytes(values)) is not None:
         values = _from_bytes(raw, np.dtype(np.uint8 if dtype is None else dtype))
     if dtype is None:
@@ -136,7 +136,7 @@ def fitted(values: ArrayLike, shape: Shape, dtype: Dtype) -> Array:
 
 
 def filled(out: Array | None, shape: Shape, dtype: Dtype, fill: Callable[[Array], None]) -> Array:
-    """A new array, or `out`, with the bytes that `fill` writes."""
+    """Returns `out`, or a new array, holding the bytes that `fill` writes."""
     if out is None:
         out = np.empty(shape, dtype)
     elif instance(out, np.ndarray, "out").shape != shape:
@@ -149,7 +149,7 @@ def filled(out: Array | None, shape: Shape, dtype: Dtype, fill: Callable[[Array]
 
 
 def for_numpy(read: Callable[[], Array], dtype: DTypeLike | None, copy: bool | None) -> Array:
-    """What `__array__` returns."""
+    """Implements `__array__` for an object on a device."""
     if copy is False:
         raise ValueError("a device's memory cannot become an array without a copy")
     return np.asarray(read(), dtype)

@@ -1,4 +1,4 @@
-"""What a render pass draws to."""
+"""The attachments of a render pass."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -10,32 +10,33 @@ from ._texture import TextureView
 
 @dataclass(frozen=True)
 class ColorAttachment:
-    """A colour target of a pass: the first mip of a view with one layer."""
+    """A colour attachment of a render pass."""
 
     texture: TextureView
+    """A view with one array layer. The pass draws to its first mip level."""
     _: KW_ONLY
     clear: Sequence[float] | None = None
-    """Red, green, blue and alpha. Without it the pass starts from the texture's contents."""
+    """The clear colour, as red, green, blue and alpha. With None the contents are loaded."""
     resolve: TextureView | None = None
-    """Receives the average of the samples when the pass ends."""
+    """The multisample resolve target, which receives the average when the pass ends."""
     discard: bool = False
-    """Leaves the contents undefined after the pass, which saves tiled GPUs from storing them."""
+    """Leaves the contents undefined after the pass, so that a tiled GPU need not store them."""
     slice: int = 0
-    """Of a 3D texture."""
+    """The depth slice to draw to, for a 3D texture."""
 
 
 @dataclass(frozen=True)
 class DepthAttachment:
-    """The depth and stencil target of a pass."""
+    """The depth and stencil attachment of a render pass."""
 
     texture: TextureView
     _: KW_ONLY
     clear: float | None = None
-    """From 0, the nearest, to 1."""
+    """The clear depth, from 0 (nearest) to 1. With None the contents are loaded."""
     clear_stencil: int | None = None
     discard: bool = False
     read_only: bool = False
-    """Draws only test against it, and so may sample it too."""
+    """Draws only test against the attachment, so their shaders may also sample it."""
 
 
 def _target_fields(attachment: ColorAttachment | DepthAttachment) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Memory that commands use, with a shape and a type of element."""
+"""Buffers and buffer ranges, each with a shape and a dtype."""
 
 import math
 import operator
@@ -22,10 +22,10 @@ Index = SupportsIndex | slice | EllipsisType | tuple[SupportsIndex | slice | Ell
 
 
 class Range:
-    """Contiguous memory that a command can use: a `Buffer`, or a `Graph`'s slot, transient or data.
+    """A contiguous range of a `Buffer`, or of a `Graph`'s slot, transient or constant data.
 
-    Shaders see its bytes. A command refuses a range whose dtype is evidently not the type that it
-    is read or written as, and `view` gives the same bytes another dtype.
+    Shaders see only the bytes. A command raises `Error` if the dtype is evidently not the type that
+    the command reads or writes. Use `view` to reinterpret the bytes as another dtype.
     """
 
     def __init__(
@@ -52,7 +52,7 @@ class Range:
 
     @property
     def dtype(self) -> Dtype:
-        """The type of each element."""
+        """The element type."""
         return self._dtype
 
     @property
@@ -62,12 +62,12 @@ class Range:
 
     @property
     def nbytes(self) -> int:
-        """The number of bytes."""
+        """The size in bytes."""
         return bytes_in(self._shape, self._dtype)
 
     @property
     def label(self) -> str:
-        """What errors and graphics debuggers call it."""
+        """The name shown in error messages and graphics debuggers."""
         return self._label
 
     def __len__(self) -> int:
@@ -79,7 +79,7 @@ class Range:
         return True
 
     def __getitem__(self, index: Index) -> Self:
-        """A contiguous part, which shares its memory: integers, and then at most one slice."""
+        """Returns a contiguous subrange. The indices are integers, then at most one slice."""
         indices: tuple[Any, ...] = index if isinstance(index, tuple) else (index,)
         if indices and indices[-1] is ...:
             indices = indices[:-1]
@@ -102,7 +102,7 @@ class Range:
         return self._part(offset, shape, self._dtype)
 
     def reshape(self, shape: Counts, *more: int) -> Self:
-        """The same memory with another shape, in which one length may be -1."""
+        """Returns a view of the same memory with another shape. One length may be -1."""
         lengths = integers(shape, "shape") + more
         try:
             found = np.broadcast_to(np.uint8(0), self.size).reshape(lengths).shape
@@ -112,7 +112,7 @@ class Range:
         return self._part(0, found, self._dtype)
 
     def view(self, dtype: DTypeLike) -> Self:
-        """The same bytes as elements of another type. The last axis changes its length to suit."""
+        """Reinterprets the bytes as another dtype, changing the length of the last axis to fit."""
         found = device_dtype(dtype)
         shape = self._shape
         if found.itemsize != self._dtype.itemsize:
@@ -125,9 +125,10 @@ class Range:
         return view
 
     def touching(self, part: "Range") -> "Narrowed":
-        """Binds all of this, with a promise that the shader touches only `part` of it.
+        """Returns a binding of the whole range that promises that the shader accesses only `part`.
 
-        The command can then run beside those that touch the rest. The promise is not checked.
+        The command can then run concurrently with commands that access the rest of the range.
+        Halyard does not check the promise.
         """
         offset = instance(part, Range, "part")._native.offset() - self._native.offset()
         if part._origin is not self._origin or not 0 <= offset <= self.nbytes - part.nbytes:
@@ -159,7 +160,7 @@ class Range:
             self._contents.replace(begin, end, [Origin(0, 0, typed, None, by_shader)], expected)
 
     def _receive(self, source: "Range") -> None:
-        """For a copy."""
+        """Checks and notes the type that a copy from `source` puts here."""
         if self._has_dtype:
             source._use_as(same_as(self._dtype, "the copy's destination"))
             return
@@ -187,7 +188,7 @@ class Range:
 
 @dataclass(frozen=True)
 class Narrowed:
-    """A binding that `Range.touching` makes."""
+    """A bound range of which the shader accesses only a part. See `Range.touching`."""
 
     range: Range
     offset: int
@@ -195,7 +196,7 @@ class Narrowed:
 
 
 class Slot(Range):
-    """Memory of a `Graph` that each submission supplies."""
+    """A placeholder in a `Graph` for a buffer that you supply with each submission."""
 
     _accepted: Dtype | None = None
     """The core calls `_accept` for a buffer of any other dtype."""
@@ -210,7 +211,7 @@ class Slot(Range):
 
 
 class Buffer(Range):
-    """Memory on a device, or a part of it. `Device.buffer`, `zeros` and `empty` make one."""
+    """A buffer on a device, or a subrange of one. See `Device.buffer`, `zeros` and `empty`."""
 
     def __init__(
         self, device: _core.Device, native: _core.Buffer, shape: Shape, dtype: Dtype, label: str
@@ -221,13 +222,13 @@ class Buffer(Range):
 
     @property
     def address(self) -> int:
-        """The address by which shaders reach it. It needs the capability "buffer-address"."""
+        """The buffer device address, for shaders. Needs the capability "buffer-address"."""
         return self._buffer.address() + self._native.offset()
 
     def read(self, out: Array | None = None) -> Array:
-        """Its contents after the work submitted so far, in a new array or in `out`.
+        """Waits for all submitted work, and returns the contents in a new array or in `out`.
 
-        With the intent "read_back" this waits only for the work that writes these bytes.
+        A buffer with the intent "read_back" waits only for the work that writes these bytes.
         """
 
         def fill(array: Array) -> None:
@@ -236,11 +237,11 @@ class Buffer(Range):
         return filled(out, self._shape, self._dtype, fill)
 
     def write(self, values: ArrayLike) -> Fence:
-        """Replaces its contents, in order with other submissions. `values` may change at once.
+        """Uploads `values`, in order with other submissions. You may modify `values` afterwards.
 
-        They are broadcast and converted as by `np.copyto`, but a value that does not fit is an
-        error, and `bytes` are taken as they are. With the intent "upload" this waits for the work
-        that uses the memory, and writes it in place.
+        The values are broadcast and converted as by `np.copyto`, but a value that does not fit is
+        an error. `bytes` are copied unchanged. For a buffer with the intent "upload", the call
+        waits for the work that uses the memory, and then writes the memory directly.
         """
         array = fitted(values, self._shape, self._dtype)
         self._holding(array)

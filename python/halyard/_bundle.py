@@ -1,4 +1,4 @@
-"""Shader sources, and the bundles that they are compiled to."""
+"""Compiles shader sources into bundles."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -22,17 +22,17 @@ _ENDINGS = {"compute": "comp", "vertex": "vert", "fragment": "frag", "task": "ta
 
 @dataclass(frozen=True)
 class EntryPoint:
-    """A shader in a `Bundle`."""
+    """The name and stage of one shader in a `Bundle`."""
 
     name: str
     stage: Stage
 
 
 class Bundle:
-    """Compiled shaders with their interfaces. It belongs to no device."""
+    """Precompiled shaders with their reflection data. A bundle works with any device."""
 
     def __init__(self, source: File | bytes) -> None:
-        """Opens a `.hyb` file, or its contents. `pack` makes a bundle from sources."""
+        """Opens a `.hyb` file, given its path or contents. Use `pack` to compile sources."""
         if isinstance(source, str | os.PathLike):
             source = read_whole(source)
         self._bytes = memoryview(source).tobytes()
@@ -41,12 +41,12 @@ class Bundle:
 
     @property
     def entry_points(self) -> list[EntryPoint]:
-        """The shaders that it holds."""
+        """The shaders in the bundle."""
         found = self._native.entry_points()
         return [EntryPoint(entry["name"], entry["stage"]) for entry in found]
 
     def save(self, path: File) -> None:
-        """Writes it as a `.hyb` file, but never over a source that it was packed from."""
+        """Writes a `.hyb` file. Refuses to overwrite one of the bundle's own source files."""
         if Path(path).exists() and any(it.exists() and it.samefile(path) for it in self._sources):
             raise Error("invalid_argument", f"{path} is a source of the bundle, and would be lost")
         write_whole(path, self._bytes)
@@ -59,7 +59,7 @@ class Bundle:
 
 
 Source = File | Bundle
-"""GLSL text, which is any `str` with a line break; a file in any language; or a `Bundle`."""
+"""GLSL text (any `str` with a line break), the path of a file in any language, or a `Bundle`."""
 
 
 def cache_root(cache: bool | File) -> bool | bytes:
@@ -91,9 +91,10 @@ def pack(
 ) -> Bundle:
     """Compiles shaders into a `Bundle`.
 
-    `sources` are files, or a dict from file names to contents. The ending gives the language:
-    `.comp`, `.vert`, `.frag`, `.wgsl`, `.spv`, `.cpp`, `.cu` and so on. An entry point called
-    `main` takes its file's name. Results are cached in the user's cache folder, or in `cache`.
+    `sources` is one or more paths, or a dict from file names to contents. The extension selects the
+    language: `.comp`, `.vert`, `.frag`, `.wgsl`, `.spv`, `.cpp`, `.cu` and so on. An entry point
+    called `main` is renamed after its file. `defines` and `include_dirs` go to the preprocessor.
+    `cache` is a folder for compiled code, True for the user's cache folder, or False for none.
     """
     files: list[tuple[bytes, str | bytes | None]]
     if isinstance(sources, Mapping):

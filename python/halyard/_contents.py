@@ -1,4 +1,4 @@
-"""What is known about the contents of a buffer, slot or transient, for checking types."""
+"""Tracks what a buffer, slot or transient holds, for type checking."""
 
 from collections import deque
 from typing import NamedTuple
@@ -10,19 +10,19 @@ _LARGEST_PARAMETERS = 4096
 
 
 class Origin(NamedTuple):
-    """Where some bytes of memory without a dtype came from."""
+    """The source of some bytes in memory that has no dtype."""
 
     begin: int
     end: int
     typed: tuple[Dtype, Shape, str, bytes] | None = None
-    """As the arguments of `Expected.check`."""
+    """The arguments for `Expected.check`."""
     slot: "Contents | None" = None
-    """In its place: the slot whose buffer they come from."""
+    """Set instead of `typed` when the bytes come from the buffer bound to a slot."""
     by_shader: bool = False
 
 
 class Contents:
-    """All parts of one buffer, slot or transient share it. Offsets count from its start."""
+    """Shared by all subranges of a buffer, slot or transient. Offsets count from its start."""
 
     def __init__(self, size: int, *, is_slot: bool = False) -> None:
         self._size = size
@@ -34,7 +34,7 @@ class Contents:
         """Of a slot without a dtype: what its buffer has to suit."""
 
     def values_from(self, offset: int) -> bytes:
-        """What the host last wrote. A block of parameters may mix types, which that can show."""
+        """The bytes that the host last wrote, which can show that a parameter block mixes types."""
         return bytes(self._values[offset:])
 
     def note_values(self, offset: int, array: Array) -> None:
@@ -56,7 +56,7 @@ class Contents:
     def replace(
         self, begin: int, end: int, origins: list[Origin], written: Expected | None
     ) -> None:
-        """`written` is the type that a slot's buffer then holds."""
+        """Notes a write. `written` is the type that a slot's buffer holds afterwards."""
         for origin in self.origins(begin, end):
             if origin.slot is not self:
                 self._origins.remove(origin)

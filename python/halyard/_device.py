@@ -1,4 +1,4 @@
-"""The device, which makes all other objects and runs the work."""
+"""The device, which creates all other objects and runs commands."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
@@ -45,13 +45,14 @@ from ._texture import (
 from ._tuning import Trial, Tuning, search
 
 StageSource = Source | tuple[Source, str] | None
-"""A source, or a source and the name of an entry point in it."""
+"""A shader source, or a pair of a source and the name of one of its entry points."""
 
 
 class Device:
-    """A GPU, or something that stands in for one. Any thread may use it and what it makes.
+    """An open GPU or other device. Any thread may use it and the objects that it creates.
 
-    Objects keep alive what they need, and so can be dropped in any order, even while work runs.
+    Each object keeps its dependencies alive, so you can release objects in any order, even while
+    the device is using them.
     """
 
     def __init__(
@@ -65,13 +66,18 @@ class Device:
         cache: bool | File = True,
         transient_budget: int = 256 << 20,
     ) -> None:
-        """Opens the best device, the best of a backend ("vulkan"), or one by its id ("vulkan:1").
+        """Opens a device.
 
-        `robust` contains shaders' out-of-range access. `validate` turns on the backend's own
-        checks, which report to standard error. `disable` lists capabilities and optimisations to go
-        without, and `options` are backends' settings, such as "vulkan.loader". Compiled shaders
-        persist in the user's cache folder, or in `cache`. Running commands side by side may keep
-        `transient_budget` more bytes of transients alive than running them one by one would.
+        - `name` is a backend ("vulkan") or a device id ("vulkan:1"). Where it leaves a choice, the
+          best device is opened.
+        - `robust` turns on robust access, which contains shaders' out-of-bounds reads and writes.
+        - `validate` turns on the backend's validation, which reports to standard error.
+        - `disable` lists capabilities and optimisations to turn off.
+        - `options` holds backend settings, such as "vulkan.loader".
+        - `cache` is a folder for compiled shaders and pipelines, True for the user's cache folder,
+          or False for none.
+        - `transient_budget` is the extra transient memory, in bytes, that Halyard may use to run
+          commands concurrently rather than one at a time.
         """
         self._native = _core.open_device(
             name=name,
@@ -87,12 +93,12 @@ class Device:
 
     @property
     def info(self) -> DeviceInfo:
-        """Its name, capabilities and limits, as it was opened."""
+        """The device's name and limits, and the capabilities that it was opened with."""
         return self._info
 
     @property
     def counters(self) -> dict[str, int]:
-        """What has been asked of the driver since it was opened, such as "submissions"."""
+        """Counts of driver work since the device was opened, such as "submissions"."""
         return self._native.counters()
 
     def buffer(
@@ -103,14 +109,14 @@ class Device:
         label: str = "",
         intent: Intent = "device",
     ) -> Buffer:
-        """A buffer with a copy of `values`, in C order. Python's lists and numbers need a `dtype`.
+        """Creates a buffer holding a copy of `values`, in C order.
 
-        Values are converted to `dtype`: exactly if it is of integers, and to the nearest if it is
-        of floats. `bytes`, a `bytearray` and a `memoryview` of bytes are taken as they are, as
-        elements of `dtype` or of uint8.
+        Python lists and numbers need a `dtype`. Conversion to an integer dtype must be exact, and
+        conversion to a float dtype rounds to nearest. `bytes`, a `bytearray` or a `memoryview` of
+        bytes is copied unchanged, as elements of `dtype` (uint8 by default).
 
-        The intents "upload" and "read_back" put it in the host's memory, where `Buffer.write` or
-        `Buffer.read` reaches it without a submission.
+        The intents "upload" and "read_back" choose host-visible memory, which `Buffer.write` and
+        `Buffer.read` respectively access without a submission.
         """
         array = packed(values, dtype)
         return self._buffer(array, array.shape, array.dtype, label, intent)._holding(array)
@@ -123,7 +129,7 @@ class Device:
         label: str = "",
         intent: Intent = "device",
     ) -> Buffer:
-        """A buffer of zeros."""
+        """Creates a buffer filled with zeros. See `buffer` for `intent`."""
         return self._buffer(b"", shape, dtype, label, intent)
 
     def empty(
@@ -134,7 +140,7 @@ class Device:
         label: str = "",
         intent: Intent = "device",
     ) -> Buffer:
-        """A buffer whose contents are undefined, which is faster to make."""
+        """Creates a buffer with undefined contents, which is faster than `zeros`."""
         return self._buffer(None, shape, dtype, label, intent)
 
     def _buffer(
@@ -167,12 +173,14 @@ class Device:
         usage: Usage | Sequence[Usage] = (),
         label: str = "",
     ) -> Texture:
-        """A texture whose first mip is `data`, or zeros. `Texture` says how an array is laid out.
+        """Creates a texture whose first mip level holds `data`, or zeros.
 
-        `size` is (width, height), and then the depth or the number of layers. It and `format`
-        follow from `data`: uint8 with four channels is "rgba8unorm", which is also the format
-        without data. With `mips=None` there are mips down to one texel. By default it can be
-        sampled and drawn to; a storage texture has to say so in `usage`.
+        `size` is (width, height), optionally followed by the depth or the number of array layers.
+        By default `size` and `format` are inferred from `data`, which is laid out as `Texture`
+        describes. Four channels of uint8 give "rgba8unorm", also the default without `data`.
+
+        `mips=None` allocates a full mip chain. By default the texture can be sampled and rendered
+        to. A storage texture needs "storage" in `usage`.
         """
         contents, size, format = contents_of(data, size, format, dimension)
         layout = Layout.of(size, format, dimension, mips, samples)
@@ -194,7 +202,11 @@ class Device:
         compare: Compare | None = None,
         label: str = "",
     ) -> Sampler:
-        """A sampler. `filter` is the other two's default, and `address` is one mode or three."""
+        """Creates a sampler.
+
+        `filter` is the magnification filter, and the default for `min_filter` and `mip_filter`.
+        `address` is one mode, or one each for U, V and W. `compare` makes a comparison sampler.
+        """
         modes = [address] * 3 if isinstance(address, str) else exactly(3, address, "address")
         native = self._native.create_sampler(
             label=label,
@@ -221,10 +233,14 @@ class Device:
         build: Build = "now",
         label: str = "",
     ) -> Kernel:
-        """A kernel from GLSL text (any `str` with a line break), a file, or a `Bundle`.
+        """Creates a compute kernel from GLSL (any `str` with a line break), a file or a `Bundle`.
 
-        `entry` chooses among several. `constants` are specialisation constants, by name or id. With
-        `build="deferred"` the driver compiles it when it is first needed, in parallel with others.
+        `entry` selects the entry point if there are several. `constants` sets specialisation
+        constants, by name or id. `defines` and `include_dirs` are as in `pack`. A nonzero
+        `subgroup_size` requires that subgroup size.
+
+        `build` says when the driver compiles the pipeline: "now", in the "background", or
+        "deferred" until it is first needed, when it is compiled in parallel with others.
         """
         native = self._native.create_kernel(
             bundle_of(source, "compute", defines, include_dirs, self._cache),
@@ -260,10 +276,11 @@ class Device:
         build: Build = "now",
         label: str = "",
     ) -> RenderPipeline:
-        """A render pipeline. Each stage is a source as in `kernel`, or `(source, entry)`.
+        """Creates a render pipeline. Each stage is a source as in `kernel`, or `(source, entry)`.
 
-        `targets` and `depth` describe the attachments of the passes that it is drawn in, and a
-        format alone stands for the defaults. Y is up and depth runs from 0 to 1 in clip space.
+        `targets` and `depth` describe the attachments of the render passes that the pipeline is
+        used in. A format string alone selects the default state. `restart` enables primitive
+        restart. In clip space, Y points up and depth runs from 0 to 1.
         """
 
         def shader(given: StageSource, stage: Stage) -> tuple[_core.Bundle, str] | None:
@@ -298,11 +315,12 @@ class Device:
     def profiler(
         self, mode: ProfileMode = "overlap", *, host_zones: bool = True, max_zones: int = 1 << 20
     ) -> Profiler:
-        """A profiler, to give to `compile` or `submit`.
+        """Creates a profiler, to pass to `compile` or `submit`.
 
-        "overlap" times each dispatch as it really runs, "levels" the stretches between barriers,
-        and "isolated" each command alone. `host_zones` adds compiles, submissions and waits. Past
-        `max_zones` that wait to be collected, the oldest are dropped.
+        The mode "overlap" times each dispatch while it runs concurrently with others, "levels"
+        times the commands between two barriers together, and "isolated" runs and times each command
+        alone. `host_zones` also times compiles, submissions and waits on the host. When more than
+        `max_zones` zones are waiting to be collected, the oldest are dropped.
         """
         native = self._native.create_profiler(mode=mode, host_zones=host_zones, max_zones=max_zones)
         return Profiler(self._native, native)
@@ -316,10 +334,11 @@ class Device:
         max_recordings: int = 8,
         label: str = "",
     ) -> Program:
-        """Chooses a graph's order, barriers, transient memory and bindings, once.
+        """Compiles a graph for replay, planning its order, barriers, memory and descriptor sets.
 
-        `profiler` times every submission. "canonical" `layouts` build no kernel a second time. The
-        Program keeps recordings for the last `max_recordings` sets of slots.
+        `profiler` times every submission of the Program. `layouts="canonical"` keeps the kernels'
+        default pipeline layout, so that no pipeline is compiled a second time. The Program keeps a
+        command buffer for each of the last `max_recordings` sets of slot bindings.
         """
         native = self._native.compile(
             instance(graph, Graph, "graph")._native,
@@ -331,16 +350,17 @@ class Device:
         return Program(native)
 
     def explain(self, graph: Graph) -> Explanation:
-        """What `compile` would choose, with a reason for each barrier."""
+        """Returns the plan that `compile` would choose, with a reason for each barrier."""
         described = self._native.explain(instance(graph, Graph, "graph")._native)
         return explanation_of(described, graph._labels)
 
     def submit(
         self, work: Program | Graph, slots: Slots | None = None, *, profiler: Profiler | None = None
     ) -> Fence:
-        """Replays a Program, or runs a Graph once, after all that was submitted before.
+        """Replays a Program or runs a Graph once, after all earlier submissions. Does not wait.
 
-        `slots` maps the graph's slots to buffers and textures. It returns without waiting.
+        `slots` maps the graph's slots to buffers and textures. `profiler` is only for a Graph: a
+        Program gets its profiler from `compile`.
         """
         if isinstance(work, Program):
             if profiler is not None:
@@ -360,7 +380,7 @@ class Device:
         push: Push | None = None,
         touches: Mapping[Range, Access] | None = None,
     ) -> Fence:
-        """Submits one `Graph.dispatch`."""
+        """Submits a single dispatch. The arguments are those of `Graph.dispatch`."""
         graph = Graph()
         graph.dispatch(
             kernel,
@@ -374,7 +394,7 @@ class Device:
         return self.submit(graph)
 
     def wait(self) -> None:
-        """Blocks until all that has been submitted is done."""
+        """Blocks until all submitted work has finished."""
         self._native.wait()
 
     def tune(
@@ -386,13 +406,15 @@ class Device:
         turns: int = 21,
         profiler: Profiler | None = None,
     ) -> Tuning:
-        """Times every combination of the values in `constants`, in turns.
+        """Times every combination of the values in `constants`, running each `turns` times.
 
-        `prepare` builds the work for a combination. It is first given `{}`, for the baseline. Every
-        run starts from the same contents, and buffers and textures are left as they were found. A
-        candidate is passed over if it raises an `Error`, or if an output differs from the
-        baseline's by more than `tolerance` times its greatest magnitude. If the Programs have a
-        `profiler`, pass it, and the device's clock is used.
+        `prepare` takes one combination as a dict and returns a `Trial`. It is first called with
+        `{}`, to build the baseline. Every run starts from the same contents, and buffers and
+        textures are restored afterwards.
+
+        A candidate is skipped if it raises `Error`, or if an output differs from the baseline's by
+        more than `tolerance` times the largest magnitude in the baseline's output. If the Programs
+        were compiled with a `profiler`, pass it here to measure with the device's clock.
         """
         return search(self._native, prepare, constants, tolerance, turns, profiler)
 

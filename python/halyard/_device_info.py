@@ -1,4 +1,4 @@
-"""What devices there are, and what they can do."""
+"""Lists the devices and their capabilities."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,9 +10,10 @@ DeviceKind = Literal["discrete_gpu", "integrated_gpu", "virtual_gpu", "other", "
 
 @dataclass(frozen=True)
 class MatrixShape:
-    """A multiply-add of cooperative matrices that a device can do: `result = a @ b + c`.
+    """A cooperative matrix multiply-add that a device supports: `result = a @ b + c`.
 
-    `a` is `m` by `k` and `b` is `k` by `n`. The types are names of dtypes, such as "float16".
+    Matrix `a` is `m` by `k`, and matrix `b` is `k` by `n`. The fields `a`, `b`, `c` and `result`
+    hold dtype names, such as "float16".
     """
 
     m: int
@@ -23,27 +24,27 @@ class MatrixShape:
     c: str
     result: str
     saturates: bool
-    """Whether adding `c` does."""
+    """Whether the addition of `c` saturates."""
 
 
 @dataclass(frozen=True)
 class DeviceInfo:
-    """What a device is, and what it can do."""
+    """A device's identity, capabilities and limits."""
 
     id: str
-    """What `Device` takes to open it, such as "vulkan:0"."""
+    """The name to pass to `Device`, such as "vulkan:0"."""
     name: str
     kind: DeviceKind
     vendor: str
     driver: str
     memory_size: int
-    """In bytes, of the largest heap that is local to it."""
+    """The size of the largest device-local heap, in bytes."""
     capabilities: frozenset[str] = field(repr=False)
-    """Such as "packed-dot", "float16" and "graphics"."""
+    """The optional features, such as "packed-dot", "float16" and "graphics"."""
     limits: dict[str, Any] = field(repr=False, hash=False)
-    """Such as "max_storage_range" and "storage_alignment", by the names of the C++ `Limits`."""
+    """The fields of the C++ `Limits`, such as "max_storage_range" and "storage_alignment"."""
     matrix_shapes: tuple[MatrixShape, ...] = field(default=(), repr=False)
-    """Empty without the capability "cooperative-matrix"."""
+    """The supported cooperative matrices. Empty without the capability "cooperative-matrix"."""
 
 
 def info_of(described: dict[str, Any]) -> DeviceInfo:
@@ -53,5 +54,5 @@ def info_of(described: dict[str, Any]) -> DeviceInfo:
 
 
 def devices() -> list[DeviceInfo]:
-    """Every device of every backend, the best first."""
+    """Lists the devices of all backends, best first."""
     return [info_of(described) for described in _core.list_devices()]

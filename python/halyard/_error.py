@@ -1,4 +1,4 @@
-"""The one exception of the package."""
+"""The package's exception type."""
 
 from typing import Literal
 
@@ -24,16 +24,16 @@ ErrorCode = Literal[
 
 
 class Error(Exception):
-    """A call was refused or failed. The device stays usable, unless `code` is "device_lost"."""
+    """A call was invalid or failed. The device stays usable unless `code` is "device_lost"."""
 
     __module__ = "halyard"  # For tracebacks.
 
     def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(code, message)
         self.code = code
-        """What kind of failure it is. Codes are stable, and are those of the C++ API."""
+        """The kind of failure. Codes are stable, and match the C++ `ErrorCode`."""
         self.message = message
-        """For people: it names the object, the offending value and the limit."""
+        """A description for people, which names the object, the offending value and the limit."""
 
     def __str__(self) -> str:
         return f"{self.message} [{self.code}]"

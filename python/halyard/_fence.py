@@ -1,4 +1,4 @@
-"""The end of a submission."""
+"""Waiting for a submission."""
 
 import math
 
@@ -7,7 +7,7 @@ from ._error import Error
 
 
 class Fence:
-    """The end of submitted work. Dropping it does not wait."""
+    """Signals that a submission has finished. Releasing a fence does not wait for it."""
 
     __slots__ = ("_native",)
 
@@ -15,11 +15,11 @@ class Fence:
         self._native = native
 
     def done(self) -> bool:
-        """Whether the work has finished. It never waits."""
+        """Returns whether the work has finished, without blocking."""
         return self._native.poll()
 
     def wait(self, timeout: float | None = None) -> None:
-        """Blocks until the work has finished, or raises "timeout" after that many seconds."""
+        """Blocks until the work finishes. Raises a "timeout" `Error` after `timeout` seconds."""
         if timeout is not None and not timeout >= 0:
             raise Error("invalid_argument", f"timeout cannot be {timeout}")
         self._native.wait(math.inf if timeout is None else float(timeout))

@@ -1,4 +1,4 @@
-"""Paths, and writing a file whole or not at all."""
+"""Reads files, and writes them atomically."""
 
 import contextlib
 import os
@@ -39,7 +39,7 @@ def _create_like(target: Path, partial: Path, contents: bytes) -> None:
 
 
 def write_whole(path: File, contents: bytes) -> None:
-    """If it fails or is interrupted, what was at `path` stays. Its permissions stay in any case."""
+    """Replaces the file, keeping its permissions. A failure or interruption leaves the old file."""
     target = Path(os.path.realpath(path))
     partial = target.parent / f".halyard-{secrets.token_hex(8)}"
     try:

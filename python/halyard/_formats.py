@@ -1,4 +1,4 @@
-"""Texture formats, and the arrays that their texels make."""
+"""Texture and vertex formats, and the NumPy types of texels."""
 
 import re
 from typing import NamedTuple
@@ -52,7 +52,7 @@ def vertex_format(name: str) -> VertexFormat:
 
 
 def texel_of(format: Format, aspect: str) -> tuple[Shape, Dtype]:
-    """One texel, or compressed block, as an array."""
+    """The shape and dtype of one texel, or of one compressed block."""
     if format.stencil and (aspect == "stencil" or not format.depth):
         return (), np.dtype(np.uint8)
     if format.block_width > 1:
@@ -66,7 +66,7 @@ def texel_of(format: Format, aspect: str) -> tuple[Shape, Dtype]:
 
 
 def usual_format(dtype: Dtype, channels: Shape) -> str:
-    """For an array whose axes after the texture's own are `channels`."""
+    """The default format for an array. `channels` is its shape after the texture's own axes."""
     prefix = {(): "r", (1,): "r", (2,): "rg", (4,): "rgba"}.get(channels)
     if prefix is None:
         raise Error("invalid_argument", f"a texel has 1, 2 or 4 channels, not the shape {channels}")

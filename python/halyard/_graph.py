@@ -1,4 +1,4 @@
-"""Commands, as they are written."""
+"""Records commands into a Graph."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -33,7 +33,7 @@ from ._texture import Dimension, Layout, Sampler, TextureSlot, TextureView
 from ._types import elements_of
 
 Memory = Range | Array | np.generic | RawBytes
-"""An array stands for `Graph.data` of it."""
+"""A range, or an array or bytes, which are passed to `Graph.data`."""
 Image = TextureView | Sampler | tuple[TextureView, Sampler]
 Bindable = Memory | Narrowed | Image | Sequence[Image] | None
 Bindings = Sequence[Bindable] | Mapping[str, Bindable]
@@ -60,12 +60,12 @@ def _check_copy(source: Range | TextureView, to: Range | TextureView) -> None:
 
 
 class Graph:
-    """Commands for `Device.compile` or `Device.submit`.
+    """A list of commands, to pass to `Device.compile` or `Device.submit`.
 
-    The results are those of running them one by one in the order written. Halyard finds the
-    barriers, and runs together whatever shares no memory. A mistake that needs the device to find
-    is raised by `compile` or `submit`, with the command's index and label. One thread uses a graph
-    at a time.
+    The results are the same as if the commands ran one at a time, in the order written. Halyard
+    inserts the barriers, and runs independent commands concurrently. Validation errors that depend
+    on the device are raised by `compile` or `submit`, with the command's index and label. Only one
+    thread may use a Graph at a time.
     """
 
     def __init__(self) -> None:
@@ -73,9 +73,10 @@ class Graph:
         self._labels: list[str] = []  # Of each command, as the library counts them.
 
     def slot(self, label: str, shape: Counts, dtype: DTypeLike | None = None) -> Slot:
-        """Memory that each submission supplies, from a buffer of that dtype.
+        """Declares a placeholder for a buffer of this dtype, which each submission supplies.
 
-        Without a `dtype` its elements have four bytes, and the buffer has to suit the commands.
+        Without a `dtype`, each element has four bytes, and the supplied buffer's dtype is checked
+        against the commands that use the slot.
         """
         shape, element = _declared(shape, dtype)
         native = self._native.slot(label=label, size=bytes_in(shape, element))
@@ -89,11 +90,12 @@ class Graph:
         *,
         uninitialized: bool = False,
     ) -> Range:
-        """Memory that lasts from its first use in a submission to its last.
+        """Declares a temporary buffer, which lives from its first use in a submission to its last.
 
-        What no earlier command could have written reads as zero, unless it is `uninitialized`. A
-        shader that only writes a binding is taken to write all of it, so `fill` it first if the
-        shader skips elements. Without a `dtype` it is of float32, but serves any shader.
+        Bytes that no earlier command could have written read as zero, unless `uninitialized` is
+        set. Halyard assumes that a shader writes all of a write-only binding, so `fill` the
+        transient first if the shader skips elements. Without a `dtype`, the transient is sized as
+        float32, but can be bound as any type.
         """
         shape, element = _declared(shape, dtype)
         size = bytes_in(shape, element)
@@ -101,7 +103,7 @@ class Graph:
         return Range(native, shape, element, label, has_dtype=dtype is not None)
 
     def data(self, values: ArrayLike, dtype: DTypeLike | None = None) -> Range:
-        """A read-only copy of `values` that travels with the graph."""
+        """Stores a read-only copy of `values` in the graph, and returns its range."""
         array = packed(values, dtype)
         return Range(self._native.data(array), array.shape, array.dtype, "")._holding(array)
 
@@ -115,7 +117,7 @@ class Graph:
         mips: int | None = 1,
         samples: int = 1,
     ) -> TextureSlot:
-        """A texture that each submission supplies. The arguments are as in `Device.texture`."""
+        """Declares a texture that each submission supplies. See `Device.texture` for arguments."""
         layout = Layout.of(size, format, dimension, mips, samples)
         return TextureSlot(self._native.texture_slot(label=label, **layout.fields()), layout, label)
 
@@ -130,7 +132,7 @@ class Graph:
         samples: int = 1,
         uninitialized: bool = False,
     ) -> TextureView:
-        """A texture that starts and lasts as a transient does. See `Device.texture`."""
+        """Declares a temporary texture. See `transient`, and `Device.texture` for arguments."""
         layout = Layout.of(size, format, dimension, mips, samples)
         native = self._native.transient_texture(
             label=label, uninitialized=uninitialized, **layout.fields()
@@ -149,15 +151,17 @@ class Graph:
         touches: Mapping[Range, Access] | None = None,
         label: str = "",
     ) -> None:
-        """Runs a kernel.
+        """Records a compute dispatch.
 
-        `bind` is a list in the order of `kernel.bindings`, or a dict by name. A NumPy array among
-        them is read-only. A `sampler2D` takes `(texture, sampler)`, and an array of textures a
-        list.
+        Give the size as exactly one of `groups` (workgroups), `threads` (invocations, rounded up to
+        whole workgroups) and `indirect` (three uint32 workgroup counts on the device).
 
-        The size is one of `groups`; `threads`, which is rounded up to whole groups; and `indirect`,
-        three uint32 on the device. `push` is a dict by member name, with matrices column by column,
-        or the block's bytes. `touches` lists all that the kernel reaches through buffer addresses.
+        - `bind` is a list in the order of `kernel.bindings`, or a dict by name. A NumPy array is
+          bound as read-only data. A `sampler2D` takes `(texture, sampler)`, and an array of
+          textures takes a list.
+        - `push` holds the push constants, as a dict by member name or as the block's bytes. Give a
+          matrix column by column.
+        - `touches` maps every range that the kernel reaches through buffer addresses to its access.
         """
         instance(kernel, Kernel, "kernel")
         if (groups is not None) + (threads is not None) + (indirect is not None) != 1:
@@ -184,9 +188,9 @@ class Graph:
         size: Counts | None = None,
         label: str = "",
     ) -> None:
-        """Copies between two ranges of one size, or to or from a texture's first mip.
+        """Records a copy between ranges of equal size, or to or from a texture's first mip level.
 
-        The origins and the size choose a box in a texture. In a range its rows have no gaps.
+        The origins and `size` select a region of a texture. In a range, rows are tightly packed.
         """
         source = source if isinstance(source, TextureView) else self._range(source, "source")
         to = to if isinstance(to, TextureView) else instance(to, Range, "to")
@@ -207,7 +211,7 @@ class Graph:
         self._labels.append(label or "copy")
 
     def fill(self, range: Range, value: float = 0, *, label: str = "") -> None:
-        """Sets every element to `value`. In wider types its bytes have to repeat every four."""
+        """Records a fill of every element with `value`, whose bytes must repeat every four."""
         element = b"\0"
         if instance(range, Range, "range").dtype.names is None or value != 0:
             element = fitted(value, (), range.dtype).tobytes()
@@ -227,7 +231,10 @@ class Graph:
         depth: TextureView | DepthAttachment | None = None,
         label: str = "",
     ) -> Iterator[None]:
-        """A `with` block of draws. A bare texture is an attachment that keeps its contents."""
+        """Records a render pass around the draws of a `with` block.
+
+        A texture passed directly is an attachment whose contents are loaded and stored.
+        """
         self._native.begin_pass(
             color=[color_attachment_fields(item) for item in color],
             depth=None if depth is None else depth_attachment_fields(depth),
@@ -263,12 +270,16 @@ class Graph:
         blend_constant: Sequence[float] = (0, 0, 0, 0),
         label: str = "",
     ) -> None:
-        """Draws, inside `render_pass`. Nothing carries over from the draw before.
+        """Records a draw, inside `render_pass`. No state carries over from the previous draw.
 
-        `count` is of vertices, or of `indices` (uint16 or uint32), where it defaults to all from
-        `first` on. A mesh shader takes `groups`, and `indirect` replaces both. `viewport` and
-        `scissor` are (x, y, width, height) from the top left; a viewport may add its least and
-        greatest depth. `bind`, `push` and `touches` are as in `dispatch`.
+        - `count` is the number of vertices, or of `indices` (uint16 or uint32). In an indexed draw
+          it defaults to all of the indices from `first` on.
+        - A mesh shader takes `groups` instead. `indirect` replaces `count` or `groups` with the
+          arguments of `indirect_count` draws, read on the device.
+        - `vertices` holds one buffer for each of the pipeline's vertex layouts.
+        - `viewport` and `scissor` are (x, y, width, height), from the top left. A viewport may add
+          its minimum and maximum depth.
+        - `bind`, `push` and `touches` are as in `dispatch`.
         """
         instance(pipeline, RenderPipeline, "pipeline")
         if indices is not None:
@@ -309,7 +320,7 @@ class Graph:
 
     @contextmanager
     def scope(self, label: str) -> Iterator[None]:
-        """A `with` block that names its commands in profiles. It does not affect their order."""
+        """Labels the commands of a `with` block in profiles, without affecting their order."""
         self._native.begin_scope(label)
         try:
             yield
@@ -317,7 +328,7 @@ class Graph:
             self._native.end_scope()
 
     def clear(self) -> None:
-        """Forgets all commands, slots, transients, data and mistakes."""
+        """Removes all commands, slots, transients, data and pending validation errors."""
         self._native.clear()
         self._labels.clear()
 

@@ -1,4 +1,4 @@
-"""Where the time went. Times are in nanoseconds."""
+"""Profilers and their results. Times are in nanoseconds."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,30 +17,30 @@ ProfileMode = Literal["overlap", "levels", "isolated"]
 
 @dataclass(frozen=True, slots=True)
 class Zone:
-    """One stretch of work, on the device or on the host."""
+    """One timed span of work, on the device or the host. Times are in nanoseconds."""
 
     label: str
     kind: str
     """Such as "dispatch", "copy", "pass", "level", "scope", "submit" or "wait"."""
     start: int
-    """On the host's monotonic clock."""
+    """The start time, on the host's monotonic clock."""
     end: int
     scope: str
-    """The graph's scopes that it is in, as "outer/inner"."""
+    """The Graph scopes that enclose the zone, as "outer/inner"."""
     lane: str
-    """Its row in the timeline, such as "main queue #2"."""
+    """The zone's row in the timeline, such as "main queue #2"."""
     submission: int
-    """Counted from 1. It is 0 on the host."""
+    """The number of the submission, counted from 1, or 0 for a zone on the host."""
 
     @property
     def duration(self) -> int:
-        """From its start to its end."""
+        """The time from `start` to `end`."""
         return self.end - self.start
 
 
 @dataclass(frozen=True)
 class LabelSummary:
-    """The zones of one kind with one label."""
+    """Statistics for all zones with the same kind and label. Times are in nanoseconds."""
 
     label: str
     kind: str
@@ -50,21 +50,21 @@ class LabelSummary:
     median: int
     p95: int
     share: float
-    """Of the busy time. Commands that run together split each moment, so shares add up to 1."""
+    """The fraction of the busy time. Concurrent commands split their time, so shares sum to 1."""
 
 
 @dataclass(frozen=True)
 class Summary:
-    """A `Profile` by label."""
+    """The statistics of a `Profile`, grouped by label. Times are in nanoseconds."""
 
     labels: tuple[LabelSummary, ...]
-    """The greatest share first."""
+    """One row per kind and label, largest share first."""
     span: int
-    """From the first start to the last end on the device."""
+    """The time from the first start to the last end on the device."""
     busy: int
-    """The part of that in which anything ran."""
+    """The part of `span` during which any command was running."""
     concurrency: int
-    """The most commands that ran at one moment."""
+    """The largest number of commands that ran at once."""
 
 
 _Parts = _core.Profile | tuple["_Parts", "_Parts"]
@@ -83,7 +83,7 @@ def _merged(parts: _Parts) -> _core.Profile:
 
 
 class Profile:
-    """What a `Profiler` collected. It prints as a table, and a notebook shows its timeline."""
+    """The zones that a `Profiler` collected. Prints as a table, or as a timeline in a notebook."""
 
     def __init__(self, parts: _Parts, dropped: int, device_name: str) -> None:
         self._parts = parts
@@ -92,7 +92,7 @@ class Profile:
 
     @property
     def _native(self) -> _core.Profile:
-        """A sum is merged only when it is looked at, so that `+=` in a loop copies nothing."""
+        """Merges a sum only when it is first used, so that `+=` in a loop copies nothing."""
         parts = self._parts
         if isinstance(parts, tuple):
             parts = self._parts = _merged(parts)
@@ -100,35 +100,35 @@ class Profile:
 
     @property
     def mode(self) -> ProfileMode:
-        """How it was timed."""
+        """The mode that the work was timed in."""
         return cast(ProfileMode, self._native.mode())
 
     @property
     def notes(self) -> list[str]:
-        """Why anything was not timed as asked."""
+        """The reasons why any work was not timed in the requested mode."""
         return self._native.notes()
 
     @property
     def dropped(self) -> int:
-        """The number of zones that were over `max_zones`, or that the device did not time."""
+        """The number of zones lost because they exceeded `max_zones` or the device gave no time."""
         return self._dropped
 
     @cached_property
     def zones(self) -> tuple[Zone, ...]:
-        """All zones, by their starts."""
+        """All zones, sorted by start time."""
         return tuple(Zone(*zone) for zone in self._native.zones())
 
     def summary(self) -> Summary:
-        """Each label's count, median, p95 and share of the time."""
+        """Computes each label's count, median, 95th percentile and share of the time."""
         found = self._native.summary()
         return Summary(tuple(LabelSummary(*row) for row in found.pop("labels")), **found)
 
     def trace(self) -> str:
-        """Chrome trace JSON, which Perfetto opens."""
+        """Returns the profile as Chrome trace JSON, which Perfetto opens."""
         return self._native.trace(self._device_name)
 
     def timeline(self) -> str:
-        """An SVG picture of what ran when."""
+        """Returns the timeline as an SVG image."""
         return self._native.timeline(self._device_name)
 
     def save(self, path: File) -> None:
@@ -140,7 +140,7 @@ class Profile:
         write_whole(path, write().encode())
 
     def __add__(self, later: "Profile") -> "Profile":
-        """Joins two that one profiler collected."""
+        """Joins two profiles that the same profiler collected."""
         more = instance(later, Profile, "what is added to a profile")
         return Profile((self._parts, more._parts), self._dropped + more._dropped, self._device_name)
 
@@ -155,7 +155,7 @@ class Profile:
 
 
 class Profiler:
-    """Times the Programs and submissions that are given it. `Device.profiler` makes one."""
+    """Times the Programs and submissions that it is passed to. See `Device.profiler`."""
 
     def __init__(self, device: _core.Device, native: _core.Profiler) -> None:
         self._device = device
@@ -163,7 +163,7 @@ class Profiler:
         self._device_name: str = device.info()["name"]
 
     def collect(self, *, wait: bool = True) -> Profile:
-        """Takes all that has finished since the last call, after waiting for the device."""
+        """Returns the zones finished since the last call. `wait` waits for the device first."""
         if wait:
             self._device.wait()
         collected = self._native.collect()
@@ -171,7 +171,7 @@ class Profiler:
 
     @contextmanager
     def scope(self, label: str) -> Iterator[None]:
-        """A `with` block that is timed on the host."""
+        """Times a `with` block on the host."""
         scope = self._native.scope(label)
         try:
             yield

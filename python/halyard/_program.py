@@ -1,4 +1,4 @@
-"""Graphs that are planned once and replayed."""
+"""Compiled graphs, and explanations of their plans."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -29,32 +29,32 @@ _HAZARDS = (
 
 
 class Program:
-    """A `Graph` that is planned once, for `Device.submit` to replay. `Device.compile` makes one."""
+    """A compiled `Graph`, which `Device.submit` can replay many times. See `Device.compile`."""
 
     def __init__(self, native: _core.Program) -> None:
         self._native = native
 
     @property
     def counters(self) -> dict[str, int]:
-        """What it asks of the driver, such as "barriers". With slots, submit it once first."""
+        """Counts of driver work, such as "barriers". If there are slots, submit once first."""
         return self._native.counters()
 
 
 @dataclass(frozen=True)
 class Level:
-    """Commands that run together."""
+    """Commands with no barrier between them, which may run concurrently."""
 
     commands: tuple[str, ...]
-    """The index and label of each, such as "#3 matvec"."""
+    """The index and label of each command, such as "#3 matvec"."""
     barrier: str
-    """One reason for the barrier before them. It is empty for the first level."""
+    """One reason for the barrier before this level. Empty for the first level."""
     zeroed: tuple[str, ...] = ()
-    """The transients that are zeroed beside them, as nothing writes them before they are read."""
+    """The transients that are zeroed in this level, because they are read before any write."""
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """What `Device.compile` makes of a graph, and why. Print it to see the levels."""
+    """The plan that `Device.compile` chooses for a graph. Print it to see levels and barriers."""
 
     levels: tuple[Level, ...]
     counters: dict[str, int]
@@ -83,12 +83,12 @@ def explanation_of(described: dict[str, Any], labels: list[str]) -> Explanation:
 
 
 def as_dict(slots: Mapping[object, object]) -> dict[object, object]:
-    """For the core, when `slots` is no dict."""
+    """Called by the core when `slots` is not a dict."""
     return dict(pairs(slots, "slots"))
 
 
 def refuse_slot(slot: object, given: object) -> NoReturn:
-    """For the core, when it cannot bind the two."""
+    """Called by the core when it cannot bind `given` to `slot`."""
     if (type(slot), type(given)) in ((Slot, Buffer), (TextureSlot, Texture)):
         message = f"{slot!r} is given {given!r}, but slots and textures are bound only whole"
         raise Error("binding_mismatch", message)

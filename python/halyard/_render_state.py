@@ -45,7 +45,7 @@ BlendOp = Literal["add", "subtract", "reverse-subtract", "min", "max"]
 
 @dataclass(frozen=True)
 class Blend:
-    """The result is `src * the shader's output OP dst * the target`. The default replaces it."""
+    """A blend equation: `src * shader_output OP dst * target`. The default disables blending."""
 
     src: BlendFactor = "one"
     dst: BlendFactor = "zero"
@@ -54,15 +54,15 @@ class Blend:
 
 @dataclass(frozen=True)
 class ColorTarget:
-    """How a pipeline writes one colour attachment."""
+    """The format, blending and write mask of one of a pipeline's colour attachments."""
 
     format: str
     _: KW_ONLY
     blend: Blend | None = None
     alpha_blend: Blend | None = None
-    """The same as `blend`, unless it is given."""
+    """The equation for the alpha channel. Defaults to `blend`."""
     channels: str = "rgba"
-    """Those that are written."""
+    """The write mask: the letters of the channels to write."""
 
     def _fields(self) -> dict[str, Any]:
         color = instance(self.blend or Blend(), Blend, "blend")
@@ -76,7 +76,11 @@ class ColorTarget:
 
 @dataclass(frozen=True)
 class Stencil:
-    """The test passes where `reference COMPARE stored`. The operations follow each outcome."""
+    """The stencil state of one face. The test passes where `reference COMPARE stored` holds.
+
+    `fail` applies where the stencil test fails. Elsewhere `depth_fail` or `depth_pass` applies,
+    according to the depth test.
+    """
 
     compare: Compare = "always"
     _: KW_ONLY
@@ -87,19 +91,19 @@ class Stencil:
 
 @dataclass(frozen=True)
 class DepthTarget:
-    """How a pipeline tests and writes the depth and stencil attachment."""
+    """The format and the depth and stencil state of a pipeline's depth attachment."""
 
     format: str
     _: KW_ONLY
     compare: Compare = "less"
     write: bool = True
     bias: float = 0
-    """In the format's smallest steps."""
+    """The constant depth bias, in units of the format's smallest step."""
     bias_slope: float = 0
     bias_clamp: float = 0
     stencil: Stencil | None = None
     stencil_back: Stencil | None = None
-    """For faces that point away. The same as `stencil`, unless it is given."""
+    """The state for back faces. Defaults to `stencil`."""
     stencil_read_mask: int = 0xFF
     stencil_write_mask: int = 0xFF
 
@@ -114,10 +118,10 @@ class DepthTarget:
 
 @dataclass(frozen=True)
 class VertexAttribute:
-    """One input of a vertex shader. By default it follows the one before, in both respects."""
+    """One vertex shader input. By default its location and offset follow the previous input's."""
 
     format: str
-    """As WebGPU spells it, such as "float32x3"."""
+    """A WebGPU vertex format, such as "float32x3"."""
     _: KW_ONLY
     location: int | None = None
     offset: int | None = None
@@ -125,17 +129,17 @@ class VertexAttribute:
 
 @dataclass(frozen=True)
 class VertexLayout:
-    """The contents of one vertex buffer, such as `VertexLayout(["float32x3", "unorm8x4"])`."""
+    """The layout of one vertex buffer, such as `VertexLayout(["float32x3", "unorm8x4"])`."""
 
     attributes: str | Sequence[str | VertexAttribute]
     _: KW_ONLY
     stride: int | None = None
-    """By default, up to the end of the attributes."""
+    """The stride in bytes. Defaults to the offset at which the attributes end."""
     per_instance: bool = False
 
 
 def vertex_fields(layouts: Sequence[VertexLayout]) -> list[dict[str, Any]]:
-    """Locations run on from one buffer to the next."""
+    """Default locations continue from one buffer to the next."""
     buffers: list[dict[str, Any]] = []
     location = 0
     for layout in layouts:

@@ -24,23 +24,23 @@ BindingKind = Literal[
 ]
 Build = Literal["now", "background", "deferred"]
 Constants = Mapping[Any, float]
-"""By name, or by id."""
+"""Values of specialisation constants, by name or id."""
 Push = Mapping[str, ArrayLike] | ArrayLike
 
 
 @dataclass(frozen=True)
 class Binding:
-    """What a shader declares at one place in its list of bindings."""
+    """A buffer, texture or sampler that a shader declares."""
 
     names: tuple[str, ...]
-    """All that it answers to: a block's instance name, its only member's, and its type's."""
+    """The names that `bind` accepts: a block's instance name, its only member and its type name."""
     kind: BindingKind
     access: Access
-    """With "none" the shader never uses it, and it may be left out."""
+    """How the shader accesses it. "none" means that the binding is unused, and may be omitted."""
 
 
 class Shader:
-    """What kernels and render pipelines have in common."""
+    """The base class of `Kernel` and `RenderPipeline`."""
 
     def __init__(self, native: _core.Kernel | _core.RenderPipeline) -> None:
         described = self._described = native.describe()
@@ -67,16 +67,16 @@ class Shader:
 
     @property
     def label(self) -> str:
-        """What errors and profiles call it."""
+        """The name shown in error messages and profiles."""
         return self._label
 
     @property
     def bindings(self) -> tuple[Binding, ...]:
-        """Its bindings, in the order that a command lists them."""
+        """The shader's bindings, in the order of a command's `bind` list."""
         return self._bindings
 
     def _in_order[T](self, named: Mapping[str, T]) -> Sequence[T | None]:
-        """Bindings by name, as a list."""
+        """Converts bindings given by name to a list."""
         ordered: list[T | None] = [None] * len(self._bindings)
         for name, value in named.items():
             places = [at for at, binding in enumerate(self._bindings) if name in binding.names]
@@ -113,7 +113,7 @@ class Shader:
 
 
 class Kernel(Shader):
-    """A compute shader, specialised for a device. `Device.kernel` makes one."""
+    """A compute shader, specialised and compiled for a device. See `Device.kernel`."""
 
     def __init__(self, native: _core.Kernel) -> None:
         super().__init__(native)
@@ -123,21 +123,21 @@ class Kernel(Shader):
 
     @property
     def group_size(self) -> tuple[int, int, int]:
-        """The threads of a workgroup, in x, y and z."""
+        """The workgroup size in x, y and z."""
         return self._group_size
 
     @property
     def variant(self) -> str:
-        """Which form of the code the device runs, such as "native-dot"."""
+        """The name of the variant of the code that the device runs, such as "native-dot"."""
         return self._variant
 
     def statistics(self) -> dict[str, float]:
-        """The driver's figures, such as registers. It needs the capability "code-statistics"."""
+        """Returns driver statistics, such as registers. Needs the capability "code-statistics"."""
         return dict(self._native.statistics())
 
 
 class RenderPipeline(Shader):
-    """Shaders with the state that they are drawn with. `Device.render_pipeline` makes one."""
+    """Graphics shaders together with their fixed-function state. See `Device.render_pipeline`."""
 
     def __init__(self, native: _core.RenderPipeline, vertices: Sequence[Expected]) -> None:
         super().__init__(native)

@@ -1,4 +1,4 @@
-"""Textures, their mips and layers, and samplers."""
+"""Textures, texture views and samplers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ def _axes_of(dimension: Dimension) -> int:
 
 @dataclass(frozen=True)
 class Layout:
-    """What a texture or a view is made of. The size is that of its first mip."""
+    """The format and shape of a texture or view. `size` is that of the first mip level."""
 
     format: str
     size: tuple[int, ...]
@@ -56,7 +56,7 @@ class Layout:
         return (self.size[2], rows, columns)[-_axes_of(self.dimension) :] + texel, dtype
 
     def holding(self, values: ArrayLike) -> "Layout":
-        """The same, with the size of `values`."""
+        """Returns a copy that has the size of `values`."""
         array = np.asarray(values)
         axes = _axes_of(self.dimension)
         if array.ndim < axes:
@@ -85,7 +85,7 @@ def _span(index: int | slice, count: int, what: str) -> range:
 
 
 class TextureView:
-    """Mips and layers that a command can use: a `Texture`, or a `Graph`'s slot or transient."""
+    """Mip levels and array layers of a `Texture`, or of a `Graph`'s slot or transient texture."""
 
     def __init__(self, native: _core.TextureView, layout: Layout, label: str) -> None:
         self._native = native
@@ -95,26 +95,26 @@ class TextureView:
 
     @property
     def format(self) -> str:
-        """As WebGPU spells it, such as "rgba8unorm"."""
+        """The WebGPU name of the format, such as "rgba8unorm"."""
         return self._layout.format
 
     @property
     def size(self) -> tuple[int, ...]:
-        """The width, the height, and the depth or number of layers, of its first mip."""
+        """The width, height, and depth or number of array layers, of the first mip level."""
         return self._layout.size
 
     @property
     def mips(self) -> int:
-        """The number of mips."""
+        """The number of mip levels."""
         return self._layout.mips
 
     @property
     def label(self) -> str:
-        """What errors and graphics debuggers call it."""
+        """The name shown in error messages and graphics debuggers."""
         return self._label
 
     def mip(self, index: int | slice) -> Self:
-        """A view of one mip, or of several."""
+        """Returns a view of one mip level, or of a slice of the levels."""
         chosen = _span(index, self.mips, "mip")
         width, height, depth = (max(1, side >> chosen.start) for side in self.size)
         size = (width, height, depth if self._layout.dimension == "3d" else self.size[2])
@@ -122,7 +122,7 @@ class TextureView:
         return self._part(layout, first_mip=chosen.start)
 
     def layer(self, index: int | slice) -> Self:
-        """A view of one layer, or of several. A cube's are +X, -X, +Y, -Y, +Z and -Z."""
+        """Returns a view of one or more layers. Cube faces are ordered +X, -X, +Y, -Y, +Z, -Z."""
         if _axes_of(self._layout.dimension) < 3 or self._layout.dimension == "3d":
             raise IndexError(f"a {self._layout.dimension} texture has no layers to choose from")
         chosen = _span(index, self.size[2], "layer")
@@ -131,7 +131,7 @@ class TextureView:
         return self._part(layout, first_layer=chosen.start)
 
     def aspect(self, aspect: Literal["depth", "stencil"]) -> Self:
-        """A view of the depth or the stencil alone."""
+        """Returns a view of only the depth aspect or only the stencil aspect."""
         return self._part(replace(self._layout, aspect=aspect))
 
     def _part(self, layout: Layout, first_mip: int = 0, first_layer: int = 0) -> Self:
@@ -154,15 +154,15 @@ class TextureView:
 
 
 class TextureSlot(TextureView):
-    """A texture of a `Graph` that each submission supplies."""
+    """A placeholder in a `Graph` for a texture that you supply with each submission."""
 
 
 class Texture(TextureView):
-    """A texture on a device, or a view of one. `Device.texture` makes one.
+    """A texture on a device, or a view of one. See `Device.texture`.
 
-    Its first mip is an array of the shape `(layers, height, width, channels)`, without the axes
-    that its dimension lacks, and without the last if there is one channel. Row 0 is on top. A
-    packed format's texel is one uint32, and a compressed format's block is a row of bytes.
+    As an array, a mip level has the shape `(layers, height, width, channels)`, with row 0 at the
+    top. Axes that the texture's dimension lacks are omitted, and so is `channels` if there is only
+    one. A texel of a packed format is one uint32. A block of a compressed format is a row of bytes.
     """
 
     def __init__(
@@ -173,15 +173,15 @@ class Texture(TextureView):
         self._whole_texture = native
 
     def read(self, out: Array | None = None) -> Array:
-        """Its first mip after the work submitted so far, in a new array or in `out`."""
+        """Waits for all submitted work. Returns the first mip level in a new array or in `out`."""
         shape, dtype = self._layout.array()
         return filled(out, shape, dtype, lambda to: self._device.read_texture(self._native, to))
 
     def write(self, values: ArrayLike, origin: Counts | None = None) -> Fence:
-        """Replaces its first mip, or the box as large as `values` at `origin` (x, y, z).
+        """Uploads the first mip level, or a region the size of `values` at `origin` (x, y, z).
 
-        The values are those that the format stores: for "rgba8unorm", uint8. They are converted
-        as by `Buffer.write`, and never scaled.
+        Give the values as the format stores them, such as uint8 for "rgba8unorm". They are
+        converted as in `Buffer.write`, and are never scaled.
         """
         box = self._layout
         if origin is not None:
@@ -197,7 +197,7 @@ class Texture(TextureView):
 
 
 class Sampler:
-    """How shaders read textures. `Device.sampler` makes one."""
+    """The filtering and addressing that a shader samples textures with. See `Device.sampler`."""
 
     def __init__(self, native: _core.Sampler) -> None:
         self._native = native
@@ -206,7 +206,7 @@ class Sampler:
 def contents_of(
     data: ArrayLike | None, size: Counts | None, format: str | None, dimension: Dimension
 ) -> tuple[Array | bytes, Counts, str]:
-    """A new texture's bytes, size and format, of which the last two may follow from the first."""
+    """A new texture's bytes, size and format. The size and format may be inferred from `data`."""
     if data is None:
         if size is None:
             raise TypeError("a texture needs data or a size")

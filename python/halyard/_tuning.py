@@ -1,4 +1,4 @@
-"""The search of parameters by measured time."""
+"""Tunes parameters by timing each combination."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -16,13 +16,13 @@ Verdict = Literal["measured", "refused", "differs"]
 
 @dataclass(frozen=True)
 class Trial:
-    """The work, built for one candidate."""
+    """The Program for one candidate of `Device.tune`, with its slot bindings and outputs."""
 
     program: Program
     slots: Slots | None = None
     _: KW_ONLY
     outputs: Buffer | Sequence[Buffer]
-    """They are compared with the baseline's after the first run."""
+    """The buffers to compare with the baseline's after the first run."""
 
     def _fields(self) -> dict[str, Any]:
         outputs = [instance(output, Buffer, "an output") for output in listed(self.outputs)]
@@ -43,12 +43,12 @@ class Trial:
 
 @dataclass(frozen=True)
 class Candidate:
-    """One combination of values. Its times are in nanoseconds, and are 0 unless it was measured."""
+    """The result for one combination of values. Times are in nanoseconds, or 0 if not measured."""
 
     constants: dict[str, Any]
     verdict: Verdict
     reason: str
-    """Why it was not measured."""
+    """Why the candidate was not measured."""
     least: int
     median: int
     p95: int
@@ -56,15 +56,15 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Tuning:
-    """What `Device.tune` found. It prints as a table, the fastest first."""
+    """The result of `Device.tune`. Prints as a table, fastest first."""
 
     baseline: Candidate
-    """The work with its own constants."""
+    """The result for `prepare({})`."""
     candidates: tuple[Candidate, ...]
 
     @property
     def best(self) -> Candidate | None:
-        """The measured candidate with the least median, if any was measured."""
+        """The candidate with the lowest median time, or None if none was measured."""
         measured = [it for it in self.candidates if it.verdict == "measured"]
         return min(measured, key=lambda it: it.median, default=None)
 

@@ -1,4 +1,4 @@
-"""Whether an array holds the type that a shader, a format or a destination takes it for."""
+"""Checks that an array has the type that a shader, a format or a copy's destination expects."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -47,7 +47,7 @@ def _key_of(dtype: Dtype, shape: Shape) -> tuple[Dtype, Shape]:
 
 
 class Expected:
-    """The types that something gives to the bytes of a range."""
+    """The types that a shader, format or destination expects in the bytes of a range."""
 
     def __init__(
         self,
@@ -65,7 +65,7 @@ class Expected:
         self._passed: set[tuple[Dtype, Shape]] = set()
         is_plain = len(self._types) == 1 and not reinterpreted and not packed
         self.dtype = next(iter(self._types)) if is_plain else None
-        """Its one type, if it has no other."""
+        """The expected dtype, if there is exactly one."""
 
     def has_passed(self, dtype: Dtype, shape: Shape) -> bool:
         """Whether `check` is known to pass, whatever the contents."""
@@ -118,7 +118,7 @@ def elements_of(dtype: Dtype, what: str) -> Expected:
 
 
 def same_as(dtype: Dtype, what: str) -> Expected:
-    """What may be put into a range of that dtype. One of raw bytes takes anything."""
+    """The types that may be copied into a range of this dtype. Raw bytes accept any type."""
     is_raw = dtype.names is None and (dtype == np.uint8 or dtype.kind == "V")
     return _ANYTHING if is_raw else elements_of(dtype, what)
 
