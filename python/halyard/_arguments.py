@@ -1,9 +1,9 @@
-"""Checks on arguments, with errors that name them."""
+"""Argument checks whose errors name the argument."""
 
 import difflib
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, SupportsIndex, get_args
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -19,15 +19,6 @@ def index_in(names: Sequence[str], name: str, what: str) -> int:
     close = difflib.get_close_matches(str(name), names) if len(names) > 16 else []
     choices = ", ".join(map(repr, close or names))
     raise Error("invalid_argument", f"{what} cannot be {name!r}; try one of {choices}")
-
-
-def number_of(choices: Any, name: str, what: str) -> int:
-    """The value of a C++ enumerator, whose names a Literal lists in order."""
-    return index_in(get_args(choices), name, what)
-
-
-def name_of(choices: Any, number: int) -> Any:
-    return get_args(choices)[number]
 
 
 def instance[T](value: object, kind: type[T], what: str) -> T:
@@ -65,6 +56,6 @@ def pairs[K, V](mapping: Mapping[K, V] | None, what: str) -> Iterable[tuple[K, V
 
 
 def listed(items: object) -> Sequence[Any]:
-    """Lets one item stand for a list of one. A string is one item, and so are bytes."""
+    """Wraps a single item in a list. A string or a bytes object counts as a single item."""
     is_one = isinstance(items, str | bytes | bytearray | memoryview)
     return items if isinstance(items, Sequence) and not is_one else [items]

@@ -1,4 +1,4 @@
-"""Shader sources, and the bundles that they are compiled to."""
+"""Compiles shader sources into bundles."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import Literal, TypeGuard
 import numpy as np
 
 from . import _core
-from ._arguments import listed, name_of, pairs
+from ._arguments import listed, pairs
 from ._error import Error
 from ._files import File, read_whole, write_whole
 
@@ -22,17 +22,17 @@ _ENDINGS = {"compute": "comp", "vertex": "vert", "fragment": "frag", "task": "ta
 
 @dataclass(frozen=True)
 class EntryPoint:
-    """A shader in a `Bundle`."""
+    """The name and stage of one shader in a `Bundle`."""
 
     name: str
     stage: Stage
 
 
 class Bundle:
-    """Compiled shaders with their interfaces. It belongs to no device."""
+    """Precompiled shaders with their reflection data. A bundle works with any device."""
 
     def __init__(self, source: File | bytes) -> None:
-        """Opens a `.hyb` file, or its contents. `pack` makes a bundle from sources."""
+        """Opens a `.hyb` file, given its path or contents. Use `pack` to compile sources."""
         if isinstance(source, str | os.PathLike):
             source = read_whole(source)
         self._bytes = memoryview(source).tobytes()
@@ -41,12 +41,12 @@ class Bundle:
 
     @property
     def entry_points(self) -> list[EntryPoint]:
-        """The shaders that it holds."""
+        """The shaders in the bundle."""
         found = self._native.entry_points()
-        return [EntryPoint(entry["name"], name_of(Stage, entry["stage"])) for entry in found]
+        return [EntryPoint(entry["name"], entry["stage"]) for entry in found]
 
     def save(self, path: File) -> None:
-        """Writes it as a `.hyb` file, but never over a source that it was packed from."""
+        """Writes a `.hyb` file. Refuses to overwrite one of the bundle's own source files."""
         if Path(path).exists() and any(it.exists() and it.samefile(path) for it in self._sources):
             raise Error("invalid_argument", f"{path} is a source of the bundle, and would be lost")
         write_whole(path, self._bytes)
@@ -59,17 +59,11 @@ class Bundle:
 
 
 Source = File | Bundle
-"""GLSL text, which is any `str` with a line break; a file in any language; or a `Bundle`."""
+"""GLSL text (any `str` with a line break), the path of a file in any language, or a `Bundle`."""
 
 
-def cache_folder(cache: bool | File, part: str) -> bytes:
-    """The same folders that the command uses."""
-    if not isinstance(cache, bool):
-        return os.fsencode(Path(cache, part).absolute())
-    for variable, below in (("XDG_CACHE_HOME", ""), ("HOME", ".cache")):
-        if cache and (root := Path(os.environ.get(variable, ""))).is_absolute():
-            return os.fsencode(root / below / "halyard" / part)
-    return b""
+def cache_root(cache: bool | File) -> bool | bytes:
+    return cache if isinstance(cache, bool) else os.fsencode(Path(cache).absolute())
 
 
 def _is_text(source: object) -> TypeGuard[str]:
@@ -97,9 +91,10 @@ def pack(
 ) -> Bundle:
     """Compiles shaders into a `Bundle`.
 
-    `sources` are files, or a dict from file names to contents. The ending gives the language:
-    `.comp`, `.vert`, `.frag`, `.wgsl`, `.spv`, `.cpp`, `.cu` and so on. An entry point called
-    `main` takes its file's name. Results are cached in the user's cache folder, or in `cache`.
+    `sources` is one or more paths, or a dict from file names to contents. The extension selects the
+    language: `.comp`, `.vert`, `.frag`, `.wgsl`, `.spv`, `.cpp`, `.cu` and so on. An entry point
+    called `main` is renamed after its file. `defines` and `include_dirs` go to the preprocessor.
+    `cache` is a folder for compiled code, True for the user's cache folder, or False for none.
     """
     files: list[tuple[bytes, str | bytes | None]]
     if isinstance(sources, Mapping):
@@ -113,7 +108,7 @@ def pack(
             sources=files,
             defines=[(name, _spelled(value)) for name, value in pairs(defines, "defines")],
             include_dirs=map(os.fsencode, listed(include_dirs)),
-            cache=cache_folder(cache, "sources"),
+            cache=cache_root(cache),
         )
     )
     read = (Path(os.fsdecode(name)) for name, contents in files if contents is None)

@@ -1,4 +1,4 @@
-"""Texture formats, and the arrays that their texels make."""
+"""Texture and vertex formats, and the NumPy types of texels."""
 
 import re
 from typing import NamedTuple
@@ -23,12 +23,12 @@ class Format(NamedTuple):
 class VertexFormat(NamedTuple):
     name: str
     size: int
-    scalar: int
+    scalar: str
     scalar_size: int
 
 
 _FORMATS = [Format(*row) for row in _core.formats()]
-_NAMES = [row.name for row in _FORMATS[1:]]
+_NAMES = [row.name for row in _FORMATS]
 _VERTEX_FORMATS = [VertexFormat(*row) for row in _core.vertex_formats()]
 _KINDS = {"unorm": "u", "uint": "u", "snorm": "i", "sint": "i", "float": "f"}
 _USUAL_TYPES = {
@@ -43,22 +43,16 @@ _USUAL_TYPES = {
 }
 
 
-def format_number(name: str) -> int:
-    return index_in(_NAMES, name, "format") + 1
-
-
 def format_named(name: str) -> Format:
-    return _FORMATS[format_number(name)]
+    return _FORMATS[index_in(_NAMES, name, "format")]
 
 
-def vertex_format(name: str) -> tuple[int, VertexFormat]:
-    """With its number."""
-    number = index_in([row.name for row in _VERTEX_FORMATS[1:]], name, "a vertex format") + 1
-    return number, _VERTEX_FORMATS[number]
+def vertex_format(name: str) -> VertexFormat:
+    return _VERTEX_FORMATS[index_in([row.name for row in _VERTEX_FORMATS], name, "a vertex format")]
 
 
 def texel_of(format: Format, aspect: str) -> tuple[Shape, Dtype]:
-    """One texel, or compressed block, as an array."""
+    """The shape and dtype of one texel, or of one compressed block."""
     if format.stencil and (aspect == "stencil" or not format.depth):
         return (), np.dtype(np.uint8)
     if format.block_width > 1:
@@ -72,7 +66,7 @@ def texel_of(format: Format, aspect: str) -> tuple[Shape, Dtype]:
 
 
 def usual_format(dtype: Dtype, channels: Shape) -> str:
-    """For an array whose axes after the texture's own are `channels`."""
+    """The default format for an array. `channels` is its shape after the texture's own axes."""
     prefix = {(): "r", (1,): "r", (2,): "rg", (4,): "rgba"}.get(channels)
     if prefix is None:
         raise Error("invalid_argument", f"a texel has 1, 2 or 4 channels, not the shape {channels}")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
-from ._arguments import index_in, instance, listed, number_of
-from ._formats import format_number, vertex_format
+from ._arguments import index_in, instance, listed
+from ._formats import format_named, vertex_format
 from ._types import Expected
 
 Topology = Literal["triangle-list", "triangle-strip", "line-list", "line-strip", "point-list"]
@@ -45,45 +45,42 @@ BlendOp = Literal["add", "subtract", "reverse-subtract", "min", "max"]
 
 @dataclass(frozen=True)
 class Blend:
-    """The result is `src * the shader's output OP dst * the target`. The default replaces it."""
+    """A blend equation: `src * shader_output OP dst * target`. The default disables blending."""
 
     src: BlendFactor = "one"
     dst: BlendFactor = "zero"
     op: BlendOp = "add"
 
-    def _fields(self) -> dict[str, Any]:
-        return {
-            "src": number_of(BlendFactor, self.src, "src"),
-            "dst": number_of(BlendFactor, self.dst, "dst"),
-            "op": number_of(BlendOp, self.op, "op"),
-        }
-
 
 @dataclass(frozen=True)
 class ColorTarget:
-    """How a pipeline writes one colour attachment."""
+    """The format, blending and write mask of one of a pipeline's colour attachments."""
 
     format: str
     _: KW_ONLY
     blend: Blend | None = None
     alpha_blend: Blend | None = None
-    """The same as `blend`, unless it is given."""
+    """The equation for the alpha channel. Defaults to `blend`."""
     channels: str = "rgba"
-    """Those that are written."""
+    """The write mask: the letters of the channels to write."""
 
     def _fields(self) -> dict[str, Any]:
         color = instance(self.blend or Blend(), Blend, "blend")
         return {
-            "format": format_number(self.format),
-            "color": color._fields(),
-            "alpha": instance(self.alpha_blend or color, Blend, "alpha_blend")._fields(),
+            "format": format_named(self.format).name,
+            "color": vars(color),
+            "alpha": vars(instance(self.alpha_blend or color, Blend, "alpha_blend")),
             "write_mask": sum({1 << index_in("rgba", name, "a channel") for name in self.channels}),
         }
 
 
 @dataclass(frozen=True)
 class Stencil:
-    """The test passes where `reference COMPARE stored`. The operations follow each outcome."""
+    """The stencil state of one face. The test passes where `reference COMPARE stored` holds.
+
+    `fail` applies where the stencil test fails. Elsewhere `depth_fail` or `depth_pass` applies,
+    according to the depth test.
+    """
 
     compare: Compare = "always"
     _: KW_ONLY
@@ -91,47 +88,40 @@ class Stencil:
     depth_fail: StencilOp = "keep"
     depth_pass: StencilOp = "keep"
 
-    def _fields(self) -> dict[str, Any]:
-        return {
-            name: number_of(Compare if name == "compare" else StencilOp, value, name)
-            for name, value in vars(self).items()
-        }
-
 
 @dataclass(frozen=True)
 class DepthTarget:
-    """How a pipeline tests and writes the depth and stencil attachment."""
+    """The format and the depth and stencil state of a pipeline's depth attachment."""
 
     format: str
     _: KW_ONLY
     compare: Compare = "less"
     write: bool = True
     bias: float = 0
-    """In the format's smallest steps."""
+    """The constant depth bias, in units of the format's smallest step."""
     bias_slope: float = 0
     bias_clamp: float = 0
     stencil: Stencil | None = None
     stencil_back: Stencil | None = None
-    """For faces that point away. The same as `stencil`, unless it is given."""
+    """The state for back faces. Defaults to `stencil`."""
     stencil_read_mask: int = 0xFF
     stencil_write_mask: int = 0xFF
 
     def _fields(self) -> dict[str, Any]:
         front = instance(self.stencil or Stencil(), Stencil, "stencil")
         return vars(self) | {
-            "format": format_number(self.format),
-            "compare": number_of(Compare, self.compare, "compare"),
-            "stencil_front": front._fields(),
-            "stencil_back": instance(self.stencil_back or front, Stencil, "stencil_back")._fields(),
+            "format": format_named(self.format).name,
+            "stencil_front": vars(front),
+            "stencil_back": vars(instance(self.stencil_back or front, Stencil, "stencil_back")),
         }
 
 
 @dataclass(frozen=True)
 class VertexAttribute:
-    """One input of a vertex shader. By default it follows the one before, in both respects."""
+    """One vertex shader input. By default its location and offset follow the previous input's."""
 
     format: str
-    """As WebGPU spells it, such as "float32x3"."""
+    """A WebGPU vertex format, such as "float32x3"."""
     _: KW_ONLY
     location: int | None = None
     offset: int | None = None
@@ -139,24 +129,24 @@ class VertexAttribute:
 
 @dataclass(frozen=True)
 class VertexLayout:
-    """The contents of one vertex buffer, such as `VertexLayout(["float32x3", "unorm8x4"])`."""
+    """The layout of one vertex buffer, such as `VertexLayout(["float32x3", "unorm8x4"])`."""
 
     attributes: str | Sequence[str | VertexAttribute]
     _: KW_ONLY
     stride: int | None = None
-    """By default, up to the end of the attributes."""
+    """The stride in bytes. Defaults to the offset at which the attributes end."""
     per_instance: bool = False
 
 
 def vertex_fields(layouts: Sequence[VertexLayout]) -> list[dict[str, Any]]:
-    """Locations run on from one buffer to the next."""
+    """Default locations continue from one buffer to the next."""
     buffers: list[dict[str, Any]] = []
     location = 0
     for layout in layouts:
         attributes, scalars, offset, end = [], [], 0, 0
         for item in listed(instance(layout, VertexLayout, "a vertex buffer's layout").attributes):
             attribute = item if isinstance(item, VertexAttribute) else VertexAttribute(item)
-            format, (_, size, scalar, scalar_size) = vertex_format(attribute.format)
+            format, size, scalar, scalar_size = vertex_format(attribute.format)
             location = location if attribute.location is None else attribute.location
             offset = offset if attribute.offset is None else attribute.offset
             attributes.append({"location": location, "format": format, "offset": offset})

@@ -1,6 +1,5 @@
 """Kernels and render pipelines, and the arguments that their shaders take."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -9,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import name_of
 from ._arrays import Array, packed
 from ._buffer import Range
 from ._error import Error
@@ -26,29 +24,29 @@ BindingKind = Literal[
 ]
 Build = Literal["now", "background", "deferred"]
 Constants = Mapping[Any, float]
-"""By name, or by id."""
+"""Values of specialisation constants, by name or id."""
 Push = Mapping[str, ArrayLike] | ArrayLike
 
 
 @dataclass(frozen=True)
 class Binding:
-    """What a shader declares at one place in its list of bindings."""
+    """A buffer, texture or sampler that a shader declares."""
 
     names: tuple[str, ...]
-    """All that it answers to: a block's instance name, its only member's, and its type's."""
+    """The names that `bind` accepts: a block's instance name, its only member and its type name."""
     kind: BindingKind
     access: Access
-    """With "none" the shader never uses it, and it may be left out."""
+    """How the shader accesses it. "none" means that the binding is unused, and may be omitted."""
 
 
 class Shader:
-    """What kernels and render pipelines have in common."""
+    """The base class of `Kernel` and `RenderPipeline`."""
 
-    def __init__(self, described: dict[str, Any], stages: list[dict[str, Any]]) -> None:
+    def __init__(self, native: _core.Kernel | _core.RenderPipeline) -> None:
+        described = self._described = native.describe()
         self._label: str = described["label"]
         self._bindings = tuple(
-            Binding(tuple(names), name_of(BindingKind, kind), name_of(Access, access))
-            for names, kind, access, *_ in described["bindings"]
+            Binding(tuple(names), kind, access) for names, kind, access, *_ in described["bindings"]
         )
         self._expected = [
             Expected(
@@ -59,25 +57,26 @@ class Shader:
             )
             for index, (names, _, access, fields, *bits) in enumerate(described["bindings"])
         ]
-        self._push_size: int = described["push_size"]
-        self._push_members = [member for stage in stages for member in stage["push_members"]]
+        self._push_by_name = native.push_bytes
+        stages = described.get("stages", [described])
+        members = [member for stage in stages for member in stage["push_members"]]
         self._expected_push = Expected(
             f'the push constants of "{self._label}", which a dict can give by name',
-            [(type, at, ()) for _, type, _, offsets in self._push_members for at in offsets],
+            [(type, at, ()) for type, offsets in members for at in offsets],
         )
 
     @property
     def label(self) -> str:
-        """What errors and profiles call it."""
+        """The name shown in error messages and profiles."""
         return self._label
 
     @property
     def bindings(self) -> tuple[Binding, ...]:
-        """Its bindings, in the order that a command lists them."""
+        """The shader's bindings, in the order of a command's `bind` list."""
         return self._bindings
 
     def _in_order[T](self, named: Mapping[str, T]) -> Sequence[T | None]:
-        """Bindings by name, as a list."""
+        """Converts bindings given by name to a list."""
         ordered: list[T | None] = [None] * len(self._bindings)
         for name, value in named.items():
             places = [at for at, binding in enumerate(self._bindings) if name in binding.names]
@@ -102,26 +101,9 @@ class Shader:
             array = packed(push)
             self._expected_push.check(array.dtype, array.shape, contents=array.tobytes())
             return array
-        values = push or {}
-        names = list(dict.fromkeys(member[0] for member in self._push_members))
-        if values.keys() != set(names):
-            raise self._mismatch(f"takes the push constants {names}, not {list(values)}")
-        block = bytearray(self._push_size)
-        owners: list[str | None] = [None] * self._push_size
-        for name, type, size, offsets in self._push_members:
-            scalars = np.asarray(values[name], object).ravel()
-            if len(scalars) != len(offsets):
-                raise self._mismatch(f"takes {len(offsets)} values in {name!r}, not {len(scalars)}")
-            for scalar, offset in zip(scalars, offsets, strict=True):
-                bits = _core.scalar_bits(scalar, type, f"the push constant {name!r}")
-                for at, byte in enumerate(bits.to_bytes(size, sys.byteorder), offset):
-                    if owners[at] is not None and block[at] != byte:
-                        raise self._mismatch(
-                            f"has one block of push constants, in which {owners[at]!r} and "
-                            f"{name!r} overlap; declare them at different offsets"
-                        )
-                    block[at], owners[at] = byte, name
-        return bytes(block)
+        return self._push_by_name(
+            [(str(name), np.asarray(it, object).ravel()) for name, it in (push or {}).items()]
+        )
 
     def _mismatch(self, complaint: str) -> Error:
         return Error("binding_mismatch", f'"{self._label}" {complaint}')
@@ -131,35 +113,33 @@ class Shader:
 
 
 class Kernel(Shader):
-    """A compute shader, specialised for a device. `Device.kernel` makes one."""
+    """A compute shader, specialised and compiled for a device. See `Device.kernel`."""
 
     def __init__(self, native: _core.Kernel) -> None:
-        described = native.describe()
-        super().__init__(described, [described])
+        super().__init__(native)
         self._native = native
-        self._group_size: tuple[int, int, int] = described["group_size"]
-        self._variant: str = described["variant"]
+        self._group_size: tuple[int, int, int] = self._described["group_size"]
+        self._variant: str = self._described["variant"]
 
     @property
     def group_size(self) -> tuple[int, int, int]:
-        """The threads of a workgroup, in x, y and z."""
+        """The workgroup size in x, y and z."""
         return self._group_size
 
     @property
     def variant(self) -> str:
-        """Which form of the code the device runs, such as "native-dot"."""
+        """The name of the variant of the code that the device runs, such as "native-dot"."""
         return self._variant
 
     def statistics(self) -> dict[str, float]:
-        """The driver's figures, such as registers. It needs the capability "code-statistics"."""
+        """Returns driver statistics, such as registers. Needs the capability "code-statistics"."""
         return dict(self._native.statistics())
 
 
 class RenderPipeline(Shader):
-    """Shaders with the state that they are drawn with. `Device.render_pipeline` makes one."""
+    """Graphics shaders together with their fixed-function state. See `Device.render_pipeline`."""
 
     def __init__(self, native: _core.RenderPipeline, vertices: Sequence[Expected]) -> None:
-        described = native.describe()
-        super().__init__(described, described["stages"])
+        super().__init__(native)
         self._expected_vertices = vertices
         self._native = native

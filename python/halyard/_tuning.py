@@ -1,11 +1,11 @@
-"""The search of parameters by measured time."""
+"""Tunes parameters by timing each combination."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 from . import _core
-from ._arguments import instance, listed, name_of
+from ._arguments import instance, listed
 from ._buffer import Buffer
 from ._error import Error
 from ._profile import Profiler, native_profiler
@@ -13,30 +13,27 @@ from ._program import Program, Slots
 
 Verdict = Literal["measured", "refused", "differs"]
 
-# Values of ScalarType. Other outputs are compared byte by byte.
-_SCALAR_TYPES = {"float16": 9, "float32": 10, "float64": 11}
-_BYTES = 2
-
 
 @dataclass(frozen=True)
 class Trial:
-    """The work, built for one candidate."""
+    """The Program for one candidate of `Device.tune`, with its slot bindings and outputs."""
 
     program: Program
     slots: Slots | None = None
     _: KW_ONLY
     outputs: Buffer | Sequence[Buffer]
-    """They are compared with the baseline's after the first run."""
+    """The buffers to compare with the baseline's after the first run."""
 
     def _fields(self) -> dict[str, Any]:
         outputs = [instance(output, Buffer, "an output") for output in listed(self.outputs)]
+        # Outputs that are not of float16, float32 or float64 are compared byte by byte.
         return {
             "program": instance(self.program, Program, "program")._native,
             "slots": self.slots,
             "outputs": [
                 {
                     "label": output.label or str(index),
-                    "type": _SCALAR_TYPES.get(output.dtype.name, _BYTES),
+                    "type": output.dtype.name if output.dtype.char in "efd" else "uint8",
                     "range": output._native,
                 }
                 for index, output in enumerate(outputs)
@@ -46,12 +43,12 @@ class Trial:
 
 @dataclass(frozen=True)
 class Candidate:
-    """One combination of values. Its times are in nanoseconds, and are 0 unless it was measured."""
+    """The result for one combination of values. Times are in nanoseconds, or 0 if not measured."""
 
     constants: dict[str, Any]
     verdict: Verdict
     reason: str
-    """Why it was not measured."""
+    """Why the candidate was not measured."""
     least: int
     median: int
     p95: int
@@ -59,15 +56,15 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Tuning:
-    """What `Device.tune` found. It prints as a table, the fastest first."""
+    """The result of `Device.tune`. Prints as a table, fastest first."""
 
     baseline: Candidate
-    """The work with its own constants."""
+    """The result for `prepare({})`."""
     candidates: tuple[Candidate, ...]
 
     @property
     def best(self) -> Candidate | None:
-        """The measured candidate with the least median, if any was measured."""
+        """The candidate with the lowest median time, or None if none was measured."""
         measured = [it for it in self.candidates if it.verdict == "measured"]
         return min(measured, key=lambda it: it.median, default=None)
 
@@ -107,8 +104,5 @@ def search(
         turns=turns,
         profiler=native_profiler(profiler),
     )
-    baseline, *candidates = (
-        Candidate(chosen(indices), name_of(Verdict, verdict), *rest)
-        for indices, verdict, *rest in found
-    )
+    baseline, *candidates = (Candidate(chosen(indices), *rest) for indices, *rest in found)
     return Tuning(baseline, tuple(candidates))

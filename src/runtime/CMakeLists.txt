@@ -1,10 +1,12 @@
 add_library(halyard ${halyard_library_type}
+  api/cache_folders.cpp
   api/create_calls.cpp
   api/device_calls.cpp
   api/exit_handlers.cpp
   api/handover.cpp
   api/mapping.cpp
   api/opening.cpp
+  api/push_constants.cpp
   api/shader_clock.cpp
   api/submit_calls.cpp
   api/surface.cpp
