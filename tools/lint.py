@@ -27,6 +27,13 @@ def run(command: list[str | Path], files: list[Path]) -> bool:
     return done.returncode == 0
 
 
+def shell_scripts(files: list[Path]) -> list[Path]:
+    """The scripts among `files`. The parts of `dev` share variables, so `dev` stands for them."""
+    dev = ROOT / "dev"
+    scripts = (file for file in files if file.suffix == ".sh" or file in {dev, ROOT / ".ci/run"})
+    return sorted({dev if file.parent == ROOT / "tools/dev" else file for file in scripts})
+
+
 def includes_are_right(files: list[Path]) -> bool:
     complaints = list(wrong_includes(ROOT, files, project_files()))
     for complaint in complaints:
@@ -59,6 +66,9 @@ def main() -> int:
         "ruff format": lambda: run([tools / "ruff", "format", "--check"], python),
         "ruff check": lambda: run([tools / "ruff", "check"], python),
         "mypy": lambda: run([tools / "mypy", "--python-executable", sys.executable], typed),
+        "shellcheck": lambda: run(
+            [tools / "shellcheck", "--external-sources", "--check-sourced"], shell_scripts(files)
+        ),
         "clang-tidy": lambda: tidy(tools / "clang-tidy", arguments.build, units),
     }
     failed = False

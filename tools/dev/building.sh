@@ -1,0 +1,84 @@
+# Building and running
+
+# configure [-DNAME=VALUE...]: configures the build folder, unless it already has the first setting.
+configure() (
+  lock "$build_dir"
+  made=$build_dir/.made-from
+  wanted=$(cat "$HALYARD_ENV/.made-from" "$root/CMakePresets.json")
+  [[ -f $made && $(<"$made") == "$wanted" ]] || rm -f "$build_dir"/{,*/}{CMakeCache.txt,build.ninja}
+  if [[ ! -f $build_dir/build.ninja ]] ||
+    { (($#)) && ! sed 's/:[A-Z]*=/=/' "$build_dir/CMakeCache.txt" | grep -xF -- "${1#-D}" >/dev/null; }; then
+    quietly cmake -S "$root" -B "$build_dir" --preset dev "$@"
+    echo "$wanted" >"$made"
+  fi
+)
+
+# Progress goes to standard error, so that the output of `./dev run` can be piped.
+build() (
+  configure
+  lock "$build_dir"
+  cmake --build "$build_dir" ${1:+--target} "$@" -- --quiet >&2
+)
+
+install_prefix() {
+  build halyard_cli halyard_conformance
+  quietly cmake --install "$build_dir" --prefix "$build_dir/prefix"
+}
+
+# configure_project FOLDER [-D...]: configures a project that uses the installed package, with the main
+# build's compiler and flags, in a folder of the same name in the build folder.
+configure_project() {
+  local settings names='BUILD_TYPE|(C|CXX)_(COMPILER|COMPILER_LAUNCHER|FLAGS_RELEASE)'
+  names+='|COMPILE_WARNING_AS_ERROR|EXPORT_COMPILE_COMMANDS'
+  mapfile -t settings < <(sed -En "s/^(CMAKE_($names)):[A-Z]+=/-D\1=/p" "$build_dir/CMakeCache.txt")
+  quietly cmake -S "$root/$1" -B "$build_dir/${1##*/}" -G Ninja "${settings[@]}" "${@:2}" \
+    "-DCMAKE_PREFIX_PATH=$build_dir/prefix;$HALYARD_ENV;$envs/tracy"
+}
+
+configure_with_bench() {
+  ensure_env bench environments/bench.yml
+  configure "-DHALYARD_WGPU_PREFIX=$envs/bench"
+}
+
+configure_with_scene() {
+  ensure_env scene environments/scene.yml
+  configure "-DHALYARD_SCENE_PREFIX=$envs/scene"
+}
+
+## [ARGS]: build, then run `halyard ARGS`; with no ARGS, the demo
+cmd_run() {
+  [[ -x $build_dir/bin/halyard ]] || say "building; the first time takes a few minutes"
+  build halyard_cli
+  (($#)) || set -- demo
+  if mentions_wgsl "$@"; then try_for_naga; fi
+  offer_gles "$@"
+  exec halyard "$@"
+}
+
+## [TARGET]: build everything, or the named targets
+cmd_build() {
+  (($#)) || try_for_naga
+  build "$@"
+}
+
+## COMMAND...: run a command in the environment, with the built `halyard` on PATH
+cmd_exec() {
+  (($#)) || die "exec needs a command"
+  offer_gles
+  exec "$@"
+}
+
+## [ARGS]: build and run the benchmarks beside raw Vulkan and wgpu-native
+cmd_bench() {
+  configure_with_bench
+  build halyard_bench
+  exec halyard-bench "$@"
+}
+
+## [ARGS]: build and run examples/scene; --help lists its options
+cmd_scene() {
+  configure_with_scene
+  offer_gles "$@"
+  build halyard_scene
+  exec halyard-scene "$@"
+}
