@@ -1,137 +1,62 @@
 #include "compiler/process.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <algorithm>
 #include <array>
-#include <cerrno>
-#include <system_error>
+#include <cstdint>
+#include <reproc++/reproc.hpp>
 
 #include "compiler/failure.hpp"
+#include "io/processes.hpp"
 
 namespace halyard::compiler {
 namespace {
 
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { close(number_); }
-
-  int get() const { return number_; }
-
- private:
-  int number_;
-};
-
-/// As `exec` takes them, ending in null.
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1, nullptr);
-  for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
-  return pointers;
-}
-
+/// The child's whole environment. reproc can only append to ours, and `getenv` would then still
+/// find our TMPDIR.
 std::vector<std::string> environment_with(const std::filesystem::path& temporaries) {
-  std::vector<std::string> variables;
-  if (!temporaries.empty()) variables.push_back("TMPDIR=" + temporaries.string());
-  for (char* const* each = environ; each && *each; ++each) {
-    if (temporaries.empty() || !std::string_view(*each).starts_with("TMPDIR=")) {
-      variables.emplace_back(*each);
-    }
-  }
+  std::vector<std::string> variables = io::environment_variables();
+  if (temporaries.empty()) return variables;
+  std::erase_if(variables, [](const std::string& each) { return each.starts_with("TMPDIR="); });
+  variables.push_back("TMPDIR=" + temporaries.string());
   return variables;
 }
 
-/// Returns an error number. The child blocks no signal, whatever this thread does.
-int spawn(char* const* arguments, char* const* variables, const Descriptor& output, pid_t& child) {
-  posix_spawn_file_actions_t actions;
-  int error = posix_spawn_file_actions_init(&actions);
-  if (error != 0) return error;
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    if (error == 0) error = posix_spawn_file_actions_adddup2(&actions, output.get(), stream);
-  }
-  if (error == 0) {
-    error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  }
-  posix_spawnattr_t attributes;
-  if (error == 0) error = posix_spawnattr_init(&attributes);
-  if (error == 0) {
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    error = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments, variables);
-    posix_spawnattr_destroy(&attributes);
-  }
-  posix_spawn_file_actions_destroy(&actions);
-  return error;
-}
-
-/// Whether there was one to pass on. SIGHUP is left to wait, as to some hosts it means "reload".
-bool pass_on_interruption(pid_t child) {
-  sigset_t pending;
-  sigpending(&pending);
-  return std::ranges::any_of(std::array{SIGINT, SIGTERM}, [&](int number) {
-    return sigismember(&pending, number) == 1 && kill(child, number) == 0;
-  });
-}
-
-/// Until the child closes it, or is interrupted.
-std::string read_output(const Descriptor& input, pid_t child) {
-  constexpr int kMillisecondsBetweenLooks = 100;
+/// Reads until the child closes its output. An interruption ends the reading, and the child.
+std::string read_output(reproc::process& child) {
+  constexpr reproc::milliseconds kBetweenLooks{100};
   std::string text;
-  std::array<char, 4096> block{};
-  while (!pass_on_interruption(child)) {
-    pollfd wanted{.fd = input.get(), .events = POLLIN};
-    if (poll(&wanted, 1, kMillisecondsBetweenLooks) <= 0) continue;
-    const ssize_t count = read(input.get(), block.data(), block.size());
-    if (count == 0 || (count < 0 && errno != EINTR)) break;
-    if (count > 0) text.append(block.data(), count);
+  std::array<std::uint8_t, 4096> block{};
+  while (!io::interruption_is_pending()) {
+    if (child.poll(reproc::event::out, kBetweenLooks).first == 0) continue;
+    const auto [count, error] = child.read(reproc::stream::out, block.data(), block.size());
+    if (error && error != std::errc::interrupted) return text;
+    if (!error) text.append(block.begin(), block.begin() + count);
   }
+  child.terminate();
   return text;
-}
-
-bool exits_with_success(pid_t child) {
-  // A host that ignores SIGCHLD has no status to collect. That is left as success, and the missing
-  // output of a failed program then shows.
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
 }  // namespace
 
-Result<Finished> run_process(std::vector<std::string> command,
+Result<Finished> run_process(const std::vector<std::string>& command,
                              const std::filesystem::path& temporaries) {
-  const auto cannot_start = [&](int error) {
-    return failure(ErrorCode::unavailable, "{} cannot be started: {}", command.front(),
-                   std::generic_category().message(error));
-  };
-  std::vector<std::string> variables = environment_with(temporaries);
+  const std::vector<std::string> variables = environment_with(temporaries);
+  const reproc::arguments environment(variables);  // As a null-terminated array.
+  reproc::options options;
+  options.env = {.behavior = reproc::env::empty, .extra = environment.data()};
+  options.redirect.in.type = reproc::redirect::discard;
+  options.redirect.err.type = reproc::redirect::stdout_;
+  // reproc's own wait lasts until all of the child's descendants have ended, and a compiler's
+  // launcher may leave a server running. So it is given no time, and the wait is below.
+  options.stop.first = {.action = reproc::stop::wait, .timeout = reproc::milliseconds(0)};
 
-  // Closed on exec, or a child of another thread would hold the pipe open.
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return cannot_start(errno);
-  pid_t child = 0;
-  Finished finished;
-  {
-    // Closed before the wait, so that an interrupted child cannot block on it.
-    const Descriptor from_child(ends[0]);
-    // Our copy of the other end is closed at once, so that reading ends when the child does.
-    const int error = spawn(pointers_to(command).data(), pointers_to(variables).data(),
-                            Descriptor(ends[1]), child);
-    if (error != 0) return cannot_start(error);
-    finished.output = read_output(from_child, child);
+  reproc::process child;
+  if (const std::error_code error = child.start(command, options)) {
+    return failure(ErrorCode::unavailable, "{} cannot be started: {}", command.front(),
+                   error.message());
   }
-  finished.succeeded = exits_with_success(child);
-  return finished;
+  std::string output = read_output(child);
+  child.close(reproc::stream::out);  // An interrupted child must not block on it.
+  return Finished{io::exits_with_success(child.pid().first), std::move(output)};
 }
 
 }  // namespace halyard::compiler

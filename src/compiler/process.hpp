@@ -14,9 +14,9 @@ struct Finished {
 };
 
 /// Runs a program from PATH, with no shell and no input, and waits for it. The error is
-/// `unavailable` if it cannot be started. A SIGINT or SIGTERM that this thread is holding back is
-/// passed on to it. `temporaries`, unless it is empty, is its TMPDIR.
-Result<Finished> run_process(std::vector<std::string> command,
+/// `unavailable` if it cannot be started. A SIGINT or SIGTERM that this thread is holding back
+/// terminates the program. `temporaries`, unless it is empty, is the program's TMPDIR.
+Result<Finished> run_process(const std::vector<std::string>& command,
                              const std::filesystem::path& temporaries = {});
 
 }  // namespace halyard::compiler

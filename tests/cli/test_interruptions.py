@@ -122,6 +122,25 @@ def test_while_a_compiler_runs(work, earlier):
     assert not files_in(work, "tmp")
 
 
+def test_a_compiler_has_its_own_tmpdir_and_may_leave_a_server_running(work):
+    # The server ends only when the test closes the pipe, after the command has.
+    script = """#!/bin/sh
+    case "$*" in *--version*|*-dumpmachine*) exit;; esac
+    exec 3<pipe
+    cat <&3 >/dev/null 2>&1 &
+    tr '\\0' '\\n' </proc/$$/environ | grep ^TMPDIR= >&2
+    exit 1"""
+    work.write("compiler", script).chmod(0o755)
+    work.write("add.cpp", "")
+    work.environment.update(CXX=str(work.folder / "compiler"), TMPDIR=str(work.folder))
+    os.mkfifo(work.folder / "pipe")
+    with (work.folder / "pipe").open("r+b", buffering=0):
+        done = start(work, [*PACK, "add.cpp"])
+    assert done.returncode == 2
+    assert done.stderr.count("TMPDIR=") == 1
+    assert f"TMPDIR={work.folder}/halyard-" in done.stderr
+
+
 def test_an_ignored_signal_stays_ignored(work, earlier):
     def prepare():
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
