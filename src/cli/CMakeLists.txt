@@ -19,6 +19,7 @@ add_library(halyard_job OBJECT
   job/textures.cpp
   formats/json_node.cpp
   formats/json_parser.cpp
+  formats/json_syntax.cpp
   formats/npy.cpp
   shaders/packed_shader.cpp
   job/parameters.cpp

@@ -48,7 +48,7 @@ Result<std::string> SourceFiles::text_of(const Source& source) {
   if (!contents) return contents;
   auto text = io::decode_text(*std::move(contents));
   if (text) return *std::move(text);
-  return failure(ErrorCode::invalid_shader, "{}: {}", source.path.string(), io::kNotText);
+  return failure(ErrorCode::invalid_shader, "{}: {}", source.path.string(), text.error());
 }
 
 void SourceFiles::append(SourceFiles other) {

@@ -1,36 +1,28 @@
 #include "io/text.hpp"
 
+#include <simdutf.h>
+
 #include <algorithm>
-#include <array>
+#include <cstring>
+#include <optional>
 
 namespace halyard::io {
 namespace {
 
-void append_utf8(std::string& text, char32_t code) {
-  constexpr std::array<char32_t, 4> kLead{0x00, 0xC0, 0xE0, 0xF0};
-  int rest = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(kLead[rest] | code >> (6 * rest));
-  while (rest-- > 0) text += static_cast<char>(0x80 | (code >> (6 * rest) & 0x3F));
+simdutf::encoding_type marked_encoding(std::string_view bytes) {
+  return simdutf::BOM::check_bom(bytes.data(), bytes.size());
 }
 
+/// Nothing if they are not valid UTF-16. The mark is converted with the rest.
 std::optional<std::string> from_utf16(std::string_view bytes) {
   if (bytes.size() % 2 != 0) return std::nullopt;
-  const bool big_endian = bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0');
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xF800) == 0xD800) {
-      at += 2;
-      if (code >= 0xDC00 || at == bytes.size() || (unit(at) & 0xFC00) != 0xDC00) return {};
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(text, code);
-  }
+  std::u16string units(bytes.size() / 2, u'\0');
+  std::memcpy(units.data(), bytes.data(), bytes.size());
+  std::string text(3 * units.size(), '\0');
+  text.resize(marked_encoding(bytes) == simdutf::UTF16_BE
+                  ? simdutf::convert_utf16be_to_utf8(units.data(), units.size(), text.data())
+                  : simdutf::convert_utf16le_to_utf8(units.data(), units.size(), text.data()));
+  if (text.empty()) return std::nullopt;
   return text;
 }
 
@@ -45,21 +37,33 @@ void unify_line_ends(std::string& text) {
 
 }  // namespace
 
-bool is_utf16(std::string_view bytes) {
-  return bytes.starts_with("\xFE\xFF") || bytes.starts_with("\xFF\xFE") ||
-         bytes.substr(0, 2).contains('\0');
+bool has_utf16_mark(std::string_view bytes) {
+  const simdutf::encoding_type encoding = marked_encoding(bytes);
+  return encoding == simdutf::UTF16_LE || encoding == simdutf::UTF16_BE;
 }
 
-std::optional<std::string> decode_text(std::string bytes) {
-  std::optional<std::string> text = is_utf16(bytes) ? from_utf16(bytes) : std::move(bytes);
-  if (!text) return text;
+std::expected<std::string, std::string_view> decode_text(std::string bytes) {
+  std::optional<std::string> text = has_utf16_mark(bytes) ? from_utf16(bytes) : std::move(bytes);
+  if (!text) return std::unexpected("has the byte-order mark of UTF-16, but is not valid UTF-16");
+  const simdutf::encoding_type mark = marked_encoding(*text);
+  if (mark == simdutf::UTF32_LE || mark == simdutf::UTF32_BE) {
+    return std::unexpected("is UTF-32; save it as UTF-8");
+  }
+  text->erase(0, simdutf::BOM::bom_byte_size(mark));
   if (text->ends_with('\0')) text->pop_back();  // A C string saved whole, as NVRTC's PTX often is.
-  if (text->contains('\0')) return std::nullopt;
-  if (constexpr std::string_view kMark = "\xEF\xBB\xBF"; text->starts_with(kMark)) {
-    text->erase(0, kMark.size());
+  if (text->contains('\0')) {
+    return std::unexpected(
+        "has a zero byte, so it is not text, or is UTF-16 with no byte-order mark; save it as "
+        "UTF-8");
   }
   unify_line_ends(*text);
-  return text;
+  return *std::move(text);
+}
+
+bool is_utf8(std::string_view text) { return simdutf::validate_utf8(text.data(), text.size()); }
+
+std::size_t count_characters(std::string_view utf8) {
+  return simdutf::count_utf8(utf8.data(), utf8.size());
 }
 
 std::filesystem::path path_in_text(std::string_view written) {

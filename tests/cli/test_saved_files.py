@@ -12,7 +12,6 @@ FORMS = {
     "utf-8-mark-crlf": (codecs.BOM_UTF8, "utf-8", "\r\n"),
     "utf-16-crlf": (codecs.BOM_UTF16_LE, "utf-16-le", "\r\n"),
     "utf-16-be": (codecs.BOM_UTF16_BE, "utf-16-be", "\n"),
-    "utf-16-unmarked": (b"", "utf-16-le", "\n"),
     "cr": (b"", "utf-8", "\r"),
     "cp1252-crlf": (b"", "cp1252", "\r\n"),
 }
@@ -95,9 +94,13 @@ def test_an_include_that_the_cpp_compiler_cannot_read_is_named(work):
     assert "add.cpp: extra.h is UTF-16" in message
 
 
-def test_a_shader_that_is_not_text_is_named(work):
-    (work.folder / "add.comp").write_bytes(ADD.encode("utf-32"))
-    assert "add.comp: is not text in UTF-8 or UTF-16" in work.refusal()
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [("utf-32", "is UTF-32"), ("utf-16-le", "has a zero byte, so it is not text, or is UTF-16")],
+)
+def test_a_shader_that_cannot_be_decoded_is_named(work, encoding, cause):
+    (work.folder / "add.comp").write_bytes(ADD.encode(encoding))
+    assert f"add.comp: {cause}" in work.refusal()
 
 
 def test_characters_that_only_look_right_are_explained(work):

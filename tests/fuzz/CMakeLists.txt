@@ -54,6 +54,7 @@ instrumented(spirv compiler/spirv/*.cpp compiler/glsl_es/arithmetic.cpp compiler
 target_link_libraries(spirv PUBLIC bundle fmt::fmt SPIRV-Tools SPIRV-Tools-opt)
 
 instrumented(text io/*.cpp)
+target_link_libraries(text PUBLIC simdutf::simdutf)
 instrumented(source_cache compiler/source_cache.cpp compiler/source_files.cpp compiler/language.cpp)
 target_link_libraries(source_cache PUBLIC cache text fmt::fmt SPIRV-Tools ${CMAKE_DL_LIBS})
 

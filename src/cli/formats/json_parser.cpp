@@ -9,55 +9,11 @@
 #include "cli/console/failure.hpp"
 #include "cli/files/input_limits.hpp"
 #include "cli/formats/json_node.hpp"
+#include "cli/formats/json_syntax.hpp"
 #include "io/text.hpp"
 
 namespace halyard::cli {
 namespace {
-
-constexpr std::size_t kLongestEcho = 40;
-constexpr std::string_view kBlank = " \t\r\n";
-constexpr std::string_view kDelimiters = " \t\r\n,:[]{}";
-
-/// "LINE:COLUMN" of what follows `before`, counting characters from one.
-std::string line_and_column(std::string_view before) {
-  const std::string_view line = before.substr(before.rfind('\n') + 1);
-  const auto column = std::ranges::count_if(line, [](char c) { return (c & 0xC0) != 0x80; });
-  return fmt::format("{}:{}", std::ranges::count(before, '\n') + 1, column + 1);
-}
-
-/// Says in plain words what is wrong at `text[at]`, where the parser gave up with `message`.
-std::string explain(std::string_view text, std::size_t at, std::string_view message) {
-  const std::string_view before = text.substr(0, at), rest = text.substr(at);
-  const std::size_t previous = before.find_last_not_of(kBlank);
-  if (text.find_first_not_of(kBlank) == text.npos) return "the file is empty";
-  if ((rest.starts_with('}') || rest.starts_with(']')) && previous != text.npos &&
-      text[previous] == ',') {
-    return fmt::format("JSON allows no comma before '{}'", rest.front());
-  }
-  if (rest.starts_with('\'') || rest.starts_with("\u201C") || rest.starts_with("\u2018")) {
-    return "JSON takes strings in straight double quotes (\")";
-  }
-  if (rest.starts_with('#')) return "a comment starts with // or /*, not #";
-  if (rest.starts_with("NaN") || rest.starts_with("Infinity")) {
-    return "JSON has no NaN or Infinity; put such values in a .npy file";
-  }
-  if (message.contains("invalid literal")) {
-    const std::size_t start = before.find_last_of(kDelimiters) + 1;
-    const std::string_view word = text.substr(start, text.find_first_of(kDelimiters, at) - start);
-    return fmt::format(
-        "{:?} is not JSON; strings need quotes, and the only words are true, false and null",
-        word.substr(0, kLongestEcho));
-  }
-  if (message.contains("after backslash") || message.contains("'\\u' must")) {
-    return std::string(kBackslashAdvice);
-  }
-  if (message.contains("UTF-8")) return "this text is not UTF-8; save the file as UTF-8";
-
-  // Drops the exception's name, the parser's own position, and its echo of the input.
-  message.remove_prefix(message.find("] ") + 2);
-  if (message.starts_with("parse error")) message.remove_prefix(message.find(": ") + 2);
-  return std::string(message.substr(0, message.find("; last read")));
-}
 
 /// Counts what takes far more memory than its text, before any is taken.
 void check_cost(std::string_view text, const InputFile& file) {
@@ -79,7 +35,10 @@ void check_cost(std::string_view text, const InputFile& file) {
 /// Receives the parser's events. The parser's own tree would keep only the last of two equal keys.
 class Node::Builder {
  public:
-  Builder(Node& root, std::string_view text) : root_(root), text_(text) {}
+  Builder(Node& root, std::size_t text_size) : root_(root), text_size_(text_size) {}
+
+  /// Where the parser gave up, if it did.
+  const JsonStop& stop() const { return stop_; }
 
   bool null() { return add(Kind::null); }
   bool boolean(bool value) { return add(Kind::boolean, value); }
@@ -105,13 +64,16 @@ class Node::Builder {
       open_.back().node->fail(fmt::format("the key {:?} occurs twice", key));
     }
     key_ = std::move(key);
+    stop_.after_key = true;
     return true;
   }
 
-  bool parse_error(std::size_t read, const std::string& /*token*/, const std::exception& error) {
-    const std::size_t at = std::min(std::max<std::size_t>(read, 1) - 1, text_.size());
-    throw bad_input(explain(text_, at, error.what()))
-        .at(root_.key_ + ':' + line_and_column(text_.substr(0, at)));
+  bool parse_error(std::size_t read, const std::string& /*token*/,
+                   const nlohmann::json::exception& error) {
+    stop_.at = std::min(std::max<std::size_t>(read, 1) - 1, text_size_);
+    stop_.exception_id = error.id;
+    if (!open_.empty()) stop_.closer = open_.back().node->is_object() ? '}' : ']';
+    return false;
   }
 
  private:
@@ -126,6 +88,7 @@ class Node::Builder {
   }
 
   bool add(Kind kind, decltype(number_) number = {}, std::string text = {}) {
+    stop_.after_key = false;
     last_ = &root_;
     if (!open_.empty()) {
       Node& parent = *open_.back().node;
@@ -154,22 +117,26 @@ class Node::Builder {
   }
 
   Node& root_;
-  std::string_view text_;
+  std::size_t text_size_;
+  JsonStop stop_;
   std::vector<Container> open_;
   std::string key_;
   Node* last_ = nullptr;
 };
 
 std::unique_ptr<const Node> Node::parse(InputFile file) {
-  const std::optional<std::string> text = io::decode_text(file.read_rest(kMaxJsonSize));
-  if (!text) file.fail(io::kNotText);
+  const auto text = io::decode_text(file.read_rest(kMaxJsonSize));
+  if (!text) file.fail(text.error());
   check_cost(*text, file);
 
   auto root = std::make_unique<Node>();
   root->key_ = file.path().string();
-  Builder builder(*root, *text);
-  nlohmann::json::sax_parse(*text, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,
-                            /*ignore_comments=*/true);
+  Builder builder(*root, text->size());
+  if (!nlohmann::json::sax_parse(*text, &builder, nlohmann::json::input_format_t::json,
+                                 /*strict=*/true, /*ignore_comments=*/true)) {
+    throw bad_input(explain_syntax_error(*text, builder.stop()))
+        .at(root->key_ + ':' + line_and_column(*text, builder.stop().at));
+  }
   return root;
 }
 

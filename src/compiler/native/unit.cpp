@@ -83,7 +83,7 @@ std::string utf16_file_in(const std::string& messages) {
   for (std::string line; std::getline(lines, line);) {
     line.erase(std::min(line.find_first_of(":("), line.size()));
     if (!line.starts_with('/') || !seen.insert(line).second) continue;
-    if (const auto bytes = read_file(line, kMaxTextSize); bytes && io::is_utf16(*bytes))
+    if (const auto bytes = read_file(line, kMaxTextSize); bytes && io::has_utf16_mark(*bytes))
       return line;
   }
   return {};
@@ -153,7 +153,7 @@ Result<std::string> Unit::run(const Toolchain& toolchain,
 
   std::error_code ignored;
   fs::remove(output, ignored);
-  const auto finished = run_process(std::move(command), scratch_.path());
+  const auto finished = run_process(command, scratch_.path());
   if (!finished) return in_file(path_, finished.error());
   if (finished->succeeded) {
     if (auto written = read_file(output)) return written;

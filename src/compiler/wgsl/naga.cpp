@@ -7,6 +7,7 @@
 #include "compiler/process.hpp"
 #include "compiler/scratch_folder.hpp"
 #include "compiler/source_files.hpp"
+#include "io/text.hpp"
 
 namespace halyard::compiler::wgsl {
 namespace {
@@ -32,9 +33,6 @@ std::string without_colours(std::string text) {
 /// Moves the place to the front, where editors look for it, and keeps naga's excerpt below.
 std::string to_message(const std::string& output, const fs::path& path) {
   constexpr std::string_view kPrefix = "error: ";
-  if (output.contains("utf-8") && !output.contains(kInputName)) {
-    return fmt::format("{}: is in a legacy encoding, and WGSL has to be UTF-8", path.string());
-  }
   std::string place, text;
   std::istringstream lines(without_colours(output));
   for (std::string line; std::getline(lines, line);) {
@@ -55,7 +53,7 @@ std::string to_message(const std::string& output, const fs::path& path) {
 
 Result<Finished> start(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "naga");
-  auto finished = run_process(std::move(arguments));
+  auto finished = run_process(arguments);
   if (finished) return finished;
   return failure(finished.error().code, "WGSL needs naga on PATH; {} ({})", kHowToInstall,
                  finished.error().message);
@@ -71,6 +69,10 @@ Result<std::string> naga_version() {
 
 Result<std::string> run_naga(const fs::path& path, std::string_view text, std::string_view ending,
                              std::vector<std::string> options) {
+  if (!io::is_utf8(text)) {
+    return failure(ErrorCode::invalid_shader,
+                   "{}: is in a legacy encoding, and WGSL has to be UTF-8", path.string());
+  }
   ScratchFolder folder;
   const auto input = folder.write(kInputName, text);
   if (!input) return in_file(path, input.error());
