@@ -44,9 +44,11 @@ TEST_F(Backends, OfAnotherAbiAreNeverCalled) {
     return open_device({.name = "fake", .backends = {.extra = {backend}}});
   };
   fake_.take_calls();
-  HalyardBackend newer = FakeBackend::table();
-  newer.abi_version = 99;
-  EXPECT_ERROR(open_with(&newer), unavailable, "fake", 99, HALYARD_BACKEND_ABI_VERSION);
+  for (const std::uint32_t version : {HALYARD_BACKEND_ABI_VERSION - 1, 99}) {
+    HalyardBackend other = FakeBackend::table();
+    other.abi_version = version;
+    EXPECT_ERROR(open_with(&other), unavailable, "fake", version, HALYARD_BACKEND_ABI_VERSION);
+  }
   HalyardBackend truncated = FakeBackend::table();
   truncated.struct_size = offsetof(HalyardBackend, submit);
   EXPECT_ERROR(open_with(&truncated), unavailable, "fake");

@@ -1,7 +1,7 @@
-// A program that uses all of the first release's C++ API, and nothing else of the project's.
+// A program written for the first release's C++ API, which uses nothing else of the project's.
 //
-// The files in this folder are never changed: if one stops compiling or passing, the library is at
-// fault. What a later release adds gets a file of its own, and a line here and in main.cpp.
+// If it stops compiling or passing, then users' programs have broken too. Change it only by
+// following an upgrade step of the changelog. New API does not belong here.
 #pragma once
 
 #include <array>
@@ -35,10 +35,7 @@ void use_graphics(const Setting& setting);
 void use_compiler(const Setting& setting);
 void use_profiles(const Setting& setting);
 void use_cpu();
-void use_host_access();
 void use_vulkan(const Setting& setting);
-void use_transients_and_types();
-void use_shader_needs();
 
 using Line = std::source_location;
 

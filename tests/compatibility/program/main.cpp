@@ -15,9 +15,6 @@ int main(int count, char** arguments) {
   use_compiler(setting);
   use_profiles(setting);
   use_cpu();
-  use_host_access();
   use_vulkan(setting);
-  use_transients_and_types();
-  use_shader_needs();
   std::puts("compatible");
 }

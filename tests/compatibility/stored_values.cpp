@@ -344,6 +344,24 @@ static_assert(capability::dynamic_polygon_mode == "dynamic-polygon-mode");
 static_assert(capability::dynamic_depth_clamp == "dynamic-depth-clamp");
 static_assert(capability::dynamic_alpha_to_coverage == "dynamic-alpha-to-coverage");
 static_assert(capability::dynamic_sample_mask == "dynamic-sample-mask");
+static_assert(capability::input_output16 == "input-output16");
+static_assert(capability::float16_atomics == "float16-atomics");
+static_assert(capability::float16_atomic_add == "float16-atomic-add");
+static_assert(capability::workgroup_float16_atomics == "workgroup-float16-atomics");
+static_assert(capability::workgroup_float16_atomic_add == "workgroup-float16-atomic-add");
+static_assert(capability::float16_atomic_min_max == "float16-atomic-min-max");
+static_assert(capability::workgroup_float16_atomic_min_max == "workgroup-float16-atomic-min-max");
+static_assert(capability::float32_atomic_min_max == "float32-atomic-min-max");
+static_assert(capability::workgroup_float32_atomic_min_max == "workgroup-float32-atomic-min-max");
+static_assert(capability::float64_atomic_min_max == "float64-atomic-min-max");
+static_assert(capability::workgroup_float64_atomic_min_max == "workgroup-float64-atomic-min-max");
+static_assert(capability::texture_float32_atomics == "texture-float32-atomics");
+static_assert(capability::texture_float32_atomic_add == "texture-float32-atomic-add");
+static_assert(capability::texture_float32_atomic_min_max == "texture-float32-atomic-min-max");
+static_assert(capability::interpolation_functions == "interpolation-functions");
+
+static_assert(count_from(0, {MatrixRole::a, MatrixRole::b, MatrixRole::accumulator}));
+static_assert(MatrixType::kSubgroupScope == 3);
 
 }  // namespace
 }  // namespace compatibility

@@ -1,4 +1,6 @@
 // The C ABI as version 1 has it: what plugins and CPU kernels that are already built rely on.
+// Within a version it only grows. A change that fails here needs a new HALYARD_BACKEND_ABI_VERSION,
+// so that the loader refuses older plugins; this file then gives way to one for the new layout.
 #include <halyard/backend_graphics.h>
 #include <halyard/backend_interop.h>
 #include <halyard/backend_profiling.h>
@@ -19,15 +21,23 @@
 
 namespace compatibility {
 
+static_assert(HALYARD_BACKEND_ABI_VERSION == 1, "replace this file with the new version's layout");
+
 static_assert(std::is_same_v<HalyardStatus, uint32_t>);
 static_assert(std::is_same_v<decltype(halyard_backend), const HalyardBackend*(uint32_t)>);
 static_assert(std::is_same_v<HalyardCpuKernel,
                              void (*)(const HalyardCpuDispatch*, uint64_t, uint64_t, void*)>);
-static_assert(HALYARD_BACKEND_ABI_VERSION == 1 && HALYARD_NO_INDEX == 0xFFFFFFFF);
+static_assert(HALYARD_NO_INDEX == 0xFFFFFFFF);
 
-static_assert(count_from(0, {HALYARD_OK, HALYARD_TIMEOUT, HALYARD_OUT_OF_MEMORY,
-                             HALYARD_DEVICE_LOST, HALYARD_UNAVAILABLE, HALYARD_UNSUPPORTED,
-                             HALYARD_DRIVER_FAILURE, HALYARD_INVALID_SHADER}));
+static_assert(count_from(0,
+                         {HALYARD_OK, HALYARD_TIMEOUT, HALYARD_OUT_OF_MEMORY, HALYARD_DEVICE_LOST,
+                          HALYARD_UNAVAILABLE, HALYARD_UNSUPPORTED, HALYARD_DRIVER_FAILURE,
+                          HALYARD_INVALID_SHADER, HALYARD_LIMIT_EXCEEDED}));
+static_assert(count_from(0,
+                         {HALYARD_SCALAR_BOOLEAN, HALYARD_SCALAR_INT8, HALYARD_SCALAR_UINT8,
+                          HALYARD_SCALAR_INT16, HALYARD_SCALAR_UINT16, HALYARD_SCALAR_INT32,
+                          HALYARD_SCALAR_UINT32, HALYARD_SCALAR_INT64, HALYARD_SCALAR_UINT64,
+                          HALYARD_SCALAR_FLOAT16, HALYARD_SCALAR_FLOAT32, HALYARD_SCALAR_FLOAT64}));
 static_assert(count_from(0, {HALYARD_SEVERITY_WARNING, HALYARD_SEVERITY_ERROR}));
 static_assert(count_from(0,
                          {HALYARD_DEVICE_DISCRETE_GPU, HALYARD_DEVICE_INTEGRATED_GPU,
@@ -51,11 +61,12 @@ static_assert(count_from(0, {HALYARD_BINDING_STORAGE_BUFFER, HALYARD_BINDING_UNI
 static_assert(are_bits_from(1, {HALYARD_STAGE_COMPUTE, HALYARD_STAGE_VERTEX, HALYARD_STAGE_FRAGMENT,
                                 HALYARD_STAGE_TASK, HALYARD_STAGE_MESH}));
 static_assert(are_bits_from(1, {HALYARD_ACCESS_READ, HALYARD_ACCESS_WRITE}));
-static_assert(are_bits_from(1, {HALYARD_PLACE_DYNAMIC, HALYARD_PLACE_LATE}));
+static_assert(are_bits_from(1, {HALYARD_PLACE_DYNAMIC, HALYARD_PLACE_LATE, HALYARD_PLACE_PUSHED}));
 static_assert(count_from(0, {HALYARD_COMMAND_DISPATCH, HALYARD_COMMAND_DISPATCH_INDIRECT,
                              HALYARD_COMMAND_COPY, HALYARD_COMMAND_FILL, HALYARD_COMMAND_JOIN,
                              HALYARD_COMMAND_FIRST_OF_GRAPHICS}));
 static_assert(are_bits_from(1, {HALYARD_CHANGES_KERNEL, HALYARD_CHANGES_PUSH}));
+static_assert(HALYARD_CHANGES_ALL == 256);
 static_assert(are_bits_from(1,
                             {HALYARD_FORMAT_SAMPLED, HALYARD_FORMAT_TARGET, HALYARD_FORMAT_STORAGE,
                              HALYARD_FORMAT_FILTERABLE, HALYARD_FORMAT_BLENDABLE}));
@@ -140,6 +151,20 @@ FIELD(DeviceInfo, max_dynamic_uniform_bindings, 192, uint32_t);
 FIELD(DeviceInfo, cache_key, 200, const char*);
 FIELD(DeviceInfo, graphics, 208, const HalyardGraphicsInfo*);
 FIELD(DeviceInfo, profiling, 216, const HalyardProfilingInfo*);
+FIELD(DeviceInfo, matrix_shapes, 224, HalyardArray);
+FIELD(DeviceInfo, default_subgroup_size, 240, uint32_t);
+FIELD(DeviceInfo, max_plan_sets, 244, uint32_t);
+FIELD(DeviceInfo, max_pushed_descriptors, 248, uint32_t);
+FIELD(DeviceInfo, binds_empty_ranges, 252, uint32_t);
+
+FIELD(MatrixShape, m, 0, uint32_t);
+FIELD(MatrixShape, n, 4, uint32_t);
+FIELD(MatrixShape, k, 8, uint32_t);
+FIELD(MatrixShape, a, 12, uint32_t);
+FIELD(MatrixShape, b, 16, uint32_t);
+FIELD(MatrixShape, c, 20, uint32_t);
+FIELD(MatrixShape, result, 24, uint32_t);
+FIELD(MatrixShape, saturates, 28, uint32_t);
 
 FIELD(DeviceDesc, struct_size, 0, uint32_t);
 FIELD(DeviceDesc, index, 4, uint32_t);
