@@ -1,5 +1,8 @@
 #include <chrono>
+#include <filesystem>
+#include <fstream>
 #include <future>
+#include <string>
 #include <thread>
 
 #include "runtime/on_fake.hpp"
@@ -8,6 +11,32 @@ namespace halyard::test {
 namespace {
 
 using namespace std::chrono_literals;
+
+/// `task` is a thread's folder in /proc.
+bool is_asleep(const std::filesystem::path& task) {
+  std::string stat;
+  std::getline(std::ifstream(task / "stat"), stat);
+  return stat.contains(") S ");
+}
+
+template <class T>
+bool is_ready(const std::future<T>& future) {
+  return future.wait_for(0s) == std::future_status::ready;
+}
+
+/// Runs `action` on another thread, and returns once that thread has finished or is blocked.
+template <class Action>
+auto run_until_blocked(Action action) {
+  std::promise<std::filesystem::path> started;
+  auto task = started.get_future();
+  auto result = std::async(std::launch::async, [action, started = std::move(started)]() mutable {
+    started.set_value(std::filesystem::canonical("/proc/thread-self"));
+    return action();
+  });
+  const std::filesystem::path folder = task.get();
+  while (!is_ready(result) && !is_asleep(folder)) std::this_thread::yield();
+  return result;
+}
 
 class Building : public OnFake {
  protected:
@@ -52,7 +81,9 @@ TEST_F(Building, AProgramBuildsItsKernelsSideBySide) {
 TEST_F(Building, RequestsForAPipelineThatIsUnderWayWaitForIt) {
   const Kernel first = stalled_build();
   EXPECT_FALSE(must(first.poll()));
-  auto second = std::async(std::launch::async, [&] { return counter(1, Build::now); });
+  auto second = run_until_blocked([&] { return counter(1, Build::now); });
+  EXPECT_FALSE(is_ready(second));
+  EXPECT_EQ(take_count("create_kernel"), 0);
   resume_.set_value();
   EXPECT_TRUE(must(second.get().poll()));
   EXPECT_EQ(take_count("create_kernel"), 1);
@@ -63,6 +94,7 @@ TEST_F(Building, AKernelDroppedBeforeItsTurnIsNeverBuilt) {
   const Kernel first = stalled_build();
   counter(2, Build::background);
   const Kernel last = counter(3, Build::background);
+  EXPECT_FALSE(must(last.poll()));
   resume_.set_value();
   while (!must(last.poll())) std::this_thread::yield();
   EXPECT_EQ(take_count("create_kernel"), 2);
@@ -70,7 +102,9 @@ TEST_F(Building, AKernelDroppedBeforeItsTurnIsNeverBuilt) {
 
 TEST_F(Building, TheDeviceMayCloseWhileABuildIsUnderWay) {
   stalled_build();
-  auto closed = std::async(std::launch::async, [&] { close(); });
+  auto closed = run_until_blocked([&] { close(); });
+  EXPECT_FALSE(is_ready(closed));
+  EXPECT_EQ(fake_.live(HALYARD_OBJECT_MODULE), 1);  // The stalled build is still using it.
   resume_.set_value();
   closed.get();
   EXPECT_EQ(fake_.live(HALYARD_OBJECT_KERNEL), 0);
