@@ -29,7 +29,7 @@ nanobind_add_module(halyard_python STABLE_ABI NB_SUPPRESS_WARNINGS
 set_target_properties(nanobind-static-abi3 PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
 target_link_libraries(halyard_python PRIVATE
   halyard::halyard halyard::compiler halyard::profile $<TARGET_NAME_IF_EXISTS:halyard_options>)
-target_compile_definitions(halyard_python PRIVATE HALYARD_VERSION="${halyard_VERSION}")
+
 
 # The build folder holds a package that can be imported, whose Python files are links to the sources.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/halyard)

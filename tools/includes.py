@@ -1,4 +1,7 @@
-"""Checks that includes point only as the table of folders in docs/internals/architecture.md allows."""
+"""Checks includes against the table of folders in docs/internals/architecture.md.
+
+It also keeps system headers and tests for a platform inside the OS layer.
+"""
 
 import os
 import re
@@ -10,16 +13,34 @@ INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 PUBLIC = "include/halyard/"
 # What the public headers take from outside, beside the C++ library.
 OUTSIDE = {"stdint.h": PUBLIC, "vulkan/vulkan_core.h": PUBLIC + "vulkan.hpp"}
+OS_LAYER = ("src/os/", PUBLIC + "os/")
+PORTABLE = re.compile(r"src/|plugins/\w+/src/")
+# Portable code takes the C++ library, these libraries and generated files, and no other header.
+LIBRARIES = re.compile(
+    r"(CLI|EGL|GLES\d|flatbuffers|fmt|glslang|nlohmann|reproc\+\+|spirv|spirv-tools|tracy|vulkan)/"
+    r"|(cuda|png|simdutf|vk_mem_alloc|xxhash|\w+_generated)\.h$|\w+\.inc$|(?!csignal$)\w+$"
+)
+PLATFORM_TEST = re.compile(
+    r"\s*#\s*(el)?if.*\b(__has_include|_WIN\d\d|_MSC_VER|_M_\w+|__(linux|unix|x86_64|aarch64)__"
+    r"|__(APPLE|ANDROID|GLIBC|EMSCRIPTEN|MINGW\d\d)__)"
+)
 
 
 def rules_in(page: str) -> dict[str, list[str]]:
-    """For each folder, the starts of the names that it may include. It always may its own."""
-    table = page.partition("| Folder | Job | May include |\n")[2].partition("\n\n")[0]
+    """For each folder, the starts of the names that it may include. It always may its own.
+
+    "Those above" in a row stands for the folders of the earlier rows in its table, and for what the
+    table's first row may include.
+    """
     rules: dict[str, list[str]] = {}
-    for row in table.splitlines()[1:]:
-        folders, _, allowed = row.strip("|").split("|")
-        for folder in re.findall("`(.*?)`", folders):
-            rules[folder] = [start.rstrip("*") for start in re.findall("`(.*?)`", allowed)]
+    for section in page.split("| Folder | Job | May include |\n")[1:]:
+        above: list[str] = []
+        for row in section.partition("\n\n")[0].splitlines()[1:]:
+            folders, _, allowed = row.strip("|").split("|")
+            starts = [start.rstrip("*") for start in re.findall("`(.*?)`", allowed)]
+            for folder in re.findall("`(.*?)`", folders):
+                rules[folder] = starts + (above if "Those above" in allowed else [])
+                above = (above or starts) + [as_spelled(folder)]
     return rules
 
 
@@ -47,12 +68,17 @@ def wrong_includes(root: Path, sources: list[Path], project: list[Path]) -> Iter
             yield f"{source}: its folder is not in the table of {PAGE}"
             continue
         allowed = (as_spelled(folder), *rules[folder])
+        is_portable = bool(PORTABLE.match(source)) and not source.startswith(OS_LAYER)
         for number, line in enumerate(path.read_text().splitlines(), 1):
+            if is_portable and (test := PLATFORM_TEST.match(line)):
+                yield f"{source}:{number}: only src/os/ may test {test[2]}; see {PAGE}"
             if not (include := INCLUDE.match(line)):
                 continue
             name = include[1]
             if found := meanings(name, source, files):
                 is_right = any(as_spelled(file).startswith(allowed) for file in found)
+            elif is_portable:
+                is_right = bool(LIBRARIES.match(name))
             else:
                 is_standard = "." not in name or source.startswith(OUTSIDE.get(name, "/"))
                 is_right = is_standard or folder != PUBLIC

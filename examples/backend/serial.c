@@ -1,5 +1,5 @@
 /* A whole backend. Its device runs CPU kernels, one command after another, inside `submit`.
- * docs/backends.md walks through it. */
+ * docs/guides/backends.md walks through it. */
 #include <dlfcn.h>
 #include <halyard/backend.h>
 #include <halyard/cpu_kernel.h>

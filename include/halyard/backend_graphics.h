@@ -399,8 +399,8 @@ struct HalyardGraphicsPlan {
 
 /* ---- Presentation ---- */
 
-/* Parameters for `create_surface`. `system` is "xlib", "xcb", "wayland", "win32" or "metal", and
- * the handles are those in surface.hpp. */
+/* Parameters for `create_surface`. `system` is "xlib", "xcb", "wayland", "win32", "metal" or
+ * "android", and the handles are those in surface.hpp. */
 typedef struct HalyardSurfaceDesc {
   uint32_t struct_size;
   const char* system;

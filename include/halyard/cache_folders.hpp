@@ -4,6 +4,7 @@
 
 #include "halyard/export.h"
 
+/// The default locations of the persistent caches.
 namespace halyard {
 
 /// The two folders of a persistent cache. An empty path turns that part of the cache off.

@@ -2,6 +2,7 @@
 
 #include "halyard/render_pipeline.hpp"
 
+/// Builds push constant blocks from values given by name.
 namespace halyard {
 
 /// The value of one member of a push constant block: `{"scale", {2}}` or `{"offset", {1, 2, 3}}`.

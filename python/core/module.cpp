@@ -1,3 +1,4 @@
+#include "halyard/version.h"
 #include "objects.hpp"
 
 /// `halyard._core`, the private half of the package. It converts values, releases the GIL and
@@ -5,7 +6,7 @@
 NB_MODULE(_core, module) {
   using namespace halyard::python;
   nb::set_leak_warnings(false);  // A program may well exit with objects alive.
-  module.attr("version") = HALYARD_VERSION;
+  module.attr("version") = HALYARD_VERSION_STRING;
 
   DeviceClass device(module, "Device");
   GraphClass graph(module, "Graph");

@@ -7,8 +7,8 @@
 
 #include "halyard/entry_point.hpp"
 
-/// How much a bundle may hold, which is far more than any device can use. docs/bundle-format.md
-/// lists the same.
+/// How much a bundle may hold, which is far more than any device can use.
+/// docs/reference/bundle-format.md lists the same.
 namespace halyard::bundle {
 
 inline constexpr std::uint64_t kMaxFileSize = std::uint64_t{1} << 30;

@@ -1,4 +1,4 @@
-"""The public headers compile after windows.h, Xlib and Qt, whose macros take common words."""
+"""The public headers bear the macros of windows.h, Xlib and Qt, and their own macros work."""
 
 import os
 import re
@@ -69,3 +69,12 @@ def test_a_header_that_clashes_does_not(tmp_path, code):
     done = compile_with_macros([header])
     assert done.returncode != 0
     assert "clashes.hpp" in done.stderr
+
+
+@pytest.mark.parametrize("warn", [False, True])
+def test_experimental_api_warns_only_on_request(warn):
+    code = "#include <halyard/export.h>\nHALYARD_EXPERIMENTAL int novel();\nint used = novel();"
+    command = [os.environ["CXX"], "-fsyntax-only", "-Werror", f"-I{INCLUDE}", "-xc++", "-"]
+    command += ["-DHALYARD_WARN_EXPERIMENTAL"] * warn
+    done = subprocess.run(command, input=code, capture_output=True, text=True)
+    assert (done.returncode != 0, "experimental" in done.stderr) == (warn, warn)

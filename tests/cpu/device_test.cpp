@@ -8,9 +8,9 @@
 #include <fstream>
 #include <new>
 
-#include "backends/cpu/library.hpp"
 #include "cpu/on_cpu.hpp"
 #include "os/machine.hpp"
+#include "os/processor.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace {
@@ -202,7 +202,7 @@ class CpuPayload : public OnCpu {
   Result<Kernel> load(const std::string& code, const char* symbol = "say") {
     return device_.create_kernel(
         {.raw =
-             interface({.format = cpu::kLibraryFormat, .code = bytes_of(code), .symbol = symbol})});
+             interface({.format = os::kNativeFormat, .code = bytes_of(code), .symbol = symbol})});
   }
 
   std::string with(std::string_view from, std::string_view to) const {
@@ -234,7 +234,7 @@ TEST_F(CpuPayload, IsRefusedIfForeignOrCutShort) {
   EXPECT_ERROR(load("#!/bin/sh"), invalid_shader, "not an ELF file");
   EXPECT_ERROR(load(with_byte(EI_CLASS, ELFCLASS32)), invalid_shader, "64-bit");
   EXPECT_ERROR(load(with_byte(offsetof(Elf64_Ehdr, e_machine), EM_RISCV)), invalid_shader, EM_RISCV,
-               cpu::kLibraryFormat);
+               os::kNativeFormat);
   EXPECT_ERROR(load(with_byte(offsetof(Elf64_Ehdr, e_type), ET_REL)), invalid_shader, "-shared");
   for (std::size_t size = SELFMAG; size < code_.size(); size += 1 + (size / 16)) {
     EXPECT_ERROR(load(code_.substr(0, size)), invalid_shader, "cut short", size);

@@ -4,7 +4,7 @@
 #include "halyard/cpu_kernel.h"
 
 extern "C" {
-HALYARD_API char word[] = "~one";
+HALYARD_EXPORT char word[] = "~one";
 }
 
 HALYARD_CPU_KERNEL void say(const HalyardCpuDispatch* dispatch, uint64_t /*first*/,

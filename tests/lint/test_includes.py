@@ -14,7 +14,10 @@ HEADERS = [
     "include/halyard/backend.h",
     "include/halyard/device.hpp",
     "src/plan/work.hpp",
-    "src/runtime/device.hpp",
+    "src/runtime/device/device.hpp",
+    "src/runtime/submit/workspace.hpp",
+    "src/runtime/loader/backend.hpp",
+    "src/cli/session/loaded_job.hpp",
     "src/backends/cpu/backend.hpp",
     "src/backends/cpu/pool.hpp",
     "bench/must.hpp",
@@ -24,12 +27,12 @@ HEADERS = [
 
 @pytest.fixture
 def complaints(tmp_path):
-    def about(source, include):
-        (tmp_path / PAGE).parent.mkdir()
+    def about(source, include, directive="include"):
+        (tmp_path / PAGE).parent.mkdir(parents=True)
         shutil.copy(ROOT / PAGE, tmp_path / PAGE)
         file = tmp_path / source
         file.parent.mkdir(parents=True)
-        file.write_text(f"#include <vector>\n#include {include}\n")
+        file.write_text(f"#include <vector>\n#{directive} {include}\n")
         return list(wrong_includes(tmp_path, [file], [tmp_path / name for name in HEADERS]))
 
     return about
@@ -38,8 +41,11 @@ def complaints(tmp_path):
 @pytest.mark.parametrize(
     ("source", "include"),
     [
-        ("src/runtime/a.cpp", '"plan/work.hpp"'),
-        ("src/runtime/a.cpp", '"backends/cpu/backend.hpp"'),
+        ("src/runtime/graph/a.cpp", '"plan/work.hpp"'),
+        ("src/runtime/submit/a.cpp", '"runtime/device/device.hpp"'),
+        ("src/os/posix/a.cpp", "<unistd.h>"),
+        ("src/cli/job/a.cpp", "<fmt/format.h>"),
+        ("src/runtime/loader/a.cpp", '"backends/cpu/backend.hpp"'),
         ("src/backends/cpu/a.cpp", '"pool.hpp"'),
         ("plugins/cuda/src/a.cpp", "<halyard/backend.h>"),
         ("plugins/cuda/src/a.cpp", "<cuda.h>"),
@@ -55,11 +61,18 @@ def test_a_right_include_passes(complaints, source, include):
 @pytest.mark.parametrize(
     ("source", "include", "named"),
     [
-        ("src/plan/a.cpp", '"runtime/device.hpp"', "src/runtime/device.hpp"),
-        ("src/plan/a.cpp", '"../runtime/device.hpp"', "src/runtime/device.hpp"),
-        ("src/runtime/a.cpp", '"backends/cpu/pool.hpp"', "src/backends/cpu/pool.hpp"),
+        ("src/plan/a.cpp", '"runtime/device/device.hpp"', "src/runtime/device/device.hpp"),
+        ("src/plan/a.cpp", '"../runtime/device/device.hpp"', "src/runtime/device/device.hpp"),
+        ("src/runtime/loader/a.cpp", '"backends/cpu/pool.hpp"', "src/backends/cpu/pool.hpp"),
         ("src/backends/cpu/a.cpp", '"halyard/device.hpp"', "include/halyard/device.hpp"),
-        ("src/cli/a.cpp", "<plan/work.hpp>", "src/plan/work.hpp"),
+        ("src/runtime/device/a.cpp", '"runtime/submit/workspace.hpp"', "src/runtime/submit/"),
+        ("src/runtime/rules/a.cpp", '"runtime/loader/backend.hpp"', "src/runtime/loader/"),
+        ("src/runtime/graph/a.cpp", '"backends/cpu/backend.hpp"', "src/backends/cpu/"),
+        ("src/cli/job/a.cpp", '"cli/session/loaded_job.hpp"', "src/cli/session/"),
+        ("src/cache/a.cpp", "<unistd.h>", "unistd.h"),
+        ("src/backends/cpu/a.cpp", "<sys/mman.h>", "sys/mman.h"),
+        ("plugins/gles/src/a.cpp", "<dlfcn.h>", "dlfcn.h"),
+        ("src/cli/job/a.cpp", "<plan/work.hpp>", "src/plan/work.hpp"),
         ("plugins/gles/src/a.cpp", '"must.hpp"', "bench/must.hpp"),
         ("examples/a.cpp", '"support/expect.hpp"', "tests/support/expect.hpp"),
         ("tests/compatibility/a.cpp", '"support/expect.hpp"', "tests/support/expect.hpp"),
@@ -76,3 +89,12 @@ def test_a_wrong_include_is_named_with_its_line(complaints, source, include, nam
 def test_a_new_folder_needs_a_row(complaints):
     (complaint,) = complaints("src/novel/a.cpp", "<array>")
     assert "not in the table" in complaint
+
+
+def test_only_the_os_layer_may_test_for_a_platform(complaints):
+    (complaint,) = complaints("src/cache/a.cpp", "defined(__APPLE__)", "if")
+    assert "src/cache/a.cpp:2: only src/os/ may test __APPLE__" in complaint
+
+
+def test_the_os_layer_may_test_for_a_platform(complaints):
+    assert complaints("src/os/a.cpp", "_WIN32", "ifdef") == []

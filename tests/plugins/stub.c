@@ -16,7 +16,7 @@ static int is(const char* fault) { return strcmp(name, fault) == 0; }
 #ifdef STUB_UNRESOLVED
 void stub_missing_function(void);
 void stub_call_missing_function(void);
-HALYARD_API void stub_call_missing_function(void) { stub_missing_function(); }
+HALYARD_EXPORT void stub_call_missing_function(void) { stub_missing_function(); }
 #endif
 
 __attribute__((constructor)) static void note_loading(void) {

@@ -143,6 +143,8 @@ VkResult instance_extensions(const char* layer, std::uint32_t* count, VkExtensio
   auto extensions = collect<VkExtensionProperties>(
       std::bind_front(next<PFN_vkEnumerateInstanceExtensionProperties>, layer));
   std::erase_if(extensions, [](const auto& each) { return is_hidden(each.extensionName); });
+  for (const auto& name : shim().invented)
+    std::ranges::copy(name, extensions.emplace_back().extensionName);
   return hand_over(extensions, count, out);
 }
 
@@ -175,6 +177,7 @@ VkResult create_instance(const VkInstanceCreateInfo* asked, const VkAllocationCa
   application.apiVersion = std::min(application.apiVersion, shim().instance_version.value_or(~0U));
   VkInstanceCreateInfo info = *asked;
   info.pApplicationInfo = &application;
+  for (const std::string& name : shim().invented) std::erase(extensions, name);
   if (shim().headless) extensions.push_back(VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME);
   info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
   info.ppEnabledExtensionNames = extensions.data();
@@ -652,7 +655,9 @@ void finish_real_work() {
 
 }  // namespace halyard::test
 
-extern "C" HALYARD_API PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance,
-                                                                const char* name) {
+extern "C" HALYARD_EXPORT PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance,
+                                                                   const char* name) {
+  const auto& invented = halyard::test::shim().invented_functions;
+  if (invented.contains(name)) return invented.at(name);
   return halyard::test::substitute(name, halyard::test::real_function(instance, name));
 }

@@ -42,6 +42,9 @@ struct Shim {
   std::optional<std::uint32_t> instance_version{};
   /// Extensions and layers that are not offered.
   std::vector<std::string> hidden{};
+  /// Instance extensions that are offered though the loader lacks them, and their functions.
+  std::vector<std::string> invented{};
+  std::map<std::string, PFN_vkVoidFunction> invented_functions{};
   /// Formats that are said to have no features. Images of them cannot be made.
   std::set<VkFormat> missing_formats{};
   /// The purposes of the one tool that is said to be attached, in place of the real ones.
@@ -72,9 +75,9 @@ struct Shim {
   std::multimap<void*, std::string_view> live{};
 };
 
-HALYARD_API Shim& shim();
+HALYARD_EXPORT Shim& shim();
 
 /// Waits until the real driver is idle, as a device is once it is lost. For Shim::intercept.
-HALYARD_API void finish_real_work();
+HALYARD_EXPORT void finish_real_work();
 
 }  // namespace halyard::test

@@ -1,4 +1,4 @@
-# Linting and formatting
+# Linting, formatting and docs
 
 lint() {
   ensure_env lint environments/lint.yml
@@ -26,4 +26,16 @@ cmd_lint() {
 ## [FILE...]: rewrite sources in the project's format
 cmd_format() {
   lint --fix "$@"
+}
+
+## [ARGS]: write the API reference; with --check, verify it and the manual's links instead
+cmd_docs() {
+  ensure_env docs environments/docs.yml
+  PYTHONPATH=$root/tools exec "$envs/docs/bin/python" -B -m reference "$@"
+}
+
+## test the generator of the API reference
+cmd_test-docs() {
+  ensure_env docs environments/docs.yml
+  exec "$envs/docs/bin/python" -B -m pytest -q "$root/tests/reference"
 }

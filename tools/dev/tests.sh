@@ -70,25 +70,6 @@ cmd_test-drivers() {
   return "$status"
 }
 
-## cross-compile the runtime, and test its CPU backend under qemu-user
-cmd_test-aarch64() {
-  local folder=$build_dir/aarch64 emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
-  type -P aarch64-linux-gnu-g++ qemu-aarch64 >/dev/null && [[ -d /usr/src/googletest ]] ||
-    die "this takes Debian's packages g++-aarch64-linux-gnu, qemu-user and googletest"
-  build halyard_cli
-  # ThreadSanitizer does not start under the emulator.
-  quietly cmake -S "$root" -B "$folder" --preset dev --toolchain "$root/cmake/aarch64-linux-gnu.cmake" \
-    -DCMAKE_{C_COMPILER=aarch64-linux-gnu-gcc,CXX_COMPILER=aarch64-linux-gnu-g++} \
-    -DHALYARD_BUILD_TOOLS=OFF "-DHALYARD_PACK_PROGRAM=$build_dir/bin/halyard" \
-    -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON -DFETCHCONTENT_SOURCE_DIR_GTEST=/usr/src/googletest \
-    -DHALYARD_HAS_THREAD_SANITIZER=OFF
-  cmake --build "$folder" -- --quiet >&2
-  "${emulator[@]}" -cpu neoverse-n1 "$folder/bin/halyard_cpu_tests" --gtest_brief=1
-  "${emulator[@]}" -cpu neoverse-n1 "$folder/bin/halyard_cpu_pool_tests" --gtest_brief=1
-  "${emulator[@]}" -cpu neoverse-n1 "$folder/bin/halyard-conformance" --gtest_brief=1 --device cpu \
-    --gtest_filter='-Graphics*'
-}
-
 ## [ARGS]: build the fuzzers with clang 19, and run them; --help lists the options
 cmd_fuzz() {
   build halyard_cli

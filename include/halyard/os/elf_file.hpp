@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+/// A bounds-checked reader of ELF files, for a backend that loads native code.
 namespace halyard::os {
 
 /// Reads a 64-bit little-endian ELF file, such as a shared object or a cubin, from bytes that it

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+/// The host's memory, for a backend that reports it as a heap.
 namespace halyard::os {
 
 /// Returns the size of the machine's physical memory, in bytes.

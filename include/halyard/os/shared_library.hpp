@@ -5,7 +5,8 @@
 #include <expected>
 #include <string>
 
-/// Portable access to the operating system, for backends. These headers need no library.
+/// Loads a driver's shared library. Like all of `halyard/os/`, this is for backends and links
+/// nothing.
 namespace halyard::os {
 
 /// Loads a shared library and resolves all of its symbols now, so that a missing symbol is an error

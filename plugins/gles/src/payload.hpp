@@ -11,7 +11,8 @@
 #include "halyard/backend_array.hpp"
 #include "halyard/backend_graphics.h"
 
-/// The macros that a payload is compiled with; docs/gles.md lists them. Nothing here calls OpenGL.
+/// The macros that a payload is compiled with; docs/guides/gles.md lists them. Nothing here calls
+/// OpenGL.
 namespace halyard::gles {
 
 /// One of a pipeline's bindings, and which element if it is an array.

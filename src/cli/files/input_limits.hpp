@@ -4,7 +4,7 @@
 #include <cstdint>
 
 /// What the command refuses to read, so that no file can take all the time or memory there is.
-/// docs/job-file.md lists them.
+/// docs/reference/job-file.md lists them.
 namespace halyard::cli {
 
 // Of a job or interface file.

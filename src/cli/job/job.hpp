@@ -219,8 +219,8 @@ struct Job {
   std::vector<JobCommand> commands;
 };
 
-/// Throws a Failure for the first mistake; docs/job-file.md has the rules. `source_cache` may be
-/// empty.
+/// Throws a Failure for the first mistake; docs/reference/job-file.md has the rules. `source_cache`
+/// may be empty.
 Job read_job(InputFile file, const std::filesystem::path& source_cache);
 
 /// Its shaders' names, such as "cover+paint".

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "cli/commands/commands.hpp"
+#include "cli/console/options.hpp"
 #include "cli/files/output_files.hpp"
 #include "cli/job/job.hpp"
 

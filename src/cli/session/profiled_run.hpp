@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/commands/commands.hpp"
+#include "cli/console/options.hpp"
 #include "cli/files/output_files.hpp"
 #include "cli/session/loaded_job.hpp"
 #include "halyard/profile_report.hpp"

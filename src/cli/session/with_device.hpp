@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "cli/commands/commands.hpp"
+#include "cli/console/options.hpp"
 #include "halyard/device.hpp"
 
 namespace halyard::cli {

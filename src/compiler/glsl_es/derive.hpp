@@ -6,7 +6,8 @@
 #include "halyard/entry_point.hpp"
 #include "halyard/error.hpp"
 
-/// GLSL ES 3.10 from SPIR-V, with the names that docs/gles.md gives to bindings and constants.
+/// GLSL ES 3.10 from SPIR-V, with the names that docs/guides/gles.md gives to bindings and
+/// constants.
 namespace halyard::compiler::glsl_es {
 
 /// Gives the entry point a "glsl-es" variant, unless it has one or has no SPIR-V. Its code is kept

@@ -12,8 +12,8 @@ namespace halyard::compiler::spirv {
 using PushOffsets = std::map<std::string, std::uint32_t>;
 
 /// A copy with only those entry points, which note when they start and end, as
-/// docs/bundle-format.md says. Ids stay as they are. It fails if a pointer to a whole push block is
-/// copied.
+/// docs/reference/bundle-format.md says. Ids stay as they are. It fails if a pointer to a whole
+/// push block is copied.
 Result<Binary> add_clock_probes(const Module& module, const PushOffsets& offsets);
 
 }  // namespace halyard::compiler::spirv

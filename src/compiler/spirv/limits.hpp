@@ -5,7 +5,7 @@
 #include "compiler/spirv/binary.hpp"
 #include "halyard/error.hpp"
 
-/// How much a module may hold. docs/bundle-format.md lists the same.
+/// How much a module may hold. docs/reference/bundle-format.md lists the same.
 namespace halyard::compiler::spirv {
 
 Result<> check_file_size(std::size_t bytes);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bundle/check.hpp"
+#include "halyard/names.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/pipelines/pipelines.hpp"
 #include "runtime/rules/variant_choice.hpp"
@@ -57,7 +58,7 @@ Result<const EntryPoint*> adopt_raw(const ShaderSource& source, const EntryPoint
 /// A kernel has only one stage, so its errors need not say which.
 Failure in_stage(Stage stage, const Error& error) {
   if (stage == Stage::compute) return copy_of(error);
-  return fail({"its ", noun_for(stage), " shader"}, error);
+  return fail({"its ", to_string(stage), " shader"}, error);
 }
 
 Key key_for(std::span<const EntryPoint* const> entries, std::span<const Constant> constants,
@@ -208,7 +209,7 @@ Result<std::shared_ptr<const ShaderSet>> shader_set_for(Pipelines& pipelines,
     if (found[index]->stage != source.stage) {
       return fail(ErrorCode::invalid_argument,
                   {Name{"entry point", found[index]->name}, " is not of the ",
-                   noun_for(source.stage), " stage"});
+                   to_string(source.stage), " stage"});
     }
   }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "halyard/capability.hpp"
+#include "halyard/names.hpp"
 #include "plan/layout.hpp"
 #include "runtime/rules/limit_rules.hpp"
 #include "runtime/rules/shared_bindings.hpp"
@@ -41,7 +42,7 @@ Result<> check_varyings(const EntryPoint& from, const EntryPoint& to) {
     return fail(
         ErrorCode::binding_mismatch,
         {Name{"fragment shader", to.name}, " takes ", Name{"input", input.name}, " at location ",
-         input.location, ", where ", noun_for(from.stage), Name{" shader", from.name},
+         input.location, ", where ", to_string(from.stage), Name{" shader", from.name},
          missing ? " gives nothing" : " gives another type or number of components"});
   }
   return {};
@@ -81,11 +82,6 @@ Result<Linked> link(std::span<const EntryPoint* const> stages, const DeviceInfo&
   HALYARD_TRY(merge_bindings(stages, linked));
   HALYARD_TRY(check_interface(linked, device));
   return linked;
-}
-
-std::string_view noun_for(Stage stage) {
-  constexpr std::array<std::string_view, 5> kNouns{"compute", "vertex", "fragment", "task", "mesh"};
-  return kNouns[std::to_underlying(stage)];
 }
 
 std::string_view noun_for(BindingKind kind) {

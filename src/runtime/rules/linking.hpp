@@ -24,7 +24,6 @@ struct Linked {
 /// Checks that the stages, in the order that they run, fit each other and the device.
 Result<Linked> link(std::span<const EntryPoint* const> stages, const DeviceInfo& device);
 
-std::string_view noun_for(Stage stage);
 std::string_view noun_for(BindingKind kind);
 std::string_view noun_for(Numeric numeric);
 Numeric numeric_of(ScalarType type);
