@@ -34,7 +34,7 @@ QT = {
 
 
 def compile_with_macros(headers):
-    # The standard library's headers come first. It is not on trial, and GCC's undefines min and max.
+    # Standard headers come first, as GCC's would undefine min and max.
     outside = {name for it in headers for name in re.findall(r"#include <.*?>", it.read_text())}
     lines = [
         *sorted(outside),
