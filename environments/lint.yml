@@ -7,4 +7,5 @@ dependencies:
   - clang=22.1.0
   - ruff=0.16.9
   - mypy=1.20.0
+  - shellcheck=0.11.0
   - python=3.12.15
