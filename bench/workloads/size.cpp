@@ -1,11 +1,11 @@
 // What a program has to ship: the libraries that this process has loaded, as if stripped.
 #include <dlfcn.h>
-#include <elf.h>
-#include <fmt/format.h>
 #include <wgpu.h>
 
 #include <filesystem>
 #include <fstream>
+#include <halyard/os/elf_file.hpp>
+#include <sstream>
 #include <stdexcept>
 
 #include "workloads/families.hpp"
@@ -26,26 +26,18 @@ std::filesystem::path library_of(Function* function) {
 /// The file without its symbol table and debug sections. This needs no `strip` program, and exceeds
 /// what one leaves only by some padding and section names.
 double stripped_kilobytes(const std::filesystem::path& library) {
-  std::ifstream file(library, std::ios::binary);
-  const auto read = [&](std::uint64_t offset, std::span<std::byte> bytes) {
-    file.seekg(static_cast<std::streamoff>(offset));
-    file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
-    if (!file) throw std::runtime_error(fmt::format("cannot read {} as ELF", library.string()));
-  };
-  Elf64_Ehdr header{};
-  read(0, std::as_writable_bytes(std::span(&header, 1)));
-  std::vector<Elf64_Shdr> sections(header.e_shnum);
-  read(header.e_shoff, writable_bytes_of(sections));
-  std::vector<char> names(sections.at(header.e_shstrndx).sh_size);
-  read(sections[header.e_shstrndx].sh_offset, writable_bytes_of(names));
-
-  std::uint64_t size = std::filesystem::file_size(library);
-  for (const Elf64_Shdr& section : sections) {
-    const std::string_view name = &names.at(section.sh_name);
+  std::ostringstream bytes;
+  bytes << std::ifstream(library, std::ios::binary).rdbuf();
+  os::ElfFile file(bytes.view());
+  std::uint64_t size = bytes.view().size();
+  for (std::uint32_t index = 0; index < file.header().sections; ++index) {
+    const os::ElfFile::Section section = file.section(index);
+    const std::string_view name = file.name_of(section);
     if (name == ".symtab" || name == ".strtab" || name.starts_with(".debug_")) {
-      size -= section.sh_size + sizeof section;
+      size -= section.size + sizeof section;
     }
   }
+  if (file.is_damaged()) throw std::runtime_error("cannot read " + library.string() + " as ELF");
   return static_cast<double>(size) / 1e3;
 }
 

@@ -1,4 +1,6 @@
 // The window systems of other platforms. Their handles must arrive in Vulkan's own structs.
+#include <algorithm>
+
 #include "vulkan/through_shim.hpp"
 
 // What vulkan_win32.h takes from windows.h.
@@ -30,7 +32,7 @@ class ForeignWindows : public ThroughShim {
           return VK_ERROR_OUT_OF_HOST_MEMORY;
         });
     device_ = must(open());
-    EXPECT_THAT(shim().instance_extensions, testing::Contains(extension));
+    EXPECT_EQ(std::ranges::count(shim().instance_extensions, extension), 1);
     EXPECT_ERROR(device_.create_surface({.window = window}), out_of_memory, function);
     EXPECT_EQ(asked.pNext, nullptr);
     EXPECT_EQ(asked.flags, 0U);

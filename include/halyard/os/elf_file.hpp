@@ -76,10 +76,17 @@ class ElfFile {
     return !damaged_;
   }
 
+  /// Returns one of the file's `header().sections` sections.
+  Section section(std::uint64_t index) {
+    const auto table = part(bytes_, header_.sections_offset, header_.sections * sizeof(Section));
+    return read<Section>(table, index * sizeof(Section));
+  }
+  /// Returns the name of a section.
+  std::string_view name_of(const Section& it) { return string(header_.names_section, it.name); }
+
   /// Returns the contents of the first section with this name, or nothing if there is none.
   std::string_view section_named(std::string_view name) {
-    const auto found =
-        find([&](const Section& it) { return string(header_.names_section, it.name) == name; });
+    const auto found = find([&](const Section& it) { return name_of(it) == name; });
     return found ? contents(*found) : "";
   }
 
@@ -119,10 +126,6 @@ class ElfFile {
     if (offset <= whole.size() && size <= whole.size() - offset) return whole.substr(offset, size);
     damaged_ = true;
     return {};
-  }
-  Section section(std::uint64_t index) {
-    const auto table = part(bytes_, header_.sections_offset, header_.sections * sizeof(Section));
-    return read<Section>(table, index * sizeof(Section));
   }
   std::string_view contents(const Section& it) { return part(bytes_, it.offset, it.size); }
   std::string_view string(std::uint32_t table, std::uint32_t offset) {
