@@ -10,3 +10,6 @@ else()
 endif()
 set(CMAKE_CXX_COMPILER ${ZIG} c++ -target ${ZIG_TARGET})
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)  # Its linker lacks --dependency-file.
+# The host's archiver cannot index another system's objects.
+set(CMAKE_CXX_ARCHIVE_CREATE "\"${ZIG}\" ar qcs <TARGET> <OBJECTS>")
+set(CMAKE_CXX_ARCHIVE_FINISH "")

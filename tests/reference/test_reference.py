@@ -64,7 +64,8 @@ class Lamp(_Fitting):
 def helper(): ...
 '''
 PACKAGE = '"""Lamps."""\nfrom ._lamp import Lamp\n__all__ = ["Lamp"]\n'
-CPP_PAGE = "docs/reference/cpp/os/lamp_hpp.md"
+CPP_PAGES = "docs/reference/cpp/"
+CPP_PAGE = CPP_PAGES + "os/lamp_hpp.md"
 
 
 def write(root, files):
@@ -114,7 +115,7 @@ def test_the_python_page_has_exported_names_and_what_they_inherit(root):
 
 def test_check_names_stale_pages_and_leaves_them_alone(root):
     assert update(root, check=True) == []
-    orphan = "docs/reference/cpp/gone_hpp.md"
+    orphan = CPP_PAGES + "gone_hpp.md"
     write(root, {orphan: "", "include/halyard/os/lamp.hpp": HEADER.replace("A lamp", "A light")})
     assert [it.split(":")[0] for it in update(root, check=True)] == [orphan, CPP_PAGE]
     assert "A light" not in (root / CPP_PAGE).read_text()

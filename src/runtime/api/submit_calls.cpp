@@ -1,6 +1,7 @@
 // The calls that compile, explain and submit graphs, and that upload and read buffers.
 
 #include "runtime/api/device_impl.hpp"
+#include "runtime/handles/internals.hpp"
 #include "runtime/rules/limit_rules.hpp"
 #include "runtime/submit/explanation.hpp"
 #include "runtime/submit/program.hpp"

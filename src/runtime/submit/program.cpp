@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plan/costs.hpp"
+#include "runtime/handles/internals.hpp"
 #include "runtime/submit/submit_checks.hpp"
 #include "runtime/submit/transfer.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/device/device.hpp"
+#include "runtime/timing/profiler.hpp"
 
 namespace halyard::detail {
 
