@@ -1,5 +1,6 @@
 """The reference generator, on a small project of its own. It runs in environments/docs.yml."""
 
+import ast
 import sys
 from pathlib import Path
 
@@ -31,6 +32,8 @@ class HALYARD_API Lamp {
   bool lit() const;  ///< Whether it is on.
   /// Flashes it.
   HALYARD_EXPERIMENTAL void flash();
+  /// Sets the level of one side.
+  void dim(int level, int side);
 
  private:
   /// A secret.
@@ -54,6 +57,11 @@ class _Fitting:
 
 class Lamp(_Fitting):
     """A lamp."""
+
+    def __init__(self, watts: int, flicker: float = 0, warm_up_in_seconds: float = 0,
+                 colours: tuple[str, ...] = ()):
+        """Unpacks one."""
+        self.watts = watts
 
     @property
     def lit(self) -> bool:
@@ -89,7 +97,7 @@ def root(tmp_path):
 
 def sections(root, page):
     parts = (root / page).read_text().replace("\n### ", "\n## ").split("\n## ")[1:]
-    return {part.split("`")[1]: part for part in parts}
+    return {part.split("\n")[0].strip("`"): part for part in parts}
 
 
 def test_a_header_in_a_subfolder_gets_a_page_with_only_its_public_api(root):
@@ -98,6 +106,8 @@ def test_a_header_in_a_subfolder_gets_a_page_with_only_its_public_api(root):
     assert list(found) == ["Constants", "Lamp", *members, "Laser", "find_lamp"]
     assert "class Lamp {\n public:\n  int watts = 40;  ///< When fully on.\n};" in found["Lamp"]
     assert "void dim(int level = {});\nvoid dim(float level);" in found["Lamp::dim"]
+    assert "void dim(int level, int side);" in found["Lamp::dim"]
+    assert "\n## Constants\n" in (root / CPP_PAGE).read_text()
     assert "Whether it is on.\n\n```cpp\nbool lit() const;\n```" in found["Lamp::lit"]
     assert "(os/lamp_hpp.md) | Lamps. |" in (root / "docs/reference/cpp/README.md").read_text()
 
@@ -109,8 +119,13 @@ def test_experimental_declarations_are_marked(root):
 
 def test_the_python_page_has_exported_names_and_what_they_inherit(root):
     found = sections(root, "docs/reference/python.md")
-    assert sorted(found) == ["Lamp", "Lamp.lit", "Lamp.mount"]
-    assert "mount(height: float = 2)" in found["Lamp.mount"]
+    assert sorted(found) == ["Lamp", "Lamp.__init__", "Lamp.lit", "Lamp.mount", "Lamp.watts"]
+    assert "def mount(self, height: float = 2) -> None: ..." in found["Lamp.mount"]
+    assert "Unpacks one." in found["Lamp.__init__"]
+    assert "\n    colours: tuple[str, ...] = ()" in found["Lamp.__init__"]
+    assert "watts: int" in found["Lamp.watts"]
+    for text in found.values():
+        assert ast.parse(text.split("```")[1].removeprefix("python")).body
 
 
 def test_check_names_stale_pages_and_leaves_them_alone(root):

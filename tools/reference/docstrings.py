@@ -16,17 +16,19 @@ def doc_of(item: griffe.Object) -> str:
     return item.docstring.value if item.docstring else ""
 
 
-def signature_of(function: griffe.Function, name: str) -> str:
-    code = str(function.signature(name=name))
-    code = code.replace("(self, ", "(").replace("(self)", "()").removesuffix(" -> None")
-    return wrapped(code)
-
-
 def wrapped(code: str) -> str:
-    """Breaks a long line after commas."""
-    glued = re.sub("(?<!,) ", "\0", code)
+    """Breaks a long line after commas, but only before a parameter or a string."""
+    glued = re.sub(r"(?<!,) | (?!\w+:|[*'])", "\0", code)
     lines = textwrap.wrap(glued, 96, break_long_words=False, break_on_hyphens=False)
     return "\n    ".join(lines).replace("\0", " ")
+
+
+def signature_of(function: griffe.Function) -> str:
+    """The function as a stub file would declare it. griffe's own signature leaves out `self`."""
+    code = str(function.signature())
+    if function.parent.is_class and "staticmethod" not in function.labels:
+        code = code.replace("(", f"({function.parameters[0].name}, ", 1).replace(", )", ")")
+    return wrapped(f"def {code}: ...")
 
 
 def members_of(cls: griffe.Class) -> Iterator[griffe.Object]:
@@ -48,24 +50,23 @@ def entries_of(item: griffe.Object, name: str, root: Path) -> Iterator[Entry]:
     yield entry
     if item.is_function:
         decorators = "".join(f"@{it.value}\n" for it in item.decorators)
-        entry.code = decorators + signature_of(item, item.name)
+        entry.code = decorators + signature_of(item)
+        entry.needs_doc = item.name != "__init__"
     elif item.is_attribute:
-        entry.code = f"{item.name}: {item.annotation}" if item.annotation else item.name
+        # An attribute that a constructor copies from a parameter has that parameter's type.
+        given = {it.name: it.annotation for it in getattr(item.parent, "parameters", [])}
+        annotation = item.annotation or given.get(item.name)
+        entry.code = f"{item.name}: {annotation}" if annotation else item.name
         entry.needs_doc = "property" in item.labels
     else:
         bases = [str(it) for it in item.bases if str(it) in [*item.package.exports, "Exception"]]
-        entry.code = f"class {name}({', '.join(bases)})" if bases else f"class {name}"
+        entry.code = f"class {name}({', '.join(bases)}): ..." if bases else f"class {name}: ..."
         constructor = item.members.get("__init__")
         # A constructor that takes an object of the native module is not for users.
-        if constructor and "_core." not in (signature := signature_of(constructor, name)):
-            entry.code += f"\n{signature}"
-            entry.doc += f"\n\n{doc_of(constructor)}" if entry.doc else ""
+        if constructor and "_core." not in constructor.signature():
+            yield from entries_of(constructor, f"{name}.__init__", root)
         for member in members_of(item):
-            is_bare_field = member.is_attribute and not member.docstring
-            if not (
-                is_bare_field and "dataclass" in item.labels and "property" not in member.labels
-            ):
-                yield from entries_of(member, f"{name}.{member.name}", root)
+            yield from entries_of(member, f"{name}.{member.name}", root)
 
 
 def aliases_in(package: griffe.Module, entries: list[Entry]) -> list[Entry]:
@@ -83,7 +84,7 @@ def aliases_in(package: griffe.Module, entries: list[Entry]) -> list[Entry]:
         code = " ".join(aliases[name] for name in found)
     code = "\n".join(aliases[name] for name in sorted(used))
     doc = "Shorthands in the signatures above. The package does not export them."
-    return [Entry("Type aliases", code, doc, PACKAGE)] if used else []
+    return [Entry("Type aliases", code, doc, PACKAGE, is_group=True)] if used else []
 
 
 def read_package(root: Path) -> Page:

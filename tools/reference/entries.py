@@ -15,6 +15,12 @@ class Entry:
     is_member: bool = False
     is_experimental: bool = False
     needs_doc: bool = True
+    is_group: bool = False
+    """Whether the name is a phrase, such as "Constants", and not an identifier."""
+
+    @property
+    def title(self) -> str:
+        return self.name if self.is_group else f"`{self.name}`"
 
 
 @dataclass

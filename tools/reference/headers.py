@@ -137,7 +137,7 @@ class Header:
                 lines[:0] = self.with_comment(range(lines[0] - 1, lines[0] - 1))
             shown += [0, *lines] if shown and shown[-1] + 1 != lines[0] else lines
         name = f"Constants in {scope.removesuffix('::')}" if scope else "Constants"
-        return Entry(name, self.code(shown), "", self.name, needs_doc=False)
+        return Entry(name, self.code(shown), "", self.name, needs_doc=False, is_group=True)
 
     def page(self, declarations: list[tuple[Cursor, str]]) -> Page:
         constants: dict[str, list[Cursor]] = {}
@@ -156,15 +156,15 @@ class Header:
 
 
 def merge_overloads(entries: Iterable[Entry]) -> list[Entry]:
-    """An overload without a comment joins the entry of the overload before it."""
-    merged: list[Entry] = []
+    """Makes overloads adjacent. One without a comment joins the entry of the overload before it."""
+    by_name: dict[str, list[Entry]] = {}
     for entry in entries:
-        last = merged[-1] if merged and not entry.doc else None
-        if last and (last.name, last.is_experimental) == (entry.name, entry.is_experimental):
-            last.code += f"\n{entry.code}"
+        overloads = by_name.setdefault(entry.name, [])
+        if overloads and not entry.doc and overloads[-1].is_experimental == entry.is_experimental:
+            overloads[-1].code += f"\n{entry.code}"
         else:
-            merged.append(entry)
-    return merged
+            overloads.append(entry)
+    return list(chain.from_iterable(by_name.values()))
 
 
 def without_markers(lines: list[str]) -> str:

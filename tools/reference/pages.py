@@ -3,7 +3,6 @@
 import os
 import re
 import textwrap
-from itertools import groupby
 from pathlib import PurePosixPath
 
 from .entries import Page
@@ -37,7 +36,7 @@ def link_targets(pages: list[Page]) -> dict[str, str]:
     """The address of each header and entry, by the name that comments use for it."""
     targets: dict[str, str] = {}
     for page in pages:
-        names = [name for name, _ in groupby(entry.name for entry in page.entries)]
+        names = list(dict.fromkeys(entry.name for entry in page.entries))
         for name, anchor in zip(names, anchors_for([page.title, *names])[1:], strict=True):
             targets.setdefault(name, f"{path_of(page)}#{anchor}")
         targets[page.title] = targets[page.title.removeprefix("halyard/")] = path_of(page)
@@ -75,21 +74,22 @@ def prose(doc: str, path: str, targets: dict[str, str]) -> list[str]:
 
 def render(page: Page, targets: dict[str, str]) -> str:
     path = path_of(page)
-    blocks = [NOTICE.format(page.source), f"# {inline(page.title, path, {})}"]
+    title = page.title if page.language == "python" else f"`{page.title}`"
+    blocks = [NOTICE.format(page.source), f"# {title}"]
     blocks += prose(page.doc, path, targets)
     source = f"[Source]({relative(page.source, path)})"
     if page.language != "python":
         source = f"[All headers]({relative(f'{CPP_FOLDER}/README.md', path)}) · {source}"
     blocks.append(source)
-    contents = dict.fromkeys(entry.name for entry in page.entries if not entry.is_member)
+    contents = {entry.name: entry.title for entry in page.entries if not entry.is_member}
     if len(contents) > 3:
         own = link_targets([page])
-        links = (f"[`{name}`]({relative(own[name], path)})" for name in contents)
+        links = (f"[{text}]({relative(own[name], path)})" for name, text in contents.items())
         blocks.append("Contents: " + ", ".join(links))
     previous = None
     for entry in page.entries:
         if entry.name != previous:  # Overloads share a heading.
-            blocks.append(f"{'###' if entry.is_member else '##'} `{entry.name}`")
+            blocks.append(f"{'###' if entry.is_member else '##'} {entry.title}")
         previous = entry.name
         if entry.is_experimental:
             blocks.append("**Experimental:** this may change or be removed in a later release.")
