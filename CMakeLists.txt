@@ -3,6 +3,7 @@ file(STRINGS include/halyard/version.h version REGEX "define HALYARD_VERSION_STR
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(halyard VERSION ${version} LANGUAGES CXX
         DESCRIPTION "A GPU hardware abstraction layer that records once and replays")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/halyard/version.h)
 
 include(CMakeDependentOption)
 option(HALYARD_BACKEND_VULKAN "Build the Vulkan backend into the runtime" ON)
@@ -96,7 +97,7 @@ endif()
 if(HALYARD_BUILD_TOOLS AND HALYARD_BUILD_TESTS)
   add_subdirectory(examples)
 endif()
-if(HALYARD_BUILD_TOOLS AND HALYARD_WGPU_PREFIX)
+if(HALYARD_BUILD_TOOLS AND HALYARD_BACKEND_VULKAN AND HALYARD_BACKEND_CPU AND HALYARD_WGPU_PREFIX)
   add_subdirectory(bench)
 endif()
 

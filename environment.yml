@@ -19,7 +19,6 @@ dependencies:
   - glslang=16.6.0
   - spirv-tools=2026.2
   - spirv-headers=1.4.350.0
-  - reproc-cpp=14.2.8.post0
   - simdutf=8.2.0
   # CPU kernels
   - libhwy=1.4.0

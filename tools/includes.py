@@ -17,7 +17,7 @@ OS_LAYER = ("src/os/", PUBLIC + "os/")
 PORTABLE = re.compile(r"src/|plugins/\w+/src/")
 # Portable code takes the C++ library, these libraries and generated files, and no other header.
 LIBRARIES = re.compile(
-    r"(CLI|EGL|GLES\d|flatbuffers|fmt|glslang|nlohmann|reproc\+\+|spirv|spirv-tools|tracy|vulkan)/"
+    r"(CLI|EGL|GLES\d|flatbuffers|fmt|glslang|nlohmann|spirv|spirv-tools|tracy|vulkan)/"
     r"|(cuda|png|simdutf|vk_mem_alloc|xxhash|\w+_generated)\.h$|\w+\.inc$|(?!csignal$)\w+$"
 )
 PLATFORM_TEST = re.compile(

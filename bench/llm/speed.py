@@ -1,4 +1,4 @@
-"""Tokens a second at batch 1, beside the llama-bench on PATH. docs/guides/llm.md says what is timed."""
+"""Tokens a second at batch 1, beside the llama-bench on PATH. See docs/guides/llm.md."""
 
 import argparse
 import json

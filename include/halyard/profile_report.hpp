@@ -9,6 +9,7 @@
 
 #include "halyard/counters.hpp"
 #include "halyard/error.hpp"
+#include "halyard/names.hpp"
 #include "halyard/profile.hpp"
 
 /// Turns a Profile into summaries and files. Link `halyard::profile`. Time and memory are linear in
@@ -17,7 +18,6 @@
 namespace halyard {
 
 /// The enumerator's name.
-HALYARD_API std::string_view to_string(ProfileMode mode);
 HALYARD_API std::string_view to_string(ZoneKind kind);
 
 /// Makes text one line of valid UTF-8, by writing control characters and invalid bytes as `\xNN`.

@@ -2,31 +2,31 @@ set(demo_kernels ${PROJECT_SOURCE_DIR}/examples/shaders)
 
 # Reads jobs, and the files that they name. It needs no device.
 add_library(halyard_job OBJECT
-  formats/array_type.cpp
+  console/spelling.cpp
+  console/terminal.cpp
   files/input_file.cpp
+  formats/array_type.cpp
   formats/integer_bounds.cpp
-  shaders/interface_file.cpp
-  job/job.cpp
+  formats/json_node.cpp
+  formats/json_parser.cpp
+  formats/json_syntax.cpp
+  formats/npy.cpp
+  formats/png_file.cpp
+  formats/texels.cpp
   job/bindings.cpp
   job/buffers.cpp
   job/constants.cpp
   job/copy.cpp
   job/dispatch.cpp
-  session/job_inputs.cpp
+  job/job.cpp
+  job/parameters.cpp
   job/reader.cpp
   job/render.cpp
   job/shaders.cpp
   job/textures.cpp
-  formats/json_node.cpp
-  formats/json_parser.cpp
-  formats/json_syntax.cpp
-  formats/npy.cpp
-  shaders/packed_shader.cpp
-  job/parameters.cpp
-  formats/png_file.cpp
-  console/spelling.cpp
-  console/terminal.cpp
-  formats/texels.cpp)
+  session/job_inputs.cpp
+  shaders/interface_file.cpp
+  shaders/packed_shader.cpp)
 target_link_libraries(halyard_job PUBLIC
   halyard_io halyard::halyard halyard::compiler halyard::profile
   fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
@@ -35,9 +35,9 @@ target_link_libraries(halyard_job PUBLIC
 add_library(halyard_cli_optimised OBJECT
   commands/demo.cpp
   commands/demo_chain.cpp
-  shaders/embedding.cpp
   session/job_recorder.cpp
-  session/loaded_job.cpp)
+  session/loaded_job.cpp
+  shaders/embedding.cpp)
 halyard_embed_text(halyard_cli_optimised demo_sources
   ${demo_kernels}/matvec_int8.comp ${demo_kernels}/matvec_int8.cu)
 target_link_libraries(halyard_cli_optimised PUBLIC halyard_job halyard_matvec_int8)
@@ -45,22 +45,22 @@ target_link_libraries(halyard_cli_optimised PUBLIC halyard_job halyard_matvec_in
 # Optimising the rest would only lengthen the build. It is linked last, so the linker prefers the
 # others' copies of inline functions.
 add_executable(halyard_cli
-  session/constant_axes.cpp
-  shaders/depfile.cpp
-  session/device_report.cpp
-  session/device_shaders.cpp
   commands/devices.cpp
   commands/inspect.cpp
-  shaders/interface_json.cpp
   commands/main.cpp
-  files/output_files.cpp
   commands/pack.cpp
   commands/plan.cpp
-  session/profiled_run.cpp
   commands/run.cpp
-  session/run_report.cpp
   commands/tune.cpp
-  session/with_device.cpp)
+  files/output_files.cpp
+  session/constant_axes.cpp
+  session/device_report.cpp
+  session/device_shaders.cpp
+  session/profiled_run.cpp
+  session/run_report.cpp
+  session/with_device.cpp
+  shaders/depfile.cpp
+  shaders/interface_json.cpp)
 add_executable(halyard::cli ALIAS halyard_cli)
 set_target_properties(halyard_cli PROPERTIES OUTPUT_NAME halyard)
 target_compile_options(halyard_cli PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)

@@ -13,7 +13,6 @@ add_library(halyard_compiler SHARED
   native/toolchain.cpp
   native/unit.cpp
   pack.cpp
-  process.cpp
   scratch_folder.cpp
   source_cache.cpp
   source_files.cpp
@@ -71,7 +70,7 @@ set_source_files_properties(wgsl/naga.cpp PROPERTIES
 # For the names of capabilities and stages in spirv.hpp11.
 target_compile_definitions(halyard_compiler PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(halyard_compiler PRIVATE
-  halyard_bundle halyard_cache halyard_io halyard_xxhash fmt::fmt reproc++ ${CMAKE_DL_LIBS}
+  halyard_bundle halyard_cache halyard_io halyard_xxhash fmt::fmt
   glslang::glslang glslang::glslang-default-resource-limits
   SPIRV-Headers::SPIRV-Headers SPIRV-Tools SPIRV-Tools-opt)
 # A linker with a sysroot, as conda's is, does not find these through the library's own run path.

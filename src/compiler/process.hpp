@@ -1,22 +1,17 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <vector>
-
-#include "halyard/error.hpp"
+#include "compiler/failure.hpp"
+#include "os/child_process.hpp"
 
 namespace halyard::compiler {
 
-struct Finished {
-  bool succeeded = false;
-  std::string output{};  ///< Standard output and standard error together.
-};
-
-/// Runs a program from PATH, with no shell and no input, and waits for it. The error is
-/// `unavailable` if it cannot be started. A SIGINT or SIGTERM that this thread is holding back
-/// terminates the program. `temporaries`, unless it is empty, is the program's TMPDIR.
-Result<Finished> run_process(const std::vector<std::string>& command,
-                             const std::filesystem::path& temporaries = {});
+/// As os::run_process. The error is `unavailable`.
+inline Result<os::Finished> run_process(const std::vector<std::string>& command,
+                                        const std::filesystem::path& temporaries = {}) {
+  auto finished = os::run_process(command, temporaries);
+  if (finished) return *std::move(finished);
+  return failure(ErrorCode::unavailable, "{} cannot be started: {}", command.front(),
+                 finished.error().message());
+}
 
 }  // namespace halyard::compiler

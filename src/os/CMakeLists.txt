@@ -6,10 +6,12 @@ add_library(halyard_os STATIC
   posix/folders.cpp
   posix/libraries.cpp
   posix/process.cpp
-  posix/signals.cpp
-  posix/temporary_file.cpp)
+  posix/signals.cpp)
 target_link_libraries(halyard_os PUBLIC halyard_internal Threads::Threads ${CMAKE_DL_LIBS})
 
 if(HALYARD_BACKEND_CPU)
   target_sources(halyard_os PRIVATE linux/machine.cpp linux/memory_library.cpp linux/pages.cpp)
+endif()
+if(HALYARD_BUILD_TOOLS)
+  target_sources(halyard_os PRIVATE posix/child_process.cpp posix/temporary_file.cpp)
 endif()

@@ -7,9 +7,6 @@
 /// The shared libraries in this process. halyard/os/shared_library.hpp loads one.
 namespace halyard::os {
 
-/// The file of the shared library that holds `address`, as the loader knows it. Empty if none does.
-std::string library_at(const void* address);
-
 /// The absolute path of the shared library that this code is linked into, or an empty path.
 std::filesystem::path own_library();
 

@@ -7,19 +7,8 @@
 
 namespace halyard::os {
 
-/// A shared library that is loaded from memory, with no file on disk. Only Linux can do that.
-class MemoryLibrary {
- public:
-  /// Returns the loader's reason if it refuses the code. Throws std::system_error if the code
-  /// cannot be handed to the loader.
-  static std::expected<MemoryLibrary, std::string> load(std::string_view code);
-
-  /// A symbol that the library itself defines, and not one of its dependencies. Null if none.
-  void* find(const char* symbol) const;
-
- private:
-  std::shared_ptr<void> handle_;
-  std::string path_;
-};
+/// As open_library, for a library that has no file on disk. It is closed with its last reference.
+/// Throws std::system_error if the code cannot be handed to the system's loader.
+std::expected<std::shared_ptr<void>, std::string> open_library_in_memory(std::string_view code);
 
 }  // namespace halyard::os

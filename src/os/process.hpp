@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <string>
 #include <thread>
-#include <vector>
 
 namespace halyard::os {
 
@@ -16,13 +15,6 @@ std::string environment(const char* name);
 /// The same for a variable that chooses code to load. A set-user-ID program gets an empty string,
 /// so that whoever starts it cannot run code with its rights.
 std::string trusted_environment(const char* name);
-/// The whole environment, as "NAME=value".
-std::vector<std::string> environment_variables();
-
-/// Waits for a child, but not for any process that it leaves running. A program that ignores
-/// SIGCHLD has no status to collect. That counts as success, and a failed child's missing output
-/// shows.
-bool exits_with_success(int child);
 
 /// Has `handler` called in the child of every later fork. Returns false if it cannot.
 bool call_in_forked_children(void (*handler)()) noexcept;

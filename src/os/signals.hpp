@@ -27,8 +27,4 @@ class HeldSignals {
   sigset_t before_{};
 };
 
-/// Whether this thread is holding back a SIGINT or SIGTERM. SIGHUP does not count, as to some
-/// programs it means "reload".
-bool interruption_is_pending();
-
 }  // namespace halyard::os

@@ -16,8 +16,6 @@ static_assert(kKindNames.size() == std::to_underlying(ZoneKind::wait) + 1);
 
 }  // namespace
 
-std::string_view to_string(ProfileMode mode) { return to_string<ProfileMode>(mode); }
-
 std::string_view to_string(ZoneKind kind) {
   return kind <= ZoneKind::wait ? kKindNames[std::to_underlying(kind)] : "unknown";
 }

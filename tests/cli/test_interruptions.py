@@ -150,6 +150,19 @@ def test_an_ignored_signal_stays_ignored(work, earlier):
     assert np.load(work.folder / "out/y.npy").tolist() == [11, 12, 13, 14]
 
 
+def test_a_compiler_inherits_an_ignored_signal(work):
+    script = """#!/bin/sh
+    case "$*" in *--version*|*-dumpmachine*) exit;; esac
+    kill -HUP $$
+    echo "outlived the hangup" >&2
+    exit 1"""
+    work.write("compiler", script).chmod(0o755)
+    work.write("add.cpp", "")
+    work.environment.update(CXX=str(work.folder / "compiler"))
+    done = start(work, [*PACK, "add.cpp"], lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+    assert "outlived the hangup" in done.stderr
+
+
 def test_no_room_for_the_last_output(work, earlier):
     work.buffers["z"] = {"dtype": "uint8", "shape": [2 << 20], "role": "output"}
     work.commands.clear()

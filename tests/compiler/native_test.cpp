@@ -1,6 +1,7 @@
 // What only the library can be asked. tests/cli/test_kernels.py has the rest.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <pthread.h>
 
 #include "compiler/packing.hpp"
 
@@ -92,6 +93,14 @@ TEST(Native, LaterArchitecturesArePreferred) {
 TEST(Native, OnlyAComputeShaderTakesKernels) {
   expect_refused({.sources = {ptx("")}, .interfaces = {{.name = "kernel", .stage = Stage::vertex}}},
                  ErrorCode::invalid_argument, {"not a compute shader"});
+}
+
+// OpenBLAS has a fork handler that deadlocks while another thread multiplies matrices.
+TEST(Compilers, AreStartedWithoutRunningForkHandlers) {
+  static int forks = 0;
+  ASSERT_EQ(pthread_atfork([] { ++forks; }, nullptr, nullptr), 0);
+  EXPECT_TRUE(pack(with_interface({{"any.cpp", std::string(kCpp)}})));
+  EXPECT_EQ(forks, 0);
 }
 
 }  // namespace

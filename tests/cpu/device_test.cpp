@@ -236,6 +236,8 @@ TEST_F(CpuPayload, IsRefusedIfForeignOrCutShort) {
   EXPECT_ERROR(load(with_byte(offsetof(Elf64_Ehdr, e_machine), EM_RISCV)), invalid_shader, EM_RISCV,
                os::kNativeFormat);
   EXPECT_ERROR(load(with_byte(offsetof(Elf64_Ehdr, e_type), ET_REL)), invalid_shader, "-shared");
+  EXPECT_ERROR(load(with_byte(offsetof(Elf64_Ehdr, e_shnum), 0), "word"), invalid_shader,
+               "no section headers");
   for (std::size_t size = SELFMAG; size < code_.size(); size += 1 + (size / 16)) {
     EXPECT_ERROR(load(code_.substr(0, size)), invalid_shader, "cut short", size);
   }

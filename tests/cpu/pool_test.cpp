@@ -7,9 +7,9 @@
 #include <stdexcept>
 
 #include "backends/cpu/board.hpp"
-#include "backends/cpu/clock.hpp"
 #include "backends/cpu/cost.hpp"
 #include "cpu/on_cpu.hpp"
+#include "halyard/os/clock.hpp"
 #include "support/script.hpp"
 
 namespace halyard::test {
@@ -39,7 +39,7 @@ TEST_F(Pool, TimesEachStepOfAFusedChainAroundItsOwnWork) {
   std::array<std::int64_t, 50> moments{};
   const Buffer chain = buffer();
   Graph graph;
-  for (std::int64_t& moment : moments) add_step(graph, chain, [&] { moment = cpu::now_ns(); });
+  for (std::int64_t& moment : moments) add_step(graph, chain, [&] { moment = os::now_ns(); });
   const Program program = must(device_.compile(graph, {.profiler = profiler}));
   for (int replay = 0; replay < 3; ++replay) {
     must(must(device_.submit(program)).wait());
@@ -63,11 +63,11 @@ TEST_F(Pool, TimesEachWorkersShareAndEndsADispatchWithTheLast) {
   add(graph, {.groups = {3}, .bind = {buffer(), buffer()}}, [&](auto...) {
     const int place = ++started;
     if (place == 3) {
-      all_started = cpu::now_ns();
+      all_started = os::now_ns();
       ++started;
       EXPECT_TRUE(eventually([&] { return ended == 2; }));
       std::this_thread::sleep_for(1ms);
-      last_ended = cpu::now_ns();
+      last_ended = os::now_ns();
     }
     EXPECT_TRUE(eventually([&] { return started == 4; }));
     ++ended;

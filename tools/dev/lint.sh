@@ -12,7 +12,7 @@ cmd_lint() {
   configure_with_python
   build halyard_generated
   builds=(--build "$build_dir")
-  for project in plugins/cuda plugins/gles plugins/tracy examples/backend tests/fuzz; do
+  for project in plugins/cuda plugins/gles plugins/tracy examples/backend tests/cross tests/fuzz; do
     (($# == 0)) || [[ $(realpath -m -- "$@") == *"/$project/"* ]] || continue
     [[ $project != */cuda ]] || ensure_env cuda environments/cuda.yml
     [[ $project != */tracy ]] || ensure_env tracy environments/tracy.yml

@@ -17,7 +17,7 @@ build_variant() {
 # build_with_zig TARGET [ARGS]
 build_with_zig() {
   ensure_pip_env zig
-  ZIG_GLOBAL_CACHE_DIR=$envs/zig/cache build_variant "$1" --toolchain "$root/cmake/zig.cmake" \
+  ZIG_GLOBAL_CACHE_DIR=$envs/zig-cache build_variant "$1" --toolchain "$root/cmake/zig.cmake" \
     "-DZIG=$envs/zig/lib/python3.12/site-packages/ziglang/zig" "-DZIG_TARGET=$1" "${@:2}"
 }
 

@@ -1,24 +1,20 @@
 #include "timer.hpp"
 
-#include <chrono>
+#include <halyard/os/clock.hpp>
 
 #include "failure.hpp"
 
 namespace halyard::gles {
 namespace {
 
-std::int64_t steady_ns() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 /// The thread may be interrupted between the two clocks, so the closest of several pairs is kept.
 HalyardClocks both_clocks(const Gl& gl) {
   HalyardClocks best{};
   std::int64_t least_doubt = INT64_MAX;
   for (int reading = 0; reading < 3; ++reading) {
-    const std::int64_t began = steady_ns();
+    const std::int64_t began = os::now_ns();
     const auto ticks = static_cast<std::uint64_t>(gl.number(GL_TIMESTAMP_EXT));
-    const std::int64_t doubt = steady_ns() - began;
+    const std::int64_t doubt = os::now_ns() - began;
     if (doubt >= least_doubt) continue;
     least_doubt = doubt;
     best = {.ticks = ticks, .host_ns = began + (doubt / 2)};

@@ -1,13 +1,13 @@
 #include "backends/cpu/backend.hpp"
 
 #include "backends/cpu/adapter.hpp"
-#include "backends/cpu/clock.hpp"
 #include "backends/cpu/device.hpp"
 #include "backends/cpu/kernel.hpp"
 #include "backends/cpu/objects.hpp"
 #include "backends/cpu/recording.hpp"
 #include "halyard/backend_array.hpp"
 #include "halyard/backend_failure.hpp"
+#include "halyard/os/clock.hpp"
 
 namespace halyard::cpu {
 namespace {
@@ -136,7 +136,7 @@ HalyardStatus read_times(HalyardDevice* /*device*/, HalyardRecording* recording,
 }
 
 HalyardStatus read_clocks(HalyardDevice* /*device*/, HalyardClocks* out, HalyardError* /*error*/) {
-  out->host_ns = now_ns();
+  out->host_ns = os::now_ns();
   out->ticks = static_cast<std::uint64_t>(out->host_ns);
   return HALYARD_OK;
 }

@@ -5,6 +5,8 @@
 
 #include "halyard/backend_failure.hpp"
 #include "halyard/os/elf_file.hpp"
+#include "halyard/os/shared_library.hpp"
+#include "os/memory_library.hpp"
 #include "os/processor.hpp"
 
 namespace halyard::cpu {
@@ -32,11 +34,13 @@ void check_headers(os::ElfFile file, std::size_t size) {
     throw invalid("is another kind of ELF file; link it with -shared");
   }
   if (!file.is_whole()) throw cut_short();
+  if (file.header().sections == 0)
+    throw invalid("has no section headers, and so lists no functions");
 }
 
-os::MemoryLibrary load(std::string_view code) try {
+std::shared_ptr<void> load(std::string_view code) try {
   check_headers(os::ElfFile(code), code.size());
-  auto library = os::MemoryLibrary::load(code);
+  auto library = os::open_library_in_memory(code);
   if (!library) throw invalid("cannot be loaded: " + library.error());
   return std::move(*library);
 } catch (const std::system_error& error) {
@@ -49,13 +53,14 @@ os::MemoryLibrary load(std::string_view code) try {
 
 Library::Library(std::string_view code) : library_(load(code)) {
   for (const auto& symbol : os::ElfFile(code).symbols(os::ElfFile::kDynamicSymbols)) {
-    if (symbol.is_data) variables_.emplace_back(symbol.name);
+    if (!symbol.is_data) functions_.emplace_back(symbol.name);
   }
 }
 
 HalyardCpuKernel Library::find(const char* symbol) const {
-  void* address = library_.find(symbol);
-  if (address == nullptr || std::ranges::count(variables_, symbol) != 0) {
+  // The system's lookup alone would also find variables, and the functions of other libraries.
+  void* address = os::find_symbol(library_.get(), symbol);
+  if (address == nullptr || std::ranges::count(functions_, symbol) == 0) {
     throw invalid(std::string("exports no function \"") + symbol +
                   "\"; is it defined with HALYARD_CPU_KERNEL?");
   }

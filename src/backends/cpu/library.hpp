@@ -1,11 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "halyard/cpu_kernel.h"
-#include "os/memory_library.hpp"
 
 namespace halyard::cpu {
 
@@ -18,8 +18,8 @@ class Library {
   HalyardCpuKernel find(const char* symbol) const;
 
  private:
-  os::MemoryLibrary library_;
-  std::vector<std::string> variables_;  ///< The symbols that it exports and that are not code.
+  std::shared_ptr<void> library_;
+  std::vector<std::string> functions_;
 };
 
 }  // namespace halyard::cpu

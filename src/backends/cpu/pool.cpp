@@ -71,12 +71,12 @@ bool Pool::wait(std::uint64_t value, std::uint64_t timeout_ns) {
     return queue.wait(value, timeout_ns);
   }
   // While worker 0 sleeps, there is a core to spin on.
-  const std::int64_t began = now_ns();
+  const std::int64_t began = os::now_ns();
   const std::uint64_t spin = std::min<std::uint64_t>(spin_ns_, timeout_ns);
   std::uint64_t spent = 0;
   while (spent < spin && queue.finished() < value && seats_[0].state == State::asleep) {
     os::relax();
-    spent = now_ns() - began;
+    spent = os::now_ns() - began;
   }
   return queue.wait(value, timeout_ns - std::min(spent, timeout_ns));
 }

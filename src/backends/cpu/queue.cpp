@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "backends/cpu/clock.hpp"
 #include "backends/cpu/objects.hpp"
 #include "backends/cpu/recording.hpp"
 #include "halyard/backend_array.hpp"
+#include "halyard/os/clock.hpp"
 
 namespace halyard::cpu {
 
@@ -28,11 +28,11 @@ Task* Queue::submit(const HalyardSubmitDesc& desc) {
   }
   entries_.push_back({.value = desc.signal.value});
   submitted_ = desc.signal.value;
-  return was_idle ? start_next(now_ns()) : nullptr;
+  return was_idle ? start_next(os::now_ns()) : nullptr;
 }
 
 Task* Queue::advance() {
-  const std::int64_t now = now_ns();
+  const std::int64_t now = os::now_ns();
   const std::scoped_lock lock(mutex_);
   entries_[running_++].recording->end_run(now);
   return start_next(now);

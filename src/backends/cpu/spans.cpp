@@ -3,8 +3,8 @@
 #include <new>
 #include <utility>
 
-#include "backends/cpu/clock.hpp"
 #include "halyard/backend_array.hpp"
+#include "halyard/os/clock.hpp"
 
 namespace halyard::cpu {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 /// A pause this short, between two ranges of one command's groups, is only the claim of the second.
 constexpr std::uint64_t kUnbrokenNs = 2'000;
 
-std::uint64_t now_ticks() { return static_cast<std::uint64_t>(now_ns()); }
+std::uint64_t now_ticks() { return static_cast<std::uint64_t>(os::now_ns()); }
 
 }  // namespace
 

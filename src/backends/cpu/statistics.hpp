@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <mutex>
 
-#include "backends/cpu/clock.hpp"
 #include "halyard/backend.h"
+#include "halyard/os/clock.hpp"
 
 namespace halyard::cpu {
 
@@ -34,7 +34,7 @@ class Statistics {
   void describe(HalyardWorker& worker) {
     const std::scoped_lock lock(reading_);
     const std::uint64_t busy = busy_.get();
-    const std::int64_t now = now_ns();
+    const std::int64_t now = os::now_ns();
     const std::uint64_t total = now - opened_ns_;
     // The worker may be just about to store a change, and neither time may ever go back.
     const std::uint64_t found = (busy + (busy % 2 == 1 ? 2 * now : 0)) / 2;
@@ -52,7 +52,7 @@ class Statistics {
  private:
   /// Twice the busy time. During work it is odd, and short by twice the time now.
   Count busy_;
-  std::int64_t opened_ns_ = now_ns();
+  std::int64_t opened_ns_ = os::now_ns();
   std::mutex reading_;
   std::uint64_t told_busy_ns_ = 0;
   std::uint64_t told_idle_ns_ = 0;

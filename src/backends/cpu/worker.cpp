@@ -43,7 +43,7 @@ bool Worker::may_start() const { return until_ == UINT64_MAX || pool_.queue.fini
 
 void Worker::work(std::uint64_t until) {
   until_ = until;
-  looked_ns_ = now_ns();
+  looked_ns_ = os::now_ns();
   std::int64_t tired_at = looked_ns_ + pool_.spin_ns();
   std::int64_t next_theft = looked_ns_ + kPatienceNs;
   std::uint64_t submitted = pool_.queue.submitted();
@@ -63,7 +63,7 @@ void Worker::work(std::uint64_t until) {
       }
     }
     if (!found) os::relax();
-    const std::int64_t began = std::exchange(looked_ns_, now_ns());
+    const std::int64_t began = std::exchange(looked_ns_, os::now_ns());
     if (found) {
       statistics.end_work(looked_ns_);
       is_watching.store(true, std::memory_order_relaxed);
@@ -217,13 +217,13 @@ bool Worker::run_parts(Board& board, Board::Notice notice, std::uint32_t slice, 
   // Groups may differ in cost, so only the time of all of them says what the task takes.
   const std::uint64_t run = pool_.queue.run().number;
   const bool timed = run > task.trusted_until;
-  const std::int64_t began = timed ? now_ns() : 0;
+  const std::int64_t began = timed ? os::now_ns() : 0;
   std::uint64_t done = 0;
   for (std::optional next = claimed; next; next = board.claim(notice, slice, end)) {
     call(task, *next);
     done += next->size();
   }
-  if (timed) board.add_time(now_ns() - began);
+  if (timed) board.add_time(os::now_ns() - began);
   if (!board.report(done)) return false;
   if (timed) learn(task, run, board.groups().size(), board.spent_ns());
   board_ = &board;
@@ -246,9 +246,9 @@ void Worker::call(const Task& task, Groups groups) {
 }
 
 void Worker::call_and_time(Task& task, Groups groups) {
-  const std::int64_t began = now_ns();
+  const std::int64_t began = os::now_ns();
   call(task, groups);
-  learn(task, pool_.queue.run().number, groups.size(), now_ns() - began);
+  learn(task, pool_.queue.run().number, groups.size(), os::now_ns() - began);
 }
 
 Task* Worker::release_successors(const Task& task) {

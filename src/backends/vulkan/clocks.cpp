@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <string>
 
 #include "backends/vulkan/device.hpp"
+#include "halyard/os/clock.hpp"
 #include "os/platform.hpp"
 
 namespace halyard::vulkan {
@@ -13,10 +13,6 @@ namespace {
 
 /// The thread may be interrupted between the two clocks, so the closest of several pairs is kept.
 constexpr int kClockReadings = 3;
-
-std::int64_t steady_ns() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 }  // namespace
 
@@ -51,12 +47,12 @@ void Clocks::read(HalyardClocks& clocks) const {
   for (int reading = 0; reading < kClockReadings; ++reading) {
     std::array<std::uint64_t, 2> values{};
     std::uint64_t doubt_ns = 0;
-    const std::int64_t began = steady_ns();
+    const std::int64_t began = os::now_ns();
     check(
         get_(device_.handle.get(), reads_host_ ? 2 : 1, kDomains.data(), values.data(), &doubt_ns),
         "vkGetCalibratedTimestampsKHR");
     if (!reads_host_) {
-      doubt_ns = steady_ns() - began;
+      doubt_ns = os::now_ns() - began;
       values[1] = began + (doubt_ns / 2);
     }
     if (doubt_ns > least_doubt_ns) continue;

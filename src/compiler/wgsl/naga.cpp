@@ -51,7 +51,7 @@ std::string to_message(const std::string& output, const fs::path& path) {
   return fmt::format("{}{}: {}", path.string(), place, text.empty() ? "naga failed" : text);
 }
 
-Result<Finished> start(std::vector<std::string> arguments) {
+Result<os::Finished> start(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "naga");
   auto finished = run_process(arguments);
   if (finished) return finished;

@@ -8,7 +8,6 @@
 #include <system_error>
 
 #include "halyard/os/shared_library.hpp"
-#include "os/libraries.hpp"
 
 namespace halyard::os {
 
@@ -57,24 +56,14 @@ class MemoryFile {
 
 }  // namespace
 
-std::expected<MemoryLibrary, std::string> MemoryLibrary::load(std::string_view code) {
+std::expected<std::shared_ptr<void>, std::string> open_library_in_memory(std::string_view code) {
   const MemoryFile file;
   file.append(code);
-  MemoryLibrary library;
-  library.path_ = file.unique_path();
-  const auto handle = open_library(library.path_);
-  if (!handle) {
-    const std::string prefix = library.path_ + ": ";
-    return std::unexpected(
-        handle.error().substr(handle.error().starts_with(prefix) ? prefix.size() : 0));
-  }
-  library.handle_ = {*handle, dlclose};
-  return library;
-}
-
-void* MemoryLibrary::find(const char* symbol) const {
-  void* address = find_symbol(handle_.get(), symbol);
-  return address != nullptr && library_at(address) == path_ ? address : nullptr;
+  const std::string path = file.unique_path();
+  auto library = open_library(path);
+  if (library) return std::shared_ptr<void>(*library, dlclose);
+  if (library.error().starts_with(path + ": ")) library.error().erase(0, path.size() + 2);
+  return std::unexpected(library.error());
 }
 
 }  // namespace halyard::os

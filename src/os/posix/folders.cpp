@@ -11,7 +11,7 @@ namespace halyard::os {
 
 std::filesystem::path user_cache_folder() {
   // The XDG specification has a relative path ignored.
-  const std::filesystem::path cache = environment("XDG_CACHE_HOME"), home = environment("HOME");
+  std::filesystem::path cache = environment("XDG_CACHE_HOME"), home = environment("HOME");
   if (cache.is_absolute()) return cache;
   return home.is_absolute() ? home / ".cache" : "";
 }

@@ -27,11 +27,6 @@ const std::array<char, PATH_MAX> kOwnFile = []() noexcept {
 
 }  // namespace
 
-std::string library_at(const void* address) {
-  Dl_info info{};
-  return dladdr(address, &info) != 0 ? info.dli_fname : "";
-}
-
 std::filesystem::path own_library() { return kOwnFile.data(); }
 
 std::vector<std::string> loaded_libraries() noexcept {

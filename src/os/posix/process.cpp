@@ -1,20 +1,13 @@
 #include "os/process.hpp"
 
 #include <pthread.h>
-#include <sys/wait.h>
 #include <unistd.h>
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 
 #ifdef __linux__
 #include <sys/auxv.h>
 #include <sys/syscall.h>
-#endif
-
-#ifdef __APPLE__
-#include <crt_externs.h>
-#define environ (*_NSGetEnviron())
 #endif
 
 namespace halyard::os {
@@ -44,19 +37,6 @@ std::string trusted_environment(const char* name) {
 std::string environment(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): Halyard sets none
   return value != nullptr ? value : "";
-}
-
-std::vector<std::string> environment_variables() {
-  std::vector<std::string> variables;
-  for (char* const* each = environ; each && *each; ++each) variables.emplace_back(*each);
-  return variables;
-}
-
-bool exits_with_success(int child) {
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
 bool call_in_forked_children(void (*handler)()) noexcept {

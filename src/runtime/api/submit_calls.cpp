@@ -98,12 +98,12 @@ Result<Program> Device::compile(const Graph& graph, const ProgramDesc& desc) con
       return fail(ErrorCode::invalid_argument,
                   {Name{"program", desc.label}, ": max_recordings must be at least 1, not 0"});
     }
-    HALYARD_TRY(profiler_for(desc.profiler, *state_));
     const HostZone zone(state_->host_logs, ZoneKind::compile,
                         desc.label.empty() ? "compile" : desc.label);
     DeviceImpl& device = impl_of(state_);
     return with_plan_source<Program>(
-        device, graph, desc, [&](const auto& source, const auto& first) {
+        device, graph, desc, [&](const auto& source, const auto& first) -> Result<Program> {
+          HALYARD_TRY(profiler_for(desc.profiler, device));
           return within_set_limits(first, [&](const auto& options) -> Result<Program> {
             auto program = make_process_bound<ProgramState>(state_, device.pipelines,
                                                             device.workspaces, source.graph, desc);

@@ -2,18 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 
 #include "runtime/rules/limit_rules.hpp"
 
 namespace halyard::detail {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-std::uint64_t nanoseconds_since(Clock::time_point start) {
-  return static_cast<std::uint64_t>(std::chrono::nanoseconds(Clock::now() - start).count());
-}
 
 plan::Options planning_for(const Limits& limits, const HalyardDeviceInfo& device,
                            const DeviceDesc& desc) {
@@ -90,10 +83,10 @@ Result<Allocation> DeviceState::allocate(const char* label, std::uint64_t size, 
 template <class Call>
 auto DeviceState::counting(Counters& counted, Counters more, Call make) {
   HalyardCounters made{.struct_size = sizeof(HalyardCounters)};
-  const Clock::time_point start = Clock::now();
+  const std::int64_t start = os::now_ns();
   auto result = make(&made);
   if (!result) return result;
-  more.recording_nanoseconds = nanoseconds_since(start);
+  more.recording_nanoseconds = static_cast<std::uint64_t>(os::now_ns() - start);
   more += counters_of(made);
   counted += more;
   count(more);
@@ -174,9 +167,9 @@ plan::Options DeviceState::planning_with(Layouts layouts, std::uint32_t recordin
 
 void DeviceState::make_plan(const plan::Work& work, const plan::Options& options,
                             plan::Scratch& scratch, plan::Plan& plan, Counters& counted) {
-  const Clock::time_point start = Clock::now();
+  const std::int64_t start = os::now_ns();
   plan::make_plan(work, options, scratch, plan);
-  const Counters more{.planning_nanoseconds = nanoseconds_since(start)};
+  const Counters more{.planning_nanoseconds = static_cast<std::uint64_t>(os::now_ns() - start)};
   counted += more;
   count(more);
 }

@@ -13,7 +13,7 @@ std::uint32_t thread_number() {
 void HostLog::add(ZoneKind kind, std::string_view label, std::int64_t start,
                   std::uint32_t thread) noexcept {
   const Zone zone{.start = start,
-                  .end = host_nanoseconds(),
+                  .end = os::now_ns(),
                   .track_index = thread,
                   .track = Track::thread,
                   .kind = kind};

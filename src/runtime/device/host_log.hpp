@@ -1,19 +1,15 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <deque>
 #include <mutex>
 #include <string>
 #include <vector>
 
+#include "halyard/os/clock.hpp"
 #include "halyard/profile.hpp"
 
 namespace halyard::detail {
-
-inline std::int64_t host_nanoseconds() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 /// Threads are numbered as they first ask.
 std::uint32_t thread_number();
@@ -63,7 +59,7 @@ class HostZone {
       : logs_(logs.any_ ? &logs : nullptr),
         kind_(kind),
         label_(label),
-        start_(logs_ != nullptr ? host_nanoseconds() : 0) {}
+        start_(logs_ != nullptr ? os::now_ns() : 0) {}
   HostZone(const HostZone&) = delete;
   HostZone& operator=(const HostZone&) = delete;
   ~HostZone() {

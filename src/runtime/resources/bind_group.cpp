@@ -58,6 +58,7 @@ Result<> write_sets(BindGroupState& group, DeviceState& device) {
   std::vector<NativeTexture*> textures;
   std::vector<HalyardImage> images;
   std::vector<HalyardResource> resources;
+  textures.reserve(group.textures.size());
   for (const auto& texture : group.textures) textures.push_back(texture->native.get());
   HALYARD_TRY(resolve_images(group.images.all(), textures, images));
 

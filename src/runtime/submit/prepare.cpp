@@ -18,7 +18,7 @@ Result<PlanHolder::Prepared> PlanHolder::prepare(const PlanSource& source,
   std::vector<std::shared_ptr<Pipeline>>& replaced = prepared.pipelines;
   if (plan_.remap) {
     if (replaced.empty()) replaced = graph.retained.pipelines;
-    HALYARD_TRY(use_planned_layouts(replaced));
+    HALYARD_TRY(use_planned_layouts(*plan_.remap, replaced));
   }
   HALYARD_TRY(pipelines_.threads.finish(replaced.empty() ? graph.retained.pipelines : replaced,
                                         tables_.kernels));
@@ -28,8 +28,8 @@ Result<PlanHolder::Prepared> PlanHolder::prepare(const PlanSource& source,
   return prepared;
 }
 
-Result<> PlanHolder::use_planned_layouts(std::vector<std::shared_ptr<Pipeline>>& pipelines) {
-  const plan::Remap& remap = *plan_.remap;
+Result<> PlanHolder::use_planned_layouts(const plan::Remap& remap,
+                                         std::vector<std::shared_ptr<Pipeline>>& pipelines) {
   for (const plan::Layout& layout : remap.layouts) {
     const auto handle = pipelines_.device.layout(layout);
     HALYARD_TRY(handle);

@@ -46,7 +46,8 @@ class PlanHolder {
   /// Puts buffers in `tables_` for the graph's data, and then for each of the plan's heaps.
   virtual Result<> provide_buffers(const GraphState& graph) = 0;
   /// Swaps pipelines for ones in the layouts that the plan has chosen. Plans that agree share them.
-  Result<> use_planned_layouts(std::vector<std::shared_ptr<Pipeline>>& pipelines);
+  Result<> use_planned_layouts(const plan::Remap& remap,
+                               std::vector<std::shared_ptr<Pipeline>>& pipelines);
 };
 
 /// Calls `attempt` with the planner's options. If the driver runs out of descriptor sets, it calls

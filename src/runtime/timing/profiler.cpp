@@ -30,7 +30,7 @@ struct HostScopeState {
 
   std::shared_ptr<ProfilerState> profiler;
   std::string label;
-  std::int64_t start = host_nanoseconds();
+  std::int64_t start = os::now_ns();
   std::uint32_t thread = thread_number();
 };
 
@@ -112,7 +112,7 @@ Result<HalyardPoint> ProfilerState::submit(std::uint32_t queue,
     HALYARD_TRY(calibrate());
     if (calibrated_) pending.clocks = clocks_;
   }
-  pending.submitted_at = host_nanoseconds();
+  pending.submitted_at = os::now_ns();
   auto point = device->queues.submit(
       queue, std::span(recordings).first(timing.clock_buffer ? 2 : 1), footprints);
   HALYARD_TRY(point);
@@ -144,7 +144,7 @@ Result<> ProfilerState::read(const Pending& pending) {
       .times = {.struct_size = sizeof(HalyardTimes)},
       .shader_clock = shader_clock_,
       .earliest = std::max(pending.submitted_at, busy_until_[queue]),
-      .latest = host_nanoseconds(),
+      .latest = os::now_ns(),
       .track = queue == HALYARD_QUEUE_MAIN ? Track::main_queue : Track::transfer_queue,
       .submission = pending.submission};
   HALYARD_TRY(
@@ -161,8 +161,7 @@ Result<> ProfilerState::read(const Pending& pending) {
 }
 
 Result<> ProfilerState::calibrate() {
-  if (!calibrated_ || (clocks_ && host_nanoseconds() - clocks_->host_ns < kCalibrationLifeNs))
-    return {};
+  if (!calibrated_ || (clocks_ && os::now_ns() - clocks_->host_ns < kCalibrationLifeNs)) return {};
   if (device->backend.profiling().read_clocks != nullptr) {
     HalyardClocks clocks{.struct_size = sizeof(HalyardClocks)};
     Result<> read = device->call(&HalyardProfiling::read_clocks, &clocks);
