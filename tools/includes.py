@@ -30,16 +30,18 @@ def rules_in(page: str) -> dict[str, list[str]]:
     """For each folder, the starts of the names that it may include. It always may its own.
 
     "Those above" in a row stands for the folders of the earlier rows in its table, and for what the
-    table's first row may include.
+    table's first row may include, less any that follow "except".
     """
     rules: dict[str, list[str]] = {}
     for section in page.split("| Folder | Job | May include |\n")[1:]:
         above: list[str] = []
         for row in section.partition("\n\n")[0].splitlines()[1:]:
             folders, _, allowed = row.strip("|").split("|")
+            allowed, _, excepted = allowed.partition("except")
             starts = [start.rstrip("*") for start in re.findall("`(.*?)`", allowed)]
+            inherited = [start for start in above if f"`{start}`" not in excepted]
             for folder in re.findall("`(.*?)`", folders):
-                rules[folder] = starts + (above if "Those above" in allowed else [])
+                rules[folder] = starts + (inherited if "Those above" in allowed else [])
                 above = (above or starts) + [as_spelled(folder)]
     return rules
 

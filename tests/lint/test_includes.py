@@ -67,6 +67,7 @@ def test_a_right_include_passes(complaints, source, include):
         ("src/backends/cpu/a.cpp", '"halyard/device.hpp"', "include/halyard/device.hpp"),
         ("src/runtime/device/a.cpp", '"runtime/submit/workspace.hpp"', "src/runtime/submit/"),
         ("src/runtime/rules/a.cpp", '"runtime/loader/backend.hpp"', "src/runtime/loader/"),
+        ("src/runtime/graph/a.cpp", '"runtime/loader/backend.hpp"', "src/runtime/loader/"),
         ("src/runtime/graph/a.cpp", '"backends/cpu/backend.hpp"', "src/backends/cpu/"),
         ("src/cli/job/a.cpp", '"cli/session/loaded_job.hpp"', "src/cli/session/"),
         ("src/cache/a.cpp", "<unistd.h>", "unistd.h"),
