@@ -98,7 +98,7 @@ concept NamedEnum = std::is_enum_v<Enum> && requires(Enum value) { detail::name_
 
 /// The names of all of an enum's values, as an array of `std::string_view` indexed by value.
 template <NamedEnum Enum>
-inline constexpr auto kNamesOf = detail::name_table(Enum{});
+static constexpr auto kNamesOf = detail::name_table(Enum{});  // GCC would export an inline one.
 
 /// Returns the name of `value`, or "unknown" if it is not an enumerator. The text is static, but is
 /// not null-terminated.
