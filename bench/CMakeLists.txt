@@ -1,24 +1,26 @@
-# The peers' prefix has a C++ library of its own, which must stay off the search paths. So each peer
-# is linked from a copy in a folder that holds nothing else.
-function(halyard_import_peer name header library)
-  find_path(${name}_include_dir ${header} HINTS ${HALYARD_WGPU_PREFIX}/include NO_DEFAULT_PATH REQUIRED)
-  find_library(${name}_library ${library} HINTS ${HALYARD_WGPU_PREFIX}/lib NO_DEFAULT_PATH REQUIRED)
-  cmake_path(GET ${name}_library FILENAME file)
-  configure_file(${${name}_library} peers/${file} COPYONLY)
+# oneTBB's prefix may have a C++ library of its own, which must stay off the search paths. So each
+# peer is linked from a copy, called `file`, in a folder that holds nothing else.
+function(halyard_import_peer name prefix header file)
+  find_path(headers ${header} HINTS ${prefix}/include ${prefix} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  find_library(library NAMES ${file} ${ARGN} HINTS ${prefix}/lib ${prefix} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  configure_file(${library} peers/${file} COPYONLY)
   add_library(${name} SHARED IMPORTED)
   set_target_properties(${name} PROPERTIES
-    IMPORTED_LOCATION ${CMAKE_CURRENT_BINARY_DIR}/peers/${file}
-    INTERFACE_INCLUDE_DIRECTORIES ${${name}_include_dir})
+    IMPORTED_LOCATION ${CMAKE_CURRENT_BINARY_DIR}/peers/${file} INTERFACE_INCLUDE_DIRECTORIES ${headers})
 endfunction()
-halyard_import_peer(halyard_wgpu wgpu.h wgpu_native)
+halyard_import_peer(halyard_wgpu ${HALYARD_WGPU_PREFIX} wgpu.h libwgpu_native.so wgpu_native-release)
 set_target_properties(halyard_wgpu PROPERTIES IMPORTED_NO_SONAME TRUE)
-halyard_import_peer(halyard_tbb oneapi/tbb.h libtbb.so.12)
+set(HALYARD_TBB_PREFIX ${HALYARD_WGPU_PREFIX} CACHE PATH "Where oneTBB is, for the benchmarks")
+halyard_import_peer(halyard_tbb ${HALYARD_TBB_PREFIX} oneapi/tbb.h libtbb.so.12)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 set(shaders
   ${PROJECT_SOURCE_DIR}/examples/shaders/matvec_int8.comp
   shaders/dot_tile.comp
   shaders/dot_tile.wgsl
+  shaders/frame.frag
+  shaders/frame.vert
+  shaders/frame.wgsl
   shaders/matvec_int4.comp
   shaders/matvec_int4.wgsl
   shaders/matvec_int8.wgsl
@@ -46,6 +48,7 @@ set(shaders
 add_executable(halyard_bench EXCLUDE_FROM_ALL
   bench.cpp
   driver_caches.cpp
+  frame.cpp
   heap_watch.cpp
   main.cpp
   picture.cpp
@@ -53,15 +56,19 @@ add_executable(halyard_bench EXCLUDE_FROM_ALL
   sampling.cpp
   shader.cpp
   workload.cpp
+  runners/halyard_frames.cpp
   runners/halyard_renderer.cpp
   runners/halyard_runner.cpp
   runners/host_runners.cpp
+  runners/vulkan_frames.cpp
   runners/vulkan_runner.cpp
+  runners/wgpu_frames.cpp
   runners/wgpu_renderer.cpp
   runners/wgpu_runner.cpp
   workloads/chains.cpp
   workloads/compile.cpp
   workloads/cpu.cpp
+  workloads/frames.cpp
   workloads/graphics.cpp
   workloads/matvec.cpp
   workloads/matvec_chain.cpp

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <string>
 
-#include "halyard/compiler.hpp"
 #include "must.hpp"
 
 namespace halyard::bench {
@@ -25,10 +24,17 @@ std::string_view embedded_text(std::string_view file) {
   return found == std::end(kEmbeddedShaders) ? std::string_view() : found->text;
 }
 
+Bundle pack_embedded(std::initializer_list<std::string> files,
+                     std::vector<compiler::Define> defines) {
+  compiler::PackDesc desc{.defines = std::move(defines)};
+  for (const std::string& file : files) {
+    desc.sources.push_back({.path = file, .contents = std::string(embedded_text(file))});
+  }
+  return must(Bundle::from_bytes(must(compiler::pack(desc)).bytes));
+}
+
 Shader load_shader(std::string_view name) {
-  const std::string file = std::string(name) + ".comp";
-  const compiler::Source source{.path = file, .contents = std::string(embedded_text(file))};
-  return {.bundle = must(Bundle::from_bytes(must(compiler::pack({.sources = {source}})).bytes)),
+  return {.bundle = pack_embedded({std::string(name) + ".comp"}),
           .wgsl = embedded_text(std::string(name) + ".wgsl")};
 }
 

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "halyard/bundle.hpp"
+#include "halyard/compiler.hpp"
 
 namespace halyard::bench {
 
@@ -18,6 +19,10 @@ struct Shader {
 
 /// A shader file that is embedded in the program, or nothing if there is none of that name.
 std::string_view embedded_text(std::string_view file);
+
+/// Compiles embedded files into one bundle.
+Bundle pack_embedded(std::initializer_list<std::string> files,
+                     std::vector<compiler::Define> defines = {});
 
 /// Compiles NAME.comp and finds NAME.wgsl, among the files that are embedded in the program.
 Shader load_shader(std::string_view name);

@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "halyard/compiler.hpp"
 #include "must.hpp"
 #include "runners/renderer.hpp"
 
@@ -82,11 +81,7 @@ class HalyardRenderer final : public Renderer {
   void start_over(std::uint32_t salt) override {
     pipelines_.clear();
     states_.clear();
-    compiler::PackDesc desc{.defines = {{"SALT", std::to_string(salt)}}};
-    for (const char* file : {"tile.vert", "tile.frag"}) {
-      desc.sources.push_back({.path = file, .contents = std::string(embedded_text(file))});
-    }
-    shaders_ = must(Bundle::from_bytes(must(compiler::pack(desc)).bytes));
+    shaders_ = pack_embedded({"tile.vert", "tile.frag"}, {{"SALT", std::to_string(salt)}});
   }
 
   void add_pipeline(const Permutation& state) override {

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include <vector>
 #include <vulkan/vulkan_raii.hpp>
 
 #include "halyard/bytes.hpp"
@@ -42,10 +43,11 @@ inline vk::raii::PhysicalDevice find_device(const vk::raii::Instance& instance,
   throw std::runtime_error("raw Vulkan does not list the device that Halyard opened");
 }
 
-inline std::uint32_t find_compute_family(const vk::raii::PhysicalDevice& physical) {
+inline std::uint32_t find_family(const vk::raii::PhysicalDevice& physical) {
+  static constexpr auto kWanted = vk::QueueFlagBits::eCompute | vk::QueueFlagBits::eGraphics;
   const auto families = physical.getQueueFamilyProperties();
   const auto found = std::ranges::find_if(families, [](const vk::QueueFamilyProperties& family) {
-    return static_cast<bool>(family.queueFlags & vk::QueueFlagBits::eCompute);
+    return (family.queueFlags & kWanted) == kWanted;
   });
   return static_cast<std::uint32_t>(found - families.begin());
 }
@@ -55,6 +57,7 @@ inline vk::raii::Device create_device(const vk::raii::PhysicalDevice& physical,
   const bool to_range = robustness == Robustness::range;
   vk::PhysicalDeviceRobustness2FeaturesEXT robustness2{.robustBufferAccess2 = true};
   const vk::PhysicalDeviceVulkan13Features features13{.pNext = to_range ? &robustness2 : nullptr,
+                                                      .dynamicRendering = true,
                                                       .shaderIntegerDotProduct = true,
                                                       .maintenance4 = true};
   const vk::PhysicalDeviceFeatures features{.robustBufferAccess = robustness != Robustness::none};
@@ -68,6 +71,12 @@ inline vk::raii::Device create_device(const vk::raii::PhysicalDevice& physical,
                                 .enabledExtensionCount = to_range ? 1U : 0U,
                                 .ppEnabledExtensionNames = &extension,
                                 .pEnabledFeatures = &features});
+}
+
+inline vk::raii::ShaderModule create_module(const vk::raii::Device& device, Bytes spirv) {
+  std::vector<std::uint32_t> code(spirv.size() / sizeof(std::uint32_t));
+  std::ranges::copy(spirv, writable_bytes_of(code).begin());
+  return device.createShaderModule({.codeSize = spirv.size(), .pCode = code.data()});
 }
 
 struct Allocation {
@@ -85,20 +94,26 @@ class Gpu {
 
   const vk::raii::Device& device() const { return device_; }
 
-  Allocation allocate(std::uint64_t size, vk::MemoryPropertyFlags wanted) const {
-    using Usage = vk::BufferUsageFlagBits;
-    vk::raii::Buffer buffer = device_.createBuffer(
-        {.size = size, .usage = Usage::eStorageBuffer | Usage::eTransferSrc | Usage::eTransferDst});
-    const vk::MemoryRequirements needs = buffer.getMemoryRequirements();
+  vk::raii::DeviceMemory allocate(const vk::MemoryRequirements& needs,
+                                  vk::MemoryPropertyFlags wanted) const {
     const vk::PhysicalDeviceMemoryProperties types = physical_.getMemoryProperties();
     for (std::uint32_t i = 0; i < types.memoryTypeCount; ++i) {
       if ((needs.memoryTypeBits >> i & 1) == 0) continue;
       if ((types.memoryTypes[i].propertyFlags & wanted) != wanted) continue;
-      auto memory = device_.allocateMemory({.allocationSize = needs.size, .memoryTypeIndex = i});
-      buffer.bindMemory(memory, 0);
-      return {std::move(memory), std::move(buffer)};
+      return device_.allocateMemory({.allocationSize = needs.size, .memoryTypeIndex = i});
     }
     throw std::runtime_error("raw Vulkan found no suitable memory type");
+  }
+
+  Allocation allocate(std::uint64_t size, vk::MemoryPropertyFlags wanted) const {
+    using Usage = vk::BufferUsageFlagBits;
+    vk::raii::Buffer buffer = device_.createBuffer(
+        {.size = size,
+         .usage = Usage::eStorageBuffer | Usage::eUniformBuffer | Usage::eVertexBuffer |
+                  Usage::eIndexBuffer | Usage::eTransferSrc | Usage::eTransferDst});
+    vk::raii::DeviceMemory memory = allocate(buffer.getMemoryRequirements(), wanted);
+    buffer.bindMemory(memory, 0);
+    return {std::move(memory), std::move(buffer)};
   }
 
   vk::raii::CommandBuffer allocate_commands() const {
@@ -158,7 +173,7 @@ class Gpu {
   vk::raii::Context loader_;
   vk::raii::Instance instance_ = loader_.createInstance({.pApplicationInfo = &kApplication});
   vk::raii::PhysicalDevice physical_;
-  std::uint32_t family_ = find_compute_family(physical_);
+  std::uint32_t family_ = find_family(physical_);
   vk::raii::Device device_;
   vk::raii::Queue queue_ = device_.getQueue(family_, 0);
   vk::raii::Fence fence_ = device_.createFence({});

@@ -28,10 +28,7 @@ vk::raii::Pipeline create_pipeline(const vk::raii::Device& device, vk::PipelineL
                                          values.data()};
 
   const Variant& variant = entry_point.variants.front();
-  std::vector<std::uint32_t> code(variant.code.size() / sizeof(std::uint32_t));
-  std::ranges::copy(variant.code, writable_bytes_of(code).begin());
-  const vk::raii::ShaderModule module =
-      device.createShaderModule({.codeSize = variant.code.size(), .pCode = code.data()});
+  const vk::raii::ShaderModule module = create_module(device, variant.code);
   const vk::PipelineShaderStageCreateInfo stage{.stage = vk::ShaderStageFlagBits::eCompute,
                                                 .module = module,
                                                 .pName = variant.symbol.c_str(),

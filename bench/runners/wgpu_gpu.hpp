@@ -32,6 +32,7 @@ struct Release {
   void operator()(WGPURenderBundleEncoder object) const { wgpuRenderBundleEncoderRelease(object); }
   void operator()(WGPURenderPassEncoder object) const { wgpuRenderPassEncoderRelease(object); }
   void operator()(WGPURenderPipeline object) const { wgpuRenderPipelineRelease(object); }
+  void operator()(WGPUSampler object) const { wgpuSamplerRelease(object); }
   void operator()(WGPUShaderModule object) const { wgpuShaderModuleRelease(object); }
   void operator()(WGPUTexture object) const { wgpuTextureRelease(object); }
   void operator()(WGPUTextureView object) const { wgpuTextureViewRelease(object); }
@@ -49,10 +50,9 @@ inline WGPUStringView view(std::string_view text) { return {text.data(), text.si
 
 inline Owned<WGPUInstance> create_instance() {
   // Naming any flag replaces the defaults, so validation layers and debug information are off.
-  const WGPUInstanceExtras extras{
-      .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
-      .backends = WGPUInstanceBackend_Vulkan,
-      .flags = WGPUInstanceFlag_DiscardHalLabels};
+  WGPUInstanceExtras extras{.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
+                            .backends = WGPUInstanceBackend_Vulkan,
+                            .flags = WGPUInstanceFlag_DiscardHalLabels};
   const WGPUInstanceDescriptor desc{.nextInChain = &extras.chain};
   return own(wgpuCreateInstance(&desc));
 }
@@ -119,8 +119,7 @@ class Gpu {
   }
 
   Owned<WGPUShaderModule> create_module(std::string_view code) const {
-    const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
-                                      .code = view(code)};
+    WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = view(code)};
     const WGPUShaderModuleDescriptor desc{.nextInChain = &source.chain};
     return own(wgpuDeviceCreateShaderModule(device(), &desc));
   }
@@ -154,7 +153,7 @@ class Gpu {
     submit([&](WGPUCommandEncoder encoder) {
       wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer, 0, staging.get(), 0, size);
     });
-    WGPUMapAsyncStatus status = WGPUMapAsyncStatus_Unknown;
+    WGPUMapAsyncStatus status = WGPUMapAsyncStatus_Error;
     const auto on_mapped = [](WGPUMapAsyncStatus outcome, WGPUStringView, void* kept, void*) {
       *static_cast<WGPUMapAsyncStatus*>(kept) = outcome;
     };
@@ -188,7 +187,7 @@ class Completion {
   bool poll(const Gpu& gpu) {
     if (!asked_) {
       done_ = false;
-      const auto on_done = [](WGPUQueueWorkDoneStatus, void* done, void*) {
+      const auto on_done = [](WGPUQueueWorkDoneStatus, WGPUStringView, void* done, void*) {
         *static_cast<bool*>(done) = true;
       };
       wgpuQueueOnSubmittedWorkDone(gpu.queue(), {.callback = on_done, .userdata1 = &done_});

@@ -7,20 +7,12 @@
 #include <vector>
 
 #include "runners/renderer.hpp"
-#include "runners/wgpu_gpu.hpp"
+#include "runners/wgpu_drawing.hpp"
 
 namespace halyard::bench {
 namespace wgpu {
 namespace {
 
-constexpr WGPUTextureFormat kColorFormat = WGPUTextureFormat_RGBA8Unorm;
-constexpr WGPUTextureFormat kDepthFormat = WGPUTextureFormat_Depth32Float;
-
-/// By Compare.
-constexpr std::array kCompareFunctions{
-    WGPUCompareFunction_Never,        WGPUCompareFunction_Less,    WGPUCompareFunction_Equal,
-    WGPUCompareFunction_LessEqual,    WGPUCompareFunction_Greater, WGPUCompareFunction_NotEqual,
-    WGPUCompareFunction_GreaterEqual, WGPUCompareFunction_Always};
 /// By BlendOp.
 constexpr std::array kBlendOperations{WGPUBlendOperation_Add, WGPUBlendOperation_Subtract,
                                       WGPUBlendOperation_ReverseSubtract, WGPUBlendOperation_Min,
@@ -31,39 +23,6 @@ struct Pipeline {
   Permutation state;
 };
 
-/// A pass and a bundle take the same calls under different names.
-template <class Encoder>
-struct DrawCalls {
-  void (*set_vertex_buffer)(Encoder, std::uint32_t, WGPUBuffer, std::uint64_t, std::uint64_t);
-  void (*set_pipeline)(Encoder, WGPURenderPipeline);
-  void (*set_bind_group)(Encoder, std::uint32_t, WGPUBindGroup, std::size_t, const std::uint32_t*);
-  void (*draw)(Encoder, std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t);
-};
-
-constexpr DrawCalls<WGPURenderPassEncoder> kInPass{
-    wgpuRenderPassEncoderSetVertexBuffer, wgpuRenderPassEncoderSetPipeline,
-    wgpuRenderPassEncoderSetBindGroup, wgpuRenderPassEncoderDraw};
-constexpr DrawCalls<WGPURenderBundleEncoder> kInBundle{
-    wgpuRenderBundleEncoderSetVertexBuffer, wgpuRenderBundleEncoderSetPipeline,
-    wgpuRenderBundleEncoderSetBindGroup, wgpuRenderBundleEncoderDraw};
-
-struct RenderTarget {
-  RenderTarget(const Gpu& gpu, WGPUTextureFormat format, std::uint32_t size) {
-    const WGPUTextureDescriptor desc{
-        .usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc,
-        .dimension = WGPUTextureDimension_2D,
-        .size = {size, size, 1},
-        .format = format,
-        .mipLevelCount = 1,
-        .sampleCount = 1};
-    texture = own(wgpuDeviceCreateTexture(gpu.device(), &desc));
-    view = own(wgpuTextureCreateView(texture.get(), nullptr));
-  }
-
-  Owned<WGPUTexture> texture;
-  Owned<WGPUTextureView> view;
-};
-
 class PictureJob final : public Job {
  public:
   PictureJob(const Gpu& gpu, const Layout& layout, const std::vector<Pipeline>& pipelines,
@@ -71,32 +30,25 @@ class PictureJob final : public Job {
       : gpu_(gpu),
         pipelines_(pipelines),
         picture_(picture),
-        color_(gpu, kColorFormat, picture.size),
-        depth_(gpu, kDepthFormat, picture.size),
-        corners_(upload(bytes_of(kCorners), WGPUBufferUsage_Vertex)),
-        tiles_(upload(bytes_of(picture.tiles), WGPUBufferUsage_Uniform)) {
+        color_(gpu, kColorFormat, picture.size,
+               WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc),
+        depth_(gpu, kDepthFormat, picture.size, WGPUTextureUsage_RenderAttachment),
+        corners_(upload(gpu, bytes_of(kCorners), WGPUBufferUsage_Vertex)),
+        tiles_(upload(gpu, bytes_of(picture.tiles), WGPUBufferUsage_Uniform)) {
     const WGPUBindGroupEntry entry{.buffer = tiles_.get(), .size = Tile::kBoundBytes};
     const WGPUBindGroupDescriptor desc{
         .layout = layout.group.get(), .entryCount = 1, .entries = &entry};
     group_ = own(wgpuDeviceCreateBindGroup(gpu.device(), &desc));
-    if (encoding == Encoding::once) record_bundle();
+    if (encoding == Encoding::once) {
+      bundle_ = record_bundle(gpu, true, true, [&](auto encoder) { encode(encoder, kInBundle); });
+    }
     gpu.submit([](WGPUCommandEncoder) {});  // Sends the uploads.
     gpu.wait();
   }
 
   void submit(std::size_t /*slot_set*/) override {
-    const WGPURenderPassColorAttachment color{.view = color_.view.get(),
-                                              .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-                                              .loadOp = WGPULoadOp_Clear,
-                                              .storeOp = WGPUStoreOp_Store};
-    const WGPURenderPassDepthStencilAttachment depth{.view = depth_.view.get(),
-                                                     .depthLoadOp = WGPULoadOp_Clear,
-                                                     .depthStoreOp = WGPUStoreOp_Discard,
-                                                     .depthClearValue = kClearDepth};
-    const WGPURenderPassDescriptor desc{
-        .colorAttachmentCount = 1, .colorAttachments = &color, .depthStencilAttachment = &depth};
     gpu_.submit([&](WGPUCommandEncoder encoder) {
-      const auto pass = own(wgpuCommandEncoderBeginRenderPass(encoder, &desc));
+      const auto pass = begin_pass(encoder, &color_, &depth_, kClearDepth, WGPUStoreOp_Discard);
       if (WGPURenderBundle bundle = bundle_.get()) {
         wgpuRenderPassEncoderExecuteBundles(pass.get(), 1, &bundle);
       } else {
@@ -109,36 +61,10 @@ class PictureJob final : public Job {
   void wait() override { gpu_.wait(); }
 
   void read(BufferId /*buffer*/, std::span<std::uint32_t> words) override {
-    const auto pixels = gpu_.create_buffer(words.size_bytes(), WGPUBufferUsage_CopySrc);
-    const WGPUTexelCopyTextureInfo from{.texture = color_.texture.get(),
-                                        .aspect = WGPUTextureAspect_All};
-    const WGPUTexelCopyBufferInfo to{
-        .layout = {.bytesPerRow = 4 * picture_.size, .rowsPerImage = picture_.size},
-        .buffer = pixels.get()};
-    const WGPUExtent3D size{picture_.size, picture_.size, 1};
-    gpu_.submit([&](WGPUCommandEncoder encoder) {
-      wgpuCommandEncoderCopyTextureToBuffer(encoder, &from, &to, &size);
-    });
-    gpu_.read(pixels.get(), words);
+    color_.read(gpu_, words);
   }
 
  private:
-  Owned<WGPUBuffer> upload(Bytes bytes, WGPUBufferUsage usage) const {
-    Owned<WGPUBuffer> buffer = gpu_.create_buffer(bytes.size(), usage);
-    wgpuQueueWriteBuffer(gpu_.queue(), buffer.get(), 0, bytes.data(), bytes.size());
-    return buffer;
-  }
-
-  void record_bundle() {
-    const WGPURenderBundleEncoderDescriptor desc{.colorFormatCount = 1,
-                                                 .colorFormats = &kColorFormat,
-                                                 .depthStencilFormat = kDepthFormat,
-                                                 .sampleCount = 1};
-    const auto encoder = own(wgpuDeviceCreateRenderBundleEncoder(gpu_.device(), &desc));
-    encode(encoder.get(), kInBundle);
-    bundle_ = own(wgpuRenderBundleEncoderFinish(encoder.get(), nullptr));
-  }
-
   template <class Encoder>
   void encode(Encoder encoder, const DrawCalls<Encoder>& calls) const {
     calls.set_vertex_buffer(encoder, 0, corners_.get(), 0, sizeof kCorners);
@@ -157,8 +83,8 @@ class PictureJob final : public Job {
   const Gpu& gpu_;
   const std::vector<Pipeline>& pipelines_;
   const Picture& picture_;
-  RenderTarget color_;
-  RenderTarget depth_;
+  Image color_;
+  Image depth_;
   Owned<WGPUBuffer> corners_;
   Owned<WGPUBuffer> tiles_;
   Owned<WGPUBindGroup> group_;
@@ -186,11 +112,6 @@ class WgpuRenderer final : public Renderer {
   }
 
   void add_pipeline(const Permutation& state) override {
-    const WGPUVertexAttribute corner{.format = WGPUVertexFormat_Float32x2};
-    const WGPUVertexBufferLayout corners{.stepMode = WGPUVertexStepMode_Vertex,
-                                         .arrayStride = 8,
-                                         .attributeCount = 1,
-                                         .attributes = &corner};
     const WGPUBlendComponent equation{kBlendOperations[std::to_underlying(state.op)],
                                       WGPUBlendFactor_One, WGPUBlendFactor_One};
     const WGPUBlendState blend{equation, equation};
@@ -209,7 +130,7 @@ class WgpuRenderer final : public Renderer {
         .vertex = {.module = module_.get(),
                    .entryPoint = view("place"),
                    .bufferCount = 1,
-                   .buffers = &corners},
+                   .buffers = &kCornerLayout},
         .primitive = {.topology = state.strip ? WGPUPrimitiveTopology_TriangleStrip
                                               : WGPUPrimitiveTopology_TriangleList,
                       .frontFace = WGPUFrontFace_CCW,

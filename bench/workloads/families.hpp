@@ -17,6 +17,7 @@ void run_matvec(Bench& bench);
 void run_packed(Bench& bench);
 void run_upload(Bench& bench);
 void run_graphics(Bench& bench);
+void run_frames(Bench& bench);
 void run_profile(Bench& bench);
 void run_cpu(Bench& bench);
 
@@ -33,7 +34,8 @@ inline constexpr std::array kFamilies{
     Family{"one-shot", run_one_shot}, Family{"compile", run_compile},
     Family{"matvec", run_matvec},     Family{"packed", run_packed},
     Family{"upload", run_upload},     Family{"graphics", run_graphics},
-    Family{"profile", run_profile},   Family{"cpu", run_cpu},
+    Family{"frames", run_frames},     Family{"profile", run_profile},
+    Family{"cpu", run_cpu},
 };
 
 }  // namespace halyard::bench

@@ -37,7 +37,9 @@ configure_project() {
 
 configure_with_bench() {
   ensure_env bench environments/bench.yml
-  configure "-DHALYARD_WGPU_PREFIX=$envs/bench"
+  ensure_pip_env wgpu
+  configure "-DHALYARD_WGPU_PREFIX=$envs/wgpu/lib/python3.12/site-packages/wgpu/resources" \
+    "-DHALYARD_TBB_PREFIX=$envs/bench"
 }
 
 configure_with_scene() {

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "frame.hpp"
+#include "halyard/device.hpp"
+#include "runners/renderer.hpp"
+#include "shader.hpp"
+
+/// Each API's way to draw a Frame, which must outlive the Job. Job::submit takes the frame's
+/// number, and Job::read gives the pixels of its result.
+namespace halyard::bench {
+
+/// With Encoding::once, every submission replays frame 0.
+std::unique_ptr<Job> load_on_halyard(const Frame& frame, Device device, Encoding encoding);
+/// With Encoding::once, every submission executes render bundles of frame 0.
+std::unique_ptr<Job> load_on_wgpu(const Frame& frame, DeviceIdentity identity, Encoding encoding);
+std::unique_ptr<Job> load_on_vulkan(const Frame& frame, DeviceIdentity identity,
+                                    Robustness robustness);
+
+/// What is bound in a pass so far, for an API that keeps state from one draw to the next.
+struct Bound {
+  std::uint32_t state = Frame::kNone;
+  std::uint32_t image = Frame::kNone;
+  std::uint32_t mesh = Frame::kNone;
+  std::uint32_t object = Frame::kNone;
+};
+
+/// Updates one member of a Bound, and says whether that changed it.
+inline bool changes(std::uint32_t& bound, std::uint32_t wanted) {
+  return std::exchange(bound, wanted) != wanted;
+}
+
+/// frame.vert and frame.frag.
+inline Bundle frame_shaders() { return pack_embedded({"frame.vert", "frame.frag"}); }
+
+}  // namespace halyard::bench
