@@ -53,6 +53,7 @@ enum class Reuse : std::uint8_t {
   everything,      ///< Whatever the API can keep between submissions.
   fixed_bindings,  ///< The same, but nothing that names a slot's buffer.
   bindings,        ///< Bindings, but no commands. Such a workload has no slots or transients.
+  nothing,         ///< Neither bindings nor commands. Likewise.
 };
 
 /// GPU work as plain data, which every runner can run and the CPU can check. Each submission gives

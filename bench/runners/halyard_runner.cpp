@@ -60,6 +60,7 @@ class OneShotJob final : public HalyardJob {
  public:
   OneShotJob(const Device& device, const Workload& workload)
       : HalyardJob(device, workload), steps_(workload.steps) {
+    if (workload.reuse == Reuse::nothing) return;
     for (const Step& step : steps_) {
       const std::vector<Binding> bindings = bindings_of(step, resources_.ranges());
       groups_.push_back(
@@ -70,8 +71,15 @@ class OneShotJob final : public HalyardJob {
   void submit(std::size_t /*slot_set*/) override {
     graph_.clear();
     for (std::size_t i = 0; i < steps_.size(); ++i) {
-      graph_.dispatch(resources_.kernel(steps_[i]),
-                      {.groups = {steps_[i].groups}, .bind_group = groups_[i]});
+      const Step& step = steps_[i];
+      if (groups_.empty()) {
+        bindings_.clear();
+        for (const BufferId buffer : step.bind) bindings_.emplace_back(resources_.ranges()[buffer]);
+        graph_.dispatch(resources_.kernel(step), {.groups = {step.groups}, .bind = bindings_});
+      } else {
+        graph_.dispatch(resources_.kernel(step),
+                        {.groups = {step.groups}, .bind_group = groups_[i]});
+      }
     }
     done_ = must(device_.submit(graph_));
   }
@@ -79,6 +87,7 @@ class OneShotJob final : public HalyardJob {
  private:
   std::span<const Step> steps_;
   std::vector<BindGroup> groups_;
+  std::vector<Binding> bindings_;
   Graph graph_;
 };
 
@@ -88,7 +97,7 @@ class HalyardRunner final : public Runner {
 
   std::string_view name() const override { return "Halyard"; }
   std::unique_ptr<Job> load(const Workload& workload) override {
-    if (workload.reuse == Reuse::bindings) return std::make_unique<OneShotJob>(device_, workload);
+    if (workload.reuse >= Reuse::bindings) return std::make_unique<OneShotJob>(device_, workload);
     return std::make_unique<ReplayJob>(device_, workload);
   }
 

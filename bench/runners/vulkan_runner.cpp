@@ -50,6 +50,7 @@ class VulkanJob final : public Job {
 
   void submit(std::size_t slot_set) override {
     const vk::raii::CommandBuffer& commands = recordings_[replays() ? slot_set : 0];
+    if (workload_.reuse == Reuse::nothing) pool_.reset();
     if (!replays()) record(commands, slot_set);
     gpu_.submit(commands);
   }
@@ -62,7 +63,7 @@ class VulkanJob final : public Job {
  private:
   struct Dispatch {
     const Step* step = nullptr;
-    vk::DescriptorSet set{};  ///< Null if the step uses a slot.
+    vk::DescriptorSet set{};  ///< Null if it has to be written for each submission.
   };
 
   bool replays() const { return workload_.reuse == Reuse::everything; }
@@ -109,12 +110,13 @@ class VulkanJob final : public Job {
     pool_ = gpu_.device().createDescriptorPool(
         {.maxSets = sets, .poolSizeCount = 1, .pPoolSizes = &size});
     for (const Step& step : workload_.steps) {
-      dispatches_.push_back({&step, workload_.uses_slot(step) ? nullptr : create_set(step, 0)});
+      const bool is_late = workload_.reuse == Reuse::nothing || workload_.uses_slot(step);
+      dispatches_.push_back({&step, is_late ? nullptr : create_set(step, 0)});
     }
     std::ranges::stable_sort(dispatches_, {}, [](const Dispatch& d) { return d.step->level; });
   }
 
-  /// The set lives as long as the pool.
+  /// The set lives until the pool is reset.
   vk::DescriptorSet create_set(const Step& step, std::size_t slot_set) const {
     auto sets = gpu_.device().allocateDescriptorSets(
         {.descriptorPool = pool_, .descriptorSetCount = 1, .pSetLayouts = &*set_layout_});

@@ -58,6 +58,7 @@ class WgpuJob final : public Job {
     }
     for (const Step& step : workload.steps) {
       auto& groups = groups_.emplace_back();
+      if (workload.reuse == Reuse::nothing) continue;
       if (!workload.uses_slot(step)) {
         groups.push_back(create_group(step, 0));
       } else if (workload.reuse != Reuse::fixed_bindings) {

@@ -131,18 +131,23 @@ void run_steady_state(Bench& bench) {
                       {"device allocations", static_cast<double>(device), "", at_most(0)}});
 }
 
-}  // namespace
-
-void run_one_shot(Bench& bench) {
+void run_chain(Bench& bench, const char* variation, Reuse reuse) {
   const std::uint32_t length = step_count(bench);
-  Workload workload{.name = grouped(length) + " dependent dispatches, one-shot",
+  Workload workload{.name = grouped(length) + " dependent dispatches, " + variation,
                     .kernels = step_kernels(),
-                    .reuse = Reuse::bindings};
+                    .reuse = reuse};
   add_chain(workload, {.length = length});
   const auto [halyard, raw, wgpu] = bench.compare(workload);
   bench.report().add(workload.name,
-                     {{"host, Halyard / wgpu", halyard.host / wgpu.host, "x", at_most(0.8)},
-                      {"host, raw / wgpu", raw.host / wgpu.host, "x"}});
+                     {{"host, Halyard / wgpu", halyard.host / wgpu.host, "x", at_most(0.667)},
+                      {"host, Halyard / raw", halyard.host / raw.host, "x"}});
+}
+
+}  // namespace
+
+void run_one_shot(Bench& bench) {
+  run_chain(bench, "one-shot", Reuse::bindings);
+  run_chain(bench, "fresh bindings", Reuse::nothing);
   run_steady_state(bench);
 }
 
