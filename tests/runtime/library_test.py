@@ -33,4 +33,4 @@ def test_it_holds_no_shader_compiler():
 def test_it_is_at_most_a_quarter_of_the_size_of_wgpu_native(tmp_path):
     stripped = tmp_path / "stripped.so"
     subprocess.run(["strip", "-o", stripped, RUNTIME], check=True)
-    assert stripped.stat().st_size <= 7_868_000 // 4
+    assert stripped.stat().st_size <= 7_676_000 // 4
