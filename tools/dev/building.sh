@@ -4,7 +4,7 @@
 configure() (
   lock "$build_dir"
   made=$build_dir/.made-from
-  wanted=$(cat "$HALYARD_ENV/.made-from" "$root/CMakePresets.json")
+  wanted=$(cat "$HALYARD_ENV/.made-from" "$root/CMakePresets.json" "$root"/environments/*)
   [[ -f $made && $(<"$made") == "$wanted" ]] || rm -f "$build_dir"/{,*/}{CMakeCache.txt,build.ninja}
   if [[ ! -f $build_dir/build.ninja ]] ||
     { (($#)) && ! sed 's/:[A-Z]*=/=/' "$build_dir/CMakeCache.txt" | grep -xF -- "${1#-D}" >/dev/null; }; then
