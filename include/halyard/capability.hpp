@@ -165,6 +165,8 @@ inline constexpr std::string_view cull_distance = "cull-distance";
 inline constexpr std::string_view draw_parameters = "draw-parameters";
 inline constexpr std::string_view primitive_id = "primitive-id";
 inline constexpr std::string_view demote_to_helper = "demote-to-helper";
+/// Barycentric coordinates and per-vertex inputs in fragment shaders.
+inline constexpr std::string_view barycentrics = "barycentrics";
 /// Subgroup operations in graphics stages. The last covers task and mesh shaders.
 inline constexpr std::string_view vertex_subgroups = "vertex-subgroups";
 inline constexpr std::string_view fragment_subgroups = "fragment-subgroups";
@@ -176,6 +178,8 @@ inline constexpr std::string_view texture_array_indexing = "texture-array-indexi
 inline constexpr std::string_view texture_array_non_uniform_indexing =
     "texture-array-non-uniform-indexing";
 inline constexpr std::string_view texture_gather_offsets = "texture-gather-offsets";
+/// Sampling with a minimum level of detail that the shader gives, as in GLSL's textureClampARB.
+inline constexpr std::string_view texture_min_lod = "texture-min-lod";
 inline constexpr std::string_view storage_extended_formats = "storage-extended-formats";
 inline constexpr std::string_view storage_read_without_format = "storage-read-without-format";
 inline constexpr std::string_view storage_write_without_format = "storage-write-without-format";
@@ -236,7 +240,7 @@ inline constexpr std::array all{
     cube_arrays, texture_views, multisampled_copy, depth_stencil_copy, compressed_read,
     vertex_stores, fragment_stores, sample_shading, clip_distance, cull_distance, draw_parameters,
     primitive_id, demote_to_helper, vertex_subgroups, fragment_subgroups, mesh_subgroups,
-    texture_array_indexing, texture_array_non_uniform_indexing,
+    barycentrics, texture_array_indexing, texture_array_non_uniform_indexing, texture_min_lod,
     texture_gather_offsets, storage_extended_formats, storage_read_without_format,
     storage_write_without_format, dynamic_cull_mode, dynamic_front_face, dynamic_topology,
     dynamic_any_topology, dynamic_primitive_restart, dynamic_depth_test, dynamic_depth_write,

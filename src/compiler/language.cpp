@@ -21,6 +21,15 @@ std::optional<Stage> stage_of(const fs::path& path) {
   return static_cast<Stage>(found - kStageEndings.begin());
 }
 
+std::string_view unsupported_stage_of(const fs::path& path) {
+  const auto ends_in = [&](std::initializer_list<std::string_view> endings) {
+    return std::ranges::count(endings, ending_of(path)) != 0;
+  };
+  if (ends_in({".geom"})) return "geometry";
+  if (ends_in({".tesc", ".tese"})) return "tessellation";
+  return ends_in({".rgen", ".rint", ".rahit", ".rchit", ".rmiss", ".rcall"}) ? "ray tracing" : "";
+}
+
 Language language_of(const fs::path& path) {
   using enum Language;
   constexpr auto kEndings =

@@ -21,6 +21,9 @@ std::string ending_of(const std::filesystem::path& path);
 /// Nothing unless it is a GLSL file.
 std::optional<Stage> stage_of(const std::filesystem::path& path);
 
+/// Such as "geometry", for a GLSL file of a stage that Halyard lacks. Otherwise empty.
+std::string_view unsupported_stage_of(const std::filesystem::path& path);
+
 /// The name that a file gives to its `main`: its own, up to the first dot.
 std::string base_name(const std::filesystem::path& path);
 

@@ -266,6 +266,10 @@ Result<Packed> pack(const PackDesc& desc) {
     }
     for (const Source& source : desc.sources) {
       if (language_of(source.path) != Language::unknown) continue;
+      if (const std::string_view stage = unsupported_stage_of(source.path); !stage.empty()) {
+        return failure(ErrorCode::unsupported, "{}: {} shaders are not supported",
+                       source.path.string(), stage);
+      }
       return failure(ErrorCode::invalid_argument,
                      "{}: unknown language: a source's name ends in .comp, .vert, .frag, .task, "
                      ".mesh, .wgsl, .spv or .hyb, or for kernels in .cpp, .so, .cu, .ptx or .cubin",

@@ -65,6 +65,7 @@ constexpr auto kExtensionRuns = std::to_array<FeatureRun>({
     OWN(dynamic3, extendedDynamicState3ShadingRateImageEnable),
     OWN(vertex_input, vertexInputDynamicState),
     OWN(mesh, meshShaderQueries),
+    OWN(barycentrics, fragmentShaderBarycentric),
     OWN(swapchain1, swapchainMaintenance1),
     OWN(executables, pipelineExecutableInfo),
     OWN(portability, last),

@@ -176,6 +176,7 @@ constexpr auto kRows = std::to_array<Row>({
     // Geometry shaders are refused, which leaves this as the way to gl_PrimitiveID.
     {Spv::Geometry, capability::primitive_id},
     {Spv::DemoteToHelperInvocation, capability::demote_to_helper},
+    {Spv::FragmentBarycentricKHR, capability::barycentrics},
 
     {Spv::Sampled1D, capability::texture_1d},
     {Spv::Image1D, capability::texture_1d},
@@ -187,6 +188,7 @@ constexpr auto kRows = std::to_array<Row>({
     {Spv::SampledImageArrayNonUniformIndexing, capability::texture_array_non_uniform_indexing},
     {Spv::StorageImageArrayNonUniformIndexing, capability::texture_array_non_uniform_indexing},
     {Spv::ImageGatherExtended, capability::texture_gather_offsets},
+    {Spv::MinLod, capability::texture_min_lod},
     {Spv::StorageImageExtendedFormats, capability::storage_extended_formats},
     {Spv::StorageImageReadWithoutFormat, capability::storage_read_without_format},
     {Spv::StorageImageWriteWithoutFormat, capability::storage_write_without_format},

@@ -42,6 +42,7 @@ constexpr auto kExtensionRows = std::to_array<ExtensionRow>({
     {"SPV_EXT_shader_atomic_float16_add", capability::float16_atomic_add},
     {"SPV_EXT_shader_atomic_float_min_max", capability::float32_atomic_min_max},
     {"SPV_KHR_cooperative_matrix", capability::cooperative_matrix},
+    {"SPV_KHR_fragment_shader_barycentric", capability::barycentrics},
     {"SPV_KHR_integer_dot_product", capability::packed_dot},
     {"SPV_KHR_shader_clock", capability::shader_clock},
 });

@@ -94,7 +94,8 @@ Result<EntryPoint> reflect_entry_point(const Module& module, const Sizes& sizes,
 
 Result<std::vector<EntryPoint>> reflect(const Module& module) {
   if (!module.all(spv::Op::OpUntypedVariableKHR).empty()) {
-    return failure(ErrorCode::unsupported, "untyped variables are not supported");
+    return failure(ErrorCode::unsupported,
+                   "untyped variables, which descriptor heaps use, are not supported");
   }
   const auto constants = reflect_constants(module);
   if (!constants) return std::unexpected(constants.error());

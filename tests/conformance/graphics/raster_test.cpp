@@ -167,6 +167,19 @@ TEST_P(GraphicsRaster, NeitherCarriesOverToTheNextDrawOrPass) {
   EXPECT_EQ(sketch_of(target), ".R.W .R.W ...W GGGG");
 }
 
+TEST_P(GraphicsRaster, BarycentricsWeighTheVerticesInOrder) {
+  SKIP_WITHOUT(capability::barycentrics);
+  const Texture target = canvas();
+  Graph graph;
+  begin_clearing(graph, target);
+  graph.draw(pipeline({.vertex = shader("cover"), .fragment = shader("barycentric")}),
+             {.count = 3});
+  graph.end_pass();
+  run(graph);
+  const Octets second = part_of(octets_of(target), 4, 4);
+  EXPECT_TRUE(all_near({second.begin(), second.end()}, {0.375 * 255, 0.125 * 255, 255, 255}, 1));
+}
+
 TEST_P(GraphicsRaster, ClipDistancesCutATriangle) {
   SKIP_WITHOUT(capability::clip_distance);
   EXPECT_EQ(drawn(pipeline({.vertex = shader("clipped")}), {.count = 3}), "..WW ..WW ..WW ....");

@@ -8,6 +8,17 @@ HALYARD_GRAPHICS_SUITE(GraphicsSamplers);
 /// Filters work with as few as eight bits of a fraction.
 constexpr double kFilterTolerance = 0.01;
 
+TEST_P(GraphicsSamplers, KeepToTheMinimumLodThatAShaderGives) {
+  SKIP_WITHOUT(capability::texture_min_lod);
+  const Texture mips = texture({.format = Format::rgba8unorm,
+                                .size = {4, 1},
+                                .mips = 3,
+                                .data = bytes_of(texels_of("RRRR GG B"))});
+  const RenderPipeline clamping =
+      pipeline({.vertex = shader("cover"), .fragment = shader("least_lod")});
+  EXPECT_EQ(drawn(clamping, {.count = 3, .bind = {{mips, sampler()}}}), rows_of("GGGG"));
+}
+
 TEST_P(GraphicsSamplers, FilterWhenMagnifyingMinifyingAndBetweenMips) {
   // Zero and one side by side in the first two mips, and 0.2 in the last.
   const Texture ramp = texture({.format = Format::r8unorm,
