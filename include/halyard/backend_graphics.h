@@ -2,8 +2,7 @@
  * backend.h apply.
  *
  * If a field's comment names a C++ enumeration, the field holds one of its values, which are
- * stable. See format.hpp, render_state.hpp, texture.hpp, sampler.hpp, render_pass.hpp and
- * surface.hpp.
+ * stable. See format.hpp, render_state.hpp, texture.hpp, sampler.hpp and render_pass.hpp.
  *
  * Coordinates follow WebGPU. Clip space has Y up and depth from 0 to 1. Row 0 is at the top in
  * targets, viewports, scissors, copies and texture coordinates. Only the main queue gets texture
@@ -13,6 +12,7 @@
 
 /* NOLINTBEGIN(modernize-*, performance-enum-size): this header is C. */
 #include "halyard/backend.h"
+#include "halyard/backend_present.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -22,10 +22,8 @@ extern "C" {
 #define HALYARD_MAX_VERTEX_BUFFERS 16
 #define HALYARD_MAX_VERTEX_ATTRIBUTES 32
 
-typedef struct HalyardView HalyardView;           /* A texture view. */
-typedef struct HalyardSampler HalyardSampler;     /* A sampler. */
-typedef struct HalyardSurface HalyardSurface;     /* A window's surface. */
-typedef struct HalyardSwapchain HalyardSwapchain; /* A swapchain. */
+typedef struct HalyardView HalyardView;       /* A texture view. */
+typedef struct HalyardSampler HalyardSampler; /* A sampler. */
 
 /* ---- Devices ---- */
 
@@ -396,58 +394,6 @@ struct HalyardGraphicsPlan {
   HalyardArray transitions;     /* HalyardTransition */
   HalyardSpan last_transitions; /* After the last level: back to HALYARD_TEXTURE_RESTING. */
 };
-
-/* ---- Presentation ---- */
-
-/* Parameters for `create_surface`. `system` is "xlib", "xcb", "wayland", "win32", "metal" or
- * "android", and the handles are those in surface.hpp. */
-typedef struct HalyardSurfaceDesc {
-  uint32_t struct_size;
-  const char* system;
-  void* display;   /* Or connection, or instance. */
-  uint64_t window; /* Or a pointer to the surface or layer. */
-} HalyardSurfaceDesc;
-
-/* What a surface currently supports. */
-typedef struct HalyardSurfaceInfo {
-  uint32_t struct_size;
-  /* Both arrays hold uint32_t, and are valid for the surface's lifetime. */
-  HalyardArray formats; /* Format: those displayed as sRGB, the preferred format first */
-  HalyardArray vsyncs;  /* Vsync: `on` is always among them */
-  /* Zero if the window is minimised. HALYARD_NO_INDEX if the swapchain determines its size. */
-  uint32_t size[2];
-  uint32_t min_size[2];
-  uint32_t max_size[2];
-  uint32_t min_textures;
-  uint32_t max_textures;
-} HalyardSurfaceInfo;
-
-/* Parameters for `create_swapchain`. A swapchain is destroyed after its textures' views and before
- * its surface, possibly with a texture still acquired. Destroying it must wait until the window
- * system has released the resources that it is using. */
-typedef struct HalyardSwapchainDesc {
-  uint32_t struct_size;
-  uint32_t format; /* Format */
-  HalyardSurface* surface;
-  /* The swapchain being replaced, or null. It has no acquired texture, unless presenting failed.
-   * After this call, even a failed one, it can only be destroyed. */
-  HalyardSwapchain* old;
-  uint32_t size[2];
-  uint32_t vsync;    /* Vsync */
-  uint32_t textures; /* The minimum number of textures. */
-  const char* label;
-} HalyardSwapchainDesc;
-
-/* The result of `create_swapchain`. */
-typedef struct HalyardSwapchainInfo {
-  uint32_t struct_size;
-  HalyardSwapchain* swapchain;
-  /* HalyardTexture*, owned by the swapchain: 2D targets, one mip and layer */
-  HalyardArray textures;
-} HalyardSwapchainInfo;
-
-/* Whether a swapchain is optimal, suboptimal, or out of date and so only good for replacing. */
-enum { HALYARD_FIT_GOOD, HALYARD_FIT_POOR, HALYARD_FIT_OUT_OF_DATE };
 
 /* ---- The backend ---- */
 

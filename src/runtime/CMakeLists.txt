@@ -48,6 +48,7 @@ add_library(halyard ${halyard_library_type}
   resources/buffer.cpp
   resources/native_texture.cpp
   resources/sampler.cpp
+  resources/shader_views.cpp
   resources/texture.cpp
   resources/texture_bindings.cpp
   rules/array_rules.cpp

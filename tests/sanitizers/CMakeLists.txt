@@ -41,7 +41,7 @@ endfunction()
 
 if(HALYARD_SANITIZE STREQUAL address)
   halyard_sanitize_folders(src/compiler src/io src/profile)
-  halyard_expect_report(use_after_free "heap-use-after-free.*#0 [^\n]*src/runtime/")
+  halyard_expect_report(use_after_free "heap-use-after-free.*#0 [^\n]*(halyard::detail::|src/runtime/)")
   halyard_expect_report(invalid_value "src/runtime/[^\n]*load of value 7")
   halyard_expect_report(leak "detected memory leaks.*GraphState")
   set(left_out Validation.* *ReportedByValidation *TheLayerSees*)  # They need the layer.

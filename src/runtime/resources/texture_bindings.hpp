@@ -6,30 +6,12 @@
 
 #include "halyard/binding.hpp"
 #include "plan/work.hpp"
-#include "runtime/resources/native_texture.hpp"
-#include "runtime/resources/sampler.hpp"
-#include "runtime/rules/texture_rules.hpp"
+#include "runtime/resources/shader_views.hpp"
 
 /// Textures and samplers as shaders and passes are given them.
 namespace halyard::detail {
 
 struct Bindable;
-
-/// A HalyardImage whose texture may not be known yet.
-struct Image {
-  std::uint32_t texture = plan::kNone;  ///< Among those of whatever holds it.
-  ViewKey view{};
-  Format unfilterable = Format::none;  ///< Its format, if samplers must not blend its texels.
-  const SamplerState* sampler = nullptr;
-
-  HalyardSampler* native_sampler() const {
-    return sampler != nullptr ? sampler->native.get() : nullptr;
-  }
-  bool operator==(const Image& other) const {
-    return texture == other.texture && view == other.view &&
-           native_sampler() == other.native_sampler();
-  }
-};
 
 /// Finds the views. One whose texture is null in `textures` stays null.
 Result<> resolve_images(std::span<const Image> images, std::span<NativeTexture* const> textures,
