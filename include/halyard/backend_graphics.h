@@ -81,7 +81,8 @@ typedef struct HalyardTextureDesc {
   uint32_t samples;
   uint32_t usage; /* HALYARD_FORMAT_SAMPLED, _TARGET and _STORAGE */
   const char* label;
-  const void* native; /* If not null, an application's texture to wrap. */
+  const void* native;   /* If not null, an application's texture to wrap. */
+  uint32_t view_format; /* Format: a second one for its views, or `none` */
 } HalyardTextureDesc;
 
 /* The result of `create_texture`. */
@@ -102,7 +103,7 @@ typedef struct HalyardSubresources {
 
 /* Parameters for `create_view`. A view is destroyed before its texture. An attachment's view is 2D,
  * with one mip level, one layer and all aspects; in a 3D texture, `first_layer` is the slice. A
- * shader's view has one aspect. */
+ * shader's view has one aspect. With "cube-views", it may see a square 2D array as cubes. */
 typedef struct HalyardViewDesc {
   uint32_t struct_size;
   uint32_t usage; /* One of the texture's usage flags. */
@@ -110,6 +111,7 @@ typedef struct HalyardViewDesc {
   HalyardSubresources part;
   uint32_t dimension; /* Dimension */
   uint32_t aspect;    /* Aspect; `all` for colour */
+  uint32_t format;    /* Format: the texture's `view_format`, or `none` for its own */
 } HalyardViewDesc;
 
 /* Parameters for `create_sampler`. */
@@ -123,7 +125,9 @@ typedef struct HalyardSamplerDesc {
   float max_lod;
   uint32_t anisotropy;
   uint32_t compares;
-  uint32_t compare; /* Compare */
+  uint32_t compare;      /* Compare */
+  uint32_t border_color; /* BorderColor */
+  float lod_bias;        /* Finite, but not clamped. */
 } HalyardSamplerDesc;
 
 /* An attachment, or one element of a texture or sampler binding. An unneeded field is null. */
@@ -182,7 +186,7 @@ typedef struct HalyardRenderState {
   uint32_t struct_size;
 
   /* Never dynamic. */
-  uint8_t color_formats[HALYARD_MAX_COLOR_TARGETS]; /* Format */
+  uint8_t color_formats[HALYARD_MAX_COLOR_TARGETS]; /* Format; `none` for a gap */
   uint8_t color_count;
   uint8_t depth_stencil_format; /* Format, perhaps `none` */
   uint8_t samples;
@@ -296,13 +300,17 @@ enum { HALYARD_LOAD_KEEP, HALYARD_LOAD_UNDEFINED, HALYARD_LOAD_CLEAR }; /* Load 
 
 /* One attachment of a render pass. */
 typedef struct HalyardAttachment {
-  uint32_t image;
+  uint32_t image;   /* HALYARD_NO_INDEX for a gap among the colours. */
   uint32_t resolve; /* Another image, or HALYARD_NO_INDEX. */
   uint32_t load;    /* HALYARD_LOAD_* */
   uint32_t stencil_load;
   uint32_t discard;   /* Whether its contents may be left undefined. */
   uint32_t read_only; /* If set, it is in HALYARD_TEXTURE_SHADER and keeps its contents. */
   double clear[4];    /* A colour that the format can hold, or depth and then stencil. */
+  /* As `discard`, for depth and for stencil. `discard` is set only if they agree. */
+  uint32_t discard_depth;
+  uint32_t discard_stencil;
+  uint32_t depth_resolve; /* DepthResolve */
 } HalyardAttachment;
 
 /* A render pass. */
@@ -352,8 +360,10 @@ typedef struct HalyardTexturePlace {
 typedef struct HalyardTextureCopy {
   HalyardTexturePlace from;
   HalyardTexturePlace to;
-  uint32_t size[3]; /* In texels. Clamped to the mip's edge, even within a compressed block. */
-  uint32_t aspect;  /* Aspect. In a buffer copy, `all` is used only for colour. */
+  /* In texels, the source's if there are two textures. Clamped to the mip's edge, even within a
+   * compressed block. */
+  uint32_t size[3];
+  uint32_t aspect; /* Aspect. In a buffer copy, `all` is used only for colour. */
   /* The buffer's layout, in bytes (a multiple of the block size) and in block rows. Never zero. */
   uint32_t row_pitch;
   uint32_t rows_per_image;

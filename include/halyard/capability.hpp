@@ -151,8 +151,23 @@ inline constexpr std::string_view texture_views = "texture-views";
 inline constexpr std::string_view multisampled_copy = "multisampled-copy";
 /// Copies of depth or stencil to and from buffers and the host.
 inline constexpr std::string_view depth_stencil_copy = "depth-stencil-copy";
-/// Copies from compressed textures to buffers and the host.
+/// Copies from compressed textures to buffers, the host and uncompressed textures.
 inline constexpr std::string_view compressed_read = "compressed-read";
+/// Copies between textures of different formats; see TextureCopyDesc.
+inline constexpr std::string_view reinterpreting_copy = "reinterpreting-copy";
+/// TextureShape::view_format.
+inline constexpr std::string_view view_formats = "view-formats";
+/// A shader may see layers of a square 2D array texture as a cube or a cube array.
+inline constexpr std::string_view cube_views = "cube-views";
+/// AddressMode::clamp_to_border.
+inline constexpr std::string_view border_color = "border-color";
+/// SamplerDesc::lod_bias.
+inline constexpr std::string_view lod_bias = "lod-bias";
+/// A colour target may follow a gap, in a pass and in a pipeline.
+inline constexpr std::string_view target_gaps = "target-gaps";
+/// DepthStencilAttachment::resolve. The second adds DepthResolve::min and DepthResolve::max.
+inline constexpr std::string_view depth_resolve = "depth-resolve";
+inline constexpr std::string_view depth_resolve_min_max = "depth-resolve-min-max";
 
 // Features of graphics shaders. The first two allow writes to buffers and storage textures.
 inline constexpr std::string_view vertex_stores = "vertex-stores";
@@ -238,6 +253,8 @@ inline constexpr std::array all{
     depth_bias_clamp, independent_blend, indirect_first_instance, first_instance,
     flat_first_vertex, bgra_vertices, texture_1d,
     cube_arrays, texture_views, multisampled_copy, depth_stencil_copy, compressed_read,
+    reinterpreting_copy, view_formats, cube_views, border_color, lod_bias, target_gaps,
+    depth_resolve, depth_resolve_min_max,
     vertex_stores, fragment_stores, sample_shading, clip_distance, cull_distance, draw_parameters,
     primitive_id, demote_to_helper, vertex_subgroups, fragment_subgroups, mesh_subgroups,
     barycentrics, texture_array_indexing, texture_array_non_uniform_indexing, texture_min_lod,

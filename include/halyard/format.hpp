@@ -8,8 +8,9 @@
 /// Texture and vertex formats.
 namespace halyard {
 
-/// A texture format: WebGPU's colour, depth and stencil formats, and BC compression. Values are
-/// stable, and new ones are added at the end. DeviceInfo::support reports a device's support.
+/// A texture format: WebGPU's colour, depth and stencil formats, and BC, ETC2 and ASTC compression.
+/// Values are stable, and new ones are added at the end. DeviceInfo::support reports a device's
+/// support.
 // clang-format off
 enum class Format : std::uint8_t {
   none,
@@ -27,6 +28,14 @@ enum class Format : std::uint8_t {
   bc1_rgba_unorm, bc1_rgba_unorm_srgb, bc2_rgba_unorm, bc2_rgba_unorm_srgb, bc3_rgba_unorm,
   bc3_rgba_unorm_srgb, bc4_r_unorm, bc4_r_snorm, bc5_rg_unorm, bc5_rg_snorm, bc6h_rgb_ufloat,
   bc6h_rgb_float, bc7_rgba_unorm, bc7_rgba_unorm_srgb,
+  etc2_rgb8unorm, etc2_rgb8unorm_srgb, etc2_rgb8a1unorm, etc2_rgb8a1unorm_srgb, etc2_rgba8unorm,
+  etc2_rgba8unorm_srgb, eac_r11unorm, eac_r11snorm, eac_rg11unorm, eac_rg11snorm,
+  astc_4x4_unorm, astc_4x4_unorm_srgb, astc_5x4_unorm, astc_5x4_unorm_srgb, astc_5x5_unorm,
+  astc_5x5_unorm_srgb, astc_6x5_unorm, astc_6x5_unorm_srgb, astc_6x6_unorm, astc_6x6_unorm_srgb,
+  astc_8x5_unorm, astc_8x5_unorm_srgb, astc_8x6_unorm, astc_8x6_unorm_srgb, astc_8x8_unorm,
+  astc_8x8_unorm_srgb, astc_10x5_unorm, astc_10x5_unorm_srgb, astc_10x6_unorm, astc_10x6_unorm_srgb,
+  astc_10x8_unorm, astc_10x8_unorm_srgb, astc_10x10_unorm, astc_10x10_unorm_srgb, astc_12x10_unorm,
+  astc_12x10_unorm_srgb, astc_12x12_unorm, astc_12x12_unorm_srgb,
 };
 // clang-format on
 
@@ -41,15 +50,21 @@ struct FormatInfo {
   std::uint8_t block_size = 0;
   std::uint8_t channels = 0;  ///< Colour channels.
   Numeric numeric = Numeric::floating;
-  std::uint8_t block_width = 1;  ///< Blocks are square.
+  std::uint8_t block_width = 1;  ///< In texels. It is 1 unless the format is compressed.
   bool depth = false;
   bool stencil = false;
+  std::uint8_t block_height = block_width;  ///< Only ASTC has blocks that are not square.
 };
 
 namespace detail {
 
 inline constexpr Numeric kSint = Numeric::signed_integer;
 inline constexpr Numeric kUint = Numeric::unsigned_integer;
+
+constexpr FormatInfo astc(std::string_view name, std::uint8_t width, std::uint8_t height) {
+  return {
+      .name = name, .block_size = 16, .channels = 4, .block_width = width, .block_height = height};
+}
 
 // clang-format off
 inline constexpr auto kFormats = std::to_array<FormatInfo>({
@@ -83,9 +98,28 @@ inline constexpr auto kFormats = std::to_array<FormatInfo>({
     {"bc5-rg-unorm", 16, 2, {}, 4}, {"bc5-rg-snorm", 16, 2, {}, 4},
     {"bc6h-rgb-ufloat", 16, 3, {}, 4}, {"bc6h-rgb-float", 16, 3, {}, 4},
     {"bc7-rgba-unorm", 16, 4, {}, 4}, {"bc7-rgba-unorm-srgb", 16, 4, {}, 4},
+    {"etc2-rgb8unorm", 8, 3, {}, 4}, {"etc2-rgb8unorm-srgb", 8, 3, {}, 4},
+    {"etc2-rgb8a1unorm", 8, 4, {}, 4}, {"etc2-rgb8a1unorm-srgb", 8, 4, {}, 4},
+    {"etc2-rgba8unorm", 16, 4, {}, 4}, {"etc2-rgba8unorm-srgb", 16, 4, {}, 4},
+    {"eac-r11unorm", 8, 1, {}, 4}, {"eac-r11snorm", 8, 1, {}, 4},
+    {"eac-rg11unorm", 16, 2, {}, 4}, {"eac-rg11snorm", 16, 2, {}, 4},
+    astc("astc-4x4-unorm", 4, 4), astc("astc-4x4-unorm-srgb", 4, 4),
+    astc("astc-5x4-unorm", 5, 4), astc("astc-5x4-unorm-srgb", 5, 4),
+    astc("astc-5x5-unorm", 5, 5), astc("astc-5x5-unorm-srgb", 5, 5),
+    astc("astc-6x5-unorm", 6, 5), astc("astc-6x5-unorm-srgb", 6, 5),
+    astc("astc-6x6-unorm", 6, 6), astc("astc-6x6-unorm-srgb", 6, 6),
+    astc("astc-8x5-unorm", 8, 5), astc("astc-8x5-unorm-srgb", 8, 5),
+    astc("astc-8x6-unorm", 8, 6), astc("astc-8x6-unorm-srgb", 8, 6),
+    astc("astc-8x8-unorm", 8, 8), astc("astc-8x8-unorm-srgb", 8, 8),
+    astc("astc-10x5-unorm", 10, 5), astc("astc-10x5-unorm-srgb", 10, 5),
+    astc("astc-10x6-unorm", 10, 6), astc("astc-10x6-unorm-srgb", 10, 6),
+    astc("astc-10x8-unorm", 10, 8), astc("astc-10x8-unorm-srgb", 10, 8),
+    astc("astc-10x10-unorm", 10, 10), astc("astc-10x10-unorm-srgb", 10, 10),
+    astc("astc-12x10-unorm", 12, 10), astc("astc-12x10-unorm-srgb", 12, 10),
+    astc("astc-12x12-unorm", 12, 12), astc("astc-12x12-unorm-srgb", 12, 12),
 });
 // clang-format on
-static_assert(kFormats.size() == static_cast<std::size_t>(Format::bc7_rgba_unorm_srgb) + 1);
+static_assert(kFormats.size() == static_cast<std::size_t>(Format::astc_12x12_unorm_srgb) + 1);
 
 }  // namespace detail
 
@@ -96,6 +130,15 @@ inline constexpr std::size_t kFormatCount = detail::kFormats.size();
 constexpr const FormatInfo& info_of(Format format) {
   const auto index = static_cast<std::size_t>(format);
   return detail::kFormats[index < kFormatCount ? index : 0];
+}
+
+/// The format that differs from this one only in whether it is sRGB, or Format::none.
+constexpr Format srgb_counterpart(Format format) {
+  // Each sRGB format follows its linear one.
+  const auto index = static_cast<std::size_t>(format);
+  if (info_of(format).name.ends_with("-srgb")) return static_cast<Format>(index - 1);
+  const auto next = static_cast<Format>(index + 1);
+  return info_of(next).name.ends_with("-srgb") ? next : Format::none;
 }
 
 /// What a device can do with a format. If `available`, textures can be created and copied.

@@ -12,6 +12,7 @@
 #include "halyard/kernel.hpp"
 #include "halyard/layouts.hpp"
 #include "halyard/profile.hpp"
+#include "halyard/render_pass.hpp"
 #include "halyard/sampler.hpp"
 #include "halyard/texture.hpp"
 
@@ -24,7 +25,7 @@ namespace detail {
 
 // The names of each enum's values, from zero up. The tables are found by overloading.
 constexpr auto words(Access) { return "none read write read_write"; }
-constexpr auto words(AddressMode) { return "clamp-to-edge repeat mirror-repeat"; }
+constexpr auto words(AddressMode) { return "clamp-to-edge repeat mirror-repeat clamp-to-border"; }
 constexpr auto words(Aspect) { return "all depth stencil"; }
 constexpr auto words(BindingKind) {
   return "storage_buffer uniform_buffer sampled_texture sampler combined_texture storage_texture";
@@ -34,11 +35,13 @@ constexpr auto words(BlendFactor) {
          "one-minus-dst-alpha src-alpha-saturated constant one-minus-constant";
 }
 constexpr auto words(BlendOp) { return "add subtract reverse-subtract min max"; }
+constexpr auto words(BorderColor) { return "transparent-black opaque-black opaque-white"; }
 constexpr auto words(Build) { return "now background deferred"; }
 constexpr auto words(Compare) {
   return "never less equal less-equal greater not-equal greater-equal always";
 }
 constexpr auto words(Cull) { return "none front back"; }
+constexpr auto words(DepthResolve) { return "sample-zero min max"; }
 constexpr auto words(Filter) { return "nearest linear"; }
 constexpr auto words(FrontFace) { return "ccw cw"; }
 constexpr auto words(Intent) { return "device upload read_back"; }

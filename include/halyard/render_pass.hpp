@@ -25,7 +25,11 @@ enum class Load : std::uint8_t { keep, undefined };
 /// The store operation for an attachment. Discarding saves a tiled GPU from writing it to memory.
 enum class Store : std::uint8_t { keep, discard };
 
-/// A colour attachment: the first mip level of a single-layer view.
+/// How a pixel's depth samples become one. `min` and `max` need capability::depth_resolve_min_max.
+enum class DepthResolve : std::uint8_t { sample_zero, min, max };
+
+/// A colour attachment: the first mip level of a single-layer view. `{}` leaves a gap among the
+/// attachments, which needs capability::target_gaps unless only gaps follow it.
 struct ColorAttachment {
   TextureView view{};
   std::optional<Color> clear{};
@@ -46,6 +50,14 @@ struct DepthStencilAttachment {
   Store store = Store::keep;
   /// Draws only test against the attachment, so they may also sample it.
   bool read_only = false;
+  /// If set, these replace `load` and `store` for stencil.
+  std::optional<Load> stencil_load{};
+  std::optional<Store> stencil_store{};
+  /// Receives one depth, and the stencil of sample 0, for each pixel when the pass ends. It must
+  /// have one sample, and the same size and format as `view`, which cannot be read-only. Needs
+  /// capability::depth_resolve.
+  TextureView resolve{};
+  DepthResolve depth_resolve = DepthResolve::sample_zero;
 };
 
 /// Options for Graph::begin_pass. A pass needs at least one attachment, and all attachments must

@@ -95,7 +95,7 @@ constexpr WriteMask operator|(WriteMask a, WriteMask b) {
 /// The format and blend state of a colour attachment. Blending is off if both equations are
 /// default.
 struct ColorTarget {
-  Format format = Format::none;
+  Format format = Format::none;  ///< Format::none matches a gap among a pass's attachments.
   Blend color{};
   Blend alpha{};
   /// A target for which the fragment shader has no output is left unchanged.

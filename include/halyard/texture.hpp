@@ -59,11 +59,14 @@ struct TextureShape {
   Dimension dimension = Dimension::d2;
   std::uint32_t mips = 1;     ///< kAll means a full mip chain.
   std::uint32_t samples = 1;  ///< Multisampling needs a 2D render target with one mip level.
+  /// A second format that views may have, which must be `srgb_counterpart(format)`. Needs
+  /// capability::view_formats. A slot that has none accepts a texture that has one.
+  Format view_format = Format::none;
 
   bool operator==(const TextureShape&) const = default;
 };
 
-/// Options for Device::create_texture. See TextureShape for `mips` and `samples`.
+/// Options for Device::create_texture. See TextureShape for `mips`, `samples` and `view_format`.
 struct TextureDesc {
   std::string_view label{};  ///< Shown in errors and in graphics debuggers.
   Format format = Format::none;
@@ -75,6 +78,7 @@ struct TextureDesc {
   /// Initial contents: whole mip levels from level 0, each with all its layers, tightly packed. The
   /// remaining levels read as zero.
   Bytes data{};
+  Format view_format = Format::none;
 };
 
 /// The part of a depth-stencil format to use. Shaders and buffer copies use one aspect at a time,
@@ -88,6 +92,9 @@ struct ViewDesc {
   std::uint32_t first_layer = 0;  ///< A 3D texture has one layer.
   std::uint32_t layers = kAll;
   Aspect aspect = Aspect::all;
+  /// The format in which shaders and passes see the texels: the texture's own, or its
+  /// `view_format`. Format::none keeps that of the texture or view. Copies ignore it.
+  Format format = Format::none;
 
   bool operator==(const ViewDesc&) const = default;
 };
@@ -112,8 +119,9 @@ class HALYARD_API Texture : public detail::Handle<detail::TextureState> {
 /// Mip levels and layers for commands to use: part of a Texture, which the view keeps alive, or of
 /// a Graph's slot or transient. A view is a cheap value, and is empty when default-constructed.
 ///
-/// A view has no dimension. The shader's binding decides how it is seen: one layer as 2D, six
-/// layers of a cube texture as a cube, or any number of layers as an array.
+/// A view has no dimension. The shader's binding decides how it is seen: one layer as 2D, any
+/// number of layers as an array, six square layers as a cube, or a multiple of six as a cube array.
+/// Seeing layers of a 2D array as cubes needs capability::cube_views.
 class HALYARD_API TextureView {
  public:
   TextureView() = default;
@@ -153,13 +161,17 @@ struct TexelCopyDesc {
   std::uint32_t rows_per_image = 0;  ///< Rows per layer or slice, or zero for tightly packed.
 };
 
-/// A region to copy between the first mip levels of two views with the same format and sample
-/// count. For depth, stencil or multisampled textures, it must cover whole layers.
+/// A region to copy between the first mip levels of two views with the same sample count. For
+/// depth, stencil or multisampled textures, it must cover whole layers.
+///
+/// The bytes are never converted. With capability::reinterpreting_copy, colour formats may differ
+/// if their texels or blocks have the same size, and at most one is compressed or they differ only
+/// in sRGB. A compressed block, which must be whole, then stands for one texel of the other format.
 struct TextureCopyDesc {
   std::string_view label{};
   Origin from{};
   Origin to{};
-  Extent size{kAll, kAll, kAll};  ///< kAll extends to the source's edge.
+  Extent size{kAll, kAll, kAll};  ///< In the source's texels. kAll extends to its edge.
 };
 
 }  // namespace halyard

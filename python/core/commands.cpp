@@ -83,6 +83,10 @@ void record_pass(GuardedGraph& self, const nb::kwargs& fields) {
   const Field from(fields);
   std::vector<ColorAttachment> color;
   for (const Field& it : from["color"].items()) {
+    if (!it.given()) {
+      color.emplace_back();
+      continue;
+    }
     color.push_back({.view = it["view"].object<TextureView>(),
                      .resolve = it["resolve"].object<TextureView>(),
                      .store = it["store"],
@@ -97,7 +101,10 @@ void record_pass(GuardedGraph& self, const nb::kwargs& fields) {
                           .clear_depth = depth["clear"].optional<float>(),
                           .clear_stencil = depth["clear_stencil"].optional<std::uint8_t>(),
                           .store = depth["store"],
-                          .read_only = depth["read_only"]};
+                          .read_only = depth["read_only"],
+                          .stencil_store = depth["stencil_store"].optional<Store>(),
+                          .resolve = depth["resolve"].object<TextureView>(),
+                          .depth_resolve = depth["depth_resolve"]};
   }
   self.get().begin_pass(desc);
 }

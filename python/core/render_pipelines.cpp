@@ -59,8 +59,9 @@ RenderPipeline create_render_pipeline(const Device& self, const nb::kwargs& fiel
     desc.vertex_buffers.push_back(vertex_layout_of(it));
   }
   for (const Field& it : from["targets"].items()) {
-    desc.targets.push_back(
-        {it["format"], blend_of(it["color"]), blend_of(it["alpha"]), it["write_mask"]});
+    ColorTarget& target = desc.targets.emplace_back();
+    if (!it.given()) continue;
+    target = {it["format"], blend_of(it["color"]), blend_of(it["alpha"]), it["write_mask"]};
   }
   return without_gil([&] { return self.create_render_pipeline(desc); });
 }

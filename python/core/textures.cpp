@@ -17,7 +17,8 @@ Texture create_texture(const Device& self, const nb::kwargs& fields) {
                          .mips = shape.mips,
                          .samples = shape.samples,
                          .usage = from["usage"],
-                         .data = *data};
+                         .data = *data,
+                         .view_format = shape.view_format};
   return without_gil([&] { return self.create_texture(desc); });
 }
 
@@ -27,7 +28,8 @@ TextureView part_of(const TextureView& self, const nb::kwargs& fields) {
                     .mips = from["mips"],
                     .first_layer = from["first_layer"],
                     .layers = from["layers"],
-                    .aspect = from["aspect"]});
+                    .aspect = from["aspect"],
+                    .format = from["format"]});
 }
 
 void read_texture(const Device& self, const TextureView& view, nb::handle out) {
@@ -68,7 +70,8 @@ TextureShape shape_of(const Field& desc) {
           .size = extent_of(desc["size"]),
           .dimension = desc["dimension"],
           .mips = desc["mips"],
-          .samples = desc["samples"]};
+          .samples = desc["samples"],
+          .view_format = desc["view_format"]};
 }
 
 void define_textures(nb::module_& module, DeviceClass& device) {
@@ -76,7 +79,7 @@ void define_textures(nb::module_& module, DeviceClass& device) {
     return list_of(std::views::iota(std::size_t{1}, kFormatCount), [](std::size_t index) {
       const FormatInfo& info = info_of(static_cast<Format>(index));
       return nb::make_tuple(str_of(info.name), info.block_size, info.channels, info.block_width,
-                            info.depth, info.stencil);
+                            info.block_height, info.depth, info.stencil);
     });
   });
 

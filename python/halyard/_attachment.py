@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from ._arguments import exactly, instance
+from ._render_state import DepthResolve
 from ._texture import TextureView
 
 
@@ -37,11 +38,19 @@ class DepthAttachment:
     discard: bool = False
     read_only: bool = False
     """Draws only test against the attachment, so their shaders may also sample it."""
+    discard_stencil: bool | None = None
+    """Replaces `discard` for stencil."""
+    resolve: TextureView | None = None
+    """Receives one depth, and the stencil of sample 0, for each pixel when the pass ends."""
+    depth_resolve: DepthResolve = "sample-zero"
 
 
 def _target_fields(attachment: ColorAttachment | DepthAttachment) -> dict[str, Any]:
     view = instance(attachment.texture, TextureView, "an attachment")._native
-    return vars(attachment) | {"view": view, "store": int(bool(attachment.discard))}
+    fields = vars(attachment) | {"view": view, "store": int(bool(attachment.discard))}
+    if attachment.resolve is not None:
+        fields["resolve"] = instance(attachment.resolve, TextureView, "resolve")._native
+    return fields
 
 
 def color_attachment_fields(color: TextureView | ColorAttachment) -> dict[str, Any]:
@@ -49,10 +58,10 @@ def color_attachment_fields(color: TextureView | ColorAttachment) -> dict[str, A
     fields = _target_fields(color)
     if color.clear is not None:
         exactly(4, color.clear, "clear")
-    if color.resolve is not None:
-        fields["resolve"] = instance(color.resolve, TextureView, "resolve")._native
     return fields
 
 
 def depth_attachment_fields(depth: TextureView | DepthAttachment) -> dict[str, Any]:
-    return _target_fields(depth if isinstance(depth, DepthAttachment) else DepthAttachment(depth))
+    depth = depth if isinstance(depth, DepthAttachment) else DepthAttachment(depth)
+    store = None if depth.discard_stencil is None else int(bool(depth.discard_stencil))
+    return _target_fields(depth) | {"stencil_store": store}

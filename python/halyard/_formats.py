@@ -16,6 +16,7 @@ class Format(NamedTuple):
     block_size: int
     channels: int
     block_width: int
+    block_height: int
     depth: bool
     stencil: bool
 

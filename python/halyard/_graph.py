@@ -116,9 +116,10 @@ class Graph:
         dimension: Dimension = "2d",
         mips: int | None = 1,
         samples: int = 1,
+        view_format: str | None = None,
     ) -> TextureSlot:
         """Declares a texture that each submission supplies. See `Device.texture` for arguments."""
-        layout = Layout.of(size, format, dimension, mips, samples)
+        layout = Layout.of(size, format, dimension, mips, samples, view_format)
         return TextureSlot(self._native.texture_slot(label=label, **layout.fields()), layout, label)
 
     def transient_texture(
@@ -130,10 +131,11 @@ class Graph:
         dimension: Dimension = "2d",
         mips: int | None = 1,
         samples: int = 1,
+        view_format: str | None = None,
         uninitialized: bool = False,
     ) -> TextureView:
         """Declares a temporary texture. See `transient`, and `Device.texture` for arguments."""
-        layout = Layout.of(size, format, dimension, mips, samples)
+        layout = Layout.of(size, format, dimension, mips, samples, view_format)
         native = self._native.transient_texture(
             label=label, uninitialized=uninitialized, **layout.fields()
         )
@@ -227,16 +229,17 @@ class Graph:
     @contextmanager
     def render_pass(
         self,
-        *color: TextureView | ColorAttachment,
+        *color: TextureView | ColorAttachment | None,
         depth: TextureView | DepthAttachment | None = None,
         label: str = "",
     ) -> Iterator[None]:
         """Records a render pass around the draws of a `with` block.
 
-        A texture passed directly is an attachment whose contents are loaded and stored.
+        A texture passed directly is an attachment whose contents are loaded and stored. None leaves
+        a gap among the colour attachments.
         """
         self._native.begin_pass(
-            color=[color_attachment_fields(item) for item in color],
+            color=[None if item is None else color_attachment_fields(item) for item in color],
             depth=None if depth is None else depth_attachment_fields(depth),
             label=label,
         )

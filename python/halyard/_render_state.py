@@ -41,6 +41,7 @@ BlendFactor = Literal[
     "one-minus-constant",
 ]
 BlendOp = Literal["add", "subtract", "reverse-subtract", "min", "max"]
+DepthResolve = Literal["sample-zero", "min", "max"]
 
 
 @dataclass(frozen=True)
@@ -162,7 +163,9 @@ def vertex_fields(layouts: Sequence[VertexLayout]) -> list[dict[str, Any]]:
     return buffers
 
 
-def target_fields(target: str | ColorTarget) -> dict[str, Any]:
+def target_fields(target: str | ColorTarget | None) -> dict[str, Any] | None:
+    if target is None:
+        return None
     return (target if isinstance(target, ColorTarget) else ColorTarget(target))._fields()
 
 

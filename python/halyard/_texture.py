@@ -18,7 +18,8 @@ Dimension = Literal["2d", "2d-array", "cube", "cube-array", "3d", "1d"]
 Aspect = Literal["all", "depth", "stencil"]
 Usage = Literal["sampled", "target", "storage"]
 Filter = Literal["nearest", "linear"]
-AddressMode = Literal["clamp-to-edge", "repeat", "mirror-repeat"]
+AddressMode = Literal["clamp-to-edge", "repeat", "mirror-repeat", "clamp-to-border"]
+BorderColor = Literal["transparent-black", "opaque-black", "opaque-white"]
 
 
 def _axes_of(dimension: Dimension) -> int:
@@ -35,24 +36,34 @@ class Layout:
     dimension: Dimension
     mips: int
     samples: int
+    view_format: str | None = None
     aspect: Aspect = "all"
 
     @staticmethod
     def of(
-        size: Counts, format: str, dimension: Dimension, mips: int | None, samples: int
+        size: Counts,
+        format: str,
+        dimension: Dimension,
+        mips: int | None,
+        samples: int,
+        view_format: str | None = None,
     ) -> "Layout":
         extent = xyz(size, "size")
         if mips is None:
             mips = max(extent if dimension == "3d" else extent[:2]).bit_length()
-        return Layout(format, extent, dimension, mips, samples)
+        return Layout(format, extent, dimension, mips, samples, view_format)
 
     def fields(self) -> dict[str, Any]:
-        return vars(self) | {"format": format_named(self.format).name}
+        second = "none" if self.view_format is None else format_named(self.view_format).name
+        return vars(self) | {"format": format_named(self.format).name, "view_format": second}
 
     def array(self) -> tuple[Shape, Dtype]:
         format = format_named(self.format)
         texel, dtype = texel_of(format, self.aspect)
-        columns, rows = (-(-side // format.block_width) for side in self.size[:2])
+        columns, rows = (
+            -(-self.size[0] // format.block_width),
+            -(-self.size[1] // format.block_height),
+        )
         return (self.size[2], rows, columns)[-_axes_of(self.dimension) :] + texel, dtype
 
     def holding(self, values: ArrayLike) -> "Layout":
@@ -63,8 +74,8 @@ class Layout:
             message = f"a {self.dimension} texture needs {axes} axes, not the shape {array.shape}"
             raise Error("invalid_argument", message)
         width, height, depth = xyz(array.shape[:axes][::-1], "size")
-        block = format_named(self.format).block_width
-        return replace(self, size=(width * block, height * block, depth))
+        format = format_named(self.format)
+        return replace(self, size=(width * format.block_width, height * format.block_height, depth))
 
     def fit(self, values: ArrayLike) -> Array:
         shape, dtype = self.array()
@@ -134,6 +145,13 @@ class TextureView:
         """Returns a view of only the depth aspect or only the stencil aspect."""
         return self._part(replace(self._layout, aspect=aspect))
 
+    def as_format(self, format: str) -> Self:
+        """Returns a view that shaders and passes see in `format`.
+
+        That is the texture's own format or its `view_format`. The stored bytes are the same.
+        """
+        return self._part(replace(self._layout, format=format_named(format).name))
+
     def _part(self, layout: Layout, first_mip: int = 0, first_layer: int = 0) -> Self:
         part = object.__new__(type(self))
         part.__dict__.update(self.__dict__)
@@ -144,6 +162,7 @@ class TextureView:
             first_layer=first_layer,
             layers=1 if layout.dimension == "3d" else layout.size[2],
             aspect=layout.aspect,
+            format=layout.format,
         )
         return part
 

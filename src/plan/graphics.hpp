@@ -28,8 +28,8 @@ inline halyard::Extent size_of_mip(const TextureShape& shape, std::uint32_t mip)
 }
 
 /// Those that cover a side of so many texels, which is at least one.
-constexpr std::uint32_t blocks_in(std::uint32_t texels, const FormatInfo& format) {
-  return ((texels - 1) / format.block_width) + 1;
+constexpr std::uint32_t blocks_in(std::uint32_t texels, std::uint32_t block_side) {
+  return ((texels - 1) / block_side) + 1;
 }
 
 /// Without the padding that drivers add.
@@ -40,7 +40,8 @@ inline std::uint64_t texel_bytes_of(const TextureShape& shape) {
   std::uint64_t blocks = 0;
   for (std::uint32_t mip = 0; mip < shape.mips; ++mip) {
     const auto [width, height, depth] = size_of_mip(shape, mip);
-    blocks += std::uint64_t{blocks_in(width, format)} * blocks_in(height, format) * depth;
+    blocks += std::uint64_t{blocks_in(width, format.block_width)} *
+              blocks_in(height, format.block_height) * depth;
   }
   return blocks * block * shape.samples;
 }
@@ -55,11 +56,12 @@ struct Texture {
 
 /// Transient textures that agree in this can take each other's place.
 using TextureKind = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, Format, Dimension,
-                               std::uint32_t, std::uint32_t, TextureUsage>;
+                               std::uint32_t, std::uint32_t, Format, TextureUsage>;
 
 constexpr TextureKind kind_of(const Texture& texture) {
-  const auto& [format, size, dimension, mips, samples] = texture.shape;
-  return {size.width, size.height, size.depth, format, dimension, mips, samples, texture.usage};
+  const auto& [format, size, dimension, mips, samples, view_format] = texture.shape;
+  return {size.width, size.height, size.depth,  format,       dimension,
+          mips,       samples,     view_format, texture.usage};
 }
 
 /// What commands' details count in. See HalyardGraphicsPlan.

@@ -45,6 +45,35 @@ def scene(device):
     return Scene()
 
 
+def test_none_is_a_gap_among_the_targets(device):
+    second, graph = device.texture(size=(1, 1), format="r32float"), halyard.Graph()
+    pipeline = device.render_pipeline(
+        VERTEX,
+        FRAGMENT.replace("location = 0", "location = 1"),
+        targets=[None, "r32float"],
+        vertex_buffers=VertexLayout("float32x2"),
+    )
+    with graph.render_pass(None, second):
+        graph.draw(pipeline, [np.full(4, 5, "f4")], count=3, vertices=COVER, push={"depth": 0})
+    device.submit(graph)
+    assert second.read().item() == 5
+
+
+def test_depth_is_resolved_and_stencil_is_kept_apart(device):
+    shape = {"size": (1, 1), "format": "depth32float-stencil8"}
+    samples, resolved, graph = (
+        device.texture(samples=4, **shape),
+        device.texture(**shape),
+        halyard.Graph(),
+    )
+    first = DepthAttachment(samples, clear=0, clear_stencil=9, discard=True, discard_stencil=False)
+    for depth in first, DepthAttachment(samples, clear=0.25, resolve=resolved):
+        with graph.render_pass(depth=depth):
+            pass
+    device.submit(graph)
+    assert (resolved.read().item(), resolved.aspect("stencil").read().item()) == (0.25, 9)
+
+
 def test_viewports_scissors_and_culling(scene):
     with scene.cleared():
         scene.draw(5, scissor=(1, 0, 1, 2))

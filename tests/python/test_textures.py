@@ -83,6 +83,12 @@ def test_kernels_sample_and_store(device):
     assert target.read().item() == 203
 
 
+def test_blocks_that_are_not_square_have_their_own_rows():
+    graph = halyard.Graph()
+    blocks = graph.transient_texture("blocks", (16, 15), "astc-8x5-unorm")
+    assert blocks._layout.array()[0] == (3, 2, 16)
+
+
 def test_mistakes_name_their_cause(device):
     with refused("invalid_argument", "1, 2 or 4 channels"):
         device.texture(PICTURE[..., :3])

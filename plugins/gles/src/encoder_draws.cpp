@@ -63,6 +63,7 @@ void Encoder::open_pass(std::uint32_t index) {
   pass_ = {};
   const auto take = [&](std::size_t place, std::uint32_t attachment) {
     const HalyardAttachment& it = abi::Items<HalyardAttachment>(graphics_.attachments)[attachment];
+    if (it.image == HALYARD_NO_INDEX) return;
     pass_.attachments[place] = it;
     pass_.targets[place] = from_abi(images[it.image].view).first;
     if (it.resolve == HALYARD_NO_INDEX) return;

@@ -23,6 +23,7 @@ constexpr Need kS3tc = "texture_compression_s3tc";
 constexpr Need kS3tcSrgb = "texture_compression_s3tc_srgb";
 constexpr Need kRgtc = "texture_compression_rgtc";
 constexpr Need kBptc = "texture_compression_bptc";
+constexpr Need kAstc = "texture_compression_astc_ldr";
 
 struct FormatRow {
   Format format;
@@ -99,6 +100,46 @@ constexpr auto kFormatRows = [] { using enum Format; return std::to_array<Format
     {bc6h_rgb_float,      {GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT_EXT},    kBptc, kNo, kYes},
     {bc7_rgba_unorm,      {GL_COMPRESSED_RGBA_BPTC_UNORM_EXT},          kBptc, kNo, kYes},
     {bc7_rgba_unorm_srgb, {GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM_EXT},    kBptc, kNo, kYes},
+
+    {etc2_rgb8unorm,        {GL_COMPRESSED_RGB8_ETC2},                      kYes, kNo, kYes},
+    {etc2_rgb8unorm_srgb,   {GL_COMPRESSED_SRGB8_ETC2},                     kYes, kNo, kYes},
+    {etc2_rgb8a1unorm,      {GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2},  kYes, kNo, kYes},
+    {etc2_rgb8a1unorm_srgb, {GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2}, kYes, kNo, kYes},
+    {etc2_rgba8unorm,       {GL_COMPRESSED_RGBA8_ETC2_EAC},                 kYes, kNo, kYes},
+    {etc2_rgba8unorm_srgb,  {GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC},          kYes, kNo, kYes},
+    {eac_r11unorm,          {GL_COMPRESSED_R11_EAC},                        kYes, kNo, kYes},
+    {eac_r11snorm,          {GL_COMPRESSED_SIGNED_R11_EAC},                 kYes, kNo, kYes},
+    {eac_rg11unorm,         {GL_COMPRESSED_RG11_EAC},                       kYes, kNo, kYes},
+    {eac_rg11snorm,         {GL_COMPRESSED_SIGNED_RG11_EAC},                kYes, kNo, kYes},
+
+    {astc_4x4_unorm,        {GL_COMPRESSED_RGBA_ASTC_4x4},           kAstc, kNo, kYes},
+    {astc_4x4_unorm_srgb,   {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4},   kAstc, kNo, kYes},
+    {astc_5x4_unorm,        {GL_COMPRESSED_RGBA_ASTC_5x4},           kAstc, kNo, kYes},
+    {astc_5x4_unorm_srgb,   {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_5x4},   kAstc, kNo, kYes},
+    {astc_5x5_unorm,        {GL_COMPRESSED_RGBA_ASTC_5x5},           kAstc, kNo, kYes},
+    {astc_5x5_unorm_srgb,   {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_5x5},   kAstc, kNo, kYes},
+    {astc_6x5_unorm,        {GL_COMPRESSED_RGBA_ASTC_6x5},           kAstc, kNo, kYes},
+    {astc_6x5_unorm_srgb,   {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_6x5},   kAstc, kNo, kYes},
+    {astc_6x6_unorm,        {GL_COMPRESSED_RGBA_ASTC_6x6},           kAstc, kNo, kYes},
+    {astc_6x6_unorm_srgb,   {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_6x6},   kAstc, kNo, kYes},
+    {astc_8x5_unorm,        {GL_COMPRESSED_RGBA_ASTC_8x5},           kAstc, kNo, kYes},
+    {astc_8x5_unorm_srgb,   {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_8x5},   kAstc, kNo, kYes},
+    {astc_8x6_unorm,        {GL_COMPRESSED_RGBA_ASTC_8x6},           kAstc, kNo, kYes},
+    {astc_8x6_unorm_srgb,   {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_8x6},   kAstc, kNo, kYes},
+    {astc_8x8_unorm,        {GL_COMPRESSED_RGBA_ASTC_8x8},           kAstc, kNo, kYes},
+    {astc_8x8_unorm_srgb,   {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_8x8},   kAstc, kNo, kYes},
+    {astc_10x5_unorm,       {GL_COMPRESSED_RGBA_ASTC_10x5},          kAstc, kNo, kYes},
+    {astc_10x5_unorm_srgb,  {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_10x5},  kAstc, kNo, kYes},
+    {astc_10x6_unorm,       {GL_COMPRESSED_RGBA_ASTC_10x6},          kAstc, kNo, kYes},
+    {astc_10x6_unorm_srgb,  {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_10x6},  kAstc, kNo, kYes},
+    {astc_10x8_unorm,       {GL_COMPRESSED_RGBA_ASTC_10x8},          kAstc, kNo, kYes},
+    {astc_10x8_unorm_srgb,  {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_10x8},  kAstc, kNo, kYes},
+    {astc_10x10_unorm,      {GL_COMPRESSED_RGBA_ASTC_10x10},         kAstc, kNo, kYes},
+    {astc_10x10_unorm_srgb, {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_10x10}, kAstc, kNo, kYes},
+    {astc_12x10_unorm,      {GL_COMPRESSED_RGBA_ASTC_12x10},         kAstc, kNo, kYes},
+    {astc_12x10_unorm_srgb, {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_12x10}, kAstc, kNo, kYes},
+    {astc_12x12_unorm,      {GL_COMPRESSED_RGBA_ASTC_12x12},         kAstc, kNo, kYes},
+    {astc_12x12_unorm_srgb, {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_12x12}, kAstc, kNo, kYes},
 }); }();
 
 /// Each row holds from its format up to the next row's.
@@ -121,7 +162,7 @@ constexpr auto kAttributeRows = std::to_array<std::pair<VertexFormat, AttributeF
 
 bool is_met(const Gl& gl, Need need) {
   if (need == kYes || need == kNo) return need == kYes;
-  return need == kFloat || need == kStencil ? gl.has_32(need) : gl.has(need);
+  return need == kFloat || need == kStencil || need == kAstc ? gl.has_32(need) : gl.has(need);
 }
 
 /// Zero if the driver says that it cannot draw to the format after all.

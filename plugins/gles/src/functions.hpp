@@ -29,7 +29,8 @@
   X(GetInternalformativ) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv)  \
   X(GetString) X(GetUniformLocation) X(InvalidateFramebuffer) X(LinkProgram) X(MapBufferRange)    \
   X(MemoryBarrier) X(PixelStorei) X(PolygonOffset) X(ReadBuffer) X(SampleMaski)                   \
-  X(SamplerParameterf) X(SamplerParameteri) X(Scissor) X(ShaderSource) X(StencilFuncSeparate)     \
+  X(SamplerParameterf) X(SamplerParameterfv) X(SamplerParameteri) X(Scissor) X(ShaderSource)      \
+  X(StencilFuncSeparate)                                                                          \
   X(StencilMask) X(StencilOpSeparate) X(TexParameteri) X(TexStorage2D)                            \
   X(TexStorage2DMultisample) X(TexStorage3D) X(TexSubImage2D) X(TexSubImage3D) X(Uniform1i)       \
   X(Uniform4uiv) X(UseProgram) X(VertexAttribBinding) X(VertexAttribFormat)                       \

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "failure.hpp"
+#include "halyard/texture.hpp"
 #include "transfers.hpp"
 
 namespace halyard::gles {
@@ -103,10 +104,30 @@ void invalidate(const Gl& gl, const Pass& pass, Pick is_unwanted) {
   for (std::size_t index = 0; index < pass.targets.size(); ++index) {
     const Texture* const texture = pass.targets[index].texture;
     const HalyardAttachment& how = pass.attachments[index];
-    if (texture == nullptr || how.read_only != 0 || !is_unwanted(how, texture->info)) continue;
-    points[count++] = point_of(index, texture->info);
+    if (texture == nullptr || how.read_only != 0) continue;
+    const FormatInfo& format = texture->info;
+    const FormatInfo unwanted{.depth = format.depth && is_unwanted(how, Aspect::depth),
+                              .stencil = format.stencil && is_unwanted(how, Aspect::stencil)};
+    if (format.channels != 0 ? is_unwanted(how, Aspect::all) : unwanted.depth || unwanted.stencil) {
+      points[count++] = point_of(index, unwanted);
+    }
   }
   if (count != 0) gl.InvalidateFramebuffer(GL_DRAW_FRAMEBUFFER, count, points.data());
+}
+
+std::size_t first_place_for(const FormatInfo& format) {
+  return format.channels != 0 ? 0 : kDepthStencil;
+}
+
+Targets alone(const Layer& layer) {
+  Targets targets{};
+  targets[first_place_for(layer.texture->info)] = layer;
+  return targets;
+}
+
+GLbitfield buffers_of(const FormatInfo& format) {
+  if (format.channels != 0) return GL_COLOR_BUFFER_BIT;
+  return (format.depth ? GL_DEPTH_BUFFER_BIT : 0) | (format.stencil ? GL_STENCIL_BUFFER_BIT : 0);
 }
 
 Targets attached_in(const Pass& pass) {
@@ -131,9 +152,8 @@ void begin_pass(Context& context, const Pass& pass) {
         {place, place, {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 1}});
   }
   bind_framebuffer(context, targets);
-  invalidate(gl, pass, [](const HalyardAttachment& how, const FormatInfo& format) {
-    return (!format.stencil || how.stencil_load == HALYARD_LOAD_UNDEFINED) &&
-           ((format.stencil && !format.depth) || how.load == HALYARD_LOAD_UNDEFINED);
+  invalidate(gl, pass, [](const HalyardAttachment& how, Aspect aspect) {
+    return (aspect == Aspect::stencil ? how.stencil_load : how.load) == HALYARD_LOAD_UNDEFINED;
   });
   open_targets(gl);
   for (std::size_t index = 0; index < targets.size(); ++index) {
@@ -145,31 +165,33 @@ void begin_pass(Context& context, const Pass& pass) {
 
 void end_pass(Context& context, const Pass& pass) {
   const Gl& gl = context.gl;
-  for (std::size_t index = 0; index < kDepthStencil; ++index) {
+  for (std::size_t index = 0; index < pass.resolves.size(); ++index) {
     const Layer& resolve = pass.resolves[index];
     if (resolve.texture == nullptr) continue;
     const auto [width, height, depth] = resolve.texture->size_of(resolve.mip);
     open_targets(gl);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, bind_framebuffer(context, attached_in(pass)));
-    gl.ReadBuffer(point_of(index, {}));
-    bind_framebuffer(context, {resolve});
-    gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    if (index != kDepthStencil) gl.ReadBuffer(point_of(index, {}));
+    bind_framebuffer(context, alone(resolve));
+    gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers_of(resolve.texture->info),
+                       GL_NEAREST);
     bind_framebuffer(context, attached_in(pass));
   }
-  invalidate(gl, pass, [](const HalyardAttachment& how, const FormatInfo&) { return how.discard; });
+  invalidate(gl, pass, [](const HalyardAttachment& how, Aspect aspect) {
+    if (aspect == Aspect::all) return how.discard != 0;
+    return (aspect == Aspect::depth ? how.discard_depth : how.discard_stencil) != 0;
+  });
   gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
 void zero_layer(const Gl& gl, const Layer& layer) {
   const FormatInfo& format = layer.texture->info;
-  const std::size_t index = format.channels != 0 ? 0 : kDepthStencil;
-  Targets targets{};
-  targets[index] = layer;
   const Name framebuffer(gl.GenFramebuffers, gl.DeleteFramebuffers);
   gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-  attach_all(gl, targets);
+  attach_all(gl, alone(layer));
   open_targets(gl);
-  clear(gl, index, format, {.load = HALYARD_LOAD_CLEAR, .stencil_load = HALYARD_LOAD_CLEAR});
+  clear(gl, first_place_for(format), format,
+        {.load = HALYARD_LOAD_CLEAR, .stencil_load = HALYARD_LOAD_CLEAR});
 }
 
 }  // namespace halyard::gles

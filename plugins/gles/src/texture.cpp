@@ -38,7 +38,7 @@ void choose_aspect(const Gl& gl, GLenum target, bool stencil) {
 
 }  // namespace
 
-Texture::Texture(Context& context, const HalyardTextureDesc& its_desc)
+Texture::Texture(Context& context, const HalyardTextureDesc& its_desc, const Texture* original)
     : desc(without_label(its_desc)),
       info(info_of(static_cast<Format>(desc.format))),
       format(texel_format(static_cast<Format>(desc.format))),
@@ -46,6 +46,16 @@ Texture::Texture(Context& context, const HalyardTextureDesc& its_desc)
       name(context.gl.GenTextures, context.gl.DeleteTextures),
       context_(context),
       shown_(whole()) {
+  const Gl& gl = context.gl;
+  gl.ActiveTexture(GL_TEXTURE0 + kSpareUnit);
+  if (original != nullptr) {
+    gl.TextureView(name, target, original->name, format.internal, 0, desc.mips, 0,
+                   target == GL_TEXTURE_3D ? 1 : desc.size[2]);
+    gl.BindTexture(target, name);
+    make_complete(gl, target);
+    gl.check("making a view");
+    return;
+  }
   if (target == GL_TEXTURE_3D && format.layout == 0) {
     throw Failure(HALYARD_UNSUPPORTED, "OpenGL ES has no 3D textures of " + std::string(info.name));
   }
@@ -54,7 +64,7 @@ Texture::Texture(Context& context, const HalyardTextureDesc& its_desc)
     const auto [across, down, deep] = size_of(mip);
     memory_size += block * desc.samples * deep *
                    ((across + info.block_width - 1) / info.block_width) *
-                   ((down + info.block_width - 1) / info.block_width);
+                   ((down + info.block_height - 1) / info.block_height);
   }
   // A driver may find out only at the first use, where a failure loses the device.
   if (const std::uint64_t most = context.adapter.info.memory_size; memory_size > most) {
@@ -62,10 +72,8 @@ Texture::Texture(Context& context, const HalyardTextureDesc& its_desc)
                                              " bytes, and the device has " + std::to_string(most));
   }
 
-  const Gl& gl = context.gl;
   const auto [width, height, depth] = size_of(0);
   const auto mips = static_cast<GLsizei>(desc.mips);
-  gl.ActiveTexture(GL_TEXTURE0 + kSpareUnit);
   gl.BindTexture(target, name);
   if (target == GL_TEXTURE_2D_MULTISAMPLE) {
     gl.TexStorage2DMultisample(target, static_cast<GLsizei>(desc.samples), format.internal, width,
@@ -111,9 +119,18 @@ Texture& Texture::twin() {
   return *twin_;
 }
 
+Texture& Texture::reinterpreted() {
+  if (!reinterpreted_) {
+    HalyardTextureDesc other = desc;
+    other.format = desc.view_format;
+    reinterpreted_ = std::make_unique<Texture>(context_, other, this);
+  }
+  return *reinterpreted_;
+}
+
 View::View(const Context& context, Texture& its_texture, const HalyardViewDesc& desc)
-    : first{&its_texture, static_cast<GLint>(desc.part.first_mip),
-            static_cast<GLint>(desc.part.first_layer)},
+    : first{desc.format != 0 ? &its_texture.reinterpreted() : &its_texture,
+            static_cast<GLint>(desc.part.first_mip), static_cast<GLint>(desc.part.first_layer)},
       target_(target_of(desc.dimension, its_texture.desc.samples)),
       shown_{first.mip, first.mip + static_cast<GLint>(desc.part.mips) - 1,
              its_texture.info.depth && static_cast<Aspect>(desc.aspect) == Aspect::stencil} {
@@ -122,8 +139,8 @@ View::View(const Context& context, Texture& its_texture, const HalyardViewDesc& 
   if (desc.usage == HALYARD_FORMAT_TARGET || is_whole || !context.has_views) return;
   const Gl& gl = context.gl;
   const GLuint name = own_.emplace(gl.GenTextures, gl.DeleteTextures);
-  gl.TextureView(name, target_, its_texture.name, its_texture.format.internal, desc.part.first_mip,
-                 desc.part.mips, desc.part.first_layer, desc.part.layers);
+  gl.TextureView(name, target_, its_texture.name, first.texture->format.internal,
+                 desc.part.first_mip, desc.part.mips, desc.part.first_layer, desc.part.layers);
   gl.BindTexture(target_, name);
   make_complete(gl, target_);
   if (shown_.stencil) choose_aspect(gl, target_, true);

@@ -26,7 +26,8 @@ struct Shown {
 
 class Texture {
  public:
-  Texture(Context& context, const HalyardTextureDesc& its_desc);
+  /// With an `original`, it is a view of all of that, and has no memory of its own.
+  Texture(Context& context, const HalyardTextureDesc& its_desc, const Texture* original = nullptr);
   Texture(const Texture&) = delete;
   Texture& operator=(const Texture&) = delete;
   ~Texture();
@@ -38,6 +39,8 @@ class Texture {
   void bind(const Shown& shown);
   /// Another of the same shape, which it keeps.
   Texture& twin();
+  /// The same texels in `desc.view_format`.
+  Texture& reinterpreted();
 
   const HalyardTextureDesc desc;  ///< With no label.
   const FormatInfo& info;
@@ -50,6 +53,7 @@ class Texture {
   Context& context_;
   Shown shown_;
   std::unique_ptr<Texture> twin_;
+  std::unique_ptr<Texture> reinterpreted_;
 };
 
 /// One mip of one layer or slice.

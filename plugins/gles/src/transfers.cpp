@@ -166,10 +166,11 @@ void fill(Context& context, const BufferRange& range, std::uint32_t value) {
 void copy_to_texture(Context& context, const BufferRange& from, Texture& to,
                      const HalyardTextureCopy& copy) {
   const Gl& gl = context.gl;
-  const GLsizei block = to.info.block_width;
+  const GLsizei across = to.info.block_width;
+  const GLsizei block = to.info.block_height;
   const auto width = static_cast<GLsizei>(copy.size[0]);
   const auto height = static_cast<GLsizei>(copy.size[1]);
-  const GLsizei row_size = (width + block - 1) / block * to.info.block_size;
+  const GLsizei row_size = (width + across - 1) / across * to.info.block_size;
   // Compressed rows have no pitch, so with gaps between them they go one by one.
   const GLsizei step = block > 1 && std::cmp_not_equal(copy.row_pitch, row_size) ? block : height;
   bind_whole(gl, to);

@@ -68,7 +68,9 @@ Scope scope_of(const Texture& texture, std::uint32_t state) {
       }
       return texture.is_color() ? scope : scope | Scope{kDepthTarget.stages, kDepthTarget.reads};
     }
-    case HALYARD_TEXTURE_TARGET: return texture.is_color() ? kColorTarget : kDepthTarget;
+    // Depth is resolved with the stage and accesses of colour.
+    case HALYARD_TEXTURE_TARGET:
+      return texture.is_color() ? kColorTarget : kDepthTarget | kColorTarget;
     case HALYARD_TEXTURE_COPY_FROM: return {kTransfer.stages, kTransfer.reads};
     case HALYARD_TEXTURE_COPY_TO: return {kTransfer.stages, 0, kTransfer.writes};
     default: return kDevice;

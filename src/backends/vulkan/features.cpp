@@ -15,6 +15,7 @@ namespace {
 
 using F = Features;
 using P = Properties;
+using Subset = PortabilityFeatures;
 using P12 = VkPhysicalDeviceVulkan12Properties;
 
 template <auto Member, class Structs>
@@ -92,6 +93,8 @@ constexpr auto kAlways = std::to_array<FeatureBit>({
     BIT(v10.multiDrawIndirect),
     BIT(v10.samplerAnisotropy),
     BIT(v10.textureCompressionBC),
+    BIT(v10.textureCompressionETC2),
+    BIT(v10.textureCompressionASTC_LDR),
     BIT(swapchain1.swapchainMaintenance1),
 });
 
@@ -152,9 +155,17 @@ bool compute_matrices(const Support& support) {
           VK_SHADER_STAGE_COMPUTE_BIT) != 0 &&
          !support.matrix_shapes.empty();
 }
-bool interpolates(const Support& support) {
+/// For what all of Vulkan has, but a portability subset may lack.
+template <auto Member>
+bool in_subset(const Support& support) {
   return !has_extension(support.offered, "VK_KHR_portability_subset") ||
-         support.features.portability.shaderSampleRateInterpolationFunctions != VK_FALSE;
+         support.features.portability.*Member != VK_FALSE;
+}
+/// Stencil has to be resolved in another mode at the same time.
+bool resolves_min_max(const Support& support) {
+  constexpr VkResolveModeFlags kBoth = VK_RESOLVE_MODE_MIN_BIT | VK_RESOLVE_MODE_MAX_BIT;
+  const auto& v12 = support.properties.v12;
+  return (v12.supportedDepthResolveModes & kBoth) == kBoth && v12.independentResolve != VK_FALSE;
 }
 bool any_topology(const Support& support) {
   return support.properties.dynamic3.dynamicPrimitiveTopologyUnrestricted != VK_FALSE;
@@ -270,6 +281,14 @@ constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
     {capability::multisampled_copy},
     {capability::depth_stencil_copy},
     {capability::compressed_read},
+    {capability::reinterpreting_copy},
+    {capability::view_formats},
+    {capability::cube_views},
+    {capability::border_color},
+    {capability::target_gaps},
+    {capability::depth_resolve},
+    {capability::depth_resolve_min_max,     {}, resolves_min_max},
+    {capability::lod_bias,                  {}, in_subset<&Subset::samplerMipLodBias>},
     {capability::mesh_shader,               {BIT(mesh.meshShader)}},
     {capability::task_shader,               {BIT(mesh.meshShader), BIT(mesh.taskShader)}},
     {capability::wireframe,                 {BIT(v10.fillModeNonSolid)}},
@@ -284,7 +303,7 @@ constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
     {capability::fragment_subgroups,        {}, subgroups_in<VK_SHADER_STAGE_FRAGMENT_BIT>},
     {capability::mesh_subgroups,            {BIT(mesh.meshShader)}, subgroups_in<VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT>},
     {capability::sample_shading,            {BIT(v10.sampleRateShading)}},
-    {capability::interpolation_functions,   {BIT(v10.sampleRateShading)}, interpolates},
+    {capability::interpolation_functions,   {BIT(v10.sampleRateShading)}, in_subset<&Subset::shaderSampleRateInterpolationFunctions>},
     {capability::clip_distance,             {BIT(v10.shaderClipDistance)}},
     {capability::cull_distance,             {BIT(v10.shaderCullDistance)}},
     {capability::draw_parameters,           {BIT(v11.shaderDrawParameters)}},

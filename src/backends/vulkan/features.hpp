@@ -21,7 +21,9 @@ bool is_among(std::span<const char* const> names, std::string_view name);
 struct PortabilityFeatures {
   VkStructureType sType = static_cast<VkStructureType>(1000163000);
   void* pNext = nullptr;
-  VkBool32 before[10]{};
+  VkBool32 before[8]{};
+  VkBool32 samplerMipLodBias = VK_FALSE;
+  VkBool32 separateStencilMaskRef = VK_FALSE;
   VkBool32 shaderSampleRateInterpolationFunctions = VK_FALSE;
   VkBool32 after[3]{};
   VkBool32 last = VK_FALSE;

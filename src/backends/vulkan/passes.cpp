@@ -13,6 +13,17 @@ namespace {
 constexpr std::array kLoadOps{VK_ATTACHMENT_LOAD_OP_LOAD, VK_ATTACHMENT_LOAD_OP_DONT_CARE,
                               VK_ATTACHMENT_LOAD_OP_CLEAR};
 
+/// By DepthResolve.
+constexpr std::array kDepthResolves{VK_RESOLVE_MODE_SAMPLE_ZERO_BIT, VK_RESOLVE_MODE_MIN_BIT,
+                                    VK_RESOLVE_MODE_MAX_BIT};
+
+/// What differs between the aspects of an attachment.
+struct Operations {
+  std::uint32_t load;
+  std::uint32_t discard;
+  VkResolveModeFlagBits resolve;
+};
+
 const View& view_of(const Encoder& encoder, std::uint32_t image) {
   return from_abi(abi::Items<HalyardImage>(encoder.graphics.images)[image].view);
 }
@@ -36,15 +47,17 @@ VkClearValue clear_value(const HalyardAttachment& attachment, Format format) {
 }
 
 VkRenderingAttachmentInfo attachment_info(const Encoder& encoder,
-                                          const HalyardAttachment& attachment, std::uint32_t load) {
+                                          const HalyardAttachment& attachment,
+                                          const Operations& operations) {
+  if (attachment.image == HALYARD_NO_INDEX) return {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO};
+  const auto [load, discard, resolve] = operations;
   const View& view = view_of(encoder, attachment.image);
-  VkRenderingAttachmentInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                 .imageView = view.handle(),
-                                 .imageLayout = view.texture().layout(HALYARD_TEXTURE_TARGET),
-                                 .loadOp = kLoadOps[load],
-                                 .storeOp = attachment.discard != 0
-                                                ? VK_ATTACHMENT_STORE_OP_DONT_CARE
-                                                : VK_ATTACHMENT_STORE_OP_STORE};
+  VkRenderingAttachmentInfo info{
+      .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+      .imageView = view.handle(),
+      .imageLayout = view.texture().layout(HALYARD_TEXTURE_TARGET),
+      .loadOp = kLoadOps[load],
+      .storeOp = discard != 0 ? VK_ATTACHMENT_STORE_OP_DONT_CARE : VK_ATTACHMENT_STORE_OP_STORE};
   if (load == HALYARD_LOAD_CLEAR) {
     info.clearValue = clear_value(attachment, view.texture().format());
   }
@@ -55,7 +68,7 @@ VkRenderingAttachmentInfo attachment_info(const Encoder& encoder,
   }
   if (attachment.resolve != HALYARD_NO_INDEX) {
     const View& resolved = view_of(encoder, attachment.resolve);
-    info.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
+    info.resolveMode = resolve;
     info.resolveImageView = resolved.handle();
     info.resolveImageLayout = resolved.texture().layout(HALYARD_TEXTURE_TARGET);
   }
@@ -154,7 +167,8 @@ void begin_pass(const Encoder& encoder, const HalyardCommand& command, VkRenderi
                        .layerCount = 1,
                        .pColorAttachments = colors.data()};
   for (const HalyardAttachment& color : attachments.slice(pass.colors)) {
-    colors[info.colorAttachmentCount++] = attachment_info(encoder, color, color.load);
+    colors[info.colorAttachmentCount++] =
+        attachment_info(encoder, color, {color.load, color.discard, VK_RESOLVE_MODE_AVERAGE_BIT});
   }
 
   VkRenderingAttachmentInfo depth;
@@ -162,8 +176,10 @@ void begin_pass(const Encoder& encoder, const HalyardCommand& command, VkRenderi
   if (pass.depth_stencil != HALYARD_NO_INDEX) {
     const HalyardAttachment& both = attachments[pass.depth_stencil];
     const FormatInfo& format = info_of(view_of(encoder, both.image).texture().format());
-    depth = attachment_info(encoder, both, both.load);
-    stencil = attachment_info(encoder, both, both.stencil_load);
+    depth = attachment_info(encoder, both,
+                            {both.load, both.discard_depth, kDepthResolves[both.depth_resolve]});
+    stencil = attachment_info(
+        encoder, both, {both.stencil_load, both.discard_stencil, VK_RESOLVE_MODE_SAMPLE_ZERO_BIT});
     if (format.depth) info.pDepthAttachment = &depth;
     if (format.stencil) info.pStencilAttachment = &stencil;
   }

@@ -1,6 +1,7 @@
 #include "backends/vulkan/texture.hpp"
 
 #include <string>
+#include <utility>
 
 #include "backends/vulkan/device.hpp"
 #include "halyard/texture.hpp"
@@ -12,15 +13,15 @@ namespace {
 struct Arrangement {
   VkImageType image;
   VkImageViewType view;
-  VkImageCreateFlags flags = 0;
+  bool is_of_cubes = false;
 };
 
 /// By Dimension.
 constexpr std::array<Arrangement, 6> kArrangements{{
     {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_2D},
     {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_2D_ARRAY},
-    {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT},
-    {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY, VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT},
+    {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, true},
+    {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY, true},
     {VK_IMAGE_TYPE_3D, VK_IMAGE_VIEW_TYPE_3D},
     {VK_IMAGE_TYPE_1D, VK_IMAGE_VIEW_TYPE_1D},
 }};
@@ -39,6 +40,14 @@ std::array<VkImageLayout, HALYARD_TEXTURE_COPY_TO + 1> layouts_for(std::uint32_t
           VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,
           VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
           VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
+}
+
+/// Any square array of six layers or more may be seen as cubes, unless an application made it.
+bool can_hold_cubes(const HalyardTextureDesc& desc) {
+  if (static_cast<Dimension>(desc.dimension) != Dimension::d2_array) {
+    return kArrangements[desc.dimension].is_of_cubes;
+  }
+  return desc.native == nullptr && desc.size[0] == desc.size[1] && desc.size[2] >= 6;
 }
 
 /// The device's limits are promised only for some combinations of type, format and usage.
@@ -78,6 +87,7 @@ Texture::Texture(const Device& device, const HalyardTextureDesc& desc, VkImage i
       native_aspects_(aspects_of(native_format_)),
       shape_{desc.format, desc.size[0], desc.size[1], desc.size[2]},
       is_3d_(static_cast<Dimension>(desc.dimension) == Dimension::d3),
+      holds_cubes_(can_hold_cubes(desc)),
       layouts_(layouts_for(desc.usage)) {}
 
 Texture::Texture(const Device& device, const HalyardTextureDesc& desc)
@@ -87,7 +97,6 @@ Texture::Texture(const Device& device, const HalyardTextureDesc& desc)
     return;
   }
   VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                         .flags = kArrangements[desc.dimension].flags,
                          .imageType = kArrangements[desc.dimension].image,
                          .format = native_format_,
                          .extent = {desc.size[0], desc.size[1], is_3d_ ? desc.size[2] : 1},
@@ -98,6 +107,17 @@ Texture::Texture(const Device& device, const HalyardTextureDesc& desc)
                          .usage = kCopyUsage | image_usage(format_, desc.usage)};
   if (is_3d_ && (desc.usage & HALYARD_FORMAT_TARGET) != 0) {
     info.flags |= VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT;
+  }
+  if (holds_cubes_) info.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+  // With the list, drivers can go on compressing the image.
+  const std::array formats{native_format_,
+                           device.adapter.formats.native(static_cast<Format>(desc.view_format))};
+  const VkImageFormatListCreateInfo list{.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO,
+                                         .viewFormatCount = formats.size(),
+                                         .pViewFormats = formats.data()};
+  if (desc.view_format != 0) {
+    info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
+    info.pNext = &list;
   }
   check_supported(device, info);
 
@@ -141,8 +161,16 @@ VkImageSubresourceRange Texture::range(const HalyardSubresources& part) const {
 }
 
 View::View(const Device& device, const HalyardViewDesc& desc) : texture_(from_abi(desc.texture)) {
+  if (kArrangements[desc.dimension].is_of_cubes && !texture_.holds_cubes()) {
+    throw Failure(
+        HALYARD_UNSUPPORTED,
+        "an adopted 2D array cannot be seen as cubes; adopt the image with a cube dimension");
+  }
+  const Format format = desc.format != 0 ? static_cast<Format>(desc.format) : texture_.format();
   if ((desc.usage & HALYARD_FORMAT_SAMPLED) != 0) {
-    device.sampled_shapes.admit(texture_.shape(), device.adapter.set_limits);
+    SampledShapes::Shape shape = texture_.shape();
+    shape[0] = std::to_underlying(format);
+    device.sampled_shapes.admit(shape, device.adapter.set_limits);
   }
   const VkImageViewUsageCreateInfo usage{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
                                          .usage = image_usage(texture_.format(), desc.usage)};
@@ -152,7 +180,7 @@ View::View(const Device& device, const HalyardViewDesc& desc) : texture_(from_ab
       .pNext = &usage,
       .image = texture_.handle(),
       .viewType = kArrangements[desc.dimension].view,
-      .format = texture_.native_format(),
+      .format = device.adapter.formats.native(format),
       .subresourceRange = {desc.usage == HALYARD_FORMAT_TARGET
                                ? aspects_of(texture_.native_format())
                                : texture_.aspects(desc.aspect),

@@ -29,6 +29,7 @@ class Texture {
   VkFormat native_format() const { return native_format_; }
   const SampledShapes::Shape& shape() const { return shape_; }
   bool is_3d() const { return is_3d_; }
+  bool holds_cubes() const { return holds_cubes_; }
   bool is_color() const { return native_aspects_ == VK_IMAGE_ASPECT_COLOR_BIT; }
 
   /// For a HALYARD_TEXTURE_*.
@@ -55,6 +56,7 @@ class Texture {
   VkImageAspectFlags native_aspects_;
   SampledShapes::Shape shape_;
   bool is_3d_;
+  bool holds_cubes_;
   std::array<VkImageLayout, HALYARD_TEXTURE_COPY_TO + 1> layouts_;
   VkDeviceSize memory_size_ = 0;
   std::uint32_t heap_ = 0;

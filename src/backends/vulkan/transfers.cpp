@@ -42,7 +42,7 @@ VkBufferImageCopy region_of(const HalyardTextureCopy& copy, const TextureBox& bo
       box.layers.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT ? 1 : format.block_size;
   return {.bufferOffset = offset,
           .bufferRowLength = copy.row_pitch / block_size * format.block_width,
-          .bufferImageHeight = copy.rows_per_image * format.block_width,
+          .bufferImageHeight = copy.rows_per_image * format.block_height,
           .imageSubresource = box.layers,
           .imageOffset = box.offset,
           .imageExtent = box.extent};

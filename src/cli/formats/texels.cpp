@@ -87,10 +87,11 @@ ArrayType array_type_of(const TextureShape& shape) {
         R"(the texels of a texture with several samples cannot be read or given; "resolve" it)");
   }
   const auto [dtype, channels] = texel_of(shape.format);
-  const std::uint64_t block = info_of(shape.format).block_width;
+  const std::uint64_t across = info_of(shape.format).block_width;
+  const std::uint64_t down = info_of(shape.format).block_height;
   ArrayType type{.dtype = *std::ranges::find(kDtypes, dtype, &Dtype::name),
-                 .shape = {(shape.size.height + block - 1) / block,
-                           (shape.size.width + block - 1) / block, channels}};
+                 .shape = {(shape.size.height + down - 1) / down,
+                           (shape.size.width + across - 1) / across, channels}};
   if (is_layered(shape.dimension)) type.shape.insert(type.shape.begin(), shape.size.depth);
   return type;
 }

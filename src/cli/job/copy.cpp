@@ -93,6 +93,14 @@ JobCopy JobReader::read_copy(const Node& command) const {
     check_dtype(command.at(source ? "copy" : "to"), source ? *source : *target,
                 block_of(array_type_of(shape).dtype),
                 fmt::format("the texels of {}", info_of(shape.format).name));
+    return copy;
+  }
+  // The library would reinterpret the bytes.
+  const auto format_of = [&](const JobCopy::End& end) {
+    return info_of(job_.textures[std::get<std::size_t>(end)].shape.format).name;
+  };
+  if (const auto from = format_of(copy.from), to = format_of(copy.to); from != to) {
+    command.fail(fmt::format("the formats differ: {} cannot be copied to {}", from, to));
   }
   return copy;
 }

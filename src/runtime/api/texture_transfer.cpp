@@ -15,7 +15,7 @@ namespace {
 /// Whole images, or some rows of one. In staging memory it has no gaps.
 struct Chunk {
   const TexelLayout& layout;
-  std::uint32_t block_width;
+  std::uint32_t block_height;
   std::uint32_t first_image;
   std::uint32_t images;
   std::uint32_t first_row;
@@ -31,9 +31,9 @@ struct Chunk {
 
   TexelCopyDesc desc() const {
     const auto& [origin, whole] = layout.box;
-    const std::uint32_t y = first_row * block_width;
+    const std::uint32_t y = first_row * block_height;
     return {.origin = {origin.x, origin.y + y, origin.z + first_image},
-            .size = {whole.width, std::min(rows * block_width, whole.height - y), images}};
+            .size = {whole.width, std::min(rows * block_height, whole.height - y), images}};
   }
 
   /// Calls `visit` with each row's offset on the host, and in staging memory.
@@ -57,7 +57,7 @@ Result<> for_each_chunk(const TexelLayout& layout, Format format, std::uint64_t 
   for (std::uint32_t image = 0; image < depth; image += images) {
     for (std::uint32_t row = 0; row < layout.rows; row += rows) {
       HALYARD_TRY(
-          visit(Chunk{layout, info_of(format).block_width, image, std::min(images, depth - image),
+          visit(Chunk{layout, info_of(format).block_height, image, std::min(images, depth - image),
                       row, std::min(rows, layout.rows - row)}));
     }
   }

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "halyard/capability.hpp"
 #include "runtime/graph/command_arguments.hpp"
 #include "runtime/graph/command_builder.hpp"
 #include "runtime/graph/commands.hpp"
@@ -29,6 +30,8 @@ class Attachments {
   Result<> match_samples(const Viewed& view);
   /// Returns its number among the graph's images.
   Result<std::uint32_t> add_image(const Viewed& view, std::uint32_t slice, Access access);
+  Result<> add_gap(const ColorAttachment& color);
+  Result<std::uint32_t> add_depth_resolve(const DepthStencilAttachment& both, const Viewed& source);
   Result<std::uint32_t> add_resolve(const TextureView& view, const Viewed& source);
 
   CommandBuilder& builder_;
@@ -93,20 +96,31 @@ Result<> Attachments::match_samples(const Viewed& view) {
 
 Result<std::uint32_t> Attachments::add_image(const Viewed& view, std::uint32_t slice,
                                              Access access) {
-  const ViewKey used{view.part.first_mip, 1, view.part.first_layer, 1, TextureUsage::target};
+  const ViewKey used{.first_mip = view.part.first_mip,
+                     .mips = 1,
+                     .first_layer = view.part.first_layer,
+                     .layers = 1,
+                     .usage = TextureUsage::target,
+                     .format = view.part.format};
   Image image{view.texture, used};
   if (view.shape.dimension == Dimension::d3) {
     image.view.first_layer = slice;
     access = Access::read_write;  // The other slices are kept.
   }
-  graph_.images.push_back(image);
-  const std::uint32_t number = graph_.intern_images(plan::count(graph_.images) - 1).first;
+  const auto overlaps = [&](std::uint32_t number) {
+    if (number == plan::kNone) return false;
+    const Image& other = graph_.images[number];
+    return other.texture == image.texture && other.view.first_mip == image.view.first_mip &&
+           other.view.first_layer == image.view.first_layer;
+  };
   const auto& all = graph_.work.graphics.attachments;
   for (const HalyardAttachment& other :
        std::span(all).subspan(graph_.work.graphics.passes.back().colors.first)) {
-    if (other.image != number && other.resolve != number) continue;
+    if (!overlaps(other.image) && !overlaps(other.resolve)) continue;
     return fail(ErrorCode::overlap, {"the same mip and layer of ", view.name, " is given twice"});
   }
+  graph_.images.push_back(image);
+  const std::uint32_t number = graph_.intern_images(plan::count(graph_.images) - 1).first;
   HALYARD_TRY(builder_.use(view.texture, used,
                            writes(access) ? HALYARD_USAGE_PASS : HALYARD_USAGE_SAMPLED, access));
   return number;
@@ -115,9 +129,10 @@ Result<std::uint32_t> Attachments::add_image(const Viewed& view, std::uint32_t s
 Result<std::uint32_t> Attachments::add_resolve(const TextureView& view, const Viewed& source) {
   const auto viewed = hold_target(view, 0);
   HALYARD_TRY(viewed);
-  if (source.shape.samples == 1 || source.format().numeric != Numeric::floating ||
-      viewed->shape.samples != 1 || viewed->shape.format != source.shape.format ||
-      viewed->shape.dimension == Dimension::d3) {
+  const bool of_integers =
+      source.format().channels != 0 && source.format().numeric != Numeric::floating;
+  if (source.shape.samples == 1 || of_integers || viewed->shape.samples != 1 ||
+      viewed->seen_format() != source.seen_format() || viewed->shape.dimension == Dimension::d3) {
     return fail(ErrorCode::invalid_argument,
                 {"it takes several samples to one, in 2D, ",
                  "in one format that is not of integers; ", source.name, " is ",
@@ -126,7 +141,17 @@ Result<std::uint32_t> Attachments::add_resolve(const TextureView& view, const Vi
   return add_image(*viewed, 0, Access::write);
 }
 
+Result<> Attachments::add_gap(const ColorAttachment& color) {
+  if (color.clear || is_given(color.resolve)) {
+    return fail(ErrorCode::invalid_argument,
+                {"its view is empty, and so cannot be cleared or resolved"});
+  }
+  graph_.work.graphics.attachments.push_back({.image = plan::kNone, .resolve = plan::kNone});
+  return {};
+}
+
 Result<> Attachments::add_color(const ColorAttachment& color, std::size_t index) {
+  if (!is_given(color.view)) return add_gap(color);
   const auto view = hold_target(color.view, color.slice);
   HALYARD_TRY(view);
   const FormatInfo& format = view->format();
@@ -134,7 +159,7 @@ Result<> Attachments::add_color(const ColorAttachment& color, std::size_t index)
     return fail(ErrorCode::invalid_argument, {view->name, " is ", format.name, ", not colour"});
   }
   HALYARD_TRY(match_samples(*view));
-  pass_.targets.colors[index] = view->shape.format;
+  pass_.targets.colors[index] = view->seen_format();
   const auto load = load_for(color.clear.has_value(), color.load, color.store);
   HALYARD_TRY(load);
   const auto image = add_image(*view, color.slice,
@@ -173,11 +198,22 @@ Result<> check_depth_stencil(const DepthStencilAttachment& both, const Viewed& v
     return fail(ErrorCode::invalid_argument, {"clear_depth is ", depth, ", not from 0 to 1"});
   }
   if (both.read_only && (both.clear_depth || both.clear_stencil || both.load != Load::keep ||
-                         both.store != Store::keep)) {
+                         both.store != Store::keep || both.stencil_load == Load::undefined ||
+                         both.stencil_store == Store::discard || is_given(both.resolve))) {
     return fail(ErrorCode::invalid_argument,
-                {view.name, " is read-only here, and so cannot be cleared or discarded"});
+                {view.name, " is read-only here, and so cannot be cleared, discarded or resolved"});
   }
   return {};
+}
+
+Result<std::uint32_t> Attachments::add_depth_resolve(const DepthStencilAttachment& both,
+                                                     const Viewed& source) {
+  HALYARD_TRY(check_known("depth_resolve", both.depth_resolve, DepthResolve::max));
+  HALYARD_TRY(builder_.require(capability::depth_resolve));
+  if (both.depth_resolve != DepthResolve::sample_zero) {
+    HALYARD_TRY(builder_.require(capability::depth_resolve_min_max));
+  }
+  return add_resolve(both.resolve, source);
 }
 
 Result<> Attachments::add_depth_stencil(const DepthStencilAttachment& both) {
@@ -189,26 +225,37 @@ Result<> Attachments::add_depth_stencil(const DepthStencilAttachment& both) {
   pass_.read_only = both.read_only;
   const auto depth = load_for(both.clear_depth.has_value(), both.load, both.store);
   HALYARD_TRY(depth);
-  const std::uint32_t stencil = *load_for(both.clear_stencil.has_value(), both.load, both.store);
+  const Store stencil_store = both.stencil_store.value_or(both.store);
+  const auto stencil = load_for(both.clear_stencil.has_value(),
+                                both.stencil_load.value_or(both.load), stencil_store);
+  HALYARD_TRY(stencil);
 
-  const bool keeps = (view->format().depth && *depth == HALYARD_LOAD_KEEP) ||
-                     (view->format().stencil && stencil == HALYARD_LOAD_KEEP);
+  const FormatInfo& format = view->format();
+  const bool keeps = (format.depth && *depth == HALYARD_LOAD_KEEP) ||
+                     (format.stencil && *stencil == HALYARD_LOAD_KEEP);
   const Access written = keeps ? Access::read_write : Access::write;
   const auto image = add_image(*view, 0, both.read_only ? Access::read : written);
   HALYARD_TRY(image);
+  const auto resolve = is_given(both.resolve) ? add_depth_resolve(both, *view) : plan::kNone;
+  if (!resolve) return fail({"its resolve"}, resolve.error());
+  const bool discards_depth = (format.depth ? both.store : stencil_store) == Store::discard;
+  const bool discards_stencil = (format.stencil ? stencil_store : both.store) == Store::discard;
   graph_.work.graphics.attachments.push_back(
       {.image = *image,
-       .resolve = plan::kNone,
+       .resolve = *resolve,
        .load = *depth,
-       .stencil_load = stencil,
-       .discard = both.store == Store::discard,
+       .stencil_load = *stencil,
+       .discard = discards_depth && discards_stencil,
        .read_only = both.read_only,
-       .clear = {both.clear_depth.value_or(0),
-                 static_cast<double>(both.clear_stencil.value_or(0))}});
+       .clear = {both.clear_depth.value_or(0), static_cast<double>(both.clear_stencil.value_or(0))},
+       .discard_depth = discards_depth,
+       .discard_stencil = discards_stencil,
+       .depth_resolve = std::to_underlying(both.depth_resolve)});
   return {};
 }
 
-/// Its draws have no barriers between them.
+/// Its draws have no barriers between them. Storage may be read while it is written, as it may
+/// within one draw: that gives old or new values, where other reads could go through stale caches.
 Result<> check_shader_writes(GraphState& graph, std::span<const plan::Use> uses) {
   plan::Footprint& written = graph.pass.shader_writes;
   written.clear();
@@ -220,7 +267,7 @@ Result<> check_shader_writes(GraphState& graph, std::span<const plan::Use> uses)
   }
   if (!any) return {};
   for (const plan::Use& use : uses) {
-    if (writes(use.access)) continue;
+    if (writes(use.access) || use.usage == HALYARD_USAGE_STORAGE) continue;
     bool overlaps = false;
     plan::for_each_piece(use.begin, use.end, use.padding,
                          [&](std::uint64_t begin, std::uint64_t end) {
@@ -230,7 +277,7 @@ Result<> check_shader_writes(GraphState& graph, std::span<const plan::Use> uses)
     return fail(
         ErrorCode::overlap,
         {"a shader in ", graph.pass.name(), " writes part of ", graph.memory_names()[use.resource],
-         " that the pass also uses for reading alone; put the two in separate passes"});
+         " that the pass also reads other than as storage; put the two in separate passes"});
   }
   return {};
 }
@@ -239,8 +286,12 @@ Result<> check_shader_writes(GraphState& graph, std::span<const plan::Use> uses)
 
 Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
   const bool has_depth = is_given(desc.depth_stencil.view);
-  if (desc.color.empty() && !has_depth)
-    return fail(ErrorCode::invalid_argument, {"it has no target"});
+  std::uint32_t colors = 0;  // Without the gaps at the end.
+  for (std::uint32_t index = 0; index < desc.color.size(); ++index) {
+    const ColorAttachment& it = desc.color[index];
+    if (is_given(it.view) || it.clear || is_given(it.resolve)) colors = index + 1;
+  }
+  if (colors == 0 && !has_depth) return fail(ErrorCode::invalid_argument, {"it has no target"});
   HALYARD_TRY(check_limit("its number of colour targets", desc.color.size(), "max_color_targets",
                           kMaxColorTargets));
 
@@ -248,10 +299,9 @@ Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
   CommandBuilder builder(graph, HALYARD_COMMAND_BEGIN_PASS);
   builder.command.detail = plan::count(graphics.passes);
   HalyardPass& pass = graphics.passes.emplace_back(HalyardPass{
-      .colors = {plan::count(graphics.attachments), static_cast<std::uint32_t>(desc.color.size())},
-      .depth_stencil = plan::kNone});
+      .colors = {plan::count(graphics.attachments), colors}, .depth_stencil = plan::kNone});
   Attachments attachments(builder);
-  for (std::size_t index = 0; index < desc.color.size(); ++index) {
+  for (std::size_t index = 0; index < colors; ++index) {
     const Result<> added = attachments.add_color(desc.color[index], index);
     if (!added) return fail({"colour target ", index}, added.error());
   }
@@ -259,6 +309,11 @@ Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
     pass.depth_stencil = plan::count(graphics.attachments);
     const Result<> added = attachments.add_depth_stencil(desc.depth_stencil);
     if (!added) return fail({"its depth_stencil"}, added.error());
+  } else if (is_given(desc.depth_stencil.resolve)) {
+    return fail(ErrorCode::invalid_argument, {"its depth_stencil has a resolve, and no view"});
+  }
+  if (std::ranges::count(std::span(graph.pass.targets.colors).first(colors), Format::none) != 0) {
+    HALYARD_TRY(builder.require(capability::target_gaps));
   }
   std::ranges::copy(graph.pass.size, pass.size);
   HALYARD_TRY(builder.finish());

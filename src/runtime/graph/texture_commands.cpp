@@ -52,14 +52,24 @@ Result<> check_suits_buffer(const TexelLayout& layout, const Viewed& view, const
   return check_room(layout, at.range.size, at.name);
 }
 
+/// Whether every API can copy the bytes of one to the other.
+bool are_compatible(Format a, Format b) {
+  const FormatInfo& one = info_of(a);
+  const FormatInfo& other = info_of(b);
+  return a == b || a == srgb_counterpart(b) ||
+         (one.channels != 0 && other.channels != 0 && one.block_size == other.block_size &&
+          std::min(one.block_width, other.block_width) == 1);
+}
+
 Result<> check_alike(const Viewed& from, const Viewed& to) {
   const auto sort_of = [](const Viewed& it) {
-    return std::tuple(it.shape.format, it.shape.samples, it.shape.dimension == Dimension::d1);
+    return std::pair(it.shape.samples, it.shape.dimension == Dimension::d1);
   };
-  if (sort_of(from) != sort_of(to)) {
-    return fail(ErrorCode::invalid_argument,
-                {"both must have the same format and samples, and be 1D or not; ", from.name,
-                 " is ", describe(from.shape), ", and ", to.name, " is ", describe(to.shape)});
+  if (sort_of(from) != sort_of(to) || !are_compatible(from.shape.format, to.shape.format)) {
+    return fail(
+        ErrorCode::invalid_argument,
+        {"both must have compatible formats and the same samples, and be 1D or not; ", from.name,
+         " is ", describe(from.shape), ", and ", to.name, " is ", describe(to.shape)});
   }
   if (from.part.aspect == to.part.aspect) return {};
   return fail(ErrorCode::invalid_argument,
@@ -77,6 +87,19 @@ Result<Box> box_to_copy(const Viewed& view, Origin origin, Extent size) {
   return fail(ErrorCode::invalid_argument,
               {view.name, " has depth, stencil or several samples, so a copy covers all ",
                whole.width, "x", whole.height, " texels of a layer"});
+}
+
+/// The texels of `to` that the bytes of a box in `from` fill.
+Result<Extent> size_in_destination(const Viewed& from, const Viewed& to, Extent size) {
+  const FormatInfo& source = from.format();
+  const FormatInfo& target = to.format();
+  if (source.block_width == target.block_width) return size;
+  if (size.width % source.block_width != 0 || size.height % source.block_height != 0) {
+    return fail(ErrorCode::misaligned, {"a box of ", describe(size), " ends in part of a block of ",
+                                        from.name, ", and so cannot be copied to ", target.name});
+  }
+  return Extent{size.width / source.block_width * target.block_width,
+                size.height / source.block_height * target.block_height, size.depth};
 }
 
 }  // namespace
@@ -122,6 +145,12 @@ Result<> add_texture_copy(GraphState& graph, const TextureView& from, const Text
   const auto target = builder.hold(to);
   if (!target) return fail({"its destination"}, target.error());
   HALYARD_TRY(check_alike(*source, *target));
+  if (source->shape.format != target->shape.format) {
+    HALYARD_TRY(builder.require(capability::reinterpreting_copy));
+  }
+  if (source->format().block_width > target->format().block_width) {
+    HALYARD_TRY(builder.require(capability::compressed_read));
+  }
   if (source->shape.samples > 1) HALYARD_TRY(builder.require(capability::multisampled_copy));
   if (const FormatInfo& format = info_of(source->shape.format);
       format.depth && format.stencil && source->part.aspect != Aspect::all) {
@@ -130,7 +159,9 @@ Result<> add_texture_copy(GraphState& graph, const TextureView& from, const Text
 
   const auto read = box_to_copy(*source, desc.from, desc.size);
   if (!read) return fail({"its source"}, read.error());
-  const auto written = box_to_copy(*target, desc.to, read->size);
+  const auto filled = size_in_destination(*source, *target, read->size);
+  HALYARD_TRY(filled);
+  const auto written = box_to_copy(*target, desc.to, *filled);
   if (!written) return fail({"its destination"}, written.error());
   if (read->is_empty()) {
     builder.leave_out();

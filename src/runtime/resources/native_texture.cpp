@@ -19,7 +19,8 @@ Result<std::unique_ptr<NativeTexture>> NativeTexture::create(DeviceState& device
                                 .samples = shape.samples,
                                 .usage = std::to_underlying(usage),
                                 .label = label,
-                                .native = native};
+                                .native = native,
+                                .view_format = std::to_underlying(shape.view_format)};
   HalyardTextureInfo made{.struct_size = sizeof(HalyardTextureInfo)};
   const auto create = [&] { return device.call(&HalyardGraphics::create_texture, &desc, &made); };
   const Result<> created = native != nullptr ? create() : device.finding_memory(create);
@@ -41,7 +42,8 @@ Result<HalyardView*> NativeTexture::view(const ViewKey& key) {
                              .texture = handle,
                              .part = {key.first_mip, key.mips, key.first_layer, key.layers},
                              .dimension = std::to_underlying(key.dimension),
-                             .aspect = std::to_underlying(key.aspect)};
+                             .aspect = std::to_underlying(key.aspect),
+                             .format = std::to_underlying(key.format)};
   auto made = device_.create<HalyardView>(&HalyardGraphics::create_view, &desc);
   HALYARD_TRY(made);
   view = std::move(*made);

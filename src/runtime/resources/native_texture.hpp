@@ -19,6 +19,7 @@ struct ViewKey {
   TextureUsage usage{};
   Dimension dimension{};
   Aspect aspect{};
+  Format format{};
 
   auto operator<=>(const ViewKey&) const = default;
 };

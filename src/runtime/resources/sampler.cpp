@@ -3,18 +3,29 @@
 #include <algorithm>
 #include <cmath>
 
+#include "halyard/capability.hpp"
 #include "runtime/device/device.hpp"
 #include "runtime/rules/limit_rules.hpp"
 
 namespace halyard::detail {
 namespace {
 
-Result<HalyardSamplerDesc> convert_sampler(const SamplerDesc& desc, const Limits& limits) {
+AddressMode last_address_mode(const SamplerDesc& desc) {
+  return std::max({desc.address_u, desc.address_v, desc.address_w});
+}
+
+Result<HalyardSamplerDesc> convert_sampler(const SamplerDesc& desc, const DeviceInfo& device) {
   const auto [coarsest, finest] = std::minmax({desc.mag_filter, desc.min_filter, desc.mip_filter});
   HALYARD_TRY(check_known("a filter", finest, Filter::linear));
-  HALYARD_TRY(check_known("an address mode",
-                          std::max({desc.address_u, desc.address_v, desc.address_w}),
-                          AddressMode::mirror_repeat));
+  HALYARD_TRY(
+      check_known("an address mode", last_address_mode(desc), AddressMode::clamp_to_border));
+  HALYARD_TRY(check_known("its border colour", desc.border_color, BorderColor::opaque_white));
+  const bool has_border = last_address_mode(desc) == AddressMode::clamp_to_border;
+  if (has_border) HALYARD_TRY(check_has(device, capability::border_color, "clamp_to_border"));
+  if (!std::isfinite(desc.lod_bias)) {
+    return fail(ErrorCode::invalid_argument, {"its lod_bias is not finite"});
+  }
+  if (desc.lod_bias != 0) HALYARD_TRY(check_has(device, capability::lod_bias, "its lod_bias"));
   const Compare compare = desc.compare.value_or(Compare::never);
   HALYARD_TRY(check_known("its comparison", compare, Compare::always));
   if (!std::isfinite(desc.min_lod) || std::isnan(desc.max_lod) || desc.min_lod < 0 ||
@@ -37,9 +48,11 @@ Result<HalyardSamplerDesc> convert_sampler(const SamplerDesc& desc, const Limits
                   std::to_underlying(desc.address_w)},
       .min_lod = std::min(desc.min_lod, kPastEveryMip),
       .max_lod = std::min(desc.max_lod, kPastEveryMip),
-      .anisotropy = std::min(desc.anisotropy, std::max(limits.max_anisotropy, 1U)),
+      .anisotropy = std::min(desc.anisotropy, std::max(device.limits.max_anisotropy, 1U)),
       .compares = desc.compare.has_value(),
-      .compare = std::to_underlying(compare)};
+      .compare = std::to_underlying(compare),
+      .border_color = has_border ? std::to_underlying(desc.border_color) : 0U,
+      .lod_bias = desc.lod_bias};
 }
 
 }  // namespace
@@ -47,7 +60,7 @@ Result<HalyardSamplerDesc> convert_sampler(const SamplerDesc& desc, const Limits
 Result<> set_up(SamplerState& sampler, const SamplerDesc& desc, SamplerTable& samplers) {
   DeviceState& device = *sampler.device;
   HALYARD_TRY(device.check_graphics());
-  const auto native = convert_sampler(desc, device.info.limits);
+  const auto native = convert_sampler(desc, device.info);
   HALYARD_TRY(native);
   sampler.compares = desc.compare.has_value();
   sampler.filters = !sampler.compares &&

@@ -14,7 +14,7 @@ bool can_be_seen_as(const Viewed& view, Dimension seen) {
   if (own == d1 || own == d3 || seen == d1 || seen == d3) return own == seen;
   if (seen == d2) return view.part.layers == 1;
   if (seen == d2_array) return true;
-  return (own == cube || own == cube_array) &&
+  return view.shape.size.width == view.shape.size.height &&
          (seen == cube ? view.part.layers == 6 : view.part.layers % 6 == 0);
 }
 
@@ -32,7 +32,7 @@ Result<> check_type(const Viewed& view, const BindingInfo& declared) {
   if (declared.multisampled != (view.shape.samples > 1)) {
     return mismatch(declared.multisampled ? "several samples" : "one sample");
   }
-  if (declared.format != Format::none && declared.format != view.shape.format) {
+  if (declared.format != Format::none && declared.format != view.seen_format()) {
     return mismatch(info_of(declared.format).name);
   }
   const Aspect aspect = view.single_aspect();
@@ -55,18 +55,20 @@ Result<> add_view(const Viewed& view, const BindingInfo& declared, const DeviceS
     return check_has(device.info, capability::texture_views,
                      join({"seeing some layers of ", view.name, ", or as of another dimension,"}));
   }
+  if (view.shape.dimension == Dimension::d2_array &&
+      (declared.dimension == Dimension::cube || declared.dimension == Dimension::cube_array)) {
+    HALYARD_TRY(check_has(device.info, capability::cube_views, "seeing a 2D array as cubes"));
+  }
   const ViewDesc& part = view.part;
+  if (storage && part.format != Format::none) {
+    HALYARD_TRY(check_support(part.format, usage, 1, device.info));
+  }
   const Aspect aspect = view.single_aspect();
   image.texture = view.texture;
-  image.view = {part.first_mip,
-                storage ? 1 : part.mips,
-                part.first_layer,
-                part.layers,
-                usage,
-                declared.dimension,
-                aspect};
-  if (aspect == Aspect::stencil || !device.info.support(view.shape.format).filterable) {
-    image.unfilterable = view.shape.format;
+  image.view = {part.first_mip, storage ? 1 : part.mips, part.first_layer, part.layers,
+                usage,          declared.dimension,      aspect,           part.format};
+  if (aspect == Aspect::stencil || !device.info.support(view.seen_format()).filterable) {
+    image.unfilterable = view.seen_format();
   }
   return {};
 }

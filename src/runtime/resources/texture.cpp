@@ -42,8 +42,8 @@ Result<> TextureState::check_lasts(std::string_view holder) const {
 Result<Texture> allocate_texture(const std::shared_ptr<DeviceState>& device,
                                  const TextureDesc& desc, const void* native) {
   HALYARD_TRY(device->check_graphics());
-  const auto shape =
-      complete_shape({desc.format, desc.size, desc.dimension, desc.mips, desc.samples});
+  const auto shape = complete_shape(
+      {desc.format, desc.size, desc.dimension, desc.mips, desc.samples, desc.view_format});
   HALYARD_TRY(shape);
   HALYARD_TRY(check_known("its usage", desc.usage,
                           TextureUsage::sampled | TextureUsage::target | TextureUsage::storage));
@@ -96,6 +96,7 @@ TextureView TextureView::view(const ViewDesc& desc) const {
   if (overran_) return smaller;
   ViewDesc& part = smaller.part_;
   if (desc.aspect != Aspect::all) part.aspect = desc.aspect;
+  if (desc.format != Format::none) part.format = desc.format;
   if (!detail::narrow(part.first_mip, part.mips, desc.first_mip, desc.mips) ||
       !detail::narrow(part.first_layer, part.layers, desc.first_layer, desc.layers)) {
     smaller.overran_ = true;

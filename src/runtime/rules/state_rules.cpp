@@ -141,6 +141,25 @@ Result<> convert_target(const RenderPipelineDesc& desc, std::uint32_t index,
   return {};
 }
 
+Result<> convert_targets(const RenderPipelineDesc& desc, const EntryPoint* fragment,
+                         const DeviceInfo& device, HalyardRenderState& state) {
+  HALYARD_TRY(check_limit("its number of colour targets", desc.targets.size(), "max_color_targets",
+                          device.limits.max_color_targets));
+  for (std::uint32_t index = 0; index < desc.targets.size(); ++index) {
+    if (desc.targets[index].format == Format::none) continue;
+    const Result<> converted = convert_target(desc, index, fragment, device, state);
+    if (!converted) return fail({"colour target ", index}, converted.error());
+    // Gaps take the state of the next target, so that they need no independent blending.
+    for (std::uint32_t gap = state.color_count; gap < index; ++gap) {
+      HALYARD_TRY(check_has(device, capability::target_gaps, "a gap among its colour targets"));
+      state.blend_equations[gap] = state.blend_equations[index];
+      state.write_masks[gap] = state.write_masks[index];
+    }
+    state.color_count = static_cast<std::uint8_t>(index + 1);
+  }
+  return {};
+}
+
 Result<> convert_multisample(const RenderPipelineDesc& desc, const EntryPoint* fragment,
                              HalyardRenderState& state) {
   const MultisampleState& from = desc.multisample;
@@ -183,18 +202,12 @@ Result<> check_capabilities(const HalyardRenderState& state, const DeviceInfo& d
 Result<> convert_state(const RenderPipelineDesc& desc, const EntryPoint* vertex,
                        const EntryPoint* fragment, const DeviceInfo& device,
                        HalyardRenderState& state) {
-  if (desc.targets.empty() && desc.depth_stencil.format == Format::none) {
+  HALYARD_TRY(convert_targets(desc, fragment, device, state));
+  if (state.color_count == 0 && desc.depth_stencil.format == Format::none) {
     return fail(ErrorCode::invalid_argument,
                 {"it has no colour target and no depth-stencil format"});
   }
-  HALYARD_TRY(check_limit("its number of colour targets", desc.targets.size(), "max_color_targets",
-                          device.limits.max_color_targets));
   HALYARD_TRY(convert_primitive(desc.primitive, vertex, state));
-  state.color_count = static_cast<std::uint8_t>(desc.targets.size());
-  for (std::uint32_t index = 0; index < state.color_count; ++index) {
-    const Result<> converted = convert_target(desc, index, fragment, device, state);
-    if (!converted) return fail({"colour target ", index}, converted.error());
-  }
   const Result<> converted =
       convert_depth_stencil(desc.depth_stencil, desc.multisample.samples, device, state);
   if (!converted) return fail({"its depth_stencil"}, converted.error());

@@ -14,6 +14,8 @@ Result<Box> box_in(const Viewed& view, Origin origin, Extent size) {
   const std::array starts{origin.x, origin.y, origin.z};
   const std::array sides{whole.width, whole.height, whole.depth};
   std::array lengths{size.width, size.height, size.depth};
+  const std::array<std::uint32_t, 3> blocks{view.format().block_width, view.format().block_height,
+                                            1};
 
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::uint32_t start = starts[axis];
@@ -26,10 +28,11 @@ Result<Box> box_in(const Viewed& view, Origin origin, Extent size) {
                    " of the view of ", view.name, " is ", describe(whole)});
     };
     const std::uint64_t end = std::uint64_t{start} + length;
-    const std::uint32_t block = axis < 2 ? view.format().block_width : 1;
+    const std::uint32_t block = blocks[axis];
     if (end > sides[axis]) return refuse(ErrorCode::out_of_range, " reaches outside the texture");
     if (start % block != 0 || (end % block != 0 && end != sides[axis])) {
-      return refuse(ErrorCode::misaligned, " is not made of whole blocks of 4x4");
+      return refuse(ErrorCode::misaligned,
+                    join({" is not made of whole blocks of ", blocks[0], "x", blocks[1]}));
     }
   }
   return Box{origin, {lengths[0], lengths[1], lengths[2]}};
@@ -53,8 +56,9 @@ Result<TexelLayout> texel_layout(const Viewed& view, const TexelCopyDesc& desc) 
   layout.box = *box;
   if (box->is_empty()) return layout;
 
-  layout.row_size = std::uint64_t{plan::blocks_in(box->size.width, format)} * layout.block_size;
-  layout.rows = plan::blocks_in(box->size.height, format);
+  layout.row_size =
+      std::uint64_t{plan::blocks_in(box->size.width, format.block_width)} * layout.block_size;
+  layout.rows = plan::blocks_in(box->size.height, format.block_height);
   layout.row_pitch = desc.row_pitch != 0 ? desc.row_pitch : layout.row_size;
   layout.rows_per_image = desc.rows_per_image != 0 ? desc.rows_per_image : layout.rows;
   if (layout.row_pitch < layout.row_size) {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "halyard/capability.hpp"
+#include "halyard/names.hpp"
 #include "plan/graphics.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/rules/limit_rules.hpp"
@@ -34,8 +35,10 @@ std::string_view flaw_in_shape(const TextureShape& shape) {
       {dimension != cube_array || depth % 6 == 0, "an array of cubes has a multiple of 6 layers"},
       {is_plain || (dimension != d1 && dimension != d3),
        "a 1D or 3D texture has an uncompressed colour format"},
-      {width % format.block_width == 0 && height % format.block_width == 0,
-       "a compressed texture's width and height are multiples of 4"},
+      {width % format.block_width == 0 && height % format.block_height == 0,
+       "a compressed texture's width and height are multiples of its block's"},
+      {shape.view_format == Format::none || shape.view_format == srgb_counterpart(shape.format),
+       "a view format differs from the texture's only in whether it is sRGB"},
       {std::has_single_bit(shape.samples), "the number of samples is a power of two"},
       {shape.samples == 1 || (dimension == d2 && shape.mips == 1),
        "several samples need a 2D texture with one mip"}};
@@ -56,6 +59,7 @@ Result<TextureShape> complete_shape(TextureShape shape) {
   const auto most = static_cast<std::uint32_t>(
       std::bit_width(std::max({width, height, shape.dimension == Dimension::d3 ? depth : 1U})));
   if (shape.mips == kAll) shape.mips = most;
+  if (shape.view_format == shape.format) shape.view_format = Format::none;
   if (const std::string_view flaw = flaw_in_shape(shape); !flaw.empty()) {
     return fail(ErrorCode::invalid_argument, {"it cannot be ", describe(shape), ": ", flaw});
   }
@@ -96,6 +100,13 @@ Result<> check_shape(const TextureShape& shape, TextureUsage usage, const Device
     HALYARD_TRY(check_has(device, capability::cube_arrays, "an array of cubes"));
   }
   HALYARD_TRY(check_support(shape.format, usage, shape.samples, device));
+  if (shape.view_format != Format::none) {
+    HALYARD_TRY(check_has(device, capability::view_formats, "its view_format"));
+    // Few devices have sRGB storage textures, so that usage is checked for each view.
+    const TextureUsage of_views{static_cast<std::uint8_t>(
+        std::to_underlying(usage) & ~std::to_underlying(TextureUsage::storage))};
+    HALYARD_TRY(check_support(shape.view_format, of_views, shape.samples, device));
+  }
 
   const Limits& limits = device.limits;
   const auto [width, height, depth] = shape.size;
@@ -123,7 +134,10 @@ std::string describe(const Extent& size) {
 std::string describe(const TextureShape& shape) {
   return join({to_string(shape.dimension), " ", info_of(shape.format).name, " of ",
                describe(shape.size), shape.mips == 1 ? "" : join({" with ", shape.mips, " mips"}),
-               shape.samples == 1 ? "" : join({" with ", shape.samples, " samples"})});
+               shape.samples == 1 ? "" : join({" with ", shape.samples, " samples"}),
+               shape.view_format == Format::none
+                   ? ""
+                   : join({" with the view format ", info_of(shape.view_format).name})});
 }
 
 Aspect Viewed::single_aspect() const {
@@ -158,7 +172,14 @@ Result<Viewed> check_view(const TextureView& view, const TextureShape& shape, Te
     return fail(ErrorCode::invalid_argument, {name, " is ", format.name, ", which has no ",
                                               part.aspect == Aspect::depth ? "depth" : "stencil"});
   }
+  if (part.format != Format::none && part.format != shape.format &&
+      part.format != shape.view_format) {
+    return fail(ErrorCode::invalid_argument,
+                {"the view's format is ", to_string(part.format), ", and ", name, " is ",
+                 format.name, " and was not given that as its view_format"});
+  }
   Viewed viewed{shape, part, name, usage};
+  if (part.format == shape.format) viewed.part.format = Format::none;
   if (!format.depth || !format.stencil) viewed.part.aspect = Aspect::all;
   return viewed;
 }

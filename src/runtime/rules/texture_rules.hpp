@@ -34,6 +34,8 @@ struct Viewed {
   std::uint32_t texture = 0;  ///< Its number among those of whatever holds it.
 
   const FormatInfo& format() const { return info_of(shape.format); }
+  /// The one that a shader or a pass gets. `part.format` is `none` unless that is the second one.
+  Format seen_format() const { return part.format != Format::none ? part.format : shape.format; }
   /// The one that a shader or a buffer gets: `all` only for colour.
   Aspect single_aspect() const;
   Result<> check_usage(TextureUsage needed) const;

@@ -60,7 +60,9 @@ Result<> BoundSlots::give(std::uint32_t index, const plan::Texture& slot, const 
   if (!texture) return empty_handle("Texture");
   const auto view = view_of_texture(texture, device);
   HALYARD_TRY(view);
-  if (view->shape != slot.shape) {
+  TextureShape compared = view->shape;
+  if (slot.shape.view_format == Format::none) compared.view_format = Format::none;
+  if (compared != slot.shape) {
     return fail(ErrorCode::binding_mismatch, {"it is ", describe(slot.shape), ", and is given ",
                                               view->name, ", which is ", describe(view->shape)});
   }

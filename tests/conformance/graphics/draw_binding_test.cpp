@@ -271,5 +271,24 @@ TEST_P(GraphicsStages, AVertexShaderPullsVerticesFromAnAddressInOrderWithTheirWr
   EXPECT_EQ(must(device_.explain(graph)).levels.size(), 5U);
 }
 
+TEST_P(GraphicsStages, OneDrawReadsStorageThatAnotherOfItsPassWrites) {
+  SKIP_WITHOUT(capability::fragment_stores);
+  const Buffer words = zeroed("words", 8);
+  const Texture target = canvas();
+  Graph graph;
+  graph.fill(words, texels_of("G")[0]);
+  begin_clearing(graph, target);
+  draw_quad(graph, pipeline({.fragment = shader("put_word")}), {}, {.bind = {words}});
+  draw_quad(graph, pipeline({.fragment = shader("get_word")}), {}, {.bind = {words}});
+  graph.end_pass();
+  run(graph);
+  EXPECT_EQ(sketch_of(target), rows_of("GGGG"));
+  EXPECT_EQ(words_in(words), (Words{texels_of("G")[0], 7}));
+  // Synchronisation validation goes by bound ranges, and does not see that the words differ.
+  for (const std::string& error : take_validation_errors()) {
+    EXPECT_TRUE(error.contains("READ-AFTER-WRITE") && error.contains("another vkCmdDraw")) << error;
+  }
+}
+
 }  // namespace
 }  // namespace halyard::test

@@ -112,7 +112,9 @@ TEST_P(GraphicsFormats, EveryColourFormatStartsAsZeroAndKeepsItsBytesOrIsRefused
     SCOPED_TRACE(info.name);
     const bool compressed = info.block_width > 1;
     const TextureDesc desc{
-        .format = format, .size = compressed ? Extent{12, 8} : Extent{7, 5}, .mips = 3};
+        .format = format,
+        .size = compressed ? Extent{3U * info.block_width, 2U * info.block_height} : Extent{7, 5},
+        .mips = 3};
     if (!support(format).available) {
       EXPECT_ERROR(device_.create_texture(desc), unsupported, info.name);
     } else if (info.channels != 0 && (!compressed || has(capability::compressed_read))) {
@@ -291,6 +293,79 @@ TEST_P(GraphicsFormats, KnownCompressedBlocksDecode) {
     must(device_.upload(blocks, bytes_of(each.block), {.origin = {4, 4}}));
     const Numbers seen = probe("2d", {{blocks, sampler()}}, part_of(centres_of({8, 8}), 36, 4));
     EXPECT_TRUE(all_near(seen, each.first_row, 0.03)) << info_of(each.format).name;
+  }
+}
+
+/// What a draw samples in the first four texels of the last row of the last of four blocks.
+class GraphicsMobileFormats : public GraphicsConformance {
+ protected:
+  Numbers decoded(Format format, const Octets& block) {
+    const FormatInfo& info = info_of(format);
+    const Extent size{2U * info.block_width, 2U * info.block_height};
+    const Texture blocks = texture({.format = format, .size = size});
+    must(
+        device_.upload(blocks, bytes_of(block), {.origin = {info.block_width, info.block_height}}));
+    const Texture target = texture({.format = Format::rgba32float, .size = size});
+    Graph graph;
+    begin_clearing(graph, target);
+    graph.draw(pipeline({.vertex = shader("cover"),
+                         .fragment = shader("show"),
+                         .targets = {{Format::rgba32float}}}),
+               {.count = 3, .bind = {blocks, sampler()}});
+    graph.end_pass();
+    run(graph);
+    const std::size_t first = (size.width * size.height) - info.block_width;
+    return numbers_from(part_of(words_of(target), 4 * first, 16), Numeric::floating);
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, GraphicsMobileFormats, testing::ValuesIn(devices_under_test()),
+                         device_suffix);
+
+TEST_P(GraphicsMobileFormats, KnownEtc2AndEacBlocksDecode) {
+  if (!support(Format::etc2_rgb8unorm).sampled) GTEST_SKIP() << "the device lacks ETC2 formats";
+  // Differential mode: the left half is (132, 0, 255) and the right (156, 0, 255), each plus 2.
+  const Octets opaque{0x83, 0x00, 0xF8, 0x02, 0, 0, 0, 0};
+  // The same without the opaque bit or the 2, and with index 2, which is clear, in the right half.
+  const Octets cut_out{0x83, 0x00, 0xF8, 0x00, 0xFF, 0x00, 0, 0};
+  // A base of 64 with a multiplier of 2, and index 0 of table 0, which is -3.
+  const Octets eac{64, 0x20, 0, 0, 0, 0, 0, 0};
+  const auto joined = [](Octets first, const Octets& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+  };
+  const auto expect = [&](Format format, const Octets& block, const Numbers& left,
+                          const Numbers& right) {
+    Numbers row;
+    for (const Numbers& texel : {left, left, right, right})
+      row.insert(row.end(), texel.begin(), texel.end());
+    EXPECT_TRUE(all_near(decoded(format, block), row, 0.005)) << info_of(format).name;
+  };
+  using enum Format;
+  expect(etc2_rgb8unorm, opaque, {.525, .008, 1, 1}, {.620, .008, 1, 1});
+  expect(etc2_rgb8unorm_srgb, opaque, {.238, 0, 1, 1}, {.342, 0, 1, 1});
+  expect(etc2_rgb8a1unorm, cut_out, {.518, 0, 1, 1}, {0, 0, 0, 0});
+  expect(etc2_rgb8a1unorm_srgb, cut_out, {.231, 0, 1, 1}, {0, 0, 0, 0});
+  expect(etc2_rgba8unorm, joined(eac, opaque), {.525, .008, 1, .227}, {.620, .008, 1, .227});
+  expect(etc2_rgba8unorm_srgb, joined(eac, opaque), {.238, 0, 1, .227}, {.342, 0, 1, .227});
+  expect(eac_r11unorm, eac, {.229, 0, 0, 1}, {.229, 0, 0, 1});
+  expect(eac_r11snorm, eac, {.454, 0, 0, 1}, {.454, 0, 0, 1});
+  expect(eac_rg11unorm, joined(eac, eac), {.229, .229, 0, 1}, {.229, .229, 0, 1});
+  expect(eac_rg11snorm, joined(eac, eac), {.454, .454, 0, 1}, {.454, .454, 0, 1});
+}
+
+TEST_P(GraphicsMobileFormats, AstcBlocksOfEachSizeDecode) {
+  if (!support(Format::astc_4x4_unorm).sampled) GTEST_SKIP() << "the device lacks ASTC formats";
+  // A void-extent block, which has one colour: 1, 0.5, 0, 0.25.
+  const Octets block{0xFC, 0xFD, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF,
+                     0xFF, 0xFF, 0x80, 0x80, 0,    0,    0x40, 0x40};
+  for (auto i = std::to_underlying(Format::astc_4x4_unorm);
+       i <= std::to_underlying(Format::astc_12x12_unorm_srgb); ++i) {
+    const FormatInfo& info = info_of(Format{i});
+    EXPECT_TRUE(info.name.contains(std::to_string(info.block_width) + 'x' +
+                                   std::to_string(info.block_height) + '-'));
+    const double green = info.name.ends_with("srgb") ? 0.216 : 0.502;
+    EXPECT_TRUE(all_near(part_of(decoded(Format{i}, block), 12, 4), {1, green, 0, 0.251}, 0.005))
+        << info.name;
   }
 }
 

@@ -11,6 +11,11 @@ std::uint32_t blocks_across(Format format, std::uint32_t texels) {
   return (texels + width - 1) / width;
 }
 
+std::uint32_t blocks_down(Format format, std::uint32_t texels) {
+  const std::uint32_t height = info_of(format).block_height;
+  return (texels + height - 1) / height;
+}
+
 }  // namespace
 
 Extent size_of_mip(const TextureShape& shape, std::uint32_t mip) {
@@ -22,7 +27,7 @@ Extent size_of_mip(const TextureShape& shape, std::uint32_t mip) {
 std::size_t bytes_in_mip(const TextureShape& shape, std::uint32_t mip) {
   const Extent size = size_of_mip(shape, mip);
   return std::size_t{info_of(shape.format).block_size} * blocks_across(shape.format, size.width) *
-         blocks_across(shape.format, size.height) * size.depth;
+         blocks_down(shape.format, size.height) * size.depth;
 }
 
 std::string to_string(const TextureShape& shape) {
@@ -41,9 +46,10 @@ Region random_region(Dice& dice, const TextureShape& shape) {
     start = first * step;
     return std::min(count * step, side - start);
   };
-  const std::uint32_t block = info_of(shape.format).block_width;
-  region.size = {cut(whole.width, block, region.origin.x),
-                 cut(whole.height, block, region.origin.y), cut(whole.depth, 1, region.origin.z)};
+  const FormatInfo& format = info_of(shape.format);
+  region.size = {cut(whole.width, format.block_width, region.origin.x),
+                 cut(whole.height, format.block_height, region.origin.y),
+                 cut(whole.depth, 1, region.origin.z)};
   return region;
 }
 
@@ -61,7 +67,7 @@ Octets HostTexture::all_mips() const {
 
 Pitches HostTexture::tight(const Extent& size) const {
   return {blocks_across(shape_.format, size.width) * info_of(shape_.format).block_size,
-          blocks_across(shape_.format, size.height)};
+          blocks_down(shape_.format, size.height)};
 }
 
 std::size_t HostTexture::span(const Extent& size, const Pitches& pitches) const {
@@ -74,8 +80,8 @@ std::size_t HostTexture::span(const Extent& size, const Pitches& pitches) const 
 std::size_t HostTexture::offset_of(const Region& region, std::size_t image, std::size_t row) const {
   const FormatInfo& format = info_of(shape_.format);
   const Pitches whole = tight(size_of_mip(shape_, region.mip));
-  const std::size_t rows =
-      (region.origin.z + image) * whole.rows_per_image + region.origin.y / format.block_width + row;
+  const std::size_t rows = (region.origin.z + image) * whole.rows_per_image +
+                           region.origin.y / format.block_height + row;
   return rows * whole.row + std::size_t{region.origin.x} / format.block_width * format.block_size;
 }
 

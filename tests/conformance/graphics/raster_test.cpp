@@ -180,6 +180,25 @@ TEST_P(GraphicsRaster, BarycentricsWeighTheVerticesInOrder) {
   EXPECT_TRUE(all_near({second.begin(), second.end()}, {0.375 * 255, 0.125 * 255, 255, 255}, 1));
 }
 
+RenderPipelineDesc with_sixteen_bits() {
+  return completed({.vertex = shader("narrow_out"),
+                    .fragment = shader("narrow_in"),
+                    .vertex_buffers = {{0, {{0, VertexFormat::float32x4}}}}});
+}
+
+TEST_P(GraphicsRaster, StagesPassSixteenBitFloats) {
+  SKIP_WITHOUT(capability::input_output16);
+  SKIP_WITHOUT(capability::float16);
+  EXPECT_EQ(drawn(pipeline(with_sixteen_bits()),
+                  {.count = 3, .vertices = {holding("tint", std::vector{kRed})}}),
+            rows_of("BBBB"));
+}
+
+TEST_P(GraphicsRaster, SixteenBitInputsAndOutputsNeedACapability) {
+  reopen({.disable = {"input-output16"}});
+  EXPECT_ERROR(device_.create_render_pipeline(with_sixteen_bits()), unsupported, "input-output16");
+}
+
 TEST_P(GraphicsRaster, ClipDistancesCutATriangle) {
   SKIP_WITHOUT(capability::clip_distance);
   EXPECT_EQ(drawn(pipeline({.vertex = shader("clipped")}), {.count = 3}), "..WW ..WW ..WW ....");

@@ -91,7 +91,7 @@ TEST_P(GraphicsBadRendering, VertexBuffersGiveEachInputOnceAndAreAligned) {
 
 TEST_P(GraphicsBadRendering, TargetsSuitTheirOutputsAndTheirState) {
   const Format depth = Format::depth32float;
-  EXPECT_ERROR(created({.targets = {{Format::none}}}), invalid_argument, "format");
+  EXPECT_ERROR(created({.targets = {{Format::none}}}), invalid_argument, "no colour target");
   EXPECT_ERROR(created({.targets = {{depth}}}), invalid_argument, "depth32float");
   EXPECT_ERROR(created({.targets = {{Format::bc1_rgba_unorm}}}), unsupported, "bc1-rgba-unorm");
   EXPECT_ERROR(created({.targets = {{Format::r32uint}}}), binding_mismatch, "r32uint");
@@ -224,7 +224,8 @@ TEST_P(GraphicsBadRendering, APassHasTargetsThatGoTogether) {
                                  .size = kCanvas,
                                  .usage = TextureUsage::sampled});
   EXPECT_ERROR(begun({}), invalid_argument, "target");
-  EXPECT_ERROR(begun({.color = {{image}, {}}}), invalid_argument, "empty");
+  EXPECT_ERROR(begun({.color = {{image}, {.clear = Color{}}}}), invalid_argument, "empty");
+  EXPECT_ERROR(begun({.color = {{}, {}}}), invalid_argument, "no target");
   EXPECT_ERROR(begun({.color = {{depth}}}), invalid_argument, "depth32float");
   EXPECT_ERROR(begun({.depth_stencil = {image}}), invalid_argument, "rgba8unorm");
   EXPECT_ERROR(begun({.color = {{photo}}}), binding_mismatch, "photo", "target");

@@ -19,6 +19,49 @@ TEST_P(GraphicsSamplers, KeepToTheMinimumLodThatAShaderGives) {
   EXPECT_EQ(drawn(clamping, {.count = 3, .bind = {{mips, sampler()}}}), rows_of("GGGG"));
 }
 
+TEST_P(GraphicsSamplers, ReadTheirBorderOutsideATexture) {
+  SKIP_WITHOUT(capability::border_color);
+  const Texture red = sketched("R");
+  const auto seen = [&](BorderColor color) {
+    const Sampler how = sampler({.address_u = AddressMode::clamp_to_border, .border_color = color});
+    return probe("2d", {{red, how}}, {{1.5, 0.5}, {0.5, 1.5}});
+  };
+  EXPECT_EQ(seen(BorderColor::transparent_black), (Numbers{0, 0, 0, 0, 1, 0, 0, 1}));
+  EXPECT_EQ(seen(BorderColor::opaque_black), (Numbers{0, 0, 0, 1, 1, 0, 0, 1}));
+  EXPECT_EQ(seen(BorderColor::opaque_white), (Numbers{1, 1, 1, 1, 1, 0, 0, 1}));
+
+  const Sampler shadows = sampler({.address_u = AddressMode::clamp_to_border,
+                                   .compare = Compare::less,
+                                   .border_color = BorderColor::opaque_white});
+  const Numbers lit = probe("shadow", {{canvas(Format::depth32float), shadows}},
+                            {{1.5, 0.5, 0.5}, {0.5, 0.5, 0.5}});
+  EXPECT_EQ(channel(lit, 0), (Numbers{1, 0}));
+}
+
+TEST_P(GraphicsSamplers, AddTheirBiasToTheLod) {
+  SKIP_WITHOUT(capability::lod_bias);
+  const Texture mips = texture({.format = Format::rgba8unorm,
+                                .size = {8, 1},
+                                .mips = 4,
+                                .data = bytes_of(texels_of("RRRRRRRR GGGG BB W"))});
+  const RenderPipeline showing = pipeline({.vertex = shader("cover"), .fragment = shader("show")});
+  const auto seen = [&](const SamplerDesc& desc) {
+    return drawn(showing, {.count = 3, .bind = {mips, sampler(desc)}});
+  };
+  EXPECT_EQ(seen({}), rows_of("GGGG"));
+  EXPECT_EQ(seen({.lod_bias = -1}), rows_of("RRRR"));
+  EXPECT_EQ(seen({.lod_bias = 1}), rows_of("BBBB"));
+  EXPECT_EQ(seen({.lod_bias = 1e6}), rows_of("WWWW"));
+  EXPECT_EQ(seen({.max_lod = 2, .lod_bias = 2}), rows_of("BBBB"));
+}
+
+TEST_P(GraphicsSamplers, NeedCapabilitiesForABorderAndABias) {
+  reopen({.disable = {"border-color", "lod-bias"}});
+  EXPECT_ERROR(device_.create_sampler({.address_v = AddressMode::clamp_to_border}), unsupported,
+               "border-color");
+  EXPECT_ERROR(device_.create_sampler({.lod_bias = 1}), unsupported, "lod-bias");
+}
+
 TEST_P(GraphicsSamplers, FilterWhenMagnifyingMinifyingAndBetweenMips) {
   // Zero and one side by side in the first two mips, and 0.2 in the last.
   const Texture ramp = texture({.format = Format::r8unorm,

@@ -21,6 +21,9 @@ std::vector<TextureShape> awkward_shapes(const DeviceInfo& info) {
   if (info.has(capability::compressed_read) && info.support(Format::bc1_rgba_unorm).available) {
     shapes.push_back({Format::bc1_rgba_unorm, {20, 12, 2}, Dimension::d2_array, 4});
   }
+  if (info.has(capability::compressed_read) && info.support(Format::astc_8x5_unorm).available) {
+    shapes.push_back({Format::astc_8x5_unorm, {24, 25, 2}, Dimension::d2_array, 3});
+  }
   return shapes;
 }
 
@@ -182,6 +185,57 @@ TEST_P(GraphicsCopies, CompressedBlocksGoBetweenTexturesUpToAMipsEdge) {
   host.write({1, {4, 0}, {2, 6}}, source.read({1, {4, 0}, {2, 6}}));
   run(graph);
   EXPECT_TRUE(matches(to, host));
+}
+
+TEST_P(GraphicsCopies, BytesGoUnchangedBetweenFormatsOfOneSize) {
+  SKIP_WITHOUT(capability::reinterpreting_copy);
+  const HostTexture source({Format::rgba8unorm, {5, 3}}, 1);
+  for (const Format format : {Format::rgba8unorm_srgb, Format::r32uint, Format::rg16sint}) {
+    HostTexture host({format, {4, 4}}, 2);
+    const Texture to = texture_like(host);
+    Graph graph;
+    graph.copy(texture_like(source), to, {.from = {2, 1}, .to = {0, 2}});
+    run(graph);
+    host.write({0, {0, 2}, {3, 2}}, source.read({0, {2, 1}, {3, 2}}));
+    EXPECT_TRUE(matches(to, host));
+  }
+}
+
+TEST_P(GraphicsCopies, ATexelStandsForACompressedBlock) {
+  SKIP_WITHOUT(capability::reinterpreting_copy);
+  if (!support(Format::bc1_rgba_unorm).available) GTEST_SKIP() << "the device lacks BC formats";
+  const Words red_and_blue{0xF800, 0, 0x001F, 0};
+  const Texture texels =
+      texture({.format = Format::rg32uint, .size = {2, 1}, .data = bytes_of(red_and_blue)});
+  const Texture blocks =
+      texture({.label = "blocks", .format = Format::bc1_rgba_unorm, .size = {8, 8}, .mips = 3});
+  Graph graph;
+  graph.copy(texels, blocks, {.to = {0, 4}});
+  run(graph);
+  EXPECT_EQ(drawn(pipeline({.vertex = shader("cover"), .fragment = shader("show")}),
+                  {.count = 3, .bind = {blocks.mip(0), sampler()}}),
+            "KKKK KKKK RRBB RRBB");
+
+  const auto verdict = [&](const TextureView& from, const TextureView& to,
+                           const TextureCopyDesc& desc = {}) {
+    graph.clear();
+    graph.copy(from, to, desc);
+    return verdict_on(graph);
+  };
+  EXPECT_ERROR(verdict(texels, blocks, {.to = {4, 0}}), out_of_range, "blocks");
+  if (support(Format::bc4_r_unorm).available) {
+    EXPECT_ERROR(verdict(blocks, texture({.format = Format::bc4_r_unorm, .size = {8, 8}})),
+                 invalid_argument, "bc4-r-unorm");
+  }
+  const Texture back = texture({.format = Format::rg32uint, .size = {2, 1}});
+  if (!has(capability::compressed_read)) {
+    EXPECT_ERROR(verdict(blocks, back), unsupported, "compressed-read");
+    return;
+  }
+  EXPECT_ERROR(verdict(blocks.mip(2), back), misaligned, "blocks", "part of a block");
+  must(verdict(blocks, back, {.from = {0, 4}}));
+  run(graph);
+  EXPECT_EQ(words_of(back), red_and_blue);
 }
 
 TEST_P(GraphicsCopies, DepthAndStencilGoBetweenTextures) {

@@ -41,7 +41,8 @@ std::vector<std::pair<TextureShape, Mention>> impossible_shapes() {
           {{kUsual, {8, 8}, d2, 2, 4}, "samples"},
           {{kUsual, {8, 8, 8}, d3, 1, 4}, "samples"},
           {{Format::depth32float, {4, 4, 4}, d3}, "depth32float"},
-          {{Format::bc1_rgba_unorm, {6, 8}}, 6}};
+          {{Format::bc1_rgba_unorm, {6, 8}}, 6},
+          {{Format::astc_8x5_unorm, {8, 8}}, "block"}};
 }
 
 TEST_P(GraphicsBadTextures, AnImpossibleShapeIsRefusedForATextureASlotAndATransient) {
@@ -113,6 +114,8 @@ TEST_P(GraphicsBadTextures, ASamplersSettingsAgree) {
   };
   EXPECT_ERROR(create({.mip_filter = static_cast<Filter>(9)}), invalid_argument, "soft", 9);
   EXPECT_ERROR(create({.address_w = static_cast<AddressMode>(9)}), invalid_argument, "soft", 9);
+  EXPECT_ERROR(create({.border_color = BorderColor{9}}), invalid_argument, "soft", 9);
+  EXPECT_ERROR(create({.lod_bias = NAN}), invalid_argument, "soft", "lod_bias");
   EXPECT_ERROR(create({.compare = static_cast<Compare>(9)}), invalid_argument, "soft", 9);
   EXPECT_ERROR(create({.min_lod = 3, .max_lod = 2}), invalid_argument, "soft", "lod");
   EXPECT_ERROR(create({.min_lod = NAN}), invalid_argument, "soft", "lod");
@@ -180,7 +183,9 @@ TEST_P(GraphicsBadTextures, ACopyIsBetweenLikeTexturesAndApart) {
     return verdict_on(graph);
   };
   const Texture image = canvas();
-  EXPECT_ERROR(copy(image, canvas(Format::r32uint)), invalid_argument, "blit", "r32uint");
+  EXPECT_ERROR(copy(image, canvas(Format::r16uint)), invalid_argument, "blit", "r16uint");
+  EXPECT_ERROR(copy(canvas(Format::depth32float), canvas(Format::r32float)), invalid_argument,
+               "blit", "depth32float");
   EXPECT_ERROR(copy(canvas(Format::rgba8unorm, 4), image), invalid_argument, "blit", "samples");
   EXPECT_ERROR(copy(image, canvas(), {.to = {1, 0}}), out_of_range, "blit", "canvas");
   EXPECT_ERROR(copy(image, image, {.to = {2, 2}, .size = {1, 1}}), overlap, "blit", "canvas");
@@ -208,7 +213,7 @@ TEST_P(GraphicsBadTextures, ABindingIsOfTheKindThatItsShaderDeclares) {
   const Sampler compares = sampler({.label = "compares", .compare = Compare::less});
   const Sampler smooth = sampler({.label = "smooth", .mag_filter = Filter::linear});
   const Texture depth = canvas(Format::depth32float);
-  const Texture layers = texture({"layers", Format::rgba8unorm, {4, 4, 6}, Dimension::d2_array});
+  const Texture layers = texture({"layers", Format::rgba8unorm, {4, 2, 6}, Dimension::d2_array});
   for (const Binding& wrong : std::vector<Binding>{{}, points, image, how, {image, Sampler()}}) {
     EXPECT_ERROR(bound("2d", {wrong}), binding_mismatch, "image");
   }
