@@ -23,6 +23,12 @@ typedef struct HalyardSurfaceDesc {
   uint64_t window; /* Or a pointer to the surface or layer. */
 } HalyardSurfaceDesc;
 
+/* A format in a colour space other than sRGB. */
+typedef struct HalyardSurfaceFormat {
+  uint32_t format;      /* Format */
+  uint32_t color_space; /* ColorSpace */
+} HalyardSurfaceFormat;
+
 /* What a surface currently supports. */
 typedef struct HalyardSurfaceInfo {
   uint32_t struct_size;
@@ -35,6 +41,12 @@ typedef struct HalyardSurfaceInfo {
   uint32_t max_size[2];
   uint32_t min_textures;
   uint32_t max_textures;
+  /* HalyardSurfaceFormat, the preferred first. Valid for the surface's lifetime. */
+  HalyardArray other_formats;
+  /* HALYARD_FORMAT_SAMPLED and _STORAGE: what textures can be besides targets, given a format that
+   * allows it. */
+  uint32_t usage;
+  uint32_t alpha_modes; /* A bit for each AlphaMode, by its value. Zero means only `opaque`. */
 } HalyardSurfaceInfo;
 
 /* Parameters for `create_swapchain`. A swapchain is destroyed after its textures' views and before
@@ -51,6 +63,10 @@ typedef struct HalyardSwapchainDesc {
   uint32_t vsync;    /* Vsync */
   uint32_t textures; /* The minimum number of textures. */
   const char* label;
+  /* Each of these is among what HalyardSurfaceInfo offers. */
+  uint32_t color_space; /* ColorSpace */
+  uint32_t usage;       /* As in HalyardTextureDesc, and always with HALYARD_FORMAT_TARGET. */
+  uint32_t alpha_mode;  /* AlphaMode, never `automatic` */
 } HalyardSwapchainDesc;
 
 /* The result of `create_swapchain`. */

@@ -41,20 +41,23 @@ struct BufferDesc {
   bool uninitialized = false;  ///< Skips the zeroing, so bytes past `data` are undefined.
 };
 
-/// Options for Buffer::map.
+/// Options for Buffer::map and Buffer::map_async.
 struct MapDesc {
   std::uint64_t offset = 0;
   std::uint64_t size = kRest;
-  Access access = Access::read_write;  ///< What the host will do with the bytes.
-  std::chrono::nanoseconds timeout = kForever;
+  Access access = Access::read_write;           ///< What the host will do with the bytes.
+  std::chrono::nanoseconds timeout = kForever;  ///< Only `map` waits.
 };
 
 /// A mapped range of a buffer. The range is unmapped when the last copy of the Mapping is dropped.
 class HALYARD_API Mapping : public detail::Handle<detail::MappingState> {
  public:
   /// The mapped memory. Writes are visible to all work submitted after the range is unmapped. The
-  /// span is empty in a forked child, because the memory may be shared with the parent.
+  /// span is empty until `ready` has been seen to signal, by polling, waiting or a callback. It is
+  /// also empty in a forked child, because the memory may be shared with the parent.
   std::span<std::byte> bytes() const;
+  /// Signals when the work that Buffer::map would have waited for has finished.
+  Fence ready() const;
 };
 
 class Range;
@@ -79,6 +82,9 @@ class HALYARD_API Buffer : public detail::Handle<detail::BufferState> {
   /// Mapping exists, submitting such work fails with ErrorCode::in_use. The rest of the buffer
   /// stays usable. Mapping an idle range is cheap, so map each frame's range when it is needed.
   Result<Mapping> map(const MapDesc& desc = {}) const;
+  /// Maps without blocking. The Mapping keeps new work off the range at once, and has its bytes
+  /// once Mapping::ready signals. Dropping it before then cancels the request.
+  Result<Mapping> map_async(const MapDesc& desc = {}) const;
 
   /// Copies directly from an `upload` or `read_back` buffer, after the work that `map` would wait
   /// for. A conflicting submission on another thread waits for the copy instead of failing. If
@@ -86,6 +92,12 @@ class HALYARD_API Buffer : public detail::Handle<detail::BufferState> {
   Result<> read(std::span<std::byte> bytes, std::uint64_t offset = 0) const;
   /// Copies directly into an `upload` or `read_back` buffer, by the same rules as `read`.
   Result<> write(Bytes bytes, std::uint64_t offset = 0) const;
+
+  /// Frees the memory without waiting for the last handle to be dropped. It does not block: the
+  /// memory goes once submitted work has finished and every Mapping has been dropped. Any later use
+  /// fails with ErrorCode::invalid_argument, including the submission of a Graph, BindGroup or
+  /// Program that already has the buffer. Destroying it again does nothing.
+  Result<> destroy() const;
 };
 
 /// A byte range for commands to use: part of a Buffer, which the Range keeps alive, or of a Graph's

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -30,6 +31,12 @@ namespace halyard {
 
 /// The severity of a message to DeviceDesc::on_message.
 enum class Severity : std::uint8_t { warning, error };
+
+/// Why DeviceDesc::on_lost is called.
+enum class LossReason : std::uint8_t {
+  failed,  ///< The device failed, and every call now returns ErrorCode::device_lost.
+  closed,  ///< The last handle to the device, or to anything created from it, was dropped.
+};
 
 /// Where to find backends, and their options. The search order is `extra`, `plugins`, the built-in
 /// backends, HALYARD_BACKEND_PATH, then installed plugins. If two share a name, the first is used.
@@ -83,6 +90,11 @@ struct DeviceDesc {
   /// an error, the blocked call returns that error. Submitted work keeps running, so an interrupted
   /// upload may be partly done. It must not throw, or use the Program that is being submitted.
   std::function<Result<>()> while_waiting{};
+  /// Called exactly once for a device that opens, with the reason and a message: by the first
+  /// Device::poll or Device::wait_idle that finds the device lost, or else when it closes. It may
+  /// call Halyard, and must not throw. It is kept until then, so if it holds one of the device's
+  /// handles, the device cannot close until you have cleared that handle.
+  std::function<void(LossReason, std::string_view)> on_lost{};
 };
 
 /// An open device. It closes when the last handle to it, or to anything created from it, is
@@ -131,6 +143,9 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
   /// allocate. It also blocks while the staging ring has no room for the graph's data.
   Result<Fence> submit(const Graph& graph, const List<SlotBinding>& slots = {},
                        const SubmitDesc& desc = {}) const;
+  /// Runs several graphs once each, with one driver submission and one Fence. The results are as if
+  /// they were submitted in order. If one is refused, none is submitted.
+  Result<Fence> submit_all(const List<BoundGraph>& graphs, const SubmitDesc& desc = {}) const;
 
   /// Writes `bytes` to the start of a Buffer's range, in order with other submissions. The bytes
   /// are staged before the call returns, so it blocks until the remainder fits in the staging ring.
@@ -147,7 +162,19 @@ class HALYARD_API Device : public detail::Handle<detail::DeviceState> {
   Result<> read(const TextureView& from, std::span<std::byte> bytes,
                 const TexelCopyDesc& desc = {}) const;
 
-  /// Blocks until all submitted work has finished.
+  /// Calls `callback` exactly once, after the fence has signalled or the device is lost, with what
+  /// Fence::wait would return. If this call fails, the callback is never called.
+  ///
+  /// Callbacks run only inside `poll` and `wait_idle`, and when the device closes, on the thread
+  /// that makes that call. No lock is held, so they may call Halyard. They must not throw. A
+  /// callback is destroyed once it has run. Until then any handle that it holds keeps the device
+  /// open, so call `wait_idle` before dropping the Device.
+  Result<> on_done(const Fence& fence, std::function<void(const Result<>&)> callback) const;
+  /// Runs the callbacks that are due, in the order that they were added, and frees the memory that
+  /// finished work was keeping. It never waits for the device. Returns how many callbacks are still
+  /// pending, including any that those added. On a lost device it runs them all, and then fails.
+  Result<std::size_t> poll() const;
+  /// Blocks until all submitted work has finished, and then runs callbacks as `poll` does.
   Result<> wait_idle() const;
 
   /// Saves the pipeline cache to DeviceDesc::cache_directory, if that is set and new pipelines have

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <memory>
@@ -30,7 +31,7 @@ enum class Queue : std::uint8_t {
 
 /// Signals that a submission has finished. A Fence is a cheap value that any thread may copy, wait
 /// on or drop, and dropping it does not wait. It keeps its device open. A default-constructed Fence
-/// is already signalled.
+/// is already signalled. Device::on_done attaches a callback to one.
 class HALYARD_API Fence {
  public:
   /// Returns whether the work has finished, without waiting.
@@ -42,8 +43,7 @@ class HALYARD_API Fence {
   friend struct detail::Internals;
 
   std::shared_ptr<detail::DeviceState> device_;
-  std::uint32_t queue_ = 0;
-  std::uint64_t value_ = 0;
+  std::array<std::uint64_t, 2> values_{};  ///< What each queue's timeline has to reach.
 };
 
 }  // namespace halyard

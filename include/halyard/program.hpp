@@ -62,6 +62,21 @@ class SlotBinding {
   std::variant<Memory, Image> value_;
 };
 
+/// One of the graphs of Device::submit_all, with its slot bindings. It borrows the graph.
+class BoundGraph {
+ public:
+  /// The arguments are those of Device::submit.
+  BoundGraph(const Graph& graph, const List<SlotBinding>& slots = {})
+      : graph_(&graph), slots_(slots) {}
+
+  const Graph& graph() const { return *graph_; }             ///< The graph.
+  const List<SlotBinding>& slots() const { return slots_; }  ///< Its slot bindings.
+
+ private:
+  const Graph* graph_;
+  List<SlotBinding> slots_;
+};
+
 /// The buffers and textures that a submission may change.
 struct WrittenMemory {
   /// A range that may be written.

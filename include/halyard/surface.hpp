@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "halyard/fence.hpp"
 #include "halyard/handle.hpp"
@@ -57,26 +58,81 @@ enum class Vsync : std::uint8_t {
   off,      ///< Shows each frame immediately, which may tear.
 };
 
-/// Options for Device::create_surface.
+/// How the display interprets a surface's texels. Shaders have to write values in this space.
+enum class ColorSpace : std::uint8_t {
+  srgb,
+  display_p3,            ///< The P3 primaries, with sRGB's transfer function.
+  extended_srgb,         ///< sRGB, continued below 0 and above 1.
+  extended_linear_srgb,  ///< The same with no transfer function (scRGB).
+  hdr10,                 ///< The BT.2020 primaries, with the PQ transfer function (ST 2084).
+};
+
+/// How the window system blends a surface with what is behind its window.
+enum class AlphaMode : std::uint8_t {
+  automatic,        ///< The first that the window supports of those below.
+  opaque,           ///< Alpha is ignored.
+  premultiplied,    ///< Colours are already multiplied by alpha.
+  unpremultiplied,  ///< The window system multiplies them.
+  inherit,          ///< As set through the window system's own API.
+};
+
+/// What a surface's textures are, and how they are shown. See Surface::support for the choices.
+struct SurfaceConfig {
+  /// Format::none selects a format that has the colour space and the usage: an 8-bit sRGB format if
+  /// one does, and otherwise the window's preferred one.
+  Format format = Format::none;
+  ColorSpace color_space = ColorSpace::srgb;
+  /// The textures are render targets and support copies, whatever else this adds.
+  TextureUsage usage = TextureUsage::target;
+  AlphaMode alpha = AlphaMode::automatic;
+
+  bool operator==(const SurfaceConfig&) const = default;
+};
+
+/// What a window and a device support together.
+struct SurfaceSupport {
+  /// A format in one colour space.
+  struct Choice {
+    Format format{};
+    ColorSpace color_space{};
+    TextureUsage usage{};  ///< Every usage that such textures can have.
+
+    bool operator==(const Choice&) const = default;
+  };
+
+  std::vector<Choice> formats{};  ///< Within a colour space, the preferred format is first.
+  std::vector<AlphaMode> alpha_modes{};
+  std::vector<Vsync> vsyncs{};
+};
+
+/// Options for Device::create_surface. See SurfaceConfig for `format` and the last three.
 struct SurfaceDesc {
   std::string_view label{};
   NativeWindow window{};
   /// In pixels. Used where the window takes its size from the swapchain, as on Wayland.
   Extent size{};
-  /// Format::none selects an 8-bit sRGB format if the window supports one.
   Format format = Format::none;
   Vsync vsync = Vsync::on;
   /// Acquiring waits until the device has fewer than this many unfinished frames.
   std::uint32_t frames_in_flight = 2;
+  ColorSpace color_space = ColorSpace::srgb;
+  TextureUsage usage = TextureUsage::target;
+  AlphaMode alpha = AlphaMode::automatic;
 };
 
 /// A window and its swapchain. Needs capability::present. Only one thread may use it at a time.
 class HALYARD_API Surface : public detail::Handle<detail::SurfaceState> {
  public:
   Format format() const;                    ///< The format of the swapchain's textures.
-  std::span<const Format> formats() const;  ///< Every format that the window supports.
+  std::span<const Format> formats() const;  ///< Every format that has ColorSpace::srgb.
   Vsync vsync() const;                      ///< The present mode in effect.
+  SurfaceConfig config() const;  ///< The latest configuration, with its defaults resolved.
+  /// What the window supported when the Surface was created.
+  const SurfaceSupport& support() const;
 
+  /// Changes the textures from the next frame that is acquired. Fails with ErrorCode::unsupported,
+  /// and changes nothing, if the configuration is not within `support`.
+  Result<> configure(const SurfaceConfig& config) const;
   /// Sets the window's size for the next `acquire`. A zero width or height means minimised.
   void resize(Extent size) const;
   void set_vsync(Vsync vsync) const;  ///< Sets the present mode for the next `acquire`.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "halyard/bytes.hpp"
+#include "halyard/error.hpp"
 #include "halyard/export.h"
 #include "halyard/format.hpp"
 #include "halyard/handle.hpp"
@@ -114,6 +115,9 @@ class HALYARD_API Texture : public detail::Handle<detail::TextureState> {
   TextureView view(const ViewDesc& desc) const;  ///< A view of some mip levels and layers.
   TextureView mip(std::uint32_t index) const;    ///< A view of one mip level.
   TextureView layer(std::uint32_t index) const;  ///< A view of one layer.
+
+  /// Frees the memory as Buffer::destroy does. A Surface's textures cannot be destroyed.
+  Result<> destroy() const;
 };
 
 /// Mip levels and layers for commands to use: part of a Texture, which the view keeps alive, or of

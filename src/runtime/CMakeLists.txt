@@ -11,7 +11,9 @@ add_library(halyard ${halyard_library_type}
   api/submit_calls.cpp
   api/surface.cpp
   api/texture_transfer.cpp
+  device/callbacks.cpp
   device/counters.cpp
+  device/destruction.cpp
   device/device.cpp
   device/fence.cpp
   device/host_log.cpp

@@ -606,6 +606,12 @@ FIELD(SurfaceInfo, min_size, 48, uint32_t[2]);
 FIELD(SurfaceInfo, max_size, 56, uint32_t[2]);
 FIELD(SurfaceInfo, min_textures, 64, uint32_t);
 FIELD(SurfaceInfo, max_textures, 68, uint32_t);
+FIELD(SurfaceInfo, other_formats, 72, HalyardArray);
+FIELD(SurfaceInfo, usage, 88, uint32_t);
+FIELD(SurfaceInfo, alpha_modes, 92, uint32_t);
+
+FIELD(SurfaceFormat, format, 0, uint32_t);
+FIELD(SurfaceFormat, color_space, 4, uint32_t);
 
 FIELD(SwapchainDesc, struct_size, 0, uint32_t);
 FIELD(SwapchainDesc, format, 4, uint32_t);
@@ -615,6 +621,9 @@ FIELD(SwapchainDesc, size, 24, uint32_t[2]);
 FIELD(SwapchainDesc, vsync, 32, uint32_t);
 FIELD(SwapchainDesc, textures, 36, uint32_t);
 FIELD(SwapchainDesc, label, 40, const char*);
+FIELD(SwapchainDesc, color_space, 48, uint32_t);
+FIELD(SwapchainDesc, usage, 52, uint32_t);
+FIELD(SwapchainDesc, alpha_mode, 56, uint32_t);
 
 FIELD(SwapchainInfo, struct_size, 0, uint32_t);
 FIELD(SwapchainInfo, swapchain, 8, HalyardSwapchain*);

@@ -208,6 +208,10 @@ static_assert(count_from(0, {Filter::nearest, Filter::linear}));
 static_assert(count_from(0, {AddressMode::clamp_to_edge, AddressMode::repeat,
                              AddressMode::mirror_repeat}));
 static_assert(count_from(0, {Vsync::on, Vsync::mailbox, Vsync::off}));
+static_assert(count_from(0, {ColorSpace::srgb, ColorSpace::display_p3, ColorSpace::extended_srgb,
+                             ColorSpace::extended_linear_srgb, ColorSpace::hdr10}));
+static_assert(count_from(0, {AlphaMode::automatic, AlphaMode::opaque, AlphaMode::premultiplied,
+                             AlphaMode::unpremultiplied, AlphaMode::inherit}));
 static_assert(std::to_underlying(TextureUsage::usual) == 0 &&
               std::to_underlying(TextureUsage::sampled) == 1 &&
               std::to_underlying(TextureUsage::target) == 2 &&

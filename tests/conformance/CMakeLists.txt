@@ -2,13 +2,17 @@ halyard_add_test(halyard_conformance
   SOURCES
     access_test.cpp
     address_test.cpp
+    batch_test.cpp
     bind_group_test.cpp
     binding_test.cpp
     buffer_test.cpp
+    callback_test.cpp
     counter_test.cpp
+    destroy_test.cpp
     device_test.cpp
     empty_test.cpp
     graph_test.cpp
+    graphics/attachment_test.cpp
     graphics/blend_test.cpp
     graphics/depth_stencil_test.cpp
     graphics/draw_binding_test.cpp
@@ -35,6 +39,7 @@ halyard_add_test(halyard_conformance
     graphics/texture_hazard_test.cpp
     graphics/texture_refusal_test.cpp
     graphics/texture_test.cpp
+    graphics/view_test.cpp
     kernel_test.cpp
     lifetime_test.cpp
     main.cpp

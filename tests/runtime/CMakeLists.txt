@@ -6,7 +6,8 @@ target_compile_options(halyard_fake_backend PRIVATE $<$<CXX_COMPILER_ID:GNU,Clan
 
 halyard_add_test(halyard_runtime_tests
   SOURCES
-    backend_test.cpp build_test.cpp draw_run_test.cpp failure_test.cpp graphics_test.cpp
+    backend_test.cpp build_test.cpp callback_test.cpp destroy_test.cpp draw_run_test.cpp
+    failure_test.cpp graphics_test.cpp
     matrix_test.cpp memory_test.cpp names_test.cpp profiler_test.cpp queue_test.cpp
     random_test.cpp rebinding_test.cpp shared_bindings_test.cpp surface_test.cpp value_test.cpp
     waiting_test.cpp

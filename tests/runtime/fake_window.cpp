@@ -59,7 +59,10 @@ struct FakeWindowCalls {
              .min_size = {2, 2},
              .max_size = {1000, 1000},
              .min_textures = 2,
-             .max_textures = fake_window->max_textures};
+             .max_textures = fake_window->max_textures,
+             .other_formats = abi::array_of(fake_window->other_formats),
+             .usage = fake_window->usage,
+             .alpha_modes = fake_window->alpha_modes};
     return HALYARD_OK;
   }
 
@@ -76,6 +79,9 @@ struct FakeWindowCalls {
     Swapchain& made =
         fake_window->swapchains.emplace_back(Extent{desc->size[0], desc->size[1]},
                                              static_cast<Vsync>(desc->vsync), desc->old != nullptr);
+    made.config = {static_cast<Format>(desc->format), static_cast<ColorSpace>(desc->color_space),
+                   static_cast<TextureUsage>(desc->usage),
+                   static_cast<AlphaMode>(desc->alpha_mode)};
     made.textures.resize(desc->textures);
     for (HalyardTexture*& texture : made.textures)
       texture = reinterpret_cast<HalyardTexture*>(&texture);
@@ -123,7 +129,9 @@ struct FakeWindowCalls {
 FakeWindow::FakeWindow(FakeBackend& backend) {
   fake_window = this;
   for (const Format format : {Format::bgra8unorm, Format::bgra8unorm_srgb, Format::rgba16float}) {
-    support_.push_back({std::to_underlying(format), HALYARD_FORMAT_TARGET, 1});
+    const std::uint32_t storage = format != Format::bgra8unorm_srgb ? HALYARD_FORMAT_STORAGE : 0;
+    support_.push_back(
+        {std::to_underlying(format), HALYARD_FORMAT_TARGET | HALYARD_FORMAT_SAMPLED | storage, 1});
   }
   backend.graphics.formats = abi::array_of(support_);
   backend.capabilities.insert(backend.capabilities.end(), {"graphics", "present"});

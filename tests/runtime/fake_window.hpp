@@ -21,6 +21,7 @@ class FakeWindow {
     Extent size;
     Vsync vsync{};
     bool replaced_another = false;
+    SurfaceConfig config{};
     std::vector<HalyardTexture*> textures{};
     std::uint32_t presents = 0;
     bool acquired = false;
@@ -37,6 +38,10 @@ class FakeWindow {
 
   std::vector<Format> formats{Format::bgra8unorm, Format::bgra8unorm_srgb};
   std::vector<Vsync> vsyncs{Vsync::on, Vsync::mailbox, Vsync::off};
+  // These three are as in HalyardSurfaceInfo, and start as an older plugin leaves them.
+  std::vector<HalyardSurfaceFormat> other_formats;
+  std::uint32_t usage = 0;
+  std::uint32_t alpha_modes = 0;
   Extent size{64, 48};  ///< As in HalyardSurfaceInfo.
   std::uint32_t max_textures = 8;
   // The HALYARD_FIT_* that the next calls report. After them, a swapchain's fit is good.

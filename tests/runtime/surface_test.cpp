@@ -60,9 +60,73 @@ TEST_F(Surfaces, MistakesAreNamed) {
   EXPECT_ERROR(create({.frames_in_flight = 5}), invalid_argument, 4, 5);
   EXPECT_ERROR(create({.format = Format::r8unorm}), unsupported, "r8unorm", "bgra8unorm-srgb");
   EXPECT_ERROR(must(create()).present(), invalid_argument, "pane", "no acquired texture");
+  EXPECT_ERROR(must(must(create()).acquire()).destroy(), invalid_argument, "pane", "Surface");
   EXPECT_ERROR(Surface().acquire(), invalid_argument, "Surface");
   open_with({.disable = {"present"}});
   EXPECT_ERROR(create(), unsupported, "pane", "present");
+}
+
+TEST_F(Surfaces, ABackendThatOffersNothingMoreHasOpaqueSrgbTargets) {
+  const Surface surface = must(create());
+  const SurfaceConfig plain{Format::bgra8unorm_srgb, ColorSpace::srgb, TextureUsage::target,
+                            AlphaMode::opaque};
+  EXPECT_EQ(surface.config(), plain);
+  EXPECT_ERROR(create({.color_space = ColorSpace::hdr10}), unsupported, "pane", "hdr10");
+  EXPECT_ERROR(create({.usage = TextureUsage::sampled}), unsupported, "sampled");
+  EXPECT_ERROR(create({.alpha = AlphaMode::premultiplied}), unsupported, "premultiplied", "opaque");
+  EXPECT_ERROR(surface.configure({.color_space = ColorSpace{9}}), invalid_argument, "pane", 9);
+  EXPECT_ERROR(surface.configure({.usage = TextureUsage{64}}), invalid_argument, "usage", 64);
+  EXPECT_ERROR(surface.configure({.alpha = AlphaMode{9}}), invalid_argument, "alpha", 9);
+  EXPECT_ERROR(Surface().configure({}), invalid_argument, "Surface");
+  show(surface);
+  EXPECT_EQ(newest().config, plain);
+}
+
+TEST_F(Surfaces, SupportIsWhatTheWindowAndTheDeviceHaveInCommon) {
+  using enum TextureUsage;
+  const auto number = [](auto value) -> std::uint32_t { return std::to_underlying(value); };
+  window_.other_formats = {{number(Format::rgb10a2unorm), number(ColorSpace::hdr10)},
+                           {number(Format::rgba16float), number(ColorSpace::extended_linear_srgb)}};
+  window_.usage = HALYARD_FORMAT_STORAGE;
+  window_.alpha_modes = 1U << number(AlphaMode::premultiplied) | 1U << number(AlphaMode::inherit);
+  const Surface surface = must(create());
+  EXPECT_EQ(surface.support().formats,
+            (std::vector<SurfaceSupport::Choice>{
+                {Format::bgra8unorm, ColorSpace::srgb, target | storage},
+                {Format::bgra8unorm_srgb, ColorSpace::srgb, target},
+                {Format::rgba16float, ColorSpace::extended_linear_srgb, target | storage}}));
+  EXPECT_EQ(surface.support().alpha_modes,
+            (std::vector{AlphaMode::premultiplied, AlphaMode::inherit}));
+  EXPECT_EQ(surface.support().vsyncs, window_.vsyncs);
+  EXPECT_EQ(surface.formats().size(), 2U);
+  EXPECT_EQ(surface.config().alpha, AlphaMode::premultiplied);
+
+  EXPECT_EQ(must(create({.usage = storage})).format(), Format::bgra8unorm);
+  EXPECT_ERROR(create({.format = Format::bgra8unorm_srgb, .usage = storage}), unsupported,
+               "storage", "bgra8unorm-srgb");
+  EXPECT_ERROR(create({.format = Format::rgba16float}), unsupported, "srgb", "rgba16float");
+}
+
+TEST_F(Surfaces, ANewConfigurationStartsWithTheNextFrame) {
+  const SurfaceConfig hdr{Format::rgba16float, ColorSpace::extended_linear_srgb,
+                          TextureUsage::target | TextureUsage::sampled, AlphaMode::opaque};
+  window_.other_formats = {{std::to_underlying(hdr.format), std::to_underlying(hdr.color_space)}};
+  window_.usage = HALYARD_FORMAT_SAMPLED;
+  const Surface surface = must(create());
+  const Texture before = must(surface.acquire());
+  must(surface.configure({.color_space = hdr.color_space, .usage = TextureUsage::sampled}));
+  EXPECT_EQ(surface.config(), hdr);
+  EXPECT_TRUE(must(surface.acquire()) == before);
+  must(surface.present());
+
+  const Texture after = must(surface.acquire());
+  EXPECT_EQ(newest().config, hdr);
+  EXPECT_EQ(after.shape().format, hdr.format);
+  EXPECT_EQ(after.usage(), hdr.usage);
+  must(surface.present());
+  must(surface.configure(hdr));
+  show(surface);
+  EXPECT_EQ(window_.swapchains.size(), 2U);
 }
 
 TEST_F(Surfaces, TheFormatIsSrgbIfItCanBeAndAlwaysOneToDrawTo) {

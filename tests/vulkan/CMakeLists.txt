@@ -10,5 +10,6 @@ halyard_add_test(halyard_vulkan_tests
   SOURCES
     cache_test.cpp payload_test.cpp discovery_test.cpp drawing_test.cpp driver_calls_test.cpp
     fault_sweep.cpp fault_test.cpp features_test.cpp
-    packed_spirv_test.cpp packed_test.cpp profiling_test.cpp validation_test.cpp window_systems_test.cpp
+    packed_spirv_test.cpp packed_test.cpp profiling_test.cpp surface_test.cpp validation_test.cpp
+    window_systems_test.cpp
   LIBRARIES halyard_test_support halyard::compiler halyard_vulkan_shim SPIRV-Headers::SPIRV-Headers)

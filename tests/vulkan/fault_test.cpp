@@ -16,22 +16,6 @@ Result<> outcome_of(const Result<T>& result) {
   return result ? Result<>() : std::unexpected(result.error());
 }
 
-// NOLINTBEGIN(concurrency-mt-unsafe): no device is open, so there is no other thread
-/// Vulkan devices present only where a display is named. No display can have this name.
-class NamedDisplay {
- public:
-  NamedDisplay() { setenv("DISPLAY", "none", /*replace=*/0); }
-  NamedDisplay(const NamedDisplay&) = delete;
-  NamedDisplay& operator=(const NamedDisplay&) = delete;
-  ~NamedDisplay() {
-    if (!was_named_) unsetenv("DISPLAY");
-  }
-
- private:
-  bool was_named_ = std::getenv("DISPLAY") != nullptr;
-};
-// NOLINTEND(concurrency-mt-unsafe)
-
 class EachCallFailing : public FaultSweep {
  protected:
   EachCallFailing() { shim().devices = {{.copy_engine = true, .code_statistics = true}}; }

@@ -376,6 +376,12 @@ VkResult create_surface(VkInstance instance, const VkHeadlessSurfaceCreateInfoEX
                                                    allocator, surface);
 }
 
+VkResult create_swapchain(VkDevice device, const VkSwapchainCreateInfoKHR* info,
+                          const VkAllocationCallbacks* allocator, VkSwapchainKHR* swapchain) {
+  shim().swapchain = *info;
+  return Watched<PFN_vkCreateSwapchainKHR>::call(device, info, allocator, swapchain);
+}
+
 // ---- Profiling ----
 
 void begin_label(VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
@@ -521,6 +527,7 @@ constexpr auto kTable = std::to_array<std::pair<std::string_view, Replace>>({
     ROW(vkGetQueryPoolResults, query_results),
     ROW(vkWaitSemaphores, wait_for),
     ROW(vkCreateXlibSurfaceKHR, create_surface),
+    ROW(vkCreateSwapchainKHR, create_swapchain),
     WATCH(vkAcquireNextImageKHR),
     WATCH(vkAllocateCommandBuffers),
     WATCH(vkAllocateDescriptorSets),
@@ -579,7 +586,6 @@ constexpr auto kTable = std::to_array<std::pair<std::string_view, Replace>>({
     WATCH(vkCreateQueryPool),
     WATCH(vkCreateSampler),
     WATCH(vkCreateSemaphore),
-    WATCH(vkCreateSwapchainKHR),
     WATCH(vkDestroyBuffer),
     WATCH(vkDestroyCommandPool),
     WATCH(vkDestroyDebugUtilsMessengerEXT),

@@ -66,6 +66,7 @@ struct Shim {
   std::vector<std::string> object_names{};
   std::string labels{};  ///< Those in command buffers, as "outer(inner()next())".
   std::set<std::uint32_t> pool_families{};
+  VkSwapchainCreateInfoKHR swapchain{};  ///< The last.
   std::uint32_t exclusive_buffers = 0;
   std::uint64_t descriptors_written = 0;
   std::size_t cache_data_size = 0;  ///< Of the last pipeline cache that was created.

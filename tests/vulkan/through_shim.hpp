@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <functional>
 #include <map>
 #include <utility>
@@ -30,6 +31,22 @@ inline Tally live_handles() {
   for (const auto& [handle, call] : shim().live) ++handles[call];
   return handles;
 }
+
+// NOLINTBEGIN(concurrency-mt-unsafe): no device is open, so there is no other thread
+/// Vulkan devices present only where a display is named. No display can have this name.
+class NamedDisplay {
+ public:
+  NamedDisplay() { setenv("DISPLAY", "none", /*replace=*/0); }
+  NamedDisplay(const NamedDisplay&) = delete;
+  NamedDisplay& operator=(const NamedDisplay&) = delete;
+  ~NamedDisplay() {
+    if (!was_named_) unsetenv("DISPLAY");
+  }
+
+ private:
+  bool was_named_ = std::getenv("DISPLAY") != nullptr;
+};
+// NOLINTEND(concurrency-mt-unsafe)
 
 /// A fixture that reaches Vulkan through the shim, which starts out changing nothing.
 class ThroughShim : public DeviceTest {

@@ -15,12 +15,23 @@ namespace {
 constexpr std::array kPresentModes{VK_PRESENT_MODE_FIFO_KHR, VK_PRESENT_MODE_MAILBOX_KHR,
                                    VK_PRESENT_MODE_IMMEDIATE_KHR};
 
+/// By ColorSpace's values.
+constexpr std::array kColorSpaces{
+    VK_COLOR_SPACE_SRGB_NONLINEAR_KHR, VK_COLOR_SPACE_DISPLAY_P3_NONLINEAR_EXT,
+    VK_COLOR_SPACE_EXTENDED_SRGB_NONLINEAR_EXT, VK_COLOR_SPACE_EXTENDED_SRGB_LINEAR_EXT,
+    VK_COLOR_SPACE_HDR10_ST2084_EXT};
+
+// After `automatic`, AlphaMode's values are in the order of these bits.
+static_assert(VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR == 1 &&
+              VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR == 2 &&
+              VK_COMPOSITE_ALPHA_POST_MULTIPLIED_BIT_KHR == 4 &&
+              VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR == 8);
+
 constexpr VkImageUsageFlags kSwapchainUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | kCopyUsage;
 
-/// The lowest that is offered, as the lowest bits mean "opaque" and "as it is".
-template <class Bit>
-Bit plainest(VkFlags offered) {
-  return static_cast<Bit>(VkFlags{1} << std::countr_zero(offered));
+/// The lowest that is offered, as the lowest bit means "as it is".
+VkSurfaceTransformFlagBitsKHR plainest(VkSurfaceTransformFlagsKHR offered) {
+  return static_cast<VkSurfaceTransformFlagBitsKHR>(VkFlags{1} << std::countr_zero(offered));
 }
 
 }  // namespace
@@ -44,11 +55,19 @@ Surface::Surface(const Device& device, const HalyardSurfaceDesc& desc)
       "vkGetPhysicalDeviceSurfaceFormatsKHR", [&](auto count, auto items) {
         return vk.GetPhysicalDeviceSurfaceFormatsKHR(adapter, handle_.get(), count, items);
       });
-  for (const auto& [offered, space] : formats) {
-    if (space != VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) continue;
+  // Some drivers list the others even if their extension is not enabled.
+  const bool has_others = std::ranges::count(device.instance.for_windows,
+                                             VK_EXT_SWAPCHAIN_COLOR_SPACE_EXTENSION_NAME) != 0;
+  for (const auto& [offered, native_space] : formats) {
+    const auto space = static_cast<std::uint32_t>(std::ranges::find(kColorSpaces, native_space) -
+                                                  kColorSpaces.begin());
+    if (space >= (has_others ? kColorSpaces.size() : 1)) continue;
     for (const HalyardFormatSupport& known : device.adapter.formats.available()) {
-      if (device.adapter.formats.native(static_cast<Format>(known.format)) == offered) {
+      if (device.adapter.formats.native(static_cast<Format>(known.format)) != offered) continue;
+      if (space == 0) {
         formats_.push_back(known.format);
+      } else {
+        other_formats_.push_back({known.format, space});
       }
     }
   }
@@ -63,6 +82,9 @@ Surface::Surface(const Device& device, const HalyardSurfaceDesc& desc)
 
 void Surface::describe(HalyardSurfaceInfo& info) const {
   const VkSurfaceCapabilitiesKHR now = capabilities();
+  std::uint32_t usage = 0;
+  if ((now.supportedUsageFlags & VK_IMAGE_USAGE_SAMPLED_BIT) != 0) usage |= HALYARD_FORMAT_SAMPLED;
+  if ((now.supportedUsageFlags & VK_IMAGE_USAGE_STORAGE_BIT) != 0) usage |= HALYARD_FORMAT_STORAGE;
   info = {.struct_size = info.struct_size,
           .formats = abi::array_of(formats_),
           .vsyncs = abi::array_of(vsyncs_),
@@ -70,7 +92,10 @@ void Surface::describe(HalyardSurfaceInfo& info) const {
           .min_size = {now.minImageExtent.width, now.minImageExtent.height},
           .max_size = {now.maxImageExtent.width, now.maxImageExtent.height},
           .min_textures = now.minImageCount,
-          .max_textures = now.maxImageCount != 0 ? now.maxImageCount : UINT32_MAX};
+          .max_textures = now.maxImageCount != 0 ? now.maxImageCount : UINT32_MAX,
+          .other_formats = abi::array_of(other_formats_),
+          .usage = usage,
+          .alpha_modes = now.supportedCompositeAlpha << 1};
 }
 
 VkSwapchainCreateInfoKHR Surface::swapchain_info(const HalyardSwapchainDesc& desc) const {
@@ -79,12 +104,12 @@ VkSwapchainCreateInfoKHR Surface::swapchain_info(const HalyardSwapchainDesc& des
           .surface = handle_.get(),
           .minImageCount = desc.textures,
           .imageFormat = device_.adapter.formats.native(static_cast<Format>(desc.format)),
-          .imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
+          .imageColorSpace = kColorSpaces[desc.color_space],
           .imageExtent = {desc.size[0], desc.size[1]},
           .imageArrayLayers = 1,
-          .imageUsage = kSwapchainUsage,
-          .preTransform = plainest<VkSurfaceTransformFlagBitsKHR>(now.supportedTransforms),
-          .compositeAlpha = plainest<VkCompositeAlphaFlagBitsKHR>(now.supportedCompositeAlpha),
+          .imageUsage = kCopyUsage | image_usage(static_cast<Format>(desc.format), desc.usage),
+          .preTransform = plainest(now.supportedTransforms),
+          .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(1U << (desc.alpha_mode - 1)),
           .presentMode = kPresentModes[desc.vsync],
           // Hidden pixels must be drawn too, as a texture can be read back.
           .clipped = VK_FALSE};

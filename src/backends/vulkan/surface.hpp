@@ -23,6 +23,7 @@ class Surface {
   const Device& device_;
   Owner<VkSurfaceKHR, VkInstance> handle_;
   std::vector<std::uint32_t> formats_;
+  std::vector<HalyardSurfaceFormat> other_formats_;
   std::vector<std::uint32_t> vsyncs_;
 };
 

@@ -55,7 +55,7 @@ Swapchain::Swapchain(Device& device, const HalyardSwapchainDesc& desc)
                                  .size = {desc.size[0], desc.size[1], 1},
                                  .mips = 1,
                                  .samples = 1,
-                                 .usage = HALYARD_FORMAT_TARGET,
+                                 .usage = desc.usage,
                                  .label = desc.label};
   const auto handles = enumerate<VkImage>("vkGetSwapchainImagesKHR", [&](auto count, auto items) {
     return device.vk.GetSwapchainImagesKHR(device.handle.get(), handle_.get(), count, items);

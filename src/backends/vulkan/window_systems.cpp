@@ -86,6 +86,9 @@ std::vector<const char*> window_extensions(std::span<const VkExtensionProperties
   }
   if (names.empty()) return names;
   names.push_back(VK_KHR_SURFACE_EXTENSION_NAME);
+  if (has_extension(offered, VK_EXT_SWAPCHAIN_COLOR_SPACE_EXTENSION_NAME)) {
+    names.push_back(VK_EXT_SWAPCHAIN_COLOR_SPACE_EXTENSION_NAME);
+  }
   if (has_extension(offered, VK_EXT_SURFACE_MAINTENANCE_1_EXTENSION_NAME)) {
     names.push_back(VK_KHR_GET_SURFACE_CAPABILITIES_2_EXTENSION_NAME);
     names.push_back(VK_EXT_SURFACE_MAINTENANCE_1_EXTENSION_NAME);

@@ -44,6 +44,7 @@ Result<std::uint64_t> Buffer::address() const {
   return guarded([&]() -> Result<std::uint64_t> {
     if (!state_) return empty_handle("Buffer");
     HALYARD_TRY(state_->device->queues.check_not_inherited());
+    HALYARD_TRY(state_->check_not_destroyed());
     if (!state_->device->info.has(capability::buffer_address)) {
       return fail(ErrorCode::unsupported, {state_->name(), " has no address: the device lacks ",
                                            capability::buffer_address});
@@ -56,6 +57,15 @@ Result<std::uint64_t> Buffer::address() const {
     state_->addressed = true;
     return state_->memory.address;
   });
+}
+
+Result<> Buffer::destroy() const { return destroy_resource(state_, "Buffer"); }
+
+Result<> Texture::destroy() const {
+  if (state_ && state_->of_surface) {
+    return fail(ErrorCode::invalid_argument, {state_->name(), " is a Surface's, which frees it"});
+  }
+  return destroy_resource(state_, "Texture");
 }
 
 Result<Sampler> Device::create_sampler(const SamplerDesc& desc) const {

@@ -4,8 +4,29 @@
 #include <vector>
 
 #include "runtime/api/device_impl.hpp"
+#include "runtime/handles/internals.hpp"
 
 namespace halyard {
+namespace detail {
+namespace {
+
+/// Runs the callbacks that are due after `advance`, even if that fails. It keeps the device, as a
+/// callback may drop the caller's handle.
+template <class Advance>
+Result<std::size_t> deliver_after(const std::shared_ptr<DeviceState>& handle, Advance advance) {
+  if (!handle) return empty_handle("Device");
+  const std::shared_ptr<DeviceState> device = handle;  // NOLINT(performance-*): see above
+  const Result<> advanced = guarded([&] { return advance(device->queues); });
+  HALYARD_TRY(device->queues.check_not_inherited());
+  const std::size_t pending = impl_of(device).callbacks.deliver();
+  HALYARD_TRY(advanced);
+  return pending;
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
 
 const DeviceInfo& Device::info() const {
   static const DeviceInfo kNothing;
@@ -17,7 +38,7 @@ Counters Device::counters() const { return state_ ? state_->totals() : Counters{
 Result<std::vector<MemoryHeap>> Device::memory() const {
   return with_device(state_, [&]() -> Result<std::vector<MemoryHeap>> {
     state_->queues.collect();
-    const detail::BackendDevice& backend = state_->backend;
+    const BackendDevice& backend = state_->backend;
     std::vector<MemoryHeap> heaps;
     for (std::uint32_t index = 0;; ++index) {
       HalyardHeap heap{.struct_size = sizeof(HalyardHeap)};
@@ -45,8 +66,28 @@ Result<std::vector<WorkerStatistics>> Device::workers() const {
   });
 }
 
+Result<> Device::on_done(const Fence& fence, std::function<void(const Result<>&)> callback) const {
+  return guarded([&]() -> Result<> {
+    if (!state_) return empty_handle("Device");
+    HALYARD_TRY(state_->queues.check_not_inherited());
+    if (!callback) return fail(ErrorCode::invalid_argument, {"on_done is given no callback"});
+    const DeviceState* owner = Internals::device(fence);
+    if (owner != nullptr && owner != state_.get()) return other_device({"the fence"});
+    impl_of(state_).callbacks.add(Internals::values(fence), std::move(callback));
+    return {};
+  });
+}
+
+Result<std::size_t> Device::poll() const {
+  return deliver_after(state_, [](Queues& queues) -> Result<> {
+    HALYARD_TRY(queues.poll_all(queues.submitted()));
+    return {};
+  });
+}
+
 Result<> Device::wait_idle() const {
-  return with_device(state_, [&] { return state_->queues.wait_idle(); });
+  HALYARD_TRY(deliver_after(state_, [](Queues& queues) { return queues.wait_idle(); }));
+  return {};
 }
 
 Result<> Device::save_cache() const {
@@ -61,8 +102,8 @@ Result<void*> Device::native(std::string_view name) const {
     void* object =
         find != nullptr ? find(state_->backend.handle(), std::string(name).c_str()) : nullptr;
     if (object != nullptr) return object;
-    return detail::fail(ErrorCode::not_found, {"the backend ", state_->info.backend, " has no ",
-                                               detail::Name{"native object", name}});
+    return fail(ErrorCode::not_found,
+                {"the backend ", state_->info.backend, " has no ", Name{"native object", name}});
   });
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "runtime/device/callbacks.hpp"
 #include "runtime/device/device.hpp"
 #include "runtime/pipelines/pipelines.hpp"
 #include "runtime/resources/buffer.hpp"
@@ -20,6 +21,9 @@ struct DeviceImpl : DeviceState {
         pipelines(*this, std::move(cache), desc.build_threads) {
     release_idle_memory = [this] { return workspaces.release_idle_transients(); };
   }
+  DeviceImpl(const DeviceImpl&) = delete;
+  DeviceImpl& operator=(const DeviceImpl&) = delete;
+  ~DeviceImpl() { callbacks.close(); }
 
   /// Finishes all work as closing does, but destroys nothing, and leaves the device lost.
   void shut_down() {
@@ -28,6 +32,7 @@ struct DeviceImpl : DeviceState {
     queues.abandon();
   }
 
+  Callbacks callbacks{queues};
   Pipelines pipelines;
   SamplerTable samplers;
   AddressedBuffers addressed_buffers;
@@ -40,13 +45,26 @@ inline DeviceImpl& impl_of(const std::shared_ptr<DeviceState>& device) {
   return static_cast<DeviceImpl&>(*device);
 }
 
-/// Runs the body of a Device's method, if the handle has a device and it is not lost.
+/// Runs the body of a Device's method, if the handle has a device and it is not lost. The resources
+/// that the body finds not to be destroyed last until it returns.
 template <class Call>
 auto with_device(const std::shared_ptr<DeviceState>& device, Call call) {
   return guarded([&]() -> decltype(call()) {
     if (!device) return empty_handle("Device");
     HALYARD_TRY(device->queues.check_alive());
+    const Destruction::Pin pin(device->destruction);
     return call();
+  });
+}
+
+/// The body of Buffer::destroy and Texture::destroy.
+template <class State>
+Result<> destroy_resource(const std::shared_ptr<State>& resource, const char* type) {
+  return guarded([&]() -> Result<> {
+    if (!resource) return empty_handle(type);
+    HALYARD_TRY(resource->device->queues.check_not_inherited());
+    resource->device->destruction.destroy(resource);
+    return {};
   });
 }
 

@@ -29,6 +29,7 @@ class Absence {
 /// Why a texture cannot change hands, or null.
 const char* obstacle_to(const TextureState& texture, bool enters,
                         std::span<const SharedTexture> all) {
+  if (texture.is_destroyed()) return " has been destroyed";
   if (texture.of_surface) return " is a Surface's";
   if (std::ranges::count(all, &texture, &SharedTexture::texture) > 1) return " is named twice";
   if (enters == (texture.absence != nullptr)) return nullptr;

@@ -65,6 +65,7 @@ Result<Device> open(Result<Choice> choice, const DeviceDesc& desc) {
   auto backend = BackendDevice::open(std::move(instance), info, cached);
   if (!backend) return fail({"opening ", info.name}, backend.error());
 
+  auto on_lost = desc.on_lost;
   const auto device =
       make_process_bound<DeviceImpl>(std::move(*backend), std::move(info), std::move(cache), desc);
   if (has_driver) {
@@ -73,6 +74,7 @@ Result<Device> open(Result<Choice> choice, const DeviceDesc& desc) {
     if (desc.validate) shut_down_at_exit(device);
   }
   if (cached) device->count({.cache_bytes_loaded = cached->size()});
+  device->callbacks.set_on_lost(std::move(on_lost));  // Last, as it is not for a failure to open.
   return Internals::wrap<Device>(device);
 }
 

@@ -1,5 +1,8 @@
 // The calls that compile, explain and submit graphs, and that upload and read buffers.
 
+#include <array>
+#include <memory_resource>
+
 #include "runtime/api/device_impl.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/rules/limit_rules.hpp"
@@ -38,6 +41,25 @@ Result<T> with_plan_source(const DeviceState& device, const Graph& graph, const 
              device.planning_with(desc.layouts, desc.max_recordings));
 }
 
+Result<GraphRun> run_of(const Graph& graph, const List<SlotBinding>& slots,
+                        const DeviceState& device, Queue queue) {
+  const auto state = runnable(graph, device);
+  HALYARD_TRY(state);
+  HALYARD_TRY(check_queue((*state)->retained, (*state)->work.graphics, queue));
+  return GraphRun{*state, &slots};
+}
+
+Result<Fence> submit_once(const std::shared_ptr<DeviceState>& device,
+                          std::span<const GraphRun> runs, const SubmitDesc& desc) {
+  const auto profiler = profiler_for(desc.profiler, *device);
+  HALYARD_TRY(profiler);
+  const auto workspace = impl_of(device).workspaces.take(desc.queue);
+  HALYARD_TRY(workspace);
+  const auto point = (*workspace)->run_once(runs, *profiler);
+  HALYARD_TRY(point);
+  return Internals::fence(device, *point);
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -70,16 +92,25 @@ Result<Fence> Device::submit(const Graph& graph, const List<SlotBinding>& slots,
                              const SubmitDesc& desc) const {
   return with_device(state_, [&]() -> Result<Fence> {
     const HostZone zone(state_->host_logs, ZoneKind::submit, "submit");
-    const auto state = runnable(graph, *state_);
-    HALYARD_TRY(state);
-    HALYARD_TRY(check_queue((*state)->retained, (*state)->work.graphics, desc.queue));
-    auto profiler = profiler_for(desc.profiler, *state_);
-    HALYARD_TRY(profiler);
-    const auto workspace = impl_of(state_).workspaces.take(desc.queue);
-    HALYARD_TRY(workspace);
-    const auto point = (*workspace)->run_once(**state, slots, std::move(*profiler));
-    HALYARD_TRY(point);
-    return Internals::fence(state_, *point);
+    const auto run = run_of(graph, slots, *state_, desc.queue);
+    HALYARD_TRY(run);
+    return submit_once(state_, {&*run, 1}, desc);
+  });
+}
+
+Result<Fence> Device::submit_all(const List<BoundGraph>& graphs, const SubmitDesc& desc) const {
+  return with_device(state_, [&]() -> Result<Fence> {
+    const HostZone zone(state_->host_logs, ZoneKind::submit, "submit");
+    std::array<std::byte, 32 * sizeof(GraphRun)> room;
+    std::pmr::monotonic_buffer_resource memory(room.data(), room.size());
+    std::pmr::vector<GraphRun> runs(&memory);
+    runs.reserve(graphs.size());
+    for (const BoundGraph& bound : graphs) {
+      const auto run = run_of(bound.graph(), bound.slots(), *state_, desc.queue);
+      if (!run) return about_graph(runs.size(), graphs.size(), run.error());
+      runs.push_back(*run);
+    }
+    return submit_once(state_, runs, desc);
   });
 }
 

@@ -88,6 +88,7 @@ struct SurfaceState {
         surface_(std::make_shared<SharedSurface>(std::move(device))) {}
 
   Result<> open(const SurfaceDesc& desc);
+  Result<> configure(const SurfaceConfig& wanted);
   Result<Texture> acquire(std::chrono::nanoseconds timeout);
   Result<> present();
 
@@ -95,8 +96,9 @@ struct SurfaceState {
   const std::shared_ptr<DeviceState>& device() const { return surface_->device; }
 
   const std::string label;
-  std::vector<Format> formats;
-  Format format = Format::none;
+  SurfaceSupport support;
+  std::vector<Format> srgb_formats;
+  SurfaceConfig config;
   Vsync vsync = Vsync::on;
   Extent wanted_size;
   Vsync wanted_vsync;
@@ -113,7 +115,9 @@ struct SurfaceState {
   std::shared_ptr<SharedSwapchain> swapchain_;
   std::vector<std::shared_ptr<TextureState>> textures_;
   std::shared_ptr<TextureState> acquired_;
+  // Of the swapchain.
   Extent size_{};
+  SurfaceConfig config_in_use_;
   std::uint32_t fit_ = HALYARD_FIT_OUT_OF_DATE;  ///< The worst that the swapchain has reported.
   /// A poor fit at the right size earns one new swapchain. If that fits no better, none would.
   bool remade_for_fit_ = false;
@@ -130,7 +134,6 @@ Result<> SurfaceState::open(const SurfaceDesc& desc) {
                                               kMaxFramesInFlight, ", not ", frames_in_flight_});
   }
   HALYARD_TRY(check_known("its vsync", desc.vsync, Vsync::off));
-  HALYARD_TRY(check_known("its format", desc.format, static_cast<Format>(kFormatCount - 1)));
   HALYARD_TRY(check_can_present(*device()));
   HalyardSurface* made = nullptr;
   HALYARD_TRY(device()->call(&HalyardGraphics::create_surface, &*window, &made));
@@ -138,20 +141,18 @@ Result<> SurfaceState::open(const SurfaceDesc& desc) {
 
   const auto info = query();
   HALYARD_TRY(info);
-  for (const std::uint32_t value : abi::Items<std::uint32_t>(info->formats)) {
-    const auto offered = static_cast<Format>(value);
-    if (device()->info.support(offered).target) formats.push_back(offered);
-  }
-  if (formats.empty()) {
-    return fail(ErrorCode::unsupported, {"the window takes no format that the device can draw to"});
-  }
-  format = desc.format != Format::none ? desc.format : usual_surface_format(formats);
-  if (std::ranges::count(formats, format) == 0) {
-    return fail(ErrorCode::unsupported,
-                {"the window does not take ", info_of(format).name, ", only ",
-                 listed(formats, [](Format each) { return info_of(each).name; })});
+  support = surface_support(*info, device()->info);
+  for (const SurfaceSupport::Choice& it : support.formats) {
+    if (it.color_space == ColorSpace::srgb) srgb_formats.push_back(it.format);
   }
   vsync = nearest_vsync(*info, wanted_vsync);
+  return configure({desc.format, desc.color_space, desc.usage, desc.alpha});
+}
+
+Result<> SurfaceState::configure(const SurfaceConfig& wanted) {
+  const auto resolved = resolve_config(wanted, support);
+  HALYARD_TRY(resolved);
+  if (std::exchange(config, *resolved) != *resolved) settings_changed = true;
   return {};
 }
 
@@ -212,7 +213,8 @@ Result<bool> SurfaceState::refresh() {
   if (!has_area(size)) return false;
 
   const Vsync mode = nearest_vsync(*window, wanted_vsync);
-  const bool required = fit_ == HALYARD_FIT_OUT_OF_DATE || size != size_ || mode != vsync;
+  const bool required =
+      fit_ == HALYARD_FIT_OUT_OF_DATE || size != size_ || mode != vsync || config != config_in_use_;
   if (required || (fit_ == HALYARD_FIT_POOR && !remade_for_fit_)) {
     HALYARD_TRY(replace_swapchain(size, mode, swapchain_length(*window, mode, frames_in_flight_)));
     remade_for_fit_ = !required;
@@ -230,26 +232,30 @@ Result<> SurfaceState::replace_swapchain(Extent size, Vsync mode, std::uint32_t 
   fit_ = HALYARD_FIT_OUT_OF_DATE;
 
   const HalyardSwapchainDesc desc{.struct_size = sizeof(HalyardSwapchainDesc),
-                                  .format = std::to_underlying(format),
+                                  .format = std::to_underlying(config.format),
                                   .surface = surface_->handle.get(),
                                   .old = old ? old->handle.get() : nullptr,
                                   .size = {size.width, size.height},
                                   .vsync = std::to_underlying(mode),
                                   .textures = length,
-                                  .label = label.c_str()};
+                                  .label = label.c_str(),
+                                  .color_space = std::to_underlying(config.color_space),
+                                  .usage = std::to_underlying(config.usage),
+                                  .alpha_mode = std::to_underlying(config.alpha)};
   HalyardSwapchainInfo info{.struct_size = sizeof(HalyardSwapchainInfo)};
   HALYARD_TRY(device()->call(&HalyardGraphics::create_swapchain, &desc, &info));
   fresh->handle = {info.swapchain, Retire(device()->queues)};
   swapchain_ = std::move(fresh);
 
   for (HalyardTexture* handle : abi::Items<HalyardTexture*>(info.textures)) {
-    auto native = std::make_unique<NativeTexture>(*device(), TextureShape{format, size},
-                                                  TextureUsage::target, handle, swapchain_);
+    auto native = std::make_unique<NativeTexture>(*device(), TextureShape{config.format, size},
+                                                  config.usage, handle, swapchain_);
     TextureState& texture =
         *textures_.emplace_back(std::make_shared<TextureState>(device(), label, std::move(native)));
     texture.of_surface = true;
   }
   size_ = size;
+  config_in_use_ = config;
   vsync = mode;
   return {};
 }
@@ -282,11 +288,22 @@ Result<Surface> Device::create_surface(const SurfaceDesc& desc) const {
   });
 }
 
-Format Surface::format() const { return state_ ? state_->format : Format::none; }
+Format Surface::format() const { return config().format; }
+
+SurfaceConfig Surface::config() const { return state_ ? state_->config : SurfaceConfig{}; }
+
+const SurfaceSupport& Surface::support() const {
+  static const SurfaceSupport kNothing;
+  return state_ ? state_->support : kNothing;
+}
+
+Result<> Surface::configure(const SurfaceConfig& config) const {
+  return with_surface(state_, "configuring ", [&] { return state_->configure(config); });
+}
 
 std::span<const Format> Surface::formats() const {
   if (!state_) return {};
-  return state_->formats;
+  return state_->srgb_formats;
 }
 
 Vsync Surface::vsync() const { return state_ ? state_->vsync : Vsync::on; }

@@ -61,10 +61,18 @@ Result<> describe_into(void* native, const std::shared_ptr<DeviceState>& device,
   return {};
 }
 
+/// For a buffer or a texture.
+Result<> describe_resource(void* native, const auto& state, std::uint32_t type, void* object) {
+  HALYARD_TRY(check_vulkan(state.device));
+  const detail::Destruction::Pin pin(state.device->destruction);
+  HALYARD_TRY(state.check_not_destroyed());
+  return describe_into(native, state.device, type, object);
+}
+
 Result<> describe_image(const halyard::Texture& texture, ExternalImage& image) {
   const auto& state = Internals::state(texture);
   if (!state) return detail::empty_handle("Texture");
-  return describe_into(&image, state->device, HALYARD_OBJECT_TEXTURE, state->native->handle);
+  return describe_resource(&image, *state, HALYARD_OBJECT_TEXTURE, state->native->handle);
 }
 
 TextureUsage usage_from(VkImageUsageFlags flags) {
@@ -205,8 +213,7 @@ Result<VkBuffer> handle(const halyard::Buffer& buffer) {
     const auto& state = Internals::state(buffer);
     if (!state) return detail::empty_handle("Buffer");
     ExternalBuffer it;
-    HALYARD_TRY(
-        describe_into(&it, state->device, HALYARD_OBJECT_BUFFER, state->memory.buffer.get()));
+    HALYARD_TRY(describe_resource(&it, *state, HALYARD_OBJECT_BUFFER, state->memory.buffer.get()));
     return it.buffer;
   });
 }

@@ -11,6 +11,7 @@
 #include "plan/layout.hpp"
 #include "plan/planner.hpp"
 #include "runtime/device/counters.hpp"
+#include "runtime/device/destruction.hpp"
 #include "runtime/device/owned.hpp"
 #include "runtime/device/queues.hpp"
 #include "runtime/handles/failure.hpp"
@@ -96,6 +97,7 @@ struct DeviceState {
   HostLogs host_logs;
   MemoryLedger ledger;
   Queues queues;
+  Destruction destruction;
   /// Frees memory that is kept only for reuse, and says whether there was any.
   std::function<bool()> release_idle_memory;
 

@@ -6,12 +6,12 @@ namespace halyard {
 
 Result<bool> Fence::poll() const {
   if (!device_) return true;
-  return detail::guarded([&] { return device_->queues.poll({queue_, value_}); });
+  return detail::guarded([&] { return device_->queues.poll_all(values_); });
 }
 
 Result<> Fence::wait(std::chrono::nanoseconds timeout) const {
   if (!device_) return {};
-  return detail::guarded([&] { return device_->queues.wait({queue_, value_}, timeout); });
+  return detail::guarded([&] { return device_->queues.wait_all(values_, timeout); });
 }
 
 }  // namespace halyard

@@ -89,6 +89,13 @@ Result<bool> Queues::poll(HalyardPoint point) {
   return known_finished(point);
 }
 
+Result<bool> Queues::poll_all(const Values& values) {
+  for (std::uint32_t queue = 0; queue < values.size(); ++queue) {
+    HALYARD_TRY(poll({queue, values[queue]}));
+  }
+  return all_known_finished(values);
+}
+
 Result<> Queues::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
   HALYARD_TRY(check_alive());
   if (known_finished(point)) return {};
@@ -123,14 +130,14 @@ Result<> Queues::wait_on_backend(HalyardPoint point, std::chrono::nanoseconds ti
   }
 }
 
-Result<> Queues::wait_for(const Values& values, std::chrono::nanoseconds timeout) {
+Result<> Queues::wait_all(const Values& values, std::chrono::nanoseconds timeout) {
   const Clock::time_point start = Clock::now();
   HALYARD_TRY(wait({0, values[0]}, timeout));
   return wait({1, values[1]}, time_left(timeout, start));
 }
 
 Result<> Queues::wait_idle() {
-  HALYARD_TRY(wait_for(submitted()));
+  HALYARD_TRY(wait_all(submitted()));
   collect();
   return {};
 }
@@ -161,7 +168,7 @@ Result<> Queues::claim(const Claim& claim, std::chrono::nanoseconds timeout) {
       return {};
     }
     lock.unlock();
-    HALYARD_TRY(wait_for(users, left));
+    HALYARD_TRY(wait_all(users, left));
   }
 }
 
@@ -170,7 +177,7 @@ Result<bool> Queues::try_claim(const Claim& claim) {
   std::unique_lock lock(mutex_);
   if (const Values users = users_of(claim); users != Values{}) {
     lock.unlock();
-    HALYARD_TRY(wait_for(users));
+    HALYARD_TRY(wait_all(users));
     lock.lock();
     if (users_of(claim) != Values{}) return false;
   }
@@ -191,9 +198,11 @@ void Queues::wait_for_brief_claims(const Footprints& footprints,
   --held_up_;
 }
 
-void Queues::reserve(const Claim& claim) {
+Queues::Values Queues::reserve(const Claim& claim) {
   const std::scoped_lock lock(mutex_);
+  const Values users = users_of(claim);
   claims_.push_back(&claim);
+  return users;
 }
 
 void Queues::release(const Claim& claim) {
@@ -284,10 +293,13 @@ Result<> Queues::check_alive() const noexcept {
 }
 
 Result<> Queues::watch(Result<> result) noexcept {
-  if (result || result.error().code != ErrorCode::device_lost) return result;
-  std::call_once(losing_, [&] { result.error().message.copy(cause_.data(), cause_.size() - 1); });
-  lost_ = true;
+  if (!result && result.error().code == ErrorCode::device_lost) lose(result.error().message);
   return result;
+}
+
+void Queues::lose(std::string_view cause) noexcept {
+  std::call_once(losing_, [&] { cause.copy(cause_.data(), cause_.size() - 1); });
+  lost_ = true;
 }
 
 Result<> Queues::refresh() {
@@ -313,7 +325,7 @@ void Queues::finish(HalyardPoint point) {
 Queues::Values Queues::submitted() const { return {queues_[0].submitted, queues_[1].submitted}; }
 
 bool Queues::is_due(const Values& values) const {
-  return !abandoned_ && values[0] <= queues_[0].finished && values[1] <= queues_[1].finished;
+  return !abandoned_ && all_known_finished(values);
 }
 
 /// The last unfinished submission later than `after` that has a hazard, or else `after`.
@@ -335,9 +347,12 @@ void Queues::drain() noexcept {
   for (std::uint32_t queue = 0; queue < queues_.size(); ++queue) {
     const HalyardPoint last = last_submitted(queue);
     // Even a wait can run out of memory, and the work is then still running.
-    HalyardError ignored;
-    while (!known_finished(last) && backend_.table().wait(backend_.handle(), last, UINT64_MAX,
-                                                          &ignored) == HALYARD_OUT_OF_MEMORY) {
+    while (!known_finished(last)) {
+      HalyardError error{};
+      const HalyardStatus status =
+          backend_.table().wait(backend_.handle(), last, UINT64_MAX, &error);
+      if (status == HALYARD_DEVICE_LOST) lose({error.message, std::ranges::find(error.message, 0)});
+      if (status != HALYARD_OUT_OF_MEMORY) break;
       std::this_thread::yield();
     }
     const std::scoped_lock lock(mutex_);

@@ -43,6 +43,8 @@ struct Claim {
 class Queues {
  public:
   static constexpr std::size_t kMaxUnfinished = 256;
+  /// A point on each queue's timeline.
+  using Values = std::array<std::uint64_t, HALYARD_QUEUE_COUNT>;
 
   /// `while_waiting` is as in DeviceDesc.
   Queues(const BackendDevice& backend, HostLogs& logs, std::function<Result<>()> while_waiting)
@@ -61,16 +63,22 @@ class Queues {
   HalyardPoint last_submitted(std::uint32_t queue) const {
     return {queue, queues_[queue].submitted};
   }
+  Values submitted() const;
 
   /// As far as the last call that asked the backend could tell.
   bool known_finished(HalyardPoint point) const {
     return point.value <= queues_[point.queue].finished;
+  }
+  bool all_known_finished(const Values& values) const {
+    return known_finished({0, values[0]}) && known_finished({1, values[1]});
   }
   /// Waits until a submission would not have to. For a caller that submits with a lock held.
   Result<> wait_for_room(std::uint32_t queue);
 
   Result<bool> poll(HalyardPoint point);
   Result<> wait(HalyardPoint point, std::chrono::nanoseconds timeout = kForever);
+  Result<bool> poll_all(const Values& values);
+  Result<> wait_all(const Values& values, std::chrono::nanoseconds timeout = kForever);
   Result<> wait_idle();
   /// Locks a mutex whose holder may be waiting for the device, and so counts as waiting for it.
   Result<std::unique_lock<std::timed_mutex>> lock_patiently(std::timed_mutex& mutex) const;
@@ -81,8 +89,8 @@ class Queues {
   /// The same for a brief claim. It waits only for the work so far, and gives false if more has
   /// come or is waiting to, so that neither the host nor the device can starve the other.
   Result<bool> try_claim(const Claim& claim);
-  /// Keeps new work off a range, without waiting.
-  void reserve(const Claim& claim);
+  /// Keeps new work off a range, without waiting. Returns what `claim` would have waited for.
+  Values reserve(const Claim& claim);
   void release(const Claim& claim);
   /// `submit` makes this check too. Making it beforehand saves recording work that is refused.
   Result<> check_unclaimed(plan::Footprint& footprint);
@@ -106,8 +114,6 @@ class Queues {
   Result<> watch(Result<> result) noexcept;
 
  private:
-  using Values = std::array<std::uint64_t, HALYARD_QUEUE_COUNT>;
-
   struct Submission {
     std::uint64_t value = 0;
     Footprints footprints;
@@ -141,10 +147,9 @@ class Queues {
 
   /// The backend's wait, with calls of `while_waiting_` in between.
   Result<> wait_on_backend(HalyardPoint point, std::chrono::nanoseconds timeout);
-  Result<> wait_for(const Values& values, std::chrono::nanoseconds timeout = kForever);
-  Values submitted() const;
   /// Whether what was retired after these may be destroyed.
   bool is_due(const Values& values) const;
+  void lose(std::string_view cause) noexcept;
   /// Asks the backend what has finished.
   void look();
   /// Leaves it to another thread that is already at it.

@@ -21,13 +21,20 @@ struct Internals {
     return handle;
   }
 
-  static Fence fence(std::shared_ptr<DeviceState> device, HalyardPoint point) {
+  static Fence fence(std::shared_ptr<DeviceState> device, decltype(Fence::values_) values) {
     Fence fence;
     fence.device_ = std::move(device);
-    fence.queue_ = point.queue;
-    fence.value_ = point.value;
+    fence.values_ = values;
     return fence;
   }
+  static Fence fence(std::shared_ptr<DeviceState> device, HalyardPoint point) {
+    decltype(Fence::values_) values{};
+    values[point.queue] = point.value;
+    return fence(std::move(device), values);
+  }
+  /// Null for a default-constructed Fence.
+  static const DeviceState* device(const Fence& fence) { return fence.device_.get(); }
+  static const auto& values(const Fence& fence) { return fence.values_; }
 
   template <class Public>
   static Public graph_range(std::uint64_t graph, std::uint32_t resource, std::uint64_t size) {

@@ -1,6 +1,7 @@
 #include "runtime/resources/buffer.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
@@ -41,6 +42,15 @@ std::shared_ptr<BufferState> new_buffer(const std::shared_ptr<DeviceState>& devi
 
 }  // namespace
 
+BufferState::~BufferState() {
+  if (is_freed()) std::ignore = memory.buffer.release();
+}
+
+void BufferState::free_memory() noexcept {
+  memory.buffer.get_deleter()(memory.buffer.get());
+  memory.entry.reset();
+}
+
 Result<std::shared_ptr<BufferState>> allocate_buffer(const std::shared_ptr<DeviceState>& device,
                                                      const BufferDesc& desc) {
   const std::uint64_t size = desc.size != 0 ? desc.size : desc.data.size();
@@ -63,6 +73,7 @@ Result<const BufferState*> buffer_of(const Range& range, const DeviceState& devi
                 {"the range must be of a Buffer, not of a graph's slot, transient or data"});
   }
   if (buffer->device.get() != &device) return other_device(buffer->name());
+  HALYARD_TRY(buffer->check_not_destroyed());
   HALYARD_TRY(check_range(range, buffer->name()));
   return buffer;
 }

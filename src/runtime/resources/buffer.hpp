@@ -6,13 +6,16 @@
 
 #include "halyard/buffer.hpp"
 #include "plan/footprint.hpp"
+#include "runtime/device/destruction.hpp"
 #include "runtime/device/owned.hpp"
 #include "runtime/handles/failure.hpp"
 #include "runtime/handles/weak_table.hpp"
 
 namespace halyard::detail {
 
-struct BufferState {
+struct BufferState final : Destroyable {
+  ~BufferState() override;
+
   std::shared_ptr<DeviceState> device;
   std::uint64_t id = 0;  ///< Never reused, unlike an address.
   Allocation memory;
@@ -21,10 +24,13 @@ struct BufferState {
   bool lacks_address = false;           ///< Even if the device has addresses.
   std::atomic<bool> addressed = false;  ///< Whether shaders may know its address.
 
-  Name name() const { return {"buffer", label}; }
+  Name name() const override { return {"buffer", label}; }
   plan::Extent extent(std::uint64_t offset, std::uint64_t size) const {
     return {id, offset, offset + size};
   }
+
+ private:
+  void free_memory() noexcept override;
 };
 
 /// The buffers whose address has been taken, and which any shader may therefore reach.
@@ -34,7 +40,8 @@ using AddressedBuffers = WeakTable<BufferState>;
 Result<std::shared_ptr<BufferState>> allocate_buffer(const std::shared_ptr<DeviceState>& device,
                                                      const BufferDesc& desc);
 
-/// The buffer of a range that passes check_range and is not a graph's, nor another device's.
+/// The buffer of a range that passes check_range and is not a graph's, nor another device's, nor
+/// destroyed.
 Result<const BufferState*> buffer_of(const Range& range, const DeviceState& device);
 
 /// A Buffer that stands for an application's. `native` is as in HalyardBufferDesc.

@@ -33,6 +33,12 @@ Result<std::unique_ptr<NativeTexture>> NativeTexture::create(DeviceState& device
       native != nullptr ? nullptr : device.ledger.add(made.heap, label, made.memory_size));
 }
 
+void NativeTexture::free() noexcept {
+  views_.clear();
+  owner_.reset();
+  memory.reset();
+}
+
 Result<HalyardView*> NativeTexture::view(const ViewKey& key) {
   const std::scoped_lock lock(mutex_);
   Owned<HalyardView>& view = views_[key];

@@ -45,11 +45,13 @@ class NativeTexture {
 
   /// Made on first use, and kept for the texture's life. Any thread may ask.
   Result<HalyardView*> view(const ViewKey& key);
+  /// Retires the texture and its views. Only the shape and usage may be used afterwards.
+  void free() noexcept;
 
   const TextureShape shape;
   const TextureUsage usage;
   HalyardTexture* const handle;
-  const MemoryLedger::Entry memory;  ///< Null for a Surface's or an application's.
+  MemoryLedger::Entry memory;  ///< Null for a Surface's or an application's.
 
  private:
   DeviceState& device_;

@@ -68,6 +68,7 @@ Result<Viewed> view_of_texture(const TextureView& view, const DeviceState& devic
                 {"the view must be of a Texture, not of a graph's slot or transient"});
   }
   if (texture->device.get() != &device) return other_device(texture->name());
+  HALYARD_TRY(texture->check_not_destroyed());
   HALYARD_TRY(texture->check_not_presented());
   return check_view(view, texture->native->shape, texture->native->usage, texture->name());
 }

@@ -4,12 +4,13 @@
 #include <memory>
 #include <string>
 
+#include "runtime/device/destruction.hpp"
 #include "runtime/resources/native_texture.hpp"
 #include "runtime/rules/texture_rules.hpp"
 
 namespace halyard::detail {
 
-struct TextureState {
+struct TextureState final : Destroyable {
   TextureState(std::shared_ptr<DeviceState> owner, std::string_view its_label,
                std::unique_ptr<NativeTexture> its_native);
 
@@ -24,10 +25,13 @@ struct TextureState {
   /// While the application has it: what keeps work off it.
   std::shared_ptr<void> absence;
 
-  Name name() const { return {"texture", label}; }
+  Name name() const override { return {"texture", label}; }
   Result<> check_not_presented() const;
   /// For what outlives a frame, such as `a bind group`.
   Result<> check_lasts(std::string_view holder) const;
+
+ private:
+  void free_memory() noexcept override { native->free(); }
 };
 
 /// Checks `desc` and allocates the texture, but leaves its contents undefined. With `native`, it
@@ -35,7 +39,7 @@ struct TextureState {
 Result<Texture> allocate_texture(const std::shared_ptr<DeviceState>& device,
                                  const TextureDesc& desc, const void* native = nullptr);
 
-/// A view that passes check_view and is not a graph's, nor another device's.
+/// A view that passes check_view and is not a graph's, nor another device's, nor destroyed.
 Result<Viewed> view_of_texture(const TextureView& view, const DeviceState& device);
 
 }  // namespace halyard::detail

@@ -1,16 +1,19 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
 #include "halyard/backend_graphics.h"
+#include "halyard/device_info.hpp"
 #include "halyard/surface.hpp"
 
 /// What to ask of a window, given what it offers and what the user wants.
 namespace halyard::detail {
 
-/// The first 8-bit sRGB one, or else the first. There is at least one.
-Format usual_surface_format(std::span<const Format> offered);
+/// What the window offers that the device can draw to.
+SurfaceSupport surface_support(const HalyardSurfaceInfo& window, const DeviceInfo& device);
+
+/// `wanted` with its defaults resolved, if it is within `support`.
+Result<SurfaceConfig> resolve_config(SurfaceConfig wanted, const SurfaceSupport& support);
 
 /// `wanted`, or the nearest that waits more.
 Vsync nearest_vsync(const HalyardSurfaceInfo& window, Vsync wanted);

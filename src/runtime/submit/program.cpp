@@ -26,6 +26,10 @@ ProgramState::ProgramState(std::shared_ptr<DeviceState> device, Pipelines& pipel
 Result<> ProgramState::compile(const PlanSource& source, const plan::Options& options) {
   const GraphState& graph = source.graph;
   for (const auto& texture : retained_.textures) HALYARD_TRY(texture->check_lasts("a Program"));
+  HALYARD_TRY(for_each_resource(retained_, [&](Destroyable& resource) {
+    device_->destruction.watch(resource, lost_a_resource_);
+    return Result<>();
+  }));
   {
     plan::Scratch scratch;
     auto prepared = prepare(source, options, scratch, totals_);
@@ -113,6 +117,7 @@ Result<> ProgramState::write_fixed_sets(const plan::Work& work) {
 
 Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue queue) {
   HALYARD_TRY(check_queue(retained_, plan_.graphics, queue));
+  if (*lost_a_resource_) HALYARD_TRY(check_none_destroyed(retained_));
   const auto on = device_->backend_queue(queue);
   HALYARD_TRY(on);
   HALYARD_TRY(device_->queues.wait_for_room(*on));
@@ -131,8 +136,11 @@ Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue 
     HALYARD_TRY(added);
     recording = *added;
   }
+  const Footprints footprints{fixed_, recording->footprint};
   auto point =
-      submit_recording(*device_, *on, recording->handle, {fixed_, recording->footprint}, timing_);
+      timing_.profiler
+          ? timing_.profiler->submit(*on, {&recording->handle, 1}, {&timing_, 1}, footprints)
+          : device_->queues.submit(*on, std::array{recording->handle.get()}, footprints);
   HALYARD_TRY(point);
   recording->last_use = *point;
   ++totals_.submissions;

@@ -43,6 +43,8 @@ struct ProgramState final : private KeepsDevice, private PlanHolder {
   Timing timing_;
   std::vector<Owned<HalyardGroup>> fixed_sets_;
   const std::shared_ptr<plan::Footprint> fixed_ = std::make_shared<plan::Footprint>();
+  /// Whether any of `retained_` has been destroyed, so that a replay need not look at each.
+  const std::shared_ptr<DestructionFlag> lost_a_resource_ = std::make_shared<DestructionFlag>();
 
   std::timed_mutex mutex_;  ///< For the rest, and for `tables_`.
   BoundSlots bound_;

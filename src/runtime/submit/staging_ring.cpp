@@ -14,12 +14,21 @@ constexpr std::uint64_t kPatience = 32;
 
 }  // namespace
 
-Result<HalyardResource> StagingRing::stage(Bytes bytes) {
-  const auto offset = make_room(bytes.size());
+Result<> StagingRing::reserve(std::uint64_t size) {
+  const auto offset = make_room(size);
   HALYARD_TRY(offset);
-  std::memcpy(memory_.mapped + *offset, bytes.data(), bytes.size());
-  staged_ = {.begin = *offset, .end = *offset + bytes.size()};
-  return HalyardResource{memory_.buffer.get(), *offset};
+  staged_ = {.begin = *offset, .end = *offset + size};
+  return {};
+}
+
+HalyardResource StagingRing::put(Bytes bytes, std::uint64_t offset) const {
+  std::memcpy(memory_.mapped + staged_.begin + offset, bytes.data(), bytes.size());
+  return {memory_.buffer.get(), staged_.begin + offset};
+}
+
+Result<HalyardResource> StagingRing::stage(Bytes bytes) {
+  HALYARD_TRY(reserve(bytes.size()));
+  return put(bytes, 0);
 }
 
 void StagingRing::hold_until(HalyardPoint point) {

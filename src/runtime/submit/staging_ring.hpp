@@ -18,7 +18,11 @@ class StagingRing {
 
   StagingRing(DeviceState& device, std::uint32_t queue) : device_(device), queue_(queue) {}
 
-  /// Copies the bytes in. Their space is taken only if `hold_until` is the next call.
+  /// Finds room for a block, which is taken only if `hold_until` follows before the next.
+  Result<> reserve(std::uint64_t size);
+  /// Copies bytes into that block, `offset` bytes from its start.
+  HalyardResource put(Bytes bytes, std::uint64_t offset) const;
+  /// Both, for a block that has nothing else.
   Result<HalyardResource> stage(Bytes bytes);
   void hold_until(HalyardPoint point);
 

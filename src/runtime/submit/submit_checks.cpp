@@ -55,7 +55,13 @@ Result<const GraphState*> runnable(const Graph& graph, const DeviceState& device
                             "max_color_targets", device.info.limits.max_color_targets));
   }
   for (const auto& texture : state->retained.textures) HALYARD_TRY(texture->check_not_presented());
+  if (device.destruction.has_happened()) HALYARD_TRY(check_none_destroyed(state->retained));
   return state;
+}
+
+Result<> check_none_destroyed(const Retained& retained) {
+  return for_each_resource(retained,
+                           [](const Destroyable& it) { return it.check_not_destroyed(); });
 }
 
 Result<> check_queue(const Retained& retained, const plan::Graphics& graphics, Queue queue) {

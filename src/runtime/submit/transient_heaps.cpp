@@ -15,13 +15,17 @@ constexpr std::uint32_t kHeapPatience = 256;
 }  // namespace
 
 Result<> TransientHeaps::provide(std::span<const std::uint64_t> sizes,
-                                 std::vector<HalyardResource>& resources) {
+                                 std::vector<HalyardResource>& resources,
+                                 std::vector<Allocation>* replaced) {
   if (heaps_.size() < sizes.size()) heaps_.resize(sizes.size());
   for (std::size_t index = 0; index < heaps_.size(); ++index) {
     auto& [memory, underused] = heaps_[index];
     const std::uint64_t needed = index < sizes.size() ? sizes[index] : 0;
     underused = memory.size > kLarge && needed < memory.size / 2 ? underused + 1 : 0;
-    if (memory.size < needed || underused > kHeapPatience) memory = {};
+    if (memory.size < needed || underused > kHeapPatience) {
+      if (replaced != nullptr) replaced->push_back(std::move(memory));
+      memory = {};
+    }
     if (needed == 0) continue;
 
     if (!memory.buffer) {

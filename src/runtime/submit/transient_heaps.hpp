@@ -14,8 +14,10 @@ class TransientHeaps {
   explicit TransientHeaps(DeviceState& device) : device_(device) {}
 
   /// Appends a heap of at least each size to `resources`. A large heap that has long been mostly
-  /// unused is given back.
-  Result<> provide(std::span<const std::uint64_t> sizes, std::vector<HalyardResource>& resources);
+  /// unused is given back. So is one that is too small, unless the caller has yet to submit work
+  /// that uses it: then it gives `replaced`, which takes them.
+  Result<> provide(std::span<const std::uint64_t> sizes, std::vector<HalyardResource>& resources,
+                   std::vector<Allocation>* replaced);
   /// False if there was nothing to give back.
   bool release();
 

@@ -26,20 +26,14 @@ Result<> TransientTextures::provide(const plan::Work& work, const plan::Plan& pl
     }
     tables.set_texture(textures[index].resource, index, *tables.textures[home]);
   }
-  age();
   return {};
 }
 
 void TransientTextures::age() {
   for (auto& [kind, shelf] : pool_) {
-    for (std::size_t index = 0; index < shelf.textures.size(); ++index) {
-      auto& [texture, idle, resizes] = shelf.textures[index];
-      if (index < shelf.taken) {
-        idle = resizes = 0;
-      } else {
-        ++idle;
-        if (made_.contains({texture->shape.format, texture->usage})) ++resizes;
-      }
+    for (auto& [texture, idle, resizes] : std::span(shelf.textures).subspan(shelf.taken)) {
+      ++idle;
+      if (made_.contains({texture->shape.format, texture->usage})) ++resizes;
     }
     std::erase_if(shelf.textures, [](const Pooled& it) {
       return it.idle > kTexturePatience || it.resizes > kResizePatience;
@@ -52,7 +46,11 @@ Result<NativeTexture*> TransientTextures::take(const plan::Texture& wanted, Coun
   const plan::TextureKind kind = plan::kind_of(wanted);
   if (const auto found = pool_.find(kind); found != pool_.end()) {
     auto& [textures, taken] = found->second;
-    if (taken < textures.size()) return textures[taken++].texture.get();
+    if (taken < textures.size()) {
+      Pooled& pooled = textures[taken++];
+      pooled.idle = pooled.resizes = 0;
+      return pooled.texture.get();
+    }
   }
   made_.emplace(wanted.shape.format, wanted.usage);
   auto made = NativeTexture::create(device_, "transient texture", wanted.shape, wanted.usage);

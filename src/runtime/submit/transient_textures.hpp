@@ -17,10 +17,13 @@ class TransientTextures {
  public:
   explicit TransientTextures(DeviceState& device) : device_(device) {}
 
-  /// Puts a texture in `tables` for each transient that the plan uses, and gives back those that
-  /// have long been idle. What it allocates is added to `counted`.
+  /// Puts a texture in `tables` for each transient that the plan uses. What it allocates is added
+  /// to `counted`.
   Result<> provide(const plan::Work& work, const plan::Plan& plan, BackendObjects& tables,
                    Counters& counted);
+  /// Counts the plan that has just taken its textures, and gives back those that it makes too old.
+  /// All earlier plans must have been submitted.
+  void age();
   /// False if there was nothing to give back.
   bool release();
 
@@ -38,8 +41,6 @@ class TransientTextures {
   };
 
   Result<NativeTexture*> take(const plan::Texture& wanted, Counters& counted);
-  /// Counts the plan that has just taken its textures, and gives back those that it makes too old.
-  void age();
 
   DeviceState& device_;
   std::map<plan::TextureKind, Shelf> pool_;

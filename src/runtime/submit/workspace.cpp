@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 
 #include "runtime/device/device.hpp"
+#include "runtime/rules/limit_rules.hpp"
 
 namespace halyard::detail {
 namespace {
@@ -14,6 +16,10 @@ namespace {
 constexpr std::size_t kRegularFrames = 4;
 
 }  // namespace
+
+Failure about_graph(std::size_t index, std::size_t count, const Error& error) {
+  return count == 1 ? copy_of(error) : fail({"graph ", index}, error);
+}
 
 Result<plan::Footprint*> Workspace::begin(std::size_t extents) {
   if (frames_.empty()) frames_.resize(kRegularFrames);
@@ -28,6 +34,7 @@ Result<plan::Footprint*> Workspace::begin(std::size_t extents) {
     if (spare == frames_.end()) frames_.emplace_back();
   }
 
+  recorded_.clear();
   plan::Footprint& footprint = *frames_[current_].footprint;
   footprint.clear();
   footprint.reserve(std::bit_ceil(extents));
@@ -35,64 +42,129 @@ Result<plan::Footprint*> Workspace::begin(std::size_t extents) {
 }
 
 Result<HalyardPoint> Workspace::run(const HalyardPlan& lent, const Timing& timing) {
+  HALYARD_TRY(record(lent, timing.profiler));
+  return submit({&timing, 1});
+}
+
+Result<> Workspace::record(const HalyardPlan& lent,
+                           const std::shared_ptr<ProfilerState>& profiler) {
   Frame& frame = frames_[current_];
   if (const auto reader = frame.reader.lock()) HALYARD_TRY(reader->harvest());
-  frame.reader = timing.profiler;
-  if (!frame.recording) {
+  frame.reader = profiler;
+  if (frame.recordings.size() == recorded_.size()) {
     auto recording = device_.create_recording(queue_);
     HALYARD_TRY(recording);
-    frame.recording = std::move(*recording);
+    frame.recordings.emplace_back(std::move(*recording));
   }
+  HalyardRecording* recording = frame.recordings[recorded_.size()].get();
   Counters counted;
-  HALYARD_TRY(device_.record(frame.recording.get(), lent, counted));
-  auto point = submit_recording(device_, queue_, frame.recording, {frame.footprint}, timing);
+  HALYARD_TRY(device_.record(recording, lent, counted));
+  recorded_.push_back(recording);
+  return {};
+}
+
+Result<HalyardPoint> Workspace::submit(std::span<const Timing> timings) {
+  Frame& frame = frames_[current_];
+  const auto& profiler = timings.front().profiler;
+  auto point = profiler
+                   ? profiler->submit(queue_, std::span(frame.recordings).first(timings.size()),
+                                      timings, {frame.footprint})
+                   : device_.queues.submit(queue_, recorded_, {frame.footprint});
   HALYARD_TRY(point);
   frame.until = point->value;
   ++submissions_;
   return point;
 }
 
-Result<HalyardPoint> Workspace::run_once(const GraphState& graph, const List<SlotBinding>& slots,
-                                         std::shared_ptr<ProfilerState> profiler) {
-  const auto work = zeroed_.of(graph);
-  HALYARD_TRY(work);
-  const PlanSource source{graph, **work, std::move(profiler)};
-  return within_set_limits(device_.planning_with(Layouts::canonical, 1), [&](const auto& options) {
-    return attempt_once(source, slots, options);
-  });
-}
+Result<HalyardPoint> Workspace::run_once(std::span<const GraphRun> runs,
+                                         const std::shared_ptr<ProfilerState>& profiler) {
+  const auto aligned = [&](std::uint64_t offset) {
+    return plan::align_up(offset, device_.planning.heaps.alignment);
+  };
+  std::size_t uses = 0;
+  std::uint64_t data_size = 0;
+  for (const auto& [graph, slots] : runs) {
+    uses += graph->work.uses.size();
+    if (!graph->work.commands.empty() && !graph->data.empty()) {
+      data_size = aligned(data_size) + graph->data.size();
+    }
+  }
+  HALYARD_TRY(check_limit("the size of the graphs' data", data_size, "max_buffer_size",
+                          device_.info.limits.max_buffer_size));
 
-Result<HalyardPoint> Workspace::attempt_once(const PlanSource& source,
-                                             const List<SlotBinding>& slots,
-                                             const plan::Options& options) {
-  const GraphState& graph = source.graph;
-  HALYARD_TRY(slots_.bind(graph.id, graph.locals, graph.work.graphics.textures, slots, device_));
-  if (graph.work.commands.empty()) return device_.queues.last_submitted(queue_);
+  const auto footprint = begin(uses);
+  HALYARD_TRY(footprint);
+  if (slots_.size() < runs.size()) slots_.resize(runs.size());
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const Result<> admitted = admit(runs[index], index, **footprint);
+    if (!admitted) return about_graph(index, runs.size(), admitted.error());
+  }
+  HALYARD_TRY(device_.queues.check_unclaimed(**footprint));
+  if (data_size > 0) HALYARD_TRY(ring.reserve(data_size));
 
-  const auto begun = begin(graph.work.uses.size());
-  HALYARD_TRY(begun);
-  plan::Footprint& footprint = **begun;
-  graph.add_fixed_memory_to(footprint);
-  HALYARD_TRY(slots_.check_apart(graph.locals, footprint));
-  slots_.add_to(graph.locals, footprint);
-  HALYARD_TRY(device_.queues.check_unclaimed(footprint));
-
-  Counters counted;
-  const auto prepared = prepare(source, options, scratch_, counted);
-  HALYARD_TRY(prepared);
-  auto point = run(LentPlan(plan_, tables_, false).get(), prepared->timing);
-  if (point && !graph.data.empty()) ring.hold_until(*point);
+  const std::unique_ptr<Unsubmitted, Forget> forget(&unsubmitted_);
+  data_offset_ = 0;
+  for (graph_index_ = 0; graph_index_ < runs.size(); ++graph_index_) {
+    const GraphState& graph = *runs[graph_index_].graph;
+    if (graph.work.commands.empty()) continue;
+    const Result<> recorded = record_graph(graph, profiler);
+    if (!recorded) return about_graph(graph_index_, runs.size(), recorded.error());
+    data_offset_ = aligned(data_offset_ + graph.data.size());
+  }
+  if (recorded_.empty()) return device_.queues.last_submitted(queue_);
+  auto point = submit(unsubmitted_.timings);
+  if (point && data_size > 0) ring.hold_until(*point);
   return point;
 }
 
-Result<> Workspace::provide_buffers(const GraphState& graph) {
-  slots_.add_to(graph.locals, tables_);
-  if (!graph.data.empty()) {
-    const auto staged = ring.stage(graph.data);
-    HALYARD_TRY(staged);
-    tables_.resources[graph.data_resource] = *staged;
+Result<> Workspace::admit(const GraphRun& run, std::size_t index, plan::Footprint& footprint) {
+  const GraphState& graph = *run.graph;
+  BoundSlots& slots = slots_[index];
+  HALYARD_TRY(
+      slots.bind(graph.id, graph.locals, graph.work.graphics.textures, *run.slots, device_));
+  if (graph.work.commands.empty()) return {};
+  graph.add_fixed_memory_to(footprint);
+  if (run.slots->empty()) return {};
+  // A slot may well overlap what an earlier graph uses.
+  if (index > 0) {
+    graph_footprint_.clear();
+    graph.add_fixed_memory_to(graph_footprint_);
   }
-  return heaps_.provide(plan_.heap_sizes, tables_.resources);
+  HALYARD_TRY(slots.check_apart(graph.locals, index > 0 ? graph_footprint_ : footprint));
+  slots.add_to(graph.locals, footprint);
+  return {};
+}
+
+Result<> Workspace::record_graph(const GraphState& graph,
+                                 const std::shared_ptr<ProfilerState>& profiler) {
+  const auto work = zeroed_.of(graph);
+  HALYARD_TRY(work);
+  const auto attempt = [&](const plan::Options& options) -> Result<> {
+    Counters counted;
+    auto prepared = prepare({graph, **work, profiler}, options, scratch_, counted);
+    HALYARD_TRY(prepared);
+    if (recorded_.empty()) textures_.age();
+    HALYARD_TRY(record(LentPlan(plan_, tables_, false).get(), profiler));
+    unsubmitted_.timings.push_back(std::move(prepared->timing));
+    std::ranges::move(prepared->pipelines, std::back_inserter(unsubmitted_.pipelines));
+    return {};
+  };
+  return within_set_limits(device_.planning_with(Layouts::canonical, 1), attempt);
+}
+
+Result<> Workspace::provide_buffers(const GraphState& graph) {
+  slots_[graph_index_].add_to(graph.locals, tables_);
+  if (!graph.data.empty()) {
+    tables_.resources[graph.data_resource] = ring.put(graph.data, data_offset_);
+  }
+  return heaps_.provide(plan_.heap_sizes, tables_.resources,
+                        recorded_.empty() ? nullptr : &unsubmitted_.heaps);
+}
+
+void Workspace::Forget::operator()(Unsubmitted* unsubmitted) const {
+  unsubmitted->timings.clear();
+  unsubmitted->pipelines.clear();
+  unsubmitted->heaps.clear();
 }
 
 bool Workspace::release_transients() {

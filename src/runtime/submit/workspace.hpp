@@ -15,6 +15,15 @@
 
 namespace halyard::detail {
 
+/// A graph that has passed `runnable`, and its slot bindings.
+struct GraphRun {
+  const GraphState* graph;
+  const List<SlotBinding>* slots;
+};
+
+/// For an error about one of a submission's graphs. It says which, if there are several.
+Failure about_graph(std::size_t index, std::size_t count, const Error& error);
+
 /// All that one thread needs to run work once on one queue, kept from one submission to the next so
 /// that none allocates.
 class Workspace final : PlanHolder {
@@ -31,9 +40,9 @@ class Workspace final : PlanHolder {
   Result<plan::Footprint*> begin(std::size_t extents);
   /// Records and submits what was begun.
   Result<HalyardPoint> run(const HalyardPlan& lent, const Timing& timing);
-  /// Plans, records and submits a graph that has passed `runnable`.
-  Result<HalyardPoint> run_once(const GraphState& graph, const List<SlotBinding>& slots,
-                                std::shared_ptr<ProfilerState> profiler);
+  /// Plans and records each graph, and submits them all or none.
+  Result<HalyardPoint> run_once(std::span<const GraphRun> runs,
+                                const std::shared_ptr<ProfilerState>& profiler);
   /// False if there was nothing to give back.
   bool release_transients();
 
@@ -42,14 +51,30 @@ class Workspace final : PlanHolder {
 
  private:
   struct Frame {
-    std::shared_ptr<HalyardRecording> recording;
+    /// As many as a submission has ever had.
+    std::vector<std::shared_ptr<HalyardRecording>> recordings;
     std::weak_ptr<ProfilerState> reader;  ///< Of its times, if it was timed.
     std::shared_ptr<plan::Footprint> footprint = std::make_shared<plan::Footprint>();
     std::uint64_t until = 0;
   };
 
-  Result<HalyardPoint> attempt_once(const PlanSource& source, const List<SlotBinding>& slots,
-                                    const plan::Options& options);
+  /// What the recordings of the submission that was begun refer to, and nothing else keeps.
+  struct Unsubmitted {
+    std::vector<Timing> timings;  ///< One for each recording.
+    std::vector<std::shared_ptr<Pipeline>> pipelines;
+    std::vector<Allocation> heaps;
+  };
+  /// Empties `unsubmitted_`, however a submission ends.
+  struct Forget {
+    void operator()(Unsubmitted* unsubmitted) const;
+  };
+
+  /// Binds a graph's slots, and adds all that it uses to the submission's footprint.
+  Result<> admit(const GraphRun& run, std::size_t index, plan::Footprint& footprint);
+  Result<> record_graph(const GraphState& graph, const std::shared_ptr<ProfilerState>& profiler);
+  /// Adds a recording to the submission that was begun.
+  Result<> record(const HalyardPlan& lent, const std::shared_ptr<ProfilerState>& profiler);
+  Result<HalyardPoint> submit(std::span<const Timing> timings);
   Result<> provide_buffers(const GraphState& graph) override;
 
   DeviceState& device_;
@@ -57,7 +82,13 @@ class Workspace final : PlanHolder {
   TransientHeaps heaps_{device_};
   ZeroedWork zeroed_;
   plan::Scratch scratch_;
-  BoundSlots slots_;
+  std::vector<BoundSlots> slots_;  ///< For each graph.
+  plan::Footprint graph_footprint_;
+  // Of the graph that is being recorded.
+  std::size_t graph_index_ = 0;
+  std::uint64_t data_offset_ = 0;  ///< In the submission's block of the ring.
+  std::vector<HalyardRecording*> recorded_;
+  Unsubmitted unsubmitted_;
   std::vector<Frame> frames_;
   std::size_t current_ = 0;
   std::size_t submissions_ = 0;

@@ -100,6 +100,7 @@ WrittenMemory ResourceAccesses::written(const Retained& retained, const plan::Fo
     std::erase_if(found.ranges_written_first,
                   [](const Range& range) { return Internals::buffer(range)->addressed.load(); });
     for (auto& buffer : addressed.all()) {
+      if (buffer->is_destroyed()) continue;
       found.ranges.push_back({Internals::wrap<Buffer>(std::move(buffer)), true});
     }
   }

@@ -86,39 +86,45 @@ Result<std::shared_ptr<ClockBuffer>> ProfilerState::clock_buffer_of(std::uint64_
   return clock_buffer_ = std::move(made);
 }
 
-Result<HalyardPoint> ProfilerState::submit(std::uint32_t queue,
-                                           const std::shared_ptr<HalyardRecording>& recording,
-                                           const Footprints& footprints, const Timing& timing) {
+Result<HalyardPoint> ProfilerState::submit(
+    std::uint32_t queue, std::span<const std::shared_ptr<HalyardRecording>> recordings,
+    std::span<const Timing> timings, const Footprints& footprints) {
   HALYARD_TRY(device->queues.wait_for_room(queue));
   HALYARD_TRY(harvest());
-  std::list<Pending> fresh(1);
-  Pending& pending = fresh.front();
-  pending = {.recording = recording,
-             .timetable = timing.timetable,
-             .clock_buffer = timing.clock_buffer,
-             .replayed = timing.replayed};
-  std::array<HalyardRecording*, 2> recordings{recording.get()};
-  if (timing.clock_buffer) {
+  std::list<Pending> fresh;
+  std::vector<HalyardRecording*> with_collectors;
+  for (std::size_t index = 0; index < recordings.size(); ++index) {
+    const Timing& timing = timings[index];
+    Pending& pending = fresh.emplace_back(Pending{.recording = recordings[index],
+                                                  .timetable = timing.timetable,
+                                                  .clock_buffer = timing.clock_buffer,
+                                                  .replayed = timing.replayed});
+    with_collectors.push_back(pending.recording.get());
+    if (!timing.clock_buffer) continue;
     auto collector = timing.clock_buffer->take();
     HALYARD_TRY(collector);
     pending.collector = std::move(*collector);
-    recordings[1] = pending.collector.front().recording.get();
+    with_collectors.push_back(pending.collector.front().recording.get());
   }
 
   const auto in_order = device->queues.lock_patiently(submitting_);
   HALYARD_TRY(in_order);
+  std::optional<HalyardClocks> clocks;
   {
     const std::scoped_lock lock(mutex_);
     HALYARD_TRY(calibrate());
-    if (calibrated_) pending.clocks = clocks_;
+    if (calibrated_) clocks = clocks_;
   }
-  pending.submitted_at = os::now_ns();
-  auto point = device->queues.submit(
-      queue, std::span(recordings).first(timing.clock_buffer ? 2 : 1), footprints);
+  const std::int64_t submitted_at = os::now_ns();
+  auto point = device->queues.submit(queue, with_collectors, footprints);
   HALYARD_TRY(point);
   const std::scoped_lock lock(mutex_);
-  pending.point = *point;
-  pending.submission = ++submissions_;
+  for (Pending& pending : fresh) {
+    pending.point = *point;
+    pending.submission = ++submissions_;
+    pending.submitted_at = submitted_at;
+    pending.clocks = clocks;
+  }
   pending_[queue].splice(pending_[queue].end(), fresh);
   return point;
 }
@@ -265,13 +271,6 @@ Result<Profile> ProfilerState::collect() {
     profile.zones.emplace_back(zone).label = labels.intern(label);
   }
   return profile;
-}
-
-Result<HalyardPoint> submit_recording(DeviceState& device, std::uint32_t queue,
-                                      const std::shared_ptr<HalyardRecording>& recording,
-                                      const Footprints& footprints, const Timing& timing) {
-  if (timing.profiler) return timing.profiler->submit(queue, recording, footprints, timing);
-  return device.queues.submit(queue, std::array{recording.get()}, footprints);
 }
 
 Result<std::shared_ptr<ProfilerState>> profiler_for(const Profiler& profiler,

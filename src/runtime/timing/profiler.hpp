@@ -36,11 +36,11 @@ struct ProfilerState {
   /// At least this large. Plans share one until a larger is needed.
   Result<std::shared_ptr<ClockBuffer>> clock_buffer_of(std::uint64_t size);
 
-  /// As Queues::submit. The recording must then not be submitted or changed until it has finished
-  /// and `harvest` has been called.
+  /// As Queues::submit, with a Timing for each recording. The recordings must then not be submitted
+  /// or changed until they have finished and `harvest` has been called.
   Result<HalyardPoint> submit(std::uint32_t queue,
-                              const std::shared_ptr<HalyardRecording>& recording,
-                              const Footprints& footprints, const Timing& timing);
+                              std::span<const std::shared_ptr<HalyardRecording>> recordings,
+                              std::span<const Timing> timings, const Footprints& footprints);
   /// Reads the times of every submission that is known to have finished.
   Result<> harvest();
   Result<Profile> collect();
@@ -98,11 +98,6 @@ struct ProfilerState {
   std::uint64_t dropped_ = 0;
   bool misfit_ = false;  ///< As TimedZones::misfit, since the last `collect`.
 };
-
-/// Through the profiler, if the plan is timed.
-Result<HalyardPoint> submit_recording(DeviceState& device, std::uint32_t queue,
-                                      const std::shared_ptr<HalyardRecording>& recording,
-                                      const Footprints& footprints, const Timing& timing);
 
 /// The state of a profiler that is empty, or this device's.
 Result<std::shared_ptr<ProfilerState>> profiler_for(const Profiler& profiler,
