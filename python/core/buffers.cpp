@@ -43,7 +43,8 @@ void define_buffers(nb::module_& module, DeviceClass& device) {
   const nb::class_<Slot, Range> slot(module, "Slot");
   nb::class_<Buffer>(module, "Buffer")
       .def("range", [](const Buffer& self) { return Range(self); })
-      .def("address", [](const Buffer& self) { return value_of(self.address()); });
+      .def("address", [](const Buffer& self) { return value_of(self.address()); })
+      .def("destroy", [](const Buffer& self) { without_gil([&] { return self.destroy(); }); });
 
   device.def("create_buffer", create_buffer)
       .def("read_buffer", read_buffer)

@@ -78,6 +78,7 @@ void define_devices(nb::module_& module, DeviceClass& device) {
 
   device.def("info", [](const Device& self) { return describe_device(self.info()); })
       .def("counters", [](const Device& self) { return dict_of(self.counters()); })
+      .def("poll", [](const Device& self) { without_gil([&] { return self.poll(); }); })
       .def("wait", [](const Device& self) { without_gil([&] { return self.wait_idle(); }); });
 }
 

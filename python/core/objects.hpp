@@ -15,6 +15,20 @@ namespace halyard::python {
 /// A Graph belongs to one thread at a time, which the GIL sees to except while it is released.
 class GuardedGraph {
  public:
+  /// Keeps Python's threads off the graph for as long as it lives.
+  class Loan {
+   public:
+    explicit Loan(GuardedGraph& owner) : graph(owner.get()), lent_(owner.lent_) { lent_ = true; }
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+    ~Loan() { lent_ = false; }
+
+    const Graph& graph;
+
+   private:
+    bool& lent_;
+  };
+
   Graph& get() {
     if (lent_) throw_error({ErrorCode::in_use, "another thread is using the graph"});
     return graph_;
@@ -22,14 +36,8 @@ class GuardedGraph {
 
   template <class Call>
   auto lend(const Call& call) {
-    struct Loan {
-      bool& lent;
-      ~Loan() { lent = false; }
-    };
-    const Graph& graph = get();
-    lent_ = true;
-    const Loan loan{lent_};
-    return without_gil([&] { return call(graph); });
+    const Loan loan(*this);
+    return without_gil([&] { return call(loan.graph); });
   }
 
  private:

@@ -1,4 +1,5 @@
 #include <functional>
+#include <map>
 
 #include "objects.hpp"
 #include "values.hpp"
@@ -43,6 +44,21 @@ Fence run_once(const Device& self, GuardedGraph& graph, const nb::kwargs& fields
   const std::vector<SlotBinding> slots = slot_bindings_of(from["slots"].value());
   const SubmitDesc desc{.profiler = from["profiler"].object<Profiler>()};
   return graph.lend([&](const Graph& lent) { return self.submit(lent, slots, desc); });
+}
+
+Fence run_all(const Device& self, const nb::kwargs& fields) {
+  const Field from(fields);
+  const std::vector<Field> pairs = from["graphs"].items();
+  std::map<GuardedGraph*, GuardedGraph::Loan> loans;  // A graph may come twice.
+  std::vector<std::vector<SlotBinding>> slots;
+  std::vector<BoundGraph> graphs;
+  for (const Field& pair : pairs) {
+    auto& graph = nb::cast<GuardedGraph&>(pair.at(0).value());
+    slots.push_back(slot_bindings_of(pair.at(1).value()));
+    graphs.emplace_back(loans.try_emplace(&graph, graph).first->second.graph, slots.back());
+  }
+  const SubmitDesc desc{.profiler = from["profiler"].object<Profiler>()};
+  return without_gil([&] { return self.submit_all(graphs, desc); });
 }
 
 /// Null unless that attribute is a T, which `object` then keeps alive.
@@ -94,7 +110,8 @@ void define_programs(nb::module_& module, DeviceClass& device) {
   device.def("compile", compile_graph)
       .def("explain", explain_graph)
       .def("replay", replay, nb::arg("program"), nb::arg("slots").none())
-      .def("run_once", run_once);
+      .def("run_once", run_once)
+      .def("run_all", run_all);
 }
 
 }  // namespace halyard::python

@@ -85,9 +85,9 @@ void define_textures(nb::module_& module, DeviceClass& device) {
 
   nb::class_<TextureView>(module, "TextureView").def("view", part_of);
   const nb::class_<TextureSlot, TextureView> slot(module, "TextureSlot");
-  nb::class_<Texture>(module, "Texture").def("view", [](const Texture& self) {
-    return TextureView(self);
-  });
+  nb::class_<Texture>(module, "Texture")
+      .def("view", [](const Texture& self) { return TextureView(self); })
+      .def("destroy", [](const Texture& self) { without_gil([&] { return self.destroy(); }); });
   const nb::class_<Sampler> sampler(module, "Sampler");
 
   device.def("create_texture", create_texture)

@@ -247,6 +247,13 @@ class Buffer(Range):
         self._holding(array)
         return Fence(self._device.write_buffer(self._buffer, self._native.offset(), array))
 
+    def destroy(self) -> None:
+        """Frees the whole buffer's memory once submitted work has finished. Does not wait.
+
+        Any later use raises `Error`, including through a graph or Program that has the buffer.
+        """
+        self._buffer.destroy()
+
     def __setitem__(self, index: Index, values: ArrayLike) -> None:
         """The same as `self[index].write(values)`."""
         self[index].write(values)

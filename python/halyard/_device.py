@@ -11,6 +11,7 @@ from ._arguments import Counts, exactly, index_in, instance, listed, pairs
 from ._arrays import Array, bytes_in, checked_shape, device_dtype, packed
 from ._buffer import Buffer, Intent, Range
 from ._bundle import Defines, Source, Stage, bundle_of, cache_root
+from ._callbacks import Callbacks, OnDone, OnLost
 from ._device_info import DeviceInfo, info_of
 from ._fence import Fence
 from ._files import File
@@ -65,6 +66,7 @@ class Device:
         options: Mapping[str, str | int] | None = None,
         cache: bool | File = True,
         transient_budget: int = 256 << 20,
+        on_lost: OnLost | None = None,
     ) -> None:
         """Opens a device.
 
@@ -78,6 +80,7 @@ class Device:
           or False for none.
         - `transient_budget` is the extra transient memory, in bytes, that Halyard may use to run
           commands concurrently rather than one at a time.
+        - `on_lost` is called once, by the first `poll` or `wait` that finds the device lost.
         """
         self._native = _core.open_device(
             name=name,
@@ -88,6 +91,7 @@ class Device:
             cache=cache_root(cache),
             transient_budget=transient_budget,
         )
+        self._callbacks = Callbacks(self._native, on_lost)
         self._cache = cache
         self._info = info_of(self._native.info())
 
@@ -369,6 +373,17 @@ class Device:
         graph = instance(work, Graph, "work that is not a Program")._native
         return Fence(self._native.run_once(graph, slots=slots, profiler=native_profiler(profiler)))
 
+    def submit_all(
+        self, graphs: Sequence[Graph | tuple[Graph, Slots]], *, profiler: Profiler | None = None
+    ) -> Fence:
+        """Runs graphs once each, in order, as one submission. If one is refused, none runs.
+
+        A graph that has slots is given as a pair `(graph, slots)`.
+        """
+        bound = [it if isinstance(it, tuple) else (it, None) for it in graphs]
+        natives = [(instance(graph, Graph, "graph")._native, slots) for graph, slots in bound]
+        return Fence(self._native.run_all(graphs=natives, profiler=native_profiler(profiler)))
+
     def dispatch(
         self,
         kernel: Kernel,
@@ -393,9 +408,23 @@ class Device:
         )
         return self.submit(graph)
 
+    def on_done(self, fence: Fence, callback: OnDone) -> None:
+        """Calls `callback` once: with None after `fence` signals, or with the device's loss.
+
+        Callbacks run only inside `poll` and `wait`, and when this object is released, which then
+        waits for them. If one raises, so does that call, and the rest run in the next.
+        """
+        if not callable(callback):
+            raise TypeError(f"callback must be callable, not {type(callback).__name__}")
+        self._callbacks.add(instance(fence, Fence, "fence")._native, callback)
+
+    def poll(self) -> int:
+        """Runs the callbacks that are due, without blocking. Returns how many are still pending."""
+        return self._callbacks.deliver_after(self._native.poll)
+
     def wait(self) -> None:
-        """Blocks until all submitted work has finished."""
-        self._native.wait()
+        """Blocks until all submitted work has finished, and then runs callbacks as `poll` does."""
+        self._callbacks.deliver_after(self._native.wait)
 
     def tune(
         self,

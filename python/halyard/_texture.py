@@ -189,7 +189,7 @@ class Texture(TextureView):
     ) -> None:
         super().__init__(native.view(), layout, label)
         self._device = device
-        self._whole_texture = native
+        self._whole_texture = self._texture = native
 
     def read(self, out: Array | None = None) -> Array:
         """Waits for all submitted work. Returns the first mip level in a new array or in `out`."""
@@ -210,6 +210,10 @@ class Texture(TextureView):
         return Fence(
             self._device.write_texture(self._native, data=data, origin=corner, size=box.size)
         )
+
+    def destroy(self) -> None:
+        """Frees the whole texture's memory, as `Buffer.destroy` does."""
+        self._texture.destroy()
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return for_numpy(self.read, dtype, copy)
