@@ -12,8 +12,12 @@
 /// number, and Job::read gives the pixels of its result.
 namespace halyard::bench {
 
+/// How Halyard's draws are given their resources.
+enum class Binds : std::uint8_t { groups, lists };
+
 /// With Encoding::once, every submission replays frame 0.
-std::unique_ptr<Job> load_on_halyard(const Frame& frame, Device device, Encoding encoding);
+std::unique_ptr<Job> load_on_halyard(const Frame& frame, Device device, Encoding encoding,
+                                     Binds binds);
 /// With Encoding::once, every submission executes render bundles of frame 0.
 std::unique_ptr<Job> load_on_wgpu(const Frame& frame, DeviceIdentity identity, Encoding encoding);
 std::unique_ptr<Job> load_on_vulkan(const Frame& frame, DeviceIdentity identity,

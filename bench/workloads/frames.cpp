@@ -164,15 +164,17 @@ void check_frame(Job& job, const Frame& frame, std::uint32_t number,
 
 /// Times the frames as they change, and if `replays`, also the first one over and over.
 void compare_frames(Bench& bench, const Frame& frame, bool replays = false) {
-  constexpr std::array kRunners{"Halyard", "raw Vulkan", "wgpu", "Halyard, replayed",
-                                "wgpu's bundles"};
-  constexpr std::size_t kChanging = 3;
+  constexpr std::array kRunners{
+      "Halyard",           "raw Vulkan",    "wgpu", "Halyard, with bind lists",
+      "Halyard, replayed", "wgpu's bundles"};
+  constexpr std::size_t kChanging = 4;
   std::vector<std::unique_ptr<Job>> jobs;
-  jobs.push_back(load_on_halyard(frame, bench.device(), Encoding::each_time));
+  jobs.push_back(load_on_halyard(frame, bench.device(), Encoding::each_time, Binds::groups));
   jobs.push_back(load_on_vulkan(frame, bench.identity(), bench.info().robustness));
   jobs.push_back(load_on_wgpu(frame, bench.identity(), Encoding::each_time));
+  jobs.push_back(load_on_halyard(frame, bench.device(), Encoding::each_time, Binds::lists));
   if (replays) {
-    jobs.push_back(load_on_halyard(frame, bench.device(), Encoding::once));
+    jobs.push_back(load_on_halyard(frame, bench.device(), Encoding::once, Binds::groups));
     jobs.push_back(load_on_wgpu(frame, bench.identity(), Encoding::once));
   }
   const auto check = [&](std::uint32_t number, std::size_t runners) {
@@ -188,12 +190,13 @@ void compare_frames(Bench& bench, const Frame& frame, bool replays = false) {
   bench.report().add(frame.name, changing);
   std::vector<Figure> figures{
       {"host, Halyard / wgpu", changing.halyard.host / changing.wgpu.host, "x", at_most(0.667)},
-      {"host, Halyard / raw", changing.halyard.host / changing.raw.host, "x"}};
+      {"host, Halyard / raw", changing.halyard.host / changing.raw.host, "x"},
+      {"host, Halyard with bind lists", times[3].host, " us"}};
   if (replays) {
-    figures.insert(figures.end(), {{"host, Halyard replayed", times[3].host, " us"},
-                                   {"wall, Halyard replayed", times[3].wall, " us"},
-                                   {"host, wgpu's bundle", times[4].host, " us"},
-                                   {"wall, wgpu's bundle", times[4].wall, " us"}});
+    figures.insert(figures.end(), {{"host, Halyard replayed", times[4].host, " us"},
+                                   {"wall, Halyard replayed", times[4].wall, " us"},
+                                   {"host, wgpu's bundle", times[5].host, " us"},
+                                   {"wall, wgpu's bundle", times[5].wall, " us"}});
   }
   bench.report().add(frame.name, figures);
 }

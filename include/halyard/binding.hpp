@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -71,16 +73,52 @@ class Binding {
 /// Options for Device::create_bind_group.
 struct BindGroupDesc {
   std::string_view label{};
-  /// Set either `kernel` or `pipeline`. The bind group also works with any other kernel (or render
-  /// pipeline, respectively) that uses the same kinds of binding at the same positions.
+  /// Set one of `kernel`, `pipeline` and `layout`. With either of the first two, the group has all
+  /// of that pipeline's bindings, and goes in DispatchDesc::bind_group. It also works with any
+  /// other kernel (or render pipeline) that uses the same kinds of binding at the same positions.
   Kernel kernel{};
   RenderPipeline pipeline{};
-  /// As DispatchDesc::bind, but resources that belong to a Graph or a Surface are not allowed.
+  /// One resource for each of the pipeline's bindings or the layout's entries, in their order.
+  /// Resources that belong to a Graph or a Surface are not allowed.
   List<Binding> bind{};
+  /// With a layout, the group has the bindings of one set, and goes in DispatchDesc::bind_groups.
+  /// It serves any pipeline whose shaders use a subset of them in that set.
+  BindGroupLayout layout{};
 };
 
 /// An immutable set of bindings, validated and written to the device once for use in many graphs.
 /// It keeps its resources alive.
 class BindGroup : public detail::Handle<detail::BindGroupState> {};
+
+/// A bind group and its dynamic offsets, for one set of a command. It borrows the BindGroup, so
+/// that a draw pays for no reference count. `{}` is for a set that the shaders do not use.
+class BoundGroup {
+ public:
+  BoundGroup() = default;
+  /// Takes an offset in bytes for each entry with LayoutEntry::dynamic_offset, in their order.
+  template <std::integral... Offset>
+    requires(sizeof...(Offset) <= 4)
+  BoundGroup(const BindGroup& group, Offset... offsets)
+      : group_(&group),
+        count_(sizeof...(Offset)),
+        own_{(std::in_range<std::uint32_t>(offsets) ? static_cast<std::uint32_t>(offsets)
+                                                    : UINT32_MAX)...} {}
+  /// Takes any number of offsets, and borrows them.
+  BoundGroup(const BindGroup& group, std::span<const std::uint32_t> offsets)
+      : group_(&group), borrowed_(offsets.data()), count_(offsets.size()) {}
+  BoundGroup(const BindGroup&& group, auto... offsets) = delete;
+
+  const BindGroup* group() const { return group_; }  ///< Null for `{}`.
+  /// The dynamic offsets.
+  std::span<const std::uint32_t> offsets() const {
+    return {borrowed_ != nullptr ? borrowed_ : own_.data(), count_};
+  }
+
+ private:
+  const BindGroup* group_ = nullptr;
+  const std::uint32_t* borrowed_ = nullptr;
+  std::size_t count_ = 0;
+  std::array<std::uint32_t, 4> own_{};
+};
 
 }  // namespace halyard

@@ -66,6 +66,8 @@ struct DrawDesc {
   std::optional<Scissor> scissor{};
   std::uint8_t stencil_reference = 0;
   std::array<float, 4> blend_constant{};
+
+  List<BoundGroup> bind_groups{};  ///< As in DispatchDesc.
 };
 
 }  // namespace halyard

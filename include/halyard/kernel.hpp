@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "halyard/bind_group_layout.hpp"
 #include "halyard/bundle.hpp"
 #include "halyard/entry_point.hpp"
 #include "halyard/handle.hpp"
@@ -88,6 +89,9 @@ struct KernelDesc {
   /// against it. The code is NOT checked. Invalid code, a missing capability or a wrong binding is
   /// undefined behaviour in the driver, and a wrong access mode is a data race.
   std::optional<EntryPoint> raw{};
+  /// An explicit layout for each set number, which must cover every binding that the shader uses.
+  /// Bind groups with these layouts are then bound as they are, with no descriptor written.
+  std::vector<BindGroupLayout> layouts{};
 };
 
 /// Why a kernel's variant was selected. A device selects the first variant that it can run.

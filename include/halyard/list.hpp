@@ -35,6 +35,12 @@ class List {
     }
     return *this;
   }
+  /// Replaces the items, without the copy that going through a temporary List would take.
+  List& operator=(std::initializer_list<T> items) {
+    release();
+    keep(items);
+    return *this;
+  }
   ~List() { release(); }
 
   const T* begin() const { return items_.data(); }                ///< The first item.

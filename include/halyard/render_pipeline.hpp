@@ -47,6 +47,7 @@ struct RenderPipelineDesc {
   Build build = Build::now;
   /// Uses no dynamic state, so the native pipeline is shared only with identical pipelines.
   bool baked = false;
+  std::vector<BindGroupLayout> layouts{};  ///< See KernelDesc::layouts.
 };
 
 /// An immutable set of shaders and fixed-function state.

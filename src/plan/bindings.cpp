@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <utility>
 
 #include "plan/sites.hpp"
@@ -13,6 +12,8 @@ namespace {
 bool same(const HalyardDescriptor& a, const HalyardDescriptor& b) {
   return a.binding == b.binding && same_range(a.range, b.range);
 }
+
+bool is_dynamic(const HalyardPlace& place) { return (place.flags & HALYARD_PLACE_DYNAMIC) != 0; }
 
 std::uint32_t add_set(std::uint32_t layout, std::uint32_t number, std::uint32_t first, Binds& out) {
   out.sets.push_back({.layout = layout,
@@ -25,106 +26,138 @@ std::uint32_t add_set(std::uint32_t layout, std::uint32_t number, std::uint32_t 
 /// Follows what is bound from one command to the next.
 class Binder {
  public:
-  Binder(bool deduplicate, BindingScratch& scratch, Plan& plan)
-      : deduplicate_(deduplicate), scratch_(scratch), plan_(plan), out_(plan.bindings) {}
+  Binder(const Work& work, bool deduplicate, BindingScratch& scratch, Plan& plan)
+      : work_(work),
+        deduplicate_(deduplicate),
+        scratch_(scratch),
+        plan_(plan),
+        out_(plan.bindings) {}
 
   void unbind() { layout_ = kNone; }
 
-  /// `group` is as in Command.
-  void bind(const Kernel& kernel, std::uint32_t group, HalyardCommand& command) {
+  /// `bound` is as in Command.
+  void bind(const Kernel& kernel, std::uint32_t bound, HalyardCommand& command) {
     if (std::exchange(layout_, kernel.layout) != kernel.layout) {
-      bound_ = {};
-      last_kernel_ = nullptr;
+      sets_.fill({});
+      last_places_ = nullptr;
+      last_bound_ = kNone;
     }
     command.binds = {};
-    if (group != kNone || !keep_sets(kernel, command)) bind_sets(kernel, group, command);
-    last_kernel_ = deduplicate_ && group == kNone ? &kernel : nullptr;
+    if (bound == kNone) {
+      bind_ranges(kernel, command);
+    } else if (bound != last_bound_) {
+      bind_groups(kernel, &work_.bound[bound], command);
+    }
+    last_places_ = deduplicate_ && bound == kNone ? kernel.places.data() : nullptr;
+    last_count_ = kernel.places.size();
     last_ranges_ = command.ranges.first;
+    last_bound_ = bound;
   }
 
  private:
-  /// Serves a command that differs from the last in dynamic offsets at most, as most draws do,
-  /// without looking for its sets. False for any other.
-  bool keep_sets(const Kernel& kernel, HalyardCommand& command) {
-    if (last_kernel_ == nullptr || last_kernel_->places.data() != kernel.places.data() ||
-        last_kernel_->places.size() != kernel.places.size()) {
-      return false;
-    }
-    const HalyardRange* range = plan_.ranges.data() + command.ranges.first;
-    const HalyardRange* last = plan_.ranges.data() + last_ranges_;
-    bool moved = false;
-    for (const HalyardPlace& place : kernel.places) {
-      if (!same_range(*range, *last) && place.binding != kNone) {
-        if (!is_dynamic(place) || !same_range(base_of(*range), base_of(*last))) return false;
-        scratch_.offsets[place.binding] = dynamic_offset_of(*range);
-        moved = true;
-      }
-      ++range;
-      ++last;
-    }
-    if (!moved) return true;
-    command.binds = {count(out_.binds), 1};
-    out_.binds.emplace_back(HalyardSpan{dynamic_set_, 1},
-                            HalyardSpan{count(out_.offsets), kernel.offsets});
-    for (const std::uint32_t& offset : scratch_.offsets) out_.offsets.emplace_back(offset);
-    return true;
-  }
+  /// What is bound under one set number.
+  struct Bound {
+    std::uint32_t set = kNone;
+    std::uint32_t offsets = 0;  ///< Where the plan has its dynamic offsets.
+    GroupBind group{kNone};     ///< If that is where it came from.
+  };
+  using Offsets = std::array<std::uint32_t, kMaxDynamicOffsets>;
 
-  [[gnu::noinline]] void bind_sets(const Kernel& kernel, std::uint32_t group,
-                                   HalyardCommand& command) {
+  void bind_groups(const Kernel& kernel, const GroupBind* group, HalyardCommand& command) {
     for (const std::uint32_t number : kernel.sets) {
-      const bool dynamic = kernel.offsets > 0 && number == kernel.sets.back();
-      if (dynamic) scratch_.offsets.assign(kernel.offsets, 0);
-      const std::uint32_t set = group == kNone ? set_for_ranges(kernel, number, command)
-                                               : set_for_group(kernel, number, group++);
-      // Only this set has offsets, so those that it was last bound with are the last of all.
-      if (std::exchange(bound_[number], set) == set &&
-          (!dynamic ||
-           std::ranges::equal(scratch_.offsets, std::span(out_.offsets).last(kernel.offsets)))) {
-        continue;
-      }
-      append_bind(set, command.binds, out_);
-      if (!dynamic) continue;
-      append_offsets(scratch_.offsets, out_);
-      dynamic_set_ = count(out_.bound_sets) - 1;
+      const GroupBind wanted = *group++;
+      if (sets_[number].group == wanted) continue;
+      const std::uint32_t set = sets_[number].group.group == wanted.group
+                                    ? sets_[number].set
+                                    : set_for_group(number, wanted.group);
+      bind_set(number, set, {work_.offsets.data() + wanted.offsets, kernel.offsets[number]},
+               command);
+      sets_[number].group = wanted;
     }
   }
 
-  std::uint32_t set_for_ranges(const Kernel& kernel, std::uint32_t number,
-                               const HalyardCommand& command) {
+  /// Looks only at the sets in which the command differs from the last.
+  void bind_ranges(const Kernel& kernel, HalyardCommand& command) {
+    const HalyardRange* const ranges = plan_.ranges.data() + command.ranges.first;
+    std::uint32_t changed = UINT32_MAX;    // A bit for each set.
+    std::uint32_t rewritten = UINT32_MAX;  // Those that differ in more than dynamic offsets.
+    if (last_places_ == kernel.places.data() && last_count_ == kernel.places.size()) {
+      changed = rewritten = 0;
+      const HalyardRange* range = ranges;
+      const HalyardRange* last = plan_.ranges.data() + last_ranges_;
+      for (const HalyardPlace& place : kernel.places) {
+        if (!same_range(*range, *last) && place.binding != kNone) {
+          changed |= 1U << place.set;
+          if (!is_dynamic(place) || !same_range(base_of(*range), base_of(*last))) {
+            rewritten |= 1U << place.set;
+          }
+        }
+        ++range;
+        ++last;
+      }
+    }
+    for (const std::uint32_t number : kernel.sets) {
+      if ((changed >> number & 1) == 0) continue;
+      Offsets offsets{};
+      if (kernel.offsets[number] > 0) {
+        for_each_binding(kernel, command, plan_, [&](auto, const auto& place, const auto& range) {
+          if (place.set == number && is_dynamic(place)) {
+            offsets[place.binding] = dynamic_offset_of(range);
+          }
+        });
+      }
+      const std::uint32_t set = (rewritten >> number & 1) != 0
+                                    ? set_for_ranges(kernel, number, command)
+                                    : sets_[number].set;
+      bind_set(number, set, {offsets.data(), kernel.offsets[number]}, command);
+      sets_[number].group = {kNone};
+    }
+  }
+
+  void bind_set(std::uint32_t number, std::uint32_t set, std::span<const std::uint32_t> offsets,
+                HalyardCommand& command) {
+    Bound& bound = sets_[number];
+    bool same = std::exchange(bound.set, set) == set;
+    for (std::size_t at = 0; same && at < offsets.size(); ++at) {
+      same = offsets[at] == out_.offsets[bound.offsets + at];
+    }
+    if (same) return;
+    bound.offsets = count(out_.offsets);
+    append_bind(set, offsets, command.binds, out_);
+  }
+
+  [[gnu::noinline]] std::uint32_t set_for_ranges(const Kernel& kernel, std::uint32_t number,
+                                                 const HalyardCommand& command) {
     const std::uint32_t first = count(out_.descriptors);
     for_each_binding(kernel, command, plan_, [&](auto, const auto& place, const auto& range) {
       if (place.set != number) return;
       out_.descriptors.push_back({place.binding, is_dynamic(place) ? base_of(range) : range});
-      if (is_dynamic(place)) scratch_.offsets[place.binding] = dynamic_offset_of(range);
     });
-    return deduplicate_ ? intern_set(kernel.layout, number, first, scratch_.sets_by_content, out_)
-                        : add_set(kernel.layout, number, first, out_);
+    return deduplicate_ ? intern_set(layout_, number, first, scratch_.sets_by_content, out_)
+                        : add_set(layout_, number, first, out_);
   }
 
-  std::uint32_t set_for_group(const Kernel& kernel, std::uint32_t number, std::uint32_t group) {
+  std::uint32_t set_for_group(std::uint32_t number, std::uint32_t group) {
     std::uint32_t& set = scratch_.sets_by_group[group];
-    if (set == kNone) {
+    if (set == kNone || out_.sets[set].set != number) {
       set = count(out_.sets);
-      out_.sets.push_back({.layout = kernel.layout, .set = number, .group = group});
+      out_.sets.push_back({.layout = layout_, .set = number, .group = group});
     }
     return set;
   }
 
-  static bool is_dynamic(const HalyardPlace& place) {
-    return (place.flags & HALYARD_PLACE_DYNAMIC) != 0;
-  }
-
-  bool deduplicate_;
+  const Work& work_;
+  const bool deduplicate_;
   BindingScratch& scratch_;
   const Plan& plan_;
   Binds& out_;
   std::uint32_t layout_ = kNone;
-  std::array<std::optional<std::uint32_t>, kMaxSets> bound_{};
-  std::uint32_t dynamic_set_ = 0;  ///< Where `bound_sets` has the one that is bound.
-  // Of the last command, if the next may keep its sets.
-  const Kernel* last_kernel_ = nullptr;
+  std::array<Bound, kMaxSets> sets_{};
+  // Of the last command.
+  const HalyardPlace* last_places_ = nullptr;  ///< Null unless the next may keep its sets.
+  std::size_t last_count_ = 0;
   std::uint32_t last_ranges_ = 0;
+  std::uint32_t last_bound_ = kNone;
 };
 
 }  // namespace
@@ -143,29 +176,15 @@ std::uint32_t intern_set(std::uint32_t layout, std::uint32_t number, std::uint32
   return set;
 }
 
-void append_bind(std::uint32_t set, HalyardSpan& binds, Binds& out) {
-  if (binds.count == 0) binds.first = count(out.binds);
-  if (binds.count == 0 || out.sets[out.bound_sets.back()].set + 1 != out.sets[set].set) {
-    out.binds.push_back({.sets = {count(out.bound_sets)}, .offsets = {count(out.offsets)}});
-    ++binds.count;
-  }
-  out.bound_sets.push_back(set);
-  ++out.binds.back().sets.count;
-}
-
-void append_offsets(std::span<const std::uint32_t> offsets, Binds& out) {
-  out.offsets.insert(out.offsets.end(), offsets.begin(), offsets.end());
-  out.binds.back().offsets.count += static_cast<std::uint32_t>(offsets.size());
-}
-
-void bind_each_dispatch(const Work& work, bool deduplicate, BindingScratch& scratch, Plan& plan) {
+[[gnu::flatten]] void bind_each_command(const Work& work, bool deduplicate, BindingScratch& scratch,
+                                        Plan& plan) {
   plan.bindings.clear();
   scratch.sets_by_content.clear();
   scratch.sets_by_group.clear();
-  scratch.sets_by_group.resize(work.group_count, kNone);
+  scratch.sets_by_group.resize(work.groups.size(), kNone);
 
   const std::span<const Kernel> kernels = kernels_of(work, plan);
-  Binder binder(deduplicate, scratch, plan);
+  Binder binder(work, deduplicate, scratch, plan);
   const std::uint32_t* origin = plan.origins.data();
   for (HalyardCommand& command : plan.commands) {
     const Command& written = work.commands[*origin++];
@@ -176,8 +195,30 @@ void bind_each_dispatch(const Work& work, bool deduplicate, BindingScratch& scra
     if (command.changes == HALYARD_CHANGES_ALL) binder.unbind();
     const Kernel& kernel = kernels[command.kernel];
     // A group was written for the layout that the kernel came with.
-    const bool may_have_group = work.group_count > 0 && kernel.layout < work.layout_count;
-    binder.bind(kernel, may_have_group ? written.group : kNone, command);
+    binder.bind(kernel, kernel.layout < work.layout_count ? written.bound : kNone, command);
+  }
+}
+
+void list_ranges_of_groups(const Work& work, Plan& plan) {
+  std::uint32_t last_bound = kNone;
+  HalyardSpan last{};
+  for (std::size_t index = 0; index < plan.commands.size(); ++index) {
+    HalyardCommand& command = plan.commands[index];
+    const std::uint32_t bound = work.commands[plan.origins[index]].bound;
+    if (bound == kNone || command.ranges.count != 0) continue;
+    if (std::exchange(last_bound, bound) != bound) {
+      const Kernel& kernel = work.kernels[command.kernel];
+      last = {count(plan.ranges), static_cast<std::uint32_t>(kernel.places.size())};
+      for (const HalyardPlace& place : kernel.places) {
+        HalyardRange& range = plan.ranges.emplace_back(kNone);
+        if (place.binding == kNone) continue;
+        const auto [group, offsets] =
+            work.bound[bound + (std::ranges::find(kernel.sets, place.set) - kernel.sets.begin())];
+        range = work.ranges[work.groups[group] + place.binding];
+        if (is_dynamic(place)) range.offset += work.offsets[offsets + place.binding];
+      }
+    }
+    command.ranges = last;
   }
 }
 

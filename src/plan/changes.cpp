@@ -1,6 +1,7 @@
 #include "plan/changes.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "plan/state_sharing.hpp"
@@ -8,18 +9,22 @@
 namespace halyard::plan {
 namespace {
 
+/// Bit for bit, which for a zero's sign only sets a value again.
+template <class T>
+bool differ(const T& a, const T& b) {
+  return std::memcmp(&a, &b, sizeof(T)) != 0;  // NOLINT(bugprone-suspicious-memory-comparison)
+}
+
 std::uint32_t settings_changes(const HalyardDrawSettings* from, const HalyardDrawSettings& to) {
   if (from == &to) return 0;
   const bool first = from == nullptr;
   std::uint32_t changes = 0;
-  if (first || !std::ranges::equal(from->viewport, to.viewport)) {
-    changes |= HALYARD_CHANGES_VIEWPORT;
-  }
-  if (first || !std::ranges::equal(from->scissor, to.scissor)) changes |= HALYARD_CHANGES_SCISSOR;
+  if (first || differ(from->viewport, to.viewport)) changes |= HALYARD_CHANGES_VIEWPORT;
+  if (first || differ(from->scissor, to.scissor)) changes |= HALYARD_CHANGES_SCISSOR;
   if (first || from->stencil_reference != to.stencil_reference) {
     changes |= HALYARD_CHANGES_STENCIL_REFERENCE;
   }
-  if (first || !std::ranges::equal(from->blend_constant, to.blend_constant)) {
+  if (first || differ(from->blend_constant, to.blend_constant)) {
     changes |= HALYARD_CHANGES_BLEND_CONSTANT;
   }
   return changes;

@@ -17,7 +17,7 @@ class LabelTable {
 
   std::uint32_t intern(std::string_view label) {
     const std::uint32_t index =
-        known_.intern(std::hash<std::string_view>()(label), count(labels_),
+        known_.intern(mix(0, std::hash<std::string_view>()(label)), count(labels_),
                       [&](std::uint32_t other) { return labels_[other] == label; });
     if (index == labels_.size()) labels_.emplace_back(label);
     return index;

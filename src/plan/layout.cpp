@@ -5,8 +5,6 @@
 #include <bit>
 #include <utility>
 
-#include "plan/work.hpp"
-
 namespace halyard::plan {
 namespace {
 
@@ -106,7 +104,8 @@ KernelLayout layout_for(const Interface& interface, const LayoutLimits& limits, 
   }
 
   const bool dynamic =
-      interface.stages != HALYARD_STAGE_COMPUTE && needs.uniform_bindings <= limits.dynamic_uniform;
+      interface.stages != HALYARD_STAGE_COMPUTE &&
+      needs.uniform_bindings <= std::min(limits.dynamic_uniform, kMaxDynamicOffsets);
   // Each dynamic place costs the driver time in every bind, so these are hardly padded.
   const std::uint32_t offsets = dynamic ? std::min({std::bit_ceil(needs.uniform_bindings),
                                                     shape.uniform_bindings, limits.dynamic_uniform})
@@ -122,7 +121,7 @@ KernelLayout layout_for(const Interface& interface, const LayoutLimits& limits, 
     layout.places.push_back({2, at, HALYARD_BINDING_UNIFORM_BUFFER, HALYARD_PLACE_DYNAMIC});
   }
 
-  Seating seating{.offsets = needs.uniform_bindings > 0 ? offsets : 0};
+  Seating seating{.offsets = {0, 0, static_cast<std::uint8_t>(offsets)}};
   std::array<std::size_t, kKindCount> next{};
   for (const BindingInfo& binding : interface.bindings) {
     const std::uint32_t kind = std::to_underlying(binding.kind);
@@ -130,6 +129,20 @@ KernelLayout layout_for(const Interface& interface, const LayoutLimits& limits, 
     seating.add(is_used(binding) ? layout.places[next[kind]++] : kNowhere);
   }
   return {std::move(layout), std::move(seating)};
+}
+
+Layout explicit_layout(std::span<const BindGroupLayout> sets, std::uint32_t stages,
+                       std::uint32_t push_size) {
+  Layout layout{.push_size = push_size, .stages = stages};
+  for (std::uint32_t set = 0; set < sets.size(); ++set) {
+    std::uint32_t binding = 0;
+    for (const LayoutEntry& entry : sets[set]) {
+      layout.places.push_back({set, binding++, std::to_underlying(entry.kind),
+                               entry.dynamic_offset ? std::uint32_t{HALYARD_PLACE_DYNAMIC} : 0,
+                               entry.array_size});
+    }
+  }
+  return layout;
 }
 
 void Seating::add(const HalyardPlace& place) {

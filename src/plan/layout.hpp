@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "halyard/backend.h"
-#include "halyard/entry_point.hpp"
+#include "halyard/bind_group_layout.hpp"
+#include "plan/work.hpp"
 
 namespace halyard::plan {
 
@@ -59,7 +59,7 @@ struct Layout {
 struct Seating {
   std::vector<HalyardPlace> places;  ///< For each of the entry point's bindings.
   std::vector<std::uint32_t> sets;   ///< Those that hold any of them, in ascending order.
-  std::uint32_t offsets = 0;         ///< As Kernel::offsets.
+  DynamicCounts offsets{};
 
   /// Gives the next binding its place, which is kNowhere if the kernel never uses it.
   void add(const HalyardPlace& place);
@@ -82,6 +82,11 @@ inline constexpr std::uint32_t kRenderSets = 3;
 /// Storage buffers' places are `late` if asked; uniform ones never are, as that slows some devices'
 /// reads. Code that cannot be renumbered gets exactly the places that it declares.
 KernelLayout layout_for(const Interface& interface, const LayoutLimits& limits, bool late);
+
+/// Gives each entry the place whose binding number is its index. Those with a dynamic offset must
+/// be the first of their set.
+Layout explicit_layout(std::span<const BindGroupLayout> sets, std::uint32_t stages,
+                       std::uint32_t push_size);
 
 bool same_places(std::span<const HalyardPlace> a, std::span<const HalyardPlace> b);
 

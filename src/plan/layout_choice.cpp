@@ -51,21 +51,23 @@ bool takes_too_many_sets(const Work& work, const Options& options, const Binds& 
 /// See HalyardDeviceInfo::max_plan_sets.
 void push_descriptors(const Work& work, const Options& options, BindingScratch& scratch,
                       Plan& plan) {
+  list_ranges_of_groups(work, plan);
   plan.remap = lay_out_by_signature(work, options.max_pushed);
   std::uint32_t seen = 0;
   for (HalyardCommand& command : plan.commands) {
     if (command.kernel == kNone) continue;
     if (++seen % options.max_sets == 0) command.changes = HALYARD_CHANGES_ALL;
   }
-  bind_each_dispatch(work, true, scratch, plan);
+  bind_each_command(work, true, scratch, plan);
 }
 
 }  // namespace
 
 void choose_layouts(const Work& work, const Options& options, BindingScratch& scratch, Plan& plan) {
   const bool per_signature = options.layouts == Layouts::per_signature;
+  if (options.layouts != Layouts::canonical) list_ranges_of_groups(work, plan);
   if (per_signature) plan.remap = lay_out_by_signature(work);
-  bind_each_dispatch(work, !per_signature, scratch, plan);
+  bind_each_command(work, !per_signature, scratch, plan);
   if (options.layouts == Layouts::planned && options.limits.sets >= kFittedSets &&
       std::ranges::any_of(work.kernels, &Kernel::renumberable)) {
     try_fitted_layouts(work, options, plan);

@@ -88,10 +88,12 @@ inline bool is_pushed(const Plan& plan, const HalyardSet& set) {
   return (layout.places.front().flags & HALYARD_PLACE_PUSHED) != 0;
 }
 
-/// Calls `visit(index, place, range)` for each binding that a command's kernel uses.
+/// Calls `visit(index, place, range)` for each binding that a command's kernel uses, unless it
+/// is a draw that has only groups.
 template <class Visit>
 void for_each_binding(const Kernel& kernel, const HalyardCommand& command, const Plan& plan,
                       Visit visit) {
+  if (command.ranges.count == 0) return;
   for (std::uint32_t index = 0; index < kernel.places.size(); ++index) {
     const HalyardPlace& place = kernel.places[index];
     if (place.binding != kNone) visit(index, place, plan.ranges[command.ranges.first + index]);

@@ -183,8 +183,7 @@ class StretchBinder {
       for (std::uint32_t number = lowest; number <= highest; ++number) {
         const auto& [set, offsets] = bound[number];
         if (set == kNone) continue;
-        append_bind(set, binds, out);
-        append_offsets(offsets, out);
+        append_bind(set, offsets, binds, out);
       }
       if (binds.count > 0) out_.commands.emplace_back(stretch.command, binds);
     }

@@ -18,6 +18,9 @@ inline constexpr std::uint32_t kNone = HALYARD_NO_INDEX;
 /// The most sets in a layout, whatever the device allows.
 inline constexpr std::uint32_t kMaxSets = 8;
 
+/// For each set, its dynamic places, padding included. They are the first, and numbered from 0.
+using DynamicCounts = std::array<std::uint8_t, kMaxSets>;
+
 /// Memory that commands refer to. Distinct resources are taken never to share bytes.
 struct Resource {
   std::uint64_t size = 0;  ///< Needed only of a transient.
@@ -38,6 +41,7 @@ struct Use {
   std::uint64_t begin = 0;
   std::uint64_t end = 0;  ///< Greater than `begin`.
   Padding padding{};      ///< Only of a pass's reads. Plans count it as touched.
+  bool is_hull = false;   ///< It spans many reads of a pass, and the bytes between them.
 
   bool operator==(const Use&) const = default;
 };
@@ -48,13 +52,22 @@ constexpr bool conflict(const Use& a, const Use& b) {
          (writes(a.access) || writes(b.access));
 }
 
+/// A descriptor set that was made beforehand, as one command binds it.
+struct GroupBind {
+  std::uint32_t group = 0;
+  std::uint32_t offsets = 0;  ///< The first of its dynamic offsets, in Work::offsets.
+
+  bool operator==(const GroupBind&) const = default;
+};
+
 struct Command {
   std::uint32_t kind = 0;  ///< HALYARD_COMMAND_*
   /// As its user counts, with those that do nothing. kNone for one that zeroes a transient.
   std::uint32_t number = 0;
   std::uint32_t kernel = kNone;
-  /// If its sets were made beforehand: the first of a run of groups, one for each Kernel::sets.
-  std::uint32_t group = kNone;
+  /// If its sets were made beforehand: the first of its items in Work::bound, which are one for
+  /// each of Kernel::sets. A draw may then have no `ranges`.
+  std::uint32_t bound = kNone;
   std::array<std::uint32_t, 3> groups{};
   std::uint32_t fill_value = 0;
   HalyardSpan ranges{};
@@ -97,7 +110,7 @@ struct Kernel {
   bool renumberable = false;  ///< Whether it can be built again for other places.
   std::uint32_t stages = HALYARD_STAGE_COMPUTE;
   std::uint32_t dynamic = 0;  ///< HALYARD_STATE_*
-  std::uint32_t offsets = 0;  ///< The dynamic places, padding included, in its last set.
+  DynamicCounts offsets{};
 };
 
 /// The planner's input: valid commands in the order written.
@@ -108,10 +121,14 @@ struct Work {
   std::vector<HalyardRange> ranges;
   std::vector<Use> uses;
   std::vector<std::byte> push;
+  /// For each group: where `ranges` has its entries, by native binding number. Only groups with an
+  /// explicit layout are read through this.
+  std::vector<std::uint32_t> groups;
+  std::vector<GroupBind> bound;
+  std::vector<std::uint32_t> offsets;
   Graphics graphics;
   Labels labels;
   std::uint32_t layout_count = 0;
-  std::uint32_t group_count = 0;
 
   /// Also takes the number of a heap.
   bool is_slot(std::uint32_t resource) const {
@@ -138,12 +155,14 @@ struct Work {
     ranges.clear();
     uses.clear();
     push.clear();
+    groups.clear();
+    bound.clear();
+    offsets.clear();
     Graphics::for_each_array([](auto& items) { items.clear(); }, graphics);
     labels.text.clear();
     labels.scopes.clear();
     labels.last = 0;
     layout_count = 0;
-    group_count = 0;
   }
 };
 

@@ -23,9 +23,10 @@ add_library(halyard ${halyard_library_type}
   graph/command_builder.cpp
   graph/compute_commands.cpp
   graph/draw_commands.cpp
-  graph/follow_on_draw.cpp
   graph/graph.cpp
   graph/graph_calls.cpp
+  graph/group_arguments.cpp
+  graph/list_arguments.cpp
   graph/pass_commands.cpp
   graph/pass_uses.cpp
   graph/texture_commands.cpp
@@ -55,6 +56,7 @@ add_library(halyard ${halyard_library_type}
   resources/texture_bindings.cpp
   rules/array_rules.cpp
   rules/device_info.cpp
+  rules/layout_rules.cpp
   rules/linking.cpp
   rules/matrix_rules.cpp
   rules/range.cpp

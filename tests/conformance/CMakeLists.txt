@@ -20,6 +20,7 @@ halyard_add_test(halyard_conformance
     graphics/fixture.cpp
     graphics/format_test.cpp
     graphics/frame_test.cpp
+    graphics/group_set_test.cpp
     graphics/host_texture.cpp
     graphics/many_sets_test.cpp
     graphics/mesh_test.cpp

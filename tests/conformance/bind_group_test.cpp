@@ -118,5 +118,87 @@ TEST_P(BindGroups, CannotBeGivenTogetherWithAList) {
   EXPECT_ERROR(verdict_on(graph), invalid_argument, "both", "bind");
 }
 
+/// For add_terms, with both buffers at dynamic offsets.
+BindGroupLayout terms_layout() {
+  return {{1, BindingKind::storage_buffer, true},
+          {5, BindingKind::storage_buffer},
+          {0, BindingKind::uniform_buffer, true}};
+}
+
+TEST_P(BindGroups, WithDynamicOffsetsOrderOnlyTheDispatchesThatShareBytes) {
+  const std::uint32_t step = std::max(alignment(), 16U);
+  Words all_terms(2 * step / 4, 1);
+  all_terms[step / 4] = 2;
+  const Buffer terms = holding("terms", all_terms);
+  for (const bool laid_out : {true, false}) {
+    const Kernel add =
+        must(device_.create_kernel({.bundle = bundle_named("add_terms"),
+                                   
+                                    .layouts = std::vector(laid_out ? 1 : 0, terms_layout())}));
+    const Buffer state = zeroed("state", std::uint64_t{3} * step);
+    const BindGroup group = must(device_.create_bind_group(
+        {.bind = {state.slice(step, 4), state, terms.slice(0, 16)}, .layout = terms_layout()}));
+    const std::array borrowed{step, 0U};
+    Graph graph;
+    graph.dispatch(add, {.bind_groups = {{group, 0, step}}});
+    graph.dispatch(add, {.bind_groups = {{group, borrowed}}});
+    graph.dispatch(add, {.bind_groups = {{group, 0, 0}}});
+    graph.dispatch(add, {.bind = {terms.slice(step, 16), state.slice(0, 4)}});
+    EXPECT_EQ(must(device_.explain(graph)).levels.size(), 2U);
+    run(graph);
+    for (const Layouts layouts : {Layouts::planned, Layouts::canonical}) {
+      run(must(device_.compile(graph, {.layouts = layouts})));
+    }
+    const Words words = words_in(state);
+    EXPECT_EQ(words[0], 2U * 31);
+    EXPECT_EQ(words[step / 4], 11U * (625 + 25 + 1));
+    EXPECT_EQ(words[2 * step / 4], 31U);
+  }
+}
+
+TEST_P(BindGroups, GoInTheSetsThatAShaderNumbersEvenInAnIndirectDispatch) {
+  SKIP_WITHOUT(capability::indirect_dispatch);
+  const Kernel skip = kernel("skip_middle");
+  const auto group = [&](std::uint32_t set, const Buffer& buffer) {
+    const BindGroupLayout layout = layout_of(skip.entry_point().bindings, set);
+    return must(device_.create_bind_group({.bind = {buffer}, .layout = layout}));
+  };
+  const Buffer target = zeroed("target", 4);
+  const BindGroup from = group(0, holding("source", Words{42}));
+  const BindGroup to = group(5, target);
+  Graph graph;
+  graph.dispatch(skip, {.indirect = holding("counts", Words{1, 1, 1}),
+                        .bind_groups = {from, {}, {}, {}, {}, to}});
+  run(graph);
+  EXPECT_EQ(words_in(target), Words{42});
+}
+
+TEST_P(BindGroups, AreCheckedAgainstTheirLayout) {
+  const Buffer state = zeroed("state", 64);
+  const auto create = [&](const BindGroupLayout& layout, const List<Binding>& bind) {
+    return device_.create_bind_group({.label = "layer", .bind = bind, .layout = layout});
+  };
+  EXPECT_ERROR(create({{3}}, {state, state}), binding_mismatch, "layer", 1, 2);
+  EXPECT_ERROR(create({{3}}, {Binding()}), binding_mismatch, "layer", "binding 3", "empty");
+  EXPECT_ERROR(create({{3}, {3}}, {state, state}), invalid_argument, "binding 3", "twice");
+  EXPECT_ERROR(create({{3}}, {state.slice(2, 4)}), misaligned, "binding 3", "state");
+  EXPECT_ERROR(create({{3, BindingKind{9}}}, {state}), invalid_argument, "kind", 9);
+
+  const Kernel step = kernel("advance");
+  const BindGroup of_set = must(create({{0}}, {state}));
+  const BindGroup of_kernel = must(device_.create_bind_group({.kernel = step, .bind = {state}}));
+  const auto verdict = [&](DispatchDesc desc) {
+    const std::uint32_t salt = 0;
+    desc.push = bytes_of(salt);
+    Graph graph;
+    graph.dispatch(step, desc);
+    return verdict_on(graph);
+  };
+  EXPECT_ERROR(verdict({.bind_group = of_set}), binding_mismatch, "bind_groups");
+  EXPECT_ERROR(verdict({.bind_groups = {of_kernel}}), binding_mismatch, "bind_group");
+  EXPECT_ERROR(verdict({.bind = {state}, .bind_groups = {of_set}}), invalid_argument,
+               "bind_groups");
+}
+
 }  // namespace
 }  // namespace halyard::test

@@ -1,4 +1,5 @@
-// Draws in a row take a shorter way, and their ranges are joined. Neither may show.
+// A draw skips the checks of what it shares with the last, and a pass joins its ranges. Neither may
+// change a result.
 #include <functional>
 
 #include "runtime/fake_scene.hpp"
@@ -50,7 +51,7 @@ class DrawRuns : public OnFake {
   }
 };
 
-TEST_F(DrawRuns, AMistakeIsReportedAsItIsInADrawUnlikeTheLast) {
+TEST_F(DrawRuns, AMistakeIsReportedAsItIsInTheFirstDraw) {
   const RenderPipeline reader = pipeline(with_storage(Access::read));
   RenderPipelineDesc desc = with_storage(Access::read);
   desc.depth_stencil = {Format::depth32float};
@@ -62,7 +63,7 @@ TEST_F(DrawRuns, AMistakeIsReportedAsItIsInADrawUnlikeTheLast) {
   const std::uint32_t word = 0;
 
   using Spoil = std::function<void(DrawDesc&, RenderPipeline&)>;
-  const auto verdict = [&](const Spoil& spoil, bool indexed, std::optional<Scissor> scissor) {
+  const auto verdict = [&](const Spoil& spoil, bool indexed, bool alone) {
     DrawDesc draw{.count = 3, .vertices = {vertices}, .bind = {data.slice(64, 16), data}};
     if (indexed) draw.indices = data.slice(0, 12);
     Graph graph;
@@ -70,10 +71,11 @@ TEST_F(DrawRuns, AMistakeIsReportedAsItIsInADrawUnlikeTheLast) {
     for (int i = 0; i < 2; ++i) graph.draw(unsuitable, draw);
     graph.end_pass();
     begin(graph);
+    draw.instances = alone ? 0 : 1;  // A draw of nothing is not remembered.
     for (int i = 0; i < 3; ++i) graph.draw(reader, draw);
+    draw.instances = 1;
     RenderPipeline with = reader;
     spoil(draw, with);
-    draw.scissor = scissor;
     graph.draw(with, draw);
     graph.end_pass();
     const Result<> result = graph.validate();
@@ -110,11 +112,11 @@ TEST_F(DrawRuns, AMistakeIsReportedAsItIsInADrawUnlikeTheLast) {
       uniforms({data.slice(0, 16), 8, 16})};
 
   for (const bool indexed : {false, true}) {
-    EXPECT_EQ(verdict([](auto&, auto&) {}, indexed, {}), "");
+    EXPECT_EQ(verdict([](auto&, auto&) {}, indexed, false), "");
     for (std::size_t index = 0; index < mistakes.size(); ++index) {
-      const std::string message = verdict(mistakes[index], indexed, {});
+      const std::string message = verdict(mistakes[index], indexed, false);
       EXPECT_TRUE(message.starts_with("command 8 ")) << "mistake " << index << ": " << message;
-      EXPECT_EQ(message, verdict(mistakes[index], indexed, Scissor{0, 0, 1, 1}));
+      EXPECT_EQ(message, verdict(mistakes[index], indexed, true));
     }
   }
 }
@@ -153,16 +155,17 @@ TEST_F(DrawRuns, AShaderMayWriteBetweenWhatTheyRead) {
   EXPECT_ERROR(writing(128), overlap, "uniforms");
 }
 
-TEST_F(DrawRuns, WaitForAWriteOfAnyOfTheirRangesButNotOfOneFarBetween) {
+TEST_F(DrawRuns, WaitForAWriteOfAnyOfTheirRangesButNotOfOneOutsideThemAll) {
   const Buffer uniforms = buffer("uniforms");
   const auto levels_with_fill_at = [&](std::uint64_t offset) {
-    Graph graph = reading(uniforms, {0, 64, 128, 1024});
+    Graph graph = reading(uniforms, {128, 64, 1024, 192});
     graph.end_pass();
     graph.fill(uniforms.slice(offset, 4), 1);
     return must(device_.explain(graph)).levels.size();
   };
-  for (const std::uint64_t offset : {0, 76, 140, 1024}) EXPECT_EQ(levels_with_fill_at(offset), 2U);
-  for (const std::uint64_t offset : {144, 512, 1040}) EXPECT_EQ(levels_with_fill_at(offset), 1U);
+  for (const std::uint64_t offset : {76, 140, 192, 1024})
+    EXPECT_EQ(levels_with_fill_at(offset), 2U);
+  for (const std::uint64_t offset : {0, 60, 1040}) EXPECT_EQ(levels_with_fill_at(offset), 1U);
 }
 
 }  // namespace

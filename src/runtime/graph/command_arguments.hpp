@@ -1,24 +1,37 @@
 #pragma once
 
 #include "runtime/graph/command_builder.hpp"
-#include "runtime/pipelines/bindable.hpp"
+#include "runtime/graph/group_arguments.hpp"
+#include "runtime/graph/list_arguments.hpp"
 
 namespace halyard::detail {
 
-/// What dispatches and draws both give their shaders, as DispatchDesc and DrawDesc name it.
-struct Arguments {
-  const List<Binding>& bind;
-  const BindGroup& bind_group;
-  Bytes push;
-  const List<Touch>& touches;
-};
+[[gnu::noinline]] Result<> add_touches(CommandBuilder& builder, const List<Touch>& touches);
+Result<> add_push(CommandBuilder& builder, const Bindable& pipeline, Bytes bytes);
 
-/// The bindings are the command's first ranges, so this comes before any other is listed.
-Result<> add_arguments(CommandBuilder& builder, const Bindable& pipeline, const Arguments& given);
-
-/// A host's struct may have padding at its end that the shader's lacks.
-inline bool fills_push(Bytes bytes, std::uint32_t size) {
-  return bytes.size() >= size && bytes.size() <= plan::align_up(size, 16);
+/// Adds what a DispatchDesc or a DrawDesc gives its shaders, and sets the command's ranges.
+template <class Desc>
+[[gnu::always_inline]] inline Result<> add_arguments(CommandBuilder& builder,
+                                                     const Bindable& pipeline, const Desc& desc) {
+  if (builder.graph.device != pipeline.device) {
+    HALYARD_TRY(builder.adopt(pipeline.device, pipeline.name()));
+  }
+  if (int{!desc.bind.empty()} + int{!desc.bind_groups.empty()} + (desc.bind_group ? 1 : 0) > 1) {
+    return fail(ErrorCode::invalid_argument,
+                {"it has more than one of bind, bind_group and bind_groups"});
+  }
+  if (!desc.bind_groups.empty()) {
+    HALYARD_TRY(add_groups(builder, pipeline, desc.bind_groups));
+  } else if (desc.bind_group) {
+    HALYARD_TRY(add_whole_group(builder, pipeline, desc.bind_group));
+  } else {
+    HALYARD_TRY(add_bind_list(builder, pipeline, desc.bind));
+  }
+  const Linked& linked = pipeline.linked();
+  if (!desc.touches.empty()) HALYARD_TRY(add_touches(builder, desc.touches));
+  builder.command.touches_everything = linked.uses_addresses && desc.touches.empty();
+  if (linked.push_size == 0 && desc.push.empty()) return {};
+  return add_push(builder, pipeline, desc.push);
 }
 
 /// A slice of an empty handle is empty too, but was clearly meant as one.
@@ -26,6 +39,7 @@ inline bool is_given(const Range& range) { return range || Internals::overran(ra
 inline bool is_given(const TextureView& view) { return view || Internals::overran(view); }
 
 /// Lists `size` bytes of counts that the device reads, and returns their range's number.
-Result<std::uint32_t> add_indirect(CommandBuilder& builder, const Range& range, std::uint64_t size);
+[[gnu::noinline]] Result<std::uint32_t> add_indirect(CommandBuilder& builder, const Range& range,
+                                                     std::uint64_t size);
 
 }  // namespace halyard::detail

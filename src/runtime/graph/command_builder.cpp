@@ -48,11 +48,6 @@ Result<Located> CommandBuilder::check_and_locate(const Range& range, Access acce
   return Located{{local.resource, local.offset + range.offset(), range.size()}, name, &local};
 }
 
-std::uint32_t CommandBuilder::use_and_list(const Located& at, std::uint8_t usage, Access access) {
-  use(at, usage, access, {0, at.range.size});
-  return list(at.range);
-}
-
 Result<Viewed> CommandBuilder::hold(const TextureView& view) {
   if (!view) return fail(ErrorCode::invalid_argument, {"the view is empty: it has no texture"});
   if (const auto& texture = Internals::texture(view)) {
@@ -113,13 +108,14 @@ Result<> CommandBuilder::check_not_a_target(const plan::Use& use) const {
   return {};
 }
 
-Result<> CommandBuilder::finish() {
+Result<> CommandBuilder::finish_any() {
   plan::Work& work = graph.work;
   if (!runs_) {
     work.commands.pop_back();
     return {};
   }
-  command.ranges.count = plan::count(work.ranges) - command.ranges.first;
+  if (command.kernel == plan::kNone)
+    command.ranges.count = plan::count(work.ranges) - command.ranges.first;
   if (!graph.pass) command.uses.count = plan::count(work.uses) - command.uses.first;
   if (command.touches_everything) {
     graph.touches_everything = true;

@@ -40,6 +40,7 @@ class CommandBuilder final : public ImageHolder {
   }
 
   bool runs() const { return runs_; }
+  bool is_running_draw() const { return runs_ && graph.pass; }
   /// For one that turns out to do nothing, before it has used or listed anything.
   void leave_out() { runs_ = false; }
   Result<> adopt(const std::shared_ptr<DeviceState>& device, const Name& name) {
@@ -54,21 +55,29 @@ class CommandBuilder final : public ImageHolder {
   void use(const Located& at, std::uint8_t usage, Access access, Touched part);
   /// Returns the range's number.
   std::uint32_t list(const HalyardRange& range);
-  std::uint32_t use_and_list(const Located& at, std::uint8_t usage, Access access);
+  std::uint32_t use_and_list(const Located& at, std::uint8_t usage, Access access) {
+    use(at, usage, access, {0, at.range.size});
+    return list(at.range);
+  }
 
   Result<Viewed> hold(const TextureView& view) override;
   Result<> hold(const std::shared_ptr<SamplerState>& sampler) override;
   /// `part.usage` is `usual` in a copy. In a pass, it fails for what the pass is drawing to.
   Result<> use(std::uint32_t texture, const ViewKey& part, std::uint8_t usage, Access access);
 
-  Result<> finish();
+  Result<> finish() {
+    if (runs_ && graph.pass && !command.touches_everything) return {};
+    return finish_any();
+  }
 
   GraphState& graph;
   plan::Command& command;  ///< The last of the Work's.
 
  private:
-  Result<> adopt_first(const std::shared_ptr<DeviceState>& device, const Name& name);
-  Result<Located> check_and_locate(const Range& range, Access access);
+  [[gnu::cold, gnu::noinline]] Result<> adopt_first(const std::shared_ptr<DeviceState>& device,
+                                                    const Name& name);
+  [[gnu::noinline]] Result<Located> check_and_locate(const Range& range, Access access);
+  [[gnu::noinline]] Result<> finish_any();
   Result<> check_not_a_target(const plan::Use& use) const;
 
   bool runs_;
@@ -107,16 +116,18 @@ class CommandBuilder final : public ImageHolder {
   }
   if (at.range.resource == graph.data_resource) return;  // Nothing writes it.
   const std::uint64_t begin = at.range.offset + part.offset;
-  const plan::Use use{at.range.resource, usage, access, begin, begin + part.size};
-  if (graph.pass) {
-    graph.pass.uses.add_of_buffer(use, graph.work.uses);
+  if (!graph.pass) {
+    graph.work.uses.emplace_back(at.range.resource, usage, access, begin, begin + part.size);
+  } else if (writes(access)) {
+    graph.pass.uses.add({at.range.resource, usage, access, begin, begin + part.size},
+                        graph.work.uses);
   } else {
-    graph.work.uses.push_back(use);
+    graph.pass.uses.add_buffer_read(at.range.resource, usage, begin, begin + part.size);
   }
 }
 
 [[gnu::always_inline]] inline std::uint32_t CommandBuilder::list(const HalyardRange& range) {
-  if (runs_) graph.work.ranges.push_back(range);
+  if (runs_) graph.work.ranges.emplace_back(range.resource, range.offset, range.size);
   return plan::count(graph.work.ranges) - 1;
 }
 

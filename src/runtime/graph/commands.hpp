@@ -18,8 +18,6 @@ Result<> add_clear(GraphState& graph, const Texture& texture);
 
 Result<> add_begin_pass(GraphState& graph, const PassDesc& desc);
 Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline, const DrawDesc& desc);
-/// Does all that Graph::draw does, for a draw that is much like the last. False for any other.
-bool add_follow_on_draw(GraphState& graph, const RenderPipeline& handle, const DrawDesc& desc);
 Result<> add_end_pass(GraphState& graph);
 
 }  // namespace halyard::detail

@@ -31,10 +31,16 @@ Result<> add_dispatch(GraphState& graph, const Kernel& kernel, const DispatchDes
   CommandBuilder builder(graph,
                          indirect ? HALYARD_COMMAND_DISPATCH_INDIRECT : HALYARD_COMMAND_DISPATCH,
                          indirect || std::ranges::count(groups, 0) == 0);
-  HALYARD_TRY(
-      add_arguments(builder, *state, {desc.bind, desc.bind_group, desc.push, desc.touches}));
+  HALYARD_TRY(add_arguments(builder, *state, desc));
   if (indirect) {
     HALYARD_TRY(check_has(device, capability::indirect_dispatch, "an indirect dispatch"));
+    // The counts must follow the bindings, which may be a bind group's.
+    HalyardSpan& ranges = builder.command.ranges;
+    const std::uint32_t bindings = std::exchange(ranges.first, plan::count(graph.work.ranges));
+    for (std::uint32_t index = 0; index < ranges.count; ++index) {
+      builder.list(graph.work.ranges[bindings + index]);
+    }
+    ++ranges.count;
     const auto added = add_indirect(builder, desc.indirect, sizeof(groups));
     if (!added) return fail({"its indirect counts"}, added.error());
   } else {

@@ -1,104 +1,137 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
 #include "runtime/device/device.hpp"
 #include "runtime/graph/command_arguments.hpp"
 #include "runtime/graph/commands.hpp"
-#include "runtime/graph/draw_rules.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/rules/limit_rules.hpp"
 
 namespace halyard::detail {
 namespace {
 
-Result<> check_suits_pass(const RenderPipelineState& pipeline, const OpenPass& pass) {
-  if (suits_pass(pipeline, pass)) return {};
+[[gnu::noinline]] Result<> check_suits_pass(const RenderPipelineState& pipeline,
+                                            const OpenPass& pass) {
   if (pipeline.targets != pass.targets) {
     return fail(ErrorCode::binding_mismatch,
                 {pipeline.name(), " is for ", pipeline.targets.describe(), ", but ", pass.name(),
                  " has ", pass.targets.describe()});
   }
+  const bool writes = pipeline.state.depth_write != 0 || pipeline.state.stencil_masks[1] != 0;
+  if (!writes || !pass.read_only) return {};
   return fail(ErrorCode::binding_mismatch,
               {pipeline.name(), " writes depth or stencil, which are read-only in ", pass.name()});
 }
 
-[[gnu::cold]] Failure overreach(const Located& at, std::string_view items, std::uint64_t first,
-                                std::uint64_t count, std::uint64_t needed) {
-  return fail(ErrorCode::out_of_range, {count, items, " from ", first, " reach to byte ", needed,
-                                        ", and the range of ", at.name, " has ", at.range.size});
+[[gnu::cold, gnu::noinline]] Failure overreach(CommandBuilder& builder, const Range& range,
+                                               std::string_view items, std::uint64_t first,
+                                               std::uint64_t count, std::uint64_t needed) {
+  return fail(ErrorCode::out_of_range,
+              {count, items, " from ", first, " reach to byte ", needed, ", and the range of ",
+               builder.locate(range, Access::read)->name, " has ", range.size()});
 }
 
-/// `first + count` items, the last of which is read up to `reach`, lie within the range.
-inline Result<> check_reach(const Located& at, std::string_view items, std::uint64_t first,
-                            std::uint64_t count, std::uint32_t stride, std::uint32_t reach) {
-  const std::uint64_t needed = reach_of(first, count, stride, reach);
-  if (needed <= at.range.size) return {};
-  return overreach(at, items, first, count, needed);
+/// `first + count` items, the last of which is read up to `reach`, lie within a valid range.
+Result<> check_reach(CommandBuilder& builder, const Range& range, const char* items,
+                     std::uint64_t first, std::uint64_t count, std::uint32_t stride,
+                     std::uint32_t reach) {
+  const std::uint64_t needed = ((first + count - 1) * stride) + reach;
+  if (count == 0 || needed <= range.size()) return {};
+  return overreach(builder, range, items, first, count, needed);
 }
 
 /// Where indices or indirect counts choose the vertices, only robustness keeps them in the range.
-Result<> add_vertex_buffer(CommandBuilder& builder, const Range& range, const VertexNeed& need,
-                           const DrawDesc& desc) {
+Result<> check_vertex_reach(CommandBuilder& builder, const Range& range, const VertexNeed& need,
+                            const DrawDesc& desc) {
+  if (need.reach == 0) return {};
+  if (need.per_instance) {
+    return check_reach(builder, range, " instances", desc.first_instance, desc.instances,
+                       need.stride, need.reach);
+  }
+  if (is_given(desc.indices)) return {};
+  return check_reach(builder, range, " vertices", desc.first, desc.count, need.stride, need.reach);
+}
+
+Result<> add_vertex_buffer(CommandBuilder& builder, const Range& range, const VertexNeed& need) {
   if (need.reach == 0 && !is_given(range)) return {};
   const auto at = builder.locate(range, Access::read);
   HALYARD_TRY(at);
   if (need.reach == 0) return {};
   HALYARD_TRY(CommandBuilder::align(*at, 4, "the alignment of vertices"));
-  if (!is_given(desc.indirect)) {
-    if (need.per_instance) {
-      HALYARD_TRY(check_reach(*at, " instances", desc.first_instance, desc.instances, need.stride,
-                              need.reach));
-    } else if (!is_given(desc.indices)) {
-      HALYARD_TRY(check_reach(*at, " vertices", desc.first, desc.count, need.stride, need.reach));
+  builder.use_and_list(*at, HALYARD_USAGE_VERTEX, Access::read);
+  return {};
+}
+
+Result<> add_vertices(CommandBuilder& builder, const RenderPipelineState& pipeline,
+                      const DrawDesc& desc, HalyardDraw& draw) {
+  GeometryMemo& last = builder.graph.geometry_memo;
+  const std::size_t count = desc.vertices.size();
+  if (count != pipeline.vertices.size()) {
+    return fail(ErrorCode::binding_mismatch, {pipeline.name(), " has ", pipeline.vertices.size(),
+                                              " vertex buffers, and is given ", count});
+  }
+  bool same = last.pipeline == &pipeline;
+  for (std::size_t index = 0; same && index < count; ++index) {
+    same = last.vertices[index].is(desc.vertices[index]);
+  }
+  if (!same) {
+    last.pipeline = builder.runs() ? &pipeline : nullptr;
+    last.listed_vertices = {plan::count(builder.graph.work.ranges),
+                            pipeline.state.vertex_input.buffer_count};
+    for (std::size_t index = 0; index < count; ++index) {
+      last.vertices[index].set(desc.vertices[index]);
+      const auto added = add_vertex_buffer(builder, desc.vertices[index], pipeline.vertices[index]);
+      if (!added) return fail({"vertex buffer ", index}, added.error());
     }
   }
-  builder.use(*at, HALYARD_USAGE_VERTEX, Access::read, {0, range.size()});
-  builder.list(at->range);
+  draw.vertices = last.listed_vertices;
+  if (is_given(desc.indirect)) return {};
+  for (std::size_t index = 0; index < count; ++index) {
+    const auto fits =
+        check_vertex_reach(builder, desc.vertices[index], pipeline.vertices[index], desc);
+    if (!fits) return fail({"vertex buffer ", index}, fits.error());
+  }
   return {};
 }
 
 Result<> add_indices(CommandBuilder& builder, const DrawDesc& desc, HalyardDraw& draw) {
   HALYARD_TRY(check_known("index_format", desc.index_format, IndexFormat::uint16));
-  draw.index_size = size_of_index(desc.index_format);
-  const auto at = builder.locate(desc.indices, Access::read);
-  HALYARD_TRY(at);
-  HALYARD_TRY(CommandBuilder::align(*at, draw.index_size, "the size of an index"));
-  if (!is_given(desc.indirect)) {
-    HALYARD_TRY(
-        check_reach(*at, " indices", desc.first, desc.count, draw.index_size, draw.index_size));
+  const std::uint32_t size = desc.index_format == IndexFormat::uint32 ? 4 : 2;
+  GeometryMemo& last = builder.graph.geometry_memo;
+  if (last.index_size != size || !last.indices.is(desc.indices)) {
+    const auto at = builder.locate(desc.indices, Access::read);
+    HALYARD_TRY(at);
+    HALYARD_TRY(CommandBuilder::align(*at, size, "the size of an index"));
+    last.index_size = builder.runs() ? size : 0;
+    last.indices.set(desc.indices);
+    last.listed_indices = builder.use_and_list(*at, HALYARD_USAGE_VERTEX, Access::read);
   }
-  draw.indices = builder.use_and_list(*at, HALYARD_USAGE_VERTEX, Access::read);
-  return {};
+  draw.indices = last.listed_indices;
+  draw.index_size = size;
+  if (is_given(desc.indirect)) return {};
+  return check_reach(builder, desc.indices, " indices", desc.first, desc.count, size, size);
 }
 
 Result<> add_geometry(CommandBuilder& builder, const RenderPipelineState& pipeline,
                       const DrawDesc& desc, HalyardDraw& draw) {
-  if (has_groups(desc)) {
+  if (desc.groups.x != 1 || desc.groups.y != 1 || desc.groups.z != 1) {
     return fail(ErrorCode::invalid_argument,
                 {"groups are for a mesh shader, and ", pipeline.name(), " takes a count"});
-  }
-  if (desc.vertices.size() != pipeline.vertices.size()) {
-    return fail(ErrorCode::binding_mismatch,
-                {pipeline.name(), " has ", pipeline.vertices.size(),
-                 " vertex buffers, and is given ", desc.vertices.size()});
   }
   if (desc.first_instance != 0 && !pipeline.device->has_first_instance) {
     return check_has(pipeline.device->info, capability::first_instance, "first_instance");
   }
-  draw.vertices = {plan::count(builder.graph.work.ranges),
-                   pipeline.state.vertex_input.buffer_count};
-  for (std::size_t index = 0; index < desc.vertices.size(); ++index) {
-    const auto added =
-        add_vertex_buffer(builder, desc.vertices[index], pipeline.vertices[index], desc);
-    if (!added) return fail({"vertex buffer ", index}, added.error());
-  }
+  HALYARD_TRY(add_vertices(builder, pipeline, desc, draw));
   if (!is_given(desc.indices)) return {};
   const Result<> added = add_indices(builder, desc, draw);
-  return added ? added : fail({"its indices"}, added.error());
+  if (!added) return fail({"its indices"}, added.error());
+  return {};
 }
 
-Result<> add_mesh_groups(CommandBuilder& builder, const DrawDesc& desc, const Limits& limits) {
+[[gnu::noinline]] Result<> add_mesh_groups(CommandBuilder& builder, const DrawDesc& desc,
+                                           const Limits& limits) {
   if (desc.count != 0 || desc.instances != 1 || desc.first != 0 || desc.first_instance != 0 ||
       desc.base_vertex != 0 || !desc.vertices.empty() || is_given(desc.indices)) {
     return fail(ErrorCode::invalid_argument,
@@ -114,7 +147,7 @@ Result<> add_mesh_groups(CommandBuilder& builder, const DrawDesc& desc, const Li
 }
 
 /// Every API takes a viewport as large as a texture, as far as that again from the origin.
-Result<> check_viewport(const Viewport& it, const Limits& limits) {
+[[gnu::noinline]] Result<> check_viewport(const Viewport& it, const Limits& limits) {
   const auto most = static_cast<float>(limits.max_texture_size);
   const auto within = [](float value, float least, float greatest) {
     return value >= least && value <= greatest;  // Never for a NaN.
@@ -133,17 +166,16 @@ Result<> check_viewport(const Viewport& it, const Limits& limits) {
                                         it.max_depth, ", not from 0 to 1"});
 }
 
-bool same_settings(const HalyardDrawSettings& a, const HalyardDrawSettings& b) {
-  return std::ranges::equal(a.viewport, b.viewport) && std::ranges::equal(a.scissor, b.scissor) &&
-         a.stencil_reference == b.stencil_reference &&
-         std::ranges::equal(a.blend_constant, b.blend_constant);
-}
+Result<> add_settings(GraphState& graph, const DrawDesc& desc, HalyardDraw& draw) {
+  const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(desc.blend_constant);
+  const bool given = desc.viewport || desc.scissor || (desc.stencil_reference | low | high) != 0;
+  draw.settings = graph.pass.default_settings;
+  if (!given && draw.settings != plan::kNone) return {};
 
-/// Returns their number in the Work.
-Result<std::uint32_t> add_settings(GraphState& graph, const DrawDesc& desc) {
-  const bool given = has_settings(desc);
-  if (!given && graph.pass.default_settings != plan::kNone) return graph.pass.default_settings;
-
+  std::vector<HalyardDrawSettings>& all = graph.work.graphics.settings;
+  draw.settings = plan::count(all);
+  if (!given) graph.pass.default_settings = draw.settings;
+  HalyardDrawSettings& settings = all.emplace_back();
   const auto [width, height] = graph.pass.size;
   if (desc.viewport) HALYARD_TRY(check_viewport(*desc.viewport, graph.device->info.limits));
   const Viewport view =
@@ -152,16 +184,11 @@ Result<std::uint32_t> add_settings(GraphState& graph, const DrawDesc& desc) {
   const std::uint32_t x = std::min(cut.x, width);
   const std::uint32_t y = std::min(cut.y, height);
   const auto [r, g, b, a] = desc.blend_constant;
-  const HalyardDrawSettings settings{
-      .viewport = {view.x, view.y, view.width, view.height, view.min_depth, view.max_depth},
-      .scissor = {x, y, std::min(cut.width, width - x), std::min(cut.height, height - y)},
-      .stencil_reference = desc.stencil_reference,
-      .blend_constant = {r, g, b, a}};
-
-  std::vector<HalyardDrawSettings>& all = graph.work.graphics.settings;
-  if (all.empty() || !same_settings(all.back(), settings)) all.push_back(settings);
-  if (!given) graph.pass.default_settings = plan::count(all) - 1;
-  return plan::count(all) - 1;
+  settings = {.viewport = {view.x, view.y, view.width, view.height, view.min_depth, view.max_depth},
+              .scissor = {x, y, std::min(cut.width, width - x), std::min(cut.height, height - y)},
+              .stencil_reference = desc.stencil_reference,
+              .blend_constant = {r, g, b, a}};
+  return {};
 }
 
 /// A mesh with no vertices or no indices has nothing to draw. Counts that the host knows are
@@ -185,15 +212,14 @@ bool draws_anything(const RenderPipelineState& pipeline, const DrawDesc& desc) {
 
 }  // namespace
 
-Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline, const DrawDesc& desc) {
+[[gnu::flatten]] Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline,
+                                   const DrawDesc& desc) {
   const auto& state = Internals::state(pipeline);
   if (!state) return empty_handle("RenderPipeline");
   const bool mesh = state->has_mesh_shader;
   CommandBuilder builder(graph, mesh ? HALYARD_COMMAND_DRAW_MESH : HALYARD_COMMAND_DRAW,
                          draws_anything(*state, desc));
-  HALYARD_TRY(
-      add_arguments(builder, *state, {desc.bind, desc.bind_group, desc.push, desc.touches}));
-  HALYARD_TRY(check_suits_pass(*state, graph.pass));
+  HALYARD_TRY(add_arguments(builder, *state, desc));
 
   std::vector<HalyardDraw>& draws = graph.work.graphics.draws;
   builder.command.detail = plan::count(draws);
@@ -214,16 +240,21 @@ Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline, const DrawD
     if (!added) return fail({"its indirect counts"}, added.error());
     draw.indirect = *added;
   }
-  const auto settings = add_settings(graph, desc);
-  HALYARD_TRY(settings);
-  draw.settings = *settings;
+  HALYARD_TRY(add_settings(graph, desc, draw));
 
-  if (builder.runs()) {
-    draw.state = graph.number_of(state);
-    builder.command.kernel = graph.drawn(draw.state).kernel;
-  } else {
+  if (!builder.runs()) {
+    HALYARD_TRY(check_suits_pass(*state, graph.pass));
     draws.pop_back();
+    return builder.finish();
   }
+  draw.state = graph.number_of(state);
+  DrawnPipeline& drawn = graph.drawn(draw.state);
+  if (std::exchange(drawn.pass, graph.pass.begin) != graph.pass.begin) {
+    HALYARD_TRY(check_suits_pass(*state, graph.pass));
+  }
+  builder.command.kernel = drawn.kernel;
+  builder.command.label = desc.label.empty() ? drawn.label : graph.work.labels.add(desc.label);
+  builder.command.scope = graph.scope;
   return builder.finish();
 }
 

@@ -66,14 +66,28 @@ std::uint32_t GraphState::number_of(const std::shared_ptr<Pipeline>& pipeline) {
   return number;
 }
 
-std::uint32_t GraphState::number_of(const std::shared_ptr<BindGroupState>& group) {
+GroupNumbers GraphState::number_of(const std::shared_ptr<BindGroupState>& group) {
   const auto [index, fresh] = intern(group, groups_, retained.groups);
-  if (fresh) {
-    first_groups_.push_back(work.group_count);
-    for (const auto& handle : group->handles) tables.groups.push_back(handle.get());
-    work.group_count = plan::count(tables.groups);
+  if (!fresh) return group_numbers_[index];
+  const GroupNumbers numbers{plan::count(work.ranges), plan::count(work.groups)};
+  for (const auto& handle : group->handles) {
+    tables.groups.push_back(handle.get());
+    work.groups.push_back(numbers.ranges);
   }
-  return first_groups_[index];
+  for (const BindGroupState::Entry& entry : group->entries) {
+    HalyardRange& range = work.ranges.emplace_back(plan::kNone);
+    if (entry.buffer != nullptr) {
+      range = {number_of(entry.buffer_id, entry.buffer), entry.offset, entry.size};
+    } else if (entry.images.count > 0) {
+      const std::uint32_t first = plan::count(images);
+      for (Image image : plan::slice(group->images, entry.images)) {
+        if (image.texture != plan::kNone) image.texture = number_of(group->textures[image.texture]);
+        images.push_back(image);
+      }
+      range = list_images(first, true);
+    }
+  }
+  return group_numbers_.emplace_back(numbers);
 }
 
 std::uint32_t GraphState::number_of(const std::shared_ptr<TextureState>& texture) {
@@ -90,9 +104,14 @@ std::uint32_t GraphState::number_of(const std::shared_ptr<TextureState>& texture
 }
 
 std::uint32_t GraphState::add_state(const std::shared_ptr<RenderPipelineState>& pipeline) {
-  work.graphics.states.push_back(&pipeline->state);
-  drawn_.push_back({number_of(pipeline->pipeline)});
-  return intern(pipeline, states_, retained.states).first;
+  const auto [number, fresh] = intern(pipeline, states_, retained.states);
+  if (fresh) {
+    work.graphics.states.push_back(&pipeline->state);
+    drawn_.push_back(
+        {number_of(pipeline->pipeline),
+         work.labels.add(pipeline->label.empty() ? "draw" : std::string_view(pipeline->label))});
+  }
+  return number;
 }
 
 void GraphState::keep(const std::shared_ptr<SamplerState>& sampler) {
@@ -109,6 +128,20 @@ HalyardSpan GraphState::intern_images(std::uint32_t first) {
   });
   if (found != first) images.resize(first);
   return {found, static_cast<std::uint32_t>(added.size())};
+}
+
+HalyardRange GraphState::list_images(std::uint32_t first, bool shared) {
+  if (image_resource == plan::kNone) image_resource = add_resource({});
+  std::uint32_t named = image_resource;
+  for (const Image& image : std::span(images).subspan(first)) {
+    if (image.texture == plan::kNone) continue;
+    has_unfilterable |= image.unfilterable != Format::none;
+    const std::uint32_t resource = work.graphics.textures[image.texture].resource;
+    if (work.is_slot(resource)) named = resource;
+  }
+  const HalyardSpan run =
+      shared ? intern_images(first) : HalyardSpan{first, plan::count(images) - first};
+  return {named, run.first, run.count};
 }
 
 std::uint32_t GraphState::add_texture(plan::Resource resource, const TextureShape& shape) {
@@ -149,11 +182,14 @@ void GraphState::clear() {
   images.clear();
   image_resource = plan::kNone;
   pass.begin = plan::kNone;
+  pass.uses.reset();
+  image_memo.clear();
+  has_unfilterable = false;
   scope = plan::kNone;
   touches_everything = false;
   needs.clear();
   memory_ids_.clear();
-  first_groups_.clear();
+  group_numbers_.clear();
   drawn_.clear();
   locals_by_texture_.clear();
   memories_.clear();
@@ -167,8 +203,13 @@ void GraphState::clear() {
 
 void GraphState::add_fixed_memory_to(plan::Footprint& footprint) const {
   for (const plan::Use& use : work.uses) {
-    if (const std::uint64_t memory = memory_ids_[use.resource]; memory != 0) {
-      footprint.add({memory, use.begin, use.end}, use.access, use.padding);
+    if (const std::uint64_t memory = memory_ids_[use.resource]; memory != 0 && !use.is_hull) {
+      footprint.add({memory, use.begin, use.end}, use.access);
+    }
+  }
+  for (const PassUses::Read& read : pass.uses.exact_reads()) {
+    if (const std::uint64_t memory = memory_ids_[read.resource]; memory != 0) {
+      footprint.add({memory, read.begin, read.end}, Access::read);
     }
   }
   if (touches_everything) footprint.add_everything();

@@ -9,6 +9,7 @@
 #include "plan/index_table.hpp"
 #include "plan/work.hpp"
 #include "runtime/graph/backend_objects.hpp"
+#include "runtime/graph/binding_memo.hpp"
 #include "runtime/graph/graph_resources.hpp"
 #include "runtime/graph/open_pass.hpp"
 #include "runtime/pipelines/pipeline.hpp"
@@ -29,10 +30,9 @@ struct Retained {
 
 /// What a graph knows of a render pipeline.
 struct DrawnPipeline {
-  std::uint32_t kernel = 0;  ///< The number of its native one.
-  /// As OpenPass::begin, the last pass that add_follow_on_draw has found it to suit.
-  std::uint32_t pass = plan::kNone;
-  std::uint32_t label = 0;  ///< Its own, in the Work, once it has a `pass`.
+  std::uint32_t kernel = 0;          ///< The number of its native one.
+  std::uint32_t label = 0;           ///< Its own, in the Work.
+  std::uint32_t pass = plan::kNone;  ///< As OpenPass::begin: the last that it was found to suit.
 };
 
 inline std::uint64_t hash_of(const void* object) {
@@ -60,8 +60,12 @@ struct GraphState {
   std::uint32_t image_resource = plan::kNone;
   OpenPass pass;
   std::uint32_t scope = plan::kNone;  ///< The innermost that is open.
-  BoundImages bound_images;           ///< Of the command that is being added.
-  bool touches_everything = false;    ///< Whether any command does.
+  GroupMemo group_memo;
+  GeometryMemo geometry_memo;
+  ImageMemo image_memo;
+  std::vector<Image> images_together;  ///< Of the command that is being checked.
+  bool has_unfilterable = false;       ///< Whether any of `images` is.
+  bool touches_everything = false;     ///< Whether any command does.
   /// Capabilities that commands needed before the device was known.
   std::vector<std::string_view> needs;
 
@@ -70,19 +74,16 @@ struct GraphState {
   /// For a buffer that something else in the graph keeps alive.
   std::uint32_t number_of(std::uint64_t buffer_id, HalyardBuffer* buffer);
   std::uint32_t number_of(const std::shared_ptr<Pipeline>& pipeline);
-  std::uint32_t number_of(const std::shared_ptr<BindGroupState>& group);
+  GroupNumbers number_of(const std::shared_ptr<BindGroupState>& group);
   std::uint32_t number_of(const std::shared_ptr<TextureState>& texture);
   std::uint32_t number_of(const std::shared_ptr<RenderPipelineState>& pipeline) {
-    const std::uint32_t number = find_state(pipeline.get());
-    return number != plan::kNone ? number : add_state(pipeline);
+    if (last_state_ >= drawn_.size() || retained.states[last_state_] != pipeline) {
+      last_state_ = add_state(pipeline);
+    }
+    return last_state_;
   }
 
-  // The same numbers, or kNone for what the graph has not seen.
-  std::uint32_t find_state(const RenderPipelineState* pipeline) const {
-    return states_.find(hash_of(pipeline), [&](std::uint32_t known) {
-      return retained.states[known].get() == pipeline;
-    });
-  }
+  /// The same number, or kNone for a buffer that the graph has not seen.
   std::uint32_t find_buffer(std::uint64_t buffer_id) const {
     return memories_.find(plan::mix(0, buffer_id),
                           [&](std::uint32_t known) { return memory_ids_[known] == buffer_id; });
@@ -95,6 +96,8 @@ struct GraphState {
   void keep(const std::shared_ptr<SamplerState>& sampler);
   /// Where the images from `first` on are: there, or in an equal run, and then they are dropped.
   HalyardSpan intern_images(std::uint32_t first);
+  /// The images from `first` on, as the range of one binding. They are interned if `shared`.
+  HalyardRange list_images(std::uint32_t first, bool shared);
   DrawnPipeline& drawn(std::uint32_t state) { return drawn_[state]; }
   /// The key of a texture that is a slot or a transient, or else kNone.
   std::uint32_t& local_of(std::uint32_t texture) { return locals_by_texture_[texture]; }
@@ -107,12 +110,13 @@ struct GraphState {
 
  private:
   static std::uint64_t fresh_id();
-  std::uint32_t add_state(const std::shared_ptr<RenderPipelineState>& pipeline);
+  [[gnu::noinline]] std::uint32_t add_state(const std::shared_ptr<RenderPipelineState>& pipeline);
 
   std::vector<std::uint64_t> memory_ids_;  ///< For each resource; zero for its own.
   std::vector<DrawnPipeline> drawn_;       ///< By their states' numbers.
   std::vector<std::uint32_t> locals_by_texture_;
-  std::vector<std::uint32_t> first_groups_;  ///< For each retained group.
+  std::vector<GroupNumbers> group_numbers_;  ///< For each retained group.
+  std::uint32_t last_state_ = 0;
   plan::IndexTable memories_;
   plan::IndexTable samplers_;
   plan::IndexTable states_;

@@ -193,22 +193,28 @@ void Graph::copy(const TextureView& from, const TextureView& to, const TextureCo
 }
 
 void Graph::begin_pass(const PassDesc& desc) {
-  record(*this, {"pass", desc.label},
-         [&](GraphState& graph) { return add_begin_pass(graph, desc); });
+  record(*this, {"pass", desc.label}, [&](GraphState& graph) {
+    graph.group_memo.clear();
+    graph.geometry_memo.clear();
+    return add_begin_pass(graph, desc);
+  });
 }
 
 void Graph::draw(const RenderPipeline& pipeline, const DrawDesc& desc) {
-  const auto follow_on = [&](GraphState& graph) {
-    return add_follow_on_draw(graph, pipeline, desc);
-  };
-  if (Internals::change(*this, follow_on)) return;
-  record(
-      *this, {"draw", desc.label.empty() ? pipeline.label() : desc.label},
-      [&](GraphState& graph) { return add_draw(graph, pipeline, desc); }, Where::inside_pass);
+  // As `record` does, but with no work on labels: a draw takes its pipeline's by number.
+  Internals::change(*this, [&](GraphState& graph) {
+    const std::uint32_t index = graph.calls++;
+    if (graph.mistake) return;
+    const Result<> added = graph.pass ? add_draw(graph, pipeline, desc) : out_of_place(graph.pass);
+    if (added) return;
+    keep_mistake(graph, index, {"draw", desc.label.empty() ? pipeline.label() : desc.label},
+                 added.error());
+  });
 }
 
 void Graph::end_pass() {
   const auto end = [](GraphState& graph) -> Result<> {
+    graph.pass.uses.finish(graph.work.uses);
     if (!has_scope_in_pass(graph)) return add_end_pass(graph);
     return fail(ErrorCode::invalid_argument,
                 {open_scope(graph), " began in ", graph.pass.name(), ", and has not ended"});

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <array>
+#include <bit>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "plan/index_table.hpp"
@@ -9,56 +10,67 @@
 
 namespace halyard::detail {
 
-/// Keeps a pass's uses few, however many draws it has: they tend to use the same ranges over and
-/// over, or to walk along a buffer. Each call appends to `uses` only what is new to the pass.
+/// Keeps a pass's uses few, however many draws it has.
+///
+/// Draws read many small ranges of a few buffers, in any order. The planner is told only the hull
+/// of those in each buffer. The exact ranges are kept here, for the host and the other queue.
 class PassUses {
  public:
-  void clear() {
-    known_.clear();
-    latest_.fill(plan::kNone);
+  struct Read {
+    std::uint32_t resource = 0;
+    std::uint8_t usage = 0;
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+  };
+
+  /// For a new graph.
+  void reset();
+  /// For a new pass.
+  void clear();
+
+  /// Appends a write, or a use of a texture, unless the pass has it already.
+  void add(const plan::Use& use, std::vector<plan::Use>& uses);
+
+  [[gnu::always_inline]] void add_buffer_read(std::uint32_t resource, std::uint8_t usage,
+                                              std::uint64_t begin, std::uint64_t end) {
+    // A buffer is read as storage, uniforms, indirect counts or vertices.
+    const std::size_t key = (std::size_t{resource} * 4) + std::min(std::countr_zero(usage), 3);
+    if (key >= buffers_.size() || buffers_[key].pass != pass_) start(key, usage);
+    Reads& reads = buffers_[key];
+    if (begin >= reads.last_begin && end <= reads.last_end) return;
+    reads.last_begin = begin;
+    reads.last_end = end;
+    reads.begin = std::min(reads.begin, begin);
+    reads.end = std::max(reads.end, end);
+    exact_.emplace_back(resource, usage, begin, end);
   }
 
-  void add(plan::Use use, std::vector<plan::Use>& uses);
+  /// Appends the pass's reads. They are exact if its shaders write, as the two must not overlap.
+  void finish(std::vector<plan::Use>& uses);
 
-  /// Also joins neighbours, which for a texture would change the layout of what lies between.
-  [[gnu::always_inline]] void add_of_buffer(const plan::Use& use, std::vector<plan::Use>& uses) {
-    const std::uint32_t latest = latest_[use.resource % latest_.size()];
-    if (latest == plan::kNone || !absorb(uses[latest], use)) add(use, uses);
-  }
+  /// The ranges behind every hull in the graph.
+  std::span<const Read> exact_reads() const { return exact_; }
 
  private:
-  /// The most that any API's alignment leaves between one binding and the next.
-  static constexpr std::uint64_t kMostPadding = 255;
+  /// The hull of one buffer's reads for one usage, and the last of them.
+  struct Reads {
+    std::uint32_t pass = 0;  ///< The rest is stale unless this is `pass_`.
+    std::uint8_t usage = 0;
+    std::uint64_t begin = UINT64_MAX;
+    std::uint64_t end = 0;
+    std::uint64_t last_begin = 0;
+    std::uint64_t last_end = 0;
+  };
 
-  /// Whether `row` has the bytes of `next`, perhaps as one more piece. It gains no others.
-  [[gnu::always_inline]] static bool absorb(plan::Use& row, const plan::Use& next) {
-    if (row.resource != next.resource || row.usage != next.usage || row.access != next.access) {
-      return false;
-    }
-    const std::uint64_t size = next.end - next.begin;
-    const auto [piece, gap] = row.padding;
-    if (next.begin < row.end) {
-      return next.begin >= row.begin && next.end <= row.end &&
-             (gap == 0 ||
-              ((next.begin - row.begin) % (std::uint64_t{piece} + gap)) + size <= piece);
-    }
-    const std::uint64_t next_gap = next.begin - row.end;
-    if (gap != 0) {
-      if (next_gap != gap || size != piece) return false;
-    } else if (next_gap != 0) {
-      if (writes(next.access) || next_gap > kMostPadding || size != row.end - row.begin ||
-          size > UINT32_MAX) {
-        return false;
-      }
-      row.padding = {static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(next_gap)};
-    }
-    row.end = next.end;
-    return true;
-  }
+  [[gnu::noinline]] void start(std::size_t key, std::uint8_t usage);
 
+  std::uint32_t pass_ = 0;  ///< Counts from 1.
+  std::size_t first_read_ = 0;
+  bool writes_ = false;
   plan::IndexTable known_;
-  /// By a resource's low bits: the use that was appended last, or kNone.
-  std::array<std::uint32_t, 16> latest_{};
+  std::vector<Reads> buffers_;
+  std::vector<std::size_t> started_;  ///< The pass's keys in `buffers_`.
+  std::vector<Read> exact_;
 };
 
 }  // namespace halyard::detail

@@ -6,6 +6,19 @@
 namespace halyard::detail {
 namespace {
 
+template <class T>
+Result<T> ask(const Bindable* bindable, std::string_view type, Result<T> (Pipeline::*question)()) {
+  return guarded([&]() -> Result<T> {
+    if (bindable == nullptr) return empty_handle(type);
+    HALYARD_TRY(bindable->device->queues.check_not_inherited());
+    auto answer = ((*bindable->pipeline).*question)();
+    if (!answer) return fail({bindable->name()}, answer.error());
+    return answer;
+  });
+}
+
+}  // namespace
+
 Result<> check_sort(const Binding& binding, const BindingInfo& declared) {
   const auto* image = Internals::image(binding);
   const bool has_images =
@@ -19,19 +32,6 @@ Result<> check_sort(const Binding& binding, const BindingInfo& declared) {
   if (has_images || has_memory || declared.access == Access::none) return {};
   return fail(ErrorCode::binding_mismatch, {"the shader uses it, but it is empty"});
 }
-
-template <class T>
-Result<T> ask(const Bindable* bindable, std::string_view type, Result<T> (Pipeline::*question)()) {
-  return guarded([&]() -> Result<T> {
-    if (bindable == nullptr) return empty_handle(type);
-    HALYARD_TRY(bindable->device->queues.check_not_inherited());
-    auto answer = ((*bindable->pipeline).*question)();
-    if (!answer) return fail({bindable->name()}, answer.error());
-    return answer;
-  });
-}
-
-}  // namespace
 
 Result<> Bindable::request(Pipelines& pipelines, const plan::StateKey* state, Build build) {
   pipeline = pipelines.table.pipeline_for(shaders->recipe, state, label);
@@ -58,21 +58,15 @@ Result<std::vector<CodeStatistic>> Bindable::statistics(const Bindable* bindable
   return ask(bindable, type, &Pipeline::statistics);
 }
 
-Result<> Bindable::check_complete(const List<Binding>& bind) const {
+Result<> Bindable::check_count(const List<Binding>& bind) const {
   const std::vector<BindingInfo>& declared = linked().bindings;
-  if (bind.size() != declared.size()) {
-    return fail(
-        ErrorCode::binding_mismatch,
-        {name(), " has ", declared.size(), " bindings (",
-         listed(declared,
-                [](const BindingInfo& b) { return b.names.empty() ? "unnamed" : first_name(b); }),
-         "), and is given ", bind.size()});
-  }
-  for (std::size_t index = 0; index < declared.size(); ++index) {
-    const Result<> fits = check_sort(bind[index], declared[index]);
-    if (!fits) return at_binding(index, fits.error());
-  }
-  return {};
+  if (bind.size() == declared.size()) return {};
+  return fail(
+      ErrorCode::binding_mismatch,
+      {name(), " has ", declared.size(), " bindings (",
+       listed(declared,
+              [](const BindingInfo& b) { return b.names.empty() ? "unnamed" : first_name(b); }),
+       "), and is given ", bind.size()});
 }
 
 Failure Bindable::at_binding(std::size_t index, const Error& error) const {

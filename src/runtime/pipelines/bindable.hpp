@@ -29,11 +29,14 @@ struct Bindable {
   static Result<std::vector<CodeStatistic>> statistics(const Bindable* bindable,
                                                        std::string_view type);
 
-  /// The list has one item of the right sort for each binding, and leaves none empty that is used.
-  Result<> check_complete(const List<Binding>& bind) const;
+  /// The list has one item for each binding.
+  Result<> check_count(const List<Binding>& bind) const;
   /// The error, said to be about one of the bindings.
   Failure at_binding(std::size_t index, const Error& error) const;
 };
+
+/// It is given a buffer or an image, whichever it takes, and is empty only if it is not used.
+Result<> check_sort(const Binding& binding, const BindingInfo& declared);
 
 struct KernelState : Bindable {};
 

@@ -5,8 +5,8 @@ namespace detail {
 
 Result<> set_up(KernelState& kernel, const KernelDesc& desc, Pipelines& pipelines) {
   const ShaderSource source{Stage::compute, &desc.bundle, desc.entry, &desc.raw};
-  auto shaders =
-      shader_set_for(pipelines, {&source, 1}, desc.constants, desc.subgroup_size, kernel.label);
+  auto shaders = shader_set_for(pipelines, {&source, 1},
+                                {desc.constants, desc.layouts, desc.subgroup_size}, kernel.label);
   HALYARD_TRY(shaders);
   kernel.shaders = std::move(*shaders);
   return kernel.request(pipelines, nullptr, desc.build);

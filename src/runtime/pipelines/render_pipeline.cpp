@@ -41,8 +41,8 @@ Result<> find_shaders(RenderPipelineState& pipeline, const RenderPipelineDesc& d
     if (has_shader(*shader))
       sources[given++] = {stage, &shader->bundle, shader->entry, &shader->raw};
   }
-  auto shaders =
-      shader_set_for(pipelines, std::span(sources).first(given), desc.constants, 0, pipeline.label);
+  auto shaders = shader_set_for(pipelines, std::span(sources).first(given),
+                                {desc.constants, desc.layouts}, pipeline.label);
   HALYARD_TRY(shaders);
   pipeline.shaders = std::move(*shaders);
   return {};

@@ -7,6 +7,7 @@
 #include "halyard/names.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/pipelines/pipelines.hpp"
+#include "runtime/rules/layout_rules.hpp"
 #include "runtime/rules/variant_choice.hpp"
 
 namespace halyard::detail {
@@ -61,11 +62,17 @@ Failure in_stage(Stage stage, const Error& error) {
   return fail({"its ", to_string(stage), " shader"}, error);
 }
 
-Key key_for(std::span<const EntryPoint* const> entries, std::span<const Constant> constants,
-            std::uint32_t subgroup_size) {
+Key key_for(std::span<const EntryPoint* const> entries, const ShaderOptions& options) {
   Key key;
-  key.add_all(entries).add(subgroup_size);
-  for (const auto& [name, value] : constants) {
+  key.add_all(entries).add(options.subgroup_size).add(options.layouts.size());
+  for (const BindGroupLayout& layout : options.layouts) {
+    key.add(layout.size());
+    for (const LayoutEntry& it : layout) {
+      key.add(it.binding).add(it.kind).add(it.dynamic_offset).add(it.array_size).add(it.dimension);
+      key.add(it.numeric).add(it.multisampled).add(it.compares).add(it.format);
+    }
+  }
+  for (const auto& [name, value] : options.constants) {
     const auto& which = Internals::value(name);
     key.add(which.index()).add(Internals::value(value).index());
     if (const auto* text = std::get_if<std::string>(&which)) key.add_all<char>(*text);
@@ -100,7 +107,63 @@ Result<> check_declared_numbers(std::span<const BindingInfo> bindings, const Lim
   return {};
 }
 
-/// Gives the recipe its bindings, and their places in the canonical layout.
+void find_used_sets(ShaderSet& set) {
+  const std::vector<BindingInfo>& bindings = set.linked.bindings;
+  set.whole.end = plan::count(bindings);
+  for (std::uint32_t index = 0; index < bindings.size(); ++index) {
+    if (bindings[index].access == Access::none) continue;
+    if (set.sets.empty() || set.sets.back().number != bindings[index].set) {
+      set.sets.push_back({bindings[index].set, index});
+    }
+    set.sets.back().end = index + 1;
+  }
+}
+
+Result<plan::KernelLayout> seat_in_layouts(const ShaderSet& set, std::uint32_t push_size,
+                                           const DeviceInfo& device) {
+  plan::KernelLayout seated{plan::explicit_layout(set.layouts, all_stages(device), push_size)};
+  std::array<std::size_t, plan::kMaxSets> first_places{};
+  for (std::size_t number = 0, first = 0; number < set.layouts.size(); ++number) {
+    const BindGroupLayout& layout = set.layouts[number];
+    first_places[number] = std::exchange(first, first + layout.size());
+    seated.seating.offsets[number] =
+        static_cast<std::uint8_t>(std::ranges::count(layout, true, &LayoutEntry::dynamic_offset));
+  }
+  const BindGroupLayout none;
+  const std::vector<BindingInfo>& bindings = set.linked.bindings;
+  for (std::size_t index = 0; index < bindings.size(); ++index) {
+    if (bindings[index].access == Access::none) {
+      seated.seating.add(plan::kNowhere);
+      continue;
+    }
+    const std::uint32_t number = bindings[index].set;
+    const auto entry =
+        find_entry(number < set.layouts.size() ? set.layouts[number] : none, bindings, index);
+    if (!entry) return fail({Name{"binding", first_name(bindings[index])}}, entry.error());
+    seated.seating.add(seated.layout.places[first_places[number] + *entry]);
+  }
+  return seated;
+}
+
+Result<plan::KernelLayout> choose_layout(const ShaderSet& set, const plan::Interface& interface,
+                                         const DeviceState& device) {
+  const plan::Options& planning = device.planning;
+  if (planning.sets && !interface.renumberable) {
+    HALYARD_TRY(check_declared_numbers(interface.bindings, device.info.limits));
+    if (!set.layouts.empty()) {
+      return fail(ErrorCode::unsupported,
+                  {"its code has no binding sites, so it cannot be renumbered for layouts"});
+    }
+  }
+  plan::KernelLayout canonical =
+      plan::layout_for(interface, planning.limits, (planning.rebinds & HALYARD_USAGE_STORAGE) != 0);
+  if (set.layouts.empty()) return canonical;
+  auto seated = seat_in_layouts(set, canonical.layout.push_size, device.info);
+  if (seated && !planning.sets) return canonical;
+  return seated;
+}
+
+/// Gives the recipe its bindings, and their places in the explicit or the canonical layout.
 Result<> seat(const ShaderSet& set, DeviceState& device, Recipe& recipe) {
   const auto has_sites = [](const RenderPipeline::Shader& it) {
     return !it.variant->binding_sites.empty() ||
@@ -109,11 +172,9 @@ Result<> seat(const ShaderSet& set, DeviceState& device, Recipe& recipe) {
   };
   const plan::Interface interface{set.linked.bindings, set.linked.push_size, recipe.stages(),
                                   std::ranges::all_of(set.stages, has_sites)};
-  if (device.planning.sets && !interface.renumberable) {
-    HALYARD_TRY(check_declared_numbers(interface.bindings, device.info.limits));
-  }
-  auto [layout, seating] = plan::layout_for(interface, device.planning.limits,
-                                            (device.planning.rebinds & HALYARD_USAGE_STORAGE) != 0);
+  auto chosen = choose_layout(set, interface, device);
+  HALYARD_TRY(chosen);
+  auto& [layout, seating] = *chosen;
   const auto handle = device.layout(layout);
   HALYARD_TRY(handle);
   recipe.layout = *handle;
@@ -140,10 +201,13 @@ std::shared_ptr<const Code> timed_code_for(const EntryPoint& entry, const Varian
 }
 
 Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
-                  std::span<const Constant> given, std::uint32_t subgroup_size,
-                  Pipelines& pipelines) {
+                  const ShaderOptions& options, Pipelines& pipelines) {
   DeviceState& device = pipelines.device;
-  auto constants = convert_constants(entries, given);
+  const std::uint32_t subgroup_size = options.subgroup_size;
+  HALYARD_TRY(check_layouts(options.layouts, device.info));
+  for (const BindGroupLayout& layout : options.layouts)
+    set.layouts.push_back(dynamic_first(layout));
+  auto constants = convert_constants(entries, options.constants);
   HALYARD_TRY(constants);
   for (const EntryPoint* entry : entries) {
     const Constants& own = (*constants)[set.stages.size()];
@@ -155,6 +219,7 @@ Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
   auto linked = link(entries, device.info);
   HALYARD_TRY(linked);
   set.linked = std::move(*linked);
+  find_used_sets(set);
 
   Recipe recipe;
   std::vector<Code> codes;
@@ -194,8 +259,7 @@ bool ShaderSet::has_native_code() const {
 
 Result<std::shared_ptr<const ShaderSet>> shader_set_for(Pipelines& pipelines,
                                                         std::span<const ShaderSource> sources,
-                                                        std::span<const Constant> constants,
-                                                        std::uint32_t subgroup_size,
+                                                        const ShaderOptions& options,
                                                         std::string& label) {
   ShaderSet set;
   std::array<const EntryPoint*, kMostStages> found{};
@@ -215,10 +279,10 @@ Result<std::shared_ptr<const ShaderSet>> shader_set_for(Pipelines& pipelines,
 
   // A raw entry point is a new copy, whose address is in no living set's key.
   const auto entries = std::span<const EntryPoint* const>(found).first(sources.size());
-  const Key key = key_for(entries, constants, subgroup_size);
+  const Key key = key_for(entries, options);
   if (auto known = pipelines.shader_sets.find(key)) return known;
   for (const ShaderSource& source : sources) set.bundles.push_back(*source.bundle);
-  HALYARD_TRY(complete(set, entries, constants, subgroup_size, pipelines));
+  HALYARD_TRY(complete(set, entries, options, pipelines));
   return pipelines.shader_sets.add(key, std::make_shared<ShaderSet>(std::move(set)));
 }
 

@@ -1,68 +1,96 @@
 #include "runtime/resources/bind_group.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/pipelines/render_pipeline.hpp"
+#include "runtime/rules/layout_rules.hpp"
 
 namespace halyard::detail {
 namespace {
 
-Result<BindGroupState::Entry> entry_for(const Binding& binding, const BindingInfo& declared,
-                                        DeviceState& device) {
-  const Range& range = Internals::range(binding);
-  if (!range) return {};
-  const auto buffer = buffer_of(range, device);
-  HALYARD_TRY(buffer);
-  if (declared.access == Access::none) return {};
-  if (range.size() == 0) {
-    const auto placeholder = device.placeholder();
-    HALYARD_TRY(placeholder);
-    const auto& [id, size, memory] = **placeholder;
-    HALYARD_TRY(check_empty_binding(declared, size, (*buffer)->name()));
-    return BindGroupState::Entry{id, memory.buffer.get(), 0, size};
-  }
-  const auto touched = check_binding(binding, declared, device.info.limits, (*buffer)->name());
-  HALYARD_TRY(touched);
-  return BindGroupState::Entry{(*buffer)->id, (*buffer)->memory.buffer.get(), range.offset(),
-                               range.size(), *touched};
-}
-
-class GroupHolder final : public ImageHolder {
+/// Checks bindings one by one, and makes each an entry of a group.
+class GroupBuilder final : public ImageHolder {
  public:
-  explicit GroupHolder(BindGroupState& group) : group_(group) {}
+  GroupBuilder(BindGroupState& group, DeviceState& device) : group_(group), device_(device) {}
+
+  Result<> add(const Binding& binding, const BindingInfo& declared) {
+    HALYARD_TRY(check_sort(binding, declared));
+    BindGroupState::Entry& entry = group_.entries.emplace_back();
+    if (Internals::range(binding)) return add_buffer(binding, declared, entry);
+    if (declared.access == Access::none) return {};
+    const std::uint32_t first = plan::count(group_.images);
+    HALYARD_TRY(add_elements(binding, declared, device_, *this, group_.images));
+    entry.images = {first, plan::count(group_.images) - first};
+    entry.filtering = filtering_of(plan::slice(group_.images, entry.images));
+    group_.has_unfilterable |= !entry.filtering.unfilterable.empty();
+    return {};
+  }
 
   Result<Viewed> hold(const TextureView& view) override {
-    auto viewed = view_of_texture(view, *group_.pipeline->device);
+    auto viewed = view_of_texture(view, device_);
     HALYARD_TRY(viewed);
     const auto& texture = Internals::texture(view);
     HALYARD_TRY(texture->check_lasts("a bind group"));
-    auto& held = group_.textures;
-    viewed->texture = static_cast<std::uint32_t>(std::ranges::find(held, texture) - held.begin());
-    if (viewed->texture == held.size()) held.push_back(texture);
+    const auto [held, fresh] = textures_.emplace(texture.get(), plan::count(group_.textures));
+    if (fresh) group_.textures.push_back(texture);
+    viewed->texture = held->second;
     return viewed;
   }
 
   Result<> hold(const std::shared_ptr<SamplerState>& sampler) override {
-    if (sampler->device != group_.pipeline->device) return other_device(sampler->name());
+    if (sampler->device.get() != &device_) return other_device(sampler->name());
     group_.samplers.push_back(sampler);
     return {};
   }
 
  private:
+  Result<> add_buffer(const Binding& binding, const BindingInfo& declared,
+                      BindGroupState::Entry& entry) {
+    const Range& range = Internals::range(binding);
+    const auto found = buffer_of(range, device_);
+    HALYARD_TRY(found);
+    if (declared.access == Access::none) return {};
+    const BufferState& buffer = *group_.buffers.emplace_back(Internals::buffer(range));
+    if (range.size() == 0) {
+      const auto placeholder = device_.placeholder();
+      HALYARD_TRY(placeholder);
+      const auto& [id, size, memory] = **placeholder;
+      HALYARD_TRY(check_empty_binding(declared, size, buffer.name()));
+      entry = {id, memory.buffer.get(), 0, size};
+      return {};
+    }
+    const Limits& limits = device_.info.limits;
+    const auto touched = check_binding(binding, declared, limits, buffer.name());
+    HALYARD_TRY(touched);
+    const std::uint64_t room = buffer.memory.size - range.offset() - range.size();
+    entry = {buffer.id,
+             buffer.memory.buffer.get(),
+             range.offset(),
+             range.size(),
+             *touched,
+             static_cast<std::uint32_t>(std::min<std::uint64_t>(room, UINT32_MAX - 1)),
+             declared.kind == BindingKind::storage_buffer ? limits.storage_alignment
+                                                          : limits.uniform_alignment};
+    return {};
+  }
+
   BindGroupState& group_;
+  DeviceState& device_;
+  std::unordered_map<const TextureState*, std::uint32_t> textures_;
 };
 
-Result<> write_sets(BindGroupState& group, DeviceState& device) {
+/// `seating` has a place in `layout` for each entry.
+Result<> write_sets(BindGroupState& group, HalyardLayout* layout, const plan::Seating& seating) {
   std::vector<NativeTexture*> textures;
   std::vector<HalyardImage> images;
   std::vector<HalyardResource> resources;
   textures.reserve(group.textures.size());
   for (const auto& texture : group.textures) textures.push_back(texture->native.get());
-  HALYARD_TRY(resolve_images(group.images.all(), textures, images));
+  HALYARD_TRY(resolve_images(group.images, textures, images));
 
-  const plan::Seating& seating = group.pipeline->seating();
   for (const std::uint32_t set : seating.sets) {
     std::vector<HalyardDescriptor> descriptors;
     resources.clear();
@@ -70,7 +98,7 @@ Result<> write_sets(BindGroupState& group, DeviceState& device) {
       const HalyardPlace& place = seating.places[index];
       if (place.binding == plan::kNone || place.set != set) continue;
       const BindGroupState::Entry& entry = group.entries[index];
-      const auto [first, count] = group.images.span_of(index);
+      const auto [first, count] = entry.images;
       const std::uint32_t resource = plan::count(resources);
       descriptors.push_back(
           {place.binding, count > 0 ? HalyardRange{resource, first, count}
@@ -78,38 +106,57 @@ Result<> write_sets(BindGroupState& group, DeviceState& device) {
       resources.push_back({.buffer = entry.buffer});
     }
     Counters counted;
-    auto handle = device.create_group(group.pipeline->pipeline->recipe->layout, set, descriptors,
-                                      resources, images, counted);
+    auto handle = group.device->create_group(layout, set, descriptors, resources, images, counted);
     HALYARD_TRY(handle);
     group.handles.push_back(std::move(*handle));
   }
   return {};
 }
 
-}  // namespace
+Result<> check_sampler_pairs(const BindGroupState& group, const Bindable& pipeline) {
+  return check_sampler_pairs(pipeline,
+                             [&](std::size_t index) { return group.entries[index].filtering; });
+}
 
-Result<> set_up(BindGroupState& group, const BindGroupDesc& desc, DeviceState& device) {
-  if (desc.kernel && desc.pipeline) {
-    return fail(ErrorCode::invalid_argument, {"it has both a kernel and a render pipeline"});
-  }
-  group.pipeline = Internals::state(desc.kernel);
-  if (desc.pipeline) group.pipeline = Internals::state(desc.pipeline);
-  if (!group.pipeline) return empty_handle("Kernel or RenderPipeline");
+Result<> set_up_for_pipeline(BindGroupState& group, const List<Binding>& bind) {
   const Bindable& pipeline = *group.pipeline;
+  DeviceState& device = *group.device;
   if (pipeline.device.get() != &device) return other_device(pipeline.name());
-  HALYARD_TRY(pipeline.check_complete(desc.bind));
-
-  group.entries.reserve(desc.bind.size());
-  for (std::size_t index = 0; index < desc.bind.size(); ++index) {
-    const auto entry = entry_for(desc.bind[index], pipeline.linked().bindings[index], device);
-    if (!entry) return pipeline.at_binding(index, entry.error());
-    group.entries.push_back(*entry);
-    if (entry->buffer == nullptr) continue;
-    group.buffers.push_back(Internals::buffer(Internals::range(desc.bind[index])));
+  HALYARD_TRY(pipeline.check_count(bind));
+  GroupBuilder builder(group, device);
+  for (std::size_t index = 0; index < bind.size(); ++index) {
+    const Result<> added = builder.add(bind[index], pipeline.linked().bindings[index]);
+    if (!added) return pipeline.at_binding(index, added.error());
   }
-  GroupHolder holder(group);
-  HALYARD_TRY(group.images.gather(pipeline, desc.bind, holder));
-  return device.planning.sets ? write_sets(group, device) : Result<>();
+  HALYARD_TRY(check_sampler_pairs(group, pipeline));
+  if (!device.has_texture_views) HALYARD_TRY(check_one_part_of_each(pipeline, group.images));
+  if (!device.planning.sets) return {};
+  return write_sets(group, pipeline.pipeline->recipe->layout, pipeline.seating());
+}
+
+Result<> set_up_for_layout(BindGroupState& group, const BindGroupDesc& desc) {
+  DeviceState& device = *group.device;
+  group.layout = dynamic_first(desc.layout);
+  HALYARD_TRY(check_layouts({&group.layout, 1}, device.info));
+  if (desc.bind.size() != desc.layout.size()) {
+    return fail(ErrorCode::binding_mismatch, {"its layout has ", desc.layout.size(),
+                                              " entries, and it is given ", desc.bind.size()});
+  }
+  GroupBuilder builder(group, device);
+  for (const bool dynamic : {true, false}) {
+    for (std::size_t index = 0; index < desc.bind.size(); ++index) {
+      const LayoutEntry& entry = desc.layout[index];
+      if (entry.dynamic_offset != dynamic) continue;
+      const Result<> added = builder.add(desc.bind[index], binding_for(entry));
+      if (!added) return fail({"binding ", entry.binding}, added.error());
+    }
+    if (dynamic) group.dynamic_count = plan::count(group.entries);
+  }
+  if (!device.planning.sets) return {};
+  const plan::Layout layout = plan::explicit_layout({&group.layout, 1}, all_stages(device.info), 0);
+  const auto handle = device.layout(layout);
+  HALYARD_TRY(handle);
+  return write_sets(group, *handle, {layout.places, {0}});
 }
 
 bool take_the_same_images(const BindingInfo& a, const BindingInfo& b) {
@@ -119,9 +166,26 @@ bool take_the_same_images(const BindingInfo& a, const BindingInfo& b) {
   return a.access == Access::none || type_of(a) == type_of(b);
 }
 
+}  // namespace
+
+Result<> set_up(BindGroupState& group, const BindGroupDesc& desc, DeviceState& device) {
+  group.device = &device;
+  const std::array given{static_cast<bool>(desc.kernel), static_cast<bool>(desc.pipeline),
+                         !desc.layout.empty()};
+  if (std::ranges::count(given, true) > 1) {
+    return fail(ErrorCode::invalid_argument,
+                {"it has more than one of a kernel, a render pipeline and a layout"});
+  }
+  group.entries.reserve(desc.bind.size());
+  if (!desc.layout.empty()) return set_up_for_layout(group, desc);
+  group.pipeline = Internals::state(desc.kernel);
+  if (desc.pipeline) group.pipeline = Internals::state(desc.pipeline);
+  if (!group.pipeline) return empty_handle("Kernel or RenderPipeline");
+  return set_up_for_pipeline(group, desc.bind);
+}
+
 Result<> BindGroupState::check_serves(const Bindable& other) const {
   if (other.shaders == pipeline->shaders) return {};
-  if (other.device != pipeline->device) return other_device(name());
   const std::vector<BindingInfo>& declared = other.linked().bindings;
   if (other.pipeline->recipe->layout != pipeline->pipeline->recipe->layout ||
       !plan::same_places(other.seating().places, pipeline->seating().places) ||
@@ -136,7 +200,7 @@ Result<> BindGroupState::check_serves(const Bindable& other) const {
     const auto fits = check_min_size(entry.size, declared[index], name());
     if (!fits) return other.at_binding(index, fits.error());
   }
-  return other.linked().has_images ? images.check_together(other) : Result<>();
+  return has_unfilterable ? check_sampler_pairs(*this, other) : Result<>();
 }
 
 }  // namespace halyard::detail

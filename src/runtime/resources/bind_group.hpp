@@ -12,27 +12,37 @@
 
 namespace halyard::detail {
 
+/// Checked bindings and their descriptor sets: either all of a pipeline's, or those of a layout.
 struct BindGroupState {
-  /// It repeats what a dispatch needs to know of its buffer, which saves a cache miss on each.
+  /// It repeats what a command needs to know of its buffer, which saves a cache miss on each.
   struct Entry {
     std::uint64_t buffer_id = 0;  ///< Zero for a binding that is unused, or no buffer.
     HalyardBuffer* buffer = nullptr;
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
-    Touched touched;
+    Touched touched{};
+    std::uint32_t max_offset = 0;  ///< The largest dynamic offset that stays within the buffer.
+    std::uint32_t alignment = 1;   ///< Of a dynamic offset.
+    HalyardSpan images{};
+    Filtering filtering{};
   };
 
-  std::shared_ptr<const Bindable> pipeline;
-  std::vector<Entry> entries;
+  DeviceState* device = nullptr;             ///< Its pipeline or its resources keep this alive.
+  std::shared_ptr<const Bindable> pipeline;  ///< Null if it was made for a layout.
+  BindGroupLayout layout;                    ///< In the order of `dynamic_first`.
+  std::uint32_t dynamic_count = 0;
+  bool has_unfilterable = false;
+  std::vector<Entry> entries;  ///< For each of the pipeline's bindings, or the layout's.
   std::vector<std::shared_ptr<BufferState>> buffers;
-  BoundImages images;
+  std::vector<Image> images;
   std::vector<std::shared_ptr<TextureState>> textures;
   std::vector<std::shared_ptr<SamplerState>> samplers;
-  /// One for each of the pipeline's sets, if the device has sets.
+  /// If the device has sets: the layout's one, or each of the pipeline's.
   std::vector<Owned<HalyardGroup>> handles;
   std::string label;
 
   Name name() const { return {"bind group", label}; }
+  /// For a group that was made for a pipeline.
   Result<> check_serves(const Bindable& other) const;
 };
 

@@ -5,7 +5,6 @@
 #include "halyard/capability.hpp"
 #include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
-#include "runtime/pipelines/bindable.hpp"
 #include "runtime/rules/limit_rules.hpp"
 
 namespace halyard::detail {
@@ -44,40 +43,10 @@ Result<Image> image_for(const Binding& element, const BindingInfo& declared,
                    " depths, and the shader ", declared.compares ? "does" : "does not"});
     }
     image.sampler = sampler.get();
+    const Filtering both = filtering_of({&image, 1});
+    HALYARD_TRY(check_filtering(both, both));
   }
   return image;
-}
-
-Result<> add_elements(const Binding& binding, const BindingInfo& declared,
-                      const DeviceState& device, ImageHolder& holder, std::vector<Image>& images) {
-  const auto* array = Internals::array(binding);
-  const std::span<const Binding> elements =
-      array != nullptr ? std::span(array->elements, array->size) : std::span(&binding, 1);
-  if (elements.size() != std::max(declared.array_size, 1U)) {
-    return fail(ErrorCode::binding_mismatch,
-                {declared.array_size == 0 ? "it is no array"
-                                          : join({"it is an array of ", declared.array_size}),
-                 ", and is given ", elements.size(), " elements"});
-  }
-  for (std::size_t index = 0; index < elements.size(); ++index) {
-    const auto image = image_for(elements[index], declared, device, holder);
-    if (!image && array != nullptr) return fail({"element ", index}, image.error());
-    HALYARD_TRY(image);
-    images.push_back(*image);
-  }
-  return {};
-}
-
-/// Any of the samplers may meet any of the textures.
-Result<> check_filtering(std::span<const Image> textures, std::span<const Image> samplers) {
-  const auto sampler =
-      std::ranges::find_if(samplers, [](const Image& it) { return it.sampler->filters; });
-  const auto texture = std::ranges::find_if(
-      textures, [](const Image& it) { return it.unfilterable != Format::none; });
-  if (sampler == samplers.end() || texture == textures.end()) return {};
-  return fail(ErrorCode::binding_mismatch,
-              {"the device cannot filter ", info_of(texture->unfilterable).name, ", and ",
-               sampler->sampler->name(), " has a linear filter"});
 }
 
 bool sees_two_parts_of_one(std::span<const Image> images) {
@@ -106,36 +75,44 @@ Result<> resolve_images(std::span<const Image> images, std::span<NativeTexture* 
   return {};
 }
 
-Result<> BoundImages::gather(const Bindable& pipeline, const List<Binding>& bind,
-                             ImageHolder& holder) {
-  images_.clear();
-  spans_.clear();
-  for (std::size_t index = 0; index < bind.size(); ++index) {
-    const BindingInfo& declared = pipeline.linked().bindings[index];
-    const std::uint32_t first = plan::count(images_);
-    if (!is_buffer(declared.kind) && declared.access != Access::none) {
-      const Result<> added = add_elements(bind[index], declared, *pipeline.device, holder, images_);
-      if (!added) return pipeline.at_binding(index, added.error());
-    }
-    spans_.push_back({first, plan::count(images_) - first});
+Result<> add_elements(const Binding& binding, const BindingInfo& declared,
+                      const DeviceState& device, ImageHolder& holder, std::vector<Image>& images) {
+  const auto* array = Internals::array(binding);
+  const std::span<const Binding> elements =
+      array != nullptr ? std::span(array->elements, array->size) : std::span(&binding, 1);
+  if (elements.size() != std::max(declared.array_size, 1U)) {
+    return fail(ErrorCode::binding_mismatch,
+                {declared.array_size == 0 ? "it is no array"
+                                          : join({"it is an array of ", declared.array_size}),
+                 ", and is given ", elements.size(), " elements"});
   }
-  return check_together(pipeline);
+  for (std::size_t index = 0; index < elements.size(); ++index) {
+    const auto image = image_for(elements[index], declared, device, holder);
+    if (!image && array != nullptr) return fail({"element ", index}, image.error());
+    HALYARD_TRY(image);
+    images.push_back(*image);
+  }
+  return {};
 }
 
-Result<> BoundImages::check_together(const Bindable& pipeline) const {
-  const Linked& linked = pipeline.linked();
-  for (const auto& [texture, sampler] : linked.sampler_pairs) {
-    const Result<> fits = check_filtering(of(texture), of(sampler));
-    if (!fits) return pipeline.at_binding(texture, fits.error());
+Filtering filtering_of(std::span<const Image> images) {
+  Filtering found;
+  for (const Image& image : images) {
+    if (image.unfilterable != Format::none) found.unfilterable = info_of(image.unfilterable).name;
+    if (image.sampler != nullptr && image.sampler->filters) found.filtering = image.sampler;
   }
-  for (std::size_t index = 0; index < linked.bindings.size(); ++index) {
-    if (linked.bindings[index].kind != BindingKind::combined_texture) continue;
-    for (const Image& image : of(index)) {
-      const Result<> fits = check_filtering({&image, 1}, {&image, 1});
-      if (!fits) return pipeline.at_binding(index, fits.error());
-    }
-  }
-  if (pipeline.device->has_texture_views || !sees_two_parts_of_one(images_)) return {};
+  return found;
+}
+
+Result<> check_filtering(const Filtering& textures, const Filtering& samplers) {
+  if (textures.unfilterable.empty() || samplers.filtering == nullptr) return {};
+  return fail(ErrorCode::binding_mismatch,
+              {"the device cannot filter ", textures.unfilterable, ", and ",
+               samplers.filtering->name(), " has a linear filter"});
+}
+
+Result<> check_one_part_of_each(const Bindable& pipeline, std::span<const Image> images) {
+  if (!sees_two_parts_of_one(images)) return {};
   return check_has(pipeline.device->info, capability::texture_views,
                    join({"giving ", pipeline.name(), " two different parts of one texture"}));
 }

@@ -6,12 +6,11 @@
 
 #include "halyard/binding.hpp"
 #include "plan/work.hpp"
+#include "runtime/pipelines/bindable.hpp"
 #include "runtime/resources/shader_views.hpp"
 
 /// Textures and samplers as shaders and passes are given them.
 namespace halyard::detail {
-
-struct Bindable;
 
 /// Finds the views. One whose texture is null in `textures` stays null.
 Result<> resolve_images(std::span<const Image> images, std::span<NativeTexture* const> textures,
@@ -27,24 +26,31 @@ class ImageHolder {
   ~ImageHolder() = default;
 };
 
-/// What the textures and samplers among one pipeline's bindings are given.
-class BoundImages {
- public:
-  /// The list has passed Bindable::check_complete.
-  Result<> gather(const Bindable& pipeline, const List<Binding>& bind, ImageHolder& holder);
-  /// The rules that are about several bindings at once. `gather` checks them too.
-  Result<> check_together(const Bindable& pipeline) const;
+/// Checks what a texture or sampler binding is given, and appends an image for each element.
+Result<> add_elements(const Binding& binding, const BindingInfo& declared,
+                      const DeviceState& device, ImageHolder& holder, std::vector<Image>& images);
 
-  std::span<const Image> all() const { return images_; }
-  /// Empty for a buffer, and for a binding that is never used.
-  HalyardSpan span_of(std::size_t binding) const { return spans_[binding]; }
-  std::span<const Image> of(std::size_t binding) const {
-    return plan::slice(images_, spans_[binding]);
-  }
-
- private:
-  std::vector<Image> images_;
-  std::vector<HalyardSpan> spans_;
+/// What decides whether one binding's textures can meet another's samplers.
+struct Filtering {
+  std::string_view unfilterable;            ///< The format of such a texture, if there is one.
+  const SamplerState* filtering = nullptr;  ///< A sampler that blends texels, if there is one.
 };
+
+Filtering filtering_of(std::span<const Image> images);
+Result<> check_filtering(const Filtering& textures, const Filtering& samplers);
+
+/// Checks each texture against the samplers that the shaders use with it. `filtering_at` takes the
+/// index of a binding.
+template <class FilteringAt>
+Result<> check_sampler_pairs(const Bindable& pipeline, FilteringAt filtering_at) {
+  for (const auto& [texture, sampler] : pipeline.linked().sampler_pairs) {
+    const Result<> fits = check_filtering(filtering_at(texture), filtering_at(sampler));
+    if (!fits) return pipeline.at_binding(texture, fits.error());
+  }
+  return {};
+}
+
+/// For a device without capability::texture_views. `images` are all that one command binds.
+Result<> check_one_part_of_each(const Bindable& pipeline, std::span<const Image> images);
 
 }  // namespace halyard::detail

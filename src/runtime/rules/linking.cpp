@@ -12,26 +12,6 @@
 namespace halyard::detail {
 namespace {
 
-Result<> check_interface(const Linked& linked, const DeviceInfo& device) {
-  const Limits& limits = device.limits;
-  const plan::LayoutShape needs = plan::needs_of({.bindings = linked.bindings});
-  if (!plan::images_fit(needs, {})) {
-    HALYARD_TRY(check_has(device, capability::graphics, "using a texture or a sampler"));
-  }
-  HALYARD_TRY(check_limit("its number of storage buffers", needs.storage_bindings,
-                          "max_storage_bindings", limits.max_storage_bindings));
-  HALYARD_TRY(check_limit("its number of uniform buffers", needs.uniform_bindings,
-                          "max_uniform_bindings", limits.max_uniform_bindings));
-  HALYARD_TRY(check_limit("its number of sampled textures", needs.sampled_textures,
-                          "max_sampled_textures", limits.max_sampled_textures));
-  HALYARD_TRY(
-      check_limit("its number of samplers", needs.samplers, "max_samplers", limits.max_samplers));
-  HALYARD_TRY(check_limit("its number of storage textures", needs.storage_textures,
-                          "max_storage_textures", limits.max_storage_textures));
-  return check_limit("the size of its push constants", linked.push_size, "max_push_size",
-                     limits.max_push_size);
-}
-
 Result<> check_varyings(const EntryPoint& from, const EntryPoint& to) {
   for (const Varying& input : to.inputs) {
     const auto output = std::ranges::find_if(from.outputs, [&](const Varying& it) {
@@ -64,6 +44,24 @@ Result<> check_outputs(const EntryPoint& entry, const Limits& limits) {
 
 }  // namespace
 
+Result<> check_binding_counts(std::span<const BindingInfo> bindings, const DeviceInfo& device) {
+  const Limits& limits = device.limits;
+  const plan::LayoutShape needs = plan::needs_of({.bindings = bindings});
+  if (!plan::images_fit(needs, {})) {
+    HALYARD_TRY(check_has(device, capability::graphics, "using a texture or a sampler"));
+  }
+  HALYARD_TRY(check_limit("its number of storage buffers", needs.storage_bindings,
+                          "max_storage_bindings", limits.max_storage_bindings));
+  HALYARD_TRY(check_limit("its number of uniform buffers", needs.uniform_bindings,
+                          "max_uniform_bindings", limits.max_uniform_bindings));
+  HALYARD_TRY(check_limit("its number of sampled textures", needs.sampled_textures,
+                          "max_sampled_textures", limits.max_sampled_textures));
+  HALYARD_TRY(
+      check_limit("its number of samplers", needs.samplers, "max_samplers", limits.max_samplers));
+  return check_limit("its number of storage textures", needs.storage_textures,
+                     "max_storage_textures", limits.max_storage_textures);
+}
+
 Result<Linked> link(std::span<const EntryPoint* const> stages, const DeviceInfo& device) {
   Linked linked;
   for (std::size_t index = 0; index < stages.size(); ++index) {
@@ -80,7 +78,9 @@ Result<Linked> link(std::span<const EntryPoint* const> stages, const DeviceInfo&
     }
   }
   HALYARD_TRY(merge_bindings(stages, linked));
-  HALYARD_TRY(check_interface(linked, device));
+  HALYARD_TRY(check_binding_counts(linked.bindings, device));
+  HALYARD_TRY(check_limit("the size of its push constants", linked.push_size, "max_push_size",
+                          device.limits.max_push_size));
   return linked;
 }
 

@@ -21,6 +21,9 @@ struct Linked {
   bool has_images = false;  ///< Whether it declares any texture or sampler.
 };
 
+/// The device allows that many bindings of each kind in one pipeline.
+Result<> check_binding_counts(std::span<const BindingInfo> bindings, const DeviceInfo& device);
+
 /// Checks that the stages, in the order that they run, fit each other and the device.
 Result<Linked> link(std::span<const EntryPoint* const> stages, const DeviceInfo& device);
 
