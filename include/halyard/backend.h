@@ -337,7 +337,7 @@ enum { HALYARD_ACCESS_READ = 1, HALYARD_ACCESS_WRITE = 2 }; /* Flags for a bindi
 typedef struct HalyardBinding {
   uint32_t kind;       /* HALYARD_BINDING_* */
   uint32_t access;     /* HALYARD_ACCESS_*; zero if the kernel never uses it */
-  uint32_t array_size; /* Zero unless it is an array of textures or samplers. */
+  uint32_t array_size; /* Zero unless it is an array. Only a table is an array of buffers. */
 } HalyardBinding;
 
 /* Descriptor flags. At most one of them occurs in a set. The first two apply only to buffers. */
@@ -346,7 +346,9 @@ enum {
   HALYARD_PLACE_LATE = 2,    /* Update-after-bind: `rebind` may rewrite the descriptor. */
   /* A push descriptor: binding its set writes it into the recording. Every descriptor of such a
    * layout is pushed, whatever its kind, and is in set 0. No group is created for them. */
-  HALYARD_PLACE_PUSHED = 4
+  HALYARD_PLACE_PUSHED = 4,
+  /* With "bindless": a partly bound, update-after-bind array, which only `update_group` writes. */
+  HALYARD_PLACE_TABLE = 8
 };
 
 /* One binding of a pipeline layout. */
@@ -432,6 +434,23 @@ typedef struct HalyardGroupDesc {
   HalyardArray resources;   /* HalyardResource */
   HalyardArray images;      /* HalyardImage */
 } HalyardGroupDesc;
+
+/* One element of a table. It is emptied by a buffer range of no bytes, or an image with no view. */
+typedef struct HalyardElement {
+  uint32_t binding;
+  uint32_t index;
+  HalyardRange range;
+} HalyardElement;
+
+/* Parameters for `update_group`. No unfinished work uses the group, and the recordings that bind it
+ * stay valid. */
+typedef struct HalyardGroupUpdateDesc {
+  uint32_t struct_size;
+  HalyardGroup* group;
+  HalyardArray elements;  /* HalyardElement */
+  HalyardArray resources; /* HalyardResource */
+  HalyardArray images;    /* HalyardImage */
+} HalyardGroupUpdateDesc;
 
 /* ---- Plans ---- */
 
@@ -630,6 +649,9 @@ typedef struct HalyardBackend {
   const HalyardGraphics* graphics;   /* Required if a device has "graphics". */
   const HalyardProfiling* profiling; /* Required if a device has "profiling". */
   const HalyardInterop* interop;
+  /* Required if a device has "bindless", which also needs HALYARD_PLAN_SETS. */
+  HalyardStatus (*update_group)(HalyardDevice*, const HalyardGroupUpdateDesc*, HalyardCounters*,
+                                HalyardError*);
 } HalyardBackend;
 
 /* The only function that a plugin exports. It receives the runtime's ABI version, and returns its

@@ -19,7 +19,13 @@ struct LayoutEntry {
   BindingKind kind = BindingKind::storage_buffer;
   /// For a buffer: each command gives an offset, which is added to that of the bound range.
   bool dynamic_offset = false;
-  std::uint32_t array_size = 0;  ///< Zero unless it is an array.
+  /// Zero unless it is an array. The shader's array may be shorter, or have no size.
+  std::uint32_t array_size = 0;
+  /// Makes the array a bindless table of textures or buffers, whose elements may be empty and can
+  /// be replaced with BindGroup::update. An empty element reads as zero. Needs
+  /// capability::bindless. A layout with a table has no dynamic offsets, and works only with
+  /// pipelines that have it.
+  bool table = false;
 
   // For textures and samplers, as in BindingInfo.
   Dimension dimension = Dimension::d2;
@@ -36,7 +42,8 @@ struct LayoutEntry {
 using BindGroupLayout = std::vector<LayoutEntry>;
 
 /// The layout of the bindings that a shader uses in one set, without dynamic offsets. `bindings`
-/// is EntryPoint::bindings or RenderPipeline::bindings.
+/// is EntryPoint::bindings or RenderPipeline::bindings. An array of buffers, or one without a size,
+/// becomes a table; replace an `array_size` of kUnsized before using the layout.
 HALYARD_API BindGroupLayout layout_of(std::span<const BindingInfo> bindings, std::uint32_t set);
 
 }  // namespace halyard

@@ -43,7 +43,8 @@ class Binding {
   /// Binds a combined texture and sampler, such as GLSL's sampler2D.
   Binding(TextureView view, Sampler sampler) : value_(Image{std::move(view), std::move(sampler)}) {}
 
-  /// Binds an array of textures or samplers. `elements` is borrowed, not copied.
+  /// Binds an array of textures or samplers, or a table's elements. `elements` is borrowed, not
+  /// copied.
   static Binding array(std::span<const Binding> elements) {
     Binding binding;
     binding.value_ = Array{elements.data(), elements.size()};
@@ -79,16 +80,27 @@ struct BindGroupDesc {
   Kernel kernel{};
   RenderPipeline pipeline{};
   /// One resource for each of the pipeline's bindings or the layout's entries, in their order.
-  /// Resources that belong to a Graph or a Surface are not allowed.
+  /// Resources that belong to a Graph or a Surface are not allowed. A table takes `{}`, or a
+  /// Binding::array of its first elements.
   List<Binding> bind{};
   /// With a layout, the group has the bindings of one set, and goes in DispatchDesc::bind_groups.
   /// It serves any pipeline whose shaders use a subset of them in that set.
   BindGroupLayout layout{};
 };
 
-/// An immutable set of bindings, validated and written to the device once for use in many graphs.
-/// It keeps its resources alive.
-class BindGroup : public detail::Handle<detail::BindGroupState> {};
+/// A set of bindings, validated and written to the device once for use in many graphs. It keeps its
+/// resources alive. Only its tables can change.
+class HALYARD_API BindGroup : public detail::Handle<detail::BindGroupState> {
+ public:
+  /// Replaces elements of the table at `binding`, starting at index `first`. `{}` empties an
+  /// element. Earlier submissions keep the old elements, and later ones see the new, whenever their
+  /// graphs were recorded. It does not wait for the device.
+  ///
+  /// A Program is planned for the elements that its graph also writes directly, or uses directly
+  /// while it writes the table. Adding another such resource makes submitting it fail with
+  /// ErrorCode::overlap.
+  Result<> update(std::uint32_t binding, std::uint32_t first, const List<Binding>& elements) const;
+};
 
 /// A bind group and its dynamic offsets, for one set of a command. It borrows the BindGroup, so
 /// that a draw pays for no reference count. `{}` is for a set that the shaders do not use.

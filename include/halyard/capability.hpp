@@ -192,6 +192,10 @@ inline constexpr std::string_view mesh_subgroups = "mesh-subgroups";
 inline constexpr std::string_view texture_array_indexing = "texture-array-indexing";
 inline constexpr std::string_view texture_array_non_uniform_indexing =
     "texture-array-non-uniform-indexing";
+/// Tables (LayoutEntry::table) of textures and storage buffers, and arrays without a size.
+inline constexpr std::string_view bindless = "bindless";
+/// Tables of uniform buffers.
+inline constexpr std::string_view bindless_uniforms = "bindless-uniforms";
 inline constexpr std::string_view texture_gather_offsets = "texture-gather-offsets";
 /// Sampling with a minimum level of detail that the shader gives, as in GLSL's textureClampARB.
 inline constexpr std::string_view texture_min_lod = "texture-min-lod";
@@ -257,6 +261,7 @@ inline constexpr std::array all{
     depth_resolve, depth_resolve_min_max,
     vertex_stores, fragment_stores, sample_shading, clip_distance, cull_distance, draw_parameters,
     primitive_id, demote_to_helper, vertex_subgroups, fragment_subgroups, mesh_subgroups,
+    bindless, bindless_uniforms,
     barycentrics, texture_array_indexing, texture_array_non_uniform_indexing, texture_min_lod,
     texture_gather_offsets, storage_extended_formats, storage_read_without_format,
     storage_write_without_format, dynamic_cull_mode, dynamic_front_face, dynamic_topology,

@@ -35,72 +35,6 @@ enum class BindingKind : std::uint8_t {
 /// Whether the binding is a storage or uniform buffer.
 constexpr bool is_buffer(BindingKind kind) { return kind <= BindingKind::uniform_buffer; }
 
-/// One resource binding that a shader declares.
-struct BindingInfo {
-  /// The binding's names, best first: a block's instance name, its only member's name, then its
-  /// type name. Empty for a stripped shader.
-  std::vector<std::string> names{};
-  BindingKind kind{};
-  /// `none` if the binding is declared but never used. It may then be left unbound.
-  Access access{};
-  /// The set and binding numbers in the source, which only determine the order of the list. Two
-  /// used bindings may share both numbers, like HLSL's b0, t0, u0 and s0, if their kinds differ or
-  /// one of two storage buffers is read-only. They are then in BindingKind order, read-only buffer
-  /// first.
-  std::uint32_t set = 0;
-  std::uint32_t binding = 0;
-  /// The block's size before any runtime-sized array, and so the minimum size of a bound range.
-  std::uint64_t min_size = 0;
-
-  // For textures and samplers.
-  std::uint32_t array_size = 0;  ///< Zero unless it is an array.
-  Dimension dimension{};
-  Numeric numeric{};
-  bool multisampled = false;
-  /// Whether the shader uses this texture or sampler for depth-comparison sampling.
-  bool compares = false;
-  Format format = Format::none;  ///< A storage texture's format, if the shader declares one.
-
-  Block block{};  ///< A buffer's layout.
-
-  /// Compares all fields except `block`, so a hand-written binding can equal a reflected one.
-  bool operator==(const BindingInfo& other) const {
-    const auto members_of = [](const BindingInfo& it) {
-      return std::tie(it.names, it.kind, it.access, it.set, it.binding, it.min_size, it.array_size,
-                      it.dimension, it.numeric, it.multisampled, it.compares, it.format);
-    };
-    return members_of(*this) == members_of(other);
-  }
-};
-
-/// A texture and a sampler that a shader uses together, as indices into its bindings.
-struct SamplerPair {
-  std::uint32_t texture = 0;
-  std::uint32_t sampler = 0;
-
-  auto operator<=>(const SamplerPair&) const = default;
-};
-
-/// A member of the push constant block. A nested struct's members are listed as "outer.inner".
-struct PushMember {
-  std::string name{};
-  ScalarType type{};
-  /// The byte offset of each scalar. A vector, matrix (column-major) or array has several.
-  std::vector<std::uint32_t> offsets{};
-
-  bool operator==(const PushMember&) const = default;
-};
-
-/// A specialisation constant.
-struct ConstantInfo {
-  std::string name{};  ///< May be empty.
-  std::uint32_t id = 0;
-  ScalarType type{};
-  std::uint64_t default_bits = 0;  ///< The bits of the default value, zero-extended.
-
-  bool operator==(const ConstantInfo&) const = default;
-};
-
 /// An operation in a Size expression. Except for the first two, each pops two values from a stack
 /// and pushes its result, like the SPIR-V instruction on 32-bit integers. Booleans are 0 and 1.
 enum class SizeOp : std::uint8_t {
@@ -145,6 +79,80 @@ struct Size {
   std::vector<SizeStep> steps;
 
   auto operator<=>(const Size&) const = default;
+};
+
+/// The BindingInfo::array_size of an array that has no size, or whose size is specialised.
+inline constexpr std::uint32_t kUnsized = UINT32_MAX;
+
+/// One resource binding that a shader declares.
+struct BindingInfo {
+  /// The binding's names, best first: a block's instance name, its only member's name, then its
+  /// type name. Empty for a stripped shader.
+  std::vector<std::string> names{};
+  BindingKind kind{};
+  /// `none` if the binding is declared but never used. It may then be left unbound.
+  Access access{};
+  /// The set and binding numbers in the source, which only determine the order of the list. Two
+  /// used bindings may share both numbers, like HLSL's b0, t0, u0 and s0, if their kinds differ or
+  /// one of two storage buffers is read-only. They are then in BindingKind order, read-only buffer
+  /// first.
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+  /// The block's size before any runtime-sized array, and so the minimum size of a bound range.
+  std::uint64_t min_size = 0;
+
+  /// Zero unless it is an array. An array of buffers, or one without a size, needs an explicit
+  /// layout. In RenderPipeline::bindings, it is the size that the constants or that layout give.
+  std::uint32_t array_size = 0;
+  // For textures and samplers.
+  Dimension dimension{};
+  Numeric numeric{};
+  bool multisampled = false;
+  /// Whether the shader uses this texture or sampler for depth-comparison sampling.
+  bool compares = false;
+  Format format = Format::none;  ///< A storage texture's format, if the shader declares one.
+
+  Block block{};  ///< A buffer's layout.
+  /// If it has steps: the size of a kUnsized array, in terms of specialisation constants.
+  Size array_length{};
+
+  /// Compares all fields except `block`, so a hand-written binding can equal a reflected one.
+  bool operator==(const BindingInfo& other) const {
+    const auto members_of = [](const BindingInfo& it) {
+      return std::tie(it.names, it.kind, it.access, it.set, it.binding, it.min_size, it.array_size,
+                      it.dimension, it.numeric, it.multisampled, it.compares, it.format,
+                      it.array_length);
+    };
+    return members_of(*this) == members_of(other);
+  }
+};
+
+/// A texture and a sampler that a shader uses together, as indices into its bindings.
+struct SamplerPair {
+  std::uint32_t texture = 0;
+  std::uint32_t sampler = 0;
+
+  auto operator<=>(const SamplerPair&) const = default;
+};
+
+/// A member of the push constant block. A nested struct's members are listed as "outer.inner".
+struct PushMember {
+  std::string name{};
+  ScalarType type{};
+  /// The byte offset of each scalar. A vector, matrix (column-major) or array has several.
+  std::vector<std::uint32_t> offsets{};
+
+  bool operator==(const PushMember&) const = default;
+};
+
+/// A specialisation constant.
+struct ConstantInfo {
+  std::string name{};  ///< May be empty.
+  std::uint32_t id = 0;
+  ScalarType type{};
+  std::uint64_t default_bits = 0;  ///< The bits of the default value, zero-extended.
+
+  bool operator==(const ConstantInfo&) const = default;
 };
 
 /// An amount of memory: `bytes` multiplied by every value in `lengths`.

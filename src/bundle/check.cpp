@@ -39,7 +39,9 @@ const char* check_kind(const BindingInfo& binding) {
     return kind == uniform_buffer ? "is a uniform buffer that is written"
                                   : "is written, but is no storage texture";
   }
-  if (is_buffer(kind) && binding.array_size != 0) return "is an array of buffers";
+  if (!binding.array_length.steps.empty() && binding.array_size != kUnsized) {
+    return "has both an array size and an array length";
+  }
   if (!is_buffer(kind) && binding.min_size != 0) return "has a size, but is no buffer";
   if (binding.compares && (is_buffer(kind) || kind == storage_texture)) {
     return "compares depths, but does not sample";
@@ -198,6 +200,10 @@ Problem check_sizes(const EntryPoint& entry) {
     for (const Variant& variant : *variants) {
       if (Problem problem = check_matrices(integers, variant)) return problem;
     }
+  }
+  for (const BindingInfo& binding : entry.bindings) {
+    if (Problem problem = check_each(integers, {&binding.array_length, 1}, "a binding's length "))
+      return problem;
   }
   return check_each(integers, entry.array_lengths, "an array's length ");
 }

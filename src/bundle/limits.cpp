@@ -37,6 +37,7 @@ std::optional<std::string> excess_in(const EntryPoint& entry) {
   std::size_t names = 0;
   for (const BindingInfo& binding : entry.bindings) names += binding.names.size();
   std::size_t steps = steps_in(entry.group_size) + steps_in(entry.array_lengths);
+  for (const BindingInfo& binding : entry.bindings) steps += binding.array_length.steps.size();
   for (const auto* terms : {&entry.workgroup_memory, &entry.private_memory, &entry.task_payload}) {
     for (const MemoryTerm& term : *terms) steps += steps_in(term.lengths);
   }

@@ -129,21 +129,30 @@ BlockField block_field(const schema::BlockField& stored) {
           .repeats = convert_all(stored.repeats(), repeat)};
 }
 
+SizeStep size_step(const schema::SizeStep& stored) {
+  return {static_cast<SizeOp>(stored.op()), stored.value()};
+}
+
+Size size(const schema::Size& stored) {
+  return {stored.fixed(), convert_all(stored.steps(), size_step)};
+}
+
 BindingInfo binding(const schema::Binding& stored) {
-  return {.names = convert_all(stored.names(), text),
-          .kind = static_cast<BindingKind>(stored.kind()),
-          .access = static_cast<Access>(stored.access()),
-          .set = stored.set(),
-          .binding = stored.binding(),
-          .min_size = stored.min_size(),
-          .array_size = stored.array_size(),
-          .dimension = static_cast<Dimension>(stored.dimension()),
-          .numeric = static_cast<Numeric>(stored.numeric()),
-          .multisampled = stored.multisampled(),
-          .compares = stored.compares(),
-          .format = static_cast<Format>(stored.format()),
-          .block = {convert_all(stored.fields(), block_field), stored.reinterpreted(),
-                    stored.packed()}};
+  return {
+      .names = convert_all(stored.names(), text),
+      .kind = static_cast<BindingKind>(stored.kind()),
+      .access = static_cast<Access>(stored.access()),
+      .set = stored.set(),
+      .binding = stored.binding(),
+      .min_size = stored.min_size(),
+      .array_size = stored.array_size(),
+      .dimension = static_cast<Dimension>(stored.dimension()),
+      .numeric = static_cast<Numeric>(stored.numeric()),
+      .multisampled = stored.multisampled(),
+      .compares = stored.compares(),
+      .format = static_cast<Format>(stored.format()),
+      .block = {convert_all(stored.fields(), block_field), stored.reinterpreted(), stored.packed()},
+      .array_length = stored.array_length() != nullptr ? size(*stored.array_length()) : Size()};
 }
 
 SamplerPair sampler_pair(const schema::SamplerPair& stored) {
@@ -161,14 +170,6 @@ ConstantInfo constant(const schema::Constant& stored) {
           .id = stored.id(),
           .type = static_cast<ScalarType>(stored.type()),
           .default_bits = stored.default_bits()};
-}
-
-SizeStep size_step(const schema::SizeStep& stored) {
-  return {static_cast<SizeOp>(stored.op()), stored.value()};
-}
-
-Size size(const schema::Size& stored) {
-  return {stored.fixed(), convert_all(stored.steps(), size_step)};
 }
 
 MemoryTerm memory_term(const schema::MemoryTerm& stored) {

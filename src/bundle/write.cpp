@@ -81,6 +81,8 @@ class BodyWriter {
 
   Offset<schema::Binding> add(const BindingInfo& binding) {
     const auto fields = add_all<schema::BlockField>(binding.block.fields);
+    const auto length =
+        binding.array_length.steps.empty() ? Offset<schema::Size>() : add(binding.array_length);
     return schema::CreateBinding(
         builder_, builder_.CreateVectorOfStrings(binding.names),
         static_cast<schema::BindingKind>(binding.kind), static_cast<schema::Access>(binding.access),
@@ -88,7 +90,7 @@ class BodyWriter {
         static_cast<schema::Dimension>(binding.dimension),
         static_cast<schema::Numeric>(binding.numeric), binding.multisampled, binding.compares,
         std::to_underlying(binding.format), fields, binding.block.reinterpreted,
-        binding.block.packed);
+        binding.block.packed, length);
   }
 
   Offset<schema::MatrixType> add(const MatrixType& type) {

@@ -29,28 +29,22 @@ bool any_overlaps(const std::vector<Extent>& merged, const Extent& extent) {
 
 }  // namespace
 
-void Footprint::add(const Extent& extent, Access access, Padding padding) {
-  if (padding.gap != 0) {
-    rows_.push_back({extent, padding});
-  } else {
-    (writes(access) ? written_ : read_).push_back(extent);
-  }
-  sealed_ = false;
+SortedExtents::SortedExtents(std::vector<Extent> extents) : extents_(std::move(extents)) {
+  sort_and_merge(extents_);
 }
 
-void Footprint::split_rows() {
-  if (rows_.empty()) return;  // Threads share a sealed footprint, so it must not be written.
-  for (const Row& row : rows_) {
-    for_each_piece(row.extent.begin, row.extent.end, row.padding,
-                   [&](std::uint64_t begin, std::uint64_t end) {
-                     read_.push_back({row.extent.buffer, begin, end});
-                   });
-  }
-  rows_.clear();
+std::span<const Extent> SortedExtents::in(std::uint64_t buffer) const {
+  return std::ranges::equal_range(extents_, buffer, {}, &Extent::buffer);
+}
+
+std::size_t Footprint::size() const {
+  std::size_t size = read_.size() + written_.size();
+  for (const Shared& part : shared_) size += part.extents->all().size();
+  return size;
 }
 
 void Footprint::clear() {
-  rows_.clear();
+  shared_.clear();
   read_.clear();
   written_.clear();
   everything_ = false;
@@ -65,7 +59,6 @@ void Footprint::reserve(std::size_t extents) {
 
 void Footprint::seal() {
   if (sealed_) return;
-  split_rows();
   sort_and_merge(read_);
   sort_and_merge(written_);
   sealed_ = true;
@@ -73,22 +66,24 @@ void Footprint::seal() {
 
 bool Footprint::conflicts(const Extent& extent, Access access) {
   seal();
-  return any_overlaps(written_, extent) || (writes(access) && any_overlaps(read_, extent));
+  const auto in_shared = [&](const Shared& part) {
+    return (writes(access) || writes(part.access)) && any_overlaps(part.extents->all(), extent);
+  };
+  return any_overlaps(written_, extent) || (writes(access) && any_overlaps(read_, extent)) ||
+         std::ranges::any_of(shared_, in_shared);
 }
 
 bool Footprint::conflicts(Footprint& other) {
   if (everything_ || other.everything_ || border_ || other.border_) return true;
-  split_rows();
-  other.split_rows();
-  if (read_.size() + written_.size() > other.read_.size() + other.written_.size()) {
-    return other.conflicts(*this);
-  }
+  if (size() > other.size()) return other.conflicts(*this);
   other.seal();
   const auto any = [&](const std::vector<Extent>& extents, Access access) {
     return std::ranges::any_of(extents,
                                [&](const Extent& e) { return other.conflicts(e, access); });
   };
-  return any(written_, Access::write) || any(read_, Access::read);
+  return any(written_, Access::write) || any(read_, Access::read) ||
+         std::ranges::any_of(shared_,
+                             [&](const Shared& it) { return any(it.extents->all(), it.access); });
 }
 
 std::span<const Extent> Footprint::written_in(std::uint64_t buffer) const {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "halyard/access.hpp"
-#include "plan/padding.hpp"
 
 namespace halyard::plan {
 
@@ -21,14 +21,32 @@ struct Extent {
   }
 };
 
+/// Extents in order, with those that touch merged.
+class SortedExtents {
+ public:
+  explicit SortedExtents(std::vector<Extent> extents);
+
+  const std::vector<Extent>& all() const { return extents_; }
+  std::span<const Extent> in(std::uint64_t buffer) const;
+
+ private:
+  std::vector<Extent> extents_;
+};
+
 /// The bytes that a submission reads and writes, for ordering it against other queues and the host.
 ///
 /// Most footprints are never asked anything, so one is sorted only by its first question. That
 /// makes asking a change, unless `seal` has been called since the last `add`.
 class Footprint {
  public:
-  /// Only what is read can have padding.
-  void add(const Extent& extent, Access access, Padding padding = {});
+  void add(const Extent& extent, Access access) {
+    (writes(access) ? written_ : read_).emplace_back(extent.buffer, extent.begin, extent.end);
+    sealed_ = false;
+  }
+  /// Shares the extents, in constant time.
+  void add(std::shared_ptr<const SortedExtents> extents, Access access) {
+    shared_.push_back({std::move(extents), access});
+  }
   /// For a submission that uses addresses and has not said which.
   void add_everything() { everything_ = true; }
   /// For one that touches nothing itself, and yet is ordered against all on the other queue.
@@ -41,18 +59,18 @@ class Footprint {
   /// Whether this use has a hazard with the listed extents. It ignores has_everything().
   bool conflicts(const Extent& extent, Access access);
   bool conflicts(Footprint& other);
-  /// The written extents of one buffer, which do not overlap. It has to be sealed.
+  /// The written extents of one buffer, other than shared ones. It has to be sealed.
   std::span<const Extent> written_in(std::uint64_t buffer) const;
 
  private:
-  struct Row {
-    Extent extent;
-    Padding padding;
+  struct Shared {
+    std::shared_ptr<const SortedExtents> extents;
+    Access access{};
   };
 
-  void split_rows();
+  std::size_t size() const;
 
-  std::vector<Row> rows_;  ///< Their pieces go to `read_` with the first question.
+  std::vector<Shared> shared_;
   std::vector<Extent> read_;
   std::vector<Extent> written_;
   bool everything_ = false;

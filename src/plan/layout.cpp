@@ -16,6 +16,10 @@ constexpr std::uint32_t kKindCount = kImagePadding.size();
 
 bool is_used(const BindingInfo& binding) { return binding.access != Access::none; }
 
+void add_to(std::uint32_t& total, std::uint64_t number) {
+  total = static_cast<std::uint32_t>(std::min<std::uint64_t>(total + number, UINT32_MAX));
+}
+
 HalyardPlace place_at(std::uint32_t set, std::uint32_t binding, std::uint32_t kind, bool late,
                       std::uint32_t array_size = 0) {
   const bool is_late = late && kind == HALYARD_BINDING_STORAGE_BUFFER;
@@ -62,13 +66,10 @@ void add_image_set(const Interface& interface, const LayoutShape& limits, Layout
 }  // namespace
 
 void add_images(std::uint32_t kind, std::uint64_t number, LayoutShape& shape) {
-  const auto add_to = [&](std::uint32_t& total) {
-    total = static_cast<std::uint32_t>(std::min<std::uint64_t>(total + number, UINT32_MAX));
-  };
   const bool combined = kind == HALYARD_BINDING_COMBINED_TEXTURE;
-  if (combined || kind == HALYARD_BINDING_SAMPLED_TEXTURE) add_to(shape.sampled_textures);
-  if (combined || kind == HALYARD_BINDING_SAMPLER) add_to(shape.samplers);
-  if (kind == HALYARD_BINDING_STORAGE_TEXTURE) add_to(shape.storage_textures);
+  if (combined || kind == HALYARD_BINDING_SAMPLED_TEXTURE) add_to(shape.sampled_textures, number);
+  if (combined || kind == HALYARD_BINDING_SAMPLER) add_to(shape.samplers, number);
+  if (kind == HALYARD_BINDING_STORAGE_TEXTURE) add_to(shape.storage_textures, number);
 }
 
 bool images_fit(const LayoutShape& needs, const LayoutShape& limits) {
@@ -80,9 +81,10 @@ LayoutShape needs_of(const Interface& interface) {
   LayoutShape needs{.push_size = static_cast<std::uint32_t>(align_up(interface.push_size, 4))};
   for (const BindingInfo& binding : interface.bindings) {
     if (!is_used(binding)) continue;
-    if (binding.kind == BindingKind::storage_buffer) ++needs.storage_bindings;
-    if (binding.kind == BindingKind::uniform_buffer) ++needs.uniform_bindings;
-    add_images(std::to_underlying(binding.kind), std::max(binding.array_size, 1U), needs);
+    const std::uint32_t elements = std::max(binding.array_size, 1U);
+    if (binding.kind == BindingKind::storage_buffer) add_to(needs.storage_bindings, elements);
+    if (binding.kind == BindingKind::uniform_buffer) add_to(needs.uniform_bindings, elements);
+    add_images(std::to_underlying(binding.kind), elements, needs);
   }
   return needs;
 }
@@ -138,7 +140,8 @@ Layout explicit_layout(std::span<const BindGroupLayout> sets, std::uint32_t stag
     std::uint32_t binding = 0;
     for (const LayoutEntry& entry : sets[set]) {
       layout.places.push_back({set, binding++, std::to_underlying(entry.kind),
-                               entry.dynamic_offset ? std::uint32_t{HALYARD_PLACE_DYNAMIC} : 0,
+                               (entry.dynamic_offset ? std::uint32_t{HALYARD_PLACE_DYNAMIC} : 0) |
+                                   (entry.table ? std::uint32_t{HALYARD_PLACE_TABLE} : 0),
                                entry.array_size});
     }
   }
@@ -149,6 +152,11 @@ void Seating::add(const HalyardPlace& place) {
   places.push_back(place);
   const auto at = std::ranges::lower_bound(sets, place.set);
   if (place.binding != kNone && (at == sets.end() || *at != place.set)) sets.insert(at, place.set);
+}
+
+bool has_table(std::span<const HalyardPlace> places) {
+  return std::ranges::any_of(
+      places, [](const HalyardPlace& place) { return (place.flags & HALYARD_PLACE_TABLE) != 0; });
 }
 
 bool same_places(std::span<const HalyardPlace> a, std::span<const HalyardPlace> b) {

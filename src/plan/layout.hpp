@@ -88,6 +88,9 @@ KernelLayout layout_for(const Interface& interface, const LayoutLimits& limits, 
 Layout explicit_layout(std::span<const BindGroupLayout> sets, std::uint32_t stages,
                        std::uint32_t push_size);
 
+/// Only a bind group can serve such places, so they are never planned.
+bool has_table(std::span<const HalyardPlace> places);
+
 bool same_places(std::span<const HalyardPlace> a, std::span<const HalyardPlace> b);
 
 bool same_layout(const Layout& a, const Layout& b);

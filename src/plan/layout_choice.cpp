@@ -69,7 +69,8 @@ void choose_layouts(const Work& work, const Options& options, BindingScratch& sc
   if (per_signature) plan.remap = lay_out_by_signature(work);
   bind_each_command(work, !per_signature, scratch, plan);
   if (options.layouts == Layouts::planned && options.limits.sets >= kFittedSets &&
-      std::ranges::any_of(work.kernels, &Kernel::renumberable)) {
+      std::ranges::any_of(work.kernels, &Kernel::renumberable) &&
+      std::ranges::none_of(work.kernels, has_table, &Kernel::places)) {
     try_fitted_layouts(work, options, plan);
   }
   if (options.max_sets != 0 &&

@@ -10,7 +10,6 @@
 #include "halyard/access.hpp"
 #include "halyard/backend.h"
 #include "plan/graphics.hpp"
-#include "plan/padding.hpp"
 
 namespace halyard::plan {
 
@@ -40,7 +39,6 @@ struct Use {
   Access access{};
   std::uint64_t begin = 0;
   std::uint64_t end = 0;  ///< Greater than `begin`.
-  Padding padding{};      ///< Only of a pass's reads. Plans count it as touched.
   bool is_hull = false;   ///< It spans many reads of a pass, and the bytes between them.
 
   bool operator==(const Use&) const = default;

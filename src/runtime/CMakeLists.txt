@@ -25,6 +25,7 @@ add_library(halyard ${halyard_library_type}
   graph/draw_commands.cpp
   graph/graph.cpp
   graph/graph_calls.cpp
+  graph/graph_tables.cpp
   graph/group_arguments.cpp
   graph/list_arguments.cpp
   graph/pass_commands.cpp
@@ -52,6 +53,7 @@ add_library(halyard ${halyard_library_type}
   resources/native_texture.cpp
   resources/sampler.cpp
   resources/shader_views.cpp
+  resources/tables.cpp
   resources/texture.cpp
   resources/texture_bindings.cpp
   rules/array_rules.cpp
@@ -70,6 +72,7 @@ add_library(halyard ${halyard_library_type}
   rules/texture_rules.cpp
   rules/variant_choice.cpp
   rules/vertex_rules.cpp
+  submit/bound_tables.cpp
   submit/explanation.cpp
   submit/prepare.cpp
   submit/program.cpp

@@ -167,7 +167,7 @@ TEST(BundleDamage, InconsistentInterfacesAreNamed) {
       {"2 has an unknown type of texel", [](auto& e) { e.bindings[2].numeric = kBadNumeric; }},
       {"4 has an unknown format", [](auto& e) { e.bindings[4].format = kBadFormat; }},
       {"2 is written, but", [](auto& e) { e.bindings[2].access = Access::read_write; }},
-      {"0 is an array of buffers", [](auto& e) { e.bindings[0].array_size = 1; }},
+      {"0 has both an array size and", [](auto& e) { e.bindings[0].array_length.steps.resize(1); }},
       {"3 has fields", [](auto& e) { e.bindings[3].block.reinterpreted = true; }},
       {"a stride of 0", [](auto& e) { e.bindings[1].block.fields[1].repeats[0].stride = 0; }},
       {"a field of an unknown",

@@ -35,6 +35,7 @@ halyard_add_test(halyard_conformance
     graphics/scene.cpp
     graphics/shared_number_test.cpp
     graphics/sharing_test.cpp
+    graphics/table_test.cpp
     graphics/texture_binding_test.cpp
     graphics/texture_copy_test.cpp
     graphics/texture_hazard_test.cpp

@@ -32,7 +32,8 @@ struct Arguments {
       } else if (binding.array_size == 0) {
         bind.push_back(element(device, graph, binding));
       } else {
-        arrays.emplace_back(binding.array_size, element(device, graph, binding));
+        arrays.emplace_back(binding.array_size == kUnsized ? 2 : binding.array_size,
+                            element(device, graph, binding));
         bind.push_back(Binding::array(arrays.back()));
       }
     }

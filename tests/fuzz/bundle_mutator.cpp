@@ -63,8 +63,8 @@ class InterfaceMutator {
   void change(BlockField& it) { change_one(it.type, it.offset, it.repeats); }
   void change(BindingInfo& it) {
     change_one(it.names, it.kind, it.access, it.set, it.binding, it.min_size, it.array_size,
-               it.dimension, it.numeric, it.multisampled, it.compares, it.format, it.block.fields,
-               it.block.reinterpreted, it.block.packed);
+               it.array_length, it.dimension, it.numeric, it.multisampled, it.compares, it.format,
+               it.block.fields, it.block.reinterpreted, it.block.packed);
   }
 
   void change(Size& it) {

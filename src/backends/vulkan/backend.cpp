@@ -74,6 +74,12 @@ HalyardStatus create_group(HalyardDevice* /*device*/, const HalyardGroupDesc* de
                    SetContents{desc->descriptors, desc->resources, desc->images}, *counters);
 }
 
+HalyardStatus update_group(HalyardDevice* /*device*/, const HalyardGroupUpdateDesc* desc,
+                           HalyardCounters* counters, HalyardError* /*error*/) {
+  from_abi(desc->group).write_elements(*desc, *counters);
+  return HALYARD_OK;
+}
+
 HalyardStatus create_recording(HalyardDevice* device, std::uint32_t queue, HalyardRecording** out,
                                HalyardError* error) {
   return make<Recording>(out, error, from_abi(device), queue);
@@ -246,7 +252,8 @@ constexpr HalyardBackend kBackend{.struct_size = sizeof(HalyardBackend),
                                   .native = native,
                                   .graphics = &kGraphics,
                                   .profiling = &kProfiling,
-                                  .interop = &kInterop};
+                                  .interop = &kInterop,
+                                  .update_group = update_group};
 
 }  // namespace
 

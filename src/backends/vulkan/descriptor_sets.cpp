@@ -32,6 +32,13 @@ std::uint32_t elements_of(const HalyardPlace& place) { return std::max(place.arr
 
 bool is_late(const HalyardPlace& place) { return (place.flags & HALYARD_PLACE_LATE) != 0; }
 
+VkDescriptorBindingFlags flags_of(const HalyardPlace& place) {
+  if ((place.flags & HALYARD_PLACE_TABLE) != 0) {
+    return VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT | VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT;
+  }
+  return is_late(place) ? VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT : 0;
+}
+
 bool are_pushed(std::span<const HalyardPlace> places) {
   return !places.empty() && (places.front().flags & HALYARD_PLACE_PUSHED) != 0;
 }
@@ -68,7 +75,7 @@ Owner<VkDescriptorSetLayout> create_layout(const Device& device,
   std::vector<VkDescriptorBindingFlags> flags;
   for (const HalyardPlace& place : places) {
     bindings.push_back({place.binding, type_of(place), elements_of(place), stages});
-    flags.push_back(is_late(place) ? VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT : 0);
+    flags.push_back(flags_of(place));
   }
   const VkDescriptorSetLayoutBindingFlagsCreateInfo late{
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO,
@@ -77,7 +84,7 @@ Owner<VkDescriptorSetLayout> create_layout(const Device& device,
   VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                        .bindingCount = count(bindings),
                                        .pBindings = bindings.data()};
-  if (std::ranges::any_of(places, is_late)) {
+  if (std::ranges::any_of(places, flags_of)) {
     info.pNext = &late;
     info.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
   }
@@ -96,7 +103,7 @@ SetPool::SetPool(const Device& device, std::span<const HalyardPlace> places,
   for (const HalyardPlace& place : places) {
     places_.resize(place.binding + 1);
     places_.back() = {type_of(place), is_late(place), place.kind <= HALYARD_BINDING_UNIFORM_BUFFER};
-    if (is_late(place)) pool_flags_ |= VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
+    if (flags_of(place) != 0) pool_flags_ |= VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
     if (device.filler && has_sampler(place)) {
       filled_.push_back(place);
     }
@@ -296,6 +303,31 @@ Set::Set(SetPool& pool, const SetContents& contents, HalyardCounters& counters) 
 
 void Set::rewrite_late(const SetContents& contents, HalyardCounters& counters) {
   pool_->write(held_.set, contents, true, counters);
+}
+
+void Set::write_elements(const HalyardGroupUpdateDesc& desc, HalyardCounters& counters) {
+  const SetContents contents{HalyardArray{}, desc.resources, desc.images};
+  const Device& device = pool_->device_;
+  for (const auto& [binding, index, range] : abi::Items<HalyardElement>(desc.elements)) {
+    const SetPool::Place& place = pool_->places_[binding];
+    VkDescriptorBufferInfo buffer{};
+    VkDescriptorImageInfo image{};
+    if (place.of_buffer) {
+      buffer = buffer_info(range, contents);
+    } else {
+      image = image_info(images_in(range, contents)[0]);
+    }
+    const VkWriteDescriptorSet info{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                    .dstSet = held_.set,
+                                    .dstBinding = binding,
+                                    .dstArrayElement = index,
+                                    .descriptorCount = 1,
+                                    .descriptorType = place.type,
+                                    .pImageInfo = &image,
+                                    .pBufferInfo = &buffer};
+    device.vk.UpdateDescriptorSets(device.handle.get(), 1, &info, 0, nullptr);
+    ++counters.descriptor_writes;
+  }
 }
 
 Set::Set(Set&& other) noexcept

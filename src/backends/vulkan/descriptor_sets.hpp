@@ -101,6 +101,7 @@ class Set {
   VkDescriptorSet handle() const { return held_.set; }
   /// Writes the late places again, which leaves command buffers that bind the set valid.
   void rewrite_late(const SetContents& contents, HalyardCounters& counters);
+  void write_elements(const HalyardGroupUpdateDesc& desc, HalyardCounters& counters);
 
  private:
   SetPool::Allocated held_;

@@ -112,6 +112,11 @@ constexpr auto kLate = std::to_array<std::pair<std::uint32_t, FeatureBit>>({
     {HALYARD_USAGE_UNIFORM, BIT(v12.descriptorBindingUniformBufferUpdateAfterBind)},
 });
 
+template <std::uint32_t Usage>
+bool updates_after_bind(const Support& support) {
+  return (support.rebinds() & Usage) != 0;
+}
+
 template <VkSubgroupFeatureFlags Operations>
 bool subgroups(const Support& support) {
   const auto& v11 = support.properties.v11;
@@ -174,7 +179,7 @@ bool any_topology(const Support& support) {
 /// A device has the capability if it has all of the features and meets the condition.
 struct Capability {
   std::string_view name;
-  std::array<FeatureBit, 2> features{};
+  std::array<FeatureBit, 7> features{};
   bool (*condition)(const Support&) = nullptr;
 };
 
@@ -312,6 +317,10 @@ constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
     {capability::barycentrics,              {BIT(barycentrics.fragmentShaderBarycentric)}},
     {capability::texture_array_indexing,    {BIT(v10.shaderSampledImageArrayDynamicIndexing), BIT(v10.shaderStorageImageArrayDynamicIndexing)}},
     {capability::texture_array_non_uniform_indexing, {BIT(v12.shaderSampledImageArrayNonUniformIndexing), BIT(v12.shaderStorageImageArrayNonUniformIndexing)}},
+    {capability::bindless,                  {BIT(v12.runtimeDescriptorArray), BIT(v12.descriptorBindingPartiallyBound), BIT(robustness2.nullDescriptor),
+                                             BIT(v12.descriptorBindingSampledImageUpdateAfterBind), BIT(v12.descriptorBindingStorageImageUpdateAfterBind),
+                                             BIT(v10.shaderStorageBufferArrayDynamicIndexing), BIT(v12.shaderStorageBufferArrayNonUniformIndexing)}, updates_after_bind<HALYARD_USAGE_STORAGE>},
+    {capability::bindless_uniforms,         {BIT(v10.shaderUniformBufferArrayDynamicIndexing), BIT(v12.shaderUniformBufferArrayNonUniformIndexing)}, updates_after_bind<HALYARD_USAGE_UNIFORM>},
     {capability::texture_gather_offsets,    {BIT(v10.shaderImageGatherExtended)}},
     {capability::texture_min_lod,           {BIT(v10.shaderResourceMinLod)}},
     {capability::storage_extended_formats,  {BIT(v10.shaderStorageImageExtendedFormats)}},

@@ -89,7 +89,11 @@ std::string default_text(const ConstantInfo& constant) {
 /// Such as "combined_texture[4], read, 2d-array, floating, compares".
 std::string type_text(const BindingInfo& binding) {
   std::string text(to_string(binding.kind));
-  if (binding.array_size != 0) text += fmt::format("[{}]", binding.array_size);
+  if (binding.array_size == kUnsized) {
+    text += binding.array_length.steps.empty() ? "[]" : "[specialised]";
+  } else if (binding.array_size != 0) {
+    text += fmt::format("[{}]", binding.array_size);
+  }
   text +=
       fmt::format(", {}", binding.access == Access::none ? "unused" : to_string(binding.access));
   if (binding.min_size != 0) text += fmt::format(", at least {} bytes", binding.min_size);

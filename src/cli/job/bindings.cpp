@@ -88,9 +88,10 @@ JobImage JobReader::read_image(const Node& node, const BindingInfo& binding) {
 JobBinding JobReader::read_binding(const Node& node, const BindingInfo& binding) {
   if (is_buffer(binding.kind)) return read_memory(node, binding);
   if (binding.array_size == 0) return read_image(node, binding);
-  if (!node.is_list() || node.items().size() != binding.array_size) {
-    node.fail(fmt::format("{} is an array, and takes a list of {}", describe_binding(binding),
-                          binding.array_size));
+  const bool is_sized = binding.array_size != kUnsized;
+  if (!node.is_list() || (is_sized && node.items().size() != binding.array_size)) {
+    node.fail(fmt::format("{} is an array, and takes a list{}", describe_binding(binding),
+                          is_sized ? fmt::format(" of {}", binding.array_size) : ""));
   }
   std::vector<JobImage> elements;
   for (const Node& item : node.items()) elements.push_back(read_image(item, binding));

@@ -36,28 +36,6 @@ BlockField read_field(const Node& node) {
           read_list(node, "repeats", read_repeat)};
 }
 
-BindingInfo read_binding(const Node& node) {
-  node.allow_keys({"names", "kind", "access", "set", "binding", "min_size", "array_size",
-                   "dimension", "numeric", "multisampled", "compares", "format", "fields",
-                   "reinterpreted", "packed"});
-  BindingInfo binding{.names = read_list(node, "names", [](auto& name) { return name.string(); }),
-                      .kind = read_enum<BindingKind>(node.at("kind")),
-                      .access = read_enum<Access>(node.at("access")),
-                      .binding = node.at("binding").count32()};
-  if (const Node* set = node.find("set")) binding.set = set->count32();
-  if (const Node* size = node.find("min_size")) binding.min_size = size->count();
-  if (const Node* size = node.find("array_size")) binding.array_size = size->count32();
-  if (const Node* name = node.find("dimension")) binding.dimension = read_enum<Dimension>(*name);
-  if (const Node* name = node.find("numeric")) binding.numeric = read_enum<Numeric>(*name);
-  if (const Node* flag = node.find("multisampled")) binding.multisampled = flag->boolean();
-  if (const Node* flag = node.find("compares")) binding.compares = flag->boolean();
-  if (const Node* name = node.find("format")) binding.format = read_enum<Format>(*name);
-  binding.block.fields = read_list(node, "fields", read_field);
-  if (const Node* flag = node.find("reinterpreted")) binding.block.reinterpreted = flag->boolean();
-  if (const Node* flag = node.find("packed")) binding.block.packed = flag->boolean();
-  return binding;
-}
-
 SamplerPair read_sampler_pair(const Node& node) {
   node.allow_keys({"texture", "sampler"});
   return {node.at("texture").count32(), node.at("sampler").count32()};
@@ -98,6 +76,29 @@ Size read_size(const Node& node) {
   Size size;
   for (const Node& step : node.items()) size.steps.push_back(read_step(step));
   return size;
+}
+
+BindingInfo read_binding(const Node& node) {
+  node.allow_keys({"names", "kind", "access", "set", "binding", "min_size", "array_size",
+                   "dimension", "numeric", "multisampled", "compares", "format", "fields",
+                   "reinterpreted", "packed", "array_length"});
+  BindingInfo binding{.names = read_list(node, "names", [](auto& name) { return name.string(); }),
+                      .kind = read_enum<BindingKind>(node.at("kind")),
+                      .access = read_enum<Access>(node.at("access")),
+                      .binding = node.at("binding").count32()};
+  if (const Node* set = node.find("set")) binding.set = set->count32();
+  if (const Node* size = node.find("min_size")) binding.min_size = size->count();
+  if (const Node* size = node.find("array_size")) binding.array_size = size->count32();
+  if (const Node* length = node.find("array_length")) binding.array_length = read_size(*length);
+  if (const Node* name = node.find("dimension")) binding.dimension = read_enum<Dimension>(*name);
+  if (const Node* name = node.find("numeric")) binding.numeric = read_enum<Numeric>(*name);
+  if (const Node* flag = node.find("multisampled")) binding.multisampled = flag->boolean();
+  if (const Node* flag = node.find("compares")) binding.compares = flag->boolean();
+  if (const Node* name = node.find("format")) binding.format = read_enum<Format>(*name);
+  binding.block.fields = read_list(node, "fields", read_field);
+  if (const Node* flag = node.find("reinterpreted")) binding.block.reinterpreted = flag->boolean();
+  if (const Node* flag = node.find("packed")) binding.block.packed = flag->boolean();
+  return binding;
 }
 
 MemoryTerm read_memory(const Node& node) {

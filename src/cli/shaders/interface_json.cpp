@@ -48,6 +48,8 @@ Json describe(const BindingInfo& binding) {
             {"access", to_string(binding.access)},
             {"set", binding.set},
             {"binding", binding.binding}};
+  if (!is_buffer(binding.kind) || binding.array_size != 0) json["array_size"] = binding.array_size;
+  if (!binding.array_length.steps.empty()) json["array_length"] = describe(binding.array_length);
   if (is_buffer(binding.kind)) {
     json["min_size"] = binding.min_size;
     json["fields"] = Json::array();
@@ -56,7 +58,6 @@ Json describe(const BindingInfo& binding) {
     json["packed"] = binding.block.packed;
     return json;
   }
-  json["array_size"] = binding.array_size;
   json["compares"] = binding.compares;
   if (binding.kind == BindingKind::sampler) return json;
   json["dimension"] = to_string(binding.dimension);

@@ -6,6 +6,8 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include "compiler/spirv/types.hpp"
+
 namespace halyard::compiler::spirv {
 namespace {
 
@@ -85,7 +87,7 @@ Id parameter_of(const Module& module, Id function, std::size_t index) {
 }  // namespace
 
 bool promises(const Module& module, const Instruction& variable, spv::Decoration decoration) {
-  const Instruction& type = module.pointee(variable);
+  const Instruction& type = element_type_of(module, variable);
   const auto on_member = [&](std::uint32_t i) { return module.has({type.result, i}, decoration); };
   const auto members = std::views::iota(0U, static_cast<std::uint32_t>(type.operands.size()));
   return module.has({variable.result}, decoration) ||

@@ -88,10 +88,10 @@ Access access_of(const Module& module, const Variable& variable, const Instructi
 }
 
 /// Fills in all but the names and numbers of a binding that is no buffer.
-Result<> reflect_handle(const Module& module, const Sizes& sizes, const Variable& variable,
-                        const HandleUse& use, BindingInfo& binding) {
-  const Instruction& type = module.pointee(*variable.declaration);
-  if (const auto typed = reflect_handle_type(module, sizes, type, binding); !typed) {
+Result<> reflect_handle(const Module& module, const Variable& variable, const HandleUse& use,
+                        BindingInfo& binding) {
+  const Instruction& type = element_type_of(module, *variable.declaration);
+  if (const auto typed = reflect_handle_type(module, type, binding); !typed) {
     return failure(typed.error().code, "{} is {}", describe(binding), typed.error().message);
   }
   if (use.compares && use.samples && binding.kind != BindingKind::sampled_texture) {
@@ -107,8 +107,8 @@ Result<> reflect_handle(const Module& module, const Sizes& sizes, const Variable
 
 /// What two declarations of one binding have to agree in.
 auto shape_of(const BindingInfo& binding) {
-  return std::tuple(binding.array_size, binding.dimension, binding.numeric, binding.multisampled,
-                    binding.format,
+  return std::tuple(binding.array_size, binding.array_length, binding.dimension, binding.numeric,
+                    binding.multisampled, binding.format,
                     binding.compares && binding.kind != BindingKind::sampled_texture);
 }
 
@@ -142,10 +142,13 @@ Result<std::vector<Declaration>> find_declarations(const Module& module, const S
     const auto binding_word = module.word_of({variable.id()}, spv::Decoration::Binding);
     if (!set_word || !binding_word) continue;
 
-    const Instruction& type = module.pointee(*variable.declaration);
+    const Instruction& type = element_type_of(module, *variable.declaration);
     BindingInfo info{.names = names_of(module, variable, type),
                      .set = module.binary().words[*set_word],
                      .binding = module.binary().words[*binding_word]};
+    const auto sized = reflect_array_size(sizes, module.pointee(*variable.declaration), info);
+    if (!sized)
+      return failure(sized.error().code, "{} is {}", describe(info), sized.error().message);
     if (type.op == spv::Op::OpTypeStruct) {
       info.kind = kind_of(module, variable, type);
       info.access = access_of(module, variable, type);
@@ -155,7 +158,7 @@ Result<std::vector<Declaration>> find_declarations(const Module& module, const S
     } else {
       const auto found = uses.variables.find(variable.id());
       const HandleUse use = found == uses.variables.end() ? HandleUse{} : found->second;
-      const auto reflected = reflect_handle(module, sizes, variable, use, info);
+      const auto reflected = reflect_handle(module, variable, use, info);
       if (!reflected) return std::unexpected(reflected.error());
     }
     const Resource resource{{info.set, info.binding},

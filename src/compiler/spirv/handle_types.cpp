@@ -91,7 +91,9 @@ Result<> reflect_image(const Module& module, const Instruction& image, BindingIn
   return {};
 }
 
-Result<> reflect_single(const Module& module, const Instruction& type, BindingInfo& binding) {
+}  // namespace
+
+Result<> reflect_handle_type(const Module& module, const Instruction& type, BindingInfo& binding) {
   switch (type.op) {
     case spv::Op::OpTypeSampler: binding.kind = BindingKind::sampler; return {};
     case spv::Op::OpTypeImage:
@@ -101,25 +103,28 @@ Result<> reflect_single(const Module& module, const Instruction& type, BindingIn
     case spv::Op::OpTypeSampledImage:
       binding.kind = BindingKind::combined_texture;
       return reflect_image(module, module.definition(type.operands[0]), binding);
-    case spv::Op::OpTypeStruct: return unsupported_handle("an array of buffers");
-    case spv::Op::OpTypeArray: return unsupported_handle("an array of arrays");
-    case spv::Op::OpTypeRuntimeArray: return unsupported_handle("an array of no fixed size");
+    case spv::Op::OpTypeArray:
+    case spv::Op::OpTypeRuntimeArray: return unsupported_handle("an array of arrays");
     case spv::Op::OpTypeAccelerationStructureKHR:
       return unsupported_handle("an acceleration structure");
     default: return unsupported_handle(fmt::format("an {}", spv::OpToString(type.op)));
   }
 }
 
-}  // namespace
-
-Result<> reflect_handle_type(const Module& module, const Sizes& sizes, const Instruction& type,
-                             BindingInfo& binding) {
-  if (type.op != spv::Op::OpTypeArray) return reflect_single(module, type, binding);
-  const auto length = sizes.fixed(type.operands[1]);
-  if (!length) return unsupported_handle("an array whose size depends on a constant");
-  if (!std::in_range<std::int32_t>(*length)) return unsupported_handle("an array of 2^31 or more");
-  binding.array_size = static_cast<std::uint32_t>(*length);
-  return reflect_single(module, module.definition(type.operands[0]), binding);
+Result<> reflect_array_size(const Sizes& sizes, const Instruction& type, BindingInfo& binding) {
+  if (type.op == spv::Op::OpTypeRuntimeArray) binding.array_size = kUnsized;
+  if (type.op != spv::Op::OpTypeArray) return {};
+  if (const auto length = sizes.fixed(type.operands[1])) {
+    if (!std::in_range<std::int32_t>(*length))
+      return unsupported_handle("an array of 2^31 or more");
+    binding.array_size = static_cast<std::uint32_t>(*length);
+    return {};
+  }
+  const auto length = sizes.of(type.operands[1]);
+  if (!length) return unsupported_handle("an array whose size is no 32-bit expression");
+  binding.array_size = kUnsized;
+  binding.array_length = {1, length->steps};
+  return {};
 }
 
 }  // namespace halyard::compiler::spirv

@@ -6,9 +6,13 @@
 
 namespace halyard::compiler::spirv {
 
-/// Fills in what the type of a binding that is no buffer says: its kind, its array size and the
-/// shape of its textures. An error's message completes "the binding is ...".
-Result<> reflect_handle_type(const Module& module, const Sizes& sizes, const Instruction& type,
-                             BindingInfo& binding);
+// An error's message completes "the binding is ...".
+
+/// Fills in the kind of a binding that is no buffer, and the shape of its textures. For an array,
+/// `type` is that of an element.
+Result<> reflect_handle_type(const Module& module, const Instruction& type, BindingInfo& binding);
+
+/// Fills in the size of any binding that is an array.
+Result<> reflect_array_size(const Sizes& sizes, const Instruction& type, BindingInfo& binding);
 
 }  // namespace halyard::compiler::spirv

@@ -69,6 +69,12 @@ std::uint64_t part_count(const Instruction& type, const Sizes& sizes) {
   }
 }
 
+const Instruction& element_type_of(const Module& module, const Instruction& variable) {
+  const Instruction& type = module.pointee(variable);
+  const bool is_array = type.op == spv::Op::OpTypeArray || type.op == spv::Op::OpTypeRuntimeArray;
+  return is_array ? module.definition(type.operands[0]) : type;
+}
+
 std::uint64_t value_count(const Module& module, const Sizes& sizes, const Instruction& type) {
   const auto in = [&](Id part) { return value_count(module, sizes, module.definition(part)); };
   std::uint64_t inner = 0;

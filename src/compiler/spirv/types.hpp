@@ -27,6 +27,9 @@ struct LaidOut {
 /// array whose length is not fixed.
 std::uint64_t part_count(const Instruction& type, const Sizes& sizes);
 
+/// The type of a variable, or of its elements if it is an array.
+const Instruction& element_type_of(const Module& module, const Instruction& variable);
+
 /// How many values a type holds, itself included, down to the scalars of every element.
 std::uint64_t value_count(const Module& module, const Sizes& sizes, const Instruction& type);
 

@@ -3,7 +3,7 @@
 #include "runtime/api/device_impl.hpp"
 #include "runtime/api/shader_clock.hpp"
 #include "runtime/pipelines/render_pipeline.hpp"
-#include "runtime/resources/bind_group.hpp"
+#include "runtime/resources/tables.hpp"
 #include "runtime/submit/transfer.hpp"
 
 namespace halyard {
@@ -94,7 +94,17 @@ Result<BindGroup> Device::create_bind_group(const BindGroupDesc& desc) const {
   return with_device(state_, [&] {
     auto state = std::make_shared<BindGroupState>();
     state->label = desc.label;
-    return complete_handle<BindGroup>(std::move(state), desc, *state_);
+    return complete_handle<BindGroup>(std::move(state), desc, state_);
+  });
+}
+
+Result<> BindGroup::update(std::uint32_t binding, std::uint32_t first,
+                           const List<Binding>& elements) const {
+  if (!state_) return empty_handle("BindGroup");
+  return with_device(state_->device, [&]() -> Result<> {
+    const Result<> updated = state_->tables ? state_->tables->update(binding, first, elements)
+                                            : fail(ErrorCode::not_found, {"it has no table"});
+    return updated ? updated : fail({state_->name()}, updated.error());
   });
 }
 

@@ -117,8 +117,13 @@ Result<Fence> Device::submit_all(const List<BoundGraph>& graphs, const SubmitDes
 Result<Explanation> Device::explain(const Graph& graph, const ProgramDesc& desc) const {
   return with_device(state_, [&] {
     return with_plan_source<Explanation>(
-        *state_, graph, desc, [](const auto& source, const auto& options) {
-          return detail::explain(source.graph, source.work, options);
+        *state_, graph, desc, [](const auto& source, const auto& options) -> Result<Explanation> {
+          BoundTables tables;
+          HALYARD_TRY(tables.bind(source.graph.tables_used));
+          plan::Work room;
+          const auto work = tables.add_uses(source.graph, source.work, room);
+          HALYARD_TRY(work);
+          return detail::explain(source.graph, **work, options);
         });
   });
 }

@@ -74,6 +74,7 @@ class Destruction {
   void watch(Destroyable& resource, const std::shared_ptr<DestructionFlag>& flag);
   /// While this is false, no resource needs checking.
   bool has_happened() const { return destroyed_ > 0; }
+  std::uint64_t count() const { return destroyed_; }
 
  private:
   struct Condemned {

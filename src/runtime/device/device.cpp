@@ -138,6 +138,13 @@ Result<Owned<HalyardGroup>> DeviceState::create_group(
   });
 }
 
+Result<> DeviceState::update_group(const HalyardGroupUpdateDesc& desc) {
+  Counters counted;
+  return counting(counted, {}, [&](HalyardCounters* made) {
+    return call(&HalyardBackend::update_group, &desc, made);
+  });
+}
+
 Result<Owned<HalyardRecording>> DeviceState::create_recording(std::uint32_t queue) {
   auto recording = create<HalyardRecording>(&HalyardBackend::create_recording, queue);
   if (recording) count({.allocations = 1});

@@ -65,6 +65,7 @@ struct DeviceState {
                                            std::span<const HalyardDescriptor> descriptors,
                                            std::span<const HalyardResource> resources,
                                            std::span<const HalyardImage> images, Counters& counted);
+  Result<> update_group(const HalyardGroupUpdateDesc& desc);
   Result<Owned<HalyardRecording>> create_recording(std::uint32_t queue);
   Result<> record(HalyardRecording* recording, const HalyardPlan& plan, Counters& counted);
   Result<> rebind(HalyardRecording* recording, const HalyardRebindDesc& desc, Counters& counted);

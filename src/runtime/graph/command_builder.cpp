@@ -82,20 +82,14 @@ Result<> CommandBuilder::use(std::uint32_t texture, const ViewKey& part, std::ui
     graph.locals[key].written |= part.usage != TextureUsage::sampled;
   }
 
-  const std::uint32_t layers = plan::layers_of(used.shape);
-  const std::uint32_t together = part.layers == layers ? part.mips : 1;
-  for (std::uint32_t mip = 0; mip < part.mips; mip += together) {
-    const std::uint64_t begin = (std::uint64_t{part.first_mip + mip} * layers) + part.first_layer;
-    const plan::Use run{used.resource, usage, access, begin,
-                        begin + (std::uint64_t{together} * part.layers)};
-    if (graph.pass) {
-      HALYARD_TRY(check_not_a_target(run));
-      graph.pass.uses.add(run, graph.work.uses);
-    } else {
-      graph.work.uses.push_back(run);
-    }
-  }
-  return {};
+  Result<> allowed;
+  for_each_run(used.shape, part, [&](std::uint64_t begin, std::uint64_t end) {
+    const plan::Use run{used.resource, usage, access, begin, end};
+    if (!graph.pass) return graph.work.uses.push_back(run);
+    if (allowed) allowed = check_not_a_target(run);
+    graph.pass.uses.add(run, graph.work.uses);
+  });
+  return allowed;
 }
 
 Result<> CommandBuilder::check_not_a_target(const plan::Use& use) const {

@@ -70,6 +70,10 @@ GroupNumbers GraphState::number_of(const std::shared_ptr<BindGroupState>& group)
   const auto [index, fresh] = intern(group, groups_, retained.groups);
   if (!fresh) return group_numbers_[index];
   const GroupNumbers numbers{plan::count(work.ranges), plan::count(work.groups)};
+  if (group->tables) {
+    if (tables_used.groups.empty()) tables_used.resource = add_resource({});
+    tables_used.groups.push_back({group.get(), numbers.sets});
+  }
   for (const auto& handle : group->handles) {
     tables.groups.push_back(handle.get());
     work.groups.push_back(numbers.ranges);
@@ -184,6 +188,7 @@ void GraphState::clear() {
   pass.begin = plan::kNone;
   pass.uses.reset();
   image_memo.clear();
+  tables_used.clear();
   has_unfilterable = false;
   scope = plan::kNone;
   touches_everything = false;
@@ -233,6 +238,7 @@ std::vector<std::string> GraphState::memory_names() const {
       names[local.resource] = join({locals.name(kind, local)});
     }
   }
+  if (tables_used.resource != plan::kNone) names[tables_used.resource] = "a table";
   return names;
 }
 

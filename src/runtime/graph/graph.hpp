@@ -11,6 +11,7 @@
 #include "runtime/graph/backend_objects.hpp"
 #include "runtime/graph/binding_memo.hpp"
 #include "runtime/graph/graph_resources.hpp"
+#include "runtime/graph/graph_tables.hpp"
 #include "runtime/graph/open_pass.hpp"
 #include "runtime/pipelines/pipeline.hpp"
 #include "runtime/resources/texture.hpp"
@@ -58,6 +59,7 @@ struct GraphState {
   std::vector<Image> images;
   /// What a range of `images` names, unless a slot is among them.
   std::uint32_t image_resource = plan::kNone;
+  GraphTables tables_used;
   OpenPass pass;
   std::uint32_t scope = plan::kNone;  ///< The innermost that is open.
   GroupMemo group_memo;

@@ -193,11 +193,8 @@ void Graph::copy(const TextureView& from, const TextureView& to, const TextureCo
 }
 
 void Graph::begin_pass(const PassDesc& desc) {
-  record(*this, {"pass", desc.label}, [&](GraphState& graph) {
-    graph.group_memo.clear();
-    graph.geometry_memo.clear();
-    return add_begin_pass(graph, desc);
-  });
+  record(*this, {"pass", desc.label},
+         [&](GraphState& graph) { return add_begin_pass(graph, desc); });
 }
 
 void Graph::draw(const RenderPipeline& pipeline, const DrawDesc& desc) {
@@ -214,7 +211,6 @@ void Graph::draw(const RenderPipeline& pipeline, const DrawDesc& desc) {
 
 void Graph::end_pass() {
   const auto end = [](GraphState& graph) -> Result<> {
-    graph.pass.uses.finish(graph.work.uses);
     if (!has_scope_in_pass(graph)) return add_end_pass(graph);
     return fail(ErrorCode::invalid_argument,
                 {open_scope(graph), " began in ", graph.pass.name(), ", and has not ended"});

@@ -23,6 +23,14 @@ Result<> admit_binding(CommandBuilder& builder, const Bindable& pipeline, std::u
   const BindingInfo& declared = pipeline.linked().bindings[binding];
   const auto index = entry_for(bound, pipeline, binding);
   HALYARD_TRY(index);
+  if (bound.group->tables && bound.group->layout[*index].table) {
+    if (!bound.is_native) return pipeline.needs_its_layouts();
+    GraphState& graph = builder.graph;
+    const plan::Command& user =
+        graph.pass ? graph.work.commands[graph.pass.begin] : builder.command;
+    if (builder.runs()) graph.tables_used.add_use(user.number, *bound.group, *index, declared);
+    return {};
+  }
   const HalyardRange& range = builder.graph.work.ranges[bound.numbers.ranges + *index];
   if (!is_buffer(declared.kind)) return use_images(builder, range, declared);
 
@@ -41,7 +49,7 @@ Result<> admit_binding(CommandBuilder& builder, const Bindable& pipeline, std::u
 }
 
 Result<> check_is_for(const BindGroupState& group, const Bindable& pipeline, bool whole) {
-  if (group.device != pipeline.device.get()) return other_device(group.name());
+  if (group.device != pipeline.device) return other_device(group.name());
   if (whole == (group.pipeline != nullptr))
     return whole ? group.check_serves(pipeline) : Result<>();
   return fail(ErrorCode::binding_mismatch,
@@ -150,6 +158,7 @@ bool same_offsets(std::span<const std::uint32_t> offsets, const std::uint32_t* l
 [[gnu::noinline]] Result<> check_together(GroupMemo& memo, const Bindable& pipeline) {
   const auto last = std::span(memo.last).first(pipeline.shaders->sets.size());
   memo.last_are_native = !last.empty() && std::ranges::all_of(last, &AdmittedGroup::is_native);
+  if (!memo.last_are_native && pipeline.shaders->has_table) return pipeline.needs_its_layouts();
   if (std::ranges::none_of(last, &BindGroupState::has_unfilterable, &AdmittedGroup::group))
     return {};
   return check_sampler_pairs(pipeline, [&](std::uint32_t binding) {

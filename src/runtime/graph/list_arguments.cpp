@@ -96,7 +96,9 @@ Result<> add_image(CommandBuilder& builder, const Binding& binding, const Bindin
                                         const List<Binding>& bind) {
   GraphState& graph = builder.graph;
   const Linked& linked = pipeline.linked();
-  if (bind.size() != linked.bindings.size()) return pipeline.check_count(bind);
+  if (bind.size() != linked.bindings.size() || pipeline.shaders->has_table) {
+    return pipeline.check_count(bind);
+  }
   std::vector<HalyardRange>& ranges = graph.work.ranges;
   const std::size_t images = graph.images.size();
   const HalyardSpan listed{plan::count(ranges), static_cast<std::uint32_t>(bind.size())};

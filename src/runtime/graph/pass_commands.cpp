@@ -268,12 +268,7 @@ Result<> check_shader_writes(GraphState& graph, std::span<const plan::Use> uses)
   if (!any) return {};
   for (const plan::Use& use : uses) {
     if (writes(use.access) || use.usage == HALYARD_USAGE_STORAGE) continue;
-    bool overlaps = false;
-    plan::for_each_piece(use.begin, use.end, use.padding,
-                         [&](std::uint64_t begin, std::uint64_t end) {
-                           overlaps |= written.conflicts({use.resource, begin, end}, use.access);
-                         });
-    if (!overlaps) continue;
+    if (!written.conflicts({use.resource, use.begin, use.end}, use.access)) continue;
     return fail(
         ErrorCode::overlap,
         {"a shader in ", graph.pass.name(), " writes part of ", graph.memory_names()[use.resource],
@@ -321,6 +316,8 @@ Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
   graph.pass.label = desc.label;
   graph.pass.target_uses = graph.work.commands.back().uses;
   graph.pass.uses.clear();
+  graph.group_memo.clear();
+  graph.geometry_memo.clear();
   graph.pass.default_settings = plan::kNone;
   graph.pass.begin = plan::count(graph.work.commands) - 1;
   return {};
@@ -330,6 +327,7 @@ Result<> add_end_pass(GraphState& graph) {
   plan::Work& work = graph.work;
   const std::uint32_t first = std::exchange(graph.pass.begin, plan::kNone);
   plan::Command& begin = work.commands[first];
+  graph.pass.uses.finish(work.uses);
   begin.uses.count = plan::count(work.uses) - begin.uses.first;
   begin.followers = plan::count(work.commands) - first;
   HALYARD_TRY(check_shader_writes(

@@ -19,6 +19,13 @@ Result<T> ask(const Bindable* bindable, std::string_view type, Result<T> (Pipeli
 
 }  // namespace
 
+bool is_empty(const Binding& binding) {
+  const auto* image = Internals::image(binding);
+  if (image != nullptr) return !image->view && !image->sampler && !Internals::overran(image->view);
+  const Range& range = Internals::range(binding);
+  return Internals::array(binding) == nullptr && !range && !Internals::overran(range);
+}
+
 Result<> check_sort(const Binding& binding, const BindingInfo& declared) {
   const auto* image = Internals::image(binding);
   const bool has_images =
@@ -59,6 +66,7 @@ Result<std::vector<CodeStatistic>> Bindable::statistics(const Bindable* bindable
 }
 
 Result<> Bindable::check_count(const List<Binding>& bind) const {
+  if (shaders->has_table) return needs_its_layouts();
   const std::vector<BindingInfo>& declared = linked().bindings;
   if (bind.size() == declared.size()) return {};
   return fail(
@@ -67,6 +75,11 @@ Result<> Bindable::check_count(const List<Binding>& bind) const {
        listed(declared,
               [](const BindingInfo& b) { return b.names.empty() ? "unnamed" : first_name(b); }),
        "), and is given ", bind.size()});
+}
+
+Failure Bindable::needs_its_layouts() const {
+  return fail(ErrorCode::binding_mismatch,
+              {name(), " uses a table, and so takes only bind_groups that have its own layouts"});
 }
 
 Failure Bindable::at_binding(std::size_t index, const Error& error) const {

@@ -29,12 +29,14 @@ struct Bindable {
   static Result<std::vector<CodeStatistic>> statistics(const Bindable* bindable,
                                                        std::string_view type);
 
-  /// The list has one item for each binding.
+  /// It takes a list, and this has one item for each binding.
   Result<> check_count(const List<Binding>& bind) const;
+  Failure needs_its_layouts() const;
   /// The error, said to be about one of the bindings.
   Failure at_binding(std::size_t index, const Error& error) const;
 };
 
+bool is_empty(const Binding& binding);
 /// It is given a buffer or an image, whichever it takes, and is empty only if it is not used.
 Result<> check_sort(const Binding& binding, const BindingInfo& declared);
 

@@ -39,6 +39,7 @@ std::uint32_t Recipe::stages() const {
 
 bool Recipe::renumberable() const {
   const auto is_used = [&](std::uint32_t binding) { return bindings[binding].access != 0; };
+  if (plan::has_table(seating.places)) return false;
   return std::ranges::all_of(shaders, [&](const Shader& shader) {
     const Code& code = shader.module->code();
     return code.native == nullptr &&

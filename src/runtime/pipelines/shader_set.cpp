@@ -69,7 +69,7 @@ Key key_for(std::span<const EntryPoint* const> entries, const ShaderOptions& opt
     key.add(layout.size());
     for (const LayoutEntry& it : layout) {
       key.add(it.binding).add(it.kind).add(it.dynamic_offset).add(it.array_size).add(it.dimension);
-      key.add(it.numeric).add(it.multisampled).add(it.compares).add(it.format);
+      key.add(it.table).add(it.numeric).add(it.multisampled).add(it.compares).add(it.format);
     }
   }
   for (const auto& [name, value] : options.constants) {
@@ -119,6 +119,29 @@ void find_used_sets(ShaderSet& set) {
   }
 }
 
+/// Gives each array the size that its stages' constants and the layouts ask for.
+Result<> size_arrays(ShaderSet& set, const Recipe& recipe) {
+  std::vector<std::uint32_t> longest(set.linked.bindings.size());
+  for (std::size_t stage = 0; stage < set.stages.size(); ++stage) {
+    const Recipe::Shader& shader = recipe.shaders[stage];
+    auto shared = shader.bindings.begin();
+    for (const BindingInfo& own : set.stages[stage].entry_point->bindings) {
+      std::uint32_t& length = longest[*shared++];
+      if (own.array_size != kUnsized || own.access == Access::none) continue;
+      const auto given = bundle::evaluate(own.array_length, values_of(shader.constants));
+      length =
+          own.array_length.steps.empty() ? kUnsized : std::max({length, 1U, given.value_or(1)});
+    }
+  }
+  for (std::size_t index = 0; index < longest.size(); ++index) {
+    BindingInfo& binding = set.linked.bindings[index];
+    if (longest[index] != 0) binding.array_size = longest[index];
+    binding.array_length = {};
+    HALYARD_TRY(size_by_layouts(set.layouts, binding));
+  }
+  return {};
+}
+
 Result<plan::KernelLayout> seat_in_layouts(const ShaderSet& set, std::uint32_t push_size,
                                            const DeviceInfo& device) {
   plan::KernelLayout seated{plan::explicit_layout(set.layouts, all_stages(device), push_size)};
@@ -155,12 +178,14 @@ Result<plan::KernelLayout> choose_layout(const ShaderSet& set, const plan::Inter
                   {"its code has no binding sites, so it cannot be renumbered for layouts"});
     }
   }
-  plan::KernelLayout canonical =
-      plan::layout_for(interface, planning.limits, (planning.rebinds & HALYARD_USAGE_STORAGE) != 0);
-  if (set.layouts.empty()) return canonical;
-  auto seated = seat_in_layouts(set, canonical.layout.push_size, device.info);
-  if (seated && !planning.sets) return canonical;
-  return seated;
+  if (!set.layouts.empty()) {
+    const plan::LayoutShape shape =
+        plan::canonical_shape({.push_size = interface.push_size}, planning.limits.shape);
+    auto seated = seat_in_layouts(set, shape.push_size, device.info);
+    if (!seated || planning.sets) return seated;
+  }
+  return plan::layout_for(interface, planning.limits,
+                          (planning.rebinds & HALYARD_USAGE_STORAGE) != 0);
 }
 
 /// Gives the recipe its bindings, and their places in the explicit or the canonical layout.
@@ -239,7 +264,10 @@ Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
                               .bindings = set.linked.by_stage[index]});
     codes.push_back(Code::of(variant));
   }
+  HALYARD_TRY(size_arrays(set, recipe));
+  HALYARD_TRY(check_binding_counts(set.linked.bindings, device.info));
   HALYARD_TRY(seat(set, device, recipe));
+  set.has_table = plan::has_table(recipe.seating.places);
   set.recipe = pipelines.table.recipe_for(std::move(codes), std::move(recipe));
   return {};
 }

@@ -29,6 +29,7 @@ struct ShaderSet {
   std::vector<BindGroupLayout> layouts;  ///< Explicit ones, in the order of `dynamic_first`.
   std::vector<UsedSet> sets;             ///< Those with a binding that is used, in ascending order.
   UsedSet whole;                         ///< All of the bindings.
+  bool has_table = false;                ///< Whether a binding that is used is one.
 
   // What the entry points are part of.
   std::vector<Bundle> bundles;

@@ -6,6 +6,7 @@
 #include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/pipelines/render_pipeline.hpp"
+#include "runtime/resources/tables.hpp"
 #include "runtime/rules/layout_rules.hpp"
 
 namespace halyard::detail {
@@ -19,7 +20,13 @@ class GroupBuilder final : public ImageHolder {
   Result<> add(const Binding& binding, const BindingInfo& declared) {
     HALYARD_TRY(check_sort(binding, declared));
     BindGroupState::Entry& entry = group_.entries.emplace_back();
-    if (Internals::range(binding)) return add_buffer(binding, declared, entry);
+    if (const Range& range = Internals::range(binding)) {
+      const auto checked = buffer_entry(binding, declared, device_);
+      HALYARD_TRY(checked);
+      entry = *checked;
+      if (entry.buffer != nullptr) group_.buffers.push_back(Internals::buffer(range));
+      return {};
+    }
     if (declared.access == Access::none) return {};
     const std::uint32_t first = plan::count(group_.images);
     HALYARD_TRY(add_elements(binding, declared, device_, *this, group_.images));
@@ -27,6 +34,14 @@ class GroupBuilder final : public ImageHolder {
     entry.filtering = filtering_of(plan::slice(group_.images, entry.images));
     group_.has_unfilterable |= !entry.filtering.unfilterable.empty();
     return {};
+  }
+
+  /// Its elements are added later, by Tables.
+  void add_table(const LayoutEntry& table) {
+    BindGroupState::Entry& entry = group_.entries.emplace_back();
+    if (table.kind != BindingKind::sampled_texture || table.numeric == Numeric::floating) return;
+    entry.filtering.unfilterable = "a table of integer textures";
+    group_.has_unfilterable = true;
   }
 
   Result<Viewed> hold(const TextureView& view) override {
@@ -47,70 +62,35 @@ class GroupBuilder final : public ImageHolder {
   }
 
  private:
-  Result<> add_buffer(const Binding& binding, const BindingInfo& declared,
-                      BindGroupState::Entry& entry) {
-    const Range& range = Internals::range(binding);
-    const auto found = buffer_of(range, device_);
-    HALYARD_TRY(found);
-    if (declared.access == Access::none) return {};
-    const BufferState& buffer = *group_.buffers.emplace_back(Internals::buffer(range));
-    if (range.size() == 0) {
-      const auto placeholder = device_.placeholder();
-      HALYARD_TRY(placeholder);
-      const auto& [id, size, memory] = **placeholder;
-      HALYARD_TRY(check_empty_binding(declared, size, buffer.name()));
-      entry = {id, memory.buffer.get(), 0, size};
-      return {};
-    }
-    const Limits& limits = device_.info.limits;
-    const auto touched = check_binding(binding, declared, limits, buffer.name());
-    HALYARD_TRY(touched);
-    const std::uint64_t room = buffer.memory.size - range.offset() - range.size();
-    entry = {buffer.id,
-             buffer.memory.buffer.get(),
-             range.offset(),
-             range.size(),
-             *touched,
-             static_cast<std::uint32_t>(std::min<std::uint64_t>(room, UINT32_MAX - 1)),
-             declared.kind == BindingKind::storage_buffer ? limits.storage_alignment
-                                                          : limits.uniform_alignment};
-    return {};
-  }
-
   BindGroupState& group_;
   DeviceState& device_;
   std::unordered_map<const TextureState*, std::uint32_t> textures_;
 };
 
-/// `seating` has a place in `layout` for each entry.
-Result<> write_sets(BindGroupState& group, HalyardLayout* layout, const plan::Seating& seating) {
+/// `places` has one in `layout` for each entry.
+Result<Owned<HalyardGroup>> write_set(const BindGroupState& group, HalyardLayout* layout,
+                                      std::span<const HalyardPlace> places, std::uint32_t set) {
   std::vector<NativeTexture*> textures;
-  std::vector<HalyardImage> images;
-  std::vector<HalyardResource> resources;
   textures.reserve(group.textures.size());
   for (const auto& texture : group.textures) textures.push_back(texture->native.get());
+  std::vector<HalyardImage> images;
   HALYARD_TRY(resolve_images(group.images, textures, images));
 
-  for (const std::uint32_t set : seating.sets) {
-    std::vector<HalyardDescriptor> descriptors;
-    resources.clear();
-    for (std::size_t index = 0; index < group.entries.size(); ++index) {
-      const HalyardPlace& place = seating.places[index];
-      if (place.binding == plan::kNone || place.set != set) continue;
-      const BindGroupState::Entry& entry = group.entries[index];
-      const auto [first, count] = entry.images;
-      const std::uint32_t resource = plan::count(resources);
-      descriptors.push_back(
-          {place.binding, count > 0 ? HalyardRange{resource, first, count}
-                                    : HalyardRange{resource, entry.offset, entry.size}});
-      resources.push_back({.buffer = entry.buffer});
-    }
-    Counters counted;
-    auto handle = group.device->create_group(layout, set, descriptors, resources, images, counted);
-    HALYARD_TRY(handle);
-    group.handles.push_back(std::move(*handle));
+  std::vector<HalyardDescriptor> descriptors;
+  std::vector<HalyardResource> resources;
+  for (std::size_t index = 0; index < group.entries.size(); ++index) {
+    const HalyardPlace& place = places[index];
+    if (place.binding == plan::kNone || place.set != set || plan::has_table({&place, 1})) continue;
+    const BindGroupState::Entry& entry = group.entries[index];
+    const auto [first, count] = entry.images;
+    const std::uint32_t resource = plan::count(resources);
+    descriptors.push_back({place.binding, count > 0
+                                              ? HalyardRange{resource, first, count}
+                                              : HalyardRange{resource, entry.offset, entry.size}});
+    resources.push_back({.buffer = entry.buffer});
   }
-  return {};
+  Counters counted;
+  return group.device->create_group(layout, set, descriptors, resources, images, counted);
 }
 
 Result<> check_sampler_pairs(const BindGroupState& group, const Bindable& pipeline) {
@@ -121,7 +101,7 @@ Result<> check_sampler_pairs(const BindGroupState& group, const Bindable& pipeli
 Result<> set_up_for_pipeline(BindGroupState& group, const List<Binding>& bind) {
   const Bindable& pipeline = *group.pipeline;
   DeviceState& device = *group.device;
-  if (pipeline.device.get() != &device) return other_device(pipeline.name());
+  if (pipeline.device != group.device) return other_device(pipeline.name());
   HALYARD_TRY(pipeline.check_count(bind));
   GroupBuilder builder(group, device);
   for (std::size_t index = 0; index < bind.size(); ++index) {
@@ -131,7 +111,23 @@ Result<> set_up_for_pipeline(BindGroupState& group, const List<Binding>& bind) {
   HALYARD_TRY(check_sampler_pairs(group, pipeline));
   if (!device.has_texture_views) HALYARD_TRY(check_one_part_of_each(pipeline, group.images));
   if (!device.planning.sets) return {};
-  return write_sets(group, pipeline.pipeline->recipe->layout, pipeline.seating());
+  for (const std::uint32_t set : pipeline.seating().sets) {
+    auto handle =
+        write_set(group, pipeline.pipeline->recipe->layout, pipeline.seating().places, set);
+    HALYARD_TRY(handle);
+    group.handles.push_back(std::move(*handle));
+  }
+  return {};
+}
+
+Result<> fill_tables(BindGroupState& group, const BindGroupDesc& desc) {
+  group.handles.emplace_back();
+  group.tables = std::make_shared<Tables>(group);
+  for (std::size_t index = 0; index < desc.bind.size(); ++index) {
+    if (!desc.layout[index].table) continue;
+    HALYARD_TRY(group.tables->update(desc.layout[index].binding, 0, elements_of(desc.bind[index])));
+  }
+  return {};
 }
 
 Result<> set_up_for_layout(BindGroupState& group, const BindGroupDesc& desc) {
@@ -147,16 +143,21 @@ Result<> set_up_for_layout(BindGroupState& group, const BindGroupDesc& desc) {
     for (std::size_t index = 0; index < desc.bind.size(); ++index) {
       const LayoutEntry& entry = desc.layout[index];
       if (entry.dynamic_offset != dynamic) continue;
+      if (entry.table) {
+        builder.add_table(entry);
+        continue;
+      }
       const Result<> added = builder.add(desc.bind[index], binding_for(entry));
       if (!added) return fail({"binding ", entry.binding}, added.error());
     }
     if (dynamic) group.dynamic_count = plan::count(group.entries);
   }
   if (!device.planning.sets) return {};
-  const plan::Layout layout = plan::explicit_layout({&group.layout, 1}, all_stages(device.info), 0);
-  const auto handle = device.layout(layout);
+  if (std::ranges::any_of(group.layout, &LayoutEntry::table)) return fill_tables(group, desc);
+  auto handle = write_layout_set(group);
   HALYARD_TRY(handle);
-  return write_sets(group, *handle, {layout.places, {0}});
+  group.handles.push_back(std::move(*handle));
+  return {};
 }
 
 bool take_the_same_images(const BindingInfo& a, const BindingInfo& b) {
@@ -168,8 +169,46 @@ bool take_the_same_images(const BindingInfo& a, const BindingInfo& b) {
 
 }  // namespace
 
-Result<> set_up(BindGroupState& group, const BindGroupDesc& desc, DeviceState& device) {
-  group.device = &device;
+Result<BindGroupState::Entry> buffer_entry(const Binding& binding, const BindingInfo& declared,
+                                           DeviceState& device) {
+  const Range& range = Internals::range(binding);
+  const auto found = buffer_of(range, device);
+  HALYARD_TRY(found);
+  if (declared.access == Access::none) return {};
+  const BufferState& buffer = **found;
+  if (range.size() == 0) {
+    const auto placeholder = device.placeholder();
+    HALYARD_TRY(placeholder);
+    const auto& [id, size, memory] = **placeholder;
+    HALYARD_TRY(check_empty_binding(declared, size, buffer.name()));
+    return BindGroupState::Entry{id, memory.buffer.get(), 0, size};
+  }
+  const Limits& limits = device.info.limits;
+  const auto touched = check_binding(binding, declared, limits, buffer.name());
+  HALYARD_TRY(touched);
+  const std::uint64_t room = buffer.memory.size - range.offset() - range.size();
+  const bool storage = declared.kind == BindingKind::storage_buffer;
+  return BindGroupState::Entry{
+      .buffer_id = buffer.id,
+      .buffer = buffer.memory.buffer.get(),
+      .offset = range.offset(),
+      .size = range.size(),
+      .touched = *touched,
+      .max_offset = static_cast<std::uint32_t>(std::min<std::uint64_t>(room, UINT32_MAX - 1)),
+      .alignment = storage ? limits.storage_alignment : limits.uniform_alignment};
+}
+
+Result<Owned<HalyardGroup>> write_layout_set(const BindGroupState& group) {
+  const plan::Layout layout =
+      plan::explicit_layout({&group.layout, 1}, all_stages(group.device->info), 0);
+  const auto handle = group.device->layout(layout);
+  HALYARD_TRY(handle);
+  return write_set(group, *handle, layout.places, 0);
+}
+
+Result<> set_up(BindGroupState& group, const BindGroupDesc& desc,
+                const std::shared_ptr<DeviceState>& device) {
+  group.device = device;
   const std::array given{static_cast<bool>(desc.kernel), static_cast<bool>(desc.pipeline),
                          !desc.layout.empty()};
   if (std::ranges::count(given, true) > 1) {

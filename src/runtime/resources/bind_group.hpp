@@ -12,6 +12,8 @@
 
 namespace halyard::detail {
 
+class Tables;
+
 /// Checked bindings and their descriptor sets: either all of a pipeline's, or those of a layout.
 struct BindGroupState {
   /// It repeats what a command needs to know of its buffer, which saves a cache miss on each.
@@ -27,7 +29,7 @@ struct BindGroupState {
     Filtering filtering{};
   };
 
-  DeviceState* device = nullptr;             ///< Its pipeline or its resources keep this alive.
+  std::shared_ptr<DeviceState> device;
   std::shared_ptr<const Bindable> pipeline;  ///< Null if it was made for a layout.
   BindGroupLayout layout;                    ///< In the order of `dynamic_first`.
   std::uint32_t dynamic_count = 0;
@@ -37,8 +39,10 @@ struct BindGroupState {
   std::vector<Image> images;
   std::vector<std::shared_ptr<TextureState>> textures;
   std::vector<std::shared_ptr<SamplerState>> samplers;
-  /// If the device has sets: the layout's one, or each of the pipeline's.
+  /// If the device has sets: the layout's one, or each of the pipeline's. With tables it is null,
+  /// as each version has its own.
   std::vector<Owned<HalyardGroup>> handles;
+  std::shared_ptr<Tables> tables;  ///< Null if its layout has none.
   std::string label;
 
   Name name() const { return {"bind group", label}; }
@@ -46,6 +50,14 @@ struct BindGroupState {
   Result<> check_serves(const Bindable& other) const;
 };
 
-Result<> set_up(BindGroupState& group, const BindGroupDesc& desc, DeviceState& device);
+/// Checks a binding that is given a range.
+Result<BindGroupState::Entry> buffer_entry(const Binding& binding, const BindingInfo& declared,
+                                           DeviceState& device);
+
+/// A descriptor set for a group that has a layout, with all but its tables written.
+Result<Owned<HalyardGroup>> write_layout_set(const BindGroupState& group);
+
+Result<> set_up(BindGroupState& group, const BindGroupDesc& desc,
+                const std::shared_ptr<DeviceState>& device);
 
 }  // namespace halyard::detail

@@ -25,30 +25,6 @@ Result<> check_parts(const Internals::BoundImage* given, const BindingInfo& decl
                ", and it is given ", parts(has_view, has_sampler)});
 }
 
-Result<Image> image_for(const Binding& element, const BindingInfo& declared,
-                        const DeviceState& device, ImageHolder& holder) {
-  const Internals::BoundImage* given = Internals::image(element);
-  HALYARD_TRY(check_parts(given, declared));
-  Image image;
-  if (given->view) {
-    const auto view = holder.hold(given->view);
-    HALYARD_TRY(view);
-    HALYARD_TRY(add_view(*view, declared, device, image));
-  }
-  if (const auto& sampler = Internals::state(given->sampler)) {
-    HALYARD_TRY(holder.hold(sampler));
-    if (sampler->compares != declared.compares) {
-      return fail(ErrorCode::binding_mismatch,
-                  {sampler->name(), sampler->compares ? " compares" : " does not compare",
-                   " depths, and the shader ", declared.compares ? "does" : "does not"});
-    }
-    image.sampler = sampler.get();
-    const Filtering both = filtering_of({&image, 1});
-    HALYARD_TRY(check_filtering(both, both));
-  }
-  return image;
-}
-
 bool sees_two_parts_of_one(std::span<const Image> images) {
   return std::ranges::any_of(images, [&](const Image& one) {
     return one.texture != plan::kNone && std::ranges::any_of(images, [&](const Image& other) {
@@ -75,11 +51,39 @@ Result<> resolve_images(std::span<const Image> images, std::span<NativeTexture* 
   return {};
 }
 
+std::span<const Binding> elements_of(const Binding& binding) {
+  const auto* array = Internals::array(binding);
+  return array != nullptr ? std::span(array->elements, array->size) : std::span(&binding, 1);
+}
+
+Result<Image> image_for(const Binding& element, const BindingInfo& declared,
+                        const DeviceState& device, ImageHolder& holder) {
+  const Internals::BoundImage* given = Internals::image(element);
+  HALYARD_TRY(check_parts(given, declared));
+  Image image;
+  if (given->view) {
+    const auto view = holder.hold(given->view);
+    HALYARD_TRY(view);
+    HALYARD_TRY(add_view(*view, declared, device, image));
+  }
+  if (const auto& sampler = Internals::state(given->sampler)) {
+    HALYARD_TRY(holder.hold(sampler));
+    if (sampler->compares != declared.compares) {
+      return fail(ErrorCode::binding_mismatch,
+                  {sampler->name(), sampler->compares ? " compares" : " does not compare",
+                   " depths, and the shader ", declared.compares ? "does" : "does not"});
+    }
+    image.sampler = sampler.get();
+    const Filtering both = filtering_of({&image, 1});
+    HALYARD_TRY(check_filtering(both, both));
+  }
+  return image;
+}
+
 Result<> add_elements(const Binding& binding, const BindingInfo& declared,
                       const DeviceState& device, ImageHolder& holder, std::vector<Image>& images) {
   const auto* array = Internals::array(binding);
-  const std::span<const Binding> elements =
-      array != nullptr ? std::span(array->elements, array->size) : std::span(&binding, 1);
+  const std::span<const Binding> elements = elements_of(binding);
   if (elements.size() != std::max(declared.array_size, 1U)) {
     return fail(ErrorCode::binding_mismatch,
                 {declared.array_size == 0 ? "it is no array"

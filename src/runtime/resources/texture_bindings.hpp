@@ -26,6 +26,24 @@ class ImageHolder {
   ~ImageHolder() = default;
 };
 
+/// Calls `visit(begin, end)` for each run of subresources in a view, as hazards number them.
+template <class Visit>
+void for_each_run(const TextureShape& shape, const ViewKey& part, Visit visit) {
+  const std::uint32_t layers = plan::layers_of(shape);
+  const std::uint32_t together = part.layers == layers ? part.mips : 1;
+  for (std::uint32_t mip = 0; mip < part.mips; mip += together) {
+    const std::uint64_t begin = (std::uint64_t{part.first_mip + mip} * layers) + part.first_layer;
+    visit(begin, begin + (std::uint64_t{together} * part.layers));
+  }
+}
+
+/// Those of an array, or else the binding itself.
+std::span<const Binding> elements_of(const Binding& binding);
+
+/// Checks one element of a texture or sampler binding.
+Result<Image> image_for(const Binding& element, const BindingInfo& declared,
+                        const DeviceState& device, ImageHolder& holder);
+
 /// Checks what a texture or sampler binding is given, and appends an image for each element.
 Result<> add_elements(const Binding& binding, const BindingInfo& declared,
                       const DeviceState& device, ImageHolder& holder, std::vector<Image>& images);

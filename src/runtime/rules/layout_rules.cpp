@@ -13,7 +13,7 @@ namespace halyard {
 namespace detail {
 namespace {
 
-Result<> check_entry(const LayoutEntry& entry) {
+Result<> check_entry(const LayoutEntry& entry, const DeviceInfo& device) {
   HALYARD_TRY(check_known("its kind", entry.kind, BindingKind::storage_texture));
   HALYARD_TRY(check_known("its dimension", entry.dimension, Dimension::d1));
   HALYARD_TRY(check_known("its numeric type", entry.numeric, Numeric::unsigned_integer));
@@ -21,15 +21,32 @@ Result<> check_entry(const LayoutEntry& entry) {
     return fail(ErrorCode::invalid_argument,
                 {"only a buffer can have a dynamic offset, and it is a ", noun_for(entry.kind)});
   }
-  if (entry.array_size == 0 || !is_buffer(entry.kind)) return {};
-  return fail(ErrorCode::invalid_argument, {"a buffer cannot be an array"});
+  if (entry.array_size == kUnsized) {
+    return fail(ErrorCode::invalid_argument, {"its array_size is kUnsized; give it a number"});
+  }
+  if (!entry.table) {
+    if (entry.array_size == 0 || !is_buffer(entry.kind)) return {};
+    return fail(ErrorCode::invalid_argument, {"an array of buffers must be a table"});
+  }
+  if (entry.array_size == 0 || entry.kind == BindingKind::sampler) {
+    return fail(ErrorCode::invalid_argument, {"a table is an array of textures or buffers"});
+  }
+  HALYARD_TRY(check_has(device, capability::bindless, "a table"));
+  if (entry.kind != BindingKind::uniform_buffer) return {};
+  return check_has(device, capability::bindless_uniforms, "a table of uniform buffers");
 }
 
-Result<> check_layout(const BindGroupLayout& layout) {
+Result<> check_layout(const BindGroupLayout& layout, const DeviceInfo& device) {
+  if (std::ranges::any_of(layout, &LayoutEntry::table) &&
+      std::ranges::any_of(layout, &LayoutEntry::dynamic_offset)) {
+    return fail(ErrorCode::invalid_argument, {"a layout has both a table and a dynamic offset"});
+  }
   std::set<std::pair<std::uint32_t, BindingKind>> seen;
+  std::set<std::uint32_t> tables;
   for (const LayoutEntry& entry : layout) {
-    Result<> fits = check_entry(entry);
-    if (fits && !seen.emplace(entry.binding, entry.kind).second) {
+    Result<> fits = check_entry(entry, device);
+    if (fits && (!seen.emplace(entry.binding, entry.kind).second ||
+                 (entry.table && !tables.insert(entry.binding).second))) {
       fits = fail(ErrorCode::invalid_argument, {"it is listed twice"});
     }
     if (!fits) return fail({"the layout's binding ", entry.binding}, fits.error());
@@ -61,7 +78,7 @@ Result<> check_layouts(std::span<const BindGroupLayout> layouts, const DeviceInf
   std::vector<BindingInfo> bindings;
   std::array<std::uint32_t, 2> dynamic{};  // By BindingKind.
   for (const BindGroupLayout& layout : layouts) {
-    HALYARD_TRY(check_layout(layout));
+    HALYARD_TRY(check_layout(layout, device));
     for (const LayoutEntry& entry : layout) {
       bindings.push_back(binding_for(entry));
       if (entry.dynamic_offset) ++dynamic[std::to_underlying(entry.kind)];
@@ -117,6 +134,24 @@ Result<std::uint32_t> find_entry(const BindGroupLayout& layout,
   return static_cast<std::uint32_t>(entry - layout.begin());
 }
 
+Result<> size_by_layouts(std::span<const BindGroupLayout> layouts, BindingInfo& binding) {
+  if (binding.array_size == 0 || binding.access == Access::none) return {};
+  if (binding.set < layouts.size()) {
+    for (const LayoutEntry& entry : layouts[binding.set]) {
+      if (entry.binding != binding.binding || entry.kind != binding.kind) continue;
+      if (binding.array_size == kUnsized || entry.array_size > binding.array_size) {
+        binding.array_size = std::max(entry.array_size, 1U);
+      }
+      return {};
+    }
+  }
+  if (binding.array_size != kUnsized && !is_buffer(binding.kind)) return {};
+  return fail(ErrorCode::binding_mismatch,
+              {Name{"binding", first_name(binding)}, " is an array ",
+               is_buffer(binding.kind) ? "of buffers" : "without a size",
+               ", and so needs an explicit layout with a table for it"});
+}
+
 BindingInfo binding_for(const LayoutEntry& entry) {
   return {.kind = entry.kind,
           .access = Access::read,
@@ -146,6 +181,8 @@ BindGroupLayout layout_of(std::span<const BindingInfo> bindings, std::uint32_t s
     layout.push_back({.binding = it.binding,
                       .kind = it.kind,
                       .array_size = it.array_size,
+                      .table = it.array_size != 0 && it.kind != BindingKind::sampler &&
+                               (is_buffer(it.kind) || it.array_size == kUnsized),
                       .dimension = it.dimension,
                       .numeric = it.numeric,
                       .multisampled = it.multisampled,

@@ -20,6 +20,9 @@ BindGroupLayout dynamic_first(std::span<const LayoutEntry> layout);
 Result<std::uint32_t> find_entry(const BindGroupLayout& layout,
                                  std::span<const BindingInfo> bindings, std::size_t index);
 
+/// Gives an array the size of its entry in the layouts, if that is larger or the array has none.
+Result<> size_by_layouts(std::span<const BindGroupLayout> layouts, BindingInfo& binding);
+
 /// A binding that takes all that the entry does.
 BindingInfo binding_for(const LayoutEntry& entry);
 

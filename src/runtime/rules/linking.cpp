@@ -78,7 +78,6 @@ Result<Linked> link(std::span<const EntryPoint* const> stages, const DeviceInfo&
     }
   }
   HALYARD_TRY(merge_bindings(stages, linked));
-  HALYARD_TRY(check_binding_counts(linked.bindings, device));
   HALYARD_TRY(check_limit("the size of its push constants", linked.push_size, "max_push_size",
                           device.limits.max_push_size));
   return linked;

@@ -24,7 +24,8 @@ struct Linked {
 /// The device allows that many bindings of each kind in one pipeline.
 Result<> check_binding_counts(std::span<const BindingInfo> bindings, const DeviceInfo& device);
 
-/// Checks that the stages, in the order that they run, fit each other and the device.
+/// Checks that the stages, in the order that they run, fit each other and the device. Their arrays
+/// may have no size yet, so it leaves out check_binding_counts.
 Result<Linked> link(std::span<const EntryPoint* const> stages, const DeviceInfo& device);
 
 std::string_view noun_for(BindingKind kind);

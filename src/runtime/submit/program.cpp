@@ -21,6 +21,7 @@ ProgramState::ProgramState(std::shared_ptr<DeviceState> device, Pipelines& pipel
       retained_(graph.retained),
       accesses_(graph),
       images_(graph.images),
+      tables_used_(graph.tables_used),
       recordings_(*device_, desc.max_recordings, Internals::state(desc.profiler).get()) {}
 
 Result<> ProgramState::compile(const PlanSource& source, const plan::Options& options) {
@@ -31,8 +32,13 @@ Result<> ProgramState::compile(const PlanSource& source, const plan::Options& op
     return Result<>();
   }));
   {
+    const auto lease = bound_tables_.lease();
+    HALYARD_TRY(bound_tables_.bind(tables_used_));
+    plan::Work room;
+    const auto work = bound_tables_.add_uses(graph, source.work, room);
+    HALYARD_TRY(work);
     plan::Scratch scratch;
-    auto prepared = prepare(source, options, scratch, totals_);
+    auto prepared = prepare({graph, **work, source.profiler}, options, scratch, totals_);
     HALYARD_TRY(prepared);
     if (!prepared->pipelines.empty()) retained_.pipelines = std::move(prepared->pipelines);
     timing_ = std::move(prepared->timing);
@@ -52,7 +58,8 @@ Result<> ProgramState::compile(const PlanSource& source, const plan::Options& op
   if (std::ranges::any_of(locals_.all(GraphResources::Kind::slot), &GraphResources::Local::usage))
     return {};
   HALYARD_TRY(bound_.bind(graph_id_, locals_, plan_.graphics.textures, {}, *device_));
-  HALYARD_TRY(add_recording(HALYARD_QUEUE_MAIN));
+  const auto lease = bound_tables_.lease();
+  HALYARD_TRY(recording_for(HALYARD_QUEUE_MAIN, false));
   return {};
 }
 
@@ -126,16 +133,10 @@ Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue 
   HALYARD_TRY(lock);
   HALYARD_TRY(bound_.bind(graph_id_, locals_, plan_.graphics.textures, slots, *device_));
   if (plan_.commands.empty()) return device_->queues.last_submitted(*on);
-  const auto found = recordings_.find(*on, bound_.extents());
+  const auto lease = bound_tables_.lease();
+  const auto found = recording_for(*on, true);
   HALYARD_TRY(found);
   Recordings::Recording* recording = *found;
-  if (recording == nullptr) {
-    HALYARD_TRY(bound_.check_apart(locals_, *fixed_));
-    HALYARD_TRY(device_->queues.check_unclaimed(*fixed_));
-    const auto added = add_recording(*on);
-    HALYARD_TRY(added);
-    recording = *added;
-  }
   const Footprints footprints{fixed_, recording->footprint};
   auto point =
       timing_.profiler
@@ -147,22 +148,53 @@ Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue 
   return point;
 }
 
-Result<Recordings::Recording*> ProgramState::add_recording(std::uint32_t queue) {
+Result<Recordings::Recording*> ProgramState::recording_for(std::uint32_t queue, bool submits) {
+  HALYARD_TRY(bound_tables_.bind(tables_used_));
+  key_.assign(bound_.extents().begin(), bound_.extents().end());
+  bound_tables_.add_sets_to(key_);
+  auto recording = recordings_.find(queue, key_);
+  HALYARD_TRY(recording);
+  if (*recording != nullptr && (*recording)->tables_serial == bound_tables_.serial())
+    return recording;
+
+  const auto footprint = bound_footprint();
+  HALYARD_TRY(footprint);
+  if (*recording == nullptr) {
+    if (submits) {  // Work that will be refused is not worth recording.
+      HALYARD_TRY(device_->queues.check_unclaimed(*fixed_));
+      HALYARD_TRY(device_->queues.check_unclaimed(**footprint));
+    }
+    bound_.add_to(locals_, tables_);
+    bound_tables_.add_to(tables_);
+    HALYARD_TRY(resolve_images(images_, tables_.textures, tables_.images));
+    recording = recordings_.add(queue, key_, LentPlan(plan_, tables_, true).get(), totals_);
+    HALYARD_TRY(recording);
+  }
+  (*recording)->footprint = *footprint;
+  (*recording)->tables_serial = bound_tables_.serial();
+  return recording;
+}
+
+Result<std::shared_ptr<plan::Footprint>> ProgramState::bound_footprint() {
+  HALYARD_TRY(bound_.check_apart(locals_, *fixed_));
   auto footprint = std::make_shared<plan::Footprint>();
+  if (!tables_used_.used.empty()) {
+    HALYARD_TRY(bound_tables_.check_planned_for());
+    bound_tables_.add_to(*footprint);
+    HALYARD_TRY(bound_.check_apart(locals_, *footprint));
+  }
   bound_.add_to(locals_, *footprint);
   footprint->seal();
-  HALYARD_TRY(device_->queues.check_unclaimed(*footprint));
-  bound_.add_to(locals_, tables_);
-  HALYARD_TRY(resolve_images(images_, tables_.textures, tables_.images));
-  return recordings_.add(queue, bound_.extents(), std::move(footprint),
-                         LentPlan(plan_, tables_, true).get(), totals_);
+  return footprint;
 }
 
 Result<WrittenMemory> ProgramState::written(const List<SlotBinding>& slots,
                                             AddressedBuffers& addressed) const {
   HALYARD_TRY(device_->queues.check_alive());
   HALYARD_TRY(BoundSlots().bind(graph_id_, locals_, plan_.graphics.textures, slots, *device_));
-  return accesses_.written(retained_, *fixed_, locals_, slots, addressed);
+  WrittenMemory found = accesses_.written(retained_, *fixed_, locals_, slots, addressed);
+  add_written_elements(tables_used_, found);
+  return found;
 }
 
 Counters ProgramState::counters() {

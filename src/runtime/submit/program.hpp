@@ -30,8 +30,9 @@ struct ProgramState final : private KeepsDevice, private PlanHolder {
   Result<> provide_buffers(const GraphState& graph) override;
   Result<> write_fixed_sets(const plan::Work& work);
   void allow_rebinding(const plan::Work& work);
-  /// For the slots as they are bound.
-  Result<Recordings::Recording*> add_recording(std::uint32_t queue);
+  // These are for the slots and tables as they are bound.
+  Result<Recordings::Recording*> recording_for(std::uint32_t queue, bool submits);
+  Result<std::shared_ptr<plan::Footprint>> bound_footprint();
 
   WorkspacePool& workspaces_;
   const std::string label_;
@@ -40,6 +41,7 @@ struct ProgramState final : private KeepsDevice, private PlanHolder {
   Retained retained_;
   const ResourceAccesses accesses_;
   const std::vector<Image> images_;
+  const GraphTables tables_used_;
   Timing timing_;
   std::vector<Owned<HalyardGroup>> fixed_sets_;
   const std::shared_ptr<plan::Footprint> fixed_ = std::make_shared<plan::Footprint>();
@@ -48,6 +50,8 @@ struct ProgramState final : private KeepsDevice, private PlanHolder {
 
   std::timed_mutex mutex_;  ///< For the rest, and for `tables_`.
   BoundSlots bound_;
+  BoundTables bound_tables_;
+  std::vector<plan::Extent> key_;
   Recordings recordings_;
   Counters totals_;
 };

@@ -31,7 +31,6 @@ Result<Recordings::Recording*> Recordings::find(std::uint32_t queue, Key key) {
 }
 
 Result<Recordings::Recording*> Recordings::add(std::uint32_t queue, Key key,
-                                               std::shared_ptr<plan::Footprint> footprint,
                                                const HalyardPlan& plan, Counters& counted) {
   auto handle = take_to_rebind(queue, key);
   HALYARD_TRY(handle);
@@ -49,8 +48,7 @@ Result<Recordings::Recording*> Recordings::add(std::uint32_t queue, Key key,
   }
   recordings_.push_back({.handle = std::move(*handle),
                          .last_use = {.queue = queue},
-                         .key = {key.begin(), key.end()},
-                         .footprint = std::move(footprint)});
+                         .key = {key.begin(), key.end()}});
   return &recordings_.back();
 }
 
@@ -99,7 +97,7 @@ Result<bool> Recordings::is_idle(const Recording& recording) {
 
 bool Recordings::differs_only_where_movable(Key a, Key b) const {
   for (std::size_t slot = 0; slot < a.size(); ++slot) {
-    if (!movable_[slot] && a[slot] != b[slot]) return false;
+    if ((slot >= movable_.size() || !movable_[slot]) && a[slot] != b[slot]) return false;
   }
   return true;
 }

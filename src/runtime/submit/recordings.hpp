@@ -16,7 +16,8 @@ namespace halyard::detail {
 /// back after being displaced so get one of their own, and a rotation settles into plain replays.
 class Recordings {
  public:
-  /// As BoundSlots::extents. Holding no buffer lets each be freed.
+  /// BoundSlots::extents, and then the descriptor sets of tables. Holding no buffer lets each be
+  /// freed.
   using Key = std::span<const plan::Extent>;
 
   using Handle = std::shared_ptr<HalyardRecording>;
@@ -25,7 +26,8 @@ class Recordings {
     Handle handle;
     HalyardPoint last_use{};  ///< Its queue is the one it was recorded for.
     std::vector<plan::Extent> key;
-    std::shared_ptr<plan::Footprint> footprint;  ///< Of the slots.
+    std::shared_ptr<plan::Footprint> footprint{};  ///< Of the slots and tables.
+    std::uint64_t tables_serial = 0;               ///< As BoundTables::serial, for that footprint.
   };
 
   /// With a profiler, which must outlive it, no recording is in flight twice.
@@ -39,8 +41,7 @@ class Recordings {
   /// Null if none can be submitted as it is.
   Result<Recording*> find(std::uint32_t queue, Key key);
   /// `plan` has the key's buffers in it.
-  Result<Recording*> add(std::uint32_t queue, Key key, std::shared_ptr<plan::Footprint> footprint,
-                         const HalyardPlan& plan, Counters& counted);
+  Result<Recording*> add(std::uint32_t queue, Key key, const HalyardPlan& plan, Counters& counted);
 
   /// Of the last time that the plan was recorded.
   const Counters& last_recorded() const { return last_recorded_; }

@@ -94,7 +94,9 @@ Result<HalyardPoint> Workspace::run_once(std::span<const GraphRun> runs,
 
   const auto footprint = begin(uses);
   HALYARD_TRY(footprint);
+  const std::unique_ptr<Unsubmitted, Forget> forget(&unsubmitted_);
   if (slots_.size() < runs.size()) slots_.resize(runs.size());
+  if (unsubmitted_.tables.size() < runs.size()) unsubmitted_.tables.resize(runs.size());
   for (std::size_t index = 0; index < runs.size(); ++index) {
     const Result<> admitted = admit(runs[index], index, **footprint);
     if (!admitted) return about_graph(index, runs.size(), admitted.error());
@@ -102,7 +104,6 @@ Result<HalyardPoint> Workspace::run_once(std::span<const GraphRun> runs,
   HALYARD_TRY(device_.queues.check_unclaimed(**footprint));
   if (data_size > 0) HALYARD_TRY(ring.reserve(data_size));
 
-  const std::unique_ptr<Unsubmitted, Forget> forget(&unsubmitted_);
   data_offset_ = 0;
   for (graph_index_ = 0; graph_index_ < runs.size(); ++graph_index_) {
     const GraphState& graph = *runs[graph_index_].graph;
@@ -123,11 +124,15 @@ Result<> Workspace::admit(const GraphRun& run, std::size_t index, plan::Footprin
   HALYARD_TRY(
       slots.bind(graph.id, graph.locals, graph.work.graphics.textures, *run.slots, device_));
   if (graph.work.commands.empty()) return {};
+  BoundTables& tables = unsubmitted_.tables[index];
+  HALYARD_TRY(tables.bind(graph.tables_used));
+  tables.add_to(footprint);
   graph.add_fixed_memory_to(footprint);
   if (run.slots->empty()) return {};
   // A slot may well overlap what an earlier graph uses.
   if (index > 0) {
     graph_footprint_.clear();
+    tables.add_to(graph_footprint_);
     graph.add_fixed_memory_to(graph_footprint_);
   }
   HALYARD_TRY(slots.check_apart(graph.locals, index > 0 ? graph_footprint_ : footprint));
@@ -137,7 +142,9 @@ Result<> Workspace::admit(const GraphRun& run, std::size_t index, plan::Footprin
 
 Result<> Workspace::record_graph(const GraphState& graph,
                                  const std::shared_ptr<ProfilerState>& profiler) {
-  const auto work = zeroed_.of(graph);
+  const auto zeroed = zeroed_.of(graph);
+  HALYARD_TRY(zeroed);
+  const auto work = unsubmitted_.tables[graph_index_].add_uses(graph, **zeroed, with_tables_);
   HALYARD_TRY(work);
   const auto attempt = [&](const plan::Options& options) -> Result<> {
     Counters counted;
@@ -154,6 +161,7 @@ Result<> Workspace::record_graph(const GraphState& graph,
 
 Result<> Workspace::provide_buffers(const GraphState& graph) {
   slots_[graph_index_].add_to(graph.locals, tables_);
+  unsubmitted_.tables[graph_index_].add_to(tables_);
   if (!graph.data.empty()) {
     tables_.resources[graph.data_resource] = ring.put(graph.data, data_offset_);
   }
@@ -165,6 +173,7 @@ void Workspace::Forget::operator()(Unsubmitted* unsubmitted) const {
   unsubmitted->timings.clear();
   unsubmitted->pipelines.clear();
   unsubmitted->heaps.clear();
+  for (BoundTables& tables : unsubmitted->tables) tables.release();
 }
 
 bool Workspace::release_transients() {

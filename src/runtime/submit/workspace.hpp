@@ -7,6 +7,7 @@
 
 #include "plan/planner.hpp"
 #include "runtime/device/owned.hpp"
+#include "runtime/submit/bound_tables.hpp"
 #include "runtime/submit/prepare.hpp"
 #include "runtime/submit/slots.hpp"
 #include "runtime/submit/staging_ring.hpp"
@@ -63,13 +64,14 @@ class Workspace final : PlanHolder {
     std::vector<Timing> timings;  ///< One for each recording.
     std::vector<std::shared_ptr<Pipeline>> pipelines;
     std::vector<Allocation> heaps;
+    std::vector<BoundTables> tables;  ///< For each graph. They are released, not removed.
   };
   /// Empties `unsubmitted_`, however a submission ends.
   struct Forget {
     void operator()(Unsubmitted* unsubmitted) const;
   };
 
-  /// Binds a graph's slots, and adds all that it uses to the submission's footprint.
+  /// Binds a graph's slots and tables, and adds all that it uses to the submission's footprint.
   Result<> admit(const GraphRun& run, std::size_t index, plan::Footprint& footprint);
   Result<> record_graph(const GraphState& graph, const std::shared_ptr<ProfilerState>& profiler);
   /// Adds a recording to the submission that was begun.
@@ -81,6 +83,7 @@ class Workspace final : PlanHolder {
   std::uint32_t queue_;
   TransientHeaps heaps_{device_};
   ZeroedWork zeroed_;
+  plan::Work with_tables_;
   plan::Scratch scratch_;
   std::vector<BoundSlots> slots_;  ///< For each graph.
   plan::Footprint graph_footprint_;

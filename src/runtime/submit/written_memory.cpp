@@ -4,7 +4,7 @@
 
 #include "plan/seen_bytes.hpp"
 #include "runtime/handles/internals.hpp"
-#include "runtime/resources/bind_group.hpp"
+#include "runtime/resources/tables.hpp"
 
 namespace halyard::detail {
 
@@ -105,6 +105,24 @@ WrittenMemory ResourceAccesses::written(const Retained& retained, const plan::Fo
     }
   }
   return found;
+}
+
+void add_written_elements(const GraphTables& tables, WrittenMemory& found) {
+  if (tables.used.empty()) return;
+  // Any element may be read first.
+  found.ranges_written_first.clear();
+  found.textures_written_first.clear();
+  for (WrittenMemory::Part& part : found.ranges) part.is_read = true;
+  for (const UsedTable& table : tables.used) {
+    if (!writes(table.access)) continue;
+    for (TableElement& it : tables.groups[table.group].state->tables->elements_in(table.entry)) {
+      if (it.texture) found.textures.push_back(Internals::wrap<Texture>(std::move(it.texture)));
+      if (it.range.touched.size == 0) continue;
+      const auto buffer = Internals::wrap<Buffer>(std::move(it.buffer));
+      found.ranges.push_back(
+          {buffer.slice(it.range.offset + it.range.touched.offset, it.range.touched.size), true});
+    }
+  }
 }
 
 }  // namespace halyard::detail

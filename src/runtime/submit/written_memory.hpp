@@ -32,4 +32,7 @@ class ResourceAccesses {
   std::vector<Resource> resources_;
 };
 
+/// Adds what the tables that shaders write hold now.
+void add_written_elements(const GraphTables& tables, WrittenMemory& found);
+
 }  // namespace halyard::detail

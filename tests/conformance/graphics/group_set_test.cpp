@@ -6,8 +6,8 @@
 namespace halyard::test {
 namespace {
 
-/// The block of that name in placed.vert and textured.frag.
-struct Material {
+/// The Material block of placed.vert and textured.frag.
+struct Paints {
   Vec4 early{};
   Vec4 late{0, 0, 0, 1};
 };
@@ -39,7 +39,7 @@ class GraphicsGroups : public GraphicsConformance {
                                            .layout = material_layout()}));
   }
   BindGroup material(const Texture& image) const {
-    return material(holding("material", std::vector{Material{}}), image, image);
+    return material(holding("material", std::vector{Paints{}}), image, image);
   }
   BindGroup place(const Buffer& places) const {
     return must(device_.create_bind_group(
@@ -71,7 +71,7 @@ void GraphicsGroups::expect_random_draws_to_paint_their_pixels() {
   std::vector<Buffer> colors;
   std::vector<BindGroup> materials;
   for (std::uint32_t i = 0; i < kMaterials; ++i) {
-    colors.push_back(holding("material", std::vector{Material{{static_cast<float>(i) / 255}}}));
+    colors.push_back(holding("material", std::vector{Paints{{static_cast<float>(i) / 255}}}));
     materials.push_back(material(colors.back(), images[i % 2], images[0]));
   }
   std::vector<Place> boxes;
@@ -162,7 +162,7 @@ TEST_P(GraphicsGroups, OrderAPassByWhatItsShadersUse) {
   const Texture image = sketched("K");
   const Texture target = canvas();
   // The target is in the group too, where no shader looks.
-  const BindGroup paint = material(holding("material", std::vector{Material{}}), image, target);
+  const BindGroup paint = material(holding("material", std::vector{Paints{}}), image, target);
   const Buffer places = columns();
   const BindGroup spot = place(places);
   Graph graph;
