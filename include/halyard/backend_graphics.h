@@ -283,7 +283,17 @@ enum {
   HALYARD_COMMAND_COPY_FROM_TEXTURE,
   HALYARD_COMMAND_COPY_TEXTURE,
   /* Zeroes every mip level, layer and aspect of the `to` texture, which is never compressed. */
-  HALYARD_COMMAND_CLEAR_TEXTURE
+  HALYARD_COMMAND_CLEAR_TEXTURE,
+  /* With "occlusion-queries", these two may be among a pass's draws. They alternate, and disturb no
+   * state. The first has one range of 8 aligned bytes, which the end of the pass writes as a
+   * transfer: zero exactly if no sample passed. If `detail` is 1, which needs
+   * "precise-occlusion-queries", it is the number that passed. */
+  HALYARD_COMMAND_BEGIN_OCCLUSION_QUERY,
+  HALYARD_COMMAND_END_OCCLUSION_QUERY,
+  /* With "timestamp-queries", which needs HalyardProfilingInfo's tick and no graphics. Writes the
+   * clock, once all earlier commands have finished, to one such range. It is alone in its level,
+   * and only the main queue gets it. */
+  HALYARD_COMMAND_TIMESTAMP
 };
 
 /* More flags for HalyardCommand::changes. */
@@ -316,8 +326,9 @@ typedef struct HalyardAttachment {
 /* A render pass. */
 typedef struct HalyardPass {
   uint32_t size[2];
-  HalyardSpan colors;     /* In `attachments`. */
-  uint32_t depth_stencil; /* An index into `attachments`, or HALYARD_NO_INDEX. */
+  HalyardSpan colors;         /* In `attachments`. */
+  uint32_t depth_stencil;     /* An index into `attachments`, or HALYARD_NO_INDEX. */
+  uint32_t occlusion_queries; /* How many it contains. */
 } HalyardPass;
 
 /* The state of a draw that is always dynamic. */
@@ -346,6 +357,11 @@ typedef struct HalyardDraw {
   uint32_t indirect;       /* Replaces the counts, as DrawDesc::indirect does. */
   uint32_t indirect_count; /* At least one. */
   uint32_t index_size;
+  /* With "indirect-stride": the bytes between the starts of records, or zero for no gaps. */
+  uint32_t indirect_stride;
+  /* With "indirect-draw-count": if set, the range after `indirect` holds the number of records to
+   * draw, in 32 bits. `indirect_count` is then the most. */
+  uint32_t reads_count;
 } HalyardDraw;
 
 /* The origin of a region in one mip level. `z` is the slice of a 3D texture, or else the layer. */

@@ -120,6 +120,8 @@ inline constexpr std::string_view transfer_queue = "transfer-queue";
 inline constexpr std::string_view profiling = "profiling";
 /// ProfilerDesc::statistics.
 inline constexpr std::string_view pipeline_statistics = "pipeline-statistics";
+/// Graph::write_timestamp.
+inline constexpr std::string_view timestamp_queries = "timestamp-queries";
 /// Kernel::statistics and RenderPipeline::statistics.
 inline constexpr std::string_view code_statistics = "code-statistics";
 
@@ -136,6 +138,14 @@ inline constexpr std::string_view depth_bias_clamp = "depth-bias-clamp";
 /// A pipeline's colour targets may have different blend states and write masks.
 inline constexpr std::string_view independent_blend = "independent-blend";
 inline constexpr std::string_view indirect_first_instance = "indirect-first-instance";
+/// IndirectDesc::stride, if it leaves gaps.
+inline constexpr std::string_view indirect_stride = "indirect-stride";
+/// IndirectDesc::count.
+inline constexpr std::string_view indirect_draw_count = "indirect-draw-count";
+/// Graph::begin_occlusion_query.
+inline constexpr std::string_view occlusion_queries = "occlusion-queries";
+/// OcclusionQueryDesc::precise.
+inline constexpr std::string_view precise_occlusion_queries = "precise-occlusion-queries";
 /// DrawDesc::first_instance other than zero.
 inline constexpr std::string_view first_instance = "first-instance";
 /// The provoking vertex for flat varyings is the first. Without this, it may be the last.
@@ -252,7 +262,8 @@ inline constexpr std::array all{
     subgroup_basic, subgroup_vote, subgroup_arithmetic, subgroup_ballot, subgroup_shuffle,
     subgroup_shuffle_relative, subgroup_clustered, subgroup_quad, subgroup_extended_types,
     subgroup_size_control, shader_clock, subgroup_clock, indirect_dispatch, host_code,
-    profiling, pipeline_statistics, code_statistics,
+    profiling, pipeline_statistics, code_statistics, timestamp_queries,
+    indirect_stride, indirect_draw_count, occlusion_queries, precise_occlusion_queries,
     transfer_queue, graphics, present, mesh_shader, task_shader, wireframe, depth_clamp,
     depth_bias_clamp, independent_blend, indirect_first_instance, first_instance,
     flat_first_vertex, bgra_vertices, texture_1d,

@@ -116,6 +116,10 @@ struct HALYARD_API DeviceInfo {
   std::vector<std::string> shader_formats{};  ///< The values of Variant::format that it runs.
   std::vector<FormatSupport> formats{};       ///< Indexed by Format; see `support`.
   std::vector<MatrixShape> matrix_shapes{};   ///< With capability::cooperative_matrix.
+  /// With capability::timestamp_queries: the nanoseconds in one tick of Graph::write_timestamp, and
+  /// the number of bits at which its count wraps. Otherwise zero.
+  double timestamp_ns = 0;
+  std::uint32_t timestamp_bits = 0;
 
   bool has(std::string_view capability) const;  ///< Whether `capabilities` has this name.
   FormatSupport support(Format format) const;   ///< What the device can do with a format.

@@ -70,4 +70,15 @@ struct DrawDesc {
   List<BoundGroup> bind_groups{};  ///< As in DispatchDesc.
 };
 
+/// How a draw reads the records in DrawDesc::indirect, if not as `indirect_count` with no gaps.
+struct IndirectDesc {
+  /// The bytes between the starts of records: a multiple of 4 that is at least a record's size, or
+  /// zero for no gaps. Gaps need capability::indirect_stride.
+  std::uint32_t stride = 0;
+  /// Starts with the 32-bit number of records to draw, which the device reads, and limits to
+  /// DrawDesc::indirect_count. The offset must be a multiple of 4. Needs
+  /// capability::indirect_draw_count.
+  Range count{};
+};
+
 }  // namespace halyard

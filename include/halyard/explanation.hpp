@@ -26,6 +26,7 @@ struct Explanation {
     /// The later command uses bytes that are zeroed for the earlier one, which may be the same
     /// command. This appears only as the reason for a barrier.
     zeroed,
+    timestamp,  ///< One of the commands is a timestamp, which nothing overlaps.
   };
 
   /// A hazard between two commands.
@@ -34,7 +35,8 @@ struct Explanation {
     std::uint32_t later = 0;
     Hazard hazard{};
     /// The resource as the later command refers to it, such as `transient "hidden"`, and the bytes
-    /// that both commands access. Empty for Hazard::addresses. A texture has zero offset and size.
+    /// that both commands access. Empty for `addresses` and `timestamp`. A texture has zero offset
+    /// and size.
     std::string memory{};
     std::uint64_t offset = 0;
     std::uint64_t size = 0;

@@ -31,9 +31,16 @@ struct TransientDesc {
   bool uninitialized = false;
 };
 
-/// Options for a buffer copy or fill.
+/// Options for a buffer copy, a fill or a timestamp.
 struct TransferDesc {
   std::string_view label{};
+};
+
+/// Options for Graph::begin_occlusion_query.
+struct OcclusionQueryDesc {
+  std::string_view label{};
+  /// Counts the samples exactly, which may be slower. Needs capability::precise_occlusion_queries.
+  bool precise = false;
 };
 
 /// A list of commands, for Device::compile or Device::submit.
@@ -87,7 +94,8 @@ class HALYARD_API Graph {
   /// Copies between textures. The regions must not be in the same mip level and layer of a texture.
   void copy(const TextureView& from, const TextureView& to, const TextureCopyDesc& desc = {});
 
-  /// Begins a render pass, which may contain only draws. They reach the targets in order.
+  /// Begins a render pass, which may contain only draws and occlusion queries. The draws reach the
+  /// targets in order.
   ///
   /// For hazard tracking, a pass is one command. A resource that it writes, as an attachment or
   /// from a shader, must not also have a read-only use in the pass (ErrorCode::overlap). Shader
@@ -95,7 +103,24 @@ class HALYARD_API Graph {
   void begin_pass(const PassDesc& desc);
   /// Adds a draw to the open pass.
   void draw(const RenderPipeline& pipeline, const DrawDesc& desc);
+  /// The same for an indirect draw with a stride, or with a number of draws that the device reads.
+  void draw(const RenderPipeline& pipeline, const DrawDesc& desc, const IndirectDesc& indirect);
   void end_pass();  ///< Ends the render pass.
+
+  /// Begins an occlusion query in the open pass. Needs capability::occlusion_queries. Queries do
+  /// not nest, and each must end before its pass does.
+  ///
+  /// When the pass ends, `result` receives a 64-bit number that is zero exactly if no sample of the
+  /// query's draws passed the fragment tests. It must be 8 bytes at an offset that is a multiple of
+  /// 8, which nothing else in the pass uses (ErrorCode::overlap).
+  void begin_occlusion_query(const Range& result, const OcclusionQueryDesc& desc = {});
+  void end_occlusion_query();  ///< Ends the occlusion query.
+
+  /// Writes the device's clock to `result`, which is as for an occlusion query. The clock is read
+  /// after every earlier command has finished and before any later one starts, so nothing overlaps
+  /// across it. DeviceInfo::timestamp_ns gives the unit. Needs capability::timestamp_queries, and
+  /// cannot be in a pass or on Queue::transfer.
+  void write_timestamp(const Range& result, const TransferDesc& desc = {});
 
   /// Begins a labelled scope, for profiles and graphics debuggers. Scopes nest, and do not affect
   /// command order. A scope that begins inside a pass must end inside it.

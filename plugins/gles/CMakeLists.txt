@@ -56,6 +56,7 @@ add_library(halyard_backend_gles MODULE
   src/payload.cpp
   src/process_exit.cpp
   src/program.cpp
+  src/queries.cpp
   src/queue.cpp
   src/sampler.cpp
   src/texture.cpp

@@ -138,7 +138,7 @@ void record_draw(GuardedGraph& self, const RenderPipeline& pipeline, const nb::k
   if (const Field it = from["scissor"]; it.given()) {
     desc.scissor = Scissor{it.at(0), it.at(1), it.at(2), it.at(3)};
   }
-  self.get().draw(pipeline, desc);
+  self.get().draw(pipeline, desc, {from["indirect_stride"], from["draw_count"].object<Range>()});
 }
 
 /// For the four methods that take a label, and a size or a shape, and perhaps more.
@@ -177,6 +177,15 @@ void define_commands(GraphClass& graph) {
       .def("begin_pass", record_pass)
       .def("draw", record_draw)
       .def("end_pass", [](GuardedGraph& self) { self.get().end_pass(); })
+      .def("begin_occlusion_query",
+           [](GuardedGraph& self, const Range& result, bool precise, nb::handle label) {
+             self.get().begin_occlusion_query(result, {Field(label, "label").text(), precise});
+           })
+      .def("end_occlusion_query", [](GuardedGraph& self) { self.get().end_occlusion_query(); })
+      .def("write_timestamp",
+           [](GuardedGraph& self, const Range& result, nb::handle label) {
+             self.get().write_timestamp(result, {Field(label, "label").text()});
+           })
       .def("begin_scope",
            [](GuardedGraph& self, nb::handle label) {
              self.get().begin_scope(Field(label, "label").text());

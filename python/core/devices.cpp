@@ -32,6 +32,8 @@ Dict describe_device(const DeviceInfo& info) {
     return nb::make_tuple(it.m, it.n, it.k, name_of(it.a), name_of(it.b), name_of(it.c),
                           name_of(it.result), it.saturates);
   });
+  dict["timestamp_ns"] = info.timestamp_ns;
+  dict["timestamp_bits"] = info.timestamp_bits;
   return dict;
 }
 

@@ -45,6 +45,10 @@ class DeviceInfo:
     """The fields of the C++ `Limits`, such as "max_storage_range" and "storage_alignment"."""
     matrix_shapes: tuple[MatrixShape, ...] = field(default=(), repr=False)
     """The supported cooperative matrices. Empty without the capability "cooperative-matrix"."""
+    timestamp_ns: float = field(default=0, repr=False)
+    """The nanoseconds in a tick of `Graph.write_timestamp`. Zero without "timestamp-queries"."""
+    timestamp_bits: int = field(default=0, repr=False)
+    """The number of bits at which timestamps wrap."""
 
 
 def info_of(described: dict[str, Any]) -> DeviceInfo:

@@ -40,10 +40,16 @@ Bindings = Sequence[Bindable] | Mapping[str, Bindable]
 
 
 _COUNTS = elements_of(np.dtype(np.uint32), "indirect counts")
+_QUERY_RESULT = elements_of(np.dtype(np.uint64), "a query's result")
 
 
 def _declared(shape: Counts, dtype: DTypeLike | None) -> tuple[Shape, Dtype]:
     return checked_shape(shape), device_dtype(np.float32 if dtype is None else dtype)
+
+
+def _query_result(result: Range) -> _core.Range:
+    instance(result, Range, "result")._use_as(_QUERY_RESULT, access="write")
+    return result._native
 
 
 def _check_copy(source: Range | TextureView, to: Range | TextureView) -> None:
@@ -265,6 +271,8 @@ class Graph:
         groups: Counts | None = None,
         indirect: Range | None = None,
         indirect_count: int = 1,
+        indirect_stride: int = 0,
+        draw_count: Range | None = None,
         push: Push | None = None,
         touches: Mapping[Range, Access] | None = None,
         viewport: Sequence[float] | None = None,
@@ -278,7 +286,9 @@ class Graph:
         - `count` is the number of vertices, or of `indices` (uint16 or uint32). In an indexed draw
           it defaults to all of the indices from `first` on.
         - A mesh shader takes `groups` instead. `indirect` replaces `count` or `groups` with the
-          arguments of `indirect_count` draws, read on the device.
+          arguments of `indirect_count` draws, read on the device. They start every
+          `indirect_stride` bytes, or have no gaps by default. `draw_count` holds a uint32 that says
+          how many of them to draw, and needs the capability "indirect-draw-count".
         - `vertices` holds one buffer for each of the pipeline's vertex layouts.
         - `viewport` and `scissor` are (x, y, width, height), from the top left. A viewport may add
           its minimum and maximum depth.
@@ -310,6 +320,8 @@ class Graph:
             groups=xyz(1 if groups is None else groups, "groups"),
             indirect=self._counts(indirect),
             indirect_count=indirect_count,
+            indirect_stride=indirect_stride,
+            draw_count=self._counts(draw_count),
             vertices=[buffer._native for buffer in buffers],
             indices=None if indices is None else indices._native,
             index_format=int(indices is not None and indices.dtype == np.uint16),
@@ -320,6 +332,31 @@ class Graph:
             **self._shader_arguments(pipeline, bind, push, touches),
         )
         self._labels.append(label or pipeline.label)
+
+    @contextmanager
+    def occlusion_query(
+        self, result: Range, *, precise: bool = False, label: str = ""
+    ) -> Iterator[None]:
+        """Records an occlusion query around the draws of a `with` block, inside `render_pass`.
+
+        When the pass ends, `result`, one uint64, is zero exactly if no sample passed the fragment
+        tests. With `precise`, it is the number of samples that passed.
+        """
+        self._native.begin_occlusion_query(_query_result(result), bool(precise), label)
+        self._labels.append(label or "occlusion query")
+        try:
+            yield
+        finally:
+            self._native.end_occlusion_query()
+            self._labels.append("")
+
+    def write_timestamp(self, result: Range, *, label: str = "") -> None:
+        """Records a write of the device's clock to one uint64, in units of `info.timestamp_ns`.
+
+        It follows all earlier commands and precedes all later ones. It cannot be in a render pass.
+        """
+        self._native.write_timestamp(_query_result(result), label)
+        self._labels.append(label or "timestamp")
 
     @contextmanager
     def scope(self, label: str) -> Iterator[None]:

@@ -25,6 +25,7 @@ _HAZARDS = (
     "{memory} of {later} takes over memory that {earlier} used",
     "{earlier} or {later} uses addresses without saying what it touches",
     "{later} uses {memory}, which must be zeroed first",
+    "{earlier} or {later} is a timestamp, which nothing overlaps",
 )
 
 

@@ -73,6 +73,8 @@ struct Graphics {
   std::vector<const HalyardRenderState*> states;
   std::vector<HalyardDrawSettings> settings;
   std::vector<HalyardTextureCopy> copies;
+  /// Their commands' numbers. Like textures, they need the main queue.
+  std::vector<std::uint32_t> timestamps;
 
   /// Calls `visit` with each array of all of its arguments in turn.
   template <class Visit, class... Each>
@@ -84,6 +86,7 @@ struct Graphics {
     visit(each.states...);
     visit(each.settings...);
     visit(each.copies...);
+    visit(each.timestamps...);
   }
 };
 
@@ -93,7 +96,9 @@ constexpr bool is_draw(std::uint32_t kind) {
 
 /// Such a command has no uses of its own, and goes wherever the start of its pass does.
 constexpr bool follows_pass(std::uint32_t kind) {
-  return is_draw(kind) || kind == HALYARD_COMMAND_END_PASS;
+  return is_draw(kind) || kind == HALYARD_COMMAND_END_PASS ||
+         kind == HALYARD_COMMAND_BEGIN_OCCLUSION_QUERY ||
+         kind == HALYARD_COMMAND_END_OCCLUSION_QUERY;
 }
 
 /// Nothing stays bound across such a command.

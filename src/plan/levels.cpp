@@ -31,11 +31,12 @@ class Barriers {
 
 std::uint32_t usage_of(const Work& work, const Command& command) {
   if (command.kind == HALYARD_COMMAND_BEGIN_PASS) {
-    const bool stores = command.touches_everything ||
-                        std::ranges::any_of(slice(work.uses, command.uses), [](const Use& use) {
-                          return use.usage == HALYARD_USAGE_STORAGE && writes(use.access);
-                        });
-    return stores ? HALYARD_USAGE_PASS | HALYARD_USAGE_STORAGE : HALYARD_USAGE_PASS;
+    // HALYARD_USAGE_PASS covers all but shaders' stores and the results of queries.
+    std::uint32_t stores = command.touches_everything ? HALYARD_USAGE_STORAGE : 0;
+    for (const Use& use : slice(work.uses, command.uses)) {
+      if (writes(use.access)) stores |= use.usage;
+    }
+    return HALYARD_USAGE_PASS | (stores & (HALYARD_USAGE_STORAGE | HALYARD_USAGE_TRANSFER));
   }
   // A dispatch counts as a storage use even with none declared, as it may use addresses.
   std::uint32_t usage = command.kernel == kNone ? 0 : HALYARD_USAGE_STORAGE;

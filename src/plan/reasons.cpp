@@ -21,7 +21,9 @@ std::optional<Reason> reason_for(const Work& work, const Placement& placement,
   if (follows_pass(work.commands[earlier].kind) || follows_pass(work.commands[later].kind))
     return best;
   if (work.commands[earlier].touches_everything || work.commands[later].touches_everything) {
-    best = Reason{earlier, later, Hazard::addresses};
+    const bool stamps = work.commands[earlier].kind == HALYARD_COMMAND_TIMESTAMP ||
+                        work.commands[later].kind == HALYARD_COMMAND_TIMESTAMP;
+    best = Reason{earlier, later, stamps ? Hazard::timestamp : Hazard::addresses};
   }
   for (const Use& a : slice(work.uses, work.commands[earlier].uses)) {
     for (const Use& b : slice(work.uses, work.commands[later].uses)) {

@@ -30,6 +30,7 @@ add_library(halyard ${halyard_library_type}
   graph/list_arguments.cpp
   graph/pass_commands.cpp
   graph/pass_uses.cpp
+  graph/query_commands.cpp
   graph/texture_commands.cpp
   handles/failure.cpp
   loader/backend.cpp

@@ -83,7 +83,9 @@ static_assert(are_bits_from(1, {HALYARD_STATE_CULL_MODE,         HALYARD_STATE_F
 static_assert(count_from(5, {HALYARD_COMMAND_BEGIN_PASS, HALYARD_COMMAND_END_PASS,
                              HALYARD_COMMAND_DRAW, HALYARD_COMMAND_DRAW_MESH,
                              HALYARD_COMMAND_COPY_TO_TEXTURE, HALYARD_COMMAND_COPY_FROM_TEXTURE,
-                             HALYARD_COMMAND_COPY_TEXTURE, HALYARD_COMMAND_CLEAR_TEXTURE}));
+                             HALYARD_COMMAND_COPY_TEXTURE, HALYARD_COMMAND_CLEAR_TEXTURE,
+                             HALYARD_COMMAND_BEGIN_OCCLUSION_QUERY,
+                             HALYARD_COMMAND_END_OCCLUSION_QUERY, HALYARD_COMMAND_TIMESTAMP}));
 static_assert(are_bits_from(4,
                             {HALYARD_CHANGES_VERTICES, HALYARD_CHANGES_INDICES,
                              HALYARD_CHANGES_VIEWPORT, HALYARD_CHANGES_SCISSOR,
@@ -544,6 +546,7 @@ FIELD(Attachment, clear, 24, double[4]);
 FIELD(Pass, size, 0, uint32_t[2]);
 FIELD(Pass, colors, 8, HalyardSpan);
 FIELD(Pass, depth_stencil, 16, uint32_t);
+FIELD(Pass, occlusion_queries, 20, uint32_t);
 
 FIELD(DrawSettings, viewport, 0, float[6]);
 FIELD(DrawSettings, scissor, 24, uint32_t[4]);
@@ -563,6 +566,8 @@ FIELD(Draw, indices, 40, uint32_t);
 FIELD(Draw, indirect, 44, uint32_t);
 FIELD(Draw, indirect_count, 48, uint32_t);
 FIELD(Draw, index_size, 52, uint32_t);
+FIELD(Draw, indirect_stride, 56, uint32_t);
+FIELD(Draw, reads_count, 60, uint32_t);
 
 FIELD(TexturePlace, resource, 0, uint32_t);
 FIELD(TexturePlace, mip, 4, uint32_t);

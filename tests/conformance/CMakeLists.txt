@@ -22,10 +22,12 @@ halyard_add_test(halyard_conformance
     graphics/frame_test.cpp
     graphics/group_set_test.cpp
     graphics/host_texture.cpp
+    graphics/indirect_test.cpp
     graphics/many_sets_test.cpp
     graphics/mesh_test.cpp
     graphics/multisample_test.cpp
     graphics/pass_test.cpp
+    graphics/query_test.cpp
     graphics/random_binding_test.cpp
     graphics/random_graph_test.cpp
     graphics/random_state_test.cpp

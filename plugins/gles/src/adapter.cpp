@@ -40,6 +40,8 @@ std::vector<const char*> capabilities_of(const Gl& gl) {
   const std::initializer_list<std::pair<std::string_view, bool>> rows{
       {can::graphics, true},
       {can::first_instance, true},
+      {can::indirect_stride, true},
+      {can::occlusion_queries, true},
       {can::multisampled_copy, true},
       {can::reinterpreting_copy, true},
       {can::target_gaps, true},
@@ -146,7 +148,10 @@ Adapter::Adapter(const Egl& egl, EGLDisplay its_display) : display(its_display) 
                .timing = HALYARD_TIMING_STAMPS,
                .tick_ns = 1,
                .tick_bits = {Timer::tick_bits(gl)}};
-  if (profiling.tick_bits[HALYARD_QUEUE_MAIN] != 0) capabilities.push_back("profiling");
+  if (profiling.tick_bits[HALYARD_QUEUE_MAIN] != 0) {
+    capabilities.push_back(capability::profiling.data());
+    capabilities.push_back(capability::timestamp_queries.data());
+  }
 
   info = compute_limits(gl);
   info.name = name.c_str();

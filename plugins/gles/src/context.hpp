@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "adapter.hpp"
 #include "instance.hpp"
@@ -45,8 +47,10 @@ struct Context {
 
   ScratchBuffer indices;  ///< Of an indirect draw.
   ScratchBuffer texels;   ///< On their way from a texture.
-  Name pattern;           ///< For the ends of a fill.
+  Name pattern;           ///< For the ends of a fill, and queries' results.
   // These are made when they are first needed.
+  std::deque<Name> occlusion_queries;  ///< Those of one pass.
+  std::optional<Name> timestamp_query;
   std::unique_ptr<Program> fill_kernel;
   std::unique_ptr<Program> read_kernel;
   std::map<std::uint32_t, std::unique_ptr<Texture>> integer_textures;  ///< By their texels' size.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "objects.hpp"
+#include "queries.hpp"
 #include "sampler.hpp"
 #include "transfers.hpp"
 
@@ -104,8 +105,15 @@ void Encoder::command(std::uint32_t index) {
       ++counters_.fills;
       return;
     case HALYARD_COMMAND_BEGIN_PASS: return open_pass(index);
-    case HALYARD_COMMAND_END_PASS:
-      return recording_.add([pass = pass_](Context& context) { end_pass(context, pass); });
+    case HALYARD_COMMAND_END_PASS: return close_pass(index);
+    case HALYARD_COMMAND_BEGIN_OCCLUSION_QUERY:
+      return recording_.add(
+          [query = queries_++](Context& context) { begin_occlusion_query(context, query); });
+    case HALYARD_COMMAND_END_OCCLUSION_QUERY:
+      return recording_.add([](Context& context) { context.gl.EndQuery(GL_ANY_SAMPLES_PASSED); });
+    case HALYARD_COMMAND_TIMESTAMP:
+      return recording_.add(
+          [to = range(it.ranges.first)](Context& context) { write_timestamp(context, to); });
     case HALYARD_COMMAND_DRAW: return draw(it);
     default: return texture_copy(it);
   }

@@ -55,6 +55,7 @@ class Encoder {
 
   // In encoder_draws.cpp.
   void open_pass(std::uint32_t index);
+  void close_pass(std::uint32_t index);
   bool samples(std::uint32_t first_command, const Texture& texture) const;
   void draw(const HalyardCommand& command);
   void prepare_draw(const HalyardCommand& command, const HalyardDraw& draw);
@@ -68,7 +69,9 @@ class Encoder {
 
   Bound bound_;
   Pass pass_;
-  std::optional<Drawn> drawn_;  ///< By the last draw of this pass.
+  std::uint32_t pass_begin_ = 0;  ///< The command that opened it.
+  std::size_t queries_ = 0;       ///< In this pass so far.
+  std::optional<Drawn> drawn_;    ///< By the last draw of this pass.
 };
 
 }  // namespace halyard::gles

@@ -4,6 +4,7 @@
 
 #include "encoder.hpp"
 #include "objects.hpp"
+#include "queries.hpp"
 #include "transfers.hpp"
 
 namespace halyard::gles {
@@ -45,12 +46,15 @@ void draw_indirectly(Context& context, const DrawCall& call) {
   }
   gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices);
   gl.BindBuffer(GL_DRAW_INDIRECT_BUFFER, call.indirect.buffer);
+  const GLintptr record_size = indices == 0 ? 16 : 20;
+  const GLintptr stride =
+      call.counts.indirect_stride != 0 ? call.counts.indirect_stride : record_size;
   for (GLintptr i = 0; i < call.counts.indirect_count; ++i) {
+    const void* record = as_pointer(call.indirect.offset + (stride * i));
     if (indices == 0) {
-      gl.DrawArraysIndirect(call.topology, as_pointer(call.indirect.offset + (16 * i)));
+      gl.DrawArraysIndirect(call.topology, record);
     } else {
-      gl.DrawElementsIndirect(call.topology, call.index_type(),
-                              as_pointer(call.indirect.offset + (20 * i)));
+      gl.DrawElementsIndirect(call.topology, call.index_type(), record);
     }
   }
 }
@@ -61,6 +65,8 @@ void Encoder::open_pass(std::uint32_t index) {
   const HalyardPass& pass = abi::Items<HalyardPass>(graphics_.passes)[commands_[index].detail];
   const abi::Items<HalyardImage> images = graphics_.images;
   pass_ = {};
+  pass_begin_ = index;
+  queries_ = 0;
   const auto take = [&](std::size_t place, std::uint32_t attachment) {
     const HalyardAttachment& it = abi::Items<HalyardAttachment>(graphics_.attachments)[attachment];
     if (it.image == HALYARD_NO_INDEX) return;
@@ -80,8 +86,21 @@ void Encoder::open_pass(std::uint32_t index) {
   ++counters_.passes;
 }
 
+void Encoder::close_pass(std::uint32_t index) {
+  recording_.add([pass = pass_](Context& context) { end_pass(context, pass); });
+  std::size_t query = 0;
+  for (std::uint32_t i = pass_begin_; i < index && query < queries_; ++i) {
+    if (commands_[i].kind != HALYARD_COMMAND_BEGIN_OCCLUSION_QUERY) continue;
+    recording_.add([query, to = range(commands_[i].ranges.first)](Context& context) {
+      write_occlusion_result(context, query, to);
+    });
+    ++query;
+  }
+}
+
 bool Encoder::samples(std::uint32_t first_command, const Texture& texture) const {
-  for (std::uint32_t i = first_command; commands_[i].kind == HALYARD_COMMAND_DRAW; ++i) {
+  for (std::uint32_t i = first_command; commands_[i].kind != HALYARD_COMMAND_END_PASS; ++i) {
+    if (commands_[i].kind != HALYARD_COMMAND_DRAW) continue;
     for (const Slot& slot : program(commands_[i]).slots) {
       if (slot.declared.kind <= HALYARD_BINDING_UNIFORM_BUFFER) continue;
       if (from_abi(image(commands_[i], slot.element).view).first.texture == &texture) return true;

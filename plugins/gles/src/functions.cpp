@@ -25,8 +25,6 @@ Gl::Gl(const Egl& egl) {
   HALYARD_LOAD(PolygonOffsetClamp, "polygon_offset_clamp");
   HALYARD_LOAD(TextureView, "texture_view");
   HALYARD_LOAD(ViewportIndexedf, "viewport_array");
-  HALYARD_LOAD(DeleteQueries, "disjoint_timer_query");
-  HALYARD_LOAD(GenQueries, "disjoint_timer_query");
   HALYARD_LOAD(GetQueryiv, "disjoint_timer_query");
   HALYARD_LOAD(GetQueryObjectui64v, "disjoint_timer_query");
   HALYARD_LOAD(QueryCounter, "disjoint_timer_query");

@@ -34,7 +34,8 @@
   X(StencilMask) X(StencilOpSeparate) X(TexParameteri) X(TexStorage2D)                            \
   X(TexStorage2DMultisample) X(TexStorage3D) X(TexSubImage2D) X(TexSubImage3D) X(Uniform1i)       \
   X(Uniform4uiv) X(UseProgram) X(VertexAttribBinding) X(VertexAttribFormat)                       \
-  X(VertexAttribIFormat) X(VertexBindingDivisor) X(Viewport)
+  X(VertexAttribIFormat) X(VertexBindingDivisor) X(Viewport)                                     \
+  X(BeginQuery) X(DeleteQueries) X(EndQuery) X(GenQueries) X(GetQueryObjectuiv)
 // clang-format on
 
 namespace halyard::gles {
@@ -73,8 +74,6 @@ struct Gl {
   PFNGLDEBUGMESSAGECALLBACKPROC DebugMessageCallback = nullptr;
   PFNGLDRAWELEMENTSINSTANCEDBASEVERTEXPROC DrawElementsInstancedBaseVertex = nullptr;
   PFNGLGETGRAPHICSRESETSTATUSPROC GetGraphicsResetStatus = nullptr;
-  PFNGLDELETEQUERIESEXTPROC DeleteQueries = nullptr;
-  PFNGLGENQUERIESEXTPROC GenQueries = nullptr;
   PFNGLGETQUERYIVEXTPROC GetQueryiv = nullptr;
   PFNGLGETQUERYOBJECTUI64VEXTPROC GetQueryObjectui64v = nullptr;
   PFNGLQUERYCOUNTEREXTPROC QueryCounter = nullptr;

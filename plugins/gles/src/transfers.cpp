@@ -54,14 +54,6 @@ void run_kernel(const Gl& gl, std::unique_ptr<Program>& kernel, const char* code
   gl.DispatchCompute(static_cast<GLuint>((words + kGroupSize - 1) / kGroupSize), 1, 1);
 }
 
-/// Less than a word, which a kernel could not write without touching its neighbours.
-void fill_end(Context& context, const BufferRange& range, std::uint32_t value) {
-  if (range.size == 0) return;
-  context.gl.BindBuffer(GL_COPY_READ_BUFFER, context.pattern);
-  context.gl.BufferData(GL_COPY_READ_BUFFER, sizeof(value), &value, GL_STREAM_DRAW);
-  copy_bytes(context.gl, {context.pattern, 0, range.size}, range.buffer, range.offset);
-}
-
 void bind_whole(const Gl& gl, Texture& texture) {
   gl.ActiveTexture(GL_TEXTURE0 + kSpareUnit);
   texture.bind(texture.whole());
@@ -145,9 +137,17 @@ void copy_bytes(const Gl& gl, const BufferRange& from, GLuint to, GLintptr offse
   gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, from.offset, offset, from.size);
 }
 
+void write_bytes(Context& context, const void* from, const BufferRange& to) {
+  if (to.size == 0) return;
+  context.gl.BindBuffer(GL_COPY_READ_BUFFER, context.pattern);
+  context.gl.BufferData(GL_COPY_READ_BUFFER, to.size, from, GL_STREAM_DRAW);
+  copy_bytes(context.gl, {context.pattern, 0, to.size}, to.buffer, to.offset);
+}
+
 void fill(Context& context, const BufferRange& range, std::uint32_t value) {
+  // A kernel could not write less than a word without touching its neighbours.
   const GLsizeiptr head = std::min(-range.offset & 3, range.size);
-  fill_end(context, {range.buffer, range.offset, head}, value);
+  write_bytes(context, &value, {range.buffer, range.offset, head});
   value = std::rotr(value, static_cast<int>(8 * head));
 
   const GLintptr end = range.offset + range.size;
@@ -160,7 +160,7 @@ void fill(Context& context, const BufferRange& range, std::uint32_t value) {
                {static_cast<GLuint>(lead / 4), static_cast<GLuint>(words), value, 0});
     at += 4 * words;
   }
-  fill_end(context, {range.buffer, at, end - at}, value);
+  write_bytes(context, &value, {range.buffer, at, end - at});
 }
 
 void copy_to_texture(Context& context, const BufferRange& from, Texture& to,

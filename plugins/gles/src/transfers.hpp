@@ -7,6 +7,8 @@
 namespace halyard::gles {
 
 void copy_bytes(const Gl& gl, const BufferRange& from, GLuint to, GLintptr offset);
+/// From the host's memory, for a few bytes.
+void write_bytes(Context& context, const void* from, const BufferRange& to);
 void fill(Context& context, const BufferRange& range, std::uint32_t value);
 
 void copy_to_texture(Context& context, const BufferRange& from, Texture& to,

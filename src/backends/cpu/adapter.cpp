@@ -19,7 +19,8 @@ constexpr std::array kFormats{os::kNativeFormat, "cpu-function"};
 // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): literals
 constexpr std::array kCapabilities{capability::buffer_address.data(), capability::host_code.data(),
                                    capability::indirect_dispatch.data(),
-                                   capability::profiling.data()};
+                                   capability::profiling.data(),
+                                   capability::timestamp_queries.data()};
 // NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 constexpr HalyardProfilingInfo kTiming{.struct_size = sizeof(HalyardProfilingInfo),

@@ -9,6 +9,8 @@
 #include "backends/cpu/kernel.hpp"
 #include "backends/cpu/objects.hpp"
 #include "halyard/backend_array.hpp"
+#include "halyard/backend_graphics.h"
+#include "halyard/os/clock.hpp"
 
 namespace halyard::cpu {
 namespace {
@@ -42,6 +44,12 @@ void fill(const HalyardCpuDispatch* it, std::uint64_t first, std::uint64_t end, 
     std::memcpy(to.data(), line.data(), sizeof(line));
   }
   std::memcpy(to.data(), line.data(), to.size());
+}
+
+void write_timestamp(const HalyardCpuDispatch* it, std::uint64_t /*first*/, std::uint64_t /*end*/,
+                     void* /*scratch*/) {
+  const std::int64_t now = os::now_ns();
+  std::memcpy(it->bindings[0].data, &now, sizeof(now));
 }
 
 /// The kernel of a fused chain, whose steps start at `push` and are as many as its groups in x.
@@ -119,6 +127,12 @@ void Recording::translate(const HalyardPlan& plan, const HalyardCommand& command
   task.dispatch.bindings = bindings_.data() + command.ranges.first;
   task.dispatch.push = push_.data() + push_used_;
 
+  if (command.kind == HALYARD_COMMAND_TIMESTAMP) {
+    task.function = write_timestamp;
+    task.groups = 1;
+    task.kernel_group_ns = &timestamp_ns_;
+    return;
+  }
   if (command.kind == HALYARD_COMMAND_COPY || command.kind == HALYARD_COMMAND_FILL) {
     const bool fills = command.kind == HALYARD_COMMAND_FILL;
     const HalyardRange& range = abi::Items<HalyardRange>(plan.ranges)[command.ranges.first];

@@ -51,6 +51,7 @@ class Recording {
   std::vector<std::uint64_t> push_;
   std::size_t push_used_ = 0;
   std::atomic<float> transfer_group_ns_ = 0;
+  std::atomic<float> timestamp_ns_ = 0;
   std::atomic<float> chain_ns_ = 0;
 
   std::uint64_t run_ = 0;

@@ -26,6 +26,7 @@ add_library(halyard_vulkan STATIC
   passes.cpp
   pinning.cpp
   queries.cpp
+  query_commands.cpp
   queue.cpp
   recording.cpp
   render_pipeline.cpp

@@ -272,6 +272,7 @@ constexpr auto kCapabilities = std::to_array<Capability>({
 
 constexpr auto kProfilingCapabilities = std::to_array<Capability>({
     {capability::profiling,                 {BIT(v12.hostQueryReset)}},
+    {capability::timestamp_queries},
     {capability::pipeline_statistics,       {BIT(v12.hostQueryReset), BIT(v10.pipelineStatisticsQuery)}},
 });
 
@@ -301,6 +302,10 @@ constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
     {capability::depth_bias_clamp,          {BIT(v10.depthBiasClamp)}},
     {capability::independent_blend,         {BIT(v10.independentBlend)}},
     {capability::indirect_first_instance,   {BIT(v10.drawIndirectFirstInstance)}},
+    {capability::indirect_stride},
+    {capability::indirect_draw_count,       {BIT(v12.drawIndirectCount), BIT(v10.multiDrawIndirect)}},
+    {capability::occlusion_queries},
+    {capability::precise_occlusion_queries, {BIT(v10.occlusionQueryPrecise)}},
     {capability::cube_arrays,               {BIT(v10.imageCubeArray)}},
     {capability::vertex_stores,             {BIT(v10.vertexPipelineStoresAndAtomics)}},
     {capability::fragment_stores,           {BIT(v10.fragmentStoresAndAtomics)}},

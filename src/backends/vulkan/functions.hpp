@@ -149,6 +149,9 @@ struct DeviceFunctions {
   PFN_vkCmdDrawIndexed CmdDrawIndexed = find("vkCmdDrawIndexed");
   PFN_vkCmdDrawIndexedIndirect CmdDrawIndexedIndirect = find("vkCmdDrawIndexedIndirect");
   PFN_vkCmdDrawIndirect CmdDrawIndirect = find("vkCmdDrawIndirect");
+  PFN_vkCmdDrawIndexedIndirectCount CmdDrawIndexedIndirectCount =
+      find("vkCmdDrawIndexedIndirectCount");
+  PFN_vkCmdDrawIndirectCount CmdDrawIndirectCount = find("vkCmdDrawIndirectCount");
   PFN_vkCmdSetBlendConstants CmdSetBlendConstants = find("vkCmdSetBlendConstants");
   PFN_vkCmdSetDepthBias CmdSetDepthBias = find("vkCmdSetDepthBias");
   PFN_vkCmdSetScissor CmdSetScissor = find("vkCmdSetScissor");
@@ -185,6 +188,8 @@ struct DeviceFunctions {
   PFN_vkCmdDrawMeshTasksEXT CmdDrawMeshTasks = find.optional("vkCmdDrawMeshTasksEXT");
   PFN_vkCmdDrawMeshTasksIndirectEXT CmdDrawMeshTasksIndirect =
       find.optional("vkCmdDrawMeshTasksIndirectEXT");
+  PFN_vkCmdDrawMeshTasksIndirectCountEXT CmdDrawMeshTasksIndirectCount =
+      find.optional("vkCmdDrawMeshTasksIndirectCountEXT");
   PFN_vkCmdSetAlphaToCoverageEnableEXT CmdSetAlphaToCoverageEnable =
       find.optional("vkCmdSetAlphaToCoverageEnableEXT");
   PFN_vkCmdSetColorBlendEnableEXT CmdSetColorBlendEnable =
@@ -198,9 +203,11 @@ struct DeviceFunctions {
   PFN_vkCmdSetSampleMaskEXT CmdSetSampleMask = find.optional("vkCmdSetSampleMaskEXT");
   PFN_vkCmdSetVertexInputEXT CmdSetVertexInput = find.optional("vkCmdSetVertexInputEXT");
 
-  // Profiling.
+  // Queries and profiling.
   PFN_vkCmdBeginQuery CmdBeginQuery = find("vkCmdBeginQuery");
+  PFN_vkCmdCopyQueryPoolResults CmdCopyQueryPoolResults = find("vkCmdCopyQueryPoolResults");
   PFN_vkCmdEndQuery CmdEndQuery = find("vkCmdEndQuery");
+  PFN_vkCmdResetQueryPool CmdResetQueryPool = find("vkCmdResetQueryPool");
   PFN_vkCreateQueryPool CreateQueryPool = find("vkCreateQueryPool");
   PFN_vkDestroyQueryPool DestroyQueryPool = find("vkDestroyQueryPool");
   PFN_vkGetQueryPoolResults GetQueryPoolResults = find("vkGetQueryPoolResults");

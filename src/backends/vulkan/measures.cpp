@@ -48,9 +48,10 @@ void write_stamp(const Encoder& encoder, Queries& stamps) {
 }  // namespace
 
 Measures::Measures(const Device& device)
-    : stamps_(device),
-      counts_{Queries(device, kCounted[0]), Queries(device, kCounted[1]),
-              Queries(device, kCounted[2])} {}
+    : stamps_(device, VK_QUERY_TYPE_TIMESTAMP),
+      counts_{Queries(device, VK_QUERY_TYPE_PIPELINE_STATISTICS, kCounted[0]),
+              Queries(device, VK_QUERY_TYPE_PIPELINE_STATISTICS, kCounted[1]),
+              Queries(device, VK_QUERY_TYPE_PIPELINE_STATISTICS, kCounted[2])} {}
 
 void Measures::clear() {
   stamps_.clear();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
 
 #include "backends/vulkan/dynamic_state.hpp"
 #include "backends/vulkan/texture.hpp"
@@ -113,12 +114,27 @@ void bind_vertices(const Encoder& encoder, HalyardSpan ranges) {
 
 /// Takes as many calls as the device needs: without multiDrawIndirect, one for each draw.
 void draw_indirectly(const Encoder& encoder, const HalyardDraw& draw,
-                     PFN_vkCmdDrawIndirect function, std::uint32_t stride) {
+                     PFN_vkCmdDrawIndirect function, PFN_vkCmdDrawIndirectCount with_count,
+                     std::uint32_t record_size) {
   const Device& device = encoder.device;
   const std::uint32_t most = device.features.v10.multiDrawIndirect != VK_FALSE
                                  ? device.adapter.support.properties.v10.limits.maxDrawIndirectCount
                                  : 1;
+  const std::uint32_t stride = draw.indirect_stride != 0 ? draw.indirect_stride : record_size;
   const VkDescriptorBufferInfo lists = encoder.range(draw.indirect);
+  if (draw.reads_count != 0) {
+    if (draw.indirect_count > most) {
+      throw Failure(HALYARD_LIMIT_EXCEEDED,
+                    "a draw that reads its count has an indirect_count of " +
+                        std::to_string(draw.indirect_count) + ", over the device's limit of " +
+                        std::to_string(most));
+    }
+    const VkDescriptorBufferInfo number = encoder.range(draw.indirect + 1);
+    with_count(encoder.commands, lists.buffer, lists.offset, number.buffer, number.offset,
+               draw.indirect_count, stride);
+    ++encoder.counters.draws;
+    return;
+  }
   for (std::uint32_t done = 0; done < draw.indirect_count;) {
     const std::uint32_t some = std::min(most, draw.indirect_count - done);
     function(encoder.commands, lists.buffer, lists.offset + (VkDeviceSize{done} * stride), some,
@@ -134,13 +150,14 @@ void issue_draw(const Encoder& encoder, const HalyardCommand& command, const Hal
   const bool indexed = draw.indices != HALYARD_NO_INDEX;
   if (draw.indirect != HALYARD_NO_INDEX) {
     if (mesh) {
-      draw_indirectly(encoder, draw, vk.CmdDrawMeshTasksIndirect,
+      draw_indirectly(encoder, draw, vk.CmdDrawMeshTasksIndirect, vk.CmdDrawMeshTasksIndirectCount,
                       sizeof(VkDrawMeshTasksIndirectCommandEXT));
     } else if (indexed) {
-      draw_indirectly(encoder, draw, vk.CmdDrawIndexedIndirect,
+      draw_indirectly(encoder, draw, vk.CmdDrawIndexedIndirect, vk.CmdDrawIndexedIndirectCount,
                       sizeof(VkDrawIndexedIndirectCommand));
     } else {
-      draw_indirectly(encoder, draw, vk.CmdDrawIndirect, sizeof(VkDrawIndirectCommand));
+      draw_indirectly(encoder, draw, vk.CmdDrawIndirect, vk.CmdDrawIndirectCount,
+                      sizeof(VkDrawIndirectCommand));
     }
     return;
   }

@@ -21,7 +21,7 @@ Queries::Place Queries::add() {
     if (in_use_ == pools_.size()) {
       const VkQueryPoolCreateInfo info{
           .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-          .queryType = counts_ != 0 ? VK_QUERY_TYPE_PIPELINE_STATISTICS : VK_QUERY_TYPE_TIMESTAMP,
+          .queryType = type_,
           .queryCount =
               pools_.empty() ? kFirstQueries : std::min(4 * pools_.back().size, kMostQueries),
           .pipelineStatistics = counts_};

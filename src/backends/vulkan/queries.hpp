@@ -16,9 +16,9 @@ class Queries {
     std::uint32_t index = 0;
   };
 
-  /// Without `counts`, they are timestamps.
-  explicit Queries(const Device& device, VkQueryPipelineStatisticFlags counts = 0)
-      : device_(device), counts_(counts) {}
+  /// `counts` are for pipeline statistics.
+  Queries(const Device& device, VkQueryType type, VkQueryPipelineStatisticFlags counts = 0)
+      : device_(device), type_(type), counts_(counts) {}
 
   void clear();
   Place add();
@@ -35,6 +35,7 @@ class Queries {
   };
 
   const Device& device_;
+  VkQueryType type_;
   VkQueryPipelineStatisticFlags counts_;
   std::vector<Pool> pools_;
   std::size_t in_use_ = 0;  ///< The pools that have any queries.

@@ -42,18 +42,27 @@ void dispatch(const Encoder& encoder, const HalyardCommand& command) {
   ++encoder.counters.dispatches;
 }
 
-void encode(const Encoder& encoder, const HalyardCommand& command) {
+void encode(const Encoder& encoder, QueryCommands& queries, const HalyardCommand& command) {
   switch (command.kind) {
     case HALYARD_COMMAND_COPY: copy_buffer(encoder, command); break;
     case HALYARD_COMMAND_FILL: fill_buffer(encoder, command); break;
-    case HALYARD_COMMAND_BEGIN_PASS: begin_pass(encoder, command); break;
-    case HALYARD_COMMAND_END_PASS: end_pass(encoder); break;
+    case HALYARD_COMMAND_BEGIN_PASS:
+      queries.before_pass(encoder, command);
+      begin_pass(encoder, command);
+      break;
+    case HALYARD_COMMAND_END_PASS:
+      end_pass(encoder);
+      queries.after_pass(encoder);
+      break;
     case HALYARD_COMMAND_DRAW:
     case HALYARD_COMMAND_DRAW_MESH: draw(encoder, command); break;
     case HALYARD_COMMAND_COPY_TO_TEXTURE: copy_to_texture(encoder, command); break;
     case HALYARD_COMMAND_COPY_FROM_TEXTURE: copy_from_texture(encoder, command); break;
     case HALYARD_COMMAND_COPY_TEXTURE: copy_texture(encoder, command); break;
     case HALYARD_COMMAND_CLEAR_TEXTURE: clear_texture(encoder, command); break;
+    case HALYARD_COMMAND_BEGIN_OCCLUSION_QUERY: queries.begin_occlusion(encoder, command); break;
+    case HALYARD_COMMAND_END_OCCLUSION_QUERY: queries.end_occlusion(encoder); break;
+    case HALYARD_COMMAND_TIMESTAMP: queries.write_timestamp(encoder, command); break;
     default: dispatch(encoder, command); break;
   }
 }
@@ -136,6 +145,7 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   const bool has_parts = limits && check_parts(plan, limits);
   provide_sets(plan, counters);
   find_arrivals(plan, arrivals_);
+  queries_.clear();
   if (measures_) measures_->clear();
   const bool timed = plan.timed != 0 && can_be_timed_;
   if (timed && !measures_) measures_ = std::make_unique<Measures>(device_);
@@ -152,7 +162,7 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
     for (const HalyardLevel& level : abi::Items<HalyardLevel>(plan.levels)) {
       barriers_.before(encoder, level);
       for (const auto& command : abi::Items<HalyardCommand>(plan.commands).slice(level.commands)) {
-        encode(encoder, command);
+        encode(encoder, queries_, command);
       }
     }
   }
@@ -171,7 +181,7 @@ void Recording::encode_with_queries_and_labels(const Encoder& encoder, bool time
       const HalyardCommand& command = abi::Items<HalyardCommand>(plan.commands)[index];
       if (labelled) labels.before(command);
       if (timed) measures_->before(encoder, index);
-      encode(encoder, command);
+      encode(encoder, queries_, command);
       if (timed) measures_->after(encoder, index);
       if (labelled) labels.after(command);
     }
@@ -188,6 +198,11 @@ void Recording::encode_in_parts(Encoder& encoder, bool timed) {
                     "a pass of this many draws spans command buffers on this driver, and so its "
                     "pipeline statistics cannot be counted");
     }
+    if (pass != nullptr && queries_.is_in_occlusion()) {
+      throw Failure(HALYARD_UNSUPPORTED,
+                    "a pass of this many draws spans command buffers on this driver, which an "
+                    "occlusion query cannot; split the pass");
+    }
     if (pass != nullptr) end_pass(encoder);
     check(encoder.vk.EndCommandBuffer(encoder.commands), "vkEndCommandBuffer");
     encoder.commands = begin_commands(encoder.plan);
@@ -203,10 +218,11 @@ void Recording::encode_in_parts(Encoder& encoder, bool timed) {
       if (timed) measures_->before(encoder, index);
       if (command.kind == HALYARD_COMMAND_BEGIN_PASS) {
         pass = &command;
+        queries_.before_pass(encoder, command);
         begin_pass(encoder, command, flags_after(commands, index));
       } else {
         if (command.kind == HALYARD_COMMAND_END_PASS) pass = nullptr;
-        encode(encoder, command);
+        encode(encoder, queries_, command);
       }
       if (timed) measures_->after(encoder, index);
     }

@@ -11,6 +11,7 @@
 #include "backends/vulkan/measures.hpp"
 #include "backends/vulkan/objects.hpp"
 #include "backends/vulkan/owner.hpp"
+#include "backends/vulkan/query_commands.hpp"
 
 namespace halyard::vulkan {
 
@@ -48,6 +49,7 @@ class Recording {
   std::vector<Arrival*> arrivals_;
   Barriers barriers_;
   Handover handover_;
+  QueryCommands queries_{device_};
   std::unique_ptr<Measures> measures_;  ///< Null until it is first timed.
   Owner<VkCommandPool> pool_;
   std::vector<VkCommandBuffer> commands_;

@@ -13,9 +13,9 @@ plan::Options planning_for(const Limits& limits, const HalyardDeviceInfo& device
   const auto enabled = [&](const char* name) {
     return std::ranges::count(desc.disable, name) == 0;
   };
-  // Indirect counts need 4, and the largest texels 16.
+  // Queries' results need 8, and the largest texels 16.
   const std::uint64_t alignment = std::max(
-      {limits.storage_alignment, limits.uniform_alignment, limits.max_texture_size > 0 ? 16U : 4U});
+      {limits.storage_alignment, limits.uniform_alignment, limits.max_texture_size > 0 ? 16U : 8U});
   const std::uint64_t largest = std::min(limits.max_buffer_size, plan::HeapLimits::kLargest);
   return {.reorder = enabled("reorder"),
           .sets = (device.plan_parts & HALYARD_PLAN_SETS) != 0,

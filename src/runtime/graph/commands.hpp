@@ -17,7 +17,15 @@ Result<> add_texture_copy(GraphState& graph, const TextureView& from, const Text
 Result<> add_clear(GraphState& graph, const Texture& texture);
 
 Result<> add_begin_pass(GraphState& graph, const PassDesc& desc);
-Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline, const DrawDesc& desc);
+/// `indirect` may be null.
+Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline, const DrawDesc& desc,
+                  const IndirectDesc* indirect);
 Result<> add_end_pass(GraphState& graph);
+
+Result<> add_timestamp(GraphState& graph, const Range& result);
+Result<> add_begin_occlusion_query(GraphState& graph, const Range& result, bool precise);
+Result<> add_end_occlusion_query(GraphState& graph);
+/// As a pass with these uses ends: its last query has ended, and no result shares its bytes.
+Result<> check_occlusion_queries(GraphState& graph, std::span<const plan::Use> uses);
 
 }  // namespace halyard::detail

@@ -146,6 +146,39 @@ Result<> add_geometry(CommandBuilder& builder, const RenderPipelineState& pipeli
                      limits.max_mesh_total_groups);
 }
 
+/// The records of an indirect draw, and the number of them if the device reads that.
+[[gnu::noinline]] Result<> add_records(CommandBuilder& builder, bool mesh, const DrawDesc& desc,
+                                       const IndirectDesc* options, HalyardDraw& draw) {
+  const std::uint32_t stride = options != nullptr ? options->stride : 0;
+  const bool reads_count = options != nullptr && is_given(options->count);
+  if (!is_given(desc.indirect)) {
+    if (stride == 0 && !reads_count) return {};
+    return fail(ErrorCode::invalid_argument,
+                {"it has a stride or a count for records, and none in DrawDesc::indirect"});
+  }
+  const std::uint32_t size = mesh ? 12 : 16 + (is_given(desc.indices) ? 4 : 0);
+  if (stride != 0 && stride != size) {
+    HALYARD_TRY(builder.require(capability::indirect_stride));
+    if (stride % 4 != 0 || stride < size) {
+      return fail(stride < size ? ErrorCode::invalid_argument : ErrorCode::misaligned,
+                  {"its stride is ", stride, ", and must be a multiple of 4 from ", size});
+    }
+    draw.indirect_stride = stride;
+  }
+  const std::uint64_t number = desc.indirect_count;
+  const auto records = add_indirect(
+      builder, desc.indirect, number == 0 ? 0 : ((number - 1) * std::max(stride, size)) + size);
+  if (!records) return fail({"its indirect counts"}, records.error());
+  draw.indirect = *records;
+  if (!reads_count) return {};
+
+  HALYARD_TRY(builder.require(capability::indirect_draw_count));
+  const auto count = add_indirect(builder, options->count, sizeof(std::uint32_t));
+  if (!count) return fail({"its number of draws"}, count.error());
+  draw.reads_count = 1;
+  return {};
+}
+
 /// Every API takes a viewport as large as a texture, as far as that again from the origin.
 [[gnu::noinline]] Result<> check_viewport(const Viewport& it, const Limits& limits) {
   const auto most = static_cast<float>(limits.max_texture_size);
@@ -213,7 +246,7 @@ bool draws_anything(const RenderPipelineState& pipeline, const DrawDesc& desc) {
 }  // namespace
 
 [[gnu::flatten]] Result<> add_draw(GraphState& graph, const RenderPipeline& pipeline,
-                                   const DrawDesc& desc) {
+                                   const DrawDesc& desc, const IndirectDesc* indirect) {
   const auto& state = Internals::state(pipeline);
   if (!state) return empty_handle("RenderPipeline");
   const bool mesh = state->has_mesh_shader;
@@ -234,11 +267,8 @@ bool draws_anything(const RenderPipelineState& pipeline, const DrawDesc& desc) {
           .indirect_count = desc.indirect_count};
   HALYARD_TRY(mesh ? add_mesh_groups(builder, desc, state->device->info.limits)
                    : add_geometry(builder, *state, desc, draw));
-  if (is_given(desc.indirect)) {
-    const std::uint64_t numbers = mesh ? 3 : 4 + (is_given(desc.indices) ? 1 : 0);
-    const auto added = add_indirect(builder, desc.indirect, 4 * numbers * desc.indirect_count);
-    if (!added) return fail({"its indirect counts"}, added.error());
-    draw.indirect = *added;
+  if (is_given(desc.indirect) || indirect != nullptr) {
+    HALYARD_TRY(add_records(builder, mesh, desc, indirect, draw));
   }
   HALYARD_TRY(add_settings(graph, desc, draw));
 

@@ -57,8 +57,9 @@ enum class Where : std::uint8_t { outside_pass, inside_pass };
 
 [[gnu::cold]] Result<> out_of_place(const OpenPass& pass) {
   if (!pass) return fail(ErrorCode::invalid_argument, {"no pass has begun"});
-  return fail(ErrorCode::invalid_argument,
-              {pass.name(), " has not ended, and only draws can be in a pass"});
+  return fail(
+      ErrorCode::invalid_argument,
+      {pass.name(), " has not ended, and only draws and occlusion queries can be in a pass"});
 }
 
 Name open_scope(const GraphState& graph) {
@@ -101,6 +102,20 @@ void record(Graph& graph, Name name, Add add, Where where = Where::outside_pass)
       command.label = state.work.labels.add(name.label.empty() ? name.kind : name.label);
       command.scope = state.scope;
     }
+  });
+}
+
+/// As `record` does, but with no work on labels: a draw takes its pipeline's by number.
+[[gnu::always_inline]] inline void record_draw(Graph& handle, const RenderPipeline& pipeline,
+                                               const DrawDesc& desc, const IndirectDesc* indirect) {
+  Internals::change(handle, [&](GraphState& graph) {
+    const std::uint32_t index = graph.calls++;
+    if (graph.mistake) return;
+    const Result<> added =
+        graph.pass ? add_draw(graph, pipeline, desc, indirect) : out_of_place(graph.pass);
+    if (added) return;
+    keep_mistake(graph, index, {"draw", desc.label.empty() ? pipeline.label() : desc.label},
+                 added.error());
   });
 }
 
@@ -198,15 +213,12 @@ void Graph::begin_pass(const PassDesc& desc) {
 }
 
 void Graph::draw(const RenderPipeline& pipeline, const DrawDesc& desc) {
-  // As `record` does, but with no work on labels: a draw takes its pipeline's by number.
-  Internals::change(*this, [&](GraphState& graph) {
-    const std::uint32_t index = graph.calls++;
-    if (graph.mistake) return;
-    const Result<> added = graph.pass ? add_draw(graph, pipeline, desc) : out_of_place(graph.pass);
-    if (added) return;
-    keep_mistake(graph, index, {"draw", desc.label.empty() ? pipeline.label() : desc.label},
-                 added.error());
-  });
+  record_draw(*this, pipeline, desc, nullptr);
+}
+
+void Graph::draw(const RenderPipeline& pipeline, const DrawDesc& desc,
+                 const IndirectDesc& indirect) {
+  record_draw(*this, pipeline, desc, &indirect);
 }
 
 void Graph::end_pass() {
@@ -216,6 +228,22 @@ void Graph::end_pass() {
                 {open_scope(graph), " began in ", graph.pass.name(), ", and has not ended"});
   };
   record(*this, {"end_pass"}, end, Where::inside_pass);
+}
+
+void Graph::begin_occlusion_query(const Range& result, const OcclusionQueryDesc& desc) {
+  const auto begin = [&](GraphState& graph) {
+    return add_begin_occlusion_query(graph, result, desc.precise);
+  };
+  record(*this, {"occlusion query", desc.label}, begin, Where::inside_pass);
+}
+
+void Graph::end_occlusion_query() {
+  record(*this, {"end_occlusion_query"}, add_end_occlusion_query, Where::inside_pass);
+}
+
+void Graph::write_timestamp(const Range& result, const TransferDesc& desc) {
+  record(*this, {"timestamp", desc.label},
+         [&](GraphState& graph) { return add_timestamp(graph, result); });
 }
 
 void Graph::begin_scope(std::string_view label) {

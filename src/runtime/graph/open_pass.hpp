@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string>
+#include <vector>
 
 #include "plan/footprint.hpp"
 #include "runtime/graph/pass_uses.hpp"
@@ -20,7 +21,9 @@ struct OpenPass {
   PassUses uses;
   /// In the Work: those of a draw that gives none, or kNone until there has been one.
   std::uint32_t default_settings = plan::kNone;
-  plan::Footprint shader_writes;  ///< By resource. Filled in when it ends.
+  plan::Footprint shader_writes;            ///< By resource. Filled in when it ends.
+  std::vector<plan::Extent> query_results;  ///< By resource, for each occlusion query so far.
+  bool in_query = false;
 
   explicit operator bool() const { return begin != plan::kNone; }
   Name name() const { return {"pass", label}; }

@@ -319,6 +319,8 @@ Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
   graph.group_memo.clear();
   graph.geometry_memo.clear();
   graph.pass.default_settings = plan::kNone;
+  graph.pass.query_results.clear();
+  graph.pass.in_query = false;
   graph.pass.begin = plan::count(graph.work.commands) - 1;
   return {};
 }
@@ -330,8 +332,9 @@ Result<> add_end_pass(GraphState& graph) {
   graph.pass.uses.finish(work.uses);
   begin.uses.count = plan::count(work.uses) - begin.uses.first;
   begin.followers = plan::count(work.commands) - first;
-  HALYARD_TRY(check_shader_writes(
-      graph, plan::slice(work.uses, begin.uses).subspan(graph.pass.target_uses.count)));
+  const auto uses = plan::slice(work.uses, begin.uses).subspan(graph.pass.target_uses.count);
+  HALYARD_TRY(check_occlusion_queries(graph, uses));
+  HALYARD_TRY(check_shader_writes(graph, uses));
 
   CommandBuilder builder(graph, HALYARD_COMMAND_END_PASS);
   builder.command.detail = work.commands[first].detail;

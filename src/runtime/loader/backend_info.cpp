@@ -120,6 +120,11 @@ DeviceInfo device_info_from(const HalyardDeviceInfo& from, const char* backend,
                   .formats = formats_of(graphics),
                   .matrix_shapes = matrix_shapes_of(from)};
   std::ranges::sort(info.capabilities);
+  if (declares(from, capability::timestamp_queries)) {
+    const HalyardProfilingInfo clock = widen(from.profiling);
+    info.timestamp_ns = clock.tick_ns;
+    info.timestamp_bits = clock.tick_bits[HALYARD_QUEUE_MAIN];
+  }
   return info;
 }
 

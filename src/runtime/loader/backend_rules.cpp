@@ -47,11 +47,15 @@ std::string_view flaw_in_profiling(const HalyardDeviceInfo& device, const Halyar
   if (declares(device, capability::code_statistics) && !table.list_statistics) {
     return "it has code statistics, and the table lacks list_statistics";
   }
-  if (!declares(device, capability::profiling)) return {};
+  const bool stamps = declares(device, capability::timestamp_queries);
+  const bool profiles = declares(device, capability::profiling);
+  if (!stamps && !profiles) return {};
   const HalyardProfilingInfo info = widen(device.profiling);
-  if (table.read_times && std::isnormal(info.tick_ns) && info.tick_ns > 0 &&
-      info.timing <= HALYARD_TIMING_SPANS)
-    return {};
+  const bool ticks = std::isnormal(info.tick_ns) && info.tick_ns > 0;
+  if (stamps && (!ticks || info.tick_bits[HALYARD_QUEUE_MAIN] == 0)) {
+    return "it has timestamp queries, but lacks a HalyardProfilingInfo with a tick and its bits";
+  }
+  if (!profiles || (table.read_times && ticks && info.timing <= HALYARD_TIMING_SPANS)) return {};
   return "it has profiling, but lacks read_times or a HalyardProfilingInfo with a timing and a "
          "tick";
 }

@@ -48,7 +48,7 @@ Result<const GraphState*> runnable(const Graph& graph, const DeviceState& device
   HALYARD_TRY(check_fits_heap(state->locals.name(GraphResources::Kind::data, {}),
                               state->data.size(), device));
   for (const std::string_view capability : state->needs) {
-    HALYARD_TRY(check_has(device.info, capability, "one of the graph's copies"));
+    HALYARD_TRY(check_has(device.info, capability, "one of the graph's commands"));
   }
   for (const HalyardPass& pass : state->work.graphics.passes) {
     HALYARD_TRY(check_limit("a pass's number of colour targets", pass.colors.count,
@@ -65,11 +65,15 @@ Result<> check_none_destroyed(const Retained& retained) {
 }
 
 Result<> check_queue(const Retained& retained, const plan::Graphics& graphics, Queue queue) {
-  if (queue != Queue::transfer || (retained.pipelines.empty() && graphics.textures.empty()))
-    return {};
-  return fail(ErrorCode::invalid_argument,
-              {"the transfer queue takes only copies and fills of buffers, and this has ",
-               graphics.textures.empty() ? "a dispatch" : "a texture"});
+  if (queue != Queue::transfer) return {};
+  const auto refuse = [](const char* what) {
+    return fail(ErrorCode::invalid_argument,
+                {"the transfer queue takes only copies and fills of buffers, and this has ", what});
+  };
+  if (!graphics.textures.empty()) return refuse("a texture");
+  if (!retained.pipelines.empty()) return refuse("a dispatch");
+  if (!graphics.timestamps.empty()) return refuse("a timestamp");
+  return {};
 }
 
 }  // namespace halyard::detail

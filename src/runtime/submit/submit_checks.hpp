@@ -26,7 +26,7 @@ Result<> for_each_resource(const Retained& retained, Visit visit) {
 
 Result<> check_none_destroyed(const Retained& retained);
 
-/// Only the main queue runs kernels and takes textures.
+/// Only the main queue runs kernels, takes textures and writes timestamps.
 Result<> check_queue(const Retained& retained, const plan::Graphics& graphics, Queue queue);
 
 }  // namespace halyard::detail
