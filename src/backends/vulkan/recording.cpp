@@ -192,6 +192,9 @@ void Recording::encode_with_queries_and_labels(const Encoder& encoder, bool time
 void Recording::encode_in_parts(Encoder& encoder, bool timed) {
   const abi::Items<HalyardCommand> commands = encoder.plan.commands;
   const HalyardCommand* pass = nullptr;
+  const auto begins_query = [&](std::uint32_t index) {
+    return commands[index].kind == HALYARD_COMMAND_BEGIN_OCCLUSION_QUERY;
+  };
   const auto start_part = [&](std::uint32_t index) {
     if (pass != nullptr && timed && (pass->measures & HALYARD_MEASURE_STATISTICS) != 0) {
       throw Failure(HALYARD_UNSUPPORTED,
@@ -200,8 +203,8 @@ void Recording::encode_in_parts(Encoder& encoder, bool timed) {
     }
     if (pass != nullptr && queries_.is_in_occlusion()) {
       throw Failure(HALYARD_UNSUPPORTED,
-                    "a pass of this many draws spans command buffers on this driver, which an "
-                    "occlusion query cannot; split the pass");
+                    "this many draws span command buffers on this driver, which an occlusion query "
+                    "cannot; split the query, or raise vm.max_map_count");
     }
     if (pass != nullptr) end_pass(encoder);
     check(encoder.vk.EndCommandBuffer(encoder.commands), "vkEndCommandBuffer");
@@ -214,7 +217,12 @@ void Recording::encode_in_parts(Encoder& encoder, bool timed) {
     const std::uint32_t end = level.commands.first + level.commands.count;
     for (std::uint32_t index = level.commands.first; index < end; ++index) {
       const HalyardCommand& command = commands[index];
-      if (starts_part(command)) start_part(index);
+      // A query goes into the part of its first draw.
+      if (begins_query(index)) {
+        if (starts_part(commands[index + 1])) start_part(index + 1);
+      } else if (starts_part(command) && (index == 0 || !begins_query(index - 1))) {
+        start_part(index);
+      }
       if (timed) measures_->before(encoder, index);
       if (command.kind == HALYARD_COMMAND_BEGIN_PASS) {
         pass = &command;

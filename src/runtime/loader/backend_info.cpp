@@ -6,6 +6,7 @@
 
 #include "halyard/backend_array.hpp"
 #include "halyard/backend_graphics.h"
+#include "halyard/backend_profiling.h"
 #include "halyard/capability.hpp"
 #include "halyard/render_state.hpp"
 #include "plan/work.hpp"

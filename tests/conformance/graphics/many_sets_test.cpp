@@ -67,5 +67,27 @@ TEST_P(ManySets, APassIsClearedOnceAndKeepsEveryDraw) {
             rows_of("RGBY"));
 }
 
+TEST_P(ManySets, OcclusionQueriesKeepAllTheirDraws) {
+  SKIP_WITHOUT(capability::precise_occlusion_queries);
+  reopen(with_few_mappings());
+  const RenderPipeline show = pipeline({.vertex = shader("cover"), .fragment = shader("show")});
+  constexpr std::uint64_t kQueries = 16;
+  const Buffer results = zeroed("results", 8 * kQueries);
+  Words expected;
+  Graph graph;
+  begin_clearing(graph, canvas());
+  for (std::uint32_t query = 0; query < kQueries; ++query) {
+    graph.begin_occlusion_query(results.slice(std::uint64_t{8} * query, 8), {.precise = true});
+    for (std::uint32_t draw = 0; draw < query; ++draw) {
+      graph.draw(show, {.count = 3, .bind = {sketched("G"), sampler()}});
+    }
+    graph.end_occlusion_query();
+    expected.insert(expected.end(), {query * kCanvas.width * kCanvas.height, 0});
+  }
+  graph.end_pass();
+  run(graph);
+  EXPECT_EQ(words_in(results), expected);
+}
+
 }  // namespace
 }  // namespace halyard::test
