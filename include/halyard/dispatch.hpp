@@ -40,7 +40,7 @@ struct DispatchDesc {
   /// All memory that the kernel accesses through addresses. The graph keeps these buffers alive. If
   /// a kernel uses addresses and this list is empty, it is ordered against every other command.
   List<Touch> touches{};
-  /// Used instead of `bind`: a bind group for each set number that the shader uses.
+  /// Bind groups, by set number. `bind` then lists only the bindings of the sets that have none.
   List<BoundGroup> bind_groups{};
 };
 

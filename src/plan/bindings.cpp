@@ -66,6 +66,10 @@ class Binder {
   void bind_groups(const Kernel& kernel, const GroupBind* group, HalyardCommand& command) {
     for (const std::uint32_t number : kernel.sets) {
       const GroupBind wanted = *group++;
+      if (wanted.group == kNone) {
+        bind_from_ranges(kernel, number, true, command);
+        continue;
+      }
       if (sets_[number].group == wanted) continue;
       const std::uint32_t set = sets_[number].group.group == wanted.group
                                     ? sets_[number].set
@@ -98,20 +102,24 @@ class Binder {
     }
     for (const std::uint32_t number : kernel.sets) {
       if ((changed >> number & 1) == 0) continue;
-      Offsets offsets{};
-      if (kernel.offsets[number] > 0) {
-        for_each_binding(kernel, command, plan_, [&](auto, const auto& place, const auto& range) {
-          if (place.set == number && is_dynamic(place)) {
-            offsets[place.binding] = dynamic_offset_of(range);
-          }
-        });
-      }
-      const std::uint32_t set = (rewritten >> number & 1) != 0
-                                    ? set_for_ranges(kernel, number, command)
-                                    : sets_[number].set;
-      bind_set(number, set, {offsets.data(), kernel.offsets[number]}, command);
-      sets_[number].group = {kNone};
+      bind_from_ranges(kernel, number, (rewritten >> number & 1) != 0, command);
     }
+  }
+
+  /// Unless it is `rewritten`, the set that is bound will do, with other offsets.
+  void bind_from_ranges(const Kernel& kernel, std::uint32_t number, bool rewritten,
+                        HalyardCommand& command) {
+    Offsets offsets{};
+    if (kernel.offsets[number] > 0) {
+      for_each_binding(kernel, command, plan_, [&](auto, const auto& place, const auto& range) {
+        if (place.set == number && is_dynamic(place))
+          offsets[place.binding] = dynamic_offset_of(range);
+      });
+    }
+    const std::uint32_t set =
+        rewritten ? set_for_ranges(kernel, number, command) : sets_[number].set;
+    bind_set(number, set, {offsets.data(), kernel.offsets[number]}, command);
+    sets_[number].group = {kNone};
   }
 
   void bind_set(std::uint32_t number, std::uint32_t set, std::span<const std::uint32_t> offsets,

@@ -52,7 +52,7 @@ constexpr bool conflict(const Use& a, const Use& b) {
 
 /// A descriptor set that was made beforehand, as one command binds it.
 struct GroupBind {
-  std::uint32_t group = 0;
+  std::uint32_t group = 0;    ///< Or kNone, for a set that is made from the command's ranges.
   std::uint32_t offsets = 0;  ///< The first of its dynamic offsets, in Work::offsets.
 
   bool operator==(const GroupBind&) const = default;

@@ -133,7 +133,7 @@ TEST_P(BindGroups, WithDynamicOffsetsOrderOnlyTheDispatchesThatShareBytes) {
   for (const bool laid_out : {true, false}) {
     const Kernel add =
         must(device_.create_kernel({.bundle = bundle_named("add_terms"),
-                                   
+
                                     .layouts = std::vector(laid_out ? 1 : 0, terms_layout())}));
     const Buffer state = zeroed("state", std::uint64_t{3} * step);
     const BindGroup group = must(device_.create_bind_group(
@@ -196,7 +196,8 @@ TEST_P(BindGroups, AreCheckedAgainstTheirLayout) {
   };
   EXPECT_ERROR(verdict({.bind_group = of_set}), binding_mismatch, "bind_groups");
   EXPECT_ERROR(verdict({.bind_groups = {of_kernel}}), binding_mismatch, "bind_group");
-  EXPECT_ERROR(verdict({.bind = {state}, .bind_groups = {of_set}}), invalid_argument,
+  EXPECT_ERROR(verdict({.bind = {state}, .bind_groups = {of_set}}), binding_mismatch, 0, 1);
+  EXPECT_ERROR(verdict({.bind_group = of_kernel, .bind_groups = {of_set}}), invalid_argument,
                "bind_groups");
 }
 

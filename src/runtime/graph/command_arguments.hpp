@@ -16,14 +16,18 @@ template <class Desc>
   if (builder.graph.device != pipeline.device) {
     HALYARD_TRY(builder.adopt(pipeline.device, pipeline.name()));
   }
-  if (int{!desc.bind.empty()} + int{!desc.bind_groups.empty()} + (desc.bind_group ? 1 : 0) > 1) {
-    return fail(ErrorCode::invalid_argument,
-                {"it has more than one of bind, bind_group and bind_groups"});
-  }
-  if (!desc.bind_groups.empty()) {
-    HALYARD_TRY(add_groups(builder, pipeline, desc.bind_groups));
-  } else if (desc.bind_group) {
+  if (desc.bind_group) {
+    if (!desc.bind.empty() || !desc.bind_groups.empty()) {
+      return fail(ErrorCode::invalid_argument,
+                  {"it has a bind_group, and also bind or bind_groups"});
+    }
     HALYARD_TRY(add_whole_group(builder, pipeline, desc.bind_group));
+  } else if (!desc.bind_groups.empty()) {
+    if (desc.bind.empty()) {
+      HALYARD_TRY(add_groups(builder, pipeline, desc.bind_groups));
+    } else {
+      HALYARD_TRY(add_groups_and_list(builder, pipeline, desc.bind_groups, desc.bind));
+    }
   } else {
     HALYARD_TRY(add_bind_list(builder, pipeline, desc.bind));
   }

@@ -135,23 +135,43 @@ bool same_offsets(std::span<const std::uint32_t> offsets, const std::uint32_t* l
   return true;
 }
 
-/// Lists a range for each of the pipeline's bindings, as a bind list would.
-[[gnu::noinline]] Result<> list_ranges(CommandBuilder& builder, const Bindable& pipeline) {
-  plan::Work& work = builder.graph.work;
-  GroupMemo& memo = builder.graph.group_memo;
-  const std::vector<BindingInfo>& bindings = pipeline.linked().bindings;
-  memo.last_ranges = {plan::count(work.ranges), plan::count(bindings)};
-  work.ranges.resize(work.ranges.size() + bindings.size(), {.resource = plan::kNone});
-  for (const AdmittedGroup& bound : std::span(memo.last).first(pipeline.shaders->sets.size())) {
-    for (std::uint32_t binding = bound.set->first; binding < bound.set->end; ++binding) {
-      if (bindings[binding].access == Access::none) continue;
-      const std::uint32_t index = *entry_for(bound, pipeline, binding);
-      HalyardRange& range = work.ranges[memo.last_ranges.first + binding];
-      range = work.ranges[bound.numbers.ranges + index];
-      if (index < bound.group->dynamic_count) range.offset += work.offsets[bound.offsets + index];
-    }
+/// Appends an unused range for each of the pipeline's bindings.
+HalyardSpan add_blank_ranges(plan::Work& work, const Bindable& pipeline) {
+  const HalyardSpan ranges{plan::count(work.ranges), pipeline.shaders->whole.end};
+  work.ranges.resize(work.ranges.size() + ranges.count, {.resource = plan::kNone});
+  return ranges;
+}
+
+/// Fills in those of the ranges that a group supplies, as a bind list would.
+void list_group(plan::Work& work, const Bindable& pipeline, const AdmittedGroup& bound,
+                HalyardSpan ranges) {
+  for (std::uint32_t binding = bound.set->first; binding < bound.set->end; ++binding) {
+    if (pipeline.linked().bindings[binding].access == Access::none) continue;
+    const std::uint32_t index = *entry_for(bound, pipeline, binding);
+    HalyardRange& range = work.ranges[ranges.first + binding];
+    range = work.ranges[bound.numbers.ranges + index];
+    if (index < bound.group->dynamic_count) range.offset += work.offsets[bound.offsets + index];
   }
-  return check_views_together(builder.graph, pipeline, memo.last_ranges);
+}
+
+[[gnu::noinline]] Result<> list_ranges(CommandBuilder& builder, const Bindable& pipeline) {
+  GraphState& graph = builder.graph;
+  GroupMemo& memo = graph.group_memo;
+  memo.last_ranges = add_blank_ranges(graph.work, pipeline);
+  for (const AdmittedGroup& bound : std::span(memo.last).first(pipeline.shaders->sets.size())) {
+    list_group(graph.work, pipeline, bound, memo.last_ranges);
+  }
+  return check_views_together(graph, pipeline, memo.last_ranges);
+}
+
+/// `all` has one item for each of the pipeline's used sets.
+const AdmittedGroup& supplier_of(std::span<const AdmittedGroup> all, std::uint32_t binding) {
+  return *std::ranges::find_if(all, [&](const AdmittedGroup& it) { return binding < it.set->end; });
+}
+
+Filtering filtering_in(const AdmittedGroup& bound, const Bindable& pipeline,
+                       std::uint32_t binding) {
+  return bound.group->entries[*entry_for(bound, pipeline, binding)].filtering;
 }
 
 /// Checks what involves several of the memo's last groups.
@@ -162,9 +182,7 @@ bool same_offsets(std::span<const std::uint32_t> offsets, const std::uint32_t* l
   if (std::ranges::none_of(last, &BindGroupState::has_unfilterable, &AdmittedGroup::group))
     return {};
   return check_sampler_pairs(pipeline, [&](std::uint32_t binding) {
-    const AdmittedGroup& bound =
-        *std::ranges::find_if(last, [&](const AdmittedGroup& it) { return binding < it.set->end; });
-    return bound.group->entries[*entry_for(bound, pipeline, binding)].filtering;
+    return filtering_in(supplier_of(last, binding), pipeline, binding);
   });
 }
 
@@ -189,16 +207,53 @@ Result<> add_last_groups(CommandBuilder& builder, const Bindable& pipeline) {
               {pipeline.name(), " uses set ", set.number, ", and is given no bind group for it"});
 }
 
+Result<> check_set_count(const Bindable& pipeline) {
+  const std::size_t sets = pipeline.shaders->sets.size();
+  if (sets <= plan::kMaxSets) return {};
+  return fail(ErrorCode::limit_exceeded, {pipeline.name(), " uses ", sets,
+                                          " sets, and bind groups can serve ", plan::kMaxSets});
+}
+
+Result<> check_offset_count(const BindGroupState& group, std::size_t count) {
+  if (count == group.dynamic_count) return {};
+  return fail(ErrorCode::binding_mismatch, {group.name(), " takes ", group.dynamic_count,
+                                            " dynamic offsets, and is given ", count});
+}
+
+bool has_group(const List<BoundGroup>& given, std::uint32_t set) {
+  return set < given.size() && given[set].group() != nullptr;
+}
+
+/// Fills in the ranges of the sets that have no group.
+Result<> add_rest(CommandBuilder& builder, const Bindable& pipeline, const List<BoundGroup>& given,
+                  const List<Binding>& bind) {
+  const std::vector<BindingInfo>& bindings = pipeline.linked().bindings;
+  const auto is_listed = [&](const BindingInfo& it) { return !has_group(given, it.set); };
+  if (const std::size_t rest = std::ranges::count_if(bindings, is_listed); rest != bind.size()) {
+    return fail(ErrorCode::binding_mismatch,
+                {pipeline.name(), " has ", rest,
+                 " bindings in the sets without a bind group, and is given ", bind.size()});
+  }
+  const Binding* next = bind.begin();
+  for (std::uint32_t index = 0; index < bindings.size(); ++index) {
+    if (!is_listed(bindings[index])) continue;
+    if (plan::has_table({&pipeline.seating().places[index], 1}))
+      return pipeline.needs_its_layouts();
+    const Result<> added =
+        add_list_item(builder, *next++, bindings[index],
+                      builder.graph.work.ranges[builder.command.ranges.first + index]);
+    if (!added) return pipeline.at_binding(index, added.error());
+  }
+  return {};
+}
+
 }  // namespace
 
 [[gnu::flatten]] Result<> add_groups(CommandBuilder& builder, const Bindable& pipeline,
                                      const List<BoundGroup>& given) {
   GroupMemo& memo = builder.graph.group_memo;
   const std::vector<UsedSet>& sets = pipeline.shaders->sets;
-  if (sets.size() > memo.last.size()) {
-    return fail(ErrorCode::limit_exceeded, {pipeline.name(), " uses ", sets.size(),
-                                            " sets, and bind groups can serve ", memo.last.size()});
-  }
+  HALYARD_TRY(check_set_count(pipeline));
   const bool remembers = builder.is_running_draw();
   if (!remembers) memo.forget_last();
 
@@ -207,9 +262,7 @@ Result<> add_last_groups(CommandBuilder& builder, const Bindable& pipeline) {
   AdmittedGroup* next = memo.last.data();
   for (const UsedSet& set : sets) {
     AdmittedGroup& bound = *next++;
-    if (set.number >= given.size() || given[set.number].group() == nullptr) {
-      return no_group(pipeline, set);
-    }
+    if (!has_group(given, set.number)) return no_group(pipeline, set);
     const GroupPointer& group = Internals::state(*given[set.number].group());
     const bool is_new = bound.set != &set || bound.group != group.get();
     if (is_new) {
@@ -218,10 +271,7 @@ Result<> add_last_groups(CommandBuilder& builder, const Bindable& pipeline) {
       any_new = true;
     }
     const std::span<const std::uint32_t> offsets = given[set.number].offsets();
-    if (offsets.size() != group->dynamic_count) {
-      return fail(ErrorCode::binding_mismatch, {group->name(), " takes ", group->dynamic_count,
-                                                " dynamic offsets, and is given ", offsets.size()});
-    }
+    HALYARD_TRY(check_offset_count(*group, offsets.size()));
     if (!is_new && same_offsets(offsets, builder.graph.work.offsets.data() + bound.offsets))
       continue;
     HALYARD_TRY(add_offsets(builder, offsets, bound));
@@ -232,6 +282,48 @@ Result<> add_last_groups(CommandBuilder& builder, const Bindable& pipeline) {
   builder.command.bound = memo.last_bound;
   builder.command.ranges = memo.last_ranges;
   if (!remembers) memo.forget_last();
+  return {};
+}
+
+Result<> add_groups_and_list(CommandBuilder& builder, const Bindable& pipeline,
+                             const List<BoundGroup>& given, const List<Binding>& bind) {
+  HALYARD_TRY(check_set_count(pipeline));
+  GraphState& graph = builder.graph;
+  plan::Work& work = graph.work;
+  const std::vector<UsedSet>& sets = pipeline.shaders->sets;
+  std::array<AdmittedGroup, plan::kMaxSets> room;
+  const auto all = std::span(room).first(sets.size());
+  const HalyardSpan ranges = builder.command.ranges = add_blank_ranges(work, pipeline);
+  bool native = !pipeline.shaders->layouts.empty() && pipeline.device->planning.sets;
+  for (std::size_t index = 0; index < sets.size(); ++index) {
+    const UsedSet& set = *(all[index].set = &sets[index]);
+    if (!has_group(given, set.number)) continue;
+    const GroupPointer& group = Internals::state(*given[set.number].group());
+    if (!group) return no_group(pipeline, set);
+    HALYARD_TRY(admit(builder, pipeline, set, group, all[index]));
+    HALYARD_TRY(check_offset_count(*group, given[set.number].offsets().size()));
+    HALYARD_TRY(add_offsets(builder, given[set.number].offsets(), all[index]));
+    list_group(work, pipeline, all[index], ranges);
+    native &= all[index].is_native;
+  }
+  if (!native && pipeline.shaders->has_table) return pipeline.needs_its_layouts();
+
+  const std::size_t images = graph.images.size();
+  HALYARD_TRY(add_rest(builder, pipeline, given, bind));
+  HALYARD_TRY(check_sampler_pairs(pipeline, [&](std::uint32_t binding) {
+    const AdmittedGroup& bound = supplier_of(all, binding);
+    return bound.group != nullptr
+               ? filtering_in(bound, pipeline, binding)
+               : filtering_of(images_in(graph, work.ranges[ranges.first + binding]));
+  }));
+  HALYARD_TRY(check_views_together(graph, pipeline, ranges));
+  if (!builder.runs()) graph.images.resize(images);  // No view must be made of them.
+  if (!native) return {};
+  builder.command.bound = plan::count(work.bound);
+  for (const AdmittedGroup& bound : all) {
+    work.bound.emplace_back(bound.group != nullptr ? bound.numbers.sets : plan::kNone,
+                            bound.offsets);
+  }
   return {};
 }
 

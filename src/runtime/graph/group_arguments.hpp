@@ -10,6 +10,11 @@ namespace halyard::detail {
 [[gnu::noinline]] Result<> add_groups(CommandBuilder& builder, const Bindable& pipeline,
                                       const List<BoundGroup>& given);
 
+/// For DispatchDesc::bind_groups, with a list for the sets that have none.
+[[gnu::noinline]] Result<> add_groups_and_list(CommandBuilder& builder, const Bindable& pipeline,
+                                               const List<BoundGroup>& given,
+                                               const List<Binding>& bind);
+
 /// For DispatchDesc::bind_group.
 [[gnu::noinline]] Result<> add_whole_group(CommandBuilder& builder, const Bindable& pipeline,
                                            const BindGroup& given);

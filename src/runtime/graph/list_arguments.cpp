@@ -5,10 +5,6 @@
 namespace halyard::detail {
 namespace {
 
-std::span<const Image> images_in(const GraphState& graph, const HalyardRange& range) {
-  return std::span(graph.images).subspan(range.offset, range.size);
-}
-
 [[gnu::cold, gnu::noinline]] Result<> add_empty_buffer(CommandBuilder& builder,
                                                        const BindingInfo& declared,
                                                        const Name& name, HalyardRange& listed) {
@@ -90,7 +86,22 @@ Result<> add_image(CommandBuilder& builder, const Binding& binding, const Bindin
   return use_images(builder, listed, declared);
 }
 
+Result<> add_binding(CommandBuilder& builder, const Binding& binding, const BindingInfo& declared,
+                     HalyardRange& listed) {
+  const Internals::BoundMemory* memory = Internals::memory(binding);
+  if (memory != nullptr && memory->range && is_buffer(declared.kind)) {
+    return add_buffer(builder, binding, declared, listed);
+  }
+  if (Internals::image(binding) != nullptr) return add_image(builder, binding, declared, listed);
+  return add_other(builder, binding, declared, listed);
+}
+
 }  // namespace
+
+Result<> add_list_item(CommandBuilder& builder, const Binding& binding, const BindingInfo& declared,
+                       HalyardRange& listed) {
+  return add_binding(builder, binding, declared, listed);
+}
 
 [[gnu::flatten]] Result<> add_bind_list(CommandBuilder& builder, const Bindable& pipeline,
                                         const List<Binding>& bind) {
@@ -103,19 +114,9 @@ Result<> add_image(CommandBuilder& builder, const Binding& binding, const Bindin
   const std::size_t images = graph.images.size();
   const HalyardSpan listed{plan::count(ranges), static_cast<std::uint32_t>(bind.size())};
   for (std::size_t index = 0; index < bind.size(); ++index) {
-    const Binding& binding = bind[index];
-    const BindingInfo& declared = linked.bindings[index];
-    HalyardRange& range = ranges.emplace_back(plan::kNone);
-    const Internals::BoundMemory* memory = Internals::memory(binding);
-    if (memory != nullptr && memory->range && is_buffer(declared.kind)) {
-      const Result<> added = add_buffer(builder, binding, declared, range);
-      if (!added) return pipeline.at_binding(index, added.error());
-    } else {
-      const Result<> added = Internals::image(binding) != nullptr
-                                 ? add_image(builder, binding, declared, range)
-                                 : add_other(builder, binding, declared, range);
-      if (!added) return pipeline.at_binding(index, added.error());
-    }
+    const Result<> added =
+        add_binding(builder, bind[index], linked.bindings[index], ranges.emplace_back(plan::kNone));
+    if (!added) return pipeline.at_binding(index, added.error());
   }
   builder.command.ranges = listed;
   if (!linked.has_images) return {};

@@ -78,8 +78,9 @@ Result<> Bindable::check_count(const List<Binding>& bind) const {
 }
 
 Failure Bindable::needs_its_layouts() const {
-  return fail(ErrorCode::binding_mismatch,
-              {name(), " uses a table, and so takes only bind_groups that have its own layouts"});
+  return fail(ErrorCode::binding_mismatch, {name(),
+                                            " uses a table, which must come from a bind group; all "
+                                            "of its bind_groups must have its own layouts"});
 }
 
 Failure Bindable::at_binding(std::size_t index, const Error& error) const {

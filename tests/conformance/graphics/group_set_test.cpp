@@ -102,8 +102,12 @@ void GraphicsGroups::expect_random_draws_to_paint_their_pixels() {
     const bool samples = which != 2;
     DrawDesc desc{.count = random() % 10 == 0 ? 0U : 4U, .push = bytes_of(tints)};
     const Range box = places.slice(pixel * sizeof(Place), sizeof(Vec4));
-    if (random() % 4 != 0) {
+    const auto way = random() % 8;
+    if (way < 5) {
       desc.bind_groups = {materials[paint], {spot, pixel * sizeof(Place)}};
+    } else if (way == 5) {
+      desc.bind_groups = {materials[paint]};
+      desc.bind = {graph.data(bytes_of(boxes[pixel].box))};
     } else if (samples) {
       desc.bind = {{images[paint % 2], nearest}, colors[paint], box};
     } else {

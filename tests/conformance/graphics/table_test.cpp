@@ -54,10 +54,9 @@ class GraphicsTables : public GraphicsConformance {
     return must(
         device_.create_kernel({.bundle = bundle_named(name), .layouts = std::move(layouts)}));
   }
-  void gather(Graph& graph, const BindGroup& table, const Buffer& seen) const {
-    const BindGroup out = must(device_.create_bind_group({.bind = {seen}, .layout = one_buffer()}));
+  void gather(Graph& graph, const BindGroup& table, const Range& seen) const {
     graph.dispatch(laid_out("table_gather", {buffer_table(), one_buffer()}),
-                   {.bind_groups = {table, out}});
+                   {.bind = {seen}, .bind_groups = {table}});
   }
 };
 INSTANTIATE_TEST_SUITE_P(, GraphicsTables, testing::ValuesIn(devices_under_test()), device_suffix);
@@ -156,7 +155,9 @@ TEST_P(GraphicsTables, OfBuffersOrderTheirWritersWithEachOtherAndWithDirectUses)
   step(swapped, 0, 1);  // a = 46
   graph.copy(a, copy);
   step(table, 3, 0);  // a = 143
-  gather(graph, table, seen);
+  const Range scratch = graph.transient("scratch", 16);
+  gather(graph, table, scratch);
+  graph.copy(scratch, seen);
   graph.fill(b, 7);
   EXPECT_EQ(must(must(device_.compile(graph)).writes()).ranges.size(), 4U + 3 + 2);
   run(graph);
