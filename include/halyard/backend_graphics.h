@@ -33,7 +33,8 @@ enum {
   HALYARD_FORMAT_TARGET = 2,
   HALYARD_FORMAT_STORAGE = 4,
   HALYARD_FORMAT_FILTERABLE = 8,
-  HALYARD_FORMAT_BLENDABLE = 16
+  HALYARD_FORMAT_BLENDABLE = 16,
+  HALYARD_FORMAT_RESIZABLE = 32 /* HALYARD_COMMAND_RESIZE_TEXTURE */
 };
 
 /* A device's support for one format. */
@@ -66,6 +67,8 @@ struct HalyardGraphicsInfo {
   uint32_t max_mesh_primitives;
   uint32_t max_mesh_memory;
   uint32_t max_task_payload;
+  uint32_t max_pass_layers;
+  uint32_t max_views;
 };
 
 /* ---- Textures ---- */
@@ -101,9 +104,10 @@ typedef struct HalyardSubresources {
   uint32_t layers;
 } HalyardSubresources;
 
-/* Parameters for `create_view`. A view is destroyed before its texture. An attachment's view is 2D,
- * with one mip level, one layer and all aspects; in a 3D texture, `first_layer` is the slice. A
- * shader's view has one aspect. With "cube-views", it may see a square 2D array as cubes. */
+/* Parameters for `create_view`. A view is destroyed before its texture. An attachment's view has
+ * one mip level and all aspects, and is 2D unless its pass has several layers or views; in a 3D
+ * texture, `first_layer` is the slice. A shader's view has one aspect. With "cube-views", it may
+ * see a square 2D array as cubes. */
 typedef struct HalyardViewDesc {
   uint32_t struct_size;
   uint32_t usage; /* One of the texture's usage flags. */
@@ -212,6 +216,8 @@ typedef struct HalyardRenderState {
   HalyardBlendEquation blend_equations[HALYARD_MAX_COLOR_TARGETS];
   uint8_t write_masks[HALYARD_MAX_COLOR_TARGETS]; /* WriteMask */
   HalyardVertexInput vertex_input;
+
+  uint32_t views; /* Never dynamic. As in HalyardPass. */
 } HalyardRenderState;
 
 /* Flags for pieces of pipeline state. A piece is dynamic if the device was opened with the
@@ -293,7 +299,10 @@ enum {
   /* With "timestamp-queries", which needs HalyardProfilingInfo's tick and no graphics. Writes the
    * clock, once all earlier commands have finished, to one such range. It is alone in its level,
    * and only the main queue gets it. */
-  HALYARD_COMMAND_TIMESTAMP
+  HALYARD_COMMAND_TIMESTAMP,
+  /* Detail: `copies`. Scales whole layers of one mip level to fill those of another in the same
+   * format, sampling each texel's centre with a linear filter. 3D textures scale in depth too. */
+  HALYARD_COMMAND_RESIZE_TEXTURE
 };
 
 /* More flags for HalyardCommand::changes. */
@@ -321,6 +330,9 @@ typedef struct HalyardAttachment {
   uint32_t discard_depth;
   uint32_t discard_stencil;
   uint32_t depth_resolve; /* DepthResolve */
+  /* Aspect: if not `all`, draws sample this one and do not write it. The attachment is still in
+   * HALYARD_TEXTURE_TARGET before and after the pass. */
+  uint32_t sampled_aspect;
 } HalyardAttachment;
 
 /* A render pass. */
@@ -329,6 +341,8 @@ typedef struct HalyardPass {
   HalyardSpan colors;         /* In `attachments`. */
   uint32_t depth_stencil;     /* An index into `attachments`, or HALYARD_NO_INDEX. */
   uint32_t occlusion_queries; /* How many it contains. */
+  uint32_t layers;            /* Among which shaders choose. At least one. */
+  uint32_t views;             /* If not zero, each draw goes to this many layers. */
 } HalyardPass;
 
 /* The state of a draw that is always dynamic. */

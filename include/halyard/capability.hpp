@@ -178,6 +178,14 @@ inline constexpr std::string_view target_gaps = "target-gaps";
 /// DepthStencilAttachment::resolve. The second adds DepthResolve::min and DepthResolve::max.
 inline constexpr std::string_view depth_resolve = "depth-resolve";
 inline constexpr std::string_view depth_resolve_min_max = "depth-resolve-min-max";
+/// A draw may sample the read-only aspect of an attachment whose other aspect is written.
+inline constexpr std::string_view read_only_aspect = "read-only-aspect";
+/// A second output at location 0, and BlendFactor::src1 and those after it.
+inline constexpr std::string_view dual_source_blending = "dual-source-blending";
+/// PassDesc::layers, and `gl_Layer` in vertex shaders.
+inline constexpr std::string_view layered_rendering = "layered-rendering";
+/// PassDesc::views, RenderPipelineDesc::views and `gl_ViewIndex`.
+inline constexpr std::string_view multiview = "multiview";
 
 // Features of graphics shaders. The first two allow writes to buffers and storage textures.
 inline constexpr std::string_view vertex_stores = "vertex-stores";
@@ -269,7 +277,8 @@ inline constexpr std::array all{
     flat_first_vertex, bgra_vertices, texture_1d,
     cube_arrays, texture_views, multisampled_copy, depth_stencil_copy, compressed_read,
     reinterpreting_copy, view_formats, cube_views, border_color, lod_bias, target_gaps,
-    depth_resolve, depth_resolve_min_max,
+    depth_resolve, depth_resolve_min_max, read_only_aspect, dual_source_blending,
+    layered_rendering, multiview,
     vertex_stores, fragment_stores, sample_shading, clip_distance, cull_distance, draw_parameters,
     primitive_id, demote_to_helper, vertex_subgroups, fragment_subgroups, mesh_subgroups,
     bindless, bindless_uniforms,

@@ -78,6 +78,9 @@ struct Limits {
   /// The subgroup size of a kernel that does not require one, or zero if the backend does not
   /// report it. For SPIR-V 1.6 code, the driver may choose any size instead.
   std::uint32_t default_subgroup_size = 0;
+
+  std::uint32_t max_pass_layers = 0;  ///< PassDesc::layers, with capability::layered_rendering.
+  std::uint32_t max_views = 0;        ///< PassDesc::views, with capability::multiview.
 };
 
 /// A cooperative matrix multiply-add that a subgroup supports: `result = a * b + c`, where `a` has

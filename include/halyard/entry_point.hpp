@@ -171,6 +171,9 @@ struct Varying {
   ScalarType type{};
   std::uint32_t components = 1;
   std::uint32_t first_component = 0;  ///< Within the location, which varyings may share.
+  /// Whether it is the second source of dual-source blending: `index = 1` in GLSL, or
+  /// `@blend_src(1)` in WGSL. All outputs of such a fragment shader are at location 0.
+  bool second_source = false;
 
   bool operator==(const Varying&) const = default;
 };
@@ -243,7 +246,7 @@ struct EntryPoint {
   std::vector<MemoryTerm> private_memory{};
   /// Likewise for the payload that a task shader passes to mesh shaders, in either stage.
   std::vector<MemoryTerm> task_payload{};
-  /// Inputs and outputs are sorted by location, then by first component. A mesh shader's outputs
+  /// Inputs and outputs are sorted by location, source and first component. A mesh shader's outputs
   /// describe one vertex or primitive.
   std::vector<Varying> inputs{};
   std::vector<Varying> outputs{};

@@ -151,6 +151,7 @@ struct FormatSupport {
   bool blendable = false;
   /// A bit mask of the sample counts that a render target may have, such as 1 + 4.
   std::uint8_t samples = 0;
+  bool mipmaps = false;  ///< Graph::generate_mipmaps.
 
   bool operator==(const FormatSupport&) const = default;
 };

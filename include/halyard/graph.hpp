@@ -31,7 +31,7 @@ struct TransientDesc {
   bool uninitialized = false;
 };
 
-/// Options for a buffer copy, a fill or a timestamp.
+/// Options for a buffer copy, a fill, a timestamp or Graph::generate_mipmaps.
 struct TransferDesc {
   std::string_view label{};
 };
@@ -93,6 +93,9 @@ class HALYARD_API Graph {
   void copy(const TextureView& from, const Range& to, const TexelCopyDesc& desc = {});
   /// Copies between textures. The regions must not be in the same mip level and layer of a texture.
   void copy(const TextureView& from, const TextureView& to, const TextureCopyDesc& desc = {});
+  /// Fills each mip level of a view but the first by averaging the level above, in all its layers.
+  /// sRGB texels are averaged as linear values. Needs FormatSupport::mipmaps.
+  void generate_mipmaps(const TextureView& view, const TransferDesc& desc = {});
 
   /// Begins a render pass, which may contain only draws and occlusion queries. The draws reach the
   /// targets in order.

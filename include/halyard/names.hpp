@@ -32,7 +32,8 @@ constexpr auto words(BindingKind) {
 }
 constexpr auto words(BlendFactor) {
   return "zero one src one-minus-src src-alpha one-minus-src-alpha dst one-minus-dst dst-alpha "
-         "one-minus-dst-alpha src-alpha-saturated constant one-minus-constant";
+         "one-minus-dst-alpha src-alpha-saturated constant one-minus-constant src1 "
+         "one-minus-src1 src1-alpha one-minus-src1-alpha";
 }
 constexpr auto words(BlendOp) { return "add subtract reverse-subtract min max"; }
 constexpr auto words(BorderColor) { return "transparent-black opaque-black opaque-white"; }
@@ -160,6 +161,8 @@ void for_each_limit(const Limits& limits, Visit visit) {
   visit("max_mesh_primitives", limits.max_mesh_primitives);
   visit("max_mesh_memory", limits.max_mesh_memory);
   visit("max_task_payload", limits.max_task_payload);
+  visit("max_pass_layers", limits.max_pass_layers);
+  visit("max_views", limits.max_views);
 }
 
 /// Calls `visit(name, value)` for every field of `counters`. The name is a string literal.

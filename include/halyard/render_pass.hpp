@@ -28,7 +28,7 @@ enum class Store : std::uint8_t { keep, discard };
 /// How a pixel's depth samples become one. `min` and `max` need capability::depth_resolve_min_max.
 enum class DepthResolve : std::uint8_t { sample_zero, min, max };
 
-/// A colour attachment: the first mip level of a single-layer view. `{}` leaves a gap among the
+/// A colour attachment: the first mip level of a view. `{}` leaves a gap among the
 /// attachments, which needs capability::target_gaps unless only gaps follow it.
 struct ColorAttachment {
   TextureView view{};
@@ -41,7 +41,7 @@ struct ColorAttachment {
   std::uint32_t slice = 0;  ///< The slice to render to, in a 3D texture.
 };
 
-/// A depth-stencil attachment: the first mip level of a single-layer view.
+/// A depth-stencil attachment: the first mip level of a view.
 struct DepthStencilAttachment {
   TextureView view{};
   std::optional<float> clear_depth{};  ///< From 0 to 1.
@@ -58,14 +58,24 @@ struct DepthStencilAttachment {
   /// capability::depth_resolve.
   TextureView resolve{};
   DepthResolve depth_resolve = DepthResolve::sample_zero;
+  /// If set, this replaces `read_only` for stencil. Sampling one aspect while the pass writes the
+  /// other needs capability::read_only_aspect.
+  std::optional<bool> stencil_read_only{};
 };
 
 /// Options for Graph::begin_pass. A pass needs at least one attachment, and all attachments must
-/// have the same size and sample count.
+/// have the same size and sample count. Each has one layer, unless `layers` or `views` is set.
 struct PassDesc {
   std::string_view label{};
   List<ColorAttachment> color{};
   DepthStencilAttachment depth_stencil{};
+  /// The layers of each attachment, among which a vertex or mesh shader chooses with `gl_Layer`.
+  /// More than one needs capability::layered_rendering.
+  std::uint32_t layers = 1;
+  /// If not zero, each attachment has this many layers, and each draw runs once for each, with the
+  /// layer in `gl_ViewIndex`. Needs capability::multiview, and rules out `layers` and occlusion
+  /// queries.
+  std::uint32_t views = 0;
 };
 
 }  // namespace halyard

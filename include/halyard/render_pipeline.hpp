@@ -47,6 +47,8 @@ struct RenderPipelineDesc {
   Build build = Build::now;
   /// Uses no dynamic state, so the native pipeline is shared only with identical pipelines.
   bool baked = false;
+  /// The PassDesc::views of its passes. With views, it has no mesh shader and no `gl_Layer`.
+  std::uint32_t views = 0;
   std::vector<BindGroupLayout> layouts{};  ///< See KernelDesc::layouts.
 };
 

@@ -70,6 +70,12 @@ enum class BlendFactor : std::uint8_t {
   src_alpha_saturated,
   constant,  ///< DrawDesc::blend_constant.
   one_minus_constant,
+  /// This and the rest read the fragment shader's second source, and need
+  /// capability::dual_source_blending. The pipeline must have only one colour target.
+  src1,
+  one_minus_src1,
+  src1_alpha,
+  one_minus_src1_alpha,
 };
 
 /// The operation in a blend equation. `min` and `max` ignore the factors.

@@ -40,7 +40,7 @@ struct SamplerDesc {
   std::uint32_t anisotropy = 1;
   /// If set, this is a comparison sampler, which passes where `reference COMPARE texel` is true.
   std::optional<Compare> compare{};
-  /// A sampler with a border cannot sample integers or stencil.
+  /// A sampler with a border cannot be bound with integers or stencil.
   BorderColor border_color = BorderColor::transparent_black;
   /// Added to the level of detail, before `min_lod` and `max_lod` apply. A non-zero value needs
   /// capability::lod_bias. It is clamped to the device's range, which is at least -2 to 2.

@@ -58,6 +58,7 @@ add_library(halyard_backend_gles MODULE
   src/program.cpp
   src/queries.cpp
   src/queue.cpp
+  src/resize.cpp
   src/sampler.cpp
   src/texture.cpp
   src/timer.cpp

@@ -95,7 +95,10 @@ void record_pass(GuardedGraph& self, const nb::kwargs& fields) {
       color.back().clear = Color{clear.at(0), clear.at(1), clear.at(2), clear.at(3)};
     }
   }
-  PassDesc desc{.label = from["label"].text(), .color = color};
+  PassDesc desc{.label = from["label"].text(),
+                .color = color,
+                .layers = from["layers"],
+                .views = from["views"]};
   if (const Field depth = from["depth"]; depth.given()) {
     desc.depth_stencil = {.view = depth["view"].object<TextureView>(),
                           .clear_depth = depth["clear"].optional<float>(),
@@ -104,7 +107,8 @@ void record_pass(GuardedGraph& self, const nb::kwargs& fields) {
                           .read_only = depth["read_only"],
                           .stencil_store = depth["stencil_store"].optional<Store>(),
                           .resolve = depth["resolve"].object<TextureView>(),
-                          .depth_resolve = depth["depth_resolve"]};
+                          .depth_resolve = depth["depth_resolve"],
+                          .stencil_read_only = depth["stencil_read_only"].optional<bool>()};
   }
   self.get().begin_pass(desc);
 }
@@ -173,6 +177,10 @@ void define_commands(GraphClass& graph) {
       .def("fill",
            [](GuardedGraph& self, const Range& range, std::uint32_t value, nb::handle label) {
              self.get().fill(range, value, {Field(label, "label").text()});
+           })
+      .def("generate_mipmaps",
+           [](GuardedGraph& self, const TextureView& view, nb::handle label) {
+             self.get().generate_mipmaps(view, {Field(label, "label").text()});
            })
       .def("begin_pass", record_pass)
       .def("draw", record_draw)

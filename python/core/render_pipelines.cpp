@@ -54,7 +54,8 @@ RenderPipeline create_render_pipeline(const Device& self, const nb::kwargs& fiel
                     .depth_clamp = from["depth_clamp"]},
       .depth_stencil = depth_stencil_of(from["depth"]),
       .multisample = {.samples = from["samples"], .alpha_to_coverage = from["alpha_to_coverage"]},
-      .build = from["build"]};
+      .build = from["build"],
+      .views = from["views"]};
   for (const Field& it : from["vertex_buffers"].items()) {
     desc.vertex_buffers.push_back(vertex_layout_of(it));
   }

@@ -56,7 +56,9 @@ Sampler create_sampler(const Device& self, const nb::kwargs& fields) {
                                        .min_lod = from["min_lod"],
                                        .max_lod = from["max_lod"],
                                        .anisotropy = from["anisotropy"],
-                                       .compare = from["compare"].optional<Compare>()}));
+                                       .compare = from["compare"].optional<Compare>(),
+                                       .border_color = from["border_color"],
+                                       .lod_bias = from["lod_bias"]}));
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ class ColorAttachment:
     """A colour attachment of a render pass."""
 
     texture: TextureView
-    """A view with one array layer. The pass draws to its first mip level."""
+    """A view with as many array layers as the pass. The pass draws to its first mip level."""
     _: KW_ONLY
     clear: Sequence[float] | None = None
     """The clear colour, as red, green, blue and alpha. With None the contents are loaded."""
@@ -43,6 +43,8 @@ class DepthAttachment:
     resolve: TextureView | None = None
     """Receives one depth, and the stencil of sample 0, for each pixel when the pass ends."""
     depth_resolve: DepthResolve = "sample-zero"
+    stencil_read_only: bool | None = None
+    """Replaces `read_only` for stencil."""
 
 
 def _target_fields(attachment: ColorAttachment | DepthAttachment) -> dict[str, Any]:

@@ -34,6 +34,7 @@ from ._render_state import (
 from ._shader import Access, Build, Constants, Kernel, Push, RenderPipeline
 from ._texture import (
     AddressMode,
+    BorderColor,
     Dimension,
     Filter,
     Layout,
@@ -175,6 +176,7 @@ class Device:
         mips: int | None = 1,
         samples: int = 1,
         usage: Usage | Sequence[Usage] = (),
+        view_format: str | None = None,
         label: str = "",
     ) -> Texture:
         """Creates a texture whose first mip level holds `data`, or zeros.
@@ -184,10 +186,11 @@ class Device:
         describes. Four channels of uint8 give "rgba8unorm", also the default without `data`.
 
         `mips=None` allocates a full mip chain. By default the texture can be sampled and rendered
-        to. A storage texture needs "storage" in `usage`.
+        to. A storage texture needs "storage" in `usage`. `view_format` is the sRGB or linear
+        counterpart of `format`, which `TextureView.as_format` may then ask for.
         """
         contents, size, format = contents_of(data, size, format, dimension)
-        layout = Layout.of(size, format, dimension, mips, samples)
+        layout = Layout.of(size, format, dimension, mips, samples, view_format)
         native = self._native.create_texture(
             label=label, data=contents, usage=usage_bits(usage), **layout.fields()
         )
@@ -204,12 +207,15 @@ class Device:
         max_lod: float = 32,
         anisotropy: int = 1,
         compare: Compare | None = None,
+        border_color: BorderColor = "transparent-black",
+        lod_bias: float = 0,
         label: str = "",
     ) -> Sampler:
         """Creates a sampler.
 
         `filter` is the magnification filter, and the default for `min_filter` and `mip_filter`.
         `address` is one mode, or one each for U, V and W. `compare` makes a comparison sampler.
+        `border_color` is what "clamp-to-border" reads outside a texture.
         """
         modes = [address] * 3 if isinstance(address, str) else exactly(3, address, "address")
         native = self._native.create_sampler(
@@ -222,6 +228,8 @@ class Device:
             max_lod=max_lod,
             anisotropy=anisotropy,
             compare=compare,
+            border_color=border_color,
+            lod_bias=lod_bias,
         )
         return Sampler(native)
 
@@ -263,7 +271,7 @@ class Device:
         *,
         mesh: StageSource = None,
         task: StageSource = None,
-        targets: str | ColorTarget | Sequence[str | ColorTarget] = (),
+        targets: str | ColorTarget | Sequence[str | ColorTarget | None] = (),
         depth: str | DepthTarget | None = None,
         vertex_buffers: VertexLayout | Sequence[VertexLayout] = (),
         topology: Topology = "triangle-list",
@@ -274,6 +282,7 @@ class Device:
         depth_clamp: bool = False,
         samples: int = 1,
         alpha_to_coverage: bool = False,
+        views: int = 0,
         constants: Constants | None = None,
         defines: Defines | None = None,
         include_dirs: File | Sequence[File] = (),
@@ -283,8 +292,9 @@ class Device:
         """Creates a render pipeline. Each stage is a source as in `kernel`, or `(source, entry)`.
 
         `targets` and `depth` describe the attachments of the render passes that the pipeline is
-        used in. A format string alone selects the default state. `restart` enables primitive
-        restart. In clip space, Y points up and depth runs from 0 to 1.
+        used in. A format string alone selects the default state, and None among `targets` is a
+        gap. `restart` enables primitive restart. In clip space, Y points up and depth runs from
+        0 to 1. `views` is that of `Graph.render_pass`.
         """
 
         def shader(given: StageSource, stage: Stage) -> tuple[_core.Bundle, str] | None:
@@ -312,6 +322,7 @@ class Device:
             depth_clamp=depth_clamp,
             samples=samples,
             alpha_to_coverage=alpha_to_coverage,
+            views=views,
             build=build,
         )
         return RenderPipeline(native, [layout["expected"] for layout in layouts])

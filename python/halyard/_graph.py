@@ -232,21 +232,33 @@ class Graph:
         self._native.fill(range._native, int.from_bytes(word, "little"), label)
         self._labels.append(label or "fill")
 
+    def generate_mipmaps(self, texture: TextureView, *, label: str = "") -> None:
+        """Records filling each mip level but the first with averages of the level above."""
+        self._native.generate_mipmaps(instance(texture, TextureView, "texture")._native, label)
+        self._labels.append(label or "generate_mipmaps")
+
     @contextmanager
     def render_pass(
         self,
         *color: TextureView | ColorAttachment | None,
         depth: TextureView | DepthAttachment | None = None,
+        layers: int = 1,
+        views: int = 0,
         label: str = "",
     ) -> Iterator[None]:
         """Records a render pass around the draws of a `with` block.
 
         A texture passed directly is an attachment whose contents are loaded and stored. None leaves
         a gap among the colour attachments.
+
+        Each attachment has `layers` layers, among which shaders choose with `gl_Layer`. With
+        `views`, it has that many, and each draw runs once for each `gl_ViewIndex`.
         """
         self._native.begin_pass(
             color=[None if item is None else color_attachment_fields(item) for item in color],
             depth=None if depth is None else depth_attachment_fields(depth),
+            layers=layers,
+            views=views,
             label=label,
         )
         self._labels.append(label or "pass")

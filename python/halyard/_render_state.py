@@ -39,6 +39,10 @@ BlendFactor = Literal[
     "src-alpha-saturated",
     "constant",
     "one-minus-constant",
+    "src1",
+    "one-minus-src1",
+    "src1-alpha",
+    "one-minus-src1-alpha",
 ]
 BlendOp = Literal["add", "subtract", "reverse-subtract", "min", "max"]
 DepthResolve = Literal["sample-zero", "min", "max"]

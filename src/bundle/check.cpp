@@ -210,7 +210,7 @@ Problem check_sizes(const EntryPoint& entry) {
 
 Problem check_varyings(std::span<const Varying> list, const char* noun) {
   const auto place = [&](std::size_t i) {
-    return std::pair(list[i].location, list[i].first_component);
+    return std::tuple(list[i].location, list[i].second_source, list[i].first_component);
   };
   for (std::size_t i = 0; i < list.size(); ++i) {
     const Varying& each = list[i];
@@ -238,6 +238,12 @@ Problem check_stage(const EntryPoint& entry) {
   }
   if (entry.stage != Stage::mesh && (entry.max_vertices != 0 || entry.max_primitives != 0)) {
     return "it has a number of vertices or primitives, but is no mesh shader";
+  }
+  if (std::ranges::any_of(entry.inputs, &Varying::second_source) ||
+      (std::ranges::any_of(entry.outputs, &Varying::second_source) &&
+       (!is_fragment || std::ranges::any_of(entry.outputs, &Varying::location)))) {
+    return "it has a second source for blending, but is no fragment shader with all outputs at "
+           "location 0";
   }
   if (Problem problem = check_varyings(entry.inputs, "input ")) return problem;
   return check_varyings(entry.outputs, "output ");

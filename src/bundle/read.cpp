@@ -181,7 +181,8 @@ Varying varying(const schema::Varying& stored) {
           .location = stored.location(),
           .type = static_cast<ScalarType>(stored.type()),
           .components = stored.components(),
-          .first_component = stored.first_component()};
+          .first_component = stored.first_component(),
+          .second_source = stored.second_source()};
 }
 
 BindingSite binding_site(const schema::BindingSite& stored) {

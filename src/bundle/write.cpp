@@ -55,7 +55,7 @@ class BodyWriter {
   Offset<schema::Varying> add(const Varying& varying) {
     return schema::CreateVarying(builder_, add(varying.name), varying.location,
                                  static_cast<schema::ScalarType>(varying.type), varying.components,
-                                 varying.first_component);
+                                 varying.first_component, varying.second_source);
   }
 
   Offset<schema::Constant> add(const ConstantInfo& constant) {

@@ -52,6 +52,7 @@ struct Texture {
   TextureShape shape{};
   TextureUsage usage{};  ///< All that commands make of it.
   bool is_new = false;   ///< Nothing has been submitted that uses it.
+  bool makes_mipmaps = false;
 };
 
 /// Transient textures that agree in this can take each other's place.

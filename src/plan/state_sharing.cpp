@@ -56,7 +56,8 @@ constexpr bool pieces_cover_the_state() {
   for (const StatePiece& piece : kPieces) {
     if (std::exchange(end, piece.offset + piece.size) != piece.offset) return false;
   }
-  return end == sizeof(HalyardRenderState);
+  return end == offsetof(HalyardRenderState, views) &&
+         end + sizeof(HalyardRenderState::views) == sizeof(HalyardRenderState);
 }
 static_assert(pieces_cover_the_state());
 

@@ -191,6 +191,8 @@ TEST(BundleDamage, InconsistentInterfacesAreNamed) {
       {"writes a point size", [](auto& e) { e.stage = Stage::fragment; }},
       {"is no mesh shader", [](auto& e) { e.max_primitives = 1; }},
       {"output 0 does not lie within", [](auto& e) { e.outputs[0].first_component = 1; }},
+      {"second source",
+       [](auto& e) { e.outputs.back().location = e.outputs.back().second_source = true; }},
       {"input 0 has an unknown type", [](auto& e) { e.inputs[0].type = kBadType; }},
       {"input 1 does not lie within", [](auto& e) { e.inputs[1].components = 4; }},
       {"input 1 is out of", [](auto& e) { e.inputs[1].location = 0; }},

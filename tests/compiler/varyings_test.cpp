@@ -57,9 +57,15 @@ TEST(Varyings, FragmentOutputsAreTheTargetsWithoutDepth) {
               ElementsAre(Varying{"colour", 0, float32, 4}, Varying{"id", 2, int32, 2}));
 }
 
-TEST(Varyings, DualSourceBlendingIsRefused) {
-  expect_refused(glsl("layout(location = 0, index = 1) out vec4 second; void main() {}", ".frag"),
-                 ErrorCode::unsupported, {"'second'", "dual-source"});
+TEST(Varyings, ASecondSourceFollowsTheFirstAndNeedsACapability) {
+  const Reflected shader(glsl(R"(
+    layout(location = 0, index = 1) out vec4 second;
+    layout(location = 0) out vec4 first;
+    void main() { first = second = vec4(1); })",
+                              ".frag"));
+  EXPECT_THAT(shader->outputs, ElementsAre(Varying{"first", 0, float32, 4},
+                                           Varying{"second", 0, float32, 4, 0, true}));
+  EXPECT_THAT(shader->variants.front().capabilities, ElementsAre("dual-source-blending"));
 }
 
 TEST(Varyings, PointSizeCountsOnlyIfItIsWritten) {

@@ -13,6 +13,7 @@ halyard_add_test(halyard_conformance
     empty_test.cpp
     graph_test.cpp
     graphics/attachment_test.cpp
+    graphics/attachment_test.cpp
     graphics/blend_test.cpp
     graphics/depth_stencil_test.cpp
     graphics/draw_binding_test.cpp
@@ -23,8 +24,10 @@ halyard_add_test(halyard_conformance
     graphics/group_set_test.cpp
     graphics/host_texture.cpp
     graphics/indirect_test.cpp
+    graphics/layer_test.cpp
     graphics/many_sets_test.cpp
     graphics/mesh_test.cpp
+    graphics/mipmap_test.cpp
     graphics/multisample_test.cpp
     graphics/pass_test.cpp
     graphics/query_test.cpp
@@ -43,6 +46,7 @@ halyard_add_test(halyard_conformance
     graphics/texture_hazard_test.cpp
     graphics/texture_refusal_test.cpp
     graphics/texture_test.cpp
+    graphics/view_test.cpp
     graphics/view_test.cpp
     kernel_test.cpp
     lifetime_test.cpp

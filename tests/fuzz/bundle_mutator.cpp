@@ -58,7 +58,9 @@ class InterfaceMutator {
   void change(Variant& it) {
     change_one(it.name, it.format, it.capabilities, it.binding_sites, it.matrices);
   }
-  void change(Varying& it) { change_one(it.location, it.type, it.components, it.first_component); }
+  void change(Varying& it) {
+    change_one(it.location, it.type, it.components, it.first_component, it.second_source);
+  }
   void change(Repeat& it) { change_one(it.stride, it.count); }
   void change(BlockField& it) { change_one(it.type, it.offset, it.repeats); }
   void change(BindingInfo& it) {

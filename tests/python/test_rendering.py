@@ -74,6 +74,66 @@ def test_depth_is_resolved_and_stencil_is_kept_apart(device):
     assert (resolved.read().item(), resolved.aspect("stencil").read().item()) == (0.25, 9)
 
 
+@pytest.mark.parametrize(
+    ("extension", "statement", "count"),
+    [
+        ("GL_ARB_shader_viewport_layer_array", "number = gl_Layer = gl_InstanceIndex", "layers"),
+        ("GL_EXT_multiview", "number = gl_ViewIndex", "views"),
+    ],
+)
+def test_a_pass_draws_to_several_layers(device, extension, statement, count):
+    vertex = f"""#version 460
+        #extension {extension} : require
+        layout(location = 0) in vec2 corner;
+        layout(location = 0) out float number;
+        void main() {{ gl_Position = vec4(corner, 0, 1); {statement}; }}
+    """
+    fragment = """#version 460
+        layout(location = 0) in float number;
+        layout(location = 0) out float color;
+        void main() { color = number + 5; }
+    """
+    target, graph = (
+        device.texture(size=(1, 1, 2), format="r16float", dimension="2d-array"),
+        halyard.Graph(),
+    )
+    state = {"vertex_buffers": VertexLayout("float32x2"), "views": 2 if count == "views" else 0}
+    pipeline = device.render_pipeline(vertex, fragment, targets="r16float", **state)
+    with graph.render_pass(target, **{count: 2}):
+        graph.draw(pipeline, count=3, instances=2, vertices=COVER)
+    device.submit(graph)
+    assert target.read().ravel().tolist() == [5, 6]
+
+
+def test_wgsl_blends_by_a_second_source(device):
+    fragment = """enable dual_source_blending;
+        struct Out { @location(0) @blend_src(0) a: vec4f, @location(0) @blend_src(1) b: vec4f }
+        @fragment fn main() -> Out { return Out(vec4f(8), vec4f(0.25)); }
+    """
+    target, graph = device.texture(size=(1, 1), format="rgba16float"), halyard.Graph()
+    blended = halyard.ColorTarget("rgba16float", blend=halyard.Blend("src1"))
+    source = halyard.pack({"dual.wgsl": fragment})
+    pipeline = device.render_pipeline(
+        VERTEX, source, targets=blended, vertex_buffers=VertexLayout("float32x2")
+    )
+    with graph.render_pass(target):
+        graph.draw(pipeline, count=3, vertices=COVER, push={"depth": 0})
+    device.submit(graph)
+    assert target.read().ravel().tolist() == [2] * 4
+
+
+def test_stencil_is_read_only_apart_from_depth(scene, device):
+    both = device.texture(size=(4, 2), format="depth32float-stencil8")
+    with scene.cleared(depth=DepthAttachment(both, clear=1, stencil_read_only=True)):
+        scene.draw(5, {"depth": both.format}, z=0.5)
+    scene.result()
+    assert (both.read() == 0.5).all()
+    with scene.cleared(depth=DepthAttachment(both, clear_stencil=1, stencil_read_only=True)):
+        pass
+    with refused("invalid_argument", "read-only"):
+        scene.result()
+
+
 def test_viewports_scissors_and_culling(scene):
     with scene.cleared():
         scene.draw(5, scissor=(1, 0, 1, 2))

@@ -83,6 +83,45 @@ def test_kernels_sample_and_store(device):
     assert target.read().item() == 203
 
 
+def sampled(device, texture, sampler, u):
+    kernel = device.kernel("""#version 460
+        layout(local_size_x = 1) in;
+        layout(binding = 0) uniform sampler2D source;
+        layout(binding = 1) writeonly buffer Seen { vec4 seen; };
+        layout(push_constant) uniform Push { float u; };
+        void main() { seen = texture(source, vec2(u, 0.5)); }
+    """)
+    seen = device.zeros(4)
+    device.dispatch(kernel, [(texture, sampler), seen], groups=1, push={"u": u})
+    return seen.read()
+
+
+def test_a_view_is_sampled_in_its_own_format(device):
+    grey = np.full((1, 1, 4), 188, np.uint8)
+    view = device.texture(grey, view_format="rgba8unorm-srgb").as_format("rgba8unorm-srgb").mip(0)
+    assert sampled(device, view, device.sampler(), 0.5)[0] == pytest.approx(0.503, abs=0.004)
+    np.testing.assert_array_equal(view.read(), grey)
+    with refused("invalid_argument", "view_format"):
+        device.texture(grey).as_format("rgba8unorm-srgb").read()
+
+
+def test_samplers_have_a_border_and_a_bias(device):
+    black = device.texture(size=(2, 2), mips=2)
+    black.mip(1).write(np.full((1, 1, 4), 51, np.uint8))
+    border = device.sampler(address="clamp-to-border", border_color="opaque-white")
+    assert sampled(device, black, border, 2).tolist() == [1, 1, 1, 1]
+    assert sampled(device, black, device.sampler(lod_bias=1), 0.5) == pytest.approx([0.2] * 4)
+
+
+def test_mipmaps_are_the_means_of_the_level_above(device):
+    values = np.arange(16, dtype=np.float16).reshape(4, 4)
+    texture, graph = device.texture(values, mips=None), halyard.Graph()
+    graph.generate_mipmaps(texture)
+    device.submit(graph)
+    np.testing.assert_array_equal(texture.mip(1), values.reshape(2, 2, 2, 2).mean(axis=(1, 3)))
+    assert texture.mip(2).read().item() == values.mean()
+
+
 def test_blocks_that_are_not_square_have_their_own_rows():
     graph = halyard.Graph()
     blocks = graph.transient_texture("blocks", (16, 15), "astc-8x5-unorm")

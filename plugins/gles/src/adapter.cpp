@@ -46,6 +46,8 @@ std::vector<const char*> capabilities_of(const Gl& gl) {
       {can::reinterpreting_copy, true},
       {can::target_gaps, true},
       {can::depth_resolve, true},
+      {can::read_only_aspect, true},
+      {can::dual_source_blending, gl.has("blend_func_extended")},
       {can::texture_views, gl.TextureView != nullptr},
       {can::view_formats, gl.TextureView != nullptr},
       {can::cube_views, gl.TextureView != nullptr},

@@ -53,6 +53,7 @@ struct Context {
   std::optional<Name> timestamp_query;
   std::unique_ptr<Program> fill_kernel;
   std::unique_ptr<Program> read_kernel;
+  std::unique_ptr<Program> volume_resizer;
   std::map<std::uint32_t, std::unique_ptr<Texture>> integer_textures;  ///< By their texels' size.
 };
 

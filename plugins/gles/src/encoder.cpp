@@ -5,6 +5,7 @@
 
 #include "objects.hpp"
 #include "queries.hpp"
+#include "resize.hpp"
 #include "sampler.hpp"
 #include "transfers.hpp"
 
@@ -159,6 +160,11 @@ void Encoder::texture_copy(const HalyardCommand& command) {
     case HALYARD_COMMAND_COPY_TEXTURE:
       recording_.add([copy, from = &texture(copy.from), to = &texture(copy.to)](Context& context) {
         copy_texture(context.gl, *from, *to, copy);
+      });
+      break;
+    case HALYARD_COMMAND_RESIZE_TEXTURE:
+      recording_.add([copy, from = &texture(copy.from), to = &texture(copy.to)](Context& context) {
+        resize_texture(context, *from, *to, copy);
       });
       break;
     default:

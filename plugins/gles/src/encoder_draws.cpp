@@ -78,8 +78,10 @@ void Encoder::open_pass(std::uint32_t index) {
   for (std::uint32_t i = 0; i < pass.colors.count; ++i) take(i, pass.colors.first + i);
   if (pass.depth_stencil != HALYARD_NO_INDEX) {
     take(kDepthStencil, pass.depth_stencil);
-    pass_.samples_depth_stencil = pass_.attachments[kDepthStencil].read_only != 0 &&
-                                  samples(index + 1, *pass_.targets[kDepthStencil].texture);
+    const HalyardAttachment& both = pass_.attachments[kDepthStencil];
+    pass_.samples_depth_stencil =
+        both.sampled_aspect != 0 ||
+        (both.read_only != 0 && samples(index + 1, *pass_.targets[kDepthStencil].texture));
   }
   recording_.add([it = pass_](Context& context) { begin_pass(context, it); });
   drawn_.reset();

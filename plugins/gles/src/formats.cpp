@@ -196,6 +196,7 @@ std::vector<HalyardFormatSupport> supported_formats(const Gl& gl) {
     if (is_met(gl, row.target)) support.samples = sample_counts(gl, row.texel.internal);
     if (support.samples == 0) continue;
     support.features |= HALYARD_FORMAT_TARGET;
+    if (is_met(gl, row.filter)) support.features |= HALYARD_FORMAT_RESIZABLE;
     if (row.filter == kYes || (row.filter == kLinear && gl.has("float_blend"))) {
       support.features |= HALYARD_FORMAT_BLENDABLE;
     }

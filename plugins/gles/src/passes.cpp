@@ -130,6 +130,16 @@ GLbitfield buffers_of(const FormatInfo& format) {
   return (format.depth ? GL_DEPTH_BUFFER_BIT : 0) | (format.stencil ? GL_STENCIL_BUFFER_BIT : 0);
 }
 
+/// To the same place in a texture of the same shape.
+void copy_layer(const Gl& gl, const Layer& from, Texture& to) {
+  const auto [width, height, depth] = to.size_of(from.mip);
+  const HalyardTexturePlace place{.mip = static_cast<std::uint32_t>(from.mip),
+                                  .origin = {0, 0, static_cast<std::uint32_t>(from.z)}};
+  copy_texture(
+      gl, *from.texture, to,
+      {place, place, {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 1}});
+}
+
 Targets attached_in(const Pass& pass) {
   Targets targets = pass.targets;
   Texture*& depth_stencil = targets[kDepthStencil].texture;
@@ -142,15 +152,8 @@ Targets attached_in(const Pass& pass) {
 void begin_pass(Context& context, const Pass& pass) {
   const Gl& gl = context.gl;
   const Targets targets = attached_in(pass);
-  if (pass.samples_depth_stencil) {
-    const auto& [texture, mip, z] = pass.targets[kDepthStencil];
-    const auto [width, height, depth] = texture->size_of(mip);
-    const HalyardTexturePlace place{.mip = static_cast<std::uint32_t>(mip),
-                                    .origin = {0, 0, static_cast<std::uint32_t>(z)}};
-    copy_texture(
-        gl, *texture, texture->twin(),
-        {place, place, {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 1}});
-  }
+  if (pass.samples_depth_stencil)
+    copy_layer(gl, pass.targets[kDepthStencil], *targets[kDepthStencil].texture);
   bind_framebuffer(context, targets);
   invalidate(gl, pass, [](const HalyardAttachment& how, Aspect aspect) {
     return (aspect == Aspect::stencil ? how.stencil_load : how.load) == HALYARD_LOAD_UNDEFINED;
@@ -169,10 +172,9 @@ void end_pass(Context& context, const Pass& pass) {
     const Layer& resolve = pass.resolves[index];
     if (resolve.texture == nullptr) continue;
     const auto [width, height, depth] = resolve.texture->size_of(resolve.mip);
-    open_targets(gl);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, bind_framebuffer(context, attached_in(pass)));
     if (index != kDepthStencil) gl.ReadBuffer(point_of(index, {}));
-    bind_framebuffer(context, alone(resolve));
+    draw_only_to(context, resolve);
     gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers_of(resolve.texture->info),
                        GL_NEAREST);
     bind_framebuffer(context, attached_in(pass));
@@ -182,6 +184,14 @@ void end_pass(Context& context, const Pass& pass) {
     return (aspect == Aspect::depth ? how.discard_depth : how.discard_stencil) != 0;
   });
   gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+  if (pass.attachments[kDepthStencil].sampled_aspect != 0) {
+    copy_layer(gl, attached_in(pass)[kDepthStencil], *pass.targets[kDepthStencil].texture);
+  }
+}
+
+GLuint draw_only_to(Context& context, const Layer& layer) {
+  open_targets(context.gl);
+  return bind_framebuffer(context, alone(layer));
 }
 
 void zero_layer(const Gl& gl, const Layer& layer) {

@@ -14,13 +14,17 @@ struct Pass {
   Targets resolves{};
   std::array<HalyardAttachment, kDepthStencil + 1> attachments{};
   /// Whether a draw samples the depth and stencil target. That is undefined in OpenGL ES even if
-  /// nothing writes to it, so the draws test against a copy.
+  /// nothing writes to it, so the draws test against a copy. If they write to that, it is copied
+  /// back.
   bool samples_depth_stencil = false;
 };
 
 /// Both leave every piece of a draw's state undefined.
 void begin_pass(Context& context, const Pass& pass);
 void end_pass(Context& context, const Pass& pass);
+
+/// Binds a framebuffer with this one target for drawing, and returns it.
+GLuint draw_only_to(Context& context, const Layer& layer);
 
 /// Of a format that can be a target.
 void zero_layer(const Gl& gl, const Layer& layer);

@@ -98,6 +98,13 @@ Program::Program(const Gl& gl, const std::string& code)
   link(gl);
 }
 
+Program::Program(const Gl& gl, const std::string& vertex, const std::string& fragment)
+    : name(gl.CreateProgram(), gl.DeleteProgram) {
+  attach(gl, GL_VERTEX_SHADER, vertex);
+  attach(gl, GL_FRAGMENT_SHADER, fragment);
+  link(gl);
+}
+
 std::string Program::define_push(std::uint32_t size) {
   push_vectors = static_cast<GLsizei>(std::max((size + 15) / 16, 1U));
   return "#define HALYARD_PUSH_VECTORS " + std::to_string(push_vectors) + '\n';

@@ -23,6 +23,8 @@ class Program {
   Program(const Gl& gl, const HalyardRenderPipelineDesc& desc);
   /// A kernel of the backend's own, which has one vector of push constants and needs no macros.
   Program(const Gl& gl, const std::string& code);
+  /// The same for drawing.
+  Program(const Gl& gl, const std::string& vertex, const std::string& fragment);
 
   CodeName name;
   std::vector<Slot> slots;

@@ -90,6 +90,18 @@ VkMemoryBarrier2 between(const Scope& after, const Scope& before) {
   return barrier;
 }
 
+/// Without its layouts and subresources.
+VkImageMemoryBarrier2 between(const Texture& texture, const Scope& after, const Scope& before) {
+  return {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+          .srcStageMask = after.stages,
+          .srcAccessMask = after.writes,
+          .dstStageMask = before.stages,
+          .dstAccessMask = before.reads | before.writes,
+          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+          .image = texture.handle()};
+}
+
 }  // namespace
 
 void Barriers::before(const Encoder& encoder, const HalyardLevel& level) {
@@ -120,17 +132,10 @@ void Barriers::record(const Encoder& encoder, VkMemoryBarrier2 memory, HalyardSp
       if (!unused) widen(memory, after, before);
       continue;
     }
-    images_.push_back({.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                       .srcStageMask = after.stages,
-                       .srcAccessMask = after.writes,
-                       .dstStageMask = before.stages,
-                       .dstAccessMask = before.reads | before.writes,
-                       .oldLayout = transition.discard != 0 ? VK_IMAGE_LAYOUT_UNDEFINED : from,
-                       .newLayout = to,
-                       .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                       .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                       .image = texture.handle(),
-                       .subresourceRange = texture.range(transition.part)});
+    VkImageMemoryBarrier2& barrier = images_.emplace_back(between(texture, after, before));
+    barrier.oldLayout = transition.discard != 0 ? VK_IMAGE_LAYOUT_UNDEFINED : from;
+    barrier.newLayout = to;
+    barrier.subresourceRange = texture.range(transition.part);
   }
 
   const bool orders_memory = memory.dstStageMask != 0;
@@ -142,6 +147,23 @@ void Barriers::record(const Encoder& encoder, VkMemoryBarrier2 memory, HalyardSp
                               .pImageMemoryBarriers = images_.data()};
   encoder.vk.CmdPipelineBarrier2(encoder.commands, &info);
   encoder.counters.transitions += images_.size();
+}
+
+void change_aspect(const Encoder& encoder, const View& view, std::uint32_t aspect,
+                   std::uint32_t to) {
+  const Texture& texture = view.texture();
+  const std::uint32_t from =
+      to == HALYARD_TEXTURE_TARGET ? HALYARD_TEXTURE_SHADER : HALYARD_TEXTURE_TARGET;
+  VkImageMemoryBarrier2 barrier = between(texture, scope_of(texture, from), scope_of(texture, to));
+  barrier.oldLayout = texture.layout(from);
+  barrier.newLayout = texture.layout(to);
+  barrier.subresourceRange = view.range();
+  barrier.subresourceRange.aspectMask = texture.aspects(aspect);
+  const VkDependencyInfo info{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                              .imageMemoryBarrierCount = 1,
+                              .pImageMemoryBarriers = &barrier};
+  encoder.vk.CmdPipelineBarrier2(encoder.commands, &info);
+  ++encoder.counters.transitions;
 }
 
 }  // namespace halyard::vulkan

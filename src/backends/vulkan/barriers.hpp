@@ -8,6 +8,8 @@
 
 namespace halyard::vulkan {
 
+class View;
+
 struct Encoder;
 
 /// Records barriers, each with its texture transitions in one call. It keeps its memory.
@@ -23,5 +25,10 @@ class Barriers {
 
   std::vector<VkImageMemoryBarrier2> images_;
 };
+
+/// Gives one aspect of a target the layout for HALYARD_TEXTURE_SHADER, or gives it back that for
+/// HALYARD_TEXTURE_TARGET.
+void change_aspect(const Encoder& encoder, const View& view, std::uint32_t aspect,
+                   std::uint32_t to);
 
 }  // namespace halyard::vulkan

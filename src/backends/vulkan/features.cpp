@@ -62,6 +62,7 @@ constexpr auto kExtensions = std::to_array<Extension>({
     {"VK_KHR_swapchain",                        kNever, nullptr,                nullptr, "VK_KHR_surface"},
     {"VK_EXT_swapchain_maintenance1",           kNever, base<&F::swapchain1>,   nullptr, "VK_EXT_surface_maintenance1"},
     {"VK_KHR_pipeline_executable_properties",   kNever, base<&F::executables>},
+    {"VK_EXT_shader_viewport_index_layer"},
     {"VK_KHR_calibrated_timestamps"},
     {"VK_EXT_calibrated_timestamps"},
     {"VK_EXT_memory_budget"},
@@ -88,6 +89,8 @@ constexpr auto kAlways = std::to_array<FeatureBit>({
     BIT(size_control.computeFullSubgroups),
     BIT(terminate.shaderTerminateInvocation),
     BIT(dynamic1.extendedDynamicState),  // It also lets a vertex buffer be bound with its size.
+    BIT(v12.shaderOutputLayer),  // VK_EXT_shader_viewport_index_layer needs this and the next.
+    BIT(v12.shaderOutputViewportIndex),
     BIT(v10.fullDrawIndexUint32),
     BIT(v10.largePoints),
     BIT(v10.multiDrawIndirect),
@@ -171,6 +174,9 @@ bool resolves_min_max(const Support& support) {
   constexpr VkResolveModeFlags kBoth = VK_RESOLVE_MODE_MIN_BIT | VK_RESOLVE_MODE_MAX_BIT;
   const auto& v12 = support.properties.v12;
   return (v12.supportedDepthResolveModes & kBoth) == kBoth && v12.independentResolve != VK_FALSE;
+}
+bool chooses_layers(const Support& support) {
+  return has_extension(support.offered, "VK_EXT_shader_viewport_index_layer");
 }
 bool any_topology(const Support& support) {
   return support.properties.dynamic3.dynamicPrimitiveTopologyUnrestricted != VK_FALSE;
@@ -293,6 +299,10 @@ constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
     {capability::border_color},
     {capability::target_gaps},
     {capability::depth_resolve},
+    {capability::read_only_aspect,          {BIT(v12.separateDepthStencilLayouts)}},
+    {capability::dual_source_blending,      {BIT(v10.dualSrcBlend)}},
+    {capability::layered_rendering,         {BIT(v12.shaderOutputLayer)}, chooses_layers},
+    {capability::multiview,                 {BIT(v11.multiview)}},
     {capability::depth_resolve_min_max,     {}, resolves_min_max},
     {capability::lod_bias,                  {}, in_subset<&Subset::samplerMipLodBias>},
     {capability::mesh_shader,               {BIT(mesh.meshShader)}},

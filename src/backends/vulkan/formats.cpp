@@ -200,6 +200,12 @@ std::uint32_t features_of(const InstanceFunctions& vk, VkPhysicalDevice device, 
   if (info.channels == 0) features &= ~HALYARD_FORMAT_STORAGE;
   // What a stand-in says of filtering is about its depth.
   if (info.numeric != Numeric::floating) features &= ~HALYARD_FORMAT_FILTERABLE;
+  constexpr VkFormatFeatureFlags kBlits =
+      VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT;
+  if (info.channels != 0 && (features & HALYARD_FORMAT_FILTERABLE) != 0 &&
+      (offered & kBlits) == kBlits) {
+    features |= HALYARD_FORMAT_RESIZABLE;
+  }
   return features;
 }
 

@@ -143,6 +143,7 @@ struct DeviceFunctions {
   PFN_vkCmdClearColorImage CmdClearColorImage = find("vkCmdClearColorImage");
   PFN_vkCmdClearDepthStencilImage CmdClearDepthStencilImage = find("vkCmdClearDepthStencilImage");
   PFN_vkCmdCopyBufferToImage CmdCopyBufferToImage = find("vkCmdCopyBufferToImage");
+  PFN_vkCmdBlitImage CmdBlitImage = find("vkCmdBlitImage");
   PFN_vkCmdCopyImage CmdCopyImage = find("vkCmdCopyImage");
   PFN_vkCmdCopyImageToBuffer CmdCopyImageToBuffer = find("vkCmdCopyImageToBuffer");
   PFN_vkCmdDraw CmdDraw = find("vkCmdDraw");

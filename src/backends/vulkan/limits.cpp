@@ -89,6 +89,9 @@ void describe_drawing(const Support& support, HalyardGraphicsInfo& graphics) {
                                         limits.maxFramebufferHeight});
   graphics.max_texture_size_3d = limits.maxImageDimension3D;
   graphics.max_texture_layers = limits.maxImageArrayLayers;
+  graphics.max_pass_layers = limits.maxFramebufferLayers;
+  // A view mask has 32 bits.
+  graphics.max_views = std::min(support.properties.v11.maxMultiviewViewCount, 32U);
   graphics.max_anisotropy = support.features.v10.samplerAnisotropy != VK_FALSE
                                 ? static_cast<std::uint32_t>(limits.maxSamplerAnisotropy)
                                 : 1;

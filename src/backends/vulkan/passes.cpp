@@ -4,8 +4,11 @@
 #include <array>
 #include <string>
 
+#include "backends/vulkan/barriers.hpp"
 #include "backends/vulkan/dynamic_state.hpp"
+#include "backends/vulkan/render_state.hpp"
 #include "backends/vulkan/texture.hpp"
+#include "halyard/texture.hpp"
 
 namespace halyard::vulkan {
 namespace {
@@ -23,6 +26,7 @@ struct Operations {
   std::uint32_t load;
   std::uint32_t discard;
   VkResolveModeFlagBits resolve;
+  bool is_sampled = false;
 };
 
 const View& view_of(const Encoder& encoder, std::uint32_t image) {
@@ -51,7 +55,7 @@ VkRenderingAttachmentInfo attachment_info(const Encoder& encoder,
                                           const HalyardAttachment& attachment,
                                           const Operations& operations) {
   if (attachment.image == HALYARD_NO_INDEX) return {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO};
-  const auto [load, discard, resolve] = operations;
+  const auto [load, discard, resolve, is_sampled] = operations;
   const View& view = view_of(encoder, attachment.image);
   VkRenderingAttachmentInfo info{
       .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
@@ -62,7 +66,7 @@ VkRenderingAttachmentInfo attachment_info(const Encoder& encoder,
   if (load == HALYARD_LOAD_CLEAR) {
     info.clearValue = clear_value(attachment, view.texture().format());
   }
-  if (attachment.read_only != 0) {
+  if (attachment.read_only != 0 || is_sampled) {
     // Any other store counts as a write, which would race with those who sample it.
     info.storeOp = VK_ATTACHMENT_STORE_OP_NONE;
     info.imageLayout = view.texture().layout(HALYARD_TEXTURE_SHADER);
@@ -74,6 +78,16 @@ VkRenderingAttachmentInfo attachment_info(const Encoder& encoder,
     info.resolveImageLayout = resolved.texture().layout(HALYARD_TEXTURE_TARGET);
   }
   return info;
+}
+
+void change_sampled_aspect(const Encoder& encoder, const HalyardCommand& command,
+                           std::uint32_t to) {
+  const HalyardPass& pass = abi::Items<HalyardPass>(encoder.graphics.passes)[command.detail];
+  if (pass.depth_stencil == HALYARD_NO_INDEX) return;
+  const auto& both =
+      abi::Items<HalyardAttachment>(encoder.graphics.attachments)[pass.depth_stencil];
+  if (both.sampled_aspect != 0)
+    change_aspect(encoder, view_of(encoder, both.image), both.sampled_aspect, to);
 }
 
 void bind_vertices(const Encoder& encoder, HalyardSpan ranges) {
@@ -181,7 +195,8 @@ void begin_pass(const Encoder& encoder, const HalyardCommand& command, VkRenderi
   VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                        .flags = flags,
                        .renderArea = {.extent = {pass.size[0], pass.size[1]}},
-                       .layerCount = 1,
+                       .layerCount = pass.layers,
+                       .viewMask = view_mask_of(pass.views),
                        .pColorAttachments = colors.data()};
   for (const HalyardAttachment& color : attachments.slice(pass.colors)) {
     colors[info.colorAttachmentCount++] =
@@ -194,14 +209,20 @@ void begin_pass(const Encoder& encoder, const HalyardCommand& command, VkRenderi
     const HalyardAttachment& both = attachments[pass.depth_stencil];
     const FormatInfo& format = info_of(view_of(encoder, both.image).texture().format());
     depth = attachment_info(encoder, both,
-                            {both.load, both.discard_depth, kDepthResolves[both.depth_resolve]});
-    stencil = attachment_info(
-        encoder, both, {both.stencil_load, both.discard_stencil, VK_RESOLVE_MODE_SAMPLE_ZERO_BIT});
+                            {both.load, both.discard_depth, kDepthResolves[both.depth_resolve],
+                             Aspect(both.sampled_aspect) == Aspect::depth});
+    stencil =
+        attachment_info(encoder, both,
+                        {both.stencil_load, both.discard_stencil, VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+                         Aspect(both.sampled_aspect) == Aspect::stencil});
     if (format.depth) info.pDepthAttachment = &depth;
     if (format.stencil) info.pStencilAttachment = &stencil;
   }
+  if ((flags & VK_RENDERING_RESUMING_BIT) == 0) {
+    change_sampled_aspect(encoder, command, HALYARD_TEXTURE_SHADER);
+    ++encoder.counters.passes;
+  }
   encoder.vk.CmdBeginRendering(encoder.commands, &info);
-  if ((flags & VK_RENDERING_RESUMING_BIT) == 0) ++encoder.counters.passes;
 }
 
 void draw(const Encoder& encoder, const HalyardCommand& command) {
@@ -211,6 +232,11 @@ void draw(const Encoder& encoder, const HalyardCommand& command) {
   issue_draw(encoder, command, detail);
 }
 
-void end_pass(const Encoder& encoder) { encoder.vk.CmdEndRendering(encoder.commands); }
+void suspend_pass(const Encoder& encoder) { encoder.vk.CmdEndRendering(encoder.commands); }
+
+void end_pass(const Encoder& encoder, const HalyardCommand& command) {
+  encoder.vk.CmdEndRendering(encoder.commands);
+  change_sampled_aspect(encoder, command, HALYARD_TEXTURE_TARGET);
+}
 
 }  // namespace halyard::vulkan

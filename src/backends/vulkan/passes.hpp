@@ -8,6 +8,8 @@ namespace halyard::vulkan {
 void begin_pass(const Encoder& encoder, const HalyardCommand& command, VkRenderingFlags flags = 0);
 /// Of vertices or of meshes.
 void draw(const Encoder& encoder, const HalyardCommand& command);
-void end_pass(const Encoder& encoder);
+/// Ends a part that began with VK_RENDERING_SUSPENDING_BIT.
+void suspend_pass(const Encoder& encoder);
+void end_pass(const Encoder& encoder, const HalyardCommand& command);
 
 }  // namespace halyard::vulkan

@@ -51,7 +51,7 @@ void encode(const Encoder& encoder, QueryCommands& queries, const HalyardCommand
       begin_pass(encoder, command);
       break;
     case HALYARD_COMMAND_END_PASS:
-      end_pass(encoder);
+      end_pass(encoder, command);
       queries.after_pass(encoder);
       break;
     case HALYARD_COMMAND_DRAW:
@@ -59,6 +59,7 @@ void encode(const Encoder& encoder, QueryCommands& queries, const HalyardCommand
     case HALYARD_COMMAND_COPY_TO_TEXTURE: copy_to_texture(encoder, command); break;
     case HALYARD_COMMAND_COPY_FROM_TEXTURE: copy_from_texture(encoder, command); break;
     case HALYARD_COMMAND_COPY_TEXTURE: copy_texture(encoder, command); break;
+    case HALYARD_COMMAND_RESIZE_TEXTURE: resize_texture(encoder, command); break;
     case HALYARD_COMMAND_CLEAR_TEXTURE: clear_texture(encoder, command); break;
     case HALYARD_COMMAND_BEGIN_OCCLUSION_QUERY: queries.begin_occlusion(encoder, command); break;
     case HALYARD_COMMAND_END_OCCLUSION_QUERY: queries.end_occlusion(encoder); break;
@@ -206,7 +207,7 @@ void Recording::encode_in_parts(Encoder& encoder, bool timed) {
                     "this many draws span command buffers on this driver, which an occlusion query "
                     "cannot; split the query, or raise vm.max_map_count");
     }
-    if (pass != nullptr) end_pass(encoder);
+    if (pass != nullptr) suspend_pass(encoder);
     check(encoder.vk.EndCommandBuffer(encoder.commands), "vkEndCommandBuffer");
     encoder.commands = begin_commands(encoder.plan);
     if (pass != nullptr)

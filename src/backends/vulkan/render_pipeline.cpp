@@ -44,6 +44,7 @@ VkPipelineRenderingCreateInfo rendering_of(const Formats& formats, const Halyard
   const auto format = static_cast<Format>(state.depth_stencil_format);
   const VkFormat native = formats.native(format);
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+          .viewMask = view_mask_of(state.views),
           .colorAttachmentCount = count(arrays.color_formats),
           .pColorAttachmentFormats = arrays.color_formats.data(),
           .depthAttachmentFormat = info_of(format).depth ? native : VK_FORMAT_UNDEFINED,

@@ -29,6 +29,10 @@ inline VkStencilOpState stencil_of(const HalyardRenderState& state, std::size_t 
           .writeMask = state.stencil_masks[1]};
 }
 
+inline std::uint32_t view_mask_of(std::uint32_t views) {
+  return static_cast<std::uint32_t>((std::uint64_t{1} << views) - 1);
+}
+
 inline VkBool32 blends(const HalyardRenderState& state, std::uint32_t target) {
   return (state.blend_enable >> target) & 1U;
 }
@@ -46,7 +50,11 @@ inline VkColorBlendEquationEXT equation_of(const HalyardRenderState& state, std:
                                        VK_BLEND_FACTOR_ONE_MINUS_DST_ALPHA,
                                        VK_BLEND_FACTOR_SRC_ALPHA_SATURATE,
                                        VK_BLEND_FACTOR_CONSTANT_COLOR,
-                                       VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_COLOR};
+                                       VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_COLOR,
+                                       VK_BLEND_FACTOR_SRC1_COLOR,
+                                       VK_BLEND_FACTOR_ONE_MINUS_SRC1_COLOR,
+                                       VK_BLEND_FACTOR_SRC1_ALPHA,
+                                       VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA};
   const auto& [color, alpha] = state.blend_equations[target];
   return {kFactors[color.src], kFactors[color.dst], static_cast<VkBlendOp>(color.op),
           kFactors[alpha.src], kFactors[alpha.dst], static_cast<VkBlendOp>(alpha.op)};

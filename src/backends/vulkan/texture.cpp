@@ -1,5 +1,6 @@
 #include "backends/vulkan/texture.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -146,6 +147,14 @@ void Texture::adopt(const ExternalImage& external, std::uint32_t usage) {
   if (usage == 0) layouts_[HALYARD_TEXTURE_RESTING] = VK_IMAGE_LAYOUT_GENERAL;
 }
 
+VkOffset3D Texture::far_corner(std::uint32_t mip) const {
+  const auto [format, width, height, depth] = shape_;
+  const auto halved = [&](std::uint32_t side) {
+    return static_cast<std::int32_t>(std::max(side >> mip, 1U));
+  };
+  return {halved(width), halved(height), is_3d_ ? halved(depth) : 1};
+}
+
 VkImageAspectFlags Texture::aspects(std::uint32_t aspect) const {
   switch (static_cast<Aspect>(aspect)) {
     case Aspect::depth: return VK_IMAGE_ASPECT_DEPTH_BIT;
@@ -185,6 +194,7 @@ View::View(const Device& device, const HalyardViewDesc& desc) : texture_(from_ab
                                ? aspects_of(texture_.native_format())
                                : texture_.aspects(desc.aspect),
                            part.first_mip, part.mips, part.first_layer, part.layers}};
+  range_ = info.subresourceRange;
   handle_ = create(device.handle.get(), device.vk.CreateImageView, device.vk.DestroyImageView, info,
                    "vkCreateImageView");
 }

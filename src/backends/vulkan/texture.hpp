@@ -32,6 +32,7 @@ class Texture {
   bool holds_cubes() const { return holds_cubes_; }
   bool is_color() const { return native_aspects_ == VK_IMAGE_ASPECT_COLOR_BIT; }
 
+  VkOffset3D far_corner(std::uint32_t mip) const;
   /// For a HALYARD_TEXTURE_*.
   VkImageLayout layout(std::uint32_t state) const { return layouts_[state]; }
   /// For an Aspect. It leaves out one that only the native format has.
@@ -70,9 +71,11 @@ class View {
 
   VkImageView handle() const { return handle_.get(); }
   const Texture& texture() const { return texture_; }
+  const VkImageSubresourceRange& range() const { return range_; }
 
  private:
   const Texture& texture_;
+  VkImageSubresourceRange range_{};
   Owner<VkImageView> handle_;
 };
 

@@ -120,6 +120,20 @@ void copy_texture(const Encoder& encoder, const HalyardCommand& command) {
   ++encoder.counters.copies;
 }
 
+void resize_texture(const Encoder& encoder, const HalyardCommand& command) {
+  const HalyardTextureCopy& copy = copy_of(encoder, command);
+  const TextureBox from(encoder, copy, copy.from);
+  const TextureBox to(encoder, copy, copy.to);
+  const VkImageBlit region{from.layers,
+                           {{}, from.texture.far_corner(copy.from.mip)},
+                           to.layers,
+                           {{}, to.texture.far_corner(copy.to.mip)}};
+  encoder.vk.CmdBlitImage(encoder.commands, from.texture.handle(),
+                          from.texture.layout(HALYARD_TEXTURE_COPY_FROM), to.texture.handle(),
+                          to.texture.layout(HALYARD_TEXTURE_COPY_TO), 1, &region, VK_FILTER_LINEAR);
+  ++encoder.counters.copies;
+}
+
 void clear_texture(const Encoder& encoder, const HalyardCommand& command) {
   const Texture& texture = encoder.texture(copy_of(encoder, command).to.resource);
   const VkImageLayout layout = texture.layout(HALYARD_TEXTURE_COPY_TO);

@@ -137,7 +137,8 @@ void show(const EntryPoint& entry) {
   const auto varyings = [&](std::string_view noun, std::span<const Varying> list) {
     for (const Varying& each : list) {
       row(fmt::format("{} {}.{}", noun, each.location, each.first_component),
-          fmt::format("{}{} x {}", named(each.name), to_string(each.type), each.components));
+          fmt::format("{}{} x {}{}", named(each.name), to_string(each.type), each.components,
+                      each.second_source ? ", the second source" : ""));
     }
   };
   varyings("input", entry.inputs);

@@ -25,6 +25,7 @@ constexpr auto kFormatUses = std::to_array<std::pair<const char*, bool FormatSup
     {"storage", &FormatSupport::storage},
     {"target", &FormatSupport::target},
     {"blendable", &FormatSupport::blendable},
+    {"mipmaps", &FormatSupport::mipmaps},
 });
 
 std::vector<unsigned> sample_counts(const FormatSupport& support) {

@@ -108,12 +108,13 @@ MemoryTerm read_memory(const Node& node) {
 }
 
 Varying read_varying(const Node& node) {
-  node.allow_keys({"name", "location", "type", "components", "first_component"});
+  node.allow_keys({"name", "location", "type", "components", "first_component", "second_source"});
   Varying varying{.name = node.at("name").string(),
                   .location = node.at("location").count32(),
                   .type = read_enum<ScalarType>(node.at("type")),
                   .components = node.at("components").count32()};
   if (const Node* first = node.find("first_component")) varying.first_component = first->count32();
+  if (const Node* second = node.find("second_source")) varying.second_source = second->boolean();
   return varying;
 }
 

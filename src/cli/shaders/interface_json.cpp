@@ -27,11 +27,13 @@ Json describe(const MemoryTerm& term) {
 }
 
 Json describe(const Varying& varying) {
-  return {{"name", varying.name},
-          {"location", varying.location},
-          {"type", to_string(varying.type)},
-          {"components", varying.components},
-          {"first_component", varying.first_component}};
+  Json json{{"name", varying.name},
+            {"location", varying.location},
+            {"type", to_string(varying.type)},
+            {"components", varying.components},
+            {"first_component", varying.first_component}};
+  if (varying.second_source) json["second_source"] = true;
+  return json;
 }
 
 Json describe(const BlockField& field) {

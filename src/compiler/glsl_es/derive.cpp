@@ -33,7 +33,8 @@ constexpr std::array kTranslatedAway{capability::spirv_1_4,
                                      capability::interpolation_functions};
 /// Needs that stay, and that a device may meet.
 constexpr std::array kExpressible{capability::vertex_stores, capability::fragment_stores,
-                                  capability::cube_arrays, capability::sample_shading};
+                                  capability::cube_arrays, capability::sample_shading,
+                                  capability::dual_source_blending};
 
 std::vector<std::string> without(std::vector<std::string> needs,
                                  std::span<const std::string_view> some) {

@@ -137,6 +137,9 @@ std::string rewrite(const std::string& text, const EntryPoint& entry, const Name
   if (code.contains("CubeArray")) {
     code.insert(code.find('\n'), "\n#extension GL_EXT_texture_cube_map_array : require");
   }
+  if (std::ranges::any_of(entry.outputs, &Varying::second_source)) {
+    code.insert(code.find('\n'), "\n#extension GL_EXT_blend_func_extended : require");
+  }
   // Y is flipped in clip space, so that row 0 is on top, and a point's own rows flip with it.
   replace_all(code, "gl_PointCoord", "vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y)");
   if (replace_all(code, "gl_InstanceID", "(gl_InstanceID + halyard_first_instance)")) {

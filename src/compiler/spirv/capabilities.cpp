@@ -105,7 +105,6 @@ constexpr auto kRows = std::to_array<Row>({
     {Spv::ImageQuery, kEveryDevice},
     {Spv::DerivativeControl, kEveryDevice},
     {Spv::DeviceGroup, kEveryDevice},
-    {Spv::MultiView, kEveryDevice},
     {Spv::ShaderNonUniform, kEveryDevice},
 
     {has_version<4>, capability::spirv_1_4},
@@ -177,6 +176,9 @@ constexpr auto kRows = std::to_array<Row>({
     {Spv::Geometry, capability::primitive_id},
     {Spv::DemoteToHelperInvocation, capability::demote_to_helper},
     {Spv::FragmentBarycentricKHR, capability::barycentrics},
+    {Spv::MultiView, capability::multiview},
+    {Spv::ShaderLayer, capability::layered_rendering},
+    {Spv::ShaderViewportIndexLayerEXT, capability::layered_rendering},
 
     {Spv::Sampled1D, capability::texture_1d},
     {Spv::Image1D, capability::texture_1d},
@@ -276,6 +278,9 @@ std::vector<std::string> with_those_of_its_stage(std::vector<std::string> names,
                       std::ranges::any_of(usage.functions, stores_by_address);
   if (entry.stage == Stage::vertex && stores) names.emplace_back(capability::vertex_stores);
   if (entry.stage == Stage::fragment && stores) names.emplace_back(capability::fragment_stores);
+  if (std::ranges::any_of(entry.outputs, &Varying::second_source)) {
+    names.emplace_back(capability::dual_source_blending);
+  }
   if (entry.stage == Stage::task) names.emplace_back(capability::task_shader);
   const auto uses_subgroups = [&](Id function) {
     return std::ranges::any_of(module.body(function), is_subgroup_operation);

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "bundle/limits.hpp"
@@ -27,10 +28,13 @@ class VaryingLister {
   /// A variable, or a member of a struct.
   Result<> add(const Target& target, const Instruction& type, const std::string& name) {
     if (module_.has(target, spv::Decoration::BuiltIn)) return {};
-    if (module_.value(target, spv::Decoration::Index).value_or(0) != 0) {
-      return failure(ErrorCode::unsupported,
-                     "the {} '{}' is for dual-source blending, which is not supported", noun_,
-                     name);
+    if (!target.member) {
+      const std::uint32_t index = module_.value(target, spv::Decoration::Index).value_or(0);
+      if (index > 1) {
+        return failure(ErrorCode::unsupported, "the {} '{}' has the blend index {}, and not 0 or 1",
+                       noun_, name, index);
+      }
+      second_source_ = index == 1;
     }
     if (!target.member && value_count(module_, sizes_, type) > kMaxVaryingValues) return too_many();
     location_ = module_.value(target, spv::Decoration::Location).value_or(location_);
@@ -58,7 +62,7 @@ class VaryingLister {
     }
     if (list_.size() == kMaxVaryings) return too_many();
     const auto components = static_cast<std::uint32_t>(is_vector ? count : 1);
-    list_.push_back({name, location_, *scalar, components, component});
+    list_.push_back({name, location_, *scalar, components, component, second_source_});
     location_ += components * size_of(*scalar) > 16 ? 2 : 1;
     return {};
   }
@@ -82,6 +86,7 @@ class VaryingLister {
   const Sizes& sizes_;
   std::string_view noun_;
   std::uint32_t location_ = 0;
+  bool second_source_ = false;
   std::vector<Varying> list_;
 };
 
@@ -139,8 +144,9 @@ Result<std::vector<Varying>> reflect_varyings(const Module& module, const Sizes&
     if (!added) return std::unexpected(added.error());
   }
   std::vector<Varying> list = lister.take();
-  std::ranges::sort(
-      list, {}, [](const Varying& each) { return std::pair(each.location, each.first_component); });
+  std::ranges::sort(list, {}, [](const Varying& each) {
+    return std::tuple(each.location, each.second_source, each.first_component);
+  });
   return list;
 }
 

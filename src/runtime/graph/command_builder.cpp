@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "halyard/capability.hpp"
 #include "runtime/device/device.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/resources/buffer.hpp"
@@ -86,19 +87,32 @@ Result<> CommandBuilder::use(std::uint32_t texture, const ViewKey& part, std::ui
   for_each_run(used.shape, part, [&](std::uint64_t begin, std::uint64_t end) {
     const plan::Use run{used.resource, usage, access, begin, end};
     if (!graph.pass) return graph.work.uses.push_back(run);
-    if (allowed) allowed = check_not_a_target(run);
-    graph.pass.uses.add(run, graph.work.uses);
+    const auto [shared, aspect] = graph.pass.half_written;
+    if (allowed) allowed = use_in_pass(run, texture == shared && part.aspect == aspect);
   });
   return allowed;
 }
 
-Result<> CommandBuilder::check_not_a_target(const plan::Use& use) const {
-  for (const plan::Use& target : plan::slice(graph.work.uses, graph.pass.target_uses)) {
+Result<> CommandBuilder::use_in_pass(plan::Use use, bool of_read_only_aspect) {
+  for (const plan::Use target : plan::slice(graph.work.uses, graph.pass.target_uses)) {
     if (!plan::conflict(use, target)) continue;
+    if (of_read_only_aspect) {
+      // The target's use covers its own layers, whose aspects the backend keeps apart.
+      graph.work.graphics.attachments.back().sampled_aspect =
+          std::to_underlying(graph.pass.half_written.read_only);
+      plan::Use before = use;
+      before.end = target.begin;
+      use.begin = target.end;
+      for (const plan::Use& rest : {before, use}) {
+        if (rest.begin < rest.end) graph.pass.uses.add(rest, graph.work.uses);
+      }
+      return require(capability::read_only_aspect);
+    }
     return fail(ErrorCode::overlap,
                 {"the same mip and layer of ", graph.memory_names()[use.resource],
                  " is a target of ", graph.pass.name()});
   }
+  graph.pass.uses.add(use, graph.work.uses);
   return {};
 }
 

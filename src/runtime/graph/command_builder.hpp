@@ -78,7 +78,7 @@ class CommandBuilder final : public ImageHolder {
                                                     const Name& name);
   [[gnu::noinline]] Result<Located> check_and_locate(const Range& range, Access access);
   [[gnu::noinline]] Result<> finish_any();
-  Result<> check_not_a_target(const plan::Use& use) const;
+  Result<> use_in_pass(plan::Use use, bool of_read_only_aspect);
 
   bool runs_;
 };

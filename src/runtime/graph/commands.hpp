@@ -14,6 +14,8 @@ Result<> add_texel_copy(GraphState& graph, std::uint32_t kind, const Range& rang
                         const TextureView& view, const TexelCopyDesc& desc);
 Result<> add_texture_copy(GraphState& graph, const TextureView& from, const TextureView& to,
                           const TextureCopyDesc& desc);
+/// Adds a command for each step, all with this label.
+Result<> add_mipmaps(GraphState& graph, const TextureView& view, std::string_view label);
 Result<> add_clear(GraphState& graph, const Texture& texture);
 
 Result<> add_begin_pass(GraphState& graph, const PassDesc& desc);

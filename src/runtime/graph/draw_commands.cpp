@@ -19,10 +19,11 @@ namespace {
                 {pipeline.name(), " is for ", pipeline.targets.describe(), ", but ", pass.name(),
                  " has ", pass.targets.describe()});
   }
-  const bool writes = pipeline.state.depth_write != 0 || pipeline.state.stencil_masks[1] != 0;
-  if (!writes || !pass.read_only) return {};
+  const bool depth = pass.depth_read_only && pipeline.state.depth_write != 0;
+  if (!depth && !(pass.stencil_read_only && pipeline.state.stencil_masks[1] != 0)) return {};
   return fail(ErrorCode::binding_mismatch,
-              {pipeline.name(), " writes depth or stencil, which are read-only in ", pass.name()});
+              {pipeline.name(), " writes ", depth ? "depth" : "stencil", ", which is read-only in ",
+               pass.name()});
 }
 
 [[gnu::cold, gnu::noinline]] Failure overreach(CommandBuilder& builder, const Range& range,

@@ -207,6 +207,13 @@ void Graph::copy(const TextureView& from, const TextureView& to, const TextureCo
          [&](GraphState& graph) { return add_texture_copy(graph, from, to, desc); });
 }
 
+void Graph::generate_mipmaps(const TextureView& view, const TransferDesc& desc) {
+  constexpr std::string_view kKind = "generate_mipmaps";
+  record(*this, {kKind, desc.label}, [&](GraphState& graph) {
+    return add_mipmaps(graph, view, desc.label.empty() ? kKind : desc.label);
+  });
+}
+
 void Graph::begin_pass(const PassDesc& desc) {
   record(*this, {"pass", desc.label},
          [&](GraphState& graph) { return add_begin_pass(graph, desc); });

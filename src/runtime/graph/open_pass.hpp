@@ -16,7 +16,13 @@ struct OpenPass {
   std::string label;
   Targets targets;
   std::array<std::uint32_t, 2> size{};
-  bool read_only = false;     ///< Its depth and stencil.
+  bool depth_read_only = false;
+  bool stencil_read_only = false;
+  /// Its depth-stencil target, if that has one aspect that is read-only and one that is not.
+  struct {
+    std::uint32_t texture = plan::kNone;
+    Aspect read_only{};
+  } half_written;
   HalyardSpan target_uses{};  ///< In the Work.
   PassUses uses;
   /// In the Work: those of a draw that gives none, or kNone until there has been one.

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "halyard/capability.hpp"
+#include "runtime/device/device.hpp"
 #include "runtime/graph/command_arguments.hpp"
 #include "runtime/graph/command_builder.hpp"
 #include "runtime/graph/commands.hpp"
@@ -15,11 +16,15 @@ namespace {
 /// Checks a pass's attachments against each other, and adds them to the Work.
 class Attachments {
  public:
-  explicit Attachments(CommandBuilder& builder)
-      : builder_(builder), graph_(builder.graph), pass_(builder.graph.pass) {
-    pass_.targets = {};
+  Attachments(CommandBuilder& builder, const PassDesc& desc)
+      : builder_(builder),
+        graph_(builder.graph),
+        pass_(builder.graph.pass),
+        layers_(std::max(desc.layers, desc.views)) {
+    pass_.targets = {.views = desc.views};
     pass_.size = {};
-    pass_.read_only = false;
+    pass_.depth_read_only = pass_.stencil_read_only = false;
+    pass_.half_written = {};
   }
 
   Result<> add_color(const ColorAttachment& color, std::size_t index);
@@ -37,6 +42,7 @@ class Attachments {
   CommandBuilder& builder_;
   GraphState& graph_;
   OpenPass& pass_;
+  const std::uint32_t layers_;
   bool has_samples_ = false;
 };
 
@@ -68,10 +74,14 @@ Result<Viewed> Attachments::hold_target(const TextureView& view, std::uint32_t s
   auto viewed = builder_.hold(view);
   HALYARD_TRY(viewed);
   HALYARD_TRY(viewed->check_usage(TextureUsage::target));
-  if (viewed->part.layers != 1 || viewed->part.aspect != Aspect::all) {
+  if (viewed->part.aspect != Aspect::all) {
+    return fail(ErrorCode::invalid_argument, {"a target has all of its aspects, and the view of ",
+                                              viewed->name, " has only one"});
+  }
+  if (viewed->part.layers != layers_) {
     return fail(ErrorCode::invalid_argument,
-                {"a target is one layer with all of its aspects, and the view of ", viewed->name,
-                 viewed->part.layers != 1 ? " has more layers" : " has only one aspect"});
+                {"the number of layers is ", viewed->part.layers, " in the view of ", viewed->name,
+                 ", and ", layers_, " in the pass"});
   }
   const Extent size = plan::size_of_mip(viewed->shape, viewed->part.first_mip);
   const std::uint32_t slices = viewed->shape.dimension == Dimension::d3 ? size.depth : 1;
@@ -99,8 +109,9 @@ Result<std::uint32_t> Attachments::add_image(const Viewed& view, std::uint32_t s
   const ViewKey used{.first_mip = view.part.first_mip,
                      .mips = 1,
                      .first_layer = view.part.first_layer,
-                     .layers = 1,
+                     .layers = layers_,
                      .usage = TextureUsage::target,
+                     .dimension = layers_ > 1 ? Dimension::d2_array : Dimension::d2,
                      .format = view.part.format};
   Image image{view.texture, used};
   if (view.shape.dimension == Dimension::d3) {
@@ -111,7 +122,8 @@ Result<std::uint32_t> Attachments::add_image(const Viewed& view, std::uint32_t s
     if (number == plan::kNone) return false;
     const Image& other = graph_.images[number];
     return other.texture == image.texture && other.view.first_mip == image.view.first_mip &&
-           other.view.first_layer == image.view.first_layer;
+           other.view.first_layer < image.view.first_layer + layers_ &&
+           image.view.first_layer < other.view.first_layer + layers_;
   };
   const auto& all = graph_.work.graphics.attachments;
   for (const HalyardAttachment& other :
@@ -184,6 +196,25 @@ Result<> Attachments::add_color(const ColorAttachment& color, std::size_t index)
   return {};
 }
 
+/// What a pass does with its depth, or with its stencil.
+struct AspectUse {
+  bool clears;
+  Load load;
+  Store store;
+  bool read_only;
+
+  bool is_preserved() const { return !clears && load == Load::keep && store == Store::keep; }
+};
+
+/// For depth and for stencil. An aspect that the format lacks follows the other.
+std::array<AspectUse, 2> uses_of(const DepthStencilAttachment& both, const FormatInfo& format) {
+  const AspectUse depth{both.clear_depth.has_value(), both.load, both.store, both.read_only};
+  const AspectUse stencil{both.clear_stencil.has_value(), both.stencil_load.value_or(both.load),
+                          both.stencil_store.value_or(both.store),
+                          both.stencil_read_only.value_or(both.read_only)};
+  return {format.depth ? depth : stencil, format.stencil ? stencil : depth};
+}
+
 Result<> check_depth_stencil(const DepthStencilAttachment& both, const Viewed& view) {
   const FormatInfo& format = view.format();
   if (format.channels != 0) {
@@ -197,9 +228,8 @@ Result<> check_depth_stencil(const DepthStencilAttachment& both, const Viewed& v
       std::isnan(depth) || depth < 0 || depth > 1) {
     return fail(ErrorCode::invalid_argument, {"clear_depth is ", depth, ", not from 0 to 1"});
   }
-  if (both.read_only && (both.clear_depth || both.clear_stencil || both.load != Load::keep ||
-                         both.store != Store::keep || both.stencil_load == Load::undefined ||
-                         both.stencil_store == Store::discard || is_given(both.resolve))) {
+  for (const AspectUse& use : uses_of(both, format)) {
+    if (!use.read_only || (use.is_preserved() && !is_given(both.resolve))) continue;
     return fail(ErrorCode::invalid_argument,
                 {view.name, " is read-only here, and so cannot be cleared, discarded or resolved"});
   }
@@ -222,34 +252,34 @@ Result<> Attachments::add_depth_stencil(const DepthStencilAttachment& both) {
   HALYARD_TRY(check_depth_stencil(both, *view));
   HALYARD_TRY(match_samples(*view));
   pass_.targets.depth_stencil = view->shape.format;
-  pass_.read_only = both.read_only;
-  const auto depth = load_for(both.clear_depth.has_value(), both.load, both.store);
-  HALYARD_TRY(depth);
-  const Store stencil_store = both.stencil_store.value_or(both.store);
-  const auto stencil = load_for(both.clear_stencil.has_value(),
-                                both.stencil_load.value_or(both.load), stencil_store);
-  HALYARD_TRY(stencil);
+  const auto [depth, stencil] = uses_of(both, view->format());
+  const auto depth_load = load_for(depth.clears, depth.load, depth.store);
+  HALYARD_TRY(depth_load);
+  const auto stencil_load = load_for(stencil.clears, stencil.load, stencil.store);
+  HALYARD_TRY(stencil_load);
+  pass_.depth_read_only = depth.read_only;
+  pass_.stencil_read_only = stencil.read_only;
+  if (depth.read_only != stencil.read_only) {
+    pass_.half_written = {view->texture, depth.read_only ? Aspect::depth : Aspect::stencil};
+  }
 
-  const FormatInfo& format = view->format();
-  const bool keeps = (format.depth && *depth == HALYARD_LOAD_KEEP) ||
-                     (format.stencil && *stencil == HALYARD_LOAD_KEEP);
+  const bool read_only = depth.read_only && stencil.read_only;
+  const bool keeps = *depth_load == HALYARD_LOAD_KEEP || *stencil_load == HALYARD_LOAD_KEEP;
   const Access written = keeps ? Access::read_write : Access::write;
-  const auto image = add_image(*view, 0, both.read_only ? Access::read : written);
+  const auto image = add_image(*view, 0, read_only ? Access::read : written);
   HALYARD_TRY(image);
   const auto resolve = is_given(both.resolve) ? add_depth_resolve(both, *view) : plan::kNone;
   if (!resolve) return fail({"its resolve"}, resolve.error());
-  const bool discards_depth = (format.depth ? both.store : stencil_store) == Store::discard;
-  const bool discards_stencil = (format.stencil ? stencil_store : both.store) == Store::discard;
   graph_.work.graphics.attachments.push_back(
       {.image = *image,
        .resolve = *resolve,
-       .load = *depth,
-       .stencil_load = *stencil,
-       .discard = discards_depth && discards_stencil,
-       .read_only = both.read_only,
+       .load = *depth_load,
+       .stencil_load = *stencil_load,
+       .discard = depth.store == Store::discard && stencil.store == Store::discard,
+       .read_only = read_only,
        .clear = {both.clear_depth.value_or(0), static_cast<double>(both.clear_stencil.value_or(0))},
-       .discard_depth = discards_depth,
-       .discard_stencil = discards_stencil,
+       .discard_depth = depth.store == Store::discard,
+       .discard_stencil = stencil.store == Store::discard,
        .depth_resolve = std::to_underlying(both.depth_resolve)});
   return {};
 }
@@ -290,12 +320,21 @@ Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
   HALYARD_TRY(check_limit("its number of colour targets", desc.color.size(), "max_color_targets",
                           kMaxColorTargets));
 
+  if (desc.layers == 0 || (desc.layers > 1 && desc.views != 0)) {
+    return fail(ErrorCode::invalid_argument,
+                {"it has ", desc.layers, " layers and ", desc.views,
+                 " views; layers must be 1 or more, and 1 if there are views"});
+  }
+
   plan::Graphics& graphics = graph.work.graphics;
   CommandBuilder builder(graph, HALYARD_COMMAND_BEGIN_PASS);
   builder.command.detail = plan::count(graphics.passes);
-  HalyardPass& pass = graphics.passes.emplace_back(HalyardPass{
-      .colors = {plan::count(graphics.attachments), colors}, .depth_stencil = plan::kNone});
-  Attachments attachments(builder);
+  HalyardPass& pass = graphics.passes.emplace_back(
+      HalyardPass{.colors = {plan::count(graphics.attachments), colors},
+                  .depth_stencil = plan::kNone,
+                  .layers = desc.layers,
+                  .views = desc.views});
+  Attachments attachments(builder, desc);
   for (std::size_t index = 0; index < colors; ++index) {
     const Result<> added = attachments.add_color(desc.color[index], index);
     if (!added) return fail({"colour target ", index}, added.error());
@@ -310,6 +349,7 @@ Result<> add_begin_pass(GraphState& graph, const PassDesc& desc) {
   if (std::ranges::count(std::span(graph.pass.targets.colors).first(colors), Format::none) != 0) {
     HALYARD_TRY(builder.require(capability::target_gaps));
   }
+  if (graph.device) HALYARD_TRY(check_layers(desc.layers, desc.views, graph.device->info));
   std::ranges::copy(graph.pass.size, pass.size);
   HALYARD_TRY(builder.finish());
 

@@ -49,6 +49,9 @@ Result<> add_begin_occlusion_query(GraphState& graph, const Range& result, bool 
   if (std::exchange(pass.in_query, true)) {
     return fail(ErrorCode::invalid_argument, {"the occlusion query before it has not ended"});
   }
+  if (pass.targets.views != 0) {
+    return fail(ErrorCode::unsupported, {pass.name(), " has views, and so cannot have a query"});
+  }
   CommandBuilder builder(graph, HALYARD_COMMAND_BEGIN_OCCLUSION_QUERY);
   const auto range = add_query_result(builder, result);
   HALYARD_TRY(range);

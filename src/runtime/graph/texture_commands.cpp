@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "halyard/capability.hpp"
+#include "runtime/device/device.hpp"
 #include "runtime/graph/command_builder.hpp"
 #include "runtime/graph/commands.hpp"
 #include "runtime/rules/texel_rules.hpp"
@@ -102,6 +103,60 @@ Result<Extent> size_in_destination(const Viewed& from, const Viewed& to, Extent 
                 size.height / source.block_height * target.block_height, size.depth};
 }
 
+Result<> check_has_mipmaps(const Viewed& view) {
+  const FormatInfo& format = view.format();
+  if (format.channels == 0 || format.numeric != Numeric::floating || format.block_width > 1) {
+    return fail(
+        ErrorCode::invalid_argument,
+        {view.name, " is ", format.name,
+         ", and integers, depth, stencil and compressed blocks cannot be filtered into mipmaps"});
+  }
+  if (view.part.format == Format::none) return {};
+  return fail(ErrorCode::invalid_argument,
+              {"the mipmaps of ", view.name, " are filtered in its own format, ", format.name,
+               ", and the view has another"});
+}
+
+/// Scales the first mip of one view to fill that of another, which has as many layers.
+Result<> add_resize(GraphState& graph, const Viewed& from, const Viewed& to,
+                    std::string_view label) {
+  constexpr Extent kWhole{kAll, kAll, kAll};
+  CommandBuilder builder(graph, HALYARD_COMMAND_RESIZE_TEXTURE);
+  builder.command.label = graph.work.labels.add(label);
+  builder.command.scope = graph.scope;
+  const Box read = *box_in(from, {}, kWhole);
+  const auto from_place = use_box(builder, from, read, true);
+  HALYARD_TRY(from_place);
+  const auto to_place = use_box(builder, to, *box_in(to, {}, kWhole), false);
+  HALYARD_TRY(to_place);
+  return finish_copy(
+      builder, {*from_place, *to_place, {read.size.width, read.size.height, read.size.depth}});
+}
+
+/// Halving an odd side with a linear filter would skip texels: of three, it reads only the middle
+/// one. Returns the view if it has no such side, and otherwise a transient that is a texel shorter
+/// there, in which all of the view's texels count almost equally.
+Result<Viewed> with_even_sides(GraphState& graph, const Viewed& view, std::string_view label) {
+  const auto even = [](std::uint32_t side) { return std::max(side & ~1U, 1U); };
+  const Extent size = box_in(view, {}, {kAll, kAll, kAll})->size;
+  const Dimension own = view.shape.dimension;
+  const TextureShape shape{
+      view.shape.format,
+      {even(size.width), even(size.height), own == Dimension::d3 ? even(size.depth) : size.depth},
+      own == Dimension::d3 || own == Dimension::d1 ? own : Dimension::d2_array};
+  if (shape.size == size) return view;
+
+  const std::uint32_t texture =
+      graph.add_texture({.transient = true, .uninitialized = true}, shape);
+  graph.local_of(texture) = graph.locals.add(
+      GraphResources::Kind::transient, label,
+      {.resource = graph.work.graphics.textures[texture].resource, .texture = texture});
+  const Viewed evened{
+      .shape = shape, .part = {.mips = 1, .layers = view.part.layers}, .texture = texture};
+  HALYARD_TRY(add_resize(graph, view, evened, label));
+  return evened;
+}
+
 }  // namespace
 
 Result<> add_texel_copy(GraphState& graph, std::uint32_t kind, const Range& range,
@@ -180,6 +235,23 @@ Result<> add_texture_copy(GraphState& graph, const TextureView& from, const Text
                                .to = *to_place,
                                .size = {size.width, size.height, size.depth},
                                .aspect = std::to_underlying(source->part.aspect)});
+}
+
+Result<> add_mipmaps(GraphState& graph, const TextureView& view, std::string_view label) {
+  CommandBuilder checker(graph, HALYARD_COMMAND_RESIZE_TEXTURE, false);
+  auto level = checker.hold(view);
+  HALYARD_TRY(level);
+  HALYARD_TRY(checker.finish());
+  HALYARD_TRY(check_has_mipmaps(*level));
+  if (graph.device) HALYARD_TRY(check_makes_mipmaps(level->shape.format, graph.device->info));
+  graph.work.graphics.textures[level->texture].makes_mipmaps = true;
+  for (std::uint32_t left = level->part.mips; left > 1; --left) {
+    const auto source = with_even_sides(graph, *level, label);
+    HALYARD_TRY(source);
+    ++level->part.first_mip;
+    HALYARD_TRY(add_resize(graph, *source, *level, label));
+  }
+  return {};
 }
 
 Result<> add_clear(GraphState& graph, const Texture& texture) {

@@ -38,7 +38,8 @@ std::vector<FormatSupport> formats_of(const HalyardGraphicsInfo& graphics) {
                           .storage = has(HALYARD_FORMAT_STORAGE),
                           .target = has(HALYARD_FORMAT_TARGET),
                           .blendable = has(HALYARD_FORMAT_BLENDABLE),
-                          .samples = static_cast<std::uint8_t>(it.samples)};
+                          .samples = static_cast<std::uint8_t>(it.samples),
+                          .mipmaps = has(HALYARD_FORMAT_RESIZABLE)};
   }
   return formats;
 }
@@ -95,7 +96,9 @@ Limits limits_of(const HalyardDeviceInfo& info, const HalyardGraphicsInfo& graph
           .max_mesh_memory = graphics.max_mesh_memory,
           .max_task_payload = graphics.max_task_payload,
           .default_subgroup_size =
-              has_one_subgroup_size ? info.min_subgroup_size : info.default_subgroup_size};
+              has_one_subgroup_size ? info.min_subgroup_size : info.default_subgroup_size,
+          .max_pass_layers = graphics.max_pass_layers,
+          .max_views = graphics.max_views};
 }
 
 }  // namespace

@@ -68,6 +68,12 @@ Result<> set_up(RenderPipelineState& pipeline, const RenderPipelineDesc& desc,
   std::ranges::transform(desc.targets, pipeline.targets.colors.begin(), &ColorTarget::format);
   pipeline.targets.depth_stencil = desc.depth_stencil.format;
   pipeline.targets.samples = desc.multisample.samples;
+  pipeline.targets.views = desc.views;
+  const auto& needs = pipeline.shaders->stages.front().variant->capabilities;
+  if (desc.views != 0 && std::ranges::count(needs, capability::layered_rendering) != 0) {
+    return fail(ErrorCode::invalid_argument,
+                {"it draws to views, and its vertex shader chooses a layer"});
+  }
 
   const plan::StateKey key =
       pipelines.sharing.key_of(pipeline.state, pipeline.has_mesh_shader, desc.baked);
@@ -75,10 +81,12 @@ Result<> set_up(RenderPipelineState& pipeline, const RenderPipelineDesc& desc,
 }
 
 std::string Targets::describe() const {
-  const std::span used(colors.begin(), std::ranges::find(colors, Format::none));
+  std::span<const Format> used = colors;
+  while (!used.empty() && used.back() == Format::none) used = used.first(used.size() - 1);
   return join({"colour ", listed(used, [](Format it) { return info_of(it).name; }),
                ", depth-stencil ", info_of(depth_stencil).name, " and ", samples,
-               samples == 1 ? " sample" : " samples"});
+               samples == 1 ? " sample" : " samples",
+               views == 0 ? "" : join({", in ", views, " views"})});
 }
 
 }  // namespace detail

@@ -16,10 +16,11 @@ struct Targets {
   std::array<Format, kMaxColorTargets> colors{};  ///< The rest are `none`.
   Format depth_stencil = Format::none;
   std::uint32_t samples = 1;
+  std::uint32_t views = 0;
 
   bool operator==(const Targets& other) const {
     return std::memcmp(colors.data(), other.colors.data(), sizeof(colors)) == 0 &&
-           depth_stencil == other.depth_stencil && samples == other.samples;
+           depth_stencil == other.depth_stencil && samples == other.samples && views == other.views;
   }
   /// Such as `colour rgba8unorm, depth-stencil none and 1 sample`.
   std::string describe() const;

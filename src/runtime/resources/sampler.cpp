@@ -63,6 +63,7 @@ Result<> set_up(SamplerState& sampler, const SamplerDesc& desc, SamplerTable& sa
   const auto native = convert_sampler(desc, device.info);
   HALYARD_TRY(native);
   sampler.compares = desc.compare.has_value();
+  sampler.has_border = last_address_mode(desc) == AddressMode::clamp_to_border;
   sampler.filters = !sampler.compares &&
                     std::max({desc.mag_filter, desc.min_filter, desc.mip_filter}) == Filter::linear;
 

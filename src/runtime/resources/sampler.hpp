@@ -15,6 +15,7 @@ struct SamplerState {
   std::string label;
   std::shared_ptr<HalyardSampler> native;
   bool compares = false;
+  bool has_border = false;
   bool filters = false;  ///< It blends texels, which not every format allows.
 
   Name name() const { return {"sampler", label}; }

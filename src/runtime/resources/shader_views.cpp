@@ -65,6 +65,7 @@ Result<> add_view(const Viewed& view, const BindingInfo& declared, const DeviceS
   }
   const Aspect aspect = view.single_aspect();
   image.texture = view.texture;
+  image.has_integers = declared.numeric != Numeric::floating;
   image.view = {part.first_mip, storage ? 1 : part.mips, part.first_layer, part.layers,
                 usage,          declared.dimension,      aspect,           part.format};
   if (aspect == Aspect::stencil || !device.info.support(view.seen_format()).filterable) {

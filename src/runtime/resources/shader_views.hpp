@@ -13,6 +13,7 @@ struct Image {
   std::uint32_t texture = plan::kNone;  ///< Among those of whatever holds it.
   ViewKey view{};
   Format unfilterable = Format::none;  ///< Its format, if samplers must not blend its texels.
+  bool has_integers = false;
   const SamplerState* sampler = nullptr;
 
   HalyardSampler* native_sampler() const {

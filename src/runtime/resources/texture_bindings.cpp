@@ -104,11 +104,18 @@ Filtering filtering_of(std::span<const Image> images) {
   for (const Image& image : images) {
     if (image.unfilterable != Format::none) found.unfilterable = info_of(image.unfilterable).name;
     if (image.sampler != nullptr && image.sampler->filters) found.filtering = image.sampler;
+    found.has_integers |= image.has_integers;
+    if (image.sampler != nullptr && image.sampler->has_border) found.bordered = image.sampler;
   }
   return found;
 }
 
 Result<> check_filtering(const Filtering& textures, const Filtering& samplers) {
+  if (textures.has_integers && samplers.bordered != nullptr) {
+    return fail(
+        ErrorCode::binding_mismatch,
+        {"the texture has integers, and ", samplers.bordered->name(), " has a border of floats"});
+  }
   if (textures.unfilterable.empty() || samplers.filtering == nullptr) return {};
   return fail(ErrorCode::binding_mismatch,
               {"the device cannot filter ", textures.unfilterable, ", and ",

@@ -52,6 +52,8 @@ Result<> add_elements(const Binding& binding, const BindingInfo& declared,
 struct Filtering {
   std::string_view unfilterable;            ///< The format of such a texture, if there is one.
   const SamplerState* filtering = nullptr;  ///< A sampler that blends texels, if there is one.
+  const SamplerState* bordered = nullptr;   ///< A sampler with a border, if there is one.
+  bool has_integers = false;
 };
 
 Filtering filtering_of(std::span<const Image> images);

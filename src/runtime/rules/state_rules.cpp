@@ -78,20 +78,20 @@ Result<> convert_depth_stencil(const DepthStencilState& from, std::uint32_t samp
 }
 
 Result<> convert_blend(const Blend& from, HalyardBlend& blend) {
-  HALYARD_TRY(
-      check_known("a blend factor", std::max(from.src, from.dst), BlendFactor::one_minus_constant));
+  HALYARD_TRY(check_known("a blend factor", std::max(from.src, from.dst),
+                          BlendFactor::one_minus_src1_alpha));
   HALYARD_TRY(check_known("a blend operation", from.op, BlendOp::max));
   blend = {std::to_underlying(from.src), std::to_underlying(from.dst), std::to_underlying(from.op)};
   return {};
 }
 
-/// The channels of one target that the shader has an output for, as in WriteMask.
+/// The channels of one target that the shader's first or second source has, as in WriteMask.
 Result<unsigned> channels_written(const EntryPoint* fragment, std::uint32_t target,
-                                  const FormatInfo& format) {
+                                  const FormatInfo& format, bool second_source = false) {
   unsigned channels = 0;
   if (fragment == nullptr) return channels;
   for (const Varying& output : fragment->outputs) {
-    if (output.location != target) continue;
+    if (output.location != target || output.second_source != second_source) continue;
     if (numeric_of(output.type) != format.numeric) {
       return fail(ErrorCode::binding_mismatch,
                   {format.name, " takes ", noun_for(format.numeric), ", and the shader's ",
@@ -108,8 +108,13 @@ bool reads_source_alpha(const Blend& blend) {
                                         [](BlendFactor factor) {
                                           return factor == BlendFactor::src_alpha ||
                                                  factor == BlendFactor::one_minus_src_alpha ||
-                                                 factor == BlendFactor::src_alpha_saturated;
+                                                 factor == BlendFactor::src_alpha_saturated ||
+                                                 factor >= BlendFactor::src1_alpha;
                                         });
+}
+
+bool reads_second_source(const ColorTarget& it) {
+  return std::max({it.color.src, it.color.dst, it.alpha.src, it.alpha.dst}) >= BlendFactor::src1;
 }
 
 Result<> convert_target(const RenderPipelineDesc& desc, std::uint32_t index,
@@ -131,6 +136,16 @@ Result<> convert_target(const RenderPipelineDesc& desc, std::uint32_t index,
 
   const auto written = channels_written(fragment, index, format);
   HALYARD_TRY(written);
+  if (reads_second_source(target)) {
+    HALYARD_TRY(check_has(device, capability::dual_source_blending, "a src1 blend factor"));
+    const auto second = channels_written(fragment, index, format, true);
+    HALYARD_TRY(second);
+    if (*second == 0 || *second != *written) {
+      return fail(
+          ErrorCode::binding_mismatch,
+          {"it blends by a second source, and the shader has none with the channels of its first"});
+    }
+  }
   if (*written != 0 && (*written & kAlphaChannel) == 0 && reads_source_alpha(target.color)) {
     return fail(ErrorCode::binding_mismatch, {"it blends by alpha, and the shader writes none"});
   }
@@ -157,14 +172,16 @@ Result<> convert_targets(const RenderPipelineDesc& desc, const EntryPoint* fragm
     }
     state.color_count = static_cast<std::uint8_t>(index + 1);
   }
-  return {};
+  if (state.color_count < 2 || !reads_second_source(desc.targets[0])) return {};
+  return fail(ErrorCode::invalid_argument,
+              {"it blends by a second source, and so can have only one colour target"});
 }
 
 Result<> convert_multisample(const RenderPipelineDesc& desc, const EntryPoint* fragment,
                              HalyardRenderState& state) {
   const MultisampleState& from = desc.multisample;
   const auto is_alpha = [](const Varying& it) {
-    return it.location == 0 && it.first_component + it.components == 4 &&
+    return it.location == 0 && !it.second_source && it.first_component + it.components == 4 &&
            numeric_of(it.type) == Numeric::floating;
   };
   if (from.alpha_to_coverage && from.samples > 1 &&
@@ -212,6 +229,11 @@ Result<> convert_state(const RenderPipelineDesc& desc, const EntryPoint* vertex,
       convert_depth_stencil(desc.depth_stencil, desc.multisample.samples, device, state);
   if (!converted) return fail({"its depth_stencil"}, converted.error());
   HALYARD_TRY(convert_multisample(desc, fragment, state));
+  HALYARD_TRY(check_layers(1, desc.views, device));
+  if (desc.views != 0 && vertex == nullptr) {
+    return fail(ErrorCode::unsupported, {"a mesh shader cannot draw to views"});
+  }
+  state.views = desc.views;
 
   const bool independent = state.color_count < 2 || device.has(capability::independent_blend);
   plan::normalise(state, vertex == nullptr, independent);

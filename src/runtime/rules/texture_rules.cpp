@@ -120,6 +120,23 @@ Result<> check_shape(const TextureShape& shape, TextureUsage usage, const Device
                      limits.max_texture_layers);
 }
 
+Result<> check_makes_mipmaps(Format format, const DeviceInfo& device) {
+  if (device.support(format).mipmaps) return {};
+  return fail(ErrorCode::unsupported,
+              {"the device cannot filter ", info_of(format).name, " into mipmaps"});
+}
+
+Result<> check_layers(std::uint32_t layers, std::uint32_t views, const DeviceInfo& device) {
+  if (views != 0) {
+    HALYARD_TRY(check_has(device, capability::multiview, "drawing to views"));
+    return check_limit("the number of views", views, "max_views", device.limits.max_views);
+  }
+  if (layers == 1) return {};
+  HALYARD_TRY(check_has(device, capability::layered_rendering, "drawing to several layers"));
+  return check_limit("the number of layers", layers, "max_pass_layers",
+                     device.limits.max_pass_layers);
+}
+
 TextureUsage usual_usage(const TextureShape& shape, const DeviceInfo& device) {
   const FormatSupport support = device.support(shape.format);
   const bool is_target = shape.samples > 1 || (support.target && shape.dimension != Dimension::d1);

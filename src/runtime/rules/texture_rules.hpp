@@ -19,6 +19,9 @@ Result<> check_support(Format format, TextureUsage usage, std::uint32_t samples,
                        const DeviceInfo& device);
 /// The device can make a texture of this complete shape.
 Result<> check_shape(const TextureShape& shape, TextureUsage usage, const DeviceInfo& device);
+Result<> check_makes_mipmaps(Format format, const DeviceInfo& device);
+/// The device can have a pass with these, which are as in PassDesc.
+Result<> check_layers(std::uint32_t layers, std::uint32_t views, const DeviceInfo& device);
 /// What TextureUsage::usual stands for.
 TextureUsage usual_usage(const TextureShape& shape, const DeviceInfo& device);
 

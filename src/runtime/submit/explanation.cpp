@@ -120,7 +120,10 @@ class Explainer {
       const auto hazard = is_zeroing(reason.earlier) ? Explanation::Hazard::zeroed : reason.hazard;
       const Explanation::Dependency dependency{numbers_[reason.earlier], later,  hazard,
                                                std::move(memory),        offset, size};
-      if (!is_zeroing(reason.earlier)) out_.dependencies.push_back(dependency);
+      // The steps that generate mipmaps are one command.
+      if (!is_zeroing(reason.earlier) && numbers_[reason.earlier] != later) {
+        out_.dependencies.push_back(dependency);
+      }
       auto& barrier = out_.levels[levels[reason.later]].barrier;
       if (levels[reason.earlier] + 1 == levels[reason.later] &&
           (!barrier || hazard < barrier->hazard)) {

@@ -22,6 +22,8 @@ Result<> check_locals(const GraphState& graph, GraphResources::Kind kind,
       const plan::Texture& texture = graph.work.graphics.textures[local.texture];
       Result<> fits = device.check_graphics();
       if (fits) fits = check_shape(texture.shape, texture.usage, device.info);
+      if (fits && texture.makes_mipmaps)
+        fits = check_makes_mipmaps(texture.shape.format, device.info);
       if (!fits) return fail({name}, fits.error());
     } else if (kind == GraphResources::Kind::transient) {
       HALYARD_TRY(check_fits_heap(name, local.size, device));
@@ -53,6 +55,7 @@ Result<const GraphState*> runnable(const Graph& graph, const DeviceState& device
   for (const HalyardPass& pass : state->work.graphics.passes) {
     HALYARD_TRY(check_limit("a pass's number of colour targets", pass.colors.count,
                             "max_color_targets", device.info.limits.max_color_targets));
+    HALYARD_TRY(check_layers(pass.layers, pass.views, device.info));
   }
   for (const auto& texture : state->retained.textures) HALYARD_TRY(texture->check_not_presented());
   if (device.destruction.has_happened()) HALYARD_TRY(check_none_destroyed(state->retained));

@@ -93,6 +93,64 @@ TEST_P(GraphicsAttachments, OneAspectIsKeptWhileTheOtherIsUndefinedAndDiscarded)
   }
 }
 
+TEST_P(GraphicsAttachments, AReadOnlyAspectIsSampledWhileTheOtherIsWritten) {
+  SKIP_WITHOUT(capability::read_only_aspect);
+  // The view that is sampled has a mip that is no target.
+  const Texture both = texture({.format = kBothAspects, .size = kCanvas, .mips = 2});
+  const Texture target = canvas();
+  Graph graph;
+  graph.begin_pass({.depth_stencil = {.view = both, .clear_depth = 1.0F}});
+  graph.end_pass();
+  graph.begin_pass(
+      {.color = {{target}},
+       .depth_stencil = {
+           .view = both, .clear_stencil = 3, .read_only = true, .stencil_read_only = false}});
+  const StencilFace adds{.pass = StencilOp::increment_wrap};
+  graph.draw(pipeline({.vertex = shader("cover"),
+                       .fragment = shader("show"),
+                       .targets = {{.format = kColorFormat,
+                                    .write_mask = WriteMask::red | WriteMask::alpha}},
+                       .depth_stencil = {.format = kBothAspects,
+                                         .compare = Compare::less,
+                                         .stencil_front = adds,
+                                         .stencil_back = adds}}),
+             {.count = 3, .bind = {both, sampler()}});
+  graph.end_pass();
+  graph.copy(both, texture({.format = kBothAspects, .size = kCanvas}));
+  run(graph);
+  EXPECT_EQ(sketch_of(target), rows_of("RRRR"));
+  EXPECT_EQ(stencils_of(both), Numbers(16, 4));
+  EXPECT_EQ(depths_of(both), Numbers(16, 1));
+}
+
+TEST_P(GraphicsAttachments, OnlyTheAspectThatIsNotReadOnlyIsWrittenAndOnlyTheOtherIsSampled) {
+  const auto tried = [&](DepthStencilAttachment it, DepthStencilState state,
+                         bool samples_depth = false) {
+    it.view = canvas(state.format = kBothAspects);
+    const Texture sampled = canvas();
+    Graph graph;
+    graph.begin_pass({.color = {{canvas()}}, .depth_stencil = it});
+    graph.draw(
+        must(device_.create_render_pipeline(completed(
+            {.vertex = shader("cover"), .fragment = shader("show"), .depth_stencil = state}))),
+        {.count = 3, .bind = {samples_depth ? it.view : TextureView(sampled), sampler()}});
+    graph.end_pass();
+    return verdict_on(graph);
+  };
+  const DepthStencilAttachment reads_depth{.read_only = true, .stencil_read_only = false};
+  const DepthStencilAttachment reads_stencil{.stencil_read_only = true};
+  const DepthStencilState writes_stencil{.stencil_front = {.pass = StencilOp::zero}};
+  EXPECT_OK(tried(reads_stencil, {.write = true}));
+  EXPECT_ERROR(tried(reads_depth, {.write = true}), binding_mismatch, "read-only");
+  EXPECT_ERROR(tried(reads_stencil, writes_stencil), binding_mismatch, "read-only");
+  EXPECT_ERROR(tried(reads_stencil, {}, true), overlap, "canvas");
+  EXPECT_ERROR(tried({.clear_stencil = 1, .stencil_read_only = true}, {}), invalid_argument,
+               "read-only");
+  reopen({.disable = {"read-only-aspect"}});
+  EXPECT_OK(tried(reads_depth, writes_stencil));
+  EXPECT_ERROR(tried(reads_depth, writes_stencil, true), unsupported, "read-only-aspect");
+}
+
 TEST_P(GraphicsAttachments, DepthAndStencilResolveToSampleZero) {
   SKIP_WITHOUT(capability::depth_resolve);
   for (const Format format : {Format::depth32float, kBothAspects}) {

@@ -130,5 +130,44 @@ TEST_P(GraphicsBlending, EachTargetMayHaveItsOwnEquationAndMask) {
   EXPECT_EQ(part_of(words_of(targets[2]), 4, 4), (Words{10, 11, 12, 0}));
 }
 
+TEST_P(GraphicsBlending, FactorsReadASecondSource) {
+  SKIP_WITHOUT(capability::dual_source_blending);
+  using enum BlendFactor;
+  const auto blended = [&](const Blend& blend) {
+    const Texture target = canvas();
+    Graph graph;
+    graph.begin_pass({.color = {{target, Color{0.5, 0.5, 0.5, 0.5}}}});
+    draw_quad(graph,
+              pipeline({.fragment = shader("two_sources"),
+                        .targets = {{Format::rgba8unorm, blend, blend}}}),
+              {});
+    graph.end_pass();
+    run(graph);
+    const Octets texels = octets_of(target);
+    return Numbers(texels.begin(), texels.begin() + 4);
+  };
+  EXPECT_TRUE(all_near(blended({src1, one_minus_src1}), {255, 204, 128, 153}, 1.5));
+  EXPECT_TRUE(all_near(blended({one_minus_src1_alpha, src1_alpha}), Numbers(4, 229.5), 1.5));
+  EXPECT_EQ(blended({}), Numbers(4, 255));
+}
+
+TEST_P(GraphicsBlending, ASecondSourceNeedsItsOutputOneTargetAndACapability) {
+  const ColorTarget dual{Format::rgba8unorm, {BlendFactor::src1}};
+  const auto created = [&](std::string_view fragment, std::vector<ColorTarget> targets) {
+    return device_.create_render_pipeline(
+        completed({.fragment = shader(fragment), .targets = std::move(targets)}));
+  };
+  if (has(capability::dual_source_blending)) {
+    EXPECT_ERROR(created("paint", {dual}), binding_mismatch, "second source");
+    EXPECT_ERROR(created("two_sources", {dual, {Format::rgba8unorm}}), invalid_argument,
+                 "one colour target");
+    EXPECT_ERROR(created("two_sources", {{Format::rgba8unorm}, dual}), binding_mismatch,
+                 "second source");
+  }
+  reopen({.disable = {"dual-source-blending"}});
+  EXPECT_ERROR(created("paint", {dual}), unsupported, "dual-source-blending");
+  EXPECT_ERROR(created("two_sources", {}), unsupported, "dual-source-blending");
+}
+
 }  // namespace
 }  // namespace halyard::test

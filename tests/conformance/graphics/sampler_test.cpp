@@ -36,6 +36,13 @@ TEST_P(GraphicsSamplers, ReadTheirBorderOutsideATexture) {
   const Numbers lit = probe("shadow", {{canvas(Format::depth32float), shadows}},
                             {{1.5, 0.5, 0.5}, {0.5, 0.5, 0.5}});
   EXPECT_EQ(channel(lit, 0), (Numbers{1, 0}));
+
+  const Sampler edged = sampler({.label = "edged", .address_w = AddressMode::clamp_to_border});
+  Graph graph;
+  graph.dispatch(
+      kernel("probe_uint"),
+      {.bind = {zeroed("points", 16), zeroed("seen", 16), {canvas(Format::r32uint), edged}}});
+  EXPECT_ERROR(verdict_on(graph), binding_mismatch, "edged", "border");
 }
 
 TEST_P(GraphicsSamplers, AddTheirBiasToTheLod) {
