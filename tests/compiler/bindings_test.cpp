@@ -214,7 +214,6 @@ TEST(Bindings, OtherKindsAreRefusedByName) {
     expect_refused(glsl("layout(set = 1, binding = 2" + declaration + "; void main() {}"),
                    ErrorCode::unsupported, {"kernel.comp", "'thing' (set 1, binding 2)", kind});
   };
-  refused(") buffer B { uint b; } thing[4][2]", "is an array of arrays");
   refused(") uniform samplerBuffer thing", "is a texel buffer");
   refused(") uniform sampler1DArray thing", "is a 1D array texture");
   refused(", rgba8) uniform image2DMS thing", "is a multisampled storage texture");

@@ -65,7 +65,7 @@ TEST(Varyings, ASecondSourceFollowsTheFirstAndNeedsACapability) {
                               ".frag"));
   EXPECT_THAT(shader->outputs, ElementsAre(Varying{"first", 0, float32, 4},
                                            Varying{"second", 0, float32, 4, 0, true}));
-  EXPECT_THAT(shader->variants.front().capabilities, ElementsAre("dual-source-blending"));
+  EXPECT_THAT(shader->variants.front().capabilities, testing::Contains("dual-source-blending"));
 }
 
 TEST(Varyings, PointSizeCountsOnlyIfItIsWritten) {

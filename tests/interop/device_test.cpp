@@ -67,7 +67,7 @@ TEST_F(AdoptedDevice, RequestsGoInTheApplicationsOwnStructs) {
   EXPECT_TRUE(v11_.storageBuffer16BitAccess && v12_.timelineSemaphore && v12_.shaderInt8);
   EXPECT_TRUE(v13_.synchronization2 && v13_.dynamicRendering && v13_.shaderIntegerDotProduct);
   EXPECT_TRUE(v12_.imagelessFramebuffer);
-  EXPECT_FALSE(v11_.protectedMemory || v12_.drawIndirectCount || v13_.privateData);
+  EXPECT_FALSE(v11_.protectedMemory || v12_.samplerFilterMinmax || v13_.privateData);
   EXPECT_THAT(external_.extensions, Contains(StrEq(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME)).Times(1));
   create_own_device();  // The layer refuses a chain with a feature in two structs.
   device_ = must(vulkan::adopt_device(external_));

@@ -80,6 +80,7 @@ constexpr auto kExtensionRuns = std::to_array<FeatureRun>({
     PART(SCALAR_BLOCK_LAYOUT, v12.scalarBlockLayout, v12.scalarBlockLayout),
     PART(UNIFORM_BUFFER_STANDARD_LAYOUT, v12.uniformBufferStandardLayout, v12.uniformBufferStandardLayout),
     PART(SHADER_SUBGROUP_EXTENDED_TYPES, v12.shaderSubgroupExtendedTypes, v12.shaderSubgroupExtendedTypes),
+    PART(SEPARATE_DEPTH_STENCIL_LAYOUTS, v12.separateDepthStencilLayouts, v12.separateDepthStencilLayouts),
     PART(HOST_QUERY_RESET, v12.hostQueryReset, v12.hostQueryReset),
     PART(TIMELINE_SEMAPHORE, v12.timelineSemaphore, v12.timelineSemaphore),
     PART(BUFFER_DEVICE_ADDRESS, v12.bufferDeviceAddress, v12.bufferDeviceAddressMultiDevice),

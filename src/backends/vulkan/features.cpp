@@ -63,6 +63,7 @@ constexpr auto kExtensions = std::to_array<Extension>({
     {"VK_EXT_swapchain_maintenance1",           kNever, base<&F::swapchain1>,   nullptr, "VK_EXT_surface_maintenance1"},
     {"VK_KHR_pipeline_executable_properties",   kNever, base<&F::executables>},
     {"VK_EXT_shader_viewport_index_layer"},
+    {"VK_KHR_draw_indirect_count"},
     {"VK_KHR_calibrated_timestamps"},
     {"VK_EXT_calibrated_timestamps"},
     {"VK_EXT_memory_budget"},
@@ -91,6 +92,7 @@ constexpr auto kAlways = std::to_array<FeatureBit>({
     BIT(dynamic1.extendedDynamicState),  // It also lets a vertex buffer be bound with its size.
     BIT(v12.shaderOutputLayer),  // VK_EXT_shader_viewport_index_layer needs this and the next.
     BIT(v12.shaderOutputViewportIndex),
+    BIT(v12.drawIndirectCount),  // Likewise for VK_KHR_draw_indirect_count.
     BIT(v10.fullDrawIndexUint32),
     BIT(v10.largePoints),
     BIT(v10.multiDrawIndirect),
@@ -387,6 +389,16 @@ void* link(const Support& support, Structs& structs,
   return &structs.v11;
 }
 
+/// An extension that has no struct of its own turns its features on by being enabled.
+Features enabled_in(const ExternalDevice& made) {
+  Features on = features_in(made.features);
+  if (is_among(made.extensions, "VK_KHR_draw_indirect_count")) on.v12.drawIndirectCount = VK_TRUE;
+  if (is_among(made.extensions, "VK_EXT_shader_viewport_index_layer")) {
+    on.v12.shaderOutputLayer = on.v12.shaderOutputViewportIndex = VK_TRUE;
+  }
+  return on;
+}
+
 }  // namespace
 
 bool has_extension(std::span<const VkExtensionProperties> offered, std::string_view name) {
@@ -423,7 +435,7 @@ Support::Support(const InstanceFunctions& vk, VkPhysicalDevice device, std::uint
                                       chain(features)};
   vk.GetPhysicalDeviceFeatures2(device, &features2);
   features.v10 = features2.features;
-  if (made != nullptr) intersect(features, features_in(made->features));
+  if (made != nullptr) intersect(features, enabled_in(*made));
   if (api_version >= k13) {
     features.dynamic1.extendedDynamicState = VK_TRUE;
     features.dynamic2.extendedDynamicState2 = VK_TRUE;

@@ -103,8 +103,6 @@ Result<> reflect_handle_type(const Module& module, const Instruction& type, Bind
     case spv::Op::OpTypeSampledImage:
       binding.kind = BindingKind::combined_texture;
       return reflect_image(module, module.definition(type.operands[0]), binding);
-    case spv::Op::OpTypeArray:
-    case spv::Op::OpTypeRuntimeArray: return unsupported_handle("an array of arrays");
     case spv::Op::OpTypeAccelerationStructureKHR:
       return unsupported_handle("an acceleration structure");
     default: return unsupported_handle(fmt::format("an {}", spv::OpToString(type.op)));
