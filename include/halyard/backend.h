@@ -130,6 +130,9 @@ enum {
   HALYARD_USAGE_PASS = 64
 };
 
+/* In HalyardDeviceInfo::rebinds: `rebind` also takes its commands' push constants again. */
+enum { HALYARD_REBINDS_PUSH = 0x10000 };
+
 /* Flags for the parts of a plan that a device needs beyond commands, ranges and levels. */
 enum {
   HALYARD_PLAN_SETS = 1,        /* Pipeline layouts and descriptor sets. */
@@ -559,7 +562,8 @@ typedef struct HalyardPlan {
 
 /* Parameters for `rebind`: the recording's plan, with some resources replaced. Those resources have
  * only the usages in HalyardDeviceInfo::rebinds. Any descriptor that refers to one has
- * HALYARD_PLACE_LATE, and is not in a group. */
+ * HALYARD_PLACE_LATE, and is not in a group. With HALYARD_REBINDS_PUSH, the bytes of the listed
+ * commands' push constants may differ too. */
 typedef struct HalyardRebindDesc {
   uint32_t struct_size;
   const HalyardPlan* plan;

@@ -126,6 +126,7 @@ class HALYARD_API Range {
   Buffer buffer_;
   std::uint64_t graph_ = 0;
   std::uint32_t resource_ = 0;
+  bool open_ended_ = false;  ///< It reaches to the end of a resizable slot.
   std::uint64_t offset_ = 0;
   std::uint64_t size_ = 0;
   /// Set by an out-of-bounds slice, to the size of the range that it was taken from.

@@ -24,6 +24,25 @@ struct Touch {
   Access access = Access::read_write;
 };
 
+/// A placeholder in a Graph for push constant bytes that are supplied at each submission.
+class PushSlot {
+ public:
+  /// The same slot, for a command whose push constants have its bytes at `offset` instead of 0.
+  PushSlot at(std::uint32_t offset) const {
+    PushSlot moved = *this;
+    moved.offset_ = offset;
+    return moved;
+  }
+  explicit operator bool() const { return graph_ != 0; }  ///< Whether a Graph declared it.
+
+ private:
+  friend struct detail::Internals;
+
+  std::uint64_t graph_ = 0;
+  std::uint32_t key_ = 0;
+  std::uint32_t offset_ = 0;
+};
+
 /// Options for Graph::dispatch.
 struct DispatchDesc {
   std::string_view label{};  ///< Defaults to the kernel's label.
@@ -42,6 +61,8 @@ struct DispatchDesc {
   List<Touch> touches{};
   /// Bind groups, by set number. `bind` then lists only the bindings of the sets that have none.
   List<BoundGroup> bind_groups{};
+  /// Bytes that each submission lays over `push`, which may be left empty if they cover all of it.
+  PushSlot push_slot{};
 };
 
 }  // namespace halyard

@@ -68,6 +68,7 @@ struct DrawDesc {
   std::array<float, 4> blend_constant{};
 
   List<BoundGroup> bind_groups{};  ///< As in DispatchDesc.
+  PushSlot push_slot{};            ///< As in DispatchDesc.
 };
 
 /// How a draw reads the records in DrawDesc::indirect, if not as `indirect_count` with no gaps.

@@ -25,6 +25,14 @@ class Slot : public Range {};
 /// A placeholder in a Graph for a texture that is supplied at each submission.
 class TextureSlot : public TextureView {};
 
+/// Options for Graph::slot.
+struct SlotDesc {
+  /// Lets a submission supply more than the slot's size. The slot, and each slice of it that is
+  /// taken without a size, then reaches to the end of the supplied range wherever it is bound,
+  /// filled, copied, or used for vertices or indices. Commands are checked against the least size.
+  bool resizable = false;
+};
+
 /// Options for Graph::transient and Graph::transient_texture.
 struct TransientDesc {
   /// Leaves the initial contents undefined, so the transient is never zeroed.
@@ -61,7 +69,10 @@ class HALYARD_API Graph {
   ~Graph();
 
   /// Declares a readable and writable buffer range that each submission supplies.
-  Slot slot(std::string_view label, std::uint64_t size);
+  Slot slot(std::string_view label, std::uint64_t size, const SlotDesc& desc = {});
+  /// Declares `size` bytes of push constants that each submission supplies, for
+  /// DispatchDesc::push_slot and DrawDesc::push_slot. Any number of commands may share them.
+  PushSlot push_slot(std::string_view label, std::uint32_t size);
   /// Declares scratch memory that lives from its first use in a submission to its last. Outside
   /// that interval, other transients reuse the memory.
   ///

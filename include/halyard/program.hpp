@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -34,18 +37,26 @@ struct ProgramDesc {
   Profiler profiler{};
 };
 
-/// The resource for one slot in one submission. A slot that no command uses may be left unbound.
+/// The resource or the bytes for one slot in one submission. A slot that no command uses may be
+/// left unbound.
 class SlotBinding {
  public:
   SlotBinding() = default;
-  /// Binds a Buffer's range, which must have the slot's size. If it overlaps another slot's range
-  /// or a buffer that the graph uses directly, neither may be written (ErrorCode::overlap), because
-  /// the plan assumes that they are disjoint.
+  /// Binds a Buffer's range, which must have the slot's size, or at least that if the slot is
+  /// resizable. If it overlaps another slot's range or a buffer that the graph uses directly,
+  /// neither may be written (ErrorCode::overlap), because the plan assumes that they are disjoint.
   SlotBinding(Slot slot, Range range) : value_(Memory{std::move(slot), std::move(range)}) {}
   /// Binds a texture, which must have the slot's shape and every usage that the graph needs. The
   /// graph may also use the texture directly or through another slot only if both uses just sample.
   SlotBinding(TextureSlot slot, Texture texture)
       : value_(Image{std::move(slot), std::move(texture)}) {}
+  /// Supplies push constants, which must have the slot's size. The bytes are copied, with no
+  /// allocation for up to 64.
+  SlotBinding(PushSlot slot, Bytes bytes) : value_(Push{slot, bytes.size()}) {
+    Push& push = std::get<Push>(value_);
+    if (bytes.size() > push.few.size()) push.many.resize(bytes.size());
+    std::ranges::copy(bytes, push.many.empty() ? push.few.data() : push.many.data());
+  }
 
  private:
   friend struct detail::Internals;
@@ -58,19 +69,27 @@ class SlotBinding {
     TextureSlot slot;
     Texture texture;
   };
+  struct Push {
+    PushSlot slot;
+    std::size_t size = 0;
+    std::array<std::byte, 64> few{};
+    std::vector<std::byte> many{};
 
-  std::variant<Memory, Image> value_;
+    Bytes bytes() const { return {many.empty() ? few.data() : many.data(), size}; }
+  };
+
+  std::variant<Memory, Image, Push> value_;
 };
 
 /// One of the graphs of Device::submit_all, with its slot bindings. It borrows the graph.
 class BoundGraph {
  public:
   /// The arguments are those of Device::submit.
-  BoundGraph(const Graph& graph, const List<SlotBinding>& slots = {})
-      : graph_(&graph), slots_(slots) {}
+  BoundGraph(const Graph& graph, const List<SlotBinding>& bindings = {})
+      : graph_(&graph), slots_(bindings) {}
 
-  const Graph& graph() const { return *graph_; }             ///< The graph.
-  const List<SlotBinding>& slots() const { return slots_; }  ///< Its slot bindings.
+  const Graph& graph() const { return *graph_; }                ///< The graph.
+  const List<SlotBinding>& bindings() const { return slots_; }  ///< Its slot bindings.
 
  private:
   const Graph* graph_;

@@ -48,6 +48,8 @@ class LeftSet {
     return changes;
   }
 
+  void forget_push() { push_ = {}; }
+
   /// With the kernel that was bound last. Also fills in the draw's `state_changes`.
   std::uint32_t draw(HalyardDraw& draw, const Plan& plan) {
     draw.state_changes = state_.changes_for(*plan.graphics.states[draw.state], kernel_->dynamic);
@@ -99,6 +101,8 @@ void mark_changes(const Work& work, Plan& plan) {
       continue;
     }
     if (command.changes == HALYARD_CHANGES_ALL) left = {};
+    // Bytes that are equal now may not be once a submission has supplied its own.
+    if (!work.late_push.empty()) left.forget_push();
     command.changes |= left.bind(kernels[command.kernel], command.push, plan);
     if (is_draw(command.kind))
       command.changes |= left.draw(plan.graphics.draws[command.detail], plan);

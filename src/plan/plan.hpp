@@ -50,6 +50,23 @@ struct Binds {
   }
 };
 
+/// The parts of a plan that depend on a submission's slot bindings, other than its resources.
+struct Patches {
+  struct Push {
+    std::uint32_t command = 0;  ///< Of the plan's.
+    LatePush bytes;
+  };
+  /// A range that reaches to the end of a resizable slot.
+  struct Open {
+    std::uint32_t index = 0;
+    std::uint64_t least_size = 0;
+  };
+
+  std::vector<Push> push;  ///< In the order of the plan's commands.
+  std::vector<Open> ranges;
+  std::vector<Open> descriptors;
+};
+
 /// The planner's output: the arrays of a HalyardPlan that have no device in them.
 ///
 /// Its resources are those of the Work, followed by one for each heap. No range names a transient:
@@ -67,6 +84,7 @@ struct Plan {
   Labels labels;
   bool timed = false;
 
+  Patches patches;
   std::optional<Remap> remap;
   std::vector<std::uint64_t> heap_sizes;
   /// For each texture, the first of the transients that share one with it, or itself. A transient

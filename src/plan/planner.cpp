@@ -5,6 +5,7 @@
 #include "plan/changes.hpp"
 #include "plan/layout_choice.hpp"
 #include "plan/levels.hpp"
+#include "plan/patches.hpp"
 
 namespace halyard::plan {
 namespace {
@@ -61,6 +62,7 @@ void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan&
 
   plan.dependencies.clear();
   if (options.dependencies) find_dependencies(work, scratch.placement, scratch.dependencies, plan);
+  find_patches(work, plan);
 }
 
 }  // namespace halyard::plan

@@ -32,8 +32,14 @@ Rebinding find_rebinding(const Work& work, const Options& options, const Plan& p
                      });
   }
 
+  found.push = (options.rebinds & HALYARD_REBINDS_PUSH) != 0;
+  const auto takes_push = [&](std::uint32_t command) {
+    return found.push &&
+           std::ranges::binary_search(plan.patches.push, command, {}, &Patches::Push::command);
+  };
   for (std::uint32_t index = 0; index < plan.commands.size(); ++index) {
-    if (std::ranges::any_of(slice(plan.ranges, plan.commands[index].ranges), moves)) {
+    if (takes_push(index) ||
+        std::ranges::any_of(slice(plan.ranges, plan.commands[index].ranges), moves)) {
       found.commands.push_back(index);
     }
   }

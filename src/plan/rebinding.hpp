@@ -11,7 +11,8 @@ namespace halyard::plan {
 /// What a recording of a plan can be pointed away from without being recorded again.
 struct Rebinding {
   std::vector<bool> movable;  ///< For each of the Work's resources; only slots are.
-  /// Those of the plan's that name a movable resource, as HalyardRebindDesc has them.
+  bool push = false;          ///< Whether push constants can change too.
+  /// Those of the plan's that use something that can change, as HalyardRebindDesc has them.
   std::vector<std::uint32_t> commands;
   std::vector<std::uint32_t> sets;
 };

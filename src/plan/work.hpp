@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -16,6 +17,11 @@ namespace halyard::plan {
 inline constexpr std::uint32_t kNone = HALYARD_NO_INDEX;
 /// The most sets in a layout, whatever the device allows.
 inline constexpr std::uint32_t kMaxSets = 8;
+
+/// A flag in the size of one of a Work's ranges: it reaches to the end of a resizable slot,
+/// whatever that is given. Its use covers the least size, and so meets that of any other such
+/// range.
+inline constexpr std::uint64_t kOpenEnded = std::uint64_t{1} << 63;
 
 /// For each set, its dynamic places, padding included. They are the first, and numbered from 0.
 using DynamicCounts = std::array<std::uint8_t, kMaxSets>;
@@ -80,6 +86,14 @@ struct Command {
   std::uint32_t followers = 0;
 };
 
+/// Bytes of a command's push constants that each submission supplies.
+struct LatePush {
+  std::uint32_t command = 0;  ///< Its number.
+  std::uint64_t from = 0;     ///< Among all of the bytes that are supplied.
+  std::uint32_t offset = 0;   ///< In the command's push constants.
+  std::uint32_t size = 0;
+};
+
 /// As HalyardPlan's `text` and `scopes`.
 struct Labels {
   std::vector<char> text;
@@ -119,6 +133,8 @@ struct Work {
   std::vector<HalyardRange> ranges;
   std::vector<Use> uses;
   std::vector<std::byte> push;
+  std::vector<LatePush> late_push;  ///< In the order of their commands.
+  bool has_open_ranges = false;     ///< Whether any of `ranges` may have kOpenEnded.
   /// For each group: where `ranges` has its entries, by native binding number. Only groups with an
   /// explicit layout are read through this.
   std::vector<std::uint32_t> groups;
@@ -133,12 +149,16 @@ struct Work {
     return resource < resources.size() && resources[resource].slot;
   }
 
-  /// Returns where they are, padded to whole words.
-  HalyardSpan add_push(std::span<const std::byte> bytes) {
+  /// Appends zeros, padded to whole words, and returns where they are.
+  HalyardSpan add_push(std::size_t size) {
     const auto first = static_cast<std::uint32_t>(push.size());
-    push.insert(push.end(), bytes.begin(), bytes.end());
-    push.resize((push.size() + 3) & ~std::size_t{3});
+    push.resize((first + size + 3) & ~std::size_t{3});
     return {first, static_cast<std::uint32_t>(push.size()) - first};
+  }
+  HalyardSpan add_push(std::span<const std::byte> bytes) {
+    const HalyardSpan added = add_push(bytes.size());
+    std::copy_n(bytes.data(), bytes.size(), push.data() + added.first);
+    return added;
   }
 
   /// The first command after this one and its followers.
@@ -153,6 +173,8 @@ struct Work {
     ranges.clear();
     uses.clear();
     push.clear();
+    late_push.clear();
+    has_open_ranges = false;
     groups.clear();
     bound.clear();
     offsets.clear();

@@ -13,7 +13,6 @@ halyard_add_test(halyard_conformance
     empty_test.cpp
     graph_test.cpp
     graphics/attachment_test.cpp
-    graphics/attachment_test.cpp
     graphics/blend_test.cpp
     graphics/depth_stencil_test.cpp
     graphics/draw_binding_test.cpp
@@ -47,7 +46,6 @@ halyard_add_test(halyard_conformance
     graphics/texture_refusal_test.cpp
     graphics/texture_test.cpp
     graphics/view_test.cpp
-    graphics/view_test.cpp
     kernel_test.cpp
     lifetime_test.cpp
     main.cpp
@@ -61,6 +59,7 @@ halyard_add_test(halyard_conformance
     random_test.cpp
     replay_test.cpp
     shader_test.cpp
+    slot_test.cpp
     thread_test.cpp
     transfer_test.cpp
     transient_test.cpp

@@ -79,7 +79,8 @@ Adapter::Adapter(const Functions& cu, int ordinal)
            .kind = integrated ? HALYARD_DEVICE_INTEGRATED_GPU : HALYARD_DEVICE_DISCRETE_GPU,
            .robustness = HALYARD_ROBUSTNESS_NONE,
            .plan_parts = HALYARD_PLAN_DEPENDENCIES,
-           .rebinds = HALYARD_USAGE_STORAGE | HALYARD_USAGE_UNIFORM | HALYARD_USAGE_TRANSFER,
+           .rebinds = HALYARD_USAGE_STORAGE | HALYARD_USAGE_UNIFORM | HALYARD_USAGE_TRANSFER |
+                      std::uint32_t{HALYARD_REBINDS_PUSH},
            .unified_memory = integrated,
            .memory_size = memory,
            .capabilities = abi::array_of(capabilities_),

@@ -5,6 +5,13 @@
 #include "device.hpp"
 
 namespace halyard::cuda {
+namespace {
+
+std::span<const std::byte> push_of(const HalyardPlan& plan, const HalyardCommand& command) {
+  return {static_cast<const std::byte*>(plan.push.data) + command.push.first, command.push.count};
+}
+
+}  // namespace
 
 Recording::Recording(const Device& device)
     : device_(device), cu_(device.context.cu), spans_(device.context) {}
@@ -30,8 +37,7 @@ Recording::Step Recording::translate(const HalyardPlan& plan, const HalyardComma
     case HALYARD_COMMAND_DISPATCH: {
       ++counters.dispatches;
       const Kernel& kernel = from_abi(abi::Items<HalyardKernel*>(plan.kernels)[command.kernel]);
-      const auto* push = static_cast<const std::byte*>(plan.push.data) + command.push.first;
-      return add_launch(kernel, std::to_array(command.groups), {push, command.push.count}, plan,
+      return add_launch(kernel, std::to_array(command.groups), push_of(plan, command), plan,
                         command);
     }
     case HALYARD_COMMAND_COPY: {
@@ -132,6 +138,7 @@ void Recording::rebind(const HalyardRebindDesc& desc) {
         std::span(arguments_).subspan(launch.arguments, launch.kernel->blank_arguments().size());
     previous_arguments_.assign(arguments.begin(), arguments.end());
     bind(launch, *desc.plan, commands[index]);
+    launch.kernel->set_push(arguments.data(), push_of(*desc.plan, commands[index]));
     if (std::ranges::equal(arguments, previous_arguments_)) continue;
     const CUDA_KERNEL_NODE_PARAMS params = describe(launch);
     cu_.GraphExecKernelNodeSetParams(executable_.get(), nodes_[index], &params);

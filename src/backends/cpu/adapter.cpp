@@ -86,7 +86,7 @@ Adapter::Adapter(const HalyardInstanceDesc& desc)
            .robustness = HALYARD_ROBUSTNESS_NONE,
            .plan_parts = HALYARD_PLAN_DEPENDENCIES,
            .rebinds = HALYARD_USAGE_STORAGE | HALYARD_USAGE_UNIFORM | HALYARD_USAGE_INDIRECT |
-                      HALYARD_USAGE_TRANSFER,
+                      HALYARD_USAGE_TRANSFER | std::uint32_t{HALYARD_REBINDS_PUSH},
            .unified_memory = 1,
            .memory_size = settings_.memory,
            .capabilities = abi::array_of(kCapabilities),

@@ -75,19 +75,21 @@ void reset(std::vector<T>& items, std::size_t size) {
 void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
   const Commands commands(plan.commands);
   std::size_t push_words = 0;
-  for (const HalyardCommand& command : commands) {
+  reset(push_starts_, commands.size());
+  for (std::uint32_t index = 0; index < commands.size(); ++index) {
+    const HalyardCommand& command = commands[index];
+    push_starts_[index] = push_words;
     push_words += command.kind == HALYARD_COMMAND_FILL ? 1 : words_for(command.push.count);
   }
   reset(tasks_, std::size_t{commands.size()} + 2);
   push_.resize(push_words);
   bindings_.resize(plan.ranges.count);
-  push_used_ = 0;
   run_ = 0;
   trial_ = {};
 
   for (std::uint32_t index = 0; index < commands.size(); ++index) {
-    translate(plan, commands[index], tasks_[index], counters);
-    locate(plan, commands[index], tasks_[index]);
+    translate(plan, index, counters);
+    set_arguments(plan, index);
   }
   link(plan);
   assign_teams(plan);
@@ -97,9 +99,8 @@ void Recording::record(const HalyardPlan& plan, HalyardCounters& counters) {
 }
 
 void Recording::rebind(const HalyardRebindDesc& desc) {
-  const Commands commands(desc.plan->commands);
   for (const std::uint32_t index : abi::Items<std::uint32_t>(desc.commands)) {
-    locate(*desc.plan, commands[index], tasks_[index]);
+    set_arguments(*desc.plan, index);
   }
 }
 
@@ -120,12 +121,13 @@ void Recording::end_run(std::int64_t now_ns) {
   trial_.note_run(took_ns);
 }
 
-void Recording::translate(const HalyardPlan& plan, const HalyardCommand& command, Task& task,
-                          HalyardCounters& counters) {
+void Recording::translate(const HalyardPlan& plan, std::uint32_t at, HalyardCounters& counters) {
+  const HalyardCommand& command = Commands(plan.commands)[at];
+  Task& task = tasks_[at];
   if (command.kind == HALYARD_COMMAND_JOIN) return;
   task.dispatch.struct_size = sizeof(HalyardCpuDispatch);
   task.dispatch.bindings = bindings_.data() + command.ranges.first;
-  task.dispatch.push = push_.data() + push_used_;
+  task.dispatch.push = push_.data() + push_starts_[at];
 
   if (command.kind == HALYARD_COMMAND_TIMESTAMP) {
     task.function = write_timestamp;
@@ -139,7 +141,7 @@ void Recording::translate(const HalyardPlan& plan, const HalyardCommand& command
     task.function = fills ? fill : copy;
     task.groups = (range.size + kBlock - 1) / kBlock;
     task.kernel_group_ns = &transfer_group_ns_;
-    if (fills) push_[push_used_++] = command.fill_value;
+    if (fills) push_[push_starts_[at]] = command.fill_value;
     ++(fills ? counters.fills : counters.copies);
     return;
   }
@@ -152,15 +154,16 @@ void Recording::translate(const HalyardPlan& plan, const HalyardCommand& command
   std::ranges::copy(command.groups, task.dispatch.groups);
   std::ranges::copy(kernel.group_size, task.dispatch.group_size);
   task.dispatch.constants = kernel.constants.data();
-  if (command.push.count > 0) {
-    std::memcpy(&push_[push_used_], &abi::Items<std::byte>(plan.push)[command.push.first],
-                command.push.count);
-    push_used_ += words_for(command.push.count);
-  }
   ++counters.dispatches;
 }
 
-void Recording::locate(const HalyardPlan& plan, const HalyardCommand& command, Task& task) {
+void Recording::set_arguments(const HalyardPlan& plan, std::uint32_t at) {
+  const HalyardCommand& command = Commands(plan.commands)[at];
+  Task& task = tasks_[at];
+  if (command.push.count > 0) {
+    std::memcpy(&push_[push_starts_[at]], &abi::Items<std::byte>(plan.push)[command.push.first],
+                command.push.count);
+  }
   const abi::Items<HalyardRange> ranges(plan.ranges);
   const std::uint32_t end = command.ranges.first + command.ranges.count;
   for (std::uint32_t index = command.ranges.first; index < end; ++index) {

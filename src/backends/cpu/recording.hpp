@@ -31,9 +31,10 @@ class Recording {
   }
 
  private:
-  void translate(const HalyardPlan& plan, const HalyardCommand& command, Task& task,
-                 HalyardCounters& counters);
-  void locate(const HalyardPlan& plan, const HalyardCommand& command, Task& task);
+  // These take the index of a command.
+  void translate(const HalyardPlan& plan, std::uint32_t at, HalyardCounters& counters);
+  void set_arguments(const HalyardPlan& plan, std::uint32_t at);
+
   void link(const HalyardPlan& plan);
   void assign_teams(const HalyardPlan& plan);
   void time_tasks(const HalyardPlan& plan);
@@ -49,7 +50,7 @@ class Recording {
   std::vector<std::uint32_t> successor_counts_;
   std::vector<HalyardCpuBinding> bindings_;  ///< One for each of the plan's ranges.
   std::vector<std::uint64_t> push_;
-  std::size_t push_used_ = 0;
+  std::vector<std::size_t> push_starts_;  ///< For each command, in `push_`.
   std::atomic<float> transfer_group_ns_ = 0;
   std::atomic<float> timestamp_ns_ = 0;
   std::atomic<float> chain_ns_ = 0;

@@ -106,7 +106,7 @@ Result<Fence> Device::submit_all(const List<BoundGraph>& graphs, const SubmitDes
     std::pmr::vector<GraphRun> runs(&memory);
     runs.reserve(graphs.size());
     for (const BoundGraph& bound : graphs) {
-      const auto run = run_of(bound.graph(), bound.slots(), *state_, desc.queue);
+      const auto run = run_of(bound.graph(), bound.bindings(), *state_, desc.queue);
       if (!run) return about_graph(runs.size(), graphs.size(), run.error());
       runs.push_back(*run);
     }

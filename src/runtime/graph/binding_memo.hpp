@@ -55,15 +55,21 @@ struct GivenRange {
   std::uint32_t local = 0;
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
+  bool open_ended = false;
 
   void set(const Range& range) {
-    *this = {Internals::buffer(range).get(), Internals::graph(range), Internals::resource(range),
-             range.offset(), range.size()};
+    *this = {Internals::buffer(range).get(),
+             Internals::graph(range),
+             Internals::resource(range),
+             range.offset(),
+             range.size(),
+             Internals::open_ended(range)};
   }
   bool is(const Range& range) const {
     return buffer == Internals::buffer(range).get() && offset == range.offset() &&
            size == range.size() && local == Internals::resource(range) &&
-           graph == Internals::graph(range) && !Internals::overran(range);
+           graph == Internals::graph(range) && open_ended == Internals::open_ended(range) &&
+           !Internals::overran(range);
   }
 };
 

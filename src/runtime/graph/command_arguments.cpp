@@ -34,6 +34,30 @@ Result<> add_push(CommandBuilder& builder, const Bindable& pipeline, Bytes bytes
   return {};
 }
 
+Result<> add_late_push(CommandBuilder& builder, const Bindable& pipeline, Bytes bytes,
+                       const PushSlot& slot) {
+  GraphState& graph = builder.graph;
+  if (Internals::graph(slot) != graph.id) return of_another_graph("push slot");
+  GraphResources::Local& local = graph.locals[Internals::local(slot)];
+  const std::uint32_t offset = Internals::offset(slot);
+  const std::uint32_t all = pipeline.linked().push_size;
+  if (offset >= all || offset + local.size > plan::align_up(all, 16)) {
+    return fail(ErrorCode::binding_mismatch,
+                {pipeline.name(), " has ", all, " bytes of push constants, and ",
+                 graph.locals.name(GraphResources::Kind::push, local), " has ", local.size,
+                 " at offset ", offset});
+  }
+  const std::uint32_t size = std::min(static_cast<std::uint32_t>(local.size), all - offset);
+  if (size < all || !bytes.empty()) HALYARD_TRY(add_push(builder, pipeline, bytes));
+  if (!builder.runs()) return {};
+
+  plan::Work& work = graph.work;
+  if (bytes.empty()) builder.command.push = work.add_push(all);
+  local.usage = HALYARD_USAGE_UNIFORM;
+  work.late_push.push_back({builder.command.number, local.offset, offset, size});
+  return {};
+}
+
 Result<std::uint32_t> add_indirect(CommandBuilder& builder, const Range& range,
                                    std::uint64_t size) {
   auto at = builder.locate(range, Access::read);

@@ -8,6 +8,8 @@ namespace halyard::detail {
 
 [[gnu::noinline]] Result<> add_touches(CommandBuilder& builder, const List<Touch>& touches);
 Result<> add_push(CommandBuilder& builder, const Bindable& pipeline, Bytes bytes);
+[[gnu::noinline]] Result<> add_late_push(CommandBuilder& builder, const Bindable& pipeline,
+                                         Bytes bytes, const PushSlot& slot);
 
 /// Adds what a DispatchDesc or a DrawDesc gives its shaders, and sets the command's ranges.
 template <class Desc>
@@ -34,6 +36,7 @@ template <class Desc>
   const Linked& linked = pipeline.linked();
   if (!desc.touches.empty()) HALYARD_TRY(add_touches(builder, desc.touches));
   builder.command.touches_everything = linked.uses_addresses && desc.touches.empty();
+  if (desc.push_slot) return add_late_push(builder, pipeline, desc.push, desc.push_slot);
   if (linked.push_size == 0 && desc.push.empty()) return {};
   return add_push(builder, pipeline, desc.push);
 }

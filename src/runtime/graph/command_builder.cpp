@@ -9,14 +9,11 @@
 #include "runtime/rules/limit_rules.hpp"
 
 namespace halyard::detail {
-namespace {
 
 Failure of_another_graph(std::string_view what) {
   return fail(ErrorCode::invalid_argument,
               {"the ", what, " belongs to another graph, or to this one before it was cleared"});
 }
-
-}  // namespace
 
 Result<> CommandBuilder::adopt_first(const std::shared_ptr<DeviceState>& device, const Name& name) {
   if (!graph.device) graph.device = device;
@@ -46,7 +43,14 @@ Result<Located> CommandBuilder::check_and_locate(const Range& range, Access acce
   if (GraphResources::kind_of(key) == GraphResources::Kind::data && writes(access)) {
     return fail(ErrorCode::invalid_argument, {name, " is read-only, and this may write it"});
   }
-  return Located{{local.resource, local.offset + range.offset(), range.size()}, name, &local};
+  const bool open_ended = Internals::open_ended(range);
+  if (open_ended && range.size() == 0) {
+    return fail(ErrorCode::invalid_argument,
+                {"the range has no bytes when resizable ", name, " has its least size"});
+  }
+  graph.work.has_open_ranges |= open_ended;
+  return Located{
+      {local.resource, local.offset + range.offset(), range.size()}, name, &local, open_ended};
 }
 
 Result<Viewed> CommandBuilder::hold(const TextureView& view) {

@@ -14,6 +14,12 @@ struct Located {
   HalyardRange range{};
   Name name;
   GraphResources::Local* local = nullptr;  ///< Null for a fixed buffer.
+  bool open_ended = false;
+
+  /// For a use that takes in all that a resizable slot is given.
+  HalyardRange to_its_end() const {
+    return {range.resource, range.offset, range.size | (open_ended ? plan::kOpenEnded : 0)};
+  }
 };
 
 /// Filled in where it is returned: copying fields that were just written stalls the processor.
@@ -26,6 +32,8 @@ inline Result<Located> in_buffer(const BufferState& buffer, std::uint32_t resour
   at->name = buffer.name();
   return at;
 }
+
+[[gnu::cold]] Failure of_another_graph(std::string_view what);
 
 /// Gathers one command's ranges and uses at the end of the Work.
 class CommandBuilder final : public ImageHolder {
@@ -58,6 +66,11 @@ class CommandBuilder final : public ImageHolder {
   std::uint32_t use_and_list(const Located& at, std::uint8_t usage, Access access) {
     use(at, usage, access, {0, at.range.size});
     return list(at.range);
+  }
+  /// The same, for all that a resizable slot is given.
+  std::uint32_t use_and_list_to_end(const Located& at, std::uint8_t usage, Access access) {
+    use(at, usage, access, {0, at.range.size});
+    return list(at.to_its_end());
   }
 
   Result<Viewed> hold(const TextureView& view) override;

@@ -68,8 +68,17 @@ Result<> add_copy(GraphState& graph, const Range& from, const Range& to) {
     return fail(ErrorCode::overlap, {"the ", a.size, " bytes at offsets ", a.offset, " and ",
                                      b.offset, " of ", source->name, " overlap"});
   }
-  builder.use_and_list(*source, HALYARD_USAGE_TRANSFER, Access::read);
-  builder.use_and_list(*target, HALYARD_USAGE_TRANSFER, Access::write);
+  if (source->open_ended != target->open_ended) {
+    return fail(ErrorCode::invalid_argument,
+                {"only one of ", source->name, " and ", target->name,
+                 " is resizable, so the sizes may differ; slice it with a size"});
+  }
+  if (source->open_ended) {
+    graph.locals.copied.push_back({GraphResources::index_of(Internals::resource(from)),
+                                   GraphResources::index_of(Internals::resource(to))});
+  }
+  builder.use_and_list_to_end(*source, HALYARD_USAGE_TRANSFER, Access::read);
+  builder.use_and_list_to_end(*target, HALYARD_USAGE_TRANSFER, Access::write);
   return builder.finish();
 }
 
@@ -78,7 +87,7 @@ Result<> add_fill(GraphState& graph, const Range& range, std::uint32_t value) {
   const auto target = builder.locate(range, Access::write);
   HALYARD_TRY(target);
   builder.command.fill_value = value;
-  builder.use_and_list(*target, HALYARD_USAGE_TRANSFER, Access::write);
+  builder.use_and_list_to_end(*target, HALYARD_USAGE_TRANSFER, Access::write);
   return builder.finish();
 }
 

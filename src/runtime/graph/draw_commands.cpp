@@ -61,7 +61,7 @@ Result<> add_vertex_buffer(CommandBuilder& builder, const Range& range, const Ve
   HALYARD_TRY(at);
   if (need.reach == 0) return {};
   HALYARD_TRY(CommandBuilder::align(*at, 4, "the alignment of vertices"));
-  builder.use_and_list(*at, HALYARD_USAGE_VERTEX, Access::read);
+  builder.use_and_list_to_end(*at, HALYARD_USAGE_VERTEX, Access::read);
   return {};
 }
 
@@ -107,7 +107,7 @@ Result<> add_indices(CommandBuilder& builder, const DrawDesc& desc, HalyardDraw&
     HALYARD_TRY(CommandBuilder::align(*at, size, "the size of an index"));
     last.index_size = builder.runs() ? size : 0;
     last.indices.set(desc.indices);
-    last.listed_indices = builder.use_and_list(*at, HALYARD_USAGE_VERTEX, Access::read);
+    last.listed_indices = builder.use_and_list_to_end(*at, HALYARD_USAGE_VERTEX, Access::read);
   }
   draw.indices = last.listed_indices;
   draw.index_size = size;

@@ -30,7 +30,7 @@ template <class Public>
 Public declare(GraphState& graph, GraphResources::Kind kind, std::string_view label,
                const GraphResources::Local& local) {
   const std::uint32_t key = graph.locals.add(kind, label, local);
-  return Internals::graph_range<Public>(graph.id, key, local.size);
+  return Internals::graph_range<Public>(graph.id, key, local.size, local.resizable);
 }
 
 template <class Public>
@@ -134,10 +134,20 @@ Graph::Graph(Graph&& other) noexcept = default;
 Graph& Graph::operator=(Graph&& other) noexcept = default;
 Graph::~Graph() = default;
 
-Slot Graph::slot(std::string_view label, std::uint64_t size) {
+Slot Graph::slot(std::string_view label, std::uint64_t size, const SlotDesc& desc) {
   return Internals::change(*this, [&](GraphState& graph) {
     return declare<Slot>(graph, GraphResources::Kind::slot, label,
-                         {.resource = graph.add_resource({.slot = true}), .size = size});
+                         {.resource = graph.add_resource({.slot = true}),
+                          .size = size,
+                          .resizable = desc.resizable});
+  });
+}
+
+PushSlot Graph::push_slot(std::string_view label, std::uint32_t size) {
+  return Internals::change(*this, [&](GraphState& graph) {
+    return Internals::push_slot(
+        graph.id, graph.locals.add(GraphResources::Kind::push, label,
+                                   {.offset = graph.locals.push_size(), .size = size}));
   });
 }
 

@@ -31,7 +31,11 @@ Result<> add_buffer(CommandBuilder& builder, const Binding& binding, const Bindi
     touched = *part;
   }
   builder.use(*at, usage_of(declared.kind), declared.access, touched);
-  listed = {at->range.resource, at->range.offset, at->range.size};
+  listed = at->to_its_end();
+  if (at->open_ended) {
+    at->local->max_growth =
+        std::min(at->local->max_growth, max_range(declared.kind, limits) - at->range.size);
+  }
   return {};
 }
 

@@ -37,8 +37,10 @@ struct Internals {
   static const auto& values(const Fence& fence) { return fence.values_; }
 
   template <class Public>
-  static Public graph_range(std::uint64_t graph, std::uint32_t resource, std::uint64_t size) {
+  static Public graph_range(std::uint64_t graph, std::uint32_t resource, std::uint64_t size,
+                            bool open_ended) {
     Public range;
+    range.open_ended_ = open_ended;
     range.graph_ = graph;
     range.resource_ = resource;
     range.size_ = size;
@@ -49,6 +51,17 @@ struct Internals {
   static std::uint64_t graph(const Range& range) { return range.graph_; }
   static std::uint32_t resource(const Range& range) { return range.resource_; }
   static const auto& overran(const Range& range) { return range.overran_; }
+  static bool open_ended(const Range& range) { return range.open_ended_; }
+
+  static PushSlot push_slot(std::uint64_t graph, std::uint32_t key) {
+    PushSlot slot;
+    slot.graph_ = graph;
+    slot.key_ = key;
+    return slot;
+  }
+  static std::uint64_t graph(const PushSlot& slot) { return slot.graph_; }
+  static std::uint32_t local(const PushSlot& slot) { return slot.key_; }
+  static std::uint32_t offset(const PushSlot& slot) { return slot.offset_; }
 
   template <class Public>
   static Public graph_view(std::uint64_t graph, std::uint32_t local, ViewDesc part) {
@@ -75,6 +88,7 @@ struct Internals {
   static const auto* array(const Binding& it) { return std::get_if<3>(&it.value_); }
   static const auto* memory(const SlotBinding& it) { return std::get_if<0>(&it.value_); }
   static const auto* image(const SlotBinding& it) { return std::get_if<1>(&it.value_); }
+  static const auto* push(const SlotBinding& it) { return std::get_if<2>(&it.value_); }
   static const Range& range(const Binding& binding) {
     if (memory(binding) != nullptr) return memory(binding)->range;
     static const Range kEmpty;

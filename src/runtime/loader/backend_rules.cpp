@@ -101,6 +101,9 @@ std::string_view flaw_in(const HalyardDeviceInfo& device, const HalyardBackend& 
   for (const auto& [holds, flaw] : rules) {
     if (!holds) return flaw;
   }
+  if (declares(device, capability::bindless) && !(has_sets && table.update_group)) {
+    return "it has bindless tables, but no sets in plan_parts, or the table lacks update_group";
+  }
   const std::string_view flaw = flaw_in_graphics(device, widen(table.graphics));
   return flaw.empty() ? flaw_in_profiling(device, widen(table.profiling)) : flaw;
 }

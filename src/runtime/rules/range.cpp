@@ -11,6 +11,7 @@ Range Range::slice(std::uint64_t offset, std::uint64_t size) const {
     part.size_ = size;
   } else {
     part.offset_ += offset;
+    part.open_ended_ &= size == kRest;
     part.size_ = size == kRest ? size_ - offset : size;
   }
   return part;

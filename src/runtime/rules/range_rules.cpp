@@ -45,7 +45,7 @@ Result<Touched> check_binding(const Binding& binding, const BindingInfo& declare
   const Range& range = Internals::range(binding);
   HALYARD_TRY(check_alignment(range.offset(), usage_of(declared.kind), limits, name));
   const bool storage = declared.kind == BindingKind::storage_buffer;
-  const std::uint64_t most = storage ? limits.max_storage_range : limits.max_uniform_range;
+  const std::uint64_t most = max_range(declared.kind, limits);
   if (range.size() > most) {
     return fail(ErrorCode::limit_exceeded,
                 {"a range of ", range.size(), " bytes of ", name, " is over the device's ",

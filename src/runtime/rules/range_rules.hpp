@@ -36,6 +36,10 @@ inline std::uint8_t usage_of(BindingKind kind) {
   return storage ? HALYARD_USAGE_STORAGE : HALYARD_USAGE_SAMPLED;
 }
 
+inline std::uint64_t max_range(BindingKind kind, const Limits& limits) {
+  return kind == BindingKind::storage_buffer ? limits.max_storage_range : limits.max_uniform_range;
+}
+
 /// Part of a bound range.
 struct Touched {
   std::uint64_t offset = 0;
@@ -47,7 +51,7 @@ inline bool serves_whole(const Internals::BoundMemory& memory, const BindingInfo
                          const Limits& limits) {
   const bool storage = declared.kind == BindingKind::storage_buffer;
   const std::uint32_t alignment = storage ? limits.storage_alignment : limits.uniform_alignment;
-  const std::uint64_t most = storage ? limits.max_storage_range : limits.max_uniform_range;
+  const std::uint64_t most = max_range(declared.kind, limits);
   const Range& range = memory.range;
   return (range.offset() & (alignment - 1)) == 0 && range.size() >= declared.min_size &&
          range.size() <= most && memory.touched_offset == 0 && memory.touched_size == kRest;

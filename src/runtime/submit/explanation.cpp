@@ -78,11 +78,15 @@ class Explainer {
   }
 
   void list_slots() {
-    const std::vector<bool> movable = plan::find_rebinding(work_, options_, plan_).movable;
-    for (const GraphResources::Local& slot : graph_.locals.all(GraphResources::Kind::slot)) {
-      if (slot.usage == 0) continue;
-      const Name name = graph_.locals.name(GraphResources::Kind::slot, slot);
-      out_.used_slots.push_back({std::string(name.label), movable[slot.resource]});
+    using enum GraphResources::Kind;
+    const plan::Rebinding rebinding = plan::find_rebinding(work_, options_, plan_);
+    for (const GraphResources::Kind kind : {slot, push}) {
+      for (const GraphResources::Local& local : graph_.locals.all(kind)) {
+        if (local.usage == 0) continue;
+        out_.used_slots.push_back(
+            {std::string(graph_.locals.name(kind, local).label),
+             kind == push ? rebinding.push : rebinding.movable[local.resource]});
+      }
     }
   }
 

@@ -55,8 +55,7 @@ Result<> ProgramState::compile(const PlanSource& source, const plan::Options& op
   HALYARD_TRY(write_fixed_sets(graph.work));
   allow_rebinding(graph.work);
 
-  if (std::ranges::any_of(locals_.all(GraphResources::Kind::slot), &GraphResources::Local::usage))
-    return {};
+  if (locals_.uses_slots()) return {};
   HALYARD_TRY(bound_.bind(graph_id_, locals_, plan_.graphics.textures, {}, *device_));
   const auto lease = bound_tables_.lease();
   HALYARD_TRY(recording_for(HALYARD_QUEUE_MAIN, false));
@@ -150,8 +149,9 @@ Result<HalyardPoint> ProgramState::submit(const List<SlotBinding>& slots, Queue 
 
 Result<Recordings::Recording*> ProgramState::recording_for(std::uint32_t queue, bool submits) {
   HALYARD_TRY(bound_tables_.bind(tables_used_));
-  key_.assign(bound_.extents().begin(), bound_.extents().end());
-  bound_tables_.add_sets_to(key_);
+  key_.extents.assign(bound_.extents().begin(), bound_.extents().end());
+  bound_tables_.add_sets_to(key_.extents);
+  key_.push.assign(bound_.push().begin(), bound_.push().end());
   auto recording = recordings_.find(queue, key_);
   HALYARD_TRY(recording);
   if (*recording != nullptr && (*recording)->tables_serial == bound_tables_.serial())
@@ -165,6 +165,7 @@ Result<Recordings::Recording*> ProgramState::recording_for(std::uint32_t queue, 
       HALYARD_TRY(device_->queues.check_unclaimed(**footprint));
     }
     bound_.add_to(locals_, tables_);
+    bound_.patch(plan_);
     bound_tables_.add_to(tables_);
     HALYARD_TRY(resolve_images(images_, tables_.textures, tables_.images));
     recording = recordings_.add(queue, key_, LentPlan(plan_, tables_, true).get(), totals_);

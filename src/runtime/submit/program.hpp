@@ -51,7 +51,7 @@ struct ProgramState final : private KeepsDevice, private PlanHolder {
   std::timed_mutex mutex_;  ///< For the rest, and for `tables_`.
   BoundSlots bound_;
   BoundTables bound_tables_;
-  std::vector<plan::Extent> key_;
+  Recordings::Key key_;
   Recordings recordings_;
   Counters totals_;
 };

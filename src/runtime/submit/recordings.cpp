@@ -12,13 +12,13 @@ void Recordings::allow(plan::Rebinding rebinding, std::vector<bool> movable) {
   movable_ = std::move(movable);
 }
 
-Result<Recordings::Recording*> Recordings::find(std::uint32_t queue, Key key) {
+Result<Recordings::Recording*> Recordings::find(std::uint32_t queue, const Key& key) {
   if (profiler_ != nullptr && recordings_.size() == capacity_) {
     HALYARD_TRY(device_.queues.wait(recordings_.front().last_use));
   }
   for (auto recording = recordings_.end(); recording != recordings_.begin();) {
     --recording;
-    if (recording->last_use.queue != queue || !std::ranges::equal(recording->key, key)) continue;
+    if (recording->last_use.queue != queue || recording->key != key) continue;
     if (profiler_ != nullptr) {
       const auto idle = is_idle(*recording);
       HALYARD_TRY(idle);
@@ -30,7 +30,7 @@ Result<Recordings::Recording*> Recordings::find(std::uint32_t queue, Key key) {
   return nullptr;
 }
 
-Result<Recordings::Recording*> Recordings::add(std::uint32_t queue, Key key,
+Result<Recordings::Recording*> Recordings::add(std::uint32_t queue, const Key& key,
                                                const HalyardPlan& plan, Counters& counted) {
   auto handle = take_to_rebind(queue, key);
   HALYARD_TRY(handle);
@@ -46,16 +46,13 @@ Result<Recordings::Recording*> Recordings::add(std::uint32_t queue, Key key,
     counted += recorded;
     last_recorded_ = recorded;
   }
-  recordings_.push_back({.handle = std::move(*handle),
-                         .last_use = {.queue = queue},
-                         .key = {key.begin(), key.end()}});
+  recordings_.push_back({.handle = std::move(*handle), .last_use = {.queue = queue}, .key = key});
   return &recordings_.back();
 }
 
-Result<Recordings::Handle> Recordings::take_to_rebind(std::uint32_t queue, Key key) {
+Result<Recordings::Handle> Recordings::take_to_rebind(std::uint32_t queue, const Key& key) {
   if (device_.planning.rebinds == 0) return nullptr;
-  const bool came_back =
-      std::erase_if(displaced_, [&](Key other) { return std::ranges::equal(other, key); }) > 0;
+  const bool came_back = std::erase(displaced_, key) > 0;
   if (came_back && recordings_.size() < capacity_) return nullptr;
 
   for (auto recording = recordings_.begin(); recording != recordings_.end(); ++recording) {
@@ -95,9 +92,13 @@ Result<bool> Recordings::is_idle(const Recording& recording) {
   return finished;
 }
 
-bool Recordings::differs_only_where_movable(Key a, Key b) const {
-  for (std::size_t slot = 0; slot < a.size(); ++slot) {
-    if ((slot >= movable_.size() || !movable_[slot]) && a[slot] != b[slot]) return false;
+bool Recordings::differs_only_where_movable(const Key& a, const Key& b) const {
+  if (!rebinding_.push && a.push != b.push) return false;
+  for (std::size_t slot = 0; slot < a.extents.size(); ++slot) {
+    const plan::Extent& from = a.extents[slot];
+    const plan::Extent& to = b.extents[slot];
+    const bool moves = slot < movable_.size() && movable_[slot];
+    if (moves ? from.end - from.begin != to.end - to.begin : from != to) return false;
   }
   return true;
 }

@@ -12,24 +12,46 @@ namespace halyard::detail {
 namespace {
 
 constexpr GraphResources::Kind kSlot = GraphResources::Kind::slot;
+constexpr GraphResources::Kind kPush = GraphResources::Kind::push;
 
-/// Which of the graph's slots a binding is for.
+/// The id of the graph that declared a binding's slot, and the slot's key there.
+std::pair<std::uint64_t, std::uint32_t> slot_of(const SlotBinding& binding) {
+  if (const auto* it = Internals::memory(binding)) {
+    return {Internals::graph(it->slot), Internals::resource(it->slot)};
+  }
+  if (const auto* it = Internals::image(binding)) {
+    return {Internals::graph(it->slot), Internals::local(it->slot)};
+  }
+  const PushSlot& slot = Internals::push(binding)->slot;
+  return {Internals::graph(slot), Internals::local(slot)};
+}
+
+/// Which of the graph's slots, or of its push slots, a binding is for.
 Result<std::uint32_t> slot_index(const SlotBinding& binding, std::uint64_t graph,
                                  const GraphResources& locals) {
-  const auto* memory = Internals::memory(binding);
-  const auto* image = Internals::image(binding);
-  if (memory != nullptr ? !memory->slot : !image->slot) return empty_handle("Slot");
-  const auto [owner, key] =
-      memory != nullptr
-          ? std::pair(Internals::graph(memory->slot), Internals::resource(memory->slot))
-          : std::pair(Internals::graph(image->slot), Internals::local(image->slot));
+  const auto [owner, key] = slot_of(binding);
+  if (owner == 0) return empty_handle("Slot");
+  const GraphResources::Kind kind = Internals::push(binding) != nullptr ? kPush : kSlot;
   const std::uint32_t index = GraphResources::index_of(key);
-  if (owner == graph && GraphResources::kind_of(key) == kSlot && index < locals.all(kSlot).size()) {
+  if (owner == graph && GraphResources::kind_of(key) == kind && index < locals.all(kind).size()) {
     return index;
   }
   return fail(ErrorCode::invalid_argument,
               {"a slot belongs to another graph, or was made after this one was compiled or "
                "before it was cleared"});
+}
+
+Result<> check_size(const GraphResources::Local& slot, std::uint64_t size, const Name& name) {
+  if (slot.resizable ? size < slot.size : size != slot.size) {
+    return fail(ErrorCode::binding_mismatch,
+                {slot.resizable ? "it has at least " : "it has ", slot.size,
+                 " bytes, and is given ", size, " of ", name});
+  }
+  if (size - slot.size <= slot.max_growth) return {};
+  return fail(ErrorCode::limit_exceeded,
+              {"it is given ", size, " bytes of ", name, ", and with more than ",
+               slot.size + slot.max_growth,
+               " a binding is over the device's max_storage_range or max_uniform_range"});
 }
 
 }  // namespace
@@ -43,13 +65,14 @@ Result<> BoundSlots::give(std::uint32_t index, const GraphResources::Local& slot
   const auto buffer = buffer_of(range, device);
   HALYARD_TRY(buffer);
   const Name name = (*buffer)->name();
-  if (range.size() != slot.size) {
-    return fail(ErrorCode::binding_mismatch,
-                {"it has ", slot.size, " bytes, and is given ", range.size(), " of ", name});
-  }
+  HALYARD_TRY(check_size(slot, range.size(), name));
   HALYARD_TRY(check_alignment(range.offset(), slot.usage, device.info.limits, name));
   HALYARD_TRY(check_multiple(range.offset(), slot.alignment, name,
                              "as the vertices, indices or texels in it need"));
+  if (slot.resizable) {
+    growth_.resize(std::max<std::size_t>(growth_.size(), slot.resource + 1));
+    growth_[slot.resource] = range.size() - slot.size;
+  }
   given_[index].buffer = *buffer;
   extents_[index] = (*buffer)->extent(range.offset(), range.size());
   return {};
@@ -74,6 +97,19 @@ Result<> BoundSlots::give(std::uint32_t index, const plan::Texture& slot, const 
   return {};
 }
 
+Result<> BoundSlots::give_push(std::uint32_t index, const GraphResources& locals, Bytes bytes) {
+  const GraphResources::Local& slot = locals.all(kPush)[index];
+  const Name name = locals.name(kPush, slot);
+  if (has_push_[index]) return fail(ErrorCode::binding_mismatch, {name, " is given twice"});
+  if (bytes.size() != slot.size) {
+    return fail(ErrorCode::binding_mismatch,
+                {name, " has ", slot.size, " bytes, and is given ", bytes.size()});
+  }
+  has_push_[index] = true;
+  if (slot.usage != 0) std::ranges::copy(bytes, push_.data() + slot.offset);
+  return {};
+}
+
 Result<> BoundSlots::bind(std::uint64_t graph, const GraphResources& locals,
                           std::span<const plan::Texture> textures, const List<SlotBinding>& given,
                           const DeviceState& device) {
@@ -82,10 +118,16 @@ Result<> BoundSlots::bind(std::uint64_t graph, const GraphResources& locals,
   extents_.resize(slots.size());
   given_.clear();
   given_.resize(slots.size());
+  push_.assign(locals.push_size(), {});
+  has_push_.assign(locals.all(kPush).size(), false);
 
   for (const SlotBinding& binding : given) {
     const auto index = slot_index(binding, graph, locals);
     HALYARD_TRY(index);
+    if (const auto* push = Internals::push(binding)) {
+      HALYARD_TRY(give_push(*index, locals, push->bytes()));
+      continue;
+    }
     const GraphResources::Local& slot = slots[*index];
     const Name name = locals.name(kSlot, slot);
     if (given_[*index]) return fail(ErrorCode::binding_mismatch, {name, " is given twice"});
@@ -96,7 +138,11 @@ Result<> BoundSlots::bind(std::uint64_t graph, const GraphResources& locals,
     if (!fits) return fail({name}, fits.error());
     if (slot.usage == 0) extents_[*index] = {};
   }
+  return check_complete(locals);
+}
 
+Result<> BoundSlots::check_complete(const GraphResources& locals) {
+  const std::vector<GraphResources::Local>& slots = locals.all(kSlot);
   used_.clear();
   for (std::uint32_t index = 0; index < slots.size(); ++index) {
     if (slots[index].usage == 0) continue;
@@ -106,6 +152,20 @@ Result<> BoundSlots::bind(std::uint64_t graph, const GraphResources& locals,
                    slots[index].texture != plan::kNone ? "texture" : "buffer"});
     }
     used_.push_back(index);
+  }
+  for (std::uint32_t index = 0; index < has_push_.size(); ++index) {
+    const GraphResources::Local& slot = locals.all(kPush)[index];
+    if (slot.usage == 0 || has_push_[index]) continue;
+    return fail(ErrorCode::binding_mismatch,
+                {locals.name(kPush, slot), " is missing: it is given no bytes"});
+  }
+  for (const auto [from, to] : locals.copied) {
+    const std::uint64_t read = growth_[slots[from].resource];
+    const std::uint64_t written = growth_[slots[to].resource];
+    if (read == written) continue;
+    return fail(ErrorCode::binding_mismatch,
+                {locals.name(kSlot, slots[from]), " is copied to ", locals.name(kSlot, slots[to]),
+                 ", and they are given ", read, " and ", written, " bytes over their least sizes"});
   }
   return {};
 }

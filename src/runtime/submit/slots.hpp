@@ -6,6 +6,7 @@
 
 #include "halyard/program.hpp"
 #include "plan/footprint.hpp"
+#include "plan/patches.hpp"
 #include "runtime/graph/backend_objects.hpp"
 #include "runtime/graph/graph_resources.hpp"
 
@@ -21,6 +22,8 @@ class BoundSlots {
 
   /// For each slot; all zero for one that no command uses.
   std::span<const plan::Extent> extents() const { return extents_; }
+  /// The bytes of each push slot in turn; all zero for one that no command uses.
+  std::span<const std::byte> push() const { return push_; }
 
   /// Checks what the planner took for granted: that no slot has a hazard with another, or with the
   /// graph's fixed buffers and textures.
@@ -28,6 +31,8 @@ class BoundSlots {
 
   void add_to(const GraphResources& locals, plan::Footprint& footprint) const;
   void add_to(const GraphResources& locals, BackendObjects& tables) const;
+  /// Gives a plan of the graph these push constants and sizes.
+  void patch(plan::Plan& plan) const { plan::apply_patches(push_, growth_, plan); }
 
  private:
   /// It has one of the two, or neither.
@@ -43,10 +48,15 @@ class BoundSlots {
                 const DeviceState& device);
   Result<> give(std::uint32_t index, const plan::Texture& slot, const Texture& texture,
                 const DeviceState& device);
+  Result<> give_push(std::uint32_t index, const GraphResources& locals, Bytes bytes);
+  Result<> check_complete(const GraphResources& locals);
 
   std::vector<plan::Extent> extents_;
   std::vector<Given> given_;
   std::vector<std::uint32_t> used_;
+  std::vector<std::uint64_t> growth_;  ///< By resource, as far as the last resizable slot.
+  std::vector<std::byte> push_;
+  std::vector<bool> has_push_;
 };
 
 }  // namespace halyard::detail

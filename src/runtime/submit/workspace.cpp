@@ -161,6 +161,7 @@ Result<> Workspace::record_graph(const GraphState& graph,
 
 Result<> Workspace::provide_buffers(const GraphState& graph) {
   slots_[graph_index_].add_to(graph.locals, tables_);
+  slots_[graph_index_].patch(plan_);
   unsubmitted_.tables[graph_index_].add_to(tables_);
   if (!graph.data.empty()) {
     tables_.resources[graph.data_resource] = ring.put(graph.data, data_offset_);

@@ -86,8 +86,7 @@ WrittenMemory ResourceAccesses::written(const Retained& retained, const plan::Fo
       const Resource& slot = slot_of(Internals::resource(memory->slot));
       if (slot.is_written) found.ranges.push_back({memory->range, slot.is_read});
       add_written_first(slot, memory->range);
-    } else {
-      const auto* image = Internals::image(binding);
+    } else if (const auto* image = Internals::image(binding)) {
       const Resource& slot = slot_of(Internals::local(image->slot));
       if (slot.is_written) add_texture(slot, image->texture);
     }
