@@ -12,6 +12,7 @@ find_package(nanobind 2.12 CONFIG REQUIRED)
 
 # It uses the public API alone.
 nanobind_add_module(halyard_python STABLE_ABI NB_SUPPRESS_WARNINGS
+  core/bindings.cpp
   core/buffers.cpp
   core/commands.cpp
   core/devices.cpp

@@ -39,8 +39,12 @@ Fence write_buffer(const Device& self, const Buffer& buffer, std::uint64_t offse
 }  // namespace
 
 void define_buffers(nb::module_& module, DeviceClass& device) {
-  nb::class_<Range>(module, "Range").def("slice", &Range::slice).def("offset", &Range::offset);
+  nb::class_<Range>(module, "Range")
+      .def("slice", &Range::slice)
+      .def("rest", [](const Range& self, std::uint64_t offset) { return self.slice(offset); })
+      .def("offset", &Range::offset);
   const nb::class_<Slot, Range> slot(module, "Slot");
+  nb::class_<PushSlot>(module, "PushSlot").def("at", &PushSlot::at);
   nb::class_<Buffer>(module, "Buffer")
       .def("range", [](const Buffer& self) { return Range(self); })
       .def("address", [](const Buffer& self) { return value_of(self.address()); })

@@ -1,5 +1,4 @@
-#include <list>
-
+#include "bindings.hpp"
 #include "objects.hpp"
 #include "values.hpp"
 
@@ -10,33 +9,21 @@ namespace {
 
 /// What a dispatch or a draw gives its shaders, which the descriptor borrows.
 struct ShaderArguments {
-  explicit ShaderArguments(const Field& from) : push(from["push"].value()) {
-    for (const Field& item : from["bind"].items()) bind.push_back(binding_of(item));
+  explicit ShaderArguments(const Field& from)
+      : push(from["push"].value()),
+        push_slot(from["push_slot"].object<PushSlot>()),
+        bind(from["bind"]),
+        bind_groups(from["bind_groups"]) {
     for (const Field& pair : from["touches"].items()) {
       touches.push_back({pair.at(0).object<Range>(), Field(pair.at(1).value(), "access")});
     }
   }
 
-  /// A list is an array, and a tuple a narrowed range or a texture with its sampler.
-  Binding binding_of(const Field& item) {
-    const nb::handle value = item.value();
-    if (!item.given()) return {};
-    if (nb::isinstance<Range>(value)) return item.object<Range>();
-    if (nb::isinstance<TextureView>(value)) return item.object<TextureView>();
-    if (nb::isinstance<Sampler>(value)) return item.object<Sampler>();
-    if (nb::isinstance<nb::list>(value)) {
-      std::vector<Binding>& elements = arrays.emplace_back();
-      for (const Field& element : item.items()) elements.push_back(binding_of(element));
-      return Binding::array(elements);
-    }
-    if (nb::len(value) == 3) return {item.at(0).object<Range>(), item.at(1), item.at(2)};
-    return {item.at(0).object<TextureView>(), item.at(1).object<Sampler>()};
-  }
-
   BorrowedBytes push;
-  std::vector<Binding> bind;
+  PushSlot push_slot;
+  Bindings bind;
+  BoundGroups bind_groups;
   std::vector<Touch> touches;
-  std::list<std::vector<Binding>> arrays;
 };
 
 Groups groups_of(const Field& from) { return {from.at(0), from.at(1), from.at(2)}; }
@@ -47,9 +34,11 @@ void record_dispatch(GuardedGraph& self, const Kernel& kernel, const nb::kwargs&
   const DispatchDesc desc{.label = from["label"].text(),
                           .groups = groups_of(from["groups"]),
                           .indirect = from["indirect"].object<Range>(),
-                          .bind = arguments.bind,
+                          .bind = *arguments.bind,
                           .push = *arguments.push,
-                          .touches = arguments.touches};
+                          .touches = arguments.touches,
+                          .bind_groups = *arguments.bind_groups,
+                          .push_slot = arguments.push_slot};
   self.get().dispatch(kernel, desc);
 }
 
@@ -131,11 +120,13 @@ void record_draw(GuardedGraph& self, const RenderPipeline& pipeline, const nb::k
                 .vertices = vertices,
                 .indices = from["indices"].object<Range>(),
                 .index_format = from["index_format"],
-                .bind = arguments.bind,
+                .bind = *arguments.bind,
                 .push = *arguments.push,
                 .touches = arguments.touches,
                 .stencil_reference = from["stencil_reference"],
-                .blend_constant = {constant.at(0), constant.at(1), constant.at(2), constant.at(3)}};
+                .blend_constant = {constant.at(0), constant.at(1), constant.at(2), constant.at(3)},
+                .bind_groups = *arguments.bind_groups,
+                .push_slot = arguments.push_slot};
   if (const Field it = from["viewport"]; it.given()) {
     desc.viewport = Viewport{it.at(0), it.at(1), it.at(2), it.at(3), it.at(4), it.at(5)};
   }
@@ -145,7 +136,7 @@ void record_draw(GuardedGraph& self, const RenderPipeline& pipeline, const nb::k
   self.get().draw(pipeline, desc, {from["indirect_stride"], from["draw_count"].object<Range>()});
 }
 
-/// For the four methods that take a label, and a size or a shape, and perhaps more.
+/// For the methods that take a label, and a size or a shape, and perhaps more.
 template <auto method, auto... describe>
 auto declare(GuardedGraph& self, const nb::kwargs& fields) {
   const Field from(fields);
@@ -157,13 +148,16 @@ auto declare(GuardedGraph& self, const nb::kwargs& fields) {
 }
 
 std::uint64_t byte_size_of(const Field& from) { return from["size"]; }
+std::uint32_t push_size_of(const Field& from) { return from["size"]; }
+SlotDesc slot_of(const Field& from) { return {.resizable = from["resizable"]}; }
 TransientDesc transient_of(const Field& from) { return {.uninitialized = from["uninitialized"]}; }
 
 }  // namespace
 
 void define_commands(GraphClass& graph) {
   graph.def(nb::init<>())
-      .def("slot", declare<&Graph::slot, byte_size_of>)
+      .def("slot", declare<&Graph::slot, byte_size_of, slot_of>)
+      .def("push_slot", declare<&Graph::push_slot, push_size_of>)
       .def("transient", declare<&Graph::transient, byte_size_of, transient_of>)
       .def("texture_slot", declare<&Graph::texture_slot, shape_of>)
       .def("transient_texture", declare<&Graph::transient_texture, shape_of, transient_of>)

@@ -15,6 +15,7 @@ NB_MODULE(_core, module) {
   define_textures(module, device);
   define_shaders(module, device);
   define_render_pipelines(module, device);
+  define_bind_groups(module, device);
   define_commands(graph);
   define_profiles(module, device);
   define_programs(module, device);

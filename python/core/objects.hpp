@@ -60,6 +60,7 @@ void define_buffers(nb::module_& module, DeviceClass& device);
 void define_textures(nb::module_& module, DeviceClass& device);
 void define_shaders(nb::module_& module, DeviceClass& device);
 void define_render_pipelines(nb::module_& module, DeviceClass& device);
+void define_bind_groups(nb::module_& module, DeviceClass& device);
 void define_commands(GraphClass& graph);
 void define_profiles(nb::module_& module, DeviceClass& device);
 void define_programs(nb::module_& module, DeviceClass& device);

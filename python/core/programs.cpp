@@ -96,6 +96,9 @@ std::vector<SlotBinding> slot_bindings_of(nb::handle given) {
         slots.emplace_back(*texture_slot, *texture);
         continue;
       }
+    } else if (const auto* push_slot = member<PushSlot>(key, native)) {
+      slots.emplace_back(*push_slot, *BorrowedBytes(key.attr("_bytes_of")(value)));
+      continue;
     }
     slot_rules("refuse_slot")(key, value);
   }

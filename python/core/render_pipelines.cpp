@@ -1,5 +1,6 @@
 #include <ranges>
 
+#include "bindings.hpp"
 #include "objects.hpp"
 #include "values.hpp"
 
@@ -55,7 +56,8 @@ RenderPipeline create_render_pipeline(const Device& self, const nb::kwargs& fiel
       .depth_stencil = depth_stencil_of(from["depth"]),
       .multisample = {.samples = from["samples"], .alpha_to_coverage = from["alpha_to_coverage"]},
       .build = from["build"],
-      .views = from["views"]};
+      .views = from["views"],
+      .layouts = layouts_of(from["layouts"])};
   for (const Field& it : from["vertex_buffers"].items()) {
     desc.vertex_buffers.push_back(vertex_layout_of(it));
   }
@@ -87,6 +89,8 @@ void define_render_pipelines(nb::module_& module, DeviceClass& device) {
   });
   nb::class_<RenderPipeline>(module, "RenderPipeline")
       .def("describe", describe_pipeline)
+      .def("layout", [](const RenderPipeline& self,
+                        std::uint32_t set) { return list_of(layout_of(self.bindings(), set)); })
       .def("push_bytes", push_bytes<RenderPipeline>);
   device.def("create_render_pipeline", create_render_pipeline);
 }

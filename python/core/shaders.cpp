@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "bindings.hpp"
 #include "halyard/compiler.hpp"
 #include "objects.hpp"
 #include "values.hpp"
@@ -35,7 +36,8 @@ Kernel create_kernel(const Device& self, const Bundle& bundle, const nb::kwargs&
                         .entry = from["entry"].text(),
                         .constants = constants_of(from["constants"]),
                         .subgroup_size = from["subgroup_size"],
-                        .build = from["build"]};
+                        .build = from["build"],
+                        .layouts = layouts_of(from["layouts"])};
   return without_gil([&] { return self.create_kernel(desc); });
 }
 
@@ -81,6 +83,10 @@ void define_shaders(nb::module_& module, DeviceClass& device) {
   });
   nb::class_<Kernel>(module, "Kernel")
       .def("describe", describe_kernel)
+      .def("layout",
+           [](const Kernel& self, std::uint32_t set) {
+             return list_of(layout_of(self.entry_point().bindings, set));
+           })
       .def("push_bytes", push_bytes<Kernel>)
       .def("statistics", statistics_of);
 

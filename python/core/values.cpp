@@ -24,8 +24,9 @@ AnyList list_of(std::span<const BindingInfo> bindings) {
   };
   return list_of(bindings, [&](const BindingInfo& binding) {
     return nb::make_tuple(list_of(binding.names, str_of), name_of(binding.kind),
-                          name_of(binding.access), list_of(binding.block.fields, tuple_of),
-                          binding.block.reinterpreted, binding.block.packed);
+                          name_of(binding.access), nb::make_tuple(binding.set, binding.binding),
+                          list_of(binding.block.fields, tuple_of), binding.block.reinterpreted,
+                          binding.block.packed);
   });
 }
 
@@ -35,7 +36,8 @@ Dict dict_of(const EntryPoint& entry_point) {
   dict["stage"] = name_of(entry_point.stage);
   dict["bindings"] = list_of(entry_point.bindings);
   dict["push_members"] = list_of(entry_point.push_members, [](const PushMember& member) {
-    return nb::make_tuple(name_of(member.type), list_of(member.offsets, std::identity()));
+    return nb::make_tuple(str_of(member.name), name_of(member.type),
+                          list_of(member.offsets, std::identity()));
   });
   return dict;
 }

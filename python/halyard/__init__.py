@@ -6,6 +6,7 @@ Write commands to a `Graph`, then submit the Graph once or compile it into a `Pr
 
 from . import _core
 from ._attachment import ColorAttachment, DepthAttachment
+from ._bind_group import BindGroup
 from ._buffer import Buffer, Narrowed, Range, Slot
 from ._bundle import Bundle, EntryPoint, pack
 from ._device import Device
@@ -13,8 +14,10 @@ from ._device_info import DeviceInfo, MatrixShape, devices
 from ._error import Error
 from ._fence import Fence
 from ._graph import Graph
+from ._layout import LayoutEntry
 from ._profile import LabelSummary, Profile, Profiler, Summary, Zone
 from ._program import Explanation, Level, Program
+from ._push_slot import PushSlot
 from ._render_state import Blend, ColorTarget, DepthTarget, Stencil, VertexAttribute, VertexLayout
 from ._shader import Binding, Kernel, RenderPipeline
 from ._texture import Sampler, Texture, TextureSlot, TextureView
@@ -23,6 +26,7 @@ from ._tuning import Candidate, Trial, Tuning
 __version__: str = _core.version
 
 __all__ = [
+    "BindGroup",
     "Binding",
     "Blend",
     "Buffer",
@@ -41,12 +45,14 @@ __all__ = [
     "Graph",
     "Kernel",
     "LabelSummary",
+    "LayoutEntry",
     "Level",
     "MatrixShape",
     "Narrowed",
     "Profile",
     "Profiler",
     "Program",
+    "PushSlot",
     "Range",
     "RenderPipeline",
     "Sampler",

@@ -21,12 +21,22 @@ Intent = Literal["device", "upload", "read_back"]
 Index = SupportsIndex | slice | EllipsisType | tuple[SupportsIndex | slice | EllipsisType, ...]
 
 
+def _reaches_end(index: SupportsIndex | slice) -> bool:
+    """For the first axis of a resizable slot, whose length only a submission settles."""
+    ends = (index.start, index.stop) if isinstance(index, slice) else (index,)
+    if any(end is not None and operator.index(end) < 0 for end in ends):
+        raise IndexError("a resizable slot has no fixed end for a negative index to count from")
+    return isinstance(index, slice) and index.stop is None
+
+
 class Range:
     """A contiguous range of a `Buffer`, or of a `Graph`'s slot, transient or constant data.
 
     Shaders see only the bytes. A command raises `Error` if the dtype is evidently not the type that
     the command reads or writes. Use `view` to reinterpret the bytes as another dtype.
     """
+
+    _resizable = False  # It reaches to the end of a resizable slot.
 
     def __init__(
         self,
@@ -85,6 +95,7 @@ class Range:
             indices = indices[:-1]
         if len(indices) > len(self._shape):
             raise IndexError(f"too many indices for the shape {self._shape}")
+        to_end = self._resizable and _reaches_end(indices[0] if indices else slice(None))
         shape, offset = self._shape, 0
         for axis, item in enumerate(indices):
             length, shape = shape[0], shape[1:]
@@ -99,7 +110,7 @@ class Range:
                 offset += position % length * stride
             else:
                 raise IndexError(f"index {item} is outside axis {axis}, of length {length}")
-        return self._part(offset, shape, self._dtype)
+        return self._part(offset, shape, self._dtype, to_end)
 
     def reshape(self, shape: Counts, *more: int) -> Self:
         """Returns a view of the same memory with another shape. One length may be -1."""
@@ -109,7 +120,7 @@ class Range:
         except ValueError:
             message = f"{self.size} elements do not make the shape {lengths}"
             raise Error("invalid_argument", message) from None
-        return self._part(0, found, self._dtype)
+        return self._part(0, found, self._dtype, self._resizable)
 
     def view(self, dtype: DTypeLike) -> Self:
         """Reinterprets the bytes as another dtype, changing the length of the last axis to fit."""
@@ -120,7 +131,7 @@ class Range:
             if row % found.itemsize:
                 raise Error("invalid_argument", f"rows of {row} bytes do not hold whole {found}s")
             shape = (*shape[:-1], row // found.itemsize)
-        view = self._part(0, shape, found)
+        view = self._part(0, shape, found, self._resizable)
         view._has_dtype = True
         return view
 
@@ -171,11 +182,12 @@ class Range:
         written = same_as(dtypes[0], f"what is copied to {self._label!r}") if dtypes else None
         self._contents.replace(*self._span(), origins, written)
 
-    def _part(self, offset: int, shape: Shape, dtype: Dtype) -> Self:
+    def _part(self, offset: int, shape: Shape, dtype: Dtype, to_end: bool) -> Self:
         part = object.__new__(type(self))
         part.__dict__.update(self.__dict__)
-        part._native = self._native.slice(offset, bytes_in(shape, dtype))
-        part._shape, part._dtype = shape, dtype
+        native, size = self._native, bytes_in(shape, dtype)
+        part._native = native.rest(offset) if to_end else native.slice(offset, size)
+        part._shape, part._dtype, part._resizable = shape, dtype, to_end
         return part
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:

@@ -9,13 +9,15 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import _core
 from ._arguments import Counts, exactly, index_in, instance, listed, pairs
 from ._arrays import Array, bytes_in, checked_shape, device_dtype, packed
-from ._buffer import Buffer, Intent, Range
+from ._bind_group import BindGroup, BoundGroup, Element, native_bindings
+from ._buffer import Buffer, Intent, Narrowed, Range
 from ._bundle import Defines, Source, Stage, bundle_of, cache_root
 from ._callbacks import Callbacks, OnDone, OnLost
 from ._device_info import DeviceInfo, info_of
 from ._fence import Fence
 from ._files import File
 from ._graph import Bindings, Graph
+from ._layout import BindGroupLayout, layout_fields
 from ._profile import ProfileMode, Profiler, native_profiler
 from ._program import Explanation, Layouts, Program, Slots, explanation_of
 from ._render_state import (
@@ -242,6 +244,7 @@ class Device:
         defines: Defines | None = None,
         include_dirs: File | Sequence[File] = (),
         subgroup_size: int = 0,
+        layouts: Sequence[BindGroupLayout] = (),
         build: Build = "now",
         label: str = "",
     ) -> Kernel:
@@ -249,7 +252,8 @@ class Device:
 
         `entry` selects the entry point if there are several. `constants` sets specialisation
         constants, by name or id. `defines` and `include_dirs` are as in `pack`. A nonzero
-        `subgroup_size` requires that subgroup size.
+        `subgroup_size` requires that subgroup size. `layouts` gives a layout for each set number,
+        which a shader with a bindless table needs, and which lets bind groups be bound as they are.
 
         `build` says when the driver compiles the pipeline: "now", in the "background", or
         "deferred" until it is first needed, when it is compiled in parallel with others.
@@ -260,6 +264,7 @@ class Device:
             entry=entry,
             constants=pairs(constants, "constants"),
             subgroup_size=subgroup_size,
+            layouts=[layout_fields(layout) for layout in layouts],
             build=build,
         )
         return Kernel(native)
@@ -286,6 +291,7 @@ class Device:
         constants: Constants | None = None,
         defines: Defines | None = None,
         include_dirs: File | Sequence[File] = (),
+        layouts: Sequence[BindGroupLayout] = (),
         build: Build = "now",
         label: str = "",
     ) -> RenderPipeline:
@@ -294,7 +300,7 @@ class Device:
         `targets` and `depth` describe the attachments of the render passes that the pipeline is
         used in. A format string alone selects the default state, and None among `targets` is a
         gap. `restart` enables primitive restart. In clip space, Y points up and depth runs from
-        0 to 1. `views` is that of `Graph.render_pass`.
+        0 to 1. `views` is that of `Graph.render_pass`, and `layouts` is as in `kernel`.
         """
 
         def shader(given: StageSource, stage: Stage) -> tuple[_core.Bundle, str] | None:
@@ -303,7 +309,7 @@ class Device:
             source, entry = given if isinstance(given, tuple) else (given, "")
             return bundle_of(source, stage, defines, include_dirs, self._cache), entry
 
-        layouts = vertex_fields(listed(vertex_buffers))
+        vertex_layouts = vertex_fields(listed(vertex_buffers))
         native = self._native.create_render_pipeline(
             label=label,
             vertex=shader(vertex, "vertex"),
@@ -311,7 +317,7 @@ class Device:
             mesh=shader(mesh, "mesh"),
             fragment=shader(fragment, "fragment"),
             constants=pairs(constants, "constants"),
-            vertex_buffers=layouts,
+            vertex_buffers=vertex_layouts,
             targets=[target_fields(target) for target in listed(targets)],
             depth=depth_fields(depth),
             topology=topology,
@@ -323,9 +329,29 @@ class Device:
             samples=samples,
             alpha_to_coverage=alpha_to_coverage,
             views=views,
+            layouts=[layout_fields(layout) for layout in layouts],
             build=build,
         )
-        return RenderPipeline(native, [layout["expected"] for layout in layouts])
+        return RenderPipeline(native, [layout["expected"] for layout in vertex_layouts])
+
+    def bind_group(
+        self,
+        layout: BindGroupLayout,
+        bind: Sequence[Element | Narrowed | Sequence[Element]],
+        *,
+        label: str = "",
+    ) -> BindGroup:
+        """Creates a bind group, for any shader that uses a subset of `layout` in one set.
+
+        `bind` has a resource for each entry of `layout`, as in `Graph.dispatch`. A bindless table
+        takes a list of its first elements, or None. `Kernel.layout` gives a shader's own layout.
+        """
+        if not isinstance(bind, list | tuple):
+            raise TypeError(f"bind is a list, in the layout's order, not {type(bind).__name__}")
+        native = self._native.create_bind_group(
+            label=label, layout=layout_fields(layout), bind=native_bindings(bind)
+        )
+        return BindGroup(native, layout, bind)
 
     def profiler(
         self, mode: ProfileMode = "overlap", *, host_zones: bool = True, max_zones: int = 1 << 20
@@ -374,8 +400,8 @@ class Device:
     ) -> Fence:
         """Replays a Program or runs a Graph once, after all earlier submissions. Does not wait.
 
-        `slots` maps the graph's slots to buffers and textures. `profiler` is only for a Graph: a
-        Program gets its profiler from `compile`.
+        `slots` maps the graph's slots to buffers and textures, and its push slots to values.
+        `profiler` is only for a Graph: a Program gets its profiler from `compile`.
         """
         if isinstance(work, Program):
             if profiler is not None:
@@ -403,6 +429,7 @@ class Device:
         groups: Counts | None = None,
         threads: Counts | None = None,
         indirect: Range | None = None,
+        bind_groups: Sequence[BoundGroup] = (),
         push: Push | None = None,
         touches: Mapping[Range, Access] | None = None,
     ) -> Fence:
@@ -414,6 +441,7 @@ class Device:
             groups=groups,
             threads=threads,
             indirect=indirect,
+            bind_groups=bind_groups,
             push=push,
             touches=touches,
         )

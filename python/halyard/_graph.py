@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -26,15 +27,16 @@ from ._attachment import (
     color_attachment_fields,
     depth_attachment_fields,
 )
+from ._bind_group import BoundGroup, Image, native_binding, native_groups
 from ._buffer import Narrowed, Range, Slot
 from ._error import Error
+from ._push_slot import PushSlot
 from ._shader import Access, Kernel, Push, RenderPipeline, Shader
-from ._texture import Dimension, Layout, Sampler, TextureSlot, TextureView
+from ._texture import Dimension, Layout, TextureSlot, TextureView
 from ._types import elements_of
 
 Memory = Range | Array | np.generic | RawBytes
 """A range, or an array or bytes, which are passed to `Graph.data`."""
-Image = TextureView | Sampler | tuple[TextureView, Sampler]
 Bindable = Memory | Narrowed | Image | Sequence[Image] | None
 Bindings = Sequence[Bindable] | Mapping[str, Bindable]
 
@@ -78,15 +80,31 @@ class Graph:
         self._native = _core.Graph()
         self._labels: list[str] = []  # Of each command, as the library counts them.
 
-    def slot(self, label: str, shape: Counts, dtype: DTypeLike | None = None) -> Slot:
+    def slot(
+        self, label: str, shape: Counts, dtype: DTypeLike | None = None, *, resizable: bool = False
+    ) -> Slot:
         """Declares a placeholder for a buffer of this dtype, which each submission supplies.
 
         Without a `dtype`, each element has four bytes, and the supplied buffer's dtype is checked
         against the commands that use the slot.
+
+        A `resizable` slot also takes a larger buffer. The slot, and a slice such as `slot[64:]`,
+        then reach to that buffer's end. Commands are checked against `shape`, the least size.
         """
         shape, element = _declared(shape, dtype)
-        native = self._native.slot(label=label, size=bytes_in(shape, element))
-        return Slot(native, shape, element, label, has_dtype=dtype is not None)
+        native = self._native.slot(label=label, size=bytes_in(shape, element), resizable=resizable)
+        slot = Slot(native, shape, element, label, has_dtype=dtype is not None)
+        slot._resizable = bool(resizable)
+        return slot
+
+    def push_slot(self, label: str, shape: Counts = (), dtype: DTypeLike = np.float32) -> PushSlot:
+        """Declares push constants that each submission supplies, as a number or an array.
+
+        Pass the slot as a command's whole `push`, or as the value of one member in its dict.
+        """
+        shape, element = _declared(shape, dtype)
+        native = self._native.push_slot(label=label, size=bytes_in(shape, element))
+        return PushSlot(native, shape, element, label)
 
     def transient(
         self,
@@ -155,6 +173,7 @@ class Graph:
         groups: Counts | None = None,
         threads: Counts | None = None,
         indirect: Range | None = None,
+        bind_groups: Sequence[BoundGroup] = (),
         push: Push | None = None,
         touches: Mapping[Range, Access] | None = None,
         label: str = "",
@@ -167,8 +186,10 @@ class Graph:
         - `bind` is a list in the order of `kernel.bindings`, or a dict by name. A NumPy array is
           bound as read-only data. A `sampler2D` takes `(texture, sampler)`, and an array of
           textures takes a list.
+        - `bind_groups` is a list by set number. Each item is a `BindGroup`, a tuple of one and its
+          dynamic offsets, or None. `bind` then has only the bindings of the sets without a group.
         - `push` holds the push constants, as a dict by member name or as the block's bytes. Give a
-          matrix column by column.
+          matrix column by column. For values that each submission supplies, see `push_slot`.
         - `touches` maps every range that the kernel reaches through buffer addresses to its access.
         """
         instance(kernel, Kernel, "kernel")
@@ -182,7 +203,7 @@ class Graph:
             label=label,
             groups=xyz(1 if groups is None else groups, "groups"),
             indirect=self._counts(indirect),
-            **self._shader_arguments(kernel, bind, push, touches),
+            **self._shader_arguments(kernel, bind, bind_groups, push, touches),
         )
         self._labels.append(label or kernel.label)
 
@@ -285,6 +306,7 @@ class Graph:
         indirect_count: int = 1,
         indirect_stride: int = 0,
         draw_count: Range | None = None,
+        bind_groups: Sequence[BoundGroup] = (),
         push: Push | None = None,
         touches: Mapping[Range, Access] | None = None,
         viewport: Sequence[float] | None = None,
@@ -304,7 +326,7 @@ class Graph:
         - `vertices` holds one buffer for each of the pipeline's vertex layouts.
         - `viewport` and `scissor` are (x, y, width, height), from the top left. A viewport may add
           its minimum and maximum depth.
-        - `bind`, `push` and `touches` are as in `dispatch`.
+        - `bind`, `bind_groups`, `push` and `touches` are as in `dispatch`.
         """
         instance(pipeline, RenderPipeline, "pipeline")
         if indices is not None:
@@ -312,7 +334,7 @@ class Graph:
             if indices.dtype not in (np.uint16, np.uint32):
                 fix = "convert them with .astype(np.uint32)"
                 raise TypeError(f"indices are uint16 or uint32, not {indices.dtype}; {fix}")
-            if count is None and indirect is None:
+            if count is None and indirect is None and not indices._resizable:
                 count = indices.size - first
         if (count is not None) + (groups is not None) + (indirect is not None) != 1:
             raise TypeError("a draw takes exactly one of count, groups and indirect")
@@ -341,7 +363,7 @@ class Graph:
             scissor=None if scissor is None else exactly(4, scissor, "scissor"),
             stencil_reference=stencil_reference,
             blend_constant=exactly(4, blend_constant, "blend_constant"),
-            **self._shader_arguments(pipeline, bind, push, touches),
+            **self._shader_arguments(pipeline, bind, bind_groups, push, touches),
         )
         self._labels.append(label or pipeline.label)
 
@@ -399,38 +421,32 @@ class Graph:
         return counts._native
 
     def _binding(self, item: object, shader: Shader, index: int) -> object:
-        match item:
-            case None:
-                return None
-            case Range():
-                shader._check_binding(index, item)
-                return item._native
-            case TextureView() | Sampler():
-                return item._native
-            case np.ndarray() | np.generic():
-                pass  # An array would match the patterns for sequences.
-            case Narrowed():
-                return self._binding(item.range, shader, index), item.offset, item.size
-            case (TextureView() as view, Sampler() as sampler):
-                return view._native, sampler._native
-            case [TextureView() | Sampler() | (TextureView(), Sampler()), *_]:
-                return [self._binding(element, shader, index) for element in item]
-        return self._binding(self._range(item, "a binding"), shader, index)
+        def native_range(memory: object) -> _core.Range:
+            range = self._range(memory, "a binding")
+            shader._check_binding(index, range)
+            return range._native
+
+        return native_binding(item, native_range)
 
     def _shader_arguments(
         self,
         shader: Shader,
         bind: Bindings,
+        groups: Sequence[BoundGroup],
         push: Push | None,
         touches: Mapping[Range, Access] | None,
     ) -> dict[str, Any]:
+        bound_groups = native_groups(groups, shader)
+        listed = shader._listed(groups)
         if isinstance(bind, Mapping):
-            bind = shader._in_order(bind)
+            bind = shader._in_order(bind, listed)
         elif not isinstance(bind, list | tuple):
             raise TypeError(f"bind is a list or a dict, not {type(bind).__name__}")
+        indices = chain(listed, repeat(len(shader.bindings)))
         return {
-            "push": shader._push_bytes(push),
-            "bind": [self._binding(item, shader, index) for index, item in enumerate(bind)],
+            **shader._push_fields(push),
+            "bind": [self._binding(it, shader, at) for it, at in zip(bind, indices, strict=False)],
+            "bind_groups": bound_groups,
             "touches": [
                 (instance(range, Range, "what is touched")._native, how)
                 for range, how in pairs(touches, "touches")

@@ -4,17 +4,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NoReturn
 
+from numpy.typing import ArrayLike
+
 from . import _core
 from ._arguments import pairs
 from ._buffer import Buffer, Slot
 from ._error import Error
+from ._push_slot import PushSlot
 from ._texture import Texture, TextureSlot
 
 Layouts = Literal["planned", "canonical", "per_signature"]
 Slots = (
     Mapping[Slot, Buffer]
     | Mapping[TextureSlot, Texture]
+    | Mapping[PushSlot, ArrayLike]
     | Mapping[Slot | TextureSlot, Buffer | Texture]
+    | Mapping[Slot | PushSlot, Buffer | ArrayLike]
+    | Mapping[Slot | TextureSlot | PushSlot, Buffer | Texture | ArrayLike]
 )
 
 # In the order of Explanation::Hazard.

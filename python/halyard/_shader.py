@@ -1,5 +1,6 @@
 """Kernels and render pipelines, and the arguments that their shaders take."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,21 +12,15 @@ from . import _core
 from ._arrays import Array, packed
 from ._buffer import Range
 from ._error import Error
+from ._layout import BindingKind, LayoutEntry
+from ._push_slot import PushSlot
 from ._types import Expected
 
 Access = Literal["none", "read", "write", "read_write"]
-BindingKind = Literal[
-    "storage_buffer",
-    "uniform_buffer",
-    "sampled_texture",
-    "sampler",
-    "combined_texture",
-    "storage_texture",
-]
 Build = Literal["now", "background", "deferred"]
 Constants = Mapping[Any, float]
 """Values of specialisation constants, by name or id."""
-Push = Mapping[str, ArrayLike] | ArrayLike
+Push = Mapping[str, ArrayLike | PushSlot] | ArrayLike | PushSlot
 
 
 @dataclass(frozen=True)
@@ -55,14 +50,22 @@ class Shader:
                 reinterpreted=bits[0],
                 packed=bits[1],
             )
-            for index, (names, _, access, fields, *bits) in enumerate(described["bindings"])
+            for index, (names, _, access, _, fields, *bits) in enumerate(described["bindings"])
         ]
+        self._sets: list[int] = []  # Of each binding.
+        self._buffers: dict[int, list[tuple[int, tuple[int, BindingKind]]]] = {}  # By set.
+        for index, (_, kind, _, (set, number), fields, *_) in enumerate(described["bindings"]):
+            self._sets.append(set)
+            if fields:
+                self._buffers.setdefault(set, []).append((index, (number, kind)))
+        self._layout_of = native.layout
         self._push_by_name = native.push_bytes
         stages = described.get("stages", [described])
         members = [member for stage in stages for member in stage["push_members"]]
+        self._push_members = {name: (type, offsets) for name, type, offsets in members}
         self._expected_push = Expected(
             f'the push constants of "{self._label}", which a dict can give by name',
-            [(type, at, ()) for type, offsets in members for at in offsets],
+            [(type, at, ()) for _, type, offsets in members for at in offsets],
         )
 
     @property
@@ -75,26 +78,66 @@ class Shader:
         """The shader's bindings, in the order of a command's `bind` list."""
         return self._bindings
 
-    def _in_order[T](self, named: Mapping[str, T]) -> Sequence[T | None]:
+    def layout(self, set: int = 0) -> list[LayoutEntry]:
+        """Returns a layout of the bindings that the shader uses in one set, for `bind_group`."""
+        return [LayoutEntry(**fields) for fields in self._layout_of(set)]
+
+    def _listed(self, groups: Sequence[object]) -> Sequence[int]:
+        """The indices of the bindings that `bind` lists: those of the sets without a group."""
+        if not groups:
+            return range(len(self._sets))
+        return [at for at, it in enumerate(self._sets) if it >= len(groups) or groups[it] is None]
+
+    def _in_order[T](self, named: Mapping[str, T], listed: Sequence[int]) -> Sequence[T | None]:
         """Converts bindings given by name to a list."""
-        ordered: list[T | None] = [None] * len(self._bindings)
+        ordered: dict[int, T | None] = dict.fromkeys(listed)
         for name, value in named.items():
             places = [at for at, binding in enumerate(self._bindings) if name in binding.names]
             if len(places) != 1:
                 known = [binding.names[0] for binding in self._bindings if binding.names]
                 count = "several bindings" if places else "no binding"
                 raise self._mismatch(f"has {count} called {name!r}; it has {known}")
+            if places[0] not in ordered:
+                raise self._mismatch(f"is given the binding {name!r}, and a bind group for its set")
             if ordered[places[0]] is not None:
                 raise self._mismatch(f"is given the binding {name!r} under two names")
             ordered[places[0]] = value
-        return ordered
+        return list(ordered.values())
 
     def _check_binding(self, index: int, range: Range) -> None:
         if index < len(self._bindings):  # The library reports a list that is too long.
             access = self._bindings[index].access
             range._use_as(self._expected[index], access=access, by_shader=True)
 
-    def _push_bytes(self, push: Push | None) -> Array | bytes:
+    def _push_fields(self, push: Push | None) -> dict[str, Any]:
+        if isinstance(push, PushSlot):
+            self._expected_push.check(push._dtype, push._shape, push._label)
+            return {"push": b"", "push_slot": push._native}
+        slot = None
+        if isinstance(push, Mapping):
+            for name, value in push.items():
+                if isinstance(value, PushSlot):
+                    if slot is not None:
+                        fix = "pass one slot with a structured dtype as the whole of push"
+                        raise self._mismatch(f"is given several push slots; {fix}")
+                    slot = self._as_member(name, value)
+                    push = {**push, name: np.zeros(value._shape, int)}
+        return {"push": self._push_bytes(push), "push_slot": slot}
+
+    def _as_member(self, name: str, slot: PushSlot) -> _core.PushSlot:
+        if name not in self._push_members:
+            raise self._mismatch(f"has no push constant {name!r}; it has {[*self._push_members]}")
+        type, offsets = self._push_members[name]
+        member = f"has the push constant {name!r}"
+        if np.dtype(type) != slot._dtype or len(offsets) != math.prod(slot._shape):
+            raise self._mismatch(f"{member} of {len(offsets)} {type}, and is given {slot!r}")
+        if offsets[-1] - offsets[0] != (
+            len(offsets) - 1
+        ) * slot._dtype.itemsize or offsets != sorted(offsets):
+            raise self._mismatch(f"{member} with gaps or by rows; pass a slot as the whole of push")
+        return slot._native.at(offsets[0])
+
+    def _push_bytes(self, push: Mapping[str, object] | ArrayLike | None) -> Array | bytes:
         if push is not None and not isinstance(push, Mapping):
             if isinstance(push, list | tuple | int | float):
                 raise TypeError("push is a dict by member name, or the block's bytes")
