@@ -41,6 +41,7 @@ struct Frame {
     std::array<float, 4> scale{1, 1, 1, 1};
     std::array<float, 4> color{};  ///< Added to the scaled texel.
     float depth = 0;
+    std::uint32_t image = 0;  ///< That of its draw, for a shader that samples a table.
   };
   /// A pipeline. It writes depth unless it blends.
   struct State {

@@ -68,7 +68,7 @@ void Report::add(std::string_view workload, const std::vector<Figure>& figures) 
             rounded(value).append(unit), "", ""};
     if (target) {
       const bool upper = target->bound == Target::Bound::at_most;
-      row[3] = fmt::format("at {} {}{}", upper ? "most" : "least", target->value, unit);
+      row[3] = fmt::format("at {} {:.3g}{}", upper ? "most" : "least", target->value, unit);
       row[4] = (upper ? value <= target->value : value >= target->value) ? "met" : "MISSED";
     }
     figures_.push_back(std::move(row));

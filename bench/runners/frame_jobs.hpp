@@ -12,8 +12,9 @@
 /// number, and Job::read gives the pixels of its result.
 namespace halyard::bench {
 
-/// How Halyard's draws are given their resources.
-enum class Binds : std::uint8_t { groups, lists };
+/// How Halyard's draws are given their resources. `table` is like `groups`, with all of the images
+/// that have texels in one bindless table.
+enum class Binds : std::uint8_t { groups, lists, table };
 
 /// With Encoding::once, every submission replays frame 0.
 std::unique_ptr<Job> load_on_halyard(const Frame& frame, Device device, Encoding encoding,
@@ -37,6 +38,8 @@ inline bool changes(std::uint32_t& bound, std::uint32_t wanted) {
 }
 
 /// frame.vert and frame.frag.
-inline Bundle frame_shaders() { return pack_embedded({"frame.vert", "frame.frag"}); }
+inline Bundle frame_shaders(std::vector<compiler::Define> defines = {}) {
+  return pack_embedded({"frame.vert", "frame.frag"}, std::move(defines));
+}
 
 }  // namespace halyard::bench

@@ -23,8 +23,8 @@ class HalyardFrames final : public Job {
       meshes_.push_back({{upload(bytes_of(mesh))}, upload(bytes_of(Frame::kIndices))});
       if (frame.streams_meshes) break;
     }
-    if (binds == Binds::groups) create_groups();
-    const Bundle shaders = frame_shaders();
+    if (binds != Binds::lists) create_groups();
+    const Bundle shaders = binds == Binds::table ? frame_shaders({{"TABLE"}}) : frame_shaders();
     for (const Frame::State& state : frame.states)
       pipelines_.push_back(create_pipeline(shaders, state));
     if (encoding == Encoding::once) program_ = must(device_.compile(write_graph(0)));
@@ -56,8 +56,18 @@ class HalyardFrames final : public Job {
       return must(device_.create_bind_group({.bind = bind, .layout = layouts_[set]}));
     };
     view_ = create(0, {ambient_});
-    for (const Texture& image : images_) materials_.push_back(create(1, {image, sampler_}));
     object_ = create(2, {objects_.slice(0, Frame::Object::kBoundBytes)});
+    if (binds_ == Binds::groups) {
+      for (const Texture& image : images_) materials_.push_back(create(1, {image, sampler_}));
+      return;
+    }
+    std::vector<Binding> table(images_.size());
+    for (std::size_t index = 0; index < table.size(); ++index) {
+      if (!frame_.images[index].texels.empty()) table[index] = images_[index];
+    }
+    layouts_[1][0].array_size = static_cast<std::uint32_t>(table.size());
+    layouts_[1][0].table = true;
+    table_ = create(1, {Binding::array(table), sampler_});
   }
 
   RenderPipeline create_pipeline(const Bundle& shaders, const Frame::State& state) const {
@@ -94,9 +104,9 @@ class HalyardFrames final : public Job {
 
   /// As the other APIs' runners do, it sets only what differs from the last draw.
   void add_draws(const Frame::Pass& pass, std::size_t number) {
-    std::array<BoundGroup, 3> groups{view_};
+    std::array<BoundGroup, 3> groups{view_, table_};
     DrawDesc desc{.count = Frame::kIndices.size(), .index_format = IndexFormat::uint16};
-    if (binds_ == Binds::groups) desc.bind_groups = groups;
+    if (binds_ != Binds::lists) desc.bind_groups = groups;
     Bound bound;
     for (const Frame::Draw& draw : pass.draws) {
       if (draw.culled_in == number) continue;
@@ -108,8 +118,8 @@ class HalyardFrames final : public Job {
       desc.base_vertex = static_cast<std::int32_t>(4 * (draw.mesh - mesh));
       desc.scissor = draw.scissor;
       const std::size_t offset = draw.object * sizeof(Frame::Object);
-      if (binds_ == Binds::groups) {
-        if (changes(bound.image, draw.image)) groups[1] = materials_[draw.image];
+      if (binds_ != Binds::lists) {
+        if (!table_ && changes(bound.image, draw.image)) groups[1] = materials_[draw.image];
         if (changes(bound.object, draw.object)) groups[2] = {object_, offset};
       } else if (frame_.states[draw.state].has_color) {
         desc.bind = {ambient_, images_[draw.image], sampler_,
@@ -134,6 +144,7 @@ class HalyardFrames final : public Job {
   std::vector<BindGroupLayout> layouts_;
   BindGroup view_;
   std::vector<BindGroup> materials_;
+  BindGroup table_;
   BindGroup object_;
   std::vector<RenderPipeline> pipelines_;
   Graph graph_;

@@ -7,14 +7,21 @@ layout(set = 2, binding = 0) uniform Object {
   vec4 scale;
   vec4 color;
   float depth;
+  uint image;
 } object;
 
 layout(location = 0) in vec2 corner;
 layout(location = 0) out vec2 uv;
 layout(location = 1) flat out vec4 scale;
 layout(location = 2) flat out vec4 color;
+#ifdef TABLE
+layout(location = 3) flat out uint image;
+#endif
 
 void main() {
+#ifdef TABLE
+  image = object.image;
+#endif
   uv = corner;
   scale = object.scale;
   color = object.color + view.ambient;

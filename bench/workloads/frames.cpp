@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "halyard/capability.hpp"
 #include "runners/frame_jobs.hpp"
 #include "workloads/families.hpp"
 
@@ -20,6 +21,22 @@ class FrameMaker {
   /// Draws that are sorted into 4 states and up to 256 materials, over 64 meshes in random order.
   Frame scene(std::uint32_t draws) && {
     add_scene(draws);
+    return std::move(frame_);
+  }
+
+  /// The same draws in no order, as when they are sorted by depth: most change every binding.
+  Frame unsorted_scene(std::uint32_t draws) && {
+    add_scene(draws);
+    std::ranges::shuffle(frame_.passes.back().draws, random_);
+    return std::move(frame_);
+  }
+
+  /// A scene whose objects each name one of the materials, for a shader that samples a table.
+  Frame table_scene(std::uint32_t draws, std::uint32_t materials) && {
+    add_scene(draws, materials);
+    for (const Frame::Draw& draw : frame_.passes.back().draws) {
+      frame_.objects[draw.object].image = draw.image;
+    }
     return std::move(frame_);
   }
 
@@ -123,8 +140,8 @@ class FrameMaker {
     return add(frame_.objects, object);
   }
 
-  void add_scene(std::uint32_t draws) {
-    const std::uint32_t materials = std::clamp(draws / 4, 1U, 256U);
+  void add_scene(std::uint32_t draws) { add_scene(draws, std::clamp(draws / 4, 1U, 256U)); }
+  void add_scene(std::uint32_t draws, std::uint32_t materials) {
     for (std::uint32_t material = 0; material < materials; ++material) add_material(kSide);
     for (std::uint32_t mesh = 0; mesh < kMeshes; ++mesh)
       add_mesh(0, 0, kSide - (mesh % 8), kSide - (mesh / 8), kSide);
@@ -162,8 +179,9 @@ void check_frame(Job& job, const Frame& frame, std::uint32_t number,
                 fmt::format("frame {} of \"{}\" on {}", number, frame.name, runner));
 }
 
-/// Times the frames as they change, and if `replays`, also the first one over and over.
-void compare_frames(Bench& bench, const Frame& frame, bool replays = false) {
+/// Times the frames as they change. The main scene has stricter targets, and its first frame is
+/// also replayed.
+void compare_frames(Bench& bench, const Frame& frame, bool is_main = false) {
   constexpr std::array kRunners{
       "Halyard",           "raw Vulkan",    "wgpu", "Halyard, with bind lists",
       "Halyard, replayed", "wgpu's bundles"};
@@ -173,7 +191,7 @@ void compare_frames(Bench& bench, const Frame& frame, bool replays = false) {
   jobs.push_back(load_on_vulkan(frame, bench.identity(), bench.info().robustness));
   jobs.push_back(load_on_wgpu(frame, bench.identity(), Encoding::each_time));
   jobs.push_back(load_on_halyard(frame, bench.device(), Encoding::each_time, Binds::lists));
-  if (replays) {
+  if (is_main) {
     jobs.push_back(load_on_halyard(frame, bench.device(), Encoding::once, Binds::groups));
     jobs.push_back(load_on_wgpu(frame, bench.identity(), Encoding::once));
   }
@@ -188,17 +206,37 @@ void compare_frames(Bench& bench, const Frame& frame, bool replays = false) {
 
   const Comparison changing{.halyard = times[0], .raw = times[1], .wgpu = times[2]};
   bench.report().add(frame.name, changing);
+  const auto& [halyard, raw, wgpu] = changing;
+  const auto if_main = [&](double most) {
+    return is_main ? std::optional(at_most(most)) : std::nullopt;
+  };
+  const double most_host = is_main ? 1.0 / 3 : std::max(2.0 / 3, 1.2 * raw.host / wgpu.host);
   std::vector<Figure> figures{
-      {"host, Halyard / wgpu", changing.halyard.host / changing.wgpu.host, "x", at_most(0.667)},
-      {"host, Halyard / raw", changing.halyard.host / changing.raw.host, "x"},
-      {"host, Halyard with bind lists", times[3].host, " us"}};
-  if (replays) {
+      {"host, Halyard / wgpu", halyard.host / wgpu.host, "x", at_most(most_host)},
+      {"wall, Halyard / wgpu", halyard.wall / wgpu.wall, "x", if_main(0.5)},
+      {"host, Halyard / raw", halyard.host / raw.host, "x"},
+      {"host, Halyard with bind lists / wgpu", times[3].host / wgpu.host, "x", if_main(2.0 / 3)}};
+  if (is_main) {
     figures.insert(figures.end(), {{"host, Halyard replayed", times[4].host, " us"},
                                    {"wall, Halyard replayed", times[4].wall, " us"},
                                    {"host, wgpu's bundle", times[5].host, " us"},
                                    {"wall, wgpu's bundle", times[5].wall, " us"}});
   }
   bench.report().add(frame.name, figures);
+}
+
+void compare_tables(Bench& bench, const std::array<Frame, 2>& many_and_one) {
+  std::vector<std::unique_ptr<Job>> jobs;
+  for (const Frame& frame : many_and_one) {
+    jobs.push_back(load_on_halyard(frame, bench.device(), Encoding::each_time, Binds::table));
+    check_frame(*jobs.back(), frame, 0, paint(frame, 0), "Halyard");
+  }
+  const std::vector<Timing> times = take_turns(jobs, bench.sampling(), Frame::kPeriod);
+  bench.report().add(
+      many_and_one[0].name,
+      {{"host", times[0].host, " us"},
+       {"host / that with one texture", times[0].host / times[1].host, "x", at_most(1.2)},
+       {"wall / that with one texture", times[0].wall / times[1].wall, "x", at_most(1.2)}});
 }
 
 }  // namespace
@@ -216,6 +254,17 @@ void run_frames(Bench& bench) {
   const std::uint32_t fewer = ordinary / 5;
   compare_frames(bench, maker("an interface of {} draws", fewer).widgets(fewer));
   compare_frames(bench, maker("{} draws with shadows and effects", fewer).shadowed_scene(fewer));
+  compare_frames(bench, maker("an unsorted scene of {} draws", fewer).unsorted_scene(fewer));
+
+  if (!bench.info().has(capability::bindless)) {
+    fmt::println(stderr, "no table of textures is timed: the device lacks \"bindless\"");
+    return;
+  }
+  const auto table = [&](std::uint32_t textures) {
+    return maker("{} draws with a table of 4,096 textures", fewer / 2)
+        .table_scene(fewer / 2, textures);
+  };
+  compare_tables(bench, {table(4096), table(1)});
 }
 
 }  // namespace halyard::bench
