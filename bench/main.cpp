@@ -68,6 +68,8 @@ int parse_and_run(int argc, char** argv) {
       ->envname("HALYARD_DEVICE");
   app.add_flag("!--no-robustness", options.device.robust,
                "Leave shader access unchecked in Halyard and raw Vulkan");
+  app.add_option("--record-threads", options.device.record_threads,
+                 "Halyard's DeviceDesc::record_threads; the others record on one thread");
   app.add_flag("--block,!--poll", options.block,
                "How to wait; by default, poll unless the device is a CPU");
   app.add_flag("--smoke", options.smoke, "Tiny sizes and few samples");

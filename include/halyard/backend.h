@@ -135,8 +135,9 @@ enum { HALYARD_REBINDS_PUSH = 0x10000 };
 
 /* Flags for the parts of a plan that a device needs beyond commands, ranges and levels. */
 enum {
-  HALYARD_PLAN_SETS = 1,        /* Pipeline layouts and descriptor sets. */
-  HALYARD_PLAN_DEPENDENCIES = 2 /* The dependencies of each command. */
+  HALYARD_PLAN_SETS = 1,         /* Pipeline layouts and descriptor sets. */
+  HALYARD_PLAN_DEPENDENCIES = 2, /* The dependencies of each command. */
+  HALYARD_PLAN_THREADS = 4 /* With sets and no dependencies: parts, and threads to record them. */
 };
 
 /* The values of ScalarType. */
@@ -213,8 +214,8 @@ typedef struct HalyardDeviceInfo {
   /* Non-zero only if the driver can keep few descriptor sets alive. A plan switches to push
    * descriptors (HALYARD_PLACE_PUSHED) if it would need more sets than this, or more than
    * HALYARD_OFFSET_BINDS_PER_SET times as many binds with dynamic offsets, or if it is replanned
-   * after HALYARD_LIMIT_EXCEEDED. Every max_plan_sets-th dispatch or draw then has
-   * HALYARD_CHANGES_ALL. */
+   * after HALYARD_LIMIT_EXCEEDED. It is then cut into parts of at most max_plan_sets dispatches
+   * and draws, each of which starts with HALYARD_CHANGES_ALL. */
   uint32_t max_plan_sets;
   uint32_t max_pushed_descriptors; /* Per layout. */
   /* Whether a zero-sized range can be bound to a shader. If not, the runtime binds one byte. */
@@ -519,6 +520,23 @@ typedef struct HalyardLevel {
   HalyardSpan transitions; /* Layout transitions, in the barrier. The first level may have some. */
 } HalyardLevel;
 
+/* Consecutive commands that can be recorded without the others. A part starts within an occlusion
+ * query only if the query alone is longer than HalyardDeviceInfo::max_plan_sets. */
+typedef struct HalyardPart {
+  HalyardSpan commands;
+  HalyardSpan levels; /* Those that it has commands of. */
+  uint32_t pass;      /* The command that began the pass that it starts in, or HALYARD_NO_INDEX. */
+} HalyardPart;
+
+/* The runtime's threads, which `record` may use. */
+typedef struct HalyardThreads {
+  uint32_t struct_size;
+  void* context;
+  /* Calls `task` for each index below `count`, on this thread and others, and waits for all. */
+  void (*run)(void* context, uint32_t count, void (*task)(void* argument, uint32_t index),
+              void* argument);
+} HalyardThreads;
+
 /* A descriptor set: either a group, or descriptors that the recording must write. */
 typedef struct HalyardSet {
   uint32_t layout;
@@ -558,6 +576,8 @@ typedef struct HalyardPlan {
   HalyardArray scopes; /* HalyardScope */
   uint32_t timed;      /* Whether any command has `measures`. */
   const HalyardHandover* handover; /* Null in any plan with commands. */
+  HalyardArray parts;              /* HalyardPart, in order. Empty if the plan is not cut. */
+  const HalyardThreads* threads;   /* With HALYARD_PLAN_THREADS. It may be null. */
 } HalyardPlan;
 
 /* Parameters for `rebind`: the recording's plan, with some resources replaced. Those resources have

@@ -95,6 +95,9 @@ struct DeviceDesc {
   /// call Halyard, and must not throw. It is kept until then, so if it holds one of the device's
   /// handles, the device cannot close until you have cleared that handle.
   std::function<void(LossReason, std::string_view)> on_lost{};
+  /// The maximum number of threads, including the caller, that record one large one-shot submission
+  /// on Vulkan. They start on demand. Zero means half of the processors, up to 4.
+  std::uint32_t record_threads = 0;
 };
 
 /// An open device. It closes when the last handle to it, or to anything created from it, is

@@ -14,6 +14,7 @@ add_library(halyard_plan STATIC
   levels.cpp
   normal_state.cpp
   ordering.cpp
+  parts.cpp
   patches.cpp
   planner.cpp
   precedence.cpp

@@ -196,11 +196,8 @@ std::uint32_t intern_set(std::uint32_t layout, std::uint32_t number, std::uint32
   const std::uint32_t* origin = plan.origins.data();
   for (HalyardCommand& command : plan.commands) {
     const Command& written = work.commands[*origin++];
-    if (command.kernel == kNone) {
-      if (unbinds(command.kind)) binder.unbind();
-      continue;
-    }
-    if (command.changes == HALYARD_CHANGES_ALL) binder.unbind();
+    if (command.changes == HALYARD_CHANGES_ALL || unbinds(command.kind)) binder.unbind();
+    if (command.kernel == kNone) continue;
     const Kernel& kernel = kernels[command.kernel];
     // A group was written for the layout that the kernel came with.
     binder.bind(kernel, kernel.layout < work.layout_count ? written.bound : kNone, command);

@@ -96,11 +96,8 @@ void mark_changes(const Work& work, Plan& plan) {
   const std::span<const Kernel> kernels = kernels_of(work, plan);
   LeftSet left;
   for (HalyardCommand& command : plan.commands) {
-    if (command.kernel == kNone) {
-      if (unbinds(command.kind)) left = {};
-      continue;
-    }
-    if (command.changes == HALYARD_CHANGES_ALL) left = {};
+    if (command.changes == HALYARD_CHANGES_ALL || unbinds(command.kind)) left = {};
+    if (command.kernel == kNone) continue;
     // Bytes that are equal now may not be once a submission has supplied its own.
     if (!work.late_push.empty()) left.forget_push();
     command.changes |= left.bind(kernels[command.kernel], command.push, plan);

@@ -1,10 +1,10 @@
 #include "plan/layout_choice.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "plan/fitted_layout.hpp"
+#include "plan/parts.hpp"
 #include "plan/signatures.hpp"
 #include "plan/stretches.hpp"
 
@@ -49,30 +49,12 @@ bool takes_too_many_sets(const Work& work, const Options& options, const Binds& 
                                          most * HALYARD_OFFSET_BINDS_PER_SET);
 }
 
-/// Starts a part at least every `most` dispatches and draws. An occlusion query cannot span command
-/// buffers, so a part starts with the query's first draw unless the query alone is too long.
-void mark_parts(std::uint32_t most, std::span<HalyardCommand> commands) {
-  std::uint32_t in_part = 0;
-  std::optional<std::uint32_t> in_query;  // The draws so far of one that is open.
-  for (std::size_t index = 0; index < commands.size(); ++index) {
-    const HalyardCommand& command = commands[index];
-    if (command.kind == HALYARD_COMMAND_BEGIN_OCCLUSION_QUERY) in_query = 0;
-    if (command.kind == HALYARD_COMMAND_END_OCCLUSION_QUERY) in_query.reset();
-    if (command.kernel == kNone) continue;
-    if (++in_part == most) {
-      in_part = in_query && *in_query + 1 < most ? *in_query : 0;
-      commands[index - in_part].changes = HALYARD_CHANGES_ALL;
-    }
-    if (in_query) ++*in_query;
-  }
-}
-
 /// See HalyardDeviceInfo::max_plan_sets.
 void push_descriptors(const Work& work, const Options& options, BindingScratch& scratch,
                       Plan& plan) {
   list_ranges_of_groups(work, plan);
   plan.remap = lay_out_by_signature(work, options.max_pushed);
-  mark_parts(options.max_sets, plan.commands);
+  cut_by_count(work, options.max_sets, plan);
   bind_each_command(work, true, scratch, plan);
 }
 

@@ -19,6 +19,7 @@ struct Options {
   std::uint32_t max_pushed = 0;  ///< As HalyardDeviceInfo::max_pushed_descriptors.
   std::uint32_t recordings = 1;  ///< Each has its own copy of the sets that hold a slot.
   bool pushes_always = false;    ///< Not only past `max_sets`.
+  std::uint32_t threads = 1;     ///< That will record the plan.
   HeapLimits heaps{};
   std::uint64_t transient_budget = UINT64_MAX;  ///< As in DeviceDesc.
 };

@@ -74,6 +74,7 @@ struct Patches {
 struct Plan {
   std::vector<HalyardCommand> commands;
   std::vector<HalyardLevel> levels;
+  std::vector<HalyardPart> parts;
   std::vector<HalyardRange> ranges;
   std::vector<std::byte> push;
   std::vector<std::uint32_t> dependencies;

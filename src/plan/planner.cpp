@@ -5,6 +5,7 @@
 #include "plan/changes.hpp"
 #include "plan/layout_choice.hpp"
 #include "plan/levels.hpp"
+#include "plan/parts.hpp"
 #include "plan/patches.hpp"
 
 namespace halyard::plan {
@@ -55,6 +56,7 @@ void make_plan(const Work& work, const Options& options, Scratch& scratch, Plan&
   copy(work.labels.scopes, plan.labels.scopes);
   plan.timed = false;
   copy(work.push, plan.push);
+  cut_for_threads(work, options.threads, plan);
   plan.remap.reset();
   plan.bindings.clear();
   if (options.sets) choose_layouts(work, options, scratch.bindings, plan);

@@ -77,6 +77,7 @@ add_library(halyard ${halyard_library_type}
   submit/explanation.cpp
   submit/prepare.cpp
   submit/program.cpp
+  submit/record_threads.cpp
   submit/recordings.cpp
   submit/slots.cpp
   submit/staging_ring.cpp

@@ -30,6 +30,7 @@ halyard_add_test(halyard_conformance
     graphics/multisample_test.cpp
     graphics/pass_test.cpp
     graphics/query_test.cpp
+    graphics/record_threads_test.cpp
     graphics/random_binding_test.cpp
     graphics/random_graph_test.cpp
     graphics/random_state_test.cpp

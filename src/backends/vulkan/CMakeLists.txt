@@ -23,6 +23,7 @@ add_library(halyard_vulkan STATIC
   limits.cpp
   matrix_shapes.cpp
   measures.cpp
+  part.cpp
   passes.cpp
   pinning.cpp
   queries.cpp

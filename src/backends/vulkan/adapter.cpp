@@ -147,7 +147,7 @@ HalyardDeviceInfo Adapter::describe() {
                          .device_id = device.deviceID,
                          .kind = kind_of(device.deviceType),
                          .robustness = robustness_of(support.features),
-                         .plan_parts = HALYARD_PLAN_SETS,
+                         .plan_parts = HALYARD_PLAN_SETS | HALYARD_PLAN_THREADS,
                          .rebinds = support.rebinds(),
                          .capabilities = abi::array_of(capabilities_),
                          .shader_formats = abi::array_of(kFormats),

@@ -8,6 +8,11 @@
 
 namespace halyard::vulkan {
 
+inline const HalyardGraphicsPlan& graphics_of(const HalyardPlan& plan) {
+  static constexpr HalyardGraphicsPlan kNoGraphics{};
+  return plan.graphics != nullptr ? *plan.graphics : kNoGraphics;
+}
+
 /// A plan on its way into a command buffer.
 struct Encoder {
   VkDescriptorBufferInfo range(std::uint32_t index) const {

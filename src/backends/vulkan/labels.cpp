@@ -21,6 +21,11 @@ void Labels::after(const HalyardCommand& command) {
   }
 }
 
+void Labels::leave_pass() {
+  enter(pass_->scope);
+  if (is_shown(*pass_)) close();
+}
+
 /// Climbs from both scopes until they meet. A parent comes before its children, so the later of two
 /// scopes never holds the other.
 void Labels::enter(std::uint32_t scope) {

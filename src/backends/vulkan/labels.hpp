@@ -17,6 +17,8 @@ class Labels {
 
   void before(const HalyardCommand& command);
   void after(const HalyardCommand& command);
+  /// For a command buffer that ends within a pass.
+  void leave_pass();
   void at_end() { enter(HALYARD_NO_INDEX); }
 
  private:

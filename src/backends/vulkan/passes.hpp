@@ -5,7 +5,7 @@
 namespace halyard::vulkan {
 
 /// `flags` say whether it is one part of a pass that spans command buffers.
-void begin_pass(const Encoder& encoder, const HalyardCommand& command, VkRenderingFlags flags = 0);
+void begin_pass(const Encoder& encoder, const HalyardCommand& command, VkRenderingFlags flags);
 /// Of vertices or of meshes.
 void draw(const Encoder& encoder, const HalyardCommand& command);
 /// Ends a part that began with VK_RENDERING_SUSPENDING_BIT.

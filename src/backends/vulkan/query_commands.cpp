@@ -32,6 +32,8 @@ void for_each_query_run(const std::vector<Query>& all, Follows follows, Visit vi
 void QueryCommands::clear() {
   occlusions_.clear();
   stamps_.clear();
+  of_pass_.clear();
+  begun_ = ended_ = 0;
 }
 
 void QueryCommands::write_timestamp(const Encoder& encoder, const HalyardCommand& command) {

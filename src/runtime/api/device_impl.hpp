@@ -18,7 +18,8 @@ struct DeviceImpl : DeviceState {
   DeviceImpl(BackendDevice opened, DeviceInfo described, std::unique_ptr<PipelineCache> cache,
              const DeviceDesc& desc)
       : DeviceState(std::move(opened), std::move(described), desc),
-        pipelines(*this, std::move(cache), desc.build_threads) {
+        pipelines(*this, std::move(cache), desc.build_threads),
+        record_threads(desc.record_threads, backend.instance().devices()[info.index]) {
     release_idle_memory = [this] { return workspaces.release_idle_transients(); };
   }
   DeviceImpl(const DeviceImpl&) = delete;
@@ -36,7 +37,8 @@ struct DeviceImpl : DeviceState {
   Pipelines pipelines;
   SamplerTable samplers;
   AddressedBuffers addressed_buffers;
-  WorkspacePool workspaces{pipelines};
+  RecordThreads record_threads;
+  WorkspacePool workspaces{pipelines, record_threads};
   std::mutex handing_over;  ///< For each TextureState::absence. It is taken before any other lock.
 };
 

@@ -26,7 +26,8 @@ struct BackendObjects {
 /// A plan and its tables as a backend takes them. It borrows both.
 class LentPlan {
  public:
-  LentPlan(const plan::Plan& plan, const BackendObjects& tables, bool replayed)
+  LentPlan(const plan::Plan& plan, const BackendObjects& tables, bool replayed,
+           const HalyardThreads* threads = nullptr)
       : graphics_{.struct_size = sizeof(HalyardGraphicsPlan),
                   .images = abi::array_of(tables.images),
                   .passes = abi::array_of(plan.graphics.passes),
@@ -56,7 +57,9 @@ class LentPlan {
               .graphics = tables.textures.empty() && tables.images.empty() ? nullptr : &graphics_,
               .text = abi::array_of(plan.labels.text),
               .scopes = abi::array_of(plan.labels.scopes),
-              .timed = plan.timed} {}
+              .timed = plan.timed,
+              .parts = abi::array_of(plan.parts),
+              .threads = threads} {}
   LentPlan(const LentPlan&) = delete;
   LentPlan& operator=(const LentPlan&) = delete;
 

@@ -82,7 +82,8 @@ bool is_complete(const HalyardBackend& table) {
 }
 
 std::string_view flaw_in(const HalyardDeviceInfo& device, const HalyardBackend& table) {
-  constexpr std::uint32_t kPlanParts = HALYARD_PLAN_SETS | HALYARD_PLAN_DEPENDENCIES;
+  constexpr std::uint32_t kPlanParts =
+      HALYARD_PLAN_SETS | HALYARD_PLAN_DEPENDENCIES | HALYARD_PLAN_THREADS;
   const bool has_sets = (device.plan_parts & HALYARD_PLAN_SETS) != 0;
   const std::initializer_list<std::pair<bool, std::string_view>> rules{
       {device.name != nullptr, "name is null"},

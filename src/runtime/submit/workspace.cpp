@@ -151,12 +151,14 @@ Result<> Workspace::record_graph(const GraphState& graph,
     auto prepared = prepare({graph, **work, profiler}, options, scratch_, counted);
     HALYARD_TRY(prepared);
     if (recorded_.empty()) textures_.age();
-    HALYARD_TRY(record(LentPlan(plan_, tables_, false).get(), profiler));
+    HALYARD_TRY(record(LentPlan(plan_, tables_, false, threads_.for_backend()).get(), profiler));
     unsubmitted_.timings.push_back(std::move(prepared->timing));
     std::ranges::move(prepared->pipelines, std::back_inserter(unsubmitted_.pipelines));
     return {};
   };
-  return within_set_limits(device_.planning_with(Layouts::canonical, 1), attempt);
+  plan::Options options = device_.planning_with(Layouts::canonical, 1);
+  if (!profiler) options.threads = threads_.count();  // One thread numbers a profile's queries.
+  return within_set_limits(options, attempt);
 }
 
 Result<> Workspace::provide_buffers(const GraphState& graph) {
@@ -190,7 +192,7 @@ Result<WorkspacePool::Lease> WorkspacePool::take(Queue queue) {
   const std::scoped_lock lock(mutex_);
   if (idle.empty()) {
     idle.reserve(all_.size() + 1);  // Returning one must not allocate.
-    all_.push_back(std::make_unique<Workspace>(pipelines_, *backend_queue));
+    all_.push_back(std::make_unique<Workspace>(pipelines_, threads_, *backend_queue));
     idle.push_back(all_.back().get());
   }
   Workspace* workspace = idle.back();

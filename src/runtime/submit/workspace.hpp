@@ -9,6 +9,7 @@
 #include "runtime/device/owned.hpp"
 #include "runtime/submit/bound_tables.hpp"
 #include "runtime/submit/prepare.hpp"
+#include "runtime/submit/record_threads.hpp"
 #include "runtime/submit/slots.hpp"
 #include "runtime/submit/staging_ring.hpp"
 #include "runtime/submit/transient_heaps.hpp"
@@ -29,10 +30,11 @@ Failure about_graph(std::size_t index, std::size_t count, const Error& error);
 /// that none allocates.
 class Workspace final : PlanHolder {
  public:
-  Workspace(Pipelines& pipelines, std::uint32_t queue)
+  Workspace(Pipelines& pipelines, RecordThreads& threads, std::uint32_t queue)
       : PlanHolder(pipelines),
         ring(pipelines.device, queue),
         device_(pipelines.device),
+        threads_(threads),
         queue_(queue) {}
 
   std::uint32_t queue() const { return queue_; }
@@ -80,6 +82,7 @@ class Workspace final : PlanHolder {
   Result<> provide_buffers(const GraphState& graph) override;
 
   DeviceState& device_;
+  RecordThreads& threads_;
   std::uint32_t queue_;
   TransientHeaps heaps_{device_};
   ZeroedWork zeroed_;
@@ -107,7 +110,8 @@ class WorkspacePool {
   };
   using Lease = std::unique_ptr<Workspace, Return>;
 
-  explicit WorkspacePool(Pipelines& pipelines) : pipelines_(pipelines) {}
+  WorkspacePool(Pipelines& pipelines, RecordThreads& threads)
+      : pipelines_(pipelines), threads_(threads) {}
 
   Result<Lease> take(Queue queue);
   /// Gives back the transients of the workspaces that are not lent out, and says if there were any.
@@ -115,6 +119,7 @@ class WorkspacePool {
 
  private:
   Pipelines& pipelines_;
+  RecordThreads& threads_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Workspace>> all_;
   std::array<std::vector<Workspace*>, HALYARD_QUEUE_COUNT> idle_;
