@@ -23,3 +23,5 @@ if(HALYARD_SPIRV_CROSS)
   set(for_gles --glsl-es)
 endif()
 halyard_add_shaders(halyard_scene NAME scene::shaders SOURCES ${shaders} OPTIONS ${for_gles})
+halyard_add_shaders(halyard_scene NAME scene::bindless_shaders
+  SOURCES shaders/cutout.frag shaders/material.frag DEFINES BINDLESS)

@@ -7,6 +7,8 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <utility>
 
+#include "bindless_shaders.hpp"  // from halyard_add_shaders
+
 namespace scene {
 
 using namespace halyard;
@@ -37,7 +39,7 @@ struct ObjectConstants {
   glm::mat4 to_world;
   glm::vec3 color;
   float opacity, metal, roughness, glow, polish, spin, flutter, repeats;
-  std::int32_t shading;
+  std::int32_t shading, pattern;
 };
 
 /// A format for light brighter than white, if the device has one that can do all that is needed.
@@ -68,6 +70,8 @@ void cover(Graph& graph, const ColorAttachment& target, const RenderPipeline& pi
 Renderer::Renderer(Device device, const Bundle& shaders, Format target_format)
     : device_(std::move(device)),
       shaders_(shaders),
+      bindless_(device_.info().has(capability::bindless)),
+      object_shaders_(bindless_ ? Bundle::from_memory(bindless_shaders()).value() : shaders),
       light_format_(choose_light_format(device_.info())) {
   const auto buffer = [&](const BufferDesc& desc) { return device_.create_buffer(desc).value(); };
   vertices_ = buffer({.label = "vertices", .data = bytes_of(meshes_.vertices)});
@@ -84,13 +88,14 @@ Renderer::Renderer(Device device, const Bundle& shaders, Format target_format)
   tiling_ = device_.create_sampler(tiling).value();
   shadow_test_ = device_.create_sampler(shadow_test).value();
 
+  paint_patterns();
+  create_groups();
   for (const Object& object : world_) {
     if (!materials_.contains(object.material)) {
       materials_[object.material] = create_pipelines(*object.material);
     }
   }
   create_effects(target_format);
-  paint_patterns();
   light_embers();
 }
 
@@ -112,7 +117,7 @@ Renderer::Pipelines Renderer::create_pipelines(const Material& material) {
   RenderPipelineDesc desc{
       .label = material.name,
       .vertex = shader("mesh"),
-      .fragment = shader("material"),
+      .fragment = {object_shaders_, "material"},
       .vertex_buffers = {{.stride = sizeof(Vertex),
                           .attributes = {{0, VertexFormat::float32x3, offsetof(Vertex, position)},
                                          {1, VertexFormat::float32x3, offsetof(Vertex, normal)},
@@ -123,14 +128,15 @@ Renderer::Pipelines Renderer::create_pipelines(const Material& material) {
                         .compare = Compare::less,
                         .write = material.opaque(),
                         .bias = material.decal ? DepthBias{-16, -2} : DepthBias{}},
-      .multisample = {.samples = kSamples, .alpha_to_coverage = material.cutout}};
+      .multisample = {.samples = kSamples, .alpha_to_coverage = material.cutout},
+      .layouts = layouts_};
   const RenderPipeline for_camera = create(desc);
 
   desc.primitive.front_face = FrontFace::cw;  // A mirror reverses every triangle.
   const RenderPipeline for_mirror = create(desc);
   if (!material.opaque()) return {for_camera, for_mirror};
 
-  desc.fragment = shader("cutout");
+  desc.fragment = {object_shaders_, "cutout"};
   desc.primitive.front_face = FrontFace::ccw;
   desc.targets = {};
   desc.depth_stencil.bias = {.constant = 4, .slope = 3};  // Or surfaces would shade themselves.
@@ -165,22 +171,40 @@ void Renderer::create_effects(Format target_format) {
   ++pipeline_count_;
 }
 
-/// Each mip is drawn from the one before. Halyard tracks them one by one, and finds the barriers.
 void Renderer::paint_patterns() {
   const RenderPipeline paint = create_filter("pattern", kPatternFormat);
-  const RenderPipeline shrink = create_filter("blur", kPatternFormat);
   Graph graph;
   for (std::int32_t pattern = 0; pattern < std::to_underlying(Pattern::count); ++pattern) {
     const TextureDesc desc{
         .label = "pattern", .format = kPatternFormat, .size = {512, 512}, .mips = kAll};
     const Texture& texture = patterns_.emplace_back(device_.create_texture(desc).value());
     cover(graph, {.view = texture.mip(0)}, paint, {}, bytes_of(pattern));
-    for (std::uint32_t mip = 1; mip < texture.shape().mips; ++mip) {
-      cover(graph, {.view = texture.mip(mip)}, shrink, {{texture.mip(mip - 1), smooth_}},
-            bytes_of(0.0F));
-    }
+    graph.generate_mipmaps(texture);
   }
   device_.submit(graph).value();
+}
+
+/// The last set has no group: its textures are transients, which each draw lists.
+void Renderer::create_groups() {
+  constexpr BindingKind kTexture = BindingKind::combined_texture;
+  const std::uint32_t table_size = bindless_ ? std::to_underlying(Pattern::count) : 0;
+  layouts_ = {
+      {{.kind = BindingKind::uniform_buffer, .dynamic_offset = true}},
+      {{.kind = kTexture, .array_size = table_size, .table = bindless_}},
+      {{.binding = 0, .kind = kTexture, .compares = true}, {.binding = 1, .kind = kTexture}}};
+  const auto group = [&](std::size_t set, const Binding& binding) {
+    return device_.create_bind_group({.bind = {binding}, .layout = layouts_[set]}).value();
+  };
+  view_group_ = group(0, view_of(Viewer::camera));
+
+  std::vector<Binding> patterns;
+  patterns.reserve(patterns_.size());
+  for (const Texture& texture : patterns_) patterns.emplace_back(texture, tiling_);
+  if (bindless_) {
+    pattern_groups_ = {group(1, Binding::array(patterns))};
+  } else {
+    for (const Binding& pattern : patterns) pattern_groups_.push_back(group(1, pattern));
+  }
 }
 
 /// Lets the fire burn for some seconds before the first frame.
@@ -223,8 +247,7 @@ TextureView Renderer::draw_shadows(Graph& graph) const {
   graph.begin_pass({.label = "shadows", .depth_stencil = {.view = shadows, .clear_depth = 1}});
   for (const Object& object : world_) {
     if (object.flat() || !object.material->opaque()) continue;
-    const Texture& pattern = patterns_[std::to_underlying(object.material->pattern)];
-    draw_object(graph, object, Viewer::sun, {view_of(Viewer::sun), {pattern, tiling_}});
+    draw_object(graph, object, Viewer::sun);
   }
   graph.end_pass();
   return shadows;
@@ -239,10 +262,7 @@ TextureView Renderer::draw_world(Graph& graph, Viewer viewer, Extent size,
     for (const Object& object : world_) {
       if (object.material->opaque() != opaque) continue;
       if (viewer == Viewer::mirror && object.flat()) continue;
-      const Texture& pattern = patterns_[std::to_underlying(object.material->pattern)];
-      draw_object(
-          graph, object, viewer,
-          {view_of(viewer), {pattern, tiling_}, {shadows, shadow_test_}, {reflection, smooth_}});
+      draw_object(graph, object, viewer, {{shadows, shadow_test_}, {reflection, smooth_}});
     }
   };
 
@@ -279,14 +299,18 @@ void Renderer::draw_object(Graph& graph, const Object& object, Viewer viewer,
                                   .spin = object.spin,
                                   .flutter = material.flutter,
                                   .repeats = material.repeats,
-                                  .shading = std::to_underlying(material.shading)};
+                                  .shading = std::to_underlying(material.shading),
+                                  .pattern = std::to_underlying(material.pattern)};
   const Meshes::Part part = meshes_.parts[std::to_underlying(object.shape)];
-  graph.draw(materials_.at(&material)[std::to_underlying(viewer)], {.count = part.count,
-                                                                    .first = part.first,
-                                                                    .vertices = {vertices_},
-                                                                    .indices = indices_,
-                                                                    .bind = bindings,
-                                                                    .push = bytes_of(constants)});
+  const RenderPipeline& pipeline = materials_.at(&material)[std::to_underlying(viewer)];
+  const BindGroup& pattern = pattern_groups_[bindless_ ? 0 : constants.pattern];
+  graph.draw(pipeline, {.count = part.count,
+                        .first = part.first,
+                        .vertices = {vertices_},
+                        .indices = indices_,
+                        .bind = bindings,
+                        .push = bytes_of(constants),
+                        .bind_groups = {{view_group_, view_of(viewer).offset()}, pattern}});
 }
 
 /// Blurs down through ever smaller textures, and then blends each into the one before.

@@ -42,6 +42,7 @@ class Renderer {
   Pipelines create_pipelines(const Material& material);
   void create_effects(halyard::Format target_format);
   void paint_patterns();
+  void create_groups();
   void light_embers();
 
   halyard::Range view_of(Viewer viewer) const;
@@ -54,12 +55,14 @@ class Renderer {
                                   const halyard::TextureView& shadows,
                                   const halyard::TextureView& reflection) const;
   void draw_object(halyard::Graph& graph, const Object& object, Viewer viewer,
-                   const halyard::List<halyard::Binding>& bindings) const;
+                   const halyard::List<halyard::Binding>& bindings = {}) const;
   halyard::TextureView draw_bloom(halyard::Graph& graph, const halyard::TextureView& light,
                                   halyard::Extent size) const;
 
   halyard::Device device_;
   halyard::Bundle shaders_;
+  bool bindless_;
+  halyard::Bundle object_shaders_;  ///< The fragment shaders that sample a pattern.
   halyard::Format light_format_;
   std::vector<Object> world_ = make_world();
   Meshes meshes_ = make_meshes();
@@ -67,6 +70,10 @@ class Renderer {
   halyard::Buffer vertices_, indices_, views_, embers_;
   std::vector<halyard::Texture> patterns_;  ///< By Pattern.
   halyard::Sampler smooth_, tiling_, shadow_test_;
+  /// What an object's shaders bind, by set: its view, the patterns, and what earlier passes drew.
+  std::vector<halyard::BindGroupLayout> layouts_;
+  halyard::BindGroup view_group_;
+  std::vector<halyard::BindGroup> pattern_groups_;  ///< One with a table, or else one for each.
 
   std::uint32_t pipeline_count_ = 0;
   std::map<const Material*, Pipelines> materials_;

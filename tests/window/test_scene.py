@@ -24,7 +24,7 @@ def is_the_scene(picture: np.ndarray) -> bool:
 def test_headless_draws_the_published_picture_with_few_native_pipelines(nowhere: Desktop) -> None:
     done = nowhere.run("halyard-scene", "--headless", "--validate")
     assert done.stderr == ""
-    assert "82 pipelines described, 10 compiled" in done.stdout
+    assert "81 pipelines described, 9 compiled" in done.stdout
     # The published one is reduced to 256 colours.
     difference = abs(read_png(nowhere.folder / "scene.png") - read_png(PUBLISHED))
     assert np.percentile(difference, 99) < 24

@@ -1,5 +1,5 @@
 #version 450
-// Resamples a texture through four bilinear taps. It makes mips, and each step of the bloom.
+// Resamples a texture through four bilinear taps, for each step of the bloom.
 
 layout(binding = 0) uniform sampler2D source;
 layout(push_constant) uniform Blur { float spread; };  // In the source's texels.

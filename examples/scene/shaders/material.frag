@@ -1,12 +1,12 @@
 #version 450
 // Every material in the scene. They differ in their constants, texture and pipeline state.
+#include "patterns.glsl"
 #include "object.glsl"
 #include "view.glsl"
 #include "sky.glsl"
 
-layout(binding = 1) uniform sampler2D pattern;
-layout(binding = 2) uniform sampler2DShadow shadow_map;
-layout(binding = 3) uniform sampler2D reflection;
+layout(set = 2, binding = 0) uniform sampler2DShadow shadow_map;
+layout(set = 2, binding = 1) uniform sampler2D reflection;
 
 layout(location = 0) in vec3 world_position;
 layout(location = 1) in vec3 world_normal;
@@ -79,7 +79,7 @@ vec4 lit(vec3 albedo, vec3 normal, vec3 to_eye, float sun, vec3 mirrored) {
 }
 
 void main() {
-  vec4 texel = texture(pattern, pattern_uv);
+  vec4 texel = texture(PATTERN, pattern_uv);
   vec3 albedo = object.color * texel.rgb;
   vec3 normal = normalize(gl_FrontFacing ? world_normal : -world_normal);
   vec3 to_eye = normalize(view.eye - world_position);

@@ -11,6 +11,7 @@ layout(push_constant) uniform Object {
   float flutter;
   float repeats;
   int shading;
+  int pattern;
 } object;
 
 const int kLit = 0, kToon = 1, kInk = 2, kHologram = 3;  // `Shading` in materials.hpp
