@@ -19,7 +19,8 @@ struct LayoutEntry {
   BindingKind kind = BindingKind::storage_buffer;
   /// For a buffer: each command gives an offset, which is added to that of the bound range.
   bool dynamic_offset = false;
-  /// Zero unless it is an array. The shader's array may be shorter, or have no size.
+  /// Zero unless it is an array. A pipeline that is created with this layout may declare a shorter
+  /// array, or one without a size.
   std::uint32_t array_size = 0;
   /// Makes the array a bindless table of textures or buffers, whose elements may be empty and can
   /// be replaced with BindGroup::update. An empty element reads as zero. Needs

@@ -66,7 +66,7 @@ class BindGroup:
         Earlier submissions keep the old elements, and later ones see the new, also in Programs
         that are already compiled. An empty element reads as zero. It does not wait for the device.
         """
-        is_pair = isinstance(elements, tuple) and isinstance(elements[-1], Sampler)
+        is_pair = isinstance(elements, tuple) and any(isinstance(it, Sampler) for it in elements)
         items = native_bindings([elements] if is_pair else listed(elements))
         self._native.update(binding=binding, first=first, elements=items)
 

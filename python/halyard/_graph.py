@@ -303,7 +303,7 @@ class Graph:
         base_vertex: int = 0,
         groups: Counts | None = None,
         indirect: Range | None = None,
-        indirect_count: int = 1,
+        indirect_count: int | None = None,
         indirect_stride: int = 0,
         draw_count: Range | None = None,
         bind_groups: Sequence[BoundGroup] = (),
@@ -320,9 +320,10 @@ class Graph:
         - `count` is the number of vertices, or of `indices` (uint16 or uint32). In an indexed draw
           it defaults to all of the indices from `first` on.
         - A mesh shader takes `groups` instead. `indirect` replaces `count` or `groups` with the
-          arguments of `indirect_count` draws, read on the device. They start every
+          arguments of `indirect_count` draws (one by default), read on the device. They start every
           `indirect_stride` bytes, or have no gaps by default. `draw_count` holds a uint32 that says
-          how many of them to draw, and needs the capability "indirect-draw-count".
+          how many of them to draw. It needs `indirect_count` and the capability
+          "indirect-draw-count".
         - `vertices` holds one buffer for each of the pipeline's vertex layouts.
         - `viewport` and `scissor` are (x, y, width, height), from the top left. A viewport may add
           its minimum and maximum depth.
@@ -334,10 +335,14 @@ class Graph:
             if indices.dtype not in (np.uint16, np.uint32):
                 fix = "convert them with .astype(np.uint32)"
                 raise TypeError(f"indices are uint16 or uint32, not {indices.dtype}; {fix}")
-            if count is None and indirect is None and not indices._resizable:
+            if count is None and indirect is None:
+                if indices._resizable:
+                    raise TypeError("a draw needs a count if its indices are a resizable slot")
                 count = indices.size - first
         if (count is not None) + (groups is not None) + (indirect is not None) != 1:
             raise TypeError("a draw takes exactly one of count, groups and indirect")
+        if draw_count is not None and indirect_count is None:
+            raise TypeError("draw_count needs indirect_count, the most records to draw")
         if viewport is not None and len(viewport) != 6:
             viewport = (*exactly(4, viewport, "viewport"), 0, 1)
         buffers = [self._range(item, "vertices") for item in listed(vertices)]
@@ -353,9 +358,9 @@ class Graph:
             base_vertex=base_vertex,
             groups=xyz(1 if groups is None else groups, "groups"),
             indirect=self._counts(indirect),
-            indirect_count=indirect_count,
+            indirect_count=1 if indirect_count is None else indirect_count,
             indirect_stride=indirect_stride,
-            draw_count=self._counts(draw_count),
+            draw_count=self._counts(draw_count, "draw_count"),
             vertices=[buffer._native for buffer in buffers],
             indices=None if indices is None else indices._native,
             index_format=int(indices is not None and indices.dtype == np.uint16),
@@ -413,10 +418,10 @@ class Graph:
             return memory
         raise TypeError(f"{what} cannot be a {type(memory).__name__}; pass a buffer or an array")
 
-    def _counts(self, indirect: Range | None) -> _core.Range | None:
+    def _counts(self, indirect: Range | None, what: str = "indirect") -> _core.Range | None:
         if indirect is None:
             return None
-        counts = self._range(indirect, "indirect")
+        counts = self._range(indirect, what)
         counts._use_as(_COUNTS)
         return counts._native
 

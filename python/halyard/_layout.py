@@ -28,7 +28,7 @@ class LayoutEntry:
     dynamic_offset: bool = False
     """For a buffer: each command gives an offset in bytes, which moves the bound range."""
     array_size: int = 0
-    """Zero unless it is an array. The shader's array may be shorter, or have no size."""
+    """Zero unless it is an array. A shader given this layout may declare a shorter or unsized one."""
     table: bool = False
     """Makes the array a bindless table. See `BindGroup.update`. Needs the capability "bindless"."""
     dimension: Dimension = "2d"

@@ -34,6 +34,7 @@ add_library(halyard_compiler SHARED
   spirv/matrices.cpp
   spirv/module.cpp
   spirv/narrow_storage.cpp
+  spirv/non_uniform.cpp
   spirv/operations.cpp
   spirv/portable_dot.cpp
   spirv/portable_packing.cpp

@@ -1,4 +1,5 @@
 // What packed code declares of its bindings, which is what Vulkan judges it by.
+#include <regex>
 #include <string>
 
 #include <gmock/gmock.h>
@@ -36,6 +37,17 @@ TEST(Declarations, ATextureOfNoStatedFormatSaysWhatIsNotDoneToIt) {
     void main() { imageStore(to, ivec2(0), imageLoad(from, ivec2(0))); })")),
               AllOf(HasSubstr("%from NonWritable"), HasSubstr("%to NonReadable"),
                     Not(HasSubstr("%from NonReadable")), Not(HasSubstr("%to NonWritable"))));
+}
+
+TEST(Declarations, TheBufferWhoseLengthIsTakenAtANonUniformIndexIsNonUniform) {
+  const std::string code = code_of(glsl(R"(#extension GL_EXT_nonuniform_qualifier : require
+    layout(binding = 0) buffer List { float items[]; } lists[];
+    layout(binding = 1) buffer Length { int found; };
+    void main() { found = lists[nonuniformEXT(gl_LocalInvocationIndex)].items.length(); })"));
+  std::smatch pointer;
+  ASSERT_TRUE(std::regex_search(code, pointer, std::regex(R"(OpArrayLength %\w+ (%\w+))")));
+  EXPECT_THAT(code, AllOf(HasSubstr("OpDecorate " + pointer.str(1) + " NonUniform"),
+                          HasSubstr("StorageBufferArrayNonUniformIndexing")));
 }
 
 TEST(Declarations, AStageThatReadsWhatAnotherWritesGetsAModuleOfItsOwn) {

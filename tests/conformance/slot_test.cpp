@@ -104,6 +104,16 @@ TEST_P(PushSlots, MistakesAreNamed) {
                invalid_argument, "another graph");
 }
 
+TEST_P(ResizableSlots, NeedNotBeGivenIfOnlyACommandThatDoesNothingBindsThem) {
+  const Buffer report = zeroed("report", 4);
+  Graph graph;
+  graph.dispatch(kernel("measure"),
+                 {.groups = {0}, .bind = {graph.slot("items", 4, kResizable), report}});
+  graph.fill(report, 7);
+  run(graph);
+  EXPECT_EQ(words_in(report), Words{7});
+}
+
 TEST_P(ResizableSlots, ReachToTheEndUnlessSlicedWithASize) {
   constexpr std::uint64_t kStep = 256;
   const Buffer report = zeroed("report", 4 * kStep);

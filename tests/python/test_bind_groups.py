@@ -24,6 +24,9 @@ void main() {
                   buffers[nonuniformEXT(i)].value);
 }
 """
+COVER = """#version 460
+void main() { gl_Position = vec4(gl_VertexIndex % 2 * 4 - 1, gl_VertexIndex / 2 * 4 - 1, 0, 1); }
+"""
 FACTOR = [LayoutEntry(1, "uniform_buffer", dynamic_offset=True)]
 X = np.arange(8, dtype=np.float32)
 
@@ -63,10 +66,7 @@ def test_bind_has_the_sets_without_a_group(device, factors):
 
 def test_a_draw_takes_groups(device):
     pipeline = device.render_pipeline(
-        vertex="""#version 460
-            void main() {
-              gl_Position = vec4(gl_VertexIndex % 2 * 4 - 1, gl_VertexIndex / 2 * 4 - 1, 0, 1);
-            }""",
+        vertex=COVER,
         fragment="""#version 460
             layout(set = 1, binding = 2) uniform sampler2D image;
             layout(location = 0) out vec4 color;
@@ -106,6 +106,7 @@ def test_a_table_is_updated_under_a_compiled_program(device):
     group.update(0, 3, image(4))
     group.update(0, 0, [None, image(2)])
     group.update(1, 2, number(7))
+    group.update(1, 0, ())
     device.submit(program)
     assert found.read().tolist() == [[0, 0], [2, 0], [3, 7], [4, 0]]
     with pytest.raises(halyard.Error, match="4"):
@@ -123,6 +124,8 @@ def test_wrong_arguments_are_named(device, factors):
     kernel, y = device.kernel(SCALE), device.zeros(8)
     with pytest.raises(TypeError, match="not ndarray"):
         device.bind_group(FACTOR, [X])
+    with pytest.raises(halyard.Error, match="layout is empty"):
+        device.bind_group(kernel.layout(5), [])
     with pytest.raises(TypeError, match="list of LayoutEntry"):
         device.kernel(SCALE, layouts=FACTOR)
     with pytest.raises(TypeError, match="bind_groups is a list"):
@@ -132,3 +135,23 @@ def test_wrong_arguments_are_named(device, factors):
     for bound in [factors, (factors, 0, 0), (factors, 4), (factors, 512), (factors, -256)]:
         with pytest.raises(halyard.Error, match="offset"):
             device.dispatch(kernel, [X, y], groups=1, bind_groups=[bound])
+
+
+def test_a_pass_may_write_through_a_table_between_the_ranges_that_it_reads(device):
+    table = [LayoutEntry(0, array_size=1, table=True)]
+    pipeline = device.render_pipeline(
+        vertex=COVER,
+        fragment="""#version 460
+            layout(binding = 0) buffer Sum { uint sum; } sums[1];
+            layout(set = 1, binding = 0) uniform Term { uint term; };
+            void main() { atomicAdd(sums[0].sum, term); }""",
+        targets="r8unorm",
+        layouts=[table, [LayoutEntry(0, "uniform_buffer")]],
+    )
+    rows = device.buffer(np.repeat(np.uint32([[3], [0], [4]]), 64, axis=1))
+    group, graph = device.bind_group(table, [[rows[1]]]), halyard.Graph()
+    with graph.render_pass(device.texture(size=(1, 1), format="r8unorm")):
+        for row in (0, 2):
+            graph.draw(pipeline, [rows[row]], count=3, bind_groups=[group])
+    device.submit(graph)
+    assert rows[1, 0].read() == 7

@@ -2,10 +2,8 @@
 
 #include <array>
 #include <bit>
-#include <utility>
 
 #include "draw_state.hpp"
-#include "halyard/sampler.hpp"
 #include "passes.hpp"
 #include "sampler.hpp"
 
@@ -36,8 +34,7 @@ void resize_volume(Context& context, const Layer& from, Layer to) {
   std::unique_ptr<Program>& program = context.volume_resizer;
   if (!program) program = std::make_unique<Program>(gl, kCoverShader, kSliceShader);
   gl.UseProgram(program->name);
-  const std::uint32_t filter = std::to_underlying(Filter::linear);
-  const Sampler linear(gl, {.mag_filter = filter, .min_filter = filter});
+  const Sampler linear(gl, {.mag_filter = 1, .min_filter = 1});
   gl.BindSampler(kSpareUnit, linear.name);
   gl.ActiveTexture(GL_TEXTURE0 + kSpareUnit);
   from.texture->bind({from.mip, from.mip});

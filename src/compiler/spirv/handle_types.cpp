@@ -104,7 +104,7 @@ Result<> reflect_handle_type(const Module& module, const Instruction& type, Bind
       binding.kind = BindingKind::combined_texture;
       return reflect_image(module, module.definition(type.operands[0]), binding);
     case spv::Op::OpTypeAccelerationStructureKHR:
-      return unsupported_handle("an acceleration structure");
+      return unsupported_handle("an acceleration structure for ray tracing");
     default: return unsupported_handle(fmt::format("an {}", spv::OpToString(type.op)));
   }
 }

@@ -24,6 +24,13 @@ Result<Stage> stage_of(spv::ExecutionModel model) {
     case spv::ExecutionModel::Fragment: return Stage::fragment;
     case spv::ExecutionModel::TaskEXT: return Stage::task;
     case spv::ExecutionModel::MeshEXT: return Stage::mesh;
+    case spv::ExecutionModel::RayGenerationKHR:
+    case spv::ExecutionModel::IntersectionKHR:
+    case spv::ExecutionModel::AnyHitKHR:
+    case spv::ExecutionModel::ClosestHitKHR:
+    case spv::ExecutionModel::MissKHR:
+    case spv::ExecutionModel::CallableKHR:
+      return failure(ErrorCode::unsupported, "ray tracing shaders are not supported");
     default:
       return failure(ErrorCode::unsupported, "the {} stage is not supported",
                      spv::ExecutionModelToString(model));

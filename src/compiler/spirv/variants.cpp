@@ -9,6 +9,7 @@
 #include "compiler/failure.hpp"
 #include "compiler/spirv/declarations.hpp"
 #include "compiler/spirv/extensions.hpp"
+#include "compiler/spirv/non_uniform.hpp"
 #include "compiler/spirv/portable_dot.hpp"
 #include "compiler/spirv/portable_packing.hpp"
 #include "compiler/spirv/reflect.hpp"
@@ -104,6 +105,7 @@ Result<std::vector<Form>> derive_forms(const Module& module, std::size_t entry_p
 
 Result<std::vector<EntryPoint>> derive_entry_points(Binary binary, std::deque<Binary>& storage) {
   auto shed = shed_extensions(std::move(binary));
+  if (shed) shed = complete_non_uniform(std::move(*shed));
   if (shed) shed = settle_results(std::move(*shed));
   if (!shed) return std::unexpected(shed.error());
   const Module module(storage.emplace_back(std::move(*shed)));

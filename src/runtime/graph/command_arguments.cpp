@@ -48,7 +48,13 @@ Result<> add_late_push(CommandBuilder& builder, const Bindable& pipeline, Bytes 
                  " at offset ", offset});
   }
   const std::uint32_t size = std::min(static_cast<std::uint32_t>(local.size), all - offset);
-  if (size < all || !bytes.empty()) HALYARD_TRY(add_push(builder, pipeline, bytes));
+  if (size < all && bytes.empty()) {
+    return fail(ErrorCode::binding_mismatch,
+                {pipeline.name(), " has ", all, " bytes of push constants, and ",
+                 graph.locals.name(GraphResources::Kind::push, local), " covers only ", size,
+                 "; give the whole block in push too"});
+  }
+  if (!bytes.empty()) HALYARD_TRY(add_push(builder, pipeline, bytes));
   if (!builder.runs()) return {};
 
   plan::Work& work = graph.work;

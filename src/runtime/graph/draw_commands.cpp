@@ -20,7 +20,8 @@ namespace {
                  " has ", pass.targets.describe()});
   }
   const bool depth = pass.depth_read_only && pipeline.state.depth_write != 0;
-  if (!depth && !(pass.stencil_read_only && pipeline.state.stencil_masks[1] != 0)) return {};
+  const bool stencil = pass.stencil_read_only && pipeline.state.stencil_masks[1] != 0;
+  if (!depth && !stencil) return {};
   return fail(ErrorCode::binding_mismatch,
               {pipeline.name(), " writes ", depth ? "depth" : "stencil", ", which is read-only in ",
                pass.name()});

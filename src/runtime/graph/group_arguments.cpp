@@ -28,7 +28,9 @@ Result<> admit_binding(CommandBuilder& builder, const Bindable& pipeline, std::u
     GraphState& graph = builder.graph;
     const plan::Command& user =
         graph.pass ? graph.work.commands[graph.pass.begin] : builder.command;
-    if (builder.runs()) graph.tables_used.add_use(user.number, *bound.group, *index, declared);
+    if (!builder.runs()) return {};
+    graph.tables_used.add_use(user.number, *bound.group, *index, declared);
+    if (graph.pass && writes(declared.access)) graph.pass.uses.keep_exact();
     return {};
   }
   const HalyardRange& range = builder.graph.work.ranges[bound.numbers.ranges + *index];
@@ -102,7 +104,8 @@ Result<> check_is_for(const BindGroupState& group, const Bindable& pipeline, boo
       join({"the dynamic offset for binding ", group.layout[index].binding, " of ", group.name()});
   if (offset > entry.max_offset) {
     return fail(ErrorCode::out_of_range,
-                {which, " takes its range outside the buffer; the most is ", entry.max_offset});
+                {which, " takes its range outside the buffer; the most is ", entry.max_offset,
+                 entry.max_offset == 0 ? ", so bind a smaller slice of the buffer" : ""});
   }
   return fail(ErrorCode::misaligned, {which, " is ", offset, ", not a multiple of the device's ",
                                       "alignment of ", entry.alignment});
@@ -255,7 +258,7 @@ Result<> add_rest(CommandBuilder& builder, const Bindable& pipeline, const List<
   const std::vector<UsedSet>& sets = pipeline.shaders->sets;
   HALYARD_TRY(check_set_count(pipeline));
   const bool remembers = builder.is_running_draw();
-  if (!remembers) memo.forget_last();
+  if (!remembers || sets.empty()) memo.forget_last();
 
   bool any_new = sets.empty();
   bool any_moved = false;

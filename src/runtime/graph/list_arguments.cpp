@@ -31,8 +31,9 @@ Result<> add_buffer(CommandBuilder& builder, const Binding& binding, const Bindi
     touched = *part;
   }
   builder.use(*at, usage_of(declared.kind), declared.access, touched);
-  listed = at->to_its_end();
-  if (at->open_ended) {
+  listed = at->range;
+  if (at->open_ended && builder.runs()) {
+    listed = at->to_its_end();
     at->local->max_growth =
         std::min(at->local->max_growth, max_range(declared.kind, limits) - at->range.size);
   }

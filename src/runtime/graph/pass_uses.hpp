@@ -45,6 +45,8 @@ class PassUses {
     exact_.emplace_back(resource, usage, begin, end);
   }
 
+  /// For a pass that writes through a table, which `add` never sees.
+  void keep_exact() { writes_ = true; }
   /// Appends the pass's reads. They are exact if its shaders write, as the two must not overlap.
   void finish(std::vector<plan::Use>& uses);
 

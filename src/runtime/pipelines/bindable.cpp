@@ -78,9 +78,11 @@ Result<> Bindable::check_count(const List<Binding>& bind) const {
 }
 
 Failure Bindable::needs_its_layouts() const {
-  return fail(ErrorCode::binding_mismatch, {name(),
-                                            " uses a table, which must come from a bind group; all "
-                                            "of its bind_groups must have its own layouts"});
+  return fail(
+      ErrorCode::binding_mismatch,
+      {name(),
+       " uses a table, so the table must come from a bind group, and each of its bind groups, with "
+       "a table or not, must have the layout that it was created with for that set"});
 }
 
 Failure Bindable::at_binding(std::size_t index, const Error& error) const {

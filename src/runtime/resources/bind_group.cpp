@@ -219,7 +219,11 @@ Result<> set_up(BindGroupState& group, const BindGroupDesc& desc,
   if (!desc.layout.empty()) return set_up_for_layout(group, desc);
   group.pipeline = Internals::state(desc.kernel);
   if (desc.pipeline) group.pipeline = Internals::state(desc.pipeline);
-  if (!group.pipeline) return empty_handle("Kernel or RenderPipeline");
+  if (!group.pipeline) {
+    return fail(ErrorCode::invalid_argument,
+                {"it has no kernel or render pipeline, and its layout is empty; a set without "
+                 "bindings needs no bind group"});
+  }
   return set_up_for_pipeline(group, desc.bind);
 }
 

@@ -22,7 +22,7 @@ Result<> check_type(const Viewed& view, const BindingInfo& declared) {
   const FormatInfo& format = view.format();
   const auto mismatch = [&](std::string_view wanted) {
     return fail(ErrorCode::binding_mismatch,
-                {"the shader takes ", wanted, ", and is given ", view.part.layers,
+                {"the binding takes ", wanted, ", and is given ", view.part.layers,
                  view.part.layers == 1 ? " layer of " : " layers of ", view.name, ", which is ",
                  describe(view.shape)});
   };
@@ -33,7 +33,8 @@ Result<> check_type(const Viewed& view, const BindingInfo& declared) {
     return mismatch(declared.multisampled ? "several samples" : "one sample");
   }
   if (declared.format != Format::none && declared.format != view.seen_format()) {
-    return mismatch(info_of(declared.format).name);
+    return mismatch(
+        join({info_of(declared.format).name, ", not ", info_of(view.seen_format()).name}));
   }
   const Aspect aspect = view.single_aspect();
   if (declared.compares && aspect != Aspect::depth) return mismatch("depth, to compare with");

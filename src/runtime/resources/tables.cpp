@@ -108,7 +108,13 @@ Result<> Tables::update(std::uint32_t binding, std::uint32_t first,
 }
 
 Result<std::shared_ptr<const TableVersion>> Tables::current() {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
+  if (const Copy* oldest = !current_ && copies_.size() >= kMostCopies ? oldest_copy() : nullptr) {
+    const HalyardPoint idle{HALYARD_QUEUE_MAIN, oldest->idle_after};
+    lock.unlock();  // `update` must not wait for the device.
+    HALYARD_TRY(device_.queues.wait(idle));
+    lock.lock();
+  }
   HALYARD_TRY(check_none_destroyed());
   if (current_) return current_;
 
@@ -145,19 +151,21 @@ Result<> Tables::check_none_destroyed() {
   return {};
 }
 
-Result<Tables::Copy*> Tables::take_idle_copy() {
+Tables::Copy* Tables::oldest_copy() {
   Queues& queues = device_.queues;
   for (Copy& copy : copies_) {
     if (!copy.version.expired()) continue;
     copy.idle_after = std::min(copy.idle_after, queues.last_submitted(HALYARD_QUEUE_MAIN).value);
   }
   const auto oldest = std::ranges::min_element(copies_, {}, &Copy::idle_after);
-  if (oldest != copies_.end() && oldest->idle_after != UINT64_MAX) {
-    const HalyardPoint point{HALYARD_QUEUE_MAIN, oldest->idle_after};
-    if (copies_.size() >= kMostCopies) HALYARD_TRY(queues.wait(point));
-    const auto idle = queues.poll(point);
+  return oldest != copies_.end() && oldest->idle_after != UINT64_MAX ? &*oldest : nullptr;
+}
+
+Result<Tables::Copy*> Tables::take_idle_copy() {
+  if (Copy* oldest = oldest_copy()) {
+    const auto idle = device_.queues.poll({HALYARD_QUEUE_MAIN, oldest->idle_after});
     HALYARD_TRY(idle);
-    if (*idle) return &*oldest;
+    if (*idle) return oldest;
   }
   auto set = write_layout_set(group_);
   HALYARD_TRY(set);

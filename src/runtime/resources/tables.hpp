@@ -64,6 +64,8 @@ class Tables {
     std::uint64_t idle_after = UINT64_MAX;
   };
 
+  /// Of those that no version holds, the one that the device finishes with first, or null.
+  Copy* oldest_copy();
   Result<Copy*> take_idle_copy();
   Result<> write(Copy& copy);
   Result<HalyardSampler*> sampler_for(const TableElement& element, BindingKind kind);

@@ -22,14 +22,16 @@ Result<> check_entry(const LayoutEntry& entry, const DeviceInfo& device) {
                 {"only a buffer can have a dynamic offset, and it is a ", noun_for(entry.kind)});
   }
   if (entry.array_size == kUnsized) {
-    return fail(ErrorCode::invalid_argument, {"its array_size is kUnsized; give it a number"});
+    return fail(ErrorCode::invalid_argument,
+                {"its array_size stands for an array without a size; give it a number"});
   }
   if (!entry.table) {
     if (entry.array_size == 0 || !is_buffer(entry.kind)) return {};
     return fail(ErrorCode::invalid_argument, {"an array of buffers must be a table"});
   }
   if (entry.array_size == 0 || entry.kind == BindingKind::sampler) {
-    return fail(ErrorCode::invalid_argument, {"a table is an array of textures or buffers"});
+    return fail(ErrorCode::invalid_argument,
+                {"a table is an array of textures or buffers, and needs an array_size"});
   }
   HALYARD_TRY(check_has(device, capability::bindless, "a table"));
   if (entry.kind != BindingKind::uniform_buffer) return {};
@@ -58,7 +60,6 @@ Result<> check_layout(const BindGroupLayout& layout, const DeviceInfo& device) {
 
 /// The first way in which they differ, or nothing.
 std::string_view difference(const LayoutEntry& entry, const BindingInfo& declared) {
-  if (entry.array_size != declared.array_size) return "array size";
   if (is_buffer(entry.kind)) return {};
   // A texture that can be compared with can also be sampled.
   if (entry.compares != declared.compares &&
@@ -125,6 +126,12 @@ Result<std::uint32_t> find_entry(const BindGroupLayout& layout,
     return fail(ErrorCode::binding_mismatch,
                 {"the layout of set ", declared.set, " has no ", noun_for(declared.kind),
                  " at binding ", declared.binding});
+  }
+  if (entry->array_size != declared.array_size) {
+    return fail(
+        ErrorCode::binding_mismatch,
+        {"the layout of set ", declared.set, " gives binding ", declared.binding,
+         " the array size ", entry->array_size, ", and the pipeline has ", declared.array_size});
   }
   if (const std::string_view what = difference(*entry, declared); !what.empty()) {
     return fail(ErrorCode::binding_mismatch,

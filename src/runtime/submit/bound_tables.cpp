@@ -20,6 +20,14 @@ Result<> check_apart_in_pass(const GraphState& graph, const UsedTable& table,
   return {};
 }
 
+std::string name_in(const BindGroupState& group, std::uint32_t entry, std::uint64_t memory) {
+  for (const TableElement& it : group.tables->elements_in(entry)) {
+    if (it.buffer && it.buffer->id == memory) return join({it.buffer->name()});
+    if (it.texture && it.texture->id == memory) return join({it.texture->name()});
+  }
+  return "a resource";  // Another thread has replaced it since.
+}
+
 }  // namespace
 
 Result<> BoundTables::bind(const GraphTables& tables) {
@@ -123,10 +131,13 @@ Result<> BoundTables::check_planned_for() const {
              now.end <= then.end;
     };
     if (std::ranges::any_of(planned_, covers)) continue;
+    const UsedTable& table = tables_->used[now.table];
+    const BindGroupState& group = *tables_->groups[table.group].state;
+    const std::uint64_t memory = std::ranges::find(named_, now.resource, &Named::resource)->memory;
     return fail(ErrorCode::overlap,
-                {"a table of ", tables_->groups[tables_->used[now.table].group].state->name(),
-                 " has gained a resource that the graph also uses directly, and one of the two "
-                 "writes it; compile the graph again"});
+                {"a table of ", group.name(), " has gained ", name_in(group, table.entry, memory),
+                 ", which the graph also uses directly, and one of the two writes or copies it; "
+                 "compile the graph again"});
   }
   return {};
 }

@@ -193,8 +193,9 @@ Result<> BoundSlots::check_apart(const GraphResources& locals, plan::Footprint& 
                    given_[index].name(), why});
     }
     if (fixed.conflicts(extent, slots[index].access())) {
-      return fail(ErrorCode::overlap, {name(index), " is given a range of ", given_[index].name(),
-                                       " that overlaps one the graph uses directly", why});
+      return fail(ErrorCode::overlap,
+                  {name(index), " is given a range of ", given_[index].name(),
+                   " that the graph also uses directly or through a table", why});
     }
     const auto extend = [&](std::uint32_t& furthest) {
       if (furthest == plan::kNone || extents_[furthest].buffer != extent.buffer ||

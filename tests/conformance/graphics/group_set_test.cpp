@@ -59,6 +59,21 @@ class GraphicsGroups : public GraphicsConformance {
 };
 INSTANTIATE_TEST_SUITE_P(, GraphicsGroups, testing::ValuesIn(devices_under_test()), device_suffix);
 
+TEST_P(GraphicsGroups, AreBoundAgainAfterAPipelineThatHasNoSets) {
+  const RenderPipeline unbound =
+      pipeline({.vertex = shader("cover"), .fragment = shader("facing")});
+  const BindGroup green = material(sketched("G"));
+  const BindGroup spot = place(holding("all", std::vector<Place>{{box_at(0, 0, 4, 4, kCanvas)}}));
+  for (const RenderPipeline& bound : {laid_out(), pipeline(textured({}))}) {
+    EXPECT_EQ(painted([&](Graph& graph) {
+                draw(graph, bound, {green, {spot, 0}});
+                graph.draw(unbound, {.count = 3, .bind_groups = {green, {spot, 0}}});
+                draw(graph, bound, {green, {spot, 0}});
+              }),
+              rows_of("GGGG"));
+  }
+}
+
 /// Each draw paints a pixel of its own, with a random pipeline, material and way of binding.
 void GraphicsGroups::expect_random_draws_to_paint_their_pixels() {
   constexpr Extent kSize{32, 32};

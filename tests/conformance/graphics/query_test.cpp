@@ -215,7 +215,8 @@ TEST_P(Timestamps, SeparateCommandsThatWouldOverlapButTouchNoOtherMemory) {
   const Explanation plan = must(device_.explain(graph));
   ASSERT_EQ(plan.levels.size(), 3U);
   EXPECT_EQ(plan.levels[1].commands, std::vector{1U});
-  EXPECT_EQ(plan.levels[2].barrier.value().hazard, Explanation::Hazard::timestamp);
+  EXPECT_EQ(plan.levels[2].barrier.value_or(Explanation::Dependency{}).hazard,
+            Explanation::Hazard::timestamp);
 
   const Buffer bystander = zeroed("bystander", 4, Intent::upload);
   if (device_.info().has(capability::buffer_address)) must(bystander.address());

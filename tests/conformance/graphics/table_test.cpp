@@ -61,6 +61,16 @@ class GraphicsTables : public GraphicsConformance {
 };
 INSTANTIATE_TEST_SUITE_P(, GraphicsTables, testing::ValuesIn(devices_under_test()), device_suffix);
 
+TEST_P(GraphicsTables, GiveEachInvocationTheLengthOfItsOwnElement) {
+  const BindGroup table = cells({zeroed("a", 12), zeroed("b", 4), {}, zeroed("d", 20)});
+  const Buffer seen = zeroed("seen", 16);
+  Graph graph;
+  graph.dispatch(laid_out("table_lengths", {buffer_table(), one_buffer()}),
+                 {.bind = {seen}, .bind_groups = {table}});
+  run(graph);
+  EXPECT_EQ(words_in(seen), (Words{3, 1, 0, 5}));
+}
+
 TEST_P(GraphicsTables, MayBePartlyFilledAndKeepTheirElementsAlive) {
   const BindGroup table = images({sketched("R"), {}, sketched("B")});
   must(table.update(0, kImages - 2, {sketched("G"), sketched("Y")}));
@@ -231,7 +241,8 @@ TEST_P(GraphicsTables, AreCheckedWhenMadeUpdatedAndBound) {
   EXPECT_ERROR(create({{buffer_table()[0], {.binding = 1, .dynamic_offset = true}}}),
                invalid_argument, "dynamic");
   const Kernel add = must(create({buffer_table()}));
-  EXPECT_ERROR(create({layout_of(add.entry_point().bindings, 0)}), invalid_argument, "kUnsized");
+  EXPECT_ERROR(create({layout_of(add.entry_point().bindings, 0)}), invalid_argument,
+               "without a size");
   Graph graph;
   graph.dispatch(add, {.bind = {zeroed("word", 4)}, .push = bytes_of(std::uint64_t{0})});
   EXPECT_ERROR(verdict_on(graph), binding_mismatch, "table");
