@@ -70,7 +70,7 @@ Extent extent_of(const Field& size);
 Origin origin_of(const Field& origin);
 TextureShape shape_of(const Field& desc);
 /// From the `slots` of `Device.submit`. It reads the package's objects itself, as every replay
-/// would otherwise pay for a loop in Python.
-std::vector<SlotBinding> slot_bindings_of(nb::handle given);
+/// would otherwise pay for a loop in Python. `names` gives the slot for a label.
+std::vector<SlotBinding> slot_bindings_of(nb::handle given, nb::handle names);
 
 }  // namespace halyard::python

@@ -34,14 +34,15 @@ Dict explain_graph(const Device& self, GuardedGraph& graph) {
   return dict;
 }
 
-Fence replay(const Device& self, const Program& program, nb::handle given) {
-  const std::vector<SlotBinding> slots = slot_bindings_of(given);
+Fence replay(const Device& self, const Program& program, nb::handle given, nb::handle names) {
+  const std::vector<SlotBinding> slots = slot_bindings_of(given, names);
   return without_gil([&] { return self.submit(program, slots); });
 }
 
 Fence run_once(const Device& self, GuardedGraph& graph, const nb::kwargs& fields) {
   const Field from(fields);
-  const std::vector<SlotBinding> slots = slot_bindings_of(from["slots"].value());
+  const std::vector<SlotBinding> slots =
+      slot_bindings_of(from["slots"].value(), from["names"].value());
   const SubmitDesc desc{.profiler = from["profiler"].object<Profiler>()};
   return graph.lend([&](const Graph& lent) { return self.submit(lent, slots, desc); });
 }
@@ -54,7 +55,7 @@ Fence run_all(const Device& self, const nb::kwargs& fields) {
   std::vector<BoundGraph> graphs;
   for (const Field& pair : pairs) {
     auto& graph = nb::cast<GuardedGraph&>(pair.at(0).value());
-    slots.push_back(slot_bindings_of(pair.at(1).value()));
+    slots.push_back(slot_bindings_of(pair.at(1).value(), pair.at(2).value()));
     graphs.emplace_back(loans.try_emplace(&graph, graph).first->second.graph, slots.back());
   }
   const SubmitDesc desc{.profiler = from["profiler"].object<Profiler>()};
@@ -74,7 +75,7 @@ nb::object slot_rules(const char* function) {
 
 }  // namespace
 
-std::vector<SlotBinding> slot_bindings_of(nb::handle given) {
+std::vector<SlotBinding> slot_bindings_of(nb::handle given, nb::handle names) {
   static const nb::handle native = PyUnicode_InternFromString("_native");
   static const nb::handle whole = PyUnicode_InternFromString("_whole_texture");
   static const nb::handle accepted = PyUnicode_InternFromString("_accepted");
@@ -84,7 +85,9 @@ std::vector<SlotBinding> slot_bindings_of(nb::handle given) {
       nb::isinstance<nb::dict>(given) ? nb::borrow(given) : slot_rules("as_dict")(given));
   std::vector<SlotBinding> slots;
   slots.reserve(dict.size());
-  for (const auto [key, value] : dict) {
+  for (const auto [written, value] : dict) {
+    const nb::object key =
+        nb::isinstance<nb::str>(written) ? nb::object(names[written]) : nb::borrow(written);
     if (const auto* slot = member<Slot>(key, native)) {
       if (const auto* range = member<Range>(value, native)) {
         slots.emplace_back(*slot, *range);
@@ -112,7 +115,7 @@ void define_programs(nb::module_& module, DeviceClass& device) {
   });
   device.def("compile", compile_graph)
       .def("explain", explain_graph)
-      .def("replay", replay, nb::arg("program"), nb::arg("slots").none())
+      .def("replay", replay, nb::arg("program"), nb::arg("slots").none(), nb::arg("names"))
       .def("run_once", run_once)
       .def("run_all", run_all);
 }

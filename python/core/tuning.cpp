@@ -33,7 +33,8 @@ Trial trial_of(const Device& device, const Field& from) {
     }
     return filled;
   };
-  return {from["program"].object<Program>(), slot_bindings_of(from["slots"].value()), read_outputs};
+  return {from["program"].object<Program>(),
+          slot_bindings_of(from["slots"].value(), from["names"].value()), read_outputs};
 }
 
 /// `prepare` takes the indices, and returns a trial or a `halyard.Error`.

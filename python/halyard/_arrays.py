@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._arguments import Counts, instance, integers
+from ._dlpack import from_tensor
 from ._error import Error
 
 Array = NDArray[Any]
@@ -57,7 +58,7 @@ def _is_untyped(values: object) -> bool:
 def _as_array(values: ArrayLike, dtype: Dtype) -> Array:
     """Converts Python integers straight to `dtype`, as some fit only uint64. NumPy checks them."""
     if not _is_untyped(values):
-        return np.asarray(values)
+        return np.asarray(from_tensor(values))
     if dtype.names:
         return np.asarray(values, dtype)
     array = np.asarray(values)
@@ -104,7 +105,7 @@ def packed(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
         if _is_untyped(values):
             # NumPy would choose 64 bits, which few shaders mean.
             raise TypeError("Python's numbers have no fixed size: pass a NumPy array, or a dtype")
-        values = np.asarray(values)
+        values = np.asarray(from_tensor(values))
         dtype = values.dtype
     dtype = device_dtype(dtype)
     return np.asarray(converted(_as_array(values, dtype), dtype), order="C")

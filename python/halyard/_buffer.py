@@ -13,6 +13,7 @@ from . import _core
 from ._arguments import Counts, instance, integers
 from ._arrays import Array, Dtype, Shape, bytes_in, device_dtype, filled, fitted, for_numpy
 from ._contents import Contents, Origin
+from ._dlpack import HOST, to_capsule
 from ._error import Error
 from ._fence import Fence
 from ._types import Expected, same_as
@@ -272,3 +273,10 @@ class Buffer(Range):
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return for_numpy(self.read, dtype, copy)
+
+    def __dlpack__(self, **options: Any) -> Any:
+        """Reads the contents into host memory, for `torch.from_dlpack` and its like."""
+        return to_capsule(self.read, options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return HOST

@@ -1,6 +1,7 @@
 """Compiles shader sources into bundles."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -59,15 +60,21 @@ class Bundle:
 
 
 Source = File | Bundle
-"""GLSL text (any `str` with a line break), the path of a file in any language, or a `Bundle`."""
+"""GLSL or WGSL text (any `str` with a line break), the path of a file, or a `Bundle`."""
 
 
 def cache_root(cache: bool | File) -> bool | bytes:
     return cache if isinstance(cache, bool) else os.fsencode(Path(cache).absolute())
 
 
-def _is_text(source: object) -> TypeGuard[str]:
+def is_text(source: object) -> TypeGuard[str]:
     return isinstance(source, str) and "\n" in source
+
+
+def _is_wgsl(text: str) -> bool:
+    """GLSL has to have a #version line, and WGSL a function."""
+    has_version = re.search(r"^[\ufeff \t]*#\s*version\b", text, re.MULTILINE)
+    return not has_version and re.search(r"\bfn\s+\w+\s*\(", text) is not None
 
 
 def _spelled(define: object) -> str:
@@ -99,7 +106,7 @@ def pack(
     files: list[tuple[bytes, str | bytes | None]]
     if isinstance(sources, Mapping):
         files = [(os.fsencode(name), contents) for name, contents in sources.items()]
-    elif any(map(_is_text, listed(sources))):
+    elif any(map(is_text, listed(sources))):
         raise TypeError('text needs a file name for its stage, as in pack({"blur.comp": text})')
     else:
         files = [(os.fsencode(file), None) for file in listed(sources)]
@@ -124,9 +131,14 @@ def bundle_of(
     cache: bool | File,
 ) -> _core.Bundle:
     if not isinstance(source, Bundle | str | os.PathLike):
-        raise TypeError(f"a shader is GLSL text, a path or a Bundle, not {type(source).__name__}")
-    if _is_text(source):
-        text = {f"{'kernel' if stage == 'compute' else stage}.{_ENDINGS[stage]}": source}
+        raise TypeError(f"a shader is source text, a path or a Bundle, not {type(source).__name__}")
+    is_wgsl = _is_wgsl(source) if is_text(source) else str(source).endswith(".wgsl")
+    if is_wgsl and defines and stage == "compute":
+        names = ", ".join(map(repr, defines))
+        raise Error("invalid_argument", f"WGSL has no preprocessor for the defines {names}")
+    if is_text(source):
+        ending = "wgsl" if is_wgsl else _ENDINGS[stage]
+        text = {f"{'kernel' if stage == 'compute' else stage}.{ending}": source}
         return pack(text, defines=defines, include_dirs=include_dirs, cache=cache)._native
     if not isinstance(source, Bundle) and Path(source).suffix != ".hyb":
         return pack(source, defines=defines, include_dirs=include_dirs, cache=cache)._native

@@ -11,7 +11,7 @@ from ._arguments import Counts, exactly, index_in, instance, listed, pairs
 from ._arrays import Array, bytes_in, checked_shape, device_dtype, packed
 from ._bind_group import BindGroup, BoundGroup, Element, native_bindings
 from ._buffer import Buffer, Intent, Narrowed, Range
-from ._bundle import Defines, Source, Stage, bundle_of, cache_root
+from ._bundle import Defines, Source, Stage, bundle_of, cache_root, is_text
 from ._callbacks import Callbacks, OnDone, OnLost
 from ._device_info import DeviceInfo, info_of
 from ._fence import Fence
@@ -96,6 +96,7 @@ class Device:
         )
         self._callbacks = Callbacks(self._native, on_lost)
         self._cache = cache
+        self._kernel_numbers: dict[int, int] = {}  # By the hash of an unlabelled text.
         self._info = info_of(self._native.info())
 
     @property
@@ -248,7 +249,10 @@ class Device:
         build: Build = "now",
         label: str = "",
     ) -> Kernel:
-        """Creates a compute kernel from GLSL (any `str` with a line break), a file or a `Bundle`.
+        """Creates a compute kernel from GLSL or WGSL text, a file or a `Bundle`.
+
+        A `str` is text if it has a line break. Without a `label`, a kernel is named after its entry
+        point or file, and those from different texts are "kernel", "kernel 2" and so on.
 
         `entry` selects the entry point if there are several. `constants` sets specialisation
         constants, by name or id. `defines` and `include_dirs` are as in `pack`. A nonzero
@@ -258,8 +262,17 @@ class Device:
         `build` says when the driver compiles the pipeline: "now", in the "background", or
         "deferred" until it is first needed, when it is compiled in parallel with others.
         """
+        bundle = bundle_of(source, "compute", defines, include_dirs, self._cache)
+        if (
+            not label
+            and is_text(source)
+            and [it["name"] for it in bundle.entry_points()] == ["kernel"]
+        ):
+            numbers = self._kernel_numbers
+            number = numbers.setdefault(hash((source, repr(defines))), len(numbers) + 1)
+            label = f"kernel {number}" if number > 1 else ""
         native = self._native.create_kernel(
-            bundle_of(source, "compute", defines, include_dirs, self._cache),
+            bundle,
             label=label,
             entry=entry,
             constants=pairs(constants, "constants"),
@@ -267,7 +280,7 @@ class Device:
             layouts=[layout_fields(layout) for layout in layouts],
             build=build,
         )
-        return Kernel(native)
+        return Kernel(native, self._info.limits["max_groups"])
 
     def render_pipeline(
         self,
@@ -388,7 +401,7 @@ class Device:
             layouts=index_in(get_args(Layouts), layouts, "layouts"),
             max_recordings=max_recordings,
         )
-        return Program(native)
+        return Program(native, graph._slots.copy())
 
     def explain(self, graph: Graph) -> Explanation:
         """Returns the plan that `compile` would choose, with a reason for each barrier."""
@@ -400,15 +413,18 @@ class Device:
     ) -> Fence:
         """Replays a Program or runs a Graph once, after all earlier submissions. Does not wait.
 
-        `slots` maps the graph's slots to buffers and textures, and its push slots to values.
+        `slots` maps the graph's slots, or their labels, to buffers, textures and push values.
         `profiler` is only for a Graph: a Program gets its profiler from `compile`.
         """
         if isinstance(work, Program):
             if profiler is not None:
                 raise TypeError("a Program is given its profiler by compile")
-            return Fence(self._native.replay(work._native, slots))
-        graph = instance(work, Graph, "work that is not a Program")._native
-        return Fence(self._native.run_once(graph, slots=slots, profiler=native_profiler(profiler)))
+            return Fence(self._native.replay(work._native, slots, work._slots))
+        graph = instance(work, Graph, "work that is not a Program")
+        timing = native_profiler(profiler)
+        return Fence(
+            self._native.run_once(graph._native, slots=slots, names=graph._slots, profiler=timing)
+        )
 
     def submit_all(
         self, graphs: Sequence[Graph | tuple[Graph, Slots]], *, profiler: Profiler | None = None
@@ -418,7 +434,7 @@ class Device:
         A graph that has slots is given as a pair `(graph, slots)`.
         """
         bound = [it if isinstance(it, tuple) else (it, None) for it in graphs]
-        natives = [(instance(graph, Graph, "graph")._native, slots) for graph, slots in bound]
+        natives = [(instance(it, Graph, "graph")._native, slots, it._slots) for it, slots in bound]
         return Fence(self._native.run_all(graphs=natives, profiler=native_profiler(profiler)))
 
     def dispatch(
@@ -432,8 +448,10 @@ class Device:
         bind_groups: Sequence[BoundGroup] = (),
         push: Push | None = None,
         touches: Mapping[Range, Access] | None = None,
+        label: str = "",
+        profiler: Profiler | None = None,
     ) -> Fence:
-        """Submits a single dispatch. The arguments are those of `Graph.dispatch`."""
+        """Submits a single dispatch. The arguments are those of `Graph.dispatch` and `submit`."""
         graph = Graph()
         graph.dispatch(
             kernel,
@@ -444,8 +462,9 @@ class Device:
             bind_groups=bind_groups,
             push=push,
             touches=touches,
+            label=label,
         )
-        return self.submit(graph)
+        return self.submit(graph, profiler=profiler)
 
     def on_done(self, fence: Fence, callback: OnDone) -> None:
         """Calls `callback` once: with None after `fence` signals, or with the device's loss.

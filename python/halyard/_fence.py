@@ -1,13 +1,18 @@
 """Waiting for a submission."""
 
 import math
+from collections.abc import Generator
+from typing import Any
 
 from . import _core
 from ._error import Error
 
 
 class Fence:
-    """Signals that a submission has finished. Releasing a fence does not wait for it."""
+    """Signals that a submission has finished. Releasing a fence does not wait for it.
+
+    In an asyncio task, `await fence` waits without blocking the event loop.
+    """
 
     __slots__ = ("_native",)
 
@@ -23,3 +28,9 @@ class Fence:
         if timeout is not None and not timeout >= 0:
             raise Error("invalid_argument", f"timeout cannot be {timeout}")
         self._native.wait(math.inf if timeout is None else float(timeout))
+
+    def __await__(self) -> Generator[Any, None, None]:
+        import asyncio  # It is slow to import, and whoever awaits has already done so.
+
+        if not self.done():
+            yield from asyncio.to_thread(self.wait).__await__()

@@ -29,14 +29,16 @@ from ._attachment import (
 )
 from ._bind_group import BoundGroup, Image, native_binding, native_groups
 from ._buffer import Narrowed, Range, Slot
+from ._dlpack import Tensor, from_tensor
 from ._error import Error
 from ._push_slot import PushSlot
+from ._slot_names import SlotNames
 from ._shader import Access, Kernel, Push, RenderPipeline, Shader
 from ._texture import Dimension, Layout, TextureSlot, TextureView
 from ._types import elements_of
 
-Memory = Range | Array | np.generic | RawBytes
-"""A range, or an array or bytes, which are passed to `Graph.data`."""
+Memory = Range | Array | np.generic | RawBytes | Tensor
+"""A range, or an array, tensor or bytes, which are passed to `Graph.data`."""
 Bindable = Memory | Narrowed | Image | Sequence[Image] | None
 Bindings = Sequence[Bindable] | Mapping[str, Bindable]
 
@@ -79,6 +81,7 @@ class Graph:
     def __init__(self) -> None:
         self._native = _core.Graph()
         self._labels: list[str] = []  # Of each command, as the library counts them.
+        self._slots = SlotNames()
 
     def slot(
         self, label: str, shape: Counts, dtype: DTypeLike | None = None, *, resizable: bool = False
@@ -95,7 +98,7 @@ class Graph:
         native = self._native.slot(label=label, size=bytes_in(shape, element), resizable=resizable)
         slot = Slot(native, shape, element, label, has_dtype=dtype is not None)
         slot._resizable = bool(resizable)
-        return slot
+        return self._slots.add(label, slot)
 
     def push_slot(self, label: str, shape: Counts = (), dtype: DTypeLike = np.float32) -> PushSlot:
         """Declares push constants that each submission supplies, as a number or an array.
@@ -104,7 +107,7 @@ class Graph:
         """
         shape, element = _declared(shape, dtype)
         native = self._native.push_slot(label=label, size=bytes_in(shape, element))
-        return PushSlot(native, shape, element, label)
+        return self._slots.add(label, PushSlot(native, shape, element, label))
 
     def transient(
         self,
@@ -144,7 +147,8 @@ class Graph:
     ) -> TextureSlot:
         """Declares a texture that each submission supplies. See `Device.texture` for arguments."""
         layout = Layout.of(size, format, dimension, mips, samples, view_format)
-        return TextureSlot(self._native.texture_slot(label=label, **layout.fields()), layout, label)
+        native = self._native.texture_slot(label=label, **layout.fields())
+        return self._slots.add(label, TextureSlot(native, layout, label))
 
     def transient_texture(
         self,
@@ -196,8 +200,7 @@ class Graph:
         if (groups is not None) + (threads is not None) + (indirect is not None) != 1:
             raise TypeError("a dispatch takes exactly one of groups, threads and indirect")
         if threads is not None:
-            sizes = zip(xyz(threads, "threads"), kernel.group_size, strict=True)
-            groups = [-(-count // size) for count, size in sizes]
+            groups = kernel._groups_for(xyz(threads, "threads"))
         self._native.dispatch(
             kernel._native,
             label=label,
@@ -410,12 +413,15 @@ class Graph:
         """Removes all commands, slots, transients, data and pending validation errors."""
         self._native.clear()
         self._labels.clear()
+        self._slots = SlotNames()
 
     def _range(self, memory: object, what: str) -> Range:
-        if isinstance(memory, np.ndarray | np.generic | RawBytes):
-            return self.data(memory)
         if isinstance(memory, Range):
             return memory
+        if isinstance(memory, np.ndarray | np.generic | RawBytes):
+            return self.data(memory)
+        if not isinstance(memory, TextureView) and isinstance(memory, Tensor):
+            return self.data(np.asarray(from_tensor(memory)))
         raise TypeError(f"{what} cannot be a {type(memory).__name__}; pass a buffer or an array")
 
     def _counts(self, indirect: Range | None, what: str = "indirect") -> _core.Range | None:

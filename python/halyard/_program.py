@@ -11,6 +11,7 @@ from ._arguments import pairs
 from ._buffer import Buffer, Slot
 from ._error import Error
 from ._push_slot import PushSlot
+from ._slot_names import SlotNames
 from ._texture import Texture, TextureSlot
 
 Layouts = Literal["planned", "canonical", "per_signature"]
@@ -18,6 +19,7 @@ Slots = (
     Mapping[Slot, Buffer]
     | Mapping[TextureSlot, Texture]
     | Mapping[PushSlot, ArrayLike]
+    | Mapping[str, Buffer | Texture | ArrayLike]
     | Mapping[Slot | TextureSlot, Buffer | Texture]
     | Mapping[Slot | PushSlot, Buffer | ArrayLike]
     | Mapping[Slot | TextureSlot | PushSlot, Buffer | Texture | ArrayLike]
@@ -38,8 +40,9 @@ _HAZARDS = (
 class Program:
     """A compiled `Graph`, which `Device.submit` can replay many times. See `Device.compile`."""
 
-    def __init__(self, native: _core.Program) -> None:
+    def __init__(self, native: _core.Program, slots: SlotNames) -> None:
         self._native = native
+        self._slots = slots
 
     @property
     def counters(self) -> dict[str, int]:

@@ -158,8 +158,9 @@ class Shader:
 class Kernel(Shader):
     """A compute shader, specialised and compiled for a device. See `Device.kernel`."""
 
-    def __init__(self, native: _core.Kernel) -> None:
+    def __init__(self, native: _core.Kernel, max_groups: Sequence[int]) -> None:
         super().__init__(native)
+        self._max_groups = max_groups
         self._native = native
         self._group_size: tuple[int, int, int] = self._described["group_size"]
         self._variant: str = self._described["variant"]
@@ -173,6 +174,19 @@ class Kernel(Shader):
     def variant(self) -> str:
         """The name of the variant of the code that the device runs, such as "native-dot"."""
         return self._variant
+
+    def _groups_for(self, threads: tuple[int, ...]) -> list[int]:
+        groups = [-(-count // size) for count, size in zip(threads, self._group_size, strict=True)]
+        if groups[0] <= self._max_groups[0] or threads[1:] != (1, 1):
+            return groups  # The library reports any other excess.
+        rows = -(-groups[0] // self._max_groups[0])
+        width = -(-groups[0] // rows) * self._group_size[0]
+        message = (
+            f"{threads[0]} threads are {groups[0]} workgroups, and the device's max_groups allows "
+            f"{self._max_groups[0]} in x; pass threads=({width}, {rows}), take id.x + {width} * id.y "
+            f"of the global invocation id as the index, and skip any index from {threads[0]} up"
+        )
+        raise Error("limit_exceeded", message)
 
     def statistics(self) -> dict[str, float]:
         """Returns driver statistics, such as registers. Needs the capability "code-statistics"."""

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import _core
 from ._arguments import Counts, index_in, listed, xyz
 from ._arrays import Array, Dtype, Shape, filled, fitted, for_numpy, packed
+from ._dlpack import HOST, from_tensor, to_capsule
 from ._error import Error
 from ._fence import Fence
 from ._formats import format_named, texel_of, usual_format
@@ -218,6 +219,13 @@ class Texture(TextureView):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return for_numpy(self.read, dtype, copy)
 
+    def __dlpack__(self, **options: Any) -> Any:
+        """Reads the contents into host memory, for `torch.from_dlpack` and its like."""
+        return to_capsule(self.read, options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return HOST
+
 
 class Sampler:
     """The filtering and addressing that a shader samples textures with. See `Device.sampler`."""
@@ -234,6 +242,7 @@ def contents_of(
         if size is None:
             raise TypeError("a texture needs data or a size")
         return b"", size, format or "rgba8unorm"
+    data = from_tensor(data)
     if format is None:
         data = packed(data)
         format = usual_format(data.dtype, data.shape[_axes_of(dimension) :])

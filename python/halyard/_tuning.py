@@ -30,6 +30,7 @@ class Trial:
         return {
             "program": instance(self.program, Program, "program")._native,
             "slots": self.slots,
+            "names": self.program._slots,
             "outputs": [
                 {
                     "label": output.label or str(index),

@@ -78,3 +78,23 @@ def test_a_resizable_slot_reaches_to_the_end_of_its_buffer(device, affine):
         device.submit(program, {x: device.zeros(64)})
     with pytest.raises(IndexError, match="no fixed end"):
         x[-1:]
+
+
+def test_slots_are_found_by_their_labels(device, affine):
+    graph, x = halyard.Graph(), device.buffer(np.ones(4, np.float32))
+    push = FIXED | {"factor": graph.push_slot("factor")}
+    graph.dispatch(affine, [graph.slot("x", 4)], groups=1, push=push)
+    graph.copy(np.uint8([1, 2, 3, 4]), graph.texture_slot("image", (1, 1)))
+    given = {"x": x, "factor": 2, "image": device.texture(size=(1, 1))}
+    program = device.compile(graph)
+    device.submit(graph, given)
+    device.submit_all([(graph, given)])
+    graph.slot("x", 4)
+    with pytest.raises(halyard.Error, match="several slots are called 'x'"):
+        device.submit(graph, given)
+    graph.clear()
+    device.submit(program, given)
+    assert x.read().tolist() == [15] * 4
+    assert given["image"].read().ravel().tolist() == [1, 2, 3, 4]
+    with pytest.raises(halyard.Error, match=r"no slot is called 'y'.*'factor', 'x', 'image'"):
+        device.submit(program, {"y": x})
