@@ -7,14 +7,15 @@
 namespace halyard::python {
 namespace {
 
-/// What a dispatch or a draw gives its shaders, which the descriptor borrows.
+/// What a dispatch or a draw gives its shaders, which the descriptor borrows. It comes as a tuple,
+/// as looking up each field by name would take a tenth of a dispatch's time.
 struct ShaderArguments {
   explicit ShaderArguments(const Field& from)
-      : push(from["push"].value()),
-        push_slot(from["push_slot"].object<PushSlot>()),
-        bind(from["bind"]),
-        bind_groups(from["bind_groups"]) {
-    for (const Field& pair : from["touches"].items()) {
+      : push(from.at(0).value()),
+        push_slot(from.at(1).object<PushSlot>()),
+        bind(Field(from.at(2).value(), "bind")),
+        bind_groups(from.at(3)) {
+    for (const Field& pair : from.at(4).items()) {
       touches.push_back({pair.at(0).object<Range>(), Field(pair.at(1).value(), "access")});
     }
   }
@@ -28,12 +29,12 @@ struct ShaderArguments {
 
 Groups groups_of(const Field& from) { return {from.at(0), from.at(1), from.at(2)}; }
 
-void record_dispatch(GuardedGraph& self, const Kernel& kernel, const nb::kwargs& fields) {
-  const Field from(fields);
-  const ShaderArguments arguments(from);
-  const DispatchDesc desc{.label = from["label"].text(),
-                          .groups = groups_of(from["groups"]),
-                          .indirect = from["indirect"].object<Range>(),
+void record_dispatch(GuardedGraph& self, const Kernel& kernel, nb::handle label, nb::handle groups,
+                     nb::handle indirect, nb::handle given) {
+  const ShaderArguments arguments(given);
+  const DispatchDesc desc{.label = Field(label, "label").text(),
+                          .groups = groups_of({groups, "groups"}),
+                          .indirect = Field(indirect).object<Range>(),
                           .bind = *arguments.bind,
                           .push = *arguments.push,
                           .touches = arguments.touches,
@@ -104,7 +105,7 @@ void record_pass(GuardedGraph& self, const nb::kwargs& fields) {
 
 void record_draw(GuardedGraph& self, const RenderPipeline& pipeline, const nb::kwargs& fields) {
   const Field from(fields);
-  const ShaderArguments arguments(from);
+  const ShaderArguments arguments(from["arguments"]);
   std::vector<Range> vertices;
   for (const Field& it : from["vertices"].items()) vertices.push_back(it.object<Range>());
   const Field constant = from["blend_constant"];
@@ -166,7 +167,8 @@ void define_commands(GraphClass& graph) {
              const BorrowedBytes bytes(data);
              return self.get().data(*bytes);
            })
-      .def("dispatch", record_dispatch)
+      .def("dispatch", record_dispatch, nb::arg("kernel"), nb::arg("label").none(),
+           nb::arg("groups"), nb::arg("indirect").none(), nb::arg("arguments"))
       .def("copy", record_copy)
       .def("fill",
            [](GuardedGraph& self, const Range& range, std::uint32_t value, nb::handle label) {

@@ -31,6 +31,7 @@ std::string_view Field::text() const {
 }
 
 Scalar Field::scalar() const {
+  if (PyFloat_Check(value_.ptr()) != 0) return real();
   if (PyObject* index = PyNumber_Index(value_.ptr())) {
     const nb::object number = nb::steal(index);
     if (std::int64_t value = 0; nb::try_cast(number, value)) return value;
@@ -94,13 +95,18 @@ std::vector<Constant> constants_of(const Field& pairs) {
   return constants;
 }
 
-std::vector<PushValue> push_values_of(const Field& pairs) {
+std::vector<PushValue> push_values_of(const nb::dict& named) {
   std::vector<PushValue> values;
-  for (const Field& pair : pairs.items()) {
-    auto& [name, scalars] = values.emplace_back(pair.at(0).text());
+  values.reserve(named.size());
+  for (const auto [key, value] : named) {
+    auto& [name, scalars] = values.emplace_back(Field(key, "the name of a push constant").text());
+    if (PyFloat_Check(value.ptr()) != 0 || PyLong_Check(value.ptr()) != 0) {
+      scalars.push_back(Field(value).scalar());
+      continue;
+    }
     const std::string what = "the push constant '" + std::string(name) + '\'';
-    for (const Field& it : Field(pair.at(1).value(), what.c_str()).items())
-      scalars.push_back(it.scalar());
+    const nb::object flat = nb::module_::import_("halyard._arrays").attr("flattened")(value);
+    for (const Field& it : Field(flat, what.c_str()).items()) scalars.push_back(it.scalar());
   }
   return values;
 }

@@ -85,8 +85,8 @@ class Field {
 
 /// From pairs of a name or id, and a number.
 std::vector<Constant> constants_of(const Field& pairs);
-/// From pairs of a name, and a list of numbers. The names are borrowed from `pairs`.
-std::vector<PushValue> push_values_of(const Field& pairs);
+/// From numbers or arrays of them. The names are borrowed from `named`.
+std::vector<PushValue> push_values_of(const nb::dict& named);
 /// From a folder, or from whether to use the user's.
 CacheFolders cache_folders_of(const Field& cache);
 

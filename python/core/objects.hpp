@@ -7,6 +7,7 @@
 #include "field.hpp"
 #include "gil.hpp"
 #include "halyard/device.hpp"
+#include "values.hpp"
 
 /// What the parts of the module share. Each part adds its classes, and the methods of Device that
 /// make them.
@@ -47,8 +48,8 @@ class GuardedGraph {
 
 /// Of a Kernel or a RenderPipeline.
 template <class Shader>
-nb::bytes push_bytes(const Shader& self, nb::handle pairs) {
-  const std::vector<std::byte> bytes = value_of(push_constants(self, push_values_of(pairs)));
+nb::bytes push_bytes(const Shader& self, const Dict& named) {
+  const std::vector<std::byte> bytes = value_of(push_constants(self, push_values_of(named)));
   return nb::bytes(bytes.data(), bytes.size());
 }
 

@@ -37,6 +37,8 @@ def integers(counts: Counts, what: str) -> tuple[int, ...]:
 
 
 def xyz(counts: Counts, what: str, missing: int = 1) -> tuple[int, ...]:
+    if type(counts) is int and counts >= 0:
+        return counts, missing, missing
     items = integers(counts, what)
     if not 1 <= len(items) <= 3 or min(items) < 0:
         raise Error("invalid_argument", f"{what} takes 1 to 3 numbers from 0 up, not {counts!r}")

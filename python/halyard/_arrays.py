@@ -111,6 +111,11 @@ def packed(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
     return np.asarray(converted(_as_array(values, dtype), dtype), order="C")
 
 
+def flattened(values: ArrayLike) -> Array:
+    """Called by the core for a push constant that is not one Python number."""
+    return np.asarray(from_tensor(values), object).ravel()
+
+
 def _copied(array: Array, dtype: Dtype) -> Array:
     """As in `np.copyto`, floats do not become integers."""
     are_integers = array.dtype.kind in "iu" and dtype.kind in "iu"

@@ -55,6 +55,7 @@ class Range:
         self._dtype = dtype
         self._label = label
         self._origin = native  # Parts share it.
+        self._suits: set[Expected] = set()  # Some that it is known to pass, whatever it holds.
 
     @property
     def shape(self) -> Shape:
@@ -163,6 +164,8 @@ class Range:
         if self._has_dtype:
             if not expected.has_passed(self._dtype, self._shape):
                 expected.check(*self._typed())
+            elif len(self._suits) < 64:
+                self._suits.add(expected)
             return
         begin, end = self._span()
         if "read" in access:
@@ -189,6 +192,7 @@ class Range:
         native, size = self._native, bytes_in(shape, dtype)
         part._native = native.rest(offset) if to_end else native.slice(offset, size)
         part._shape, part._dtype, part._resizable = shape, dtype, to_end
+        part._suits = set()
         return part
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:

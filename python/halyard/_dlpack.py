@@ -1,6 +1,7 @@
 """Exchanges arrays with other libraries, such as PyTorch and JAX, through host memory."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -23,6 +24,10 @@ def from_tensor[T](values: T) -> T | NDArray[Any]:
     if isinstance(values, np.ndarray) or not hasattr(values, "__dlpack__"):
         return values
     tensor: Any = values
+    # A library's own conversion knows more dtypes, but PyTorch's and CuPy's refuse GPU memory.
+    if hasattr(tensor, "__array__"):
+        with suppress(TypeError):
+            return np.asarray(tensor)
     try:
         if tensor.__dlpack_device__()[0] == HOST[0]:
             return np.from_dlpack(tensor)

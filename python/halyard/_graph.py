@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain, repeat
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -32,8 +30,8 @@ from ._buffer import Narrowed, Range, Slot
 from ._dlpack import Tensor, from_tensor
 from ._error import Error
 from ._push_slot import PushSlot
-from ._slot_names import SlotNames
 from ._shader import Access, Kernel, Push, RenderPipeline, Shader
+from ._slot_names import SlotNames
 from ._texture import Dimension, Layout, TextureSlot, TextureView
 from ._types import elements_of
 
@@ -199,16 +197,16 @@ class Graph:
         instance(kernel, Kernel, "kernel")
         if (groups is not None) + (threads is not None) + (indirect is not None) != 1:
             raise TypeError("a dispatch takes exactly one of groups, threads and indirect")
-        if threads is not None:
-            groups = kernel._groups_for(xyz(threads, "threads"))
         self._native.dispatch(
             kernel._native,
-            label=label,
-            groups=xyz(1 if groups is None else groups, "groups"),
-            indirect=self._counts(indirect),
-            **self._shader_arguments(kernel, bind, bind_groups, push, touches),
+            label,
+            xyz(1 if groups is None else groups, "groups")
+            if threads is None
+            else kernel._groups_for(xyz(threads, "threads")),
+            None if indirect is None else self._counts(indirect),
+            self._shader_arguments(kernel, bind, bind_groups, push, touches),
         )
-        self._labels.append(label or kernel.label)
+        self._labels.append(label or kernel._label)
 
     def copy(
         self,
@@ -371,7 +369,7 @@ class Graph:
             scissor=None if scissor is None else exactly(4, scissor, "scissor"),
             stencil_reference=stencil_reference,
             blend_constant=exactly(4, blend_constant, "blend_constant"),
-            **self._shader_arguments(pipeline, bind, bind_groups, push, touches),
+            arguments=self._shader_arguments(pipeline, bind, bind_groups, push, touches),
         )
         self._labels.append(label or pipeline.label)
 
@@ -446,20 +444,27 @@ class Graph:
         groups: Sequence[BoundGroup],
         push: Push | None,
         touches: Mapping[Range, Access] | None,
-    ) -> dict[str, Any]:
-        bound_groups = native_groups(groups, shader)
-        listed = shader._listed(groups)
-        if isinstance(bind, Mapping):
+    ) -> tuple[object, ...]:
+        """As the core's ShaderArguments takes them."""
+        bound_groups = native_groups(groups, shader) if groups else ()
+        listed = shader._listed(groups) if groups else shader._indices
+        if isinstance(bind, (dict, Mapping)):
             bind = shader._in_order(bind, listed)
         elif not isinstance(bind, list | tuple):
             raise TypeError(f"bind is a list or a dict, not {type(bind).__name__}")
-        indices = chain(listed, repeat(len(shader.bindings)))
-        return {
-            **shader._push_fields(push),
-            "bind": [self._binding(it, shader, at) for it, at in zip(bind, indices, strict=False)],
-            "bind_groups": bound_groups,
-            "touches": [
+        expected = shader._expected
+        natives = [
+            item._native
+            if isinstance(item, Range) and expected[index] in item._suits
+            else self._binding(item, shader, index)
+            for item, index in zip(bind, listed, strict=False)
+        ]
+        if len(bind) > len(natives):  # The library reports a list that is too long.
+            natives += [None] * (len(bind) - len(natives))
+        touched: Sequence[object] = ()
+        if touches is not None:
+            touched = [
                 (instance(range, Range, "what is touched")._native, how)
                 for range, how in pairs(touches, "touches")
-            ],
-        }
+            ]
+        return *shader._push_fields(push), natives, bound_groups, touched

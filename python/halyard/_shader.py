@@ -59,6 +59,11 @@ class Shader:
             if fields:
                 self._buffers.setdefault(set, []).append((index, (number, kind)))
         self._layout_of = native.layout
+        self._indices = range(len(self._bindings))
+        self._named: dict[str, int | None] = {}  # None for a name that several bindings have.
+        for index, binding in enumerate(self._bindings):
+            for name in binding.names:
+                self._named[name] = None if name in self._named else index
         self._push_by_name = native.push_bytes
         stages = described.get("stages", [described])
         members = [member for stage in stages for member in stage["push_members"]]
@@ -84,45 +89,55 @@ class Shader:
 
     def _listed(self, groups: Sequence[object]) -> Sequence[int]:
         """The indices of the bindings that `bind` lists: those of the sets without a group."""
-        if not groups:
-            return range(len(self._sets))
         return [at for at, it in enumerate(self._sets) if it >= len(groups) or groups[it] is None]
 
     def _in_order[T](self, named: Mapping[str, T], listed: Sequence[int]) -> Sequence[T | None]:
         """Converts bindings given by name to a list."""
-        ordered: dict[int, T | None] = dict.fromkeys(listed)
+        ordered: list[T | None] = [None] * len(self._bindings)
         for name, value in named.items():
-            places = [at for at, binding in enumerate(self._bindings) if name in binding.names]
-            if len(places) != 1:
+            index = self._named.get(name)
+            if index is None:
                 known = [binding.names[0] for binding in self._bindings if binding.names]
-                count = "several bindings" if places else "no binding"
+                count = "several bindings" if name in self._named else "no binding"
                 raise self._mismatch(f"has {count} called {name!r}; it has {known}")
-            if places[0] not in ordered:
+            if index not in listed:
                 raise self._mismatch(f"is given the binding {name!r}, and a bind group for its set")
-            if ordered[places[0]] is not None:
+            if ordered[index] is not None:
                 raise self._mismatch(f"is given the binding {name!r} under two names")
-            ordered[places[0]] = value
-        return list(ordered.values())
+            ordered[index] = value
+        return ordered if listed is self._indices else [ordered[index] for index in listed]
 
     def _check_binding(self, index: int, range: Range) -> None:
-        if index < len(self._bindings):  # The library reports a list that is too long.
-            access = self._bindings[index].access
-            range._use_as(self._expected[index], access=access, by_shader=True)
+        range._use_as(self._expected[index], access=self._bindings[index].access, by_shader=True)
 
-    def _push_fields(self, push: Push | None) -> dict[str, Any]:
+    def _push_fields(self, push: Push | None) -> tuple[Array | bytes, _core.PushSlot | None]:
+        if push is None:
+            push = {}
+        if type(push) is dict and PushSlot not in map(type, push.values()):
+            return self._push_by_name(push), None
+        if isinstance(push, bytes):
+            return push, None
+        if isinstance(push, Mapping):
+            return self._push_with_slot(dict(push))
         if isinstance(push, PushSlot):
             self._expected_push.check(push._dtype, push._shape, push._label)
-            return {"push": b"", "push_slot": push._native}
+            return b"", push._native
+        if isinstance(push, list | tuple | int | float):
+            raise TypeError("push is a dict by member name, or the block's bytes")
+        array = packed(push)
+        self._expected_push.check(array.dtype, array.shape, contents=array.tobytes())
+        return array, None
+
+    def _push_with_slot(self, push: dict[str, Any]) -> tuple[bytes, _core.PushSlot | None]:
         slot = None
-        if isinstance(push, Mapping):
-            for name, value in push.items():
-                if isinstance(value, PushSlot):
-                    if slot is not None:
-                        fix = "pass one slot with a structured dtype as the whole of push"
-                        raise self._mismatch(f"is given several push slots; {fix}")
-                    slot = self._as_member(name, value)
-                    push = {**push, name: np.zeros(value._shape, int)}
-        return {"push": self._push_bytes(push), "push_slot": slot}
+        for name, value in push.items():
+            if isinstance(value, PushSlot):
+                if slot is not None:
+                    fix = "pass one slot with a structured dtype as the whole of push"
+                    raise self._mismatch(f"is given several push slots; {fix}")
+                slot = self._as_member(name, value)
+                push[name] = np.zeros(value._shape, int)
+        return self._push_by_name(push), slot
 
     def _as_member(self, name: str, slot: PushSlot) -> _core.PushSlot:
         if name not in self._push_members:
@@ -136,17 +151,6 @@ class Shader:
         ) * slot._dtype.itemsize or offsets != sorted(offsets):
             raise self._mismatch(f"{member} with gaps or by rows; pass a slot as the whole of push")
         return slot._native.at(offsets[0])
-
-    def _push_bytes(self, push: Mapping[str, object] | ArrayLike | None) -> Array | bytes:
-        if push is not None and not isinstance(push, Mapping):
-            if isinstance(push, list | tuple | int | float):
-                raise TypeError("push is a dict by member name, or the block's bytes")
-            array = packed(push)
-            self._expected_push.check(array.dtype, array.shape, contents=array.tobytes())
-            return array
-        return self._push_by_name(
-            [(str(name), np.asarray(it, object).ravel()) for name, it in (push or {}).items()]
-        )
 
     def _mismatch(self, complaint: str) -> Error:
         return Error("binding_mismatch", f'"{self._label}" {complaint}')
@@ -176,15 +180,16 @@ class Kernel(Shader):
         return self._variant
 
     def _groups_for(self, threads: tuple[int, ...]) -> list[int]:
-        groups = [-(-count // size) for count, size in zip(threads, self._group_size, strict=True)]
+        x, y, z = self._group_size
+        groups = [-(-threads[0] // x), -(-threads[1] // y), -(-threads[2] // z)]
         if groups[0] <= self._max_groups[0] or threads[1:] != (1, 1):
             return groups  # The library reports any other excess.
         rows = -(-groups[0] // self._max_groups[0])
         width = -(-groups[0] // rows) * self._group_size[0]
         message = (
             f"{threads[0]} threads are {groups[0]} workgroups, and the device's max_groups allows "
-            f"{self._max_groups[0]} in x; pass threads=({width}, {rows}), take id.x + {width} * id.y "
-            f"of the global invocation id as the index, and skip any index from {threads[0]} up"
+            f"{self._max_groups[0]} in x; pass threads=({width}, {rows}), index by "
+            f"id.x + {width} * id.y of the global invocation id, and stop at {threads[0]}"
         )
         raise Error("limit_exceeded", message)
 
