@@ -28,7 +28,7 @@ class LayoutEntry:
     dynamic_offset: bool = False
     """For a buffer: each command gives an offset in bytes, which moves the bound range."""
     array_size: int = 0
-    """Zero unless it is an array. A shader given this layout may declare a shorter or unsized one."""
+    """Zero unless it is an array. With this layout, a shader may declare it shorter or unsized."""
     table: bool = False
     """Makes the array a bindless table. See `BindGroup.update`. Needs the capability "bindless"."""
     dimension: Dimension = "2d"
