@@ -53,6 +53,7 @@ void pack(Bytes input) {
   for (const EntryPoint& entry : *entry_points) {
     for (const Variant& variant : entry.variants) check_sites(entry, variant);
     for (const Variant& variant : entry.timed_variants) check_sites(entry, variant);
+    if (compiler::glsl_es::needs_table(entry)) continue;
     if (const auto named = compiler::glsl_es::name_interface(entry, entry.variants.back())) {
       std::ignore = compiler::glsl_es::has_precise(named->words);
       std::ignore = compiler::glsl_es::without_fma(named->words);

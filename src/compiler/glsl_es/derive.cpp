@@ -107,11 +107,7 @@ Result<> add_variant(EntryPoint& entry, std::deque<std::vector<std::byte>>& stor
   if (std::ranges::any_of(entry.bindings, needs_read_write_formats)) {
     needs.emplace_back(kReadWriteFormats);
   }
-  const auto is_table = [](const BindingInfo& it) {
-    return it.array_size == kUnsized || (it.array_size != 0 && is_buffer(it.kind));
-  };
-  if (std::ranges::any_of(entry.bindings, is_table) &&
-      std::ranges::count(needs, capability::bindless) == 0) {
+  if (needs_table(entry) && std::ranges::count(needs, capability::bindless) == 0) {
     needs.emplace_back(capability::bindless);
   }
   const std::vector<std::string> beyond = without(needs, kExpressible);

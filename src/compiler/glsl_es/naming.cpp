@@ -161,6 +161,12 @@ const Instruction* push_variable_of(const Module& module, const EntryPoint& entr
 
 char letter_of(Stage stage) { return "cvftm"[std::to_underlying(stage)]; }
 
+bool needs_table(const EntryPoint& entry) {
+  return std::ranges::any_of(entry.bindings, [](const BindingInfo& it) {
+    return it.array_size == kUnsized || (it.array_size != 0 && is_buffer(it.kind));
+  });
+}
+
 Result<NamedModule> name_interface(const EntryPoint& entry, const Variant& variant) {
   auto binary = with_sets_as_indices(variant);
   if (binary && std::ranges::any_of(entry.bindings, &BindingInfo::array_size)) {

@@ -40,4 +40,7 @@ char letter_of(Stage stage);
 /// indexes such arrays only by constants, and has no samplers apart from textures.
 Result<NamedModule> name_interface(const EntryPoint& entry, const Variant& variant);
 
+/// Whether it has an array that cannot be split into variables. `name_interface` must not get one.
+bool needs_table(const EntryPoint& entry);
+
 }  // namespace halyard::compiler::glsl_es
