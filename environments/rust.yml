@@ -1,4 +1,4 @@
-# What builds naga on a machine without a working cargo, in .env/rust.
+# What builds naga on a machine without a recent cargo, in .env/rust.
 name: halyard-rust
 channels:
   - conda-forge

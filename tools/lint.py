@@ -1,6 +1,7 @@
 """Runs the linters over the checkout, or over the named files. Any warning is a failure."""
 
 import argparse
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -27,6 +28,14 @@ def run(command: list[str | Path], files: list[Path]) -> bool:
     return done.returncode == 0
 
 
+def run_cargo(cargo: Path, arguments: list[str], manifests: list[Path]) -> bool:
+    """Runs a subcommand on each crate, with the tools that are beside that cargo."""
+    path = os.pathsep.join([str(cargo.parent), os.environ["PATH"]])
+    command: list[str | Path] = ["env", f"PATH={path}", f"CARGO_TARGET_DIR={ROOT}/build/clippy"]
+    command += [cargo, *arguments, "--manifest-path"]
+    return all(run(command, [manifest]) for manifest in manifests)
+
+
 def shell_scripts(files: list[Path]) -> list[Path]:
     """The scripts among `files`. The parts of `dev` share variables, so `dev` stands for them."""
     dev = ROOT / "dev"
@@ -44,6 +53,7 @@ def includes_are_right(files: list[Path]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tools", type=Path, required=True, help="the folder with the linters")
+    parser.add_argument("--cargo", type=Path, required=True, help="Rust's build tool")
     parser.add_argument("--build", type=Path, action="append", default=[], help="a build folder")
     parser.add_argument("--fix", action="store_true", help="only format, in place")
     parser.add_argument("files", type=Path, nargs="*")
@@ -55,9 +65,11 @@ def main() -> int:
     units = [file for file in cpp if file.suffix in {".cpp", ".c"}]
     python = [file for file in files if file.suffix == ".py"]
     typed = [file for file in python if "tests" not in file.relative_to(ROOT).parts]
+    crates = sorted({file.parents[1] / "Cargo.toml" for file in files if file.suffix == ".rs"})
 
     if arguments.fix:
         done = [run([tools / "clang-format", "-i"], cpp), run([tools / "ruff", "format"], python)]
+        done.append(run_cargo(arguments.cargo, ["fmt"], crates))
         return 0 if all(done) else 1
 
     checks: dict[str, Callable[[], bool]] = {
@@ -66,6 +78,8 @@ def main() -> int:
         "ruff format": lambda: run([tools / "ruff", "format", "--check"], python),
         "ruff check": lambda: run([tools / "ruff", "check"], python),
         "mypy": lambda: run([tools / "mypy", "--python-executable", sys.executable], typed),
+        "rustfmt": lambda: run_cargo(arguments.cargo, ["fmt", "--check"], crates),
+        "clippy": lambda: run_cargo(arguments.cargo, ["clippy", "--locked"], crates),
         "shellcheck": lambda: run(
             [tools / "shellcheck", "--external-sources", "--check-sourced"], shell_scripts(files)
         ),

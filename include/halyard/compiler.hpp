@@ -57,9 +57,10 @@ struct Override {
   double value = 0;    ///< For a `bool`, 0 or 1.
 };
 
-/// Options for WGSL, which is compiled by the `naga` program on PATH.
+/// Options for WGSL, which needs a build with the CMake option HALYARD_WGSL.
 struct WgslOptions {
-  /// Clamps every array index. Without this, an out-of-bounds index is undefined behaviour.
+  /// Skips a write at an out-of-bounds index, and clamps the index of a read. Without this, both
+  /// are undefined behaviour.
   bool bounds_checks = true;
   /// Without this, workgroup memory is uninitialised, as in GLSL.
   bool zero_workgroup_memory = true;
@@ -136,7 +137,7 @@ struct Packed {
 };
 
 /// Compiles, validates and reflects the sources into a bundle. Errors name the file and line. If
-/// naga, spirv-cross, a C++ compiler or nvcc is needed but missing, the code is
+/// HALYARD_WGSL, spirv-cross, a C++ compiler or nvcc is needed but missing, the code is
 /// ErrorCode::unavailable. Kernels are never loaded or run, but their compilers are not hardened
 /// against hostile sources.
 ///

@@ -47,13 +47,7 @@ add_library(halyard_compiler SHARED
   spirv/variants.cpp
   spirv/varyings.cpp
   spirv/workgroup.cpp
-  wgsl/declarations.cpp
-  wgsl/min_sizes.cpp
-  wgsl/naga.cpp
-  wgsl/point_size.cpp
-  wgsl/trim.cpp
-  wgsl/wgsl.cpp
-  wgsl/workgroup_types.cpp)
+  wgsl/min_sizes.cpp)
 add_library(halyard::compiler ALIAS halyard_compiler)
 target_link_libraries(halyard_compiler PUBLIC halyard_backend)
 target_compile_features(halyard_compiler PUBLIC cxx_std_23)
@@ -63,11 +57,13 @@ halyard_embed_text(halyard_compiler packed_glsl shipped/packed.glsl)
 set(kernel_headers cpu_kernel.h cpu_kernel.hpp cuda_kernel.h export.h)
 list(TRANSFORM kernel_headers PREPEND ${PROJECT_SOURCE_DIR}/include/halyard/)
 halyard_embed_text(halyard_compiler kernel_headers ${kernel_headers})
-set(naga_pin ${PROJECT_SOURCE_DIR}/environments/naga-version)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${naga_pin})
-file(STRINGS ${naga_pin} naga_version)
-set_source_files_properties(wgsl/naga.cpp PROPERTIES
-  COMPILE_DEFINITIONS HALYARD_NAGA_VERSION="${naga_version}")
+include(wgsl/naga.cmake)
+if(HALYARD_WGSL)
+  target_sources(halyard_compiler PRIVATE
+    wgsl/sample_mask.cpp wgsl/stray_writes.cpp wgsl/trim.cpp wgsl/wgsl.cpp wgsl/workgroup_types.cpp)
+  target_link_libraries(halyard_compiler PRIVATE halyard_naga)
+endif()
+set_source_files_properties(compile.cpp PROPERTIES COMPILE_DEFINITIONS HALYARD_WGSL=$<BOOL:${HALYARD_WGSL}>)
 # For the names of capabilities and stages in spirv.hpp11.
 target_compile_definitions(halyard_compiler PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(halyard_compiler PRIVATE

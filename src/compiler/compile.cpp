@@ -41,7 +41,16 @@ Result<std::vector<std::byte>> write_bundle(std::span<const EntryPoint> entry_po
 Result<spirv::Words> to_spirv(const fs::path& path, std::string_view contents, const PackDesc& desc,
                               SourceFiles& files) {
   if (is_glsl(path)) return compile_glsl(path, contents, desc, files);
-  if (is_wgsl(path)) return wgsl::compile(path, contents, desc.wgsl);
+  if (is_wgsl(path)) {
+#if HALYARD_WGSL
+    return wgsl::compile(path, contents, desc.wgsl);
+#else
+    return failure(ErrorCode::unavailable,
+                   "{}: this build of Halyard has no WGSL compiler; install Rust, and configure "
+                   "Halyard with -DHALYARD_WGSL=ON",
+                   path.string());
+#endif
+  }
   auto words = spirv::decode(bytes_of(contents));
   if (!words) return in_file(path, words.error());
   return words;

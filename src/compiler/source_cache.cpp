@@ -8,7 +8,6 @@
 
 #include "compiler/glsl.hpp"
 #include "compiler/language.hpp"
-#include "compiler/wgsl/naga.hpp"
 #include "os/libraries.hpp"
 
 namespace halyard::compiler {
@@ -70,9 +69,6 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const std::filesystem::pa
     }
     for (const auto& directory : desc.include_directories) add("include", directory.string());
   } else if (is_wgsl(path)) {
-    const auto naga = wgsl::naga_version();
-    if (!naga) return std::nullopt;
-    add("naga", *naga);
     add("checks", fmt::format("{} {}", desc.wgsl.bounds_checks, desc.wgsl.zero_workgroup_memory));
     for (const Override& each : desc.wgsl.overrides) {
       add("override", fmt::format("{} {}", each.value, each.name));

@@ -118,10 +118,13 @@ def canvas(work):
 
 
 @pytest.fixture
-def naga():
+def naga(work):
     """For a test that needs WGSL. If CI is set it is never skipped, and so fails without naga."""
-    if not shutil.which("naga") and not os.environ.get("CI"):
-        pytest.skip("WGSL needs naga on PATH; `./dev naga` installs it")
+    command = [work.binary, "pack", work.write("probe.wgsl", ""), "-o", work.folder / "probe.hyb"]
+    refusal = subprocess.run(command, capture_output=True, text=True).stderr
+    (work.folder / "probe.wgsl").unlink()
+    if "HALYARD_WGSL" in refusal and not os.environ.get("CI"):
+        pytest.skip(refusal)
 
 
 @pytest.fixture

@@ -87,24 +87,6 @@ def test_mistakes_are_named(work, arguments, message):
     assert message in refusal(work, *arguments)
 
 
-def test_missing_naga_says_how_to_install_it(work):
-    work.write("a.wgsl", "")
-    work.environment["PATH"] = str(work.folder)
-    message = work.call("pack", "a.wgsl", "-o", "a.hyb", status=1).stderr
-    assert "a.wgsl: WGSL needs naga" in message
-    assert "cargo install naga-cli --locked --version " in message
-
-
-def test_another_naga_that_fails_is_blamed(work):
-    work.write("a.wgsl", "")
-    script = '#!/bin/sh\n[ "$1" = --version ] && echo 0.9.0 && exit\necho Unrecognized; exit 1\n'
-    work.write("bin/naga", script).chmod(0o755)
-    work.environment["PATH"] = str(work.folder / "bin")
-    message = refusal(work, "a.wgsl", "-o", "a.hyb")
-    assert "a.wgsl: Unrecognized\nThe naga on PATH is version 0.9.0" in message
-    assert "cargo install naga-cli" in message
-
-
 def test_unknown_format_is_skipped_by_the_device(work):
     work.write("add.metal", "kernel void go() {}")
     payload = ["--payload", "add.metal", "format=msl,symbol=go,needs=int8,needs=apple9"]

@@ -22,7 +22,7 @@ def test_immediates_are_push_constants(work):
     assert work.result().tolist() == [11, 12, 13, 14]
 
 
-def test_stray_indices_are_clamped(work):
+def test_stray_reads_are_clamped(work):
     use(work, "var own = array(10, 20); y[i] = x[i + 2] + own[i];")
     assert work.result().tolist() == [13, 24, 24, 24]
 
@@ -91,12 +91,9 @@ def test_each_switch_changes_the_bundle_despite_the_cache(work):
     assert len(bundles) == 3
 
 
-def test_no_temporary_file_is_left(work):
-    scratch = work.folder / "tmp dir"
-    scratch.mkdir()
-    work.environment["TMPDIR"] = str(scratch)
+def test_no_other_program_and_no_temporary_file_is_needed(work):
+    work.environment |= {"PATH": str(work.folder), "TMPDIR": str(work.folder / "absent")}
     use(work, "y[i] = x[i];")
-    work.run()
+    assert work.result().tolist() == [1, 2, 3, 4]
     use(work, "y[i] = z;")
     assert "shaders.add: add.wgsl:5:" in work.refusal()
-    assert not list(scratch.iterdir())

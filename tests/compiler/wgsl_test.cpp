@@ -72,7 +72,7 @@ TEST_F(Wgsl, FixesOverridesByNameOrId) {
   EXPECT_THAT(kernel->group_size, ElementsAre(Size{4}, Size{5}, Size{6}));
   EXPECT_TRUE(kernel->constants.empty());
 
-  expect_refused(wgsl(text), ErrorCode::invalid_shader, {"kernel.wgsl: ", "'x'"});
+  expect_refused(wgsl(text), ErrorCode::invalid_shader, {"kernel.wgsl:2:5: ", "'x'"});
   expect_refused(wgsl(text, {.overrides = {{"w", 1}}}), ErrorCode::not_found, {"override 'w'"});
   expect_refused(wgsl(text, {.overrides = {{"y", 1}, {"7", 1}}}), ErrorCode::invalid_argument,
                  {"'y' is given twice"});
@@ -138,9 +138,39 @@ TEST_F(Wgsl, ErrorsStartWithFileAndLine) {
   };
   EXPECT_THAT(message("\nfn f() { g(); }"), testing::StartsWith("my shaders/-a $b.wgsl:2:10: no"));
   const std::string invalid = message("override a = 1;\n\nfn f() -> u32 { return vec2u(); }");
-  EXPECT_THAT(invalid, testing::StartsWith("my shaders/-a $b.wgsl:3:1: "));
+  EXPECT_THAT(invalid, testing::StartsWith("my shaders/-a $b.wgsl:3:24: "));
   EXPECT_THAT(invalid, Not(HasSubstr("\x1B")));
   EXPECT_THAT(message("override a = 1;"), HasSubstr("it has no entry point"));
+}
+
+TEST_F(Wgsl, SubgroupsMayBeEnabledAnywhereInAList) {
+  for (const std::string directive :
+       {"enable subgroups;", "enable\n  subgroups ,\n;", "enable subgroups, f16;",
+        "enable f16, subgroups;", "enable f16, subgroups, f16; // \u00E9\nenable subgroups;"}) {
+    const std::string text = directive + R"(
+      @group(0) @binding(0) var<storage, read_write> sum: u32;
+      @compute @workgroup_size(1) fn main() { sum = subgroupAdd(sum); })";
+    EXPECT_THAT(Reflected(wgsl(text)).variant().capabilities,
+                testing::Contains("subgroup-arithmetic"))
+        << directive;
+  }
+  expect_refused(wgsl("enable\nsubgroups;\nfn f() { subgroups(); }"), ErrorCode::invalid_shader,
+                 {"kernel.wgsl:3:10: "});
+}
+
+TEST_F(Wgsl, APointerToAPartOfAVariableIsRefusedAtItsCall) {
+  const auto passing = [](const std::string& pointer) {
+    return wgsl(R"(struct Pair { first: u32, rest: array<u32, 2> }
+      fn clear(it: ptr<function, u32>) { *it = 0; }
+      @compute @workgroup_size(1) fn main() {
+        var one: u32; var pair: Pair;
+        loop { if one == 0 { clear()" +
+                pointer + "); break; } } }");
+  };
+  EXPECT_EQ(Reflected(passing("&one"))->name, "kernel");
+  for (const char* part : {"&pair.first", "&pair.rest[one]"}) {
+    expect_refused(passing(part), ErrorCode::unsupported, {"kernel.wgsl:5:", "element or member"});
+  }
 }
 
 constexpr const char* kTextured = R"(

@@ -6,12 +6,10 @@
 
 #include "compiler/glsl.hpp"
 #include "compiler/source_cache.hpp"
-#include "compiler/wgsl/naga.hpp"
 #include "target.hpp"
 
-// The compilers matter here only as parts of the key.
+// The compiler matters here only as a part of the key.
 std::string halyard::compiler::glslang_version() { return {}; }
-halyard::Result<std::string> halyard::compiler::wgsl::naga_version() { return {}; }
 
 namespace halyard::fuzz {
 namespace {

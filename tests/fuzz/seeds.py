@@ -85,8 +85,7 @@ def modules_in(packed):
 
 def spirv(seeds, _work):
     bundles = [*kernel_bundles(), pack(shaders_in(SHADERS), "--no-timed-variants")]
-    if shutil.which("naga"):
-        bundles.append(pack([ROOT / "tests/support/kernels/packed_bytes_wgsl.wgsl"]))
+    bundles.append(pack([ROOT / "tests/support/kernels/packed_bytes_wgsl.wgsl"]))
     modules = (module for packed in bundles for module in modules_in(packed))
     write_all(seeds, (module for module in modules if len(module) <= LARGEST_MODULE))
     rarities = [ROOT / "tests/fuzz/rarities.spvasm", "-o", seeds / "rarities"]

@@ -8,13 +8,26 @@ configure() (
   [[ -f $made && $(<"$made") == "$wanted" ]] || rm -f "$build_dir"/{,*/}{CMakeCache.txt,build.ninja}
   if [[ ! -f $build_dir/build.ninja ]] ||
     { (($#)) && ! sed 's/:[A-Z]*=/=/' "$build_dir/CMakeCache.txt" | grep -xF -- "${1#-D}" >/dev/null; }; then
+    [[ -f $build_dir/build.ninja ]] || set -- -DHALYARD_WGSL=OFF "$@" # See `configure_with_wgsl`.
     quietly cmake -S "$root" -B "$build_dir" --preset dev "$@"
     echo "$wanted" >"$made"
   fi
 )
 
+# Every build has WGSL, other than a first `./dev run` that uses none: naga takes a minute to build.
+configure_with_wgsl() {
+  local cargo
+  cargo=$(find_cargo) || exit
+  configure -DHALYARD_WGSL=ON "-DHALYARD_CARGO=$cargo" "-DHALYARD_CARGO_TARGET_DIR=$root/build/cargo"
+}
+
+build() {
+  configure_with_wgsl
+  build_as_configured "$@"
+}
+
 # Progress goes to standard error, so that the output of `./dev run` can be piped.
-build() (
+build_as_configured() (
   configure
   lock "$build_dir"
   cmake --build "$build_dir" ${1:+--target} "$@" -- --quiet >&2
@@ -50,16 +63,15 @@ configure_with_scene() {
 ## [ARGS]: build, then run `halyard ARGS`; with no ARGS, the demo
 cmd_run() {
   [[ -x $build_dir/bin/halyard ]] || say "building; the first time takes a few minutes"
-  build halyard_cli
+  if mentions_wgsl "$@"; then configure_with_wgsl; fi
+  build_as_configured halyard_cli
   (($#)) || set -- demo
-  if mentions_wgsl "$@"; then try_for_naga; fi
   offer_gles "$@"
   exec halyard "$@"
 }
 
 ## [TARGET]: build everything, or the named targets
 cmd_build() {
-  (($#)) || try_for_naga
   build "$@"
 }
 

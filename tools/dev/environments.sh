@@ -1,7 +1,6 @@
 # Environments
 
 micromamba_version=2.3.3-0
-naga_version=$(<"$root/environments/naga-version")
 
 # Prints the path of a conda installer, fetching micromamba if there is none.
 installer() {
@@ -64,30 +63,16 @@ ensure_pip_env() (
   echo "$wanted" >"$prefix/.made-from"
 )
 
-has_naga() { [[ $(naga --version 2>/dev/null) == "$naga_version" ]]; }
-
-# Builds naga into .env/naga with the cargo on PATH, or failing that with conda-forge's. It is not
-# optimised, since the build would take minutes longer and a shader takes milliseconds either way.
-install_naga() (
-  lock "$envs/naga"
-  hash -r
-  has_naga && exit
-  say "building naga $naga_version into .env/naga"
-  cargo_install() {
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_STRIP=true quietly \
-      cargo install naga-cli --locked --force --version "$naga_version" --root "$envs/naga"
-  }
-  type -P cargo >/dev/null && cargo_install && exit
-  ensure_env rust environments/rust.yml && PATH=$envs/rust/bin:$PATH cargo_install
-)
-
-# Only WGSL needs naga, so a failure is a warning, and is remembered so as not to cost time again.
-try_for_naga() {
-  local failed=$envs/naga-$naga_version.failed
-  has_naga || [[ -f $failed ]] || install_naga || {
-    touch "$failed"
-    say "warning: could not install naga, which WGSL needs; ./dev naga tries again"
-  }
+# Prints the path of a cargo that can build naga: the one on PATH, or failing that conda-forge's.
+find_cargo() {
+  local least found
+  least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/src/compiler/wgsl/naga/Cargo.toml")
+  found=$(cargo --version 2>/dev/null | cut -d' ' -f2) || found=0
+  if printf '%s\n' "$least" "$found" | sort --check=quiet --version-sort; then
+    type -P cargo
+  else
+    ensure_env rust environments/rust.yml && echo "$envs/rust/bin/cargo"
+  fi
 }
 
 # Whether the arguments, or a job file among them, name a WGSL file.
@@ -103,7 +88,7 @@ mentions_wgsl() {
 activate() {
   ensure_env main environment.yml
   export HALYARD_ENV=$envs/main
-  export PATH=$build_dir/bin:$envs/naga/bin:$HALYARD_ENV/bin:$envs/cuda/bin:$PATH
+  export PATH=$build_dir/bin:$HALYARD_ENV/bin:$envs/cuda/bin:$PATH
   export PYTHONPATH=$build_dir/python${PYTHONPATH:+:$PYTHONPATH}
   export CCACHE_DIR=${CCACHE_DIR:-$envs/ccache} CCACHE_BASEDIR=$root
   # Lavapipe is added to the system's drivers, so a real GPU is still found, and preferred.
@@ -123,9 +108,4 @@ cmd_fetch() {
       ensure_env "$name" "environments/$name.yml"
     fi
   done
-}
-
-## install the WGSL compiler now; test and build do so where they can
-cmd_naga() {
-  install_naga || die "could not install naga; it needs a route to Cargo's registry"
 }

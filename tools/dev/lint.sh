@@ -2,10 +2,10 @@
 
 lint() {
   ensure_env lint environments/lint.yml
-  python -B "$root/tools/lint.py" --tools "$envs/lint/bin" "$@"
+  python -B "$root/tools/lint.py" --tools "$envs/lint/bin" --cargo "$(find_cargo)" "$@"
 }
 
-## [FILE...]: check with clang-format, clang-tidy, ruff, mypy and shellcheck
+## [FILE...]: check with clang-format, clang-tidy, ruff, mypy, rustfmt, clippy and shellcheck
 cmd_lint() {
   configure_with_bench
   configure_with_scene

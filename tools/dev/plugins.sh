@@ -27,7 +27,6 @@ cmd_cuda() {
 
 ## [ARGS]: the same for the OpenGL ES plugin; see docs/guides/gles.md for what it needs
 cmd_gles() {
-  try_for_naga
   configure_with_scene
   build_gles
   build halyard_scene

@@ -25,7 +25,6 @@ configure_fuzzers() {
 
 ## [ARGS]: build and run the main tests (.ci/run has all); ARGS go to ctest
 cmd_test() {
-  try_for_naga
   [[ -z ${CI:-} ]] || ensure_env cuda environments/cuda.yml # There, no test may skip for nvcc.
   configure_with_python
   build
@@ -34,7 +33,6 @@ cmd_test() {
 
 ## [KIND] [ARGS]: test under the `address` or `thread` sanitizer, or each; ARGS go to ctest
 cmd_sanitize() {
-  try_for_naga
   build halyard_cli
   kinds=(address thread)
   [[ ${1:--} == -* ]] || { kinds=("$1") && shift; }

@@ -1,7 +1,6 @@
 #include "compiler/spirv/editor.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 namespace halyard::compiler::spirv {
@@ -68,10 +67,12 @@ Id Editor::int_type(std::uint32_t width, bool is_signed) {
   return declare(spv::Op::OpTypeInt, 0, {width, is_signed ? 1U : 0U});
 }
 
-Id Editor::float32_type() { return declare(spv::Op::OpTypeFloat, 0, {32}); }
-
 Id Editor::vector_type(Id component, std::uint32_t count) {
   return declare(spv::Op::OpTypeVector, 0, {component, count});
+}
+
+Id Editor::array_type(Id element, std::uint32_t count) {
+  return declare(spv::Op::OpTypeArray, 0, {element, uint32(count)});
 }
 
 Id Editor::pointer_type(Id pointee, spv::StorageClass storage) {
@@ -82,10 +83,6 @@ Id Editor::constant(Id type, std::uint32_t width, std::uint64_t value) {
   Words literal{static_cast<std::uint32_t>(value)};
   if (width > 32) literal.push_back(static_cast<std::uint32_t>(value >> 32));
   return declare(spv::Op::OpConstant, type, literal);
-}
-
-Id Editor::float32(float value) {
-  return declare(spv::Op::OpConstant, float32_type(), {std::bit_cast<std::uint32_t>(value)});
 }
 
 Id Editor::variable(Id type, spv::StorageClass storage) {

@@ -20,13 +20,13 @@ class Editor {
   /// These find a declaration, or add it.
   Id bool_type();
   Id int_type(std::uint32_t width, bool is_signed);
-  Id float32_type();
   Id vector_type(Id component, std::uint32_t count);
+  Id array_type(Id element, std::uint32_t count);
   Id pointer_type(Id pointee, spv::StorageClass storage);
   /// `value` must not be negative in `type`, an integer type that is `width` bits wide.
   Id constant(Id type, std::uint32_t width, std::uint64_t value);
   Id uint32(std::uint32_t value) { return constant(int_type(32, false), 32, value); }
-  Id float32(float value);
+  Id zero(Id type) { return declare(spv::Op::OpConstantNull, type, {}); }
 
   /// Adds a module-scope variable.
   Id variable(Id type, spv::StorageClass storage);

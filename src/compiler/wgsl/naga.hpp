@@ -1,20 +1,44 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <cstddef>
+#include <cstdint>
 
-#include "halyard/error.hpp"
+/// The C interface of the Rust library in naga/. Its src/lib.rs declares the same types.
+namespace halyard::compiler::wgsl::naga {
 
-namespace halyard::compiler::wgsl {
+/// UTF-8, with no terminator.
+struct Text {
+  const char* data;
+  std::size_t size;
+};
 
-/// The version of the naga on PATH. The error says how to install it.
-Result<std::string> naga_version();
+struct Override {
+  Text name;  ///< Or its id, in decimal.
+  double value;
+};
 
-/// Has naga translate `text`, the contents of `path`, to the form that `ending` stands for: ".spv",
-/// or ".txt" for a dump of the parsed module. Errors read "path:line:column: cause".
-Result<std::string> run_naga(const std::filesystem::path& path, std::string_view text,
-                             std::string_view ending, std::vector<std::string> options);
+struct Desc {
+  Text source;
+  const Override* overrides;
+  std::size_t override_count;
+  bool bounds_checks;
+  bool zero_workgroup_memory;
+};
 
-}  // namespace halyard::compiler::wgsl
+enum class Kind : std::uint8_t { invalid_shader, unknown_override, repeated_override, unsupported };
+
+struct Error {
+  Kind kind;
+  std::uint32_t line;    ///< From 1, or zero if the error has no position.
+  std::uint32_t column;  ///< In bytes, from 1.
+  Text message;
+};
+
+/// Receives SPIR-V 1.4, or else an error. Neither outlives the call. It must not throw.
+using Done = void (*)(void* context, const std::uint32_t* words, std::size_t count,
+                      const Error* error);
+
+/// Calls `done` once. Any thread may call it.
+extern "C" void halyard_naga_compile(const Desc* desc, Done done, void* context);
+
+}  // namespace halyard::compiler::wgsl::naga

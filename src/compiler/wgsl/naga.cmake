@@ -1,0 +1,40 @@
+# The option HALYARD_WGSL, and with it the target halyard_naga: the Rust library in naga/.
+set(crate ${CMAKE_CURRENT_LIST_DIR}/naga)
+file(STRINGS ${crate}/Cargo.toml least_rust REGEX "^rust-version")
+string(REGEX MATCH "[0-9.]+" least_rust "${least_rust}")
+
+find_program(HALYARD_CARGO cargo)
+set(has_rust OFF)
+if(HALYARD_CARGO AND NOT CMAKE_CROSSCOMPILING)
+  execute_process(COMMAND ${HALYARD_CARGO} --version OUTPUT_VARIABLE rust ERROR_QUIET)
+  string(REGEX MATCH "[0-9.]+" rust "${rust}")
+  if(rust VERSION_GREATER_EQUAL least_rust)
+    set(has_rust ON)
+  endif()
+endif()
+option(HALYARD_WGSL "Link the WGSL compiler, which is built with Rust" ${has_rust})
+set(HALYARD_CARGO_TARGET_DIR ${CMAKE_CURRENT_BINARY_DIR}/cargo CACHE PATH "Where cargo builds")
+if(NOT HALYARD_WGSL)
+  message(STATUS "Halyard: no WGSL compiler; HALYARD_WGSL needs Rust ${least_rust} or later")
+  return()
+elseif(NOT has_rust)
+  message(FATAL_ERROR "HALYARD_WGSL needs the cargo of Rust ${least_rust} or later, and a native build")
+endif()
+
+set(archive ${HALYARD_CARGO_TARGET_DIR}/release/libhalyard_naga.a)
+file(GLOB rust_sources CONFIGURE_DEPENDS ${crate}/src/*.rs)
+cmake_path(GET HALYARD_CARGO PARENT_PATH rust_tools)
+add_custom_command(OUTPUT ${archive}
+  COMMAND ${CMAKE_COMMAND} -E env --modify PATH=path_list_prepend:${rust_tools}
+          ${HALYARD_CARGO} build --quiet --release --locked --manifest-path ${crate}/Cargo.toml
+          --target-dir ${HALYARD_CARGO_TARGET_DIR}
+  DEPENDS ${rust_sources} ${crate}/Cargo.toml ${crate}/Cargo.lock
+  COMMENT "Building naga"
+  VERBATIM)
+add_custom_target(halyard_naga_archive DEPENDS ${archive})
+
+find_package(Threads REQUIRED)
+add_library(halyard_naga STATIC IMPORTED)
+set_target_properties(halyard_naga PROPERTIES IMPORTED_LOCATION ${archive})
+target_link_libraries(halyard_naga INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(halyard_naga halyard_naga_archive)
