@@ -173,6 +173,13 @@ TEST_F(Wgsl, APointerToAPartOfAVariableIsRefusedAtItsCall) {
   }
 }
 
+TEST_F(Wgsl, ADeepExpressionDoesNotOverflowTheStack) {
+  const Reflected kernel(wgsl(R"(@group(0) @binding(0) var<storage, read_write> word: u32;
+    @compute @workgroup_size(1) fn main() { word = )" +
+                              std::string(30'000, '~') + "word; }"));
+  EXPECT_EQ(kernel->bindings[0].access, Access::read_write);
+}
+
 constexpr const char* kTextured = R"(
   struct Vertex { @builtin(position) position: vec4f, @location(1) uv: vec2f }
   @group(0) @binding(0) var spare: texture_3d<u32>;

@@ -7,7 +7,7 @@ mod parse;
 
 use std::ffi::c_void;
 use std::sync::Once;
-use std::{panic, ptr, slice, str};
+use std::{panic, ptr, slice, str, thread};
 
 use failure::{Failure, Kind};
 
@@ -63,7 +63,23 @@ unsafe fn compile_desc(desc: &Desc) -> Result<Vec<u32>, Failure> {
         bounds_checks: desc.bounds_checks,
         zero_workgroup_memory: desc.zero_workgroup_memory,
     };
-    compile::compile(unsafe { text(&desc.source) }?, &options)
+    compile_on_thread(unsafe { text(&desc.source) }?, &options)
+}
+
+/// naga recurses once for each operator of an expression, which could overflow the caller's stack.
+/// The thread's stack is only reserved, until it is used. The thread also contains a panic.
+fn compile_on_thread(source: &str, options: &compile::Options) -> Result<Vec<u32>, Failure> {
+    let stack = source.len().saturating_add(256).saturating_mul(4096).min(1 << 30);
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(stack);
+        let compiling =
+            builder.spawn_scoped(scope, || compile::compile(source, options)).map_err(|it| {
+                Failure::new(Kind::Unsupported, format!("cannot start a thread: {it}"))
+            })?;
+        compiling.join().unwrap_or_else(|_| {
+            Err(Failure::new(Kind::Unsupported, "it meets a bug in naga, the WGSL compiler"))
+        })
+    })
 }
 
 /// # Safety
@@ -75,10 +91,7 @@ pub unsafe extern "C" fn halyard_naga_compile(desc: &Desc, done: Done, context: 
     static SILENCE: Once = Once::new();
     SILENCE.call_once(|| panic::set_hook(Box::new(|_| {})));
 
-    let result = panic::catch_unwind(|| unsafe { compile_desc(desc) }).unwrap_or_else(|_| {
-        Err(Failure::new(Kind::Unsupported, "it meets a bug in naga, the WGSL compiler"))
-    });
-    match result {
+    match unsafe { compile_desc(desc) } {
         Ok(words) => done(context, words.as_ptr(), words.len(), ptr::null()),
         Err(Failure { kind, line, column, message }) => {
             let message = Text { data: message.as_ptr(), size: message.len() };
