@@ -72,9 +72,9 @@ def is_text(source: object) -> TypeGuard[str]:
 
 
 def _is_wgsl(text: str) -> bool:
-    """GLSL has to have a #version line, and WGSL a function."""
-    has_version = re.search(r"^[\ufeff \t]*#\s*version\b", text, re.MULTILINE)
-    return not has_version and re.search(r"\bfn\s+\w+\s*\(", text) is not None
+    """Only WGSL starts a function with `fn`, and only GLSL has directives."""
+    code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", text, flags=re.DOTALL)
+    return re.search(r"\bfn\s+\w+\s*\(", code) is not None and not re.search(r"#\s*version", code)
 
 
 def _spelled(define: object) -> str:

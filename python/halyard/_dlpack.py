@@ -32,9 +32,11 @@ def from_tensor[T](values: T) -> T | NDArray[Any]:
         if tensor.__dlpack_device__()[0] == HOST[0]:
             return np.from_dlpack(tensor)
         return np.from_dlpack(tensor, device="cpu")
-    except (BufferError, RuntimeError) as error:
+    except (BufferError, RuntimeError, TypeError) as error:
         given = f"a {type(tensor).__name__} of {getattr(tensor, 'dtype', 'this type')}"
-        raise TypeError(f"cannot take {given}: {error}") from error
+        raise TypeError(
+            f"cannot take {given} ({error}); convert it to a NumPy array first"
+        ) from error
 
 
 def to_capsule(read: Callable[[], NDArray[Any]], options: dict[str, Any]) -> Any:

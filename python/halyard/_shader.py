@@ -61,9 +61,12 @@ class Shader:
         self._layout_of = native.layout
         self._indices = range(len(self._bindings))
         self._named: dict[str, int | None] = {}  # None for a name that several bindings have.
-        for index, binding in enumerate(self._bindings):
-            for name in binding.names:
-                self._named[name] = None if name in self._named else index
+        for rank in slice(1, None), slice(1):  # A binding's first name beats another's alias.
+            found: dict[str, int | None] = {}
+            for index, binding in enumerate(self._bindings):
+                for name in binding.names[rank]:
+                    found[name] = None if name in found else index
+            self._named |= found
         self._push_by_name = native.push_bytes
         stages = described.get("stages", [described])
         members = [member for stage in stages for member in stage["push_members"]]

@@ -145,8 +145,9 @@ TEST_F(Wgsl, ErrorsStartWithFileAndLine) {
 
 TEST_F(Wgsl, SubgroupsMayBeEnabledAnywhereInAList) {
   for (const std::string directive :
-       {"enable subgroups;", "enable\n  subgroups ,\n;", "enable subgroups, f16;",
-        "enable f16, subgroups;", "enable f16, subgroups, f16; // \u00E9\nenable subgroups;"}) {
+       {"enable subgroups;", "enable /* \u00E9 /* ; */ */ subgroups // ,\n;",
+        "enable\n  subgroups ,\n;", "enable subgroups, f16;", "enable f16, subgroups;",
+        "enable f16, subgroups, f16; // \u00E9\nenable subgroups;"}) {
     const std::string text = directive + R"(
       @group(0) @binding(0) var<storage, read_write> sum: u32;
       @compute @workgroup_size(1) fn main() { sum = subgroupAdd(sum); })";

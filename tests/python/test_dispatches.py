@@ -32,6 +32,11 @@ def test_wgsl_text_is_recognised(device):
         device.kernel(RAMP, defines={"gain": 2})
 
 
+def test_glsl_without_a_version_may_mention_fn(device):
+    text = "// Ported from fn main().\nlayout(local_size_x = 3) in;\nvoid main() {}"
+    assert device.kernel(text).group_size == (3, 1, 1)
+
+
 def test_one_wgsl_text_serves_both_stages(device):
     text = """@vertex fn corner(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
           return vec4f(select(-1., 3., i == 1), select(-1., 3., i == 2), 0, 1);

@@ -90,3 +90,25 @@ def test_a_word_is_cast_to_two_halves_and_back(device):
     cells = device.buffer(np.float16([1.5, -4]).view(np.uint32))
     device.dispatch(kernel, [cells], groups=1)
     assert cells.read().view(np.float16).tolist() == [-8, 3]
+
+
+def test_a_stray_write_to_an_array_of_buffers_is_dropped(device):
+    table = [halyard.LayoutEntry(0, array_size=2, table=True)]
+    text = f"""enable wgpu_binding_array;
+        struct Cell {{ word: u32 }}
+        {CELLS} binding_array<Cell, 2>;
+        {MAIN} {{ cells[i].word = i + 1; }}"""
+    cells = [device.zeros(1, np.uint32), device.zeros(1, np.uint32)]
+    group = device.bind_group(table, [cells])
+    device.dispatch(device.kernel(text, layouts=[table]), groups=1, bind_groups=[group])
+    assert [cell.read().item() for cell in cells] == [1, 2]
+
+
+def test_a_variables_name_beats_the_name_of_anothers_member(device):
+    kernel = device.kernel(f"""struct Data {{ data: array<u32> }}
+        {CELLS} Data;
+        @group(0) @binding(1) var<storage> data: Data;
+        {MAIN} {{ cells.data[i] = data.data[i]; }}""")
+    cells = device.zeros(2, np.uint32)
+    device.dispatch(kernel, {"data": np.uint32([3, 4]), "cells": cells}, groups=1)
+    assert cells.read().tolist() == [3, 4]

@@ -1,7 +1,6 @@
 #include "compiler/wgsl/stray_writes.hpp"
 
 #include <map>
-#include <ranges>
 #include <vector>
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -21,21 +20,17 @@ bool is_guarded(Op op) {
          (op >= Op::OpAtomicLoad && op <= Op::OpAtomicXor);
 }
 
-/// The UMin instructions that naga has put around the indices of a pointer. It leaves an index into
-/// an array of bindings alone, so a UMin there is the shader's own.
+/// The UMin instructions that naga has put around the indices of a pointer.
 std::vector<const Instruction*> clamps_of(const Module& module, Id pointer) {
   std::vector<const Instruction*> clamps;
   const Instruction* chain = &module.definition(pointer);
   while (chain->op == Op::OpAccessChain) {
-    const Instruction& base = module.definition(chain->operands[0]);
-    const bool picks_binding = module.has({base.result}, spv::Decoration::Binding) &&
-                               module.pointee(base).op != Op::OpTypeStruct;
-    for (const Id id : chain->operands | std::views::drop(picks_binding ? 2 : 1)) {
+    for (const Id id : chain->operands.subspan(1)) {
       const Instruction& index = module.definition(id);
       if (index.op == Op::OpExtInst && index.operands[1] == GLSLstd450UMin)
         clamps.push_back(&index);
     }
-    chain = &base;
+    chain = &module.definition(chain->operands[0]);
   }
   return clamps;
 }

@@ -17,7 +17,6 @@ pub struct Options<'a> {
 pub fn compile(source: &str, options: &Options) -> Result<Vec<u32>, Failure> {
     let mut module = parse::parse(source)?;
     let mut info = validate(&module, source)?;
-    parse::check_pointer_arguments(&module, source)?;
     let values = overrides::values_of(&module, options.overrides)?;
     if module.entry_points.is_empty() {
         return Err(Failure::new(Kind::InvalidShader, "it has no entry point"));
@@ -26,6 +25,7 @@ pub fn compile(source: &str, options: &Options) -> Result<Vec<u32>, Failure> {
         module = overrides::resolve(&module, &info, &values, source)?;
         info = validate(&module, source)?;
     }
+    parse::check_pointer_arguments(&module, source)?;
     spv::write_vec(&module, &info, &writer_options(options), None)
         .map_err(|it| Failure::of_chain(Kind::Unsupported, &it))
 }

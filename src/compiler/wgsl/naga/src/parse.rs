@@ -19,29 +19,54 @@ pub fn parse(source: &str) -> Result<Module, Failure> {
         let Some(directive) = enable_subgroups(&error, &text) else {
             return Err(Failure::of_parsing(&error, source));
         };
-        let blank = text[directive.clone()].replace(|it| it != '\n', " ");
+        let blank: String = text[directive.clone()]
+            .bytes()
+            .map(|it| if it == b'\n' { '\n' } else { ' ' })
+            .collect();
         text.to_mut().replace_range(directive, &blank);
     }
 }
 
+/// The position of the first token from `at` on.
+fn skip_blanks(text: &str, mut at: usize) -> usize {
+    let mut depth = 0; // Block comments nest.
+    while let Some(next) = text[at..].chars().next() {
+        let rest = &text[at..];
+        at += if rest.starts_with("/*") {
+            depth += 1;
+            2
+        } else if depth > 0 && rest.starts_with("*/") {
+            depth -= 1;
+            2
+        } else if depth == 0 && rest.starts_with("//") {
+            rest.find(['\n', '\r']).unwrap_or(rest.len())
+        } else if depth > 0 || next.is_whitespace() {
+            next.len_utf8()
+        } else {
+            break;
+        };
+    }
+    at
+}
+
 /// naga always has the subgroup operations, but refuses `enable subgroups`. If that is the error,
-/// this is the text to leave out, which is ASCII.
+/// this is the text to leave out: the word with its comma, or a directive that has nothing else.
 fn enable_subgroups(error: &ParseError, text: &str) -> Option<Range<usize>> {
     let word = error.labels().next()?.0.to_range()?;
     if text.get(word.clone())? != "subgroups" || !error.message().contains("enable-extension") {
         return None;
     }
-    let (before, after) =
-        (text[..word.start].trim_ascii_end(), text[word.end..].trim_ascii_start());
-    let next = text.len() - after.len();
-    match (before.strip_suffix("enable"), after.strip_prefix(',')) {
-        (Some(rest), None) => after.starts_with(';').then_some(rest.len()..next + 1),
-        (Some(rest), Some(more)) if more.trim_ascii_start().starts_with(';') => {
-            Some(rest.len()..text.len() - more.trim_ascii_start().len() + 1)
-        }
-        (_, Some(_)) => Some(word.start..next + 1),
-        (None, None) => Some(word),
-    }
+    let past = |mark: char, at| {
+        let at = skip_blanks(text, at);
+        text[at..].starts_with(mark).then_some(at + 1)
+    };
+    let end = past(',', word.end).unwrap_or(word.end);
+    let mut keywords = text[..word.start].rmatch_indices("enable");
+    let keyword = keywords.find(|(at, it)| skip_blanks(text, at + it.len()) == word.start);
+    Some(match (keyword, past(';', end)) {
+        (Some((start, _)), Some(end)) => start..end,
+        _ => word.start..end,
+    })
 }
 
 /// naga's SPIR-V back end cannot pass a pointer to a part of a variable, and would panic.
