@@ -184,10 +184,10 @@ def test_no_room_for_a_bundle_or_its_cache(work, earlier):
 
 
 def test_no_room_for_a_compilers_input(work, earlier):
-    work.write("k.wgsl", "// " + "long " * 1000)
+    work.write("k.cpp", "// " + "long " * 1000)
     (work.folder / "tmp").mkdir()
     work.environment["TMPDIR"] = str(work.folder / "tmp")
-    done = start(work, [*PACK, "k.wgsl"], limit_files_to(1000))
+    done = start(work, [*PACK, "k.cpp"], limit_files_to(1000))
     assert done.returncode == 1
     assert "cannot be written (see TMPDIR): File too large" in done.stderr
     assert not files_in(work, "tmp")
