@@ -17,8 +17,9 @@ constexpr std::uint64_t mix(std::uint64_t hash, const HalyardRange& range) {
   return mix(mix(mix(hash, range.resource), range.offset), range.size);
 }
 
-/// Finds items of some array by a 64-bit hash of their content. Unlike the standard hash tables it keeps its memory
-/// when cleared, which is what lets a graph be rebuilt and planned without allocating.
+/// Finds items of some array by a 64-bit hash of their content. Unlike the standard hash tables it
+/// keeps its memory when cleared, which is what lets a graph be rebuilt and planned without
+/// allocating.
 class IndexTable {
  public:
   /// The index of the item that `equals` accepts, or kNone.
