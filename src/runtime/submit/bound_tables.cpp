@@ -136,8 +136,8 @@ Result<> BoundTables::check_planned_for() const {
     const std::uint64_t memory = std::ranges::find(named_, now.resource, &Named::resource)->memory;
     return fail(ErrorCode::overlap,
                 {"a table of ", group.name(), " has gained ", name_in(group, table.entry, memory),
-                 ", which the graph also uses directly, and one of the two writes or copies it; "
-                 "compile the graph again"});
+                 ", which the graph also uses directly, and one of the two writes or copies it",
+                 "; compile the graph again"});
   }
   return {};
 }
