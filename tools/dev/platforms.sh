@@ -14,11 +14,12 @@ build_variant() {
   quietly cmake --build "$folder/consumer"
 }
 
-# build_with_zig TARGET [ARGS]
+# build_with_zig TARGET [ARGS]. zig's debug information and checks would only lengthen the build.
 build_with_zig() {
   ensure_pip_env zig
   ZIG_GLOBAL_CACHE_DIR=$envs/zig-cache build_variant "$1" --toolchain "$root/cmake/zig.cmake" \
-    "-DZIG=$envs/zig/lib/python3.12/site-packages/ziglang/zig" "-DZIG_TARGET=$1" "${@:2}"
+    "-DZIG=$envs/zig/lib/python3.12/site-packages/ziglang/zig" "-DZIG_TARGET=$1" \
+    "-DCMAKE_CXX_FLAGS=-O0 -g0 -fno-sanitize=undefined" "${@:2}"
 }
 
 ## cross-compile the runtime for macOS, and as a static library for musl, which is also run
