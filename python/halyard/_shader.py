@@ -149,9 +149,8 @@ class Shader:
         member = f"has the push constant {name!r}"
         if np.dtype(type) != slot._dtype or len(offsets) != math.prod(slot._shape):
             raise self._mismatch(f"{member} of {len(offsets)} {type}, and is given {slot!r}")
-        if offsets[-1] - offsets[0] != (
-            len(offsets) - 1
-        ) * slot._dtype.itemsize or offsets != sorted(offsets):
+        step = slot._dtype.itemsize
+        if offsets != [offsets[0] + step * index for index in range(len(offsets))]:
             raise self._mismatch(f"{member} with gaps or by rows; pass a slot as the whole of push")
         return slot._native.at(offsets[0])
 
@@ -188,7 +187,7 @@ class Kernel(Shader):
         if groups[0] <= self._max_groups[0] or threads[1:] != (1, 1):
             return groups  # The library reports any other excess.
         rows = -(-groups[0] // self._max_groups[0])
-        width = -(-groups[0] // rows) * self._group_size[0]
+        width = -(-groups[0] // rows) * x
         message = (
             f"{threads[0]} threads are {groups[0]} workgroups, and the device's max_groups allows "
             f"{self._max_groups[0]} in x; pass threads=({width}, {rows}), index by "
