@@ -41,6 +41,8 @@ inline constexpr std::string_view variable_buffer_pointers = "variable-buffer-po
 inline constexpr std::string_view memory_model = "memory-model";
 inline constexpr std::string_view memory_model_device_scope = "memory-model-device-scope";
 inline constexpr std::string_view zeroed_workgroup_memory = "zeroed-workgroup-memory";
+/// Robustness::range is in force, so WGSL needs no checks of its own on runtime-sized arrays.
+inline constexpr std::string_view robust_buffer_range = "robust-buffer-range";
 
 // Atomics in buffers, in workgroup memory and in storage textures. For floats, "atomics" are
 // loads, stores and exchanges.
@@ -134,6 +136,9 @@ inline constexpr std::string_view mesh_shader = "mesh-shader";
 inline constexpr std::string_view task_shader = "task-shader";
 inline constexpr std::string_view wireframe = "wireframe";
 inline constexpr std::string_view depth_clamp = "depth-clamp";
+/// A fragment shader's depth output is clamped to the viewport's depth range. Without this, such a
+/// shader can be drawn only with the full range.
+inline constexpr std::string_view viewport_depth_clamp = "viewport-depth-clamp";
 inline constexpr std::string_view depth_bias_clamp = "depth-bias-clamp";
 /// A pipeline's colour targets may have different blend states and write masks.
 inline constexpr std::string_view independent_blend = "independent-blend";
@@ -294,7 +299,7 @@ inline constexpr std::array all{
     float16_atomic_min_max, workgroup_float16_atomic_min_max, float32_atomic_min_max,
     workgroup_float32_atomic_min_max, float64_atomic_min_max, workgroup_float64_atomic_min_max,
     texture_float32_atomics, texture_float32_atomic_add, texture_float32_atomic_min_max,
-    input_output16, interpolation_functions};
+    input_output16, interpolation_functions, robust_buffer_range, viewport_depth_clamp};
 // clang-format on
 
 }  // namespace halyard::capability

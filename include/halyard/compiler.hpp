@@ -21,6 +21,8 @@ enum class Language : std::uint8_t {
   wgsl,    ///< `.wgsl`.
   spirv,   ///< `.spv`.
   bundle,  ///< `.hyb`. Its entry points are copied unchanged.
+  hlsl,    ///< `.hlsl`, compiled by Slang's `slangc`.
+  slang,   ///< `.slang`, likewise.
   // These languages provide code but no interface. Each kernel becomes a variant of the entry point
   // with the same name, which another source or PackDesc::interfaces must define.
   cpp,            ///< `.cpp`, `.cc` and `.cxx`; see cpu_kernel.h.
@@ -36,6 +38,19 @@ constexpr bool holds_only_kernels(Language language) { return language >= Langua
 /// The language for a path's extension, ignoring case.
 HALYARD_API Language language_of(const std::filesystem::path& path);
 
+/// A value for a WGSL `override`. All overrides, set or defaulted, are fixed when packing.
+struct Override {
+  std::string name{};  ///< The override's name or `@id`.
+  double value = 0;    ///< For a `bool`, 0 or 1.
+};
+
+/// One of a source's entry points.
+struct EntryRequest {
+  std::string name{};
+  std::optional<Stage> stage{};  ///< For an HLSL or Slang function with no `[shader]` attribute.
+  std::vector<Override> overrides{};  ///< For WGSL. They take precedence over WgslOptions::overrides.
+};
+
 /// A source file, on disk or in memory.
 struct Source {
   /// The extension selects the language. An entry point called `main` is renamed to the file's
@@ -43,6 +58,8 @@ struct Source {
   std::filesystem::path path{};
   /// The file's contents, for a source that is not on disk.
   std::optional<std::string> contents{};
+  /// The entry points to compile from WGSL, HLSL or Slang. Empty means all.
+  std::vector<EntryRequest> entry_points{};
 };
 
 /// A preprocessor definition.
@@ -51,21 +68,21 @@ struct Define {
   std::string value{};
 };
 
-/// A value for a WGSL `override`. All overrides, set or defaulted, are fixed when packing.
-struct Override {
-  std::string name{};  ///< The override's name or `@id`.
-  double value = 0;    ///< For a `bool`, 0 or 1.
-};
-
 /// Options for WGSL, which needs a build with the CMake option HALYARD_WGSL.
 struct WgslOptions {
-  /// Skips a write at an out-of-bounds index, and clamps the index of a read. Without this, both
-  /// are undefined behaviour.
+  /// Skips a write at an out-of-bounds index. A read gives zero from a runtime-sized array, and the
+  /// last element of anything else. Without this, both are undefined behaviour.
   bool bounds_checks = true;
   /// Without this, workgroup memory is uninitialised, as in GLSL.
   bool zero_workgroup_memory = true;
   /// Every WGSL source must declare all of these.
   std::vector<Override> overrides{};
+  /// For a caller that passes the same values as KernelDesc::constants, which checks them: a name
+  /// that a source does not declare is ignored, and a missing value is not reported until then.
+  bool lenient_overrides = false;
+  /// Whether the device has capability::robust_buffer_range. If this is known, only the variant
+  /// for that kind of device is made, which is faster.
+  std::optional<bool> robust_buffer_range{};
 };
 
 /// Options for C++ kernels. The compiler is the environment variable CXX, or else `c++` on PATH.
@@ -101,7 +118,7 @@ struct Payload {
 /// The inputs and options for `pack`.
 struct PackDesc {
   std::vector<Source> sources{};
-  /// For GLSL, C++ and CUDA.
+  /// For GLSL, HLSL, Slang, C++ and CUDA.
   std::vector<Define> defines{};
   /// Searched after the including file's own folder.
   std::vector<std::filesystem::path> include_directories{};
@@ -124,6 +141,24 @@ struct PackDesc {
   bool glsl_es = false;
 };
 
+/// An error or a warning about a source.
+struct Diagnostic {
+  /// An error stops packing.
+  enum class Level : std::uint8_t { error, warning };
+
+  Level level{};
+  std::filesystem::path file{};  ///< The source or a file that it includes. May be empty.
+  std::uint32_t line = 0;        ///< From 1, or zero if it is not known.
+  std::uint32_t column = 0;      ///< From 1, or zero if it is not known. WGSL counts bytes.
+  std::uint32_t length = 0;      ///< Of the text that it is about, or zero.
+  std::string message{};         ///< Without the position.
+
+  bool operator==(const Diagnostic&) const = default;
+};
+
+/// Formats it as "file:line:column: message", without the parts that are not known.
+HALYARD_API std::string to_string(const Diagnostic& diagnostic);
+
 /// The result of `pack`.
 struct Packed {
   /// The bundle, for Bundle::from_bytes or a `.hyb` file. The same input gives the same bytes.
@@ -134,16 +169,19 @@ struct Packed {
   std::uint32_t cache_hits = 0;
   /// Why the cache could not be written. Packing succeeds regardless.
   std::optional<Error> cache_error{};
+  std::vector<Diagnostic> warnings{};  ///< Also for sources that came from the cache.
 };
 
 /// Compiles, validates and reflects the sources into a bundle. Errors name the file and line. If
-/// HALYARD_WGSL, spirv-cross, a C++ compiler or nvcc is needed but missing, the code is
+/// HALYARD_WGSL, slangc, spirv-cross, a C++ compiler or nvcc is needed but missing, the code is
 /// ErrorCode::unavailable. Kernels are never loaded or run, but their compilers are not hardened
 /// against hostile sources.
 ///
 /// While an external compiler runs, the calling thread blocks SIGINT, SIGTERM and SIGHUP, and
 /// forwards the first two to the compiler, so that no temporary files are left behind.
 HALYARD_API Result<Packed> pack(const PackDesc& desc);
+/// The same, and sets `diagnostics` to the errors and warnings. A failure has at least one error.
+HALYARD_API Result<Packed> pack(const PackDesc& desc, std::vector<Diagnostic>& diagnostics);
 
 /// Validates a SPIR-V module and wraps it in a bundle. Entry points keep their names. Each has the
 /// module as its only variant, with the bindings declared as that entry point uses them.

@@ -67,8 +67,8 @@ struct DeviceDesc {
   /// exit the layer is unloaded before globals are destroyed, so their destructors see a lost
   /// device.
   bool validate = false;
-  /// Receives validation messages, and a warning if the pipeline cache cannot be saved on closing.
-  /// It may be called on any thread until the device's last object is destroyed. It must not throw
+  /// Receives validation messages, and a warning if the pipeline cache cannot be saved on closing or
+  /// if shaders' prints are lost. It may be called on any thread until the device's last object is destroyed. It must not throw
   /// or call Halyard.
   std::function<void(Severity, std::string_view)> on_message{};
   /// The maximum size of a staging ring buffer. There is one ring per direction, queue and
@@ -98,6 +98,10 @@ struct DeviceDesc {
   /// The maximum number of threads, including the caller, that record one large one-shot submission
   /// on Vulkan. They start on demand. Zero means half of the processors, up to 4.
   std::uint32_t record_threads = 0;
+  /// Receives the text of each `debugPrintfEXT` that shaders run, which otherwise do nothing. It is
+  /// called by a thread that submits, polls or waits, at the latest when a wait for that work
+  /// returns. It must not throw or call Halyard.
+  std::function<void(std::string_view)> on_print{};
 };
 
 /// An open device. It closes when the last handle to it, or to anything created from it, is

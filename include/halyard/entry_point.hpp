@@ -3,6 +3,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <tuple>
@@ -81,6 +82,17 @@ struct Size {
   auto operator<=>(const Size&) const = default;
 };
 
+/// A member of the push constant block, or of a buffer's. A nested struct's members are listed as
+/// "outer.inner".
+struct PushMember {
+  std::string name{};
+  ScalarType type{};
+  /// The byte offset of each scalar. A vector, matrix (column-major) or array has several.
+  std::vector<std::uint32_t> offsets{};
+
+  bool operator==(const PushMember&) const = default;
+};
+
 /// The BindingInfo::array_size of an array that has no size, or whose size is specialised.
 inline constexpr std::uint32_t kUnsized = UINT32_MAX;
 
@@ -115,8 +127,11 @@ struct BindingInfo {
   Block block{};  ///< A buffer's layout.
   /// If it has steps: the size of a kUnsized array, in terms of specialisation constants.
   Size array_length{};
+  /// For `uniform_block`: the named members of a uniform buffer, or of a small read-only storage
+  /// buffer of fixed size. Otherwise empty.
+  std::vector<PushMember> members{};
 
-  /// Compares all fields except `block`, so a hand-written binding can equal a reflected one.
+  /// Ignores `block` and `members`, so a hand-written binding can equal a reflected one.
   bool operator==(const BindingInfo& other) const {
     const auto members_of = [](const BindingInfo& it) {
       return std::tie(it.names, it.kind, it.access, it.set, it.binding, it.min_size, it.array_size,
@@ -135,16 +150,6 @@ struct SamplerPair {
   auto operator<=>(const SamplerPair&) const = default;
 };
 
-/// A member of the push constant block. A nested struct's members are listed as "outer.inner".
-struct PushMember {
-  std::string name{};
-  ScalarType type{};
-  /// The byte offset of each scalar. A vector, matrix (column-major) or array has several.
-  std::vector<std::uint32_t> offsets{};
-
-  bool operator==(const PushMember&) const = default;
-};
-
 /// A specialisation constant.
 struct ConstantInfo {
   std::string name{};  ///< May be empty.
@@ -153,6 +158,19 @@ struct ConstantInfo {
   std::uint64_t default_bits = 0;  ///< The bits of the default value, zero-extended.
 
   bool operator==(const ConstantInfo&) const = default;
+};
+
+/// A WGSL `override`. Unlike a specialisation constant, it is given its value when packing.
+struct OverrideInfo {
+  std::string name{};
+  std::optional<std::uint16_t> id{};
+  ScalarType type{};
+  std::optional<double> value{};  ///< Empty if it was left at its default.
+  /// The entry point uses it, and it had neither a default nor a value. The entry point then has
+  /// no variants, and no interface but its name, stage and overrides.
+  bool missing = false;
+
+  bool operator==(const OverrideInfo&) const = default;
 };
 
 /// An amount of memory: `bytes` multiplied by every value in `lengths`.
@@ -227,6 +245,7 @@ struct Variant {
   /// VkShaderModule. The caller owns it, and must keep it alive until the Kernel is built.
   void* native = nullptr;
   std::vector<MatrixUse> matrices{};
+  bool prints = false;  ///< Whether it passes messages to DeviceDesc::on_print.
 };
 
 /// A shader's interface, and the variants of code that implement it.
@@ -262,6 +281,8 @@ struct EntryPoint {
   /// Instrumented copies of variants, for ProfileMode::overlap. Each has the name, symbol and
   /// results of its original, and also records when it runs; see docs/guides/profiling.md.
   std::vector<Variant> timed_variants{};
+  std::vector<OverrideInfo> overrides{};  ///< All that its WGSL module declares.
+  bool writes_depth = false;              ///< Whether a fragment shader outputs a depth.
 };
 
 /// Merges the bindings of a render pipeline's stages into the one list that a draw supplies.

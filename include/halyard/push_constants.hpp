@@ -2,10 +2,10 @@
 
 #include "halyard/render_pipeline.hpp"
 
-/// Builds push constant blocks from values given by name.
+/// Builds push constant blocks and uniform blocks from values given by name.
 namespace halyard {
 
-/// The value of one member of a push constant block: `{"scale", {2}}` or `{"offset", {1, 2, 3}}`.
+/// The value of one member of a block: `{"scale", {2}}` or `{"offset", {1, 2, 3}}`.
 struct PushValue {
   std::string_view name{};        ///< As in PushMember::name.
   std::vector<Scalar> scalars{};  ///< Every component or element. A matrix goes column by column.
@@ -21,6 +21,10 @@ HALYARD_API Result<std::vector<std::byte>> push_constants(const Kernel& kernel,
 /// stages share one block, so members that overlap must be given the same bytes.
 HALYARD_API Result<std::vector<std::byte>> push_constants(const RenderPipeline& pipeline,
                                                           const std::vector<PushValue>& values);
+
+/// The same for the contents of a buffer, from BindingInfo::members. The size is a multiple of 16.
+HALYARD_API Result<std::vector<std::byte>> uniform_block(const BindingInfo& binding,
+                                                         const std::vector<PushValue>& values);
 
 /// Converts `scalars` to the type of `member`, and stores them at its offsets in `block`. Use it to
 /// update one member, or for a shader whose names were stripped. It fails as push_constants does,

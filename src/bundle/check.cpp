@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "bundle/limits.hpp"
 #include "bundle/size.hpp"
 
 namespace halyard::bundle {
@@ -15,6 +16,11 @@ using Problem = std::optional<std::string>;
 using std::to_string;
 
 bool is_known(ScalarType type) { return type <= ScalarType::float64; }
+
+bool fits(const PushMember& member, std::uint64_t size) {
+  return std::ranges::all_of(
+      member.offsets, [&](std::uint64_t offset) { return offset + size_of(member.type) <= size; });
+}
 
 Problem check_identity(const EntryPoint& entry) {
   if (entry.name.empty()) return "its name is empty";
@@ -63,6 +69,12 @@ const char* check_block(const BindingInfo& binding) {
   for (const BlockField& field : binding.block.fields) {
     if (!is_known(field.type)) return "has a field of an unknown type";
     if (std::ranges::count(field.repeats, 0U, &Repeat::stride) != 0) return "has a stride of 0";
+  }
+  for (const PushMember& member : binding.members) {
+    if (!is_known(member.type)) return "has a member of an unknown type";
+    if (!fits(member, std::min<std::uint64_t>(binding.min_size, kMaxPushSize))) {
+      return "has a member beyond its size";
+    }
   }
   return nullptr;
 }
@@ -113,16 +125,17 @@ Problem check_push_members(const EntryPoint& entry) {
       return "push constant '" + member.name + "' " + what;
     };
     if (!is_known(member.type)) return problem("has an unknown type");
-    for (const std::uint64_t offset : member.offsets) {
-      if (offset + size_of(member.type) > entry.push_size) {
-        return problem("ends beyond the block's " + to_string(entry.push_size) + " bytes");
-      }
+    if (!fits(member, entry.push_size)) {
+      return problem("ends beyond the block's " + to_string(entry.push_size) + " bytes");
     }
   }
   return std::nullopt;
 }
 
 Problem check_constants(const EntryPoint& entry) {
+  if (!std::ranges::all_of(entry.overrides, is_known, &OverrideInfo::type)) {
+    return "an override has an unknown type";
+  }
   std::set<std::uint32_t> ids;
   for (const ConstantInfo& constant : entry.constants) {
     const auto problem = [&](const char* what) {

@@ -137,6 +137,12 @@ Size size(const schema::Size& stored) {
   return {stored.fixed(), convert_all(stored.steps(), size_step)};
 }
 
+PushMember push_member(const schema::PushMember& stored) {
+  return {.name = stored.name()->str(),
+          .type = static_cast<ScalarType>(stored.type()),
+          .offsets = {stored.offsets()->begin(), stored.offsets()->end()}};
+}
+
 BindingInfo binding(const schema::Binding& stored) {
   return {
       .names = convert_all(stored.names(), text),
@@ -152,17 +158,20 @@ BindingInfo binding(const schema::Binding& stored) {
       .compares = stored.compares(),
       .format = static_cast<Format>(stored.format()),
       .block = {convert_all(stored.fields(), block_field), stored.reinterpreted(), stored.packed()},
-      .array_length = stored.array_length() != nullptr ? size(*stored.array_length()) : Size()};
+      .array_length = stored.array_length() != nullptr ? size(*stored.array_length()) : Size(),
+      .members = convert_all(stored.members(), push_member)};
 }
 
 SamplerPair sampler_pair(const schema::SamplerPair& stored) {
   return {stored.texture(), stored.sampler()};
 }
 
-PushMember push_member(const schema::PushMember& stored) {
+OverrideInfo override_info(const schema::Override& stored) {
   return {.name = stored.name()->str(),
+          .id = stored.id(),
           .type = static_cast<ScalarType>(stored.type()),
-          .offsets = {stored.offsets()->begin(), stored.offsets()->end()}};
+          .value = stored.value(),
+          .missing = stored.missing()};
 }
 
 ConstantInfo constant(const schema::Constant& stored) {
@@ -210,7 +219,8 @@ Variant variant(const schema::Variant& stored, const schema::Bundle& root) {
           .symbol = stored.symbol()->str(),
           .capabilities = convert_all(stored.capabilities(), text),
           .binding_sites = convert_all(stored.binding_sites(), binding_site),
-          .matrices = convert_all(stored.matrices(), matrix_use)};
+          .matrices = convert_all(stored.matrices(), matrix_use),
+          .prints = stored.prints()};
 }
 
 EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& root) {
@@ -235,7 +245,9 @@ EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& r
           .max_primitives = stored.max_primitives(),
           .uses_addresses = stored.uses_addresses(),
           .variants = convert_all(stored.variants(), with_code),
-          .timed_variants = convert_all(stored.timed_variants(), with_code)};
+          .timed_variants = convert_all(stored.timed_variants(), with_code),
+ .overrides = convert_all(stored.overrides(), override_info),
+ .writes_depth = stored.writes_depth()};
 }
 
 }  // namespace

@@ -64,6 +64,11 @@ class BodyWriter {
                                   constant.default_bits);
   }
 
+  Offset<schema::Override> add(const OverrideInfo& info) {
+    return schema::CreateOverride(builder_, add(info.name), info.id,
+                                  static_cast<schema::ScalarType>(info.type), info.value, info.missing);
+  }
+
   Offset<schema::PushMember> add(const PushMember& member) {
     const auto name = add(member.name);
     return schema::CreatePushMember(builder_, name, static_cast<schema::ScalarType>(member.type),
@@ -81,6 +86,7 @@ class BodyWriter {
 
   Offset<schema::Binding> add(const BindingInfo& binding) {
     const auto fields = add_all<schema::BlockField>(binding.block.fields);
+    const auto members = add_all<schema::PushMember>(binding.members);
     const auto length =
         binding.array_length.steps.empty() ? Offset<schema::Size>() : add(binding.array_length);
     return schema::CreateBinding(
@@ -90,7 +96,7 @@ class BodyWriter {
         static_cast<schema::Dimension>(binding.dimension),
         static_cast<schema::Numeric>(binding.numeric), binding.multisampled, binding.compares,
         std::to_underlying(binding.format), fields, binding.block.reinterpreted,
-        binding.block.packed, length);
+        binding.block.packed, length, members);
   }
 
   Offset<schema::MatrixType> add(const MatrixType& type) {
@@ -116,7 +122,7 @@ class BodyWriter {
     const auto capabilities = builder_.CreateVectorOfStrings(variant.capabilities);
     const auto matrices = add_all<schema::MatrixUse>(variant.matrices);
     return schema::CreateVariant(builder_, name, payload, symbol, capabilities,
-                                 builder_.CreateVectorOfStructs(sites), matrices);
+                                 builder_.CreateVectorOfStructs(sites), matrices, variant.prints);
   }
 
   template <class Table, class Range>
@@ -143,6 +149,7 @@ class BodyWriter {
     const auto workgroup_memory = add_all<schema::MemoryTerm>(entry.workgroup_memory);
     const auto private_memory = add_all<schema::MemoryTerm>(entry.private_memory);
     const auto task_payload = add_all<schema::MemoryTerm>(entry.task_payload);
+    const auto overrides = add_all<schema::Override>(entry.overrides);
     const auto inputs = add_all<schema::Varying>(entry.inputs);
     const auto outputs = add_all<schema::Varying>(entry.outputs);
     std::vector<schema::SamplerPair> pairs;
@@ -153,7 +160,7 @@ class BodyWriter {
         push_members, constants, group_size, array_lengths, workgroup_memory, private_memory,
         inputs, entry.uses_addresses, variants, outputs, builder_.CreateVectorOfStructs(pairs),
         entry.writes_point_size, entry.max_vertices, entry.max_primitives, timed_variants,
-        task_payload);
+        task_payload, overrides, entry.writes_depth);
   }
 
   /// Adds the variant's payload, unless an equal one is there already.

@@ -1,6 +1,7 @@
 add_library(halyard_compiler SHARED
   compile.cpp
   defines.cpp
+  diagnostics.cpp
   glsl.cpp
   glsl_es/arithmetic.cpp
   glsl_es/derive.cpp
@@ -13,7 +14,9 @@ add_library(halyard_compiler SHARED
   native/toolchain.cpp
   native/unit.cpp
   pack.cpp
+  process.cpp
   scratch_folder.cpp
+  slang.cpp
   source_cache.cpp
   source_files.cpp
   spirv/accesses.cpp
@@ -27,18 +30,21 @@ add_library(halyard_compiler SHARED
   spirv/declarations.cpp
   spirv/editor.cpp
   spirv/extensions.cpp
+  spirv/guards.cpp
   spirv/handle_types.cpp
   spirv/handles.cpp
   spirv/integers.cpp
   spirv/limits.cpp
   spirv/matrices.cpp
+  spirv/members.cpp
   spirv/module.cpp
   spirv/narrow_storage.cpp
   spirv/non_uniform.cpp
   spirv/operations.cpp
+  spirv/portable_demote.cpp
   spirv/portable_dot.cpp
   spirv/portable_packing.cpp
-  spirv/push_constants.cpp
+  spirv/prints.cpp
   spirv/reflect.cpp
   spirv/sizes.cpp
   spirv/timed_variants.cpp
@@ -46,8 +52,7 @@ add_library(halyard_compiler SHARED
   spirv/usage.cpp
   spirv/variants.cpp
   spirv/varyings.cpp
-  spirv/workgroup.cpp
-  wgsl/min_sizes.cpp)
+  spirv/workgroup.cpp)
 add_library(halyard::compiler ALIAS halyard_compiler)
 target_link_libraries(halyard_compiler PUBLIC halyard_backend)
 target_compile_features(halyard_compiler PUBLIC cxx_std_23)
@@ -60,7 +65,8 @@ halyard_embed_text(halyard_compiler kernel_headers ${kernel_headers})
 include(wgsl/naga.cmake)
 if(HALYARD_WGSL)
   target_sources(halyard_compiler PRIVATE
-    wgsl/sample_mask.cpp wgsl/stray_writes.cpp wgsl/trim.cpp wgsl/wgsl.cpp wgsl/workgroup_types.cpp)
+    wgsl/bounds.cpp wgsl/min_sizes.cpp wgsl/sample_mask.cpp wgsl/semantics.cpp wgsl/translate.cpp
+    wgsl/trim.cpp wgsl/wgsl.cpp wgsl/workgroup_types.cpp)
   target_link_libraries(halyard_compiler PRIVATE halyard_naga)
 endif()
 set_source_files_properties(compile.cpp PROPERTIES COMPILE_DEFINITIONS HALYARD_WGSL=$<BOOL:${HALYARD_WGSL}>)

@@ -9,17 +9,16 @@
 #include "bundle/blocks.hpp"
 #include "bundle/check.hpp"
 #include "bundle/limits.hpp"
-#include "bundle/read.hpp"
 #include "bundle/write.hpp"
 #include "compiler/failure.hpp"
 #include "compiler/glsl.hpp"
 #include "compiler/language.hpp"
+#include "compiler/slang.hpp"
 #include "compiler/spirv/binary.hpp"
 #include "compiler/spirv/declarations.hpp"
 #include "compiler/spirv/module.hpp"
 #include "compiler/spirv/timed_variants.hpp"
 #include "compiler/spirv/variants.hpp"
-#include "compiler/wgsl/min_sizes.hpp"
 #include "compiler/wgsl/wgsl.hpp"
 
 namespace halyard::compiler {
@@ -38,55 +37,7 @@ Result<std::vector<std::byte>> write_bundle(std::span<const EntryPoint> entry_po
   return bundle::write(entry_points);
 }
 
-Result<spirv::Words> to_spirv(const fs::path& path, std::string_view contents, const PackDesc& desc,
-                              SourceFiles& files) {
-  if (is_glsl(path)) return compile_glsl(path, contents, desc, files);
-  if (is_wgsl(path)) {
-#if HALYARD_WGSL
-    return wgsl::compile(path, contents, desc.wgsl);
-#else
-    return failure(ErrorCode::unavailable,
-                   "{}: this build of Halyard has no WGSL compiler; install Rust, and configure "
-                   "Halyard with -DHALYARD_WGSL=ON",
-                   path.string());
-#endif
-  }
-  auto words = spirv::decode(bytes_of(contents));
-  if (!words) return in_file(path, words.error());
-  return words;
-}
-
-Result<std::vector<std::byte>> to_bundle(const fs::path& path, spirv::Words words,
-                                         const PackDesc& desc) {
-  const auto binary = spirv::validate(std::move(words));
-  if (!binary) return std::unexpected(binary.error());
-  std::deque<spirv::Binary> storage;
-  auto entry_points = spirv::derive_entry_points(*binary, storage);
-  if (!entry_points) return std::unexpected(entry_points.error());
-  if (is_wgsl(path) && desc.wgsl.bounds_checks) {
-    wgsl::require_one_element(spirv::Module(*binary), *entry_points);
-  }
-  if (desc.timed_variants) spirv::add_timed_variants(*entry_points, storage);
-
-  std::set<std::pair<std::string, Stage>> names;
-  for (EntryPoint& entry : *entry_points) {
-    if (entry.name == "main") entry.name = base_name(path);
-    if (!names.emplace(entry.name, entry.stage).second) {
-      return failure(ErrorCode::invalid_argument, "there is already an entry point called '{}'",
-                     entry.name);
-    }
-  }
-  return write_bundle(*entry_points);
-}
-
-Result<std::vector<std::byte>> compile_once(const fs::path& path, std::string_view contents,
-                                            const PackDesc& desc, SourceFiles& files) {
-  auto words = to_spirv(path, contents, desc, files);
-  if (!words) return std::unexpected(words.error());
-  auto bytes = to_bundle(path, std::move(*words), desc);
-  if (!bytes) return in_file(path, bytes.error());
-  return bytes;
-}
+using EntryPoints = Result<std::vector<EntryPoint>>;
 
 constexpr std::string_view kNoSubgroups = "HALYARD_NO_SUBGROUPS";
 
@@ -96,45 +47,99 @@ auto interface_of(const EntryPoint& it) {
                   it.sampler_pairs);
 }
 
-/// The bundle of a GLSL source, with the variants from its second compilation after its own.
-Result<std::vector<std::byte>> with_fallback(Bytes usual, Bytes fallback) {
-  auto entry_points = bundle::read(usual);
-  auto others = bundle::read(fallback);
-  if (!entry_points || !others) return std::unexpected((others ? entry_points : others).error());
-  EntryPoint& entry = entry_points->front();
-  if (interface_of(entry) != interface_of(others->front())) {
-    return failure(ErrorCode::invalid_shader,
-                   "{} changes its bindings, constants or memory, which all variants share",
-                   kNoSubgroups);
+/// One source on its way to a bundle. Errors name the file.
+class Compilation {
+ public:
+  Compilation(const Source& source, std::string_view contents, const PackDesc& desc, Findings& findings)
+      : source_(source), path_(source.path), contents_(contents), desc_(desc), findings_(findings) {}
+
+  Result<std::vector<std::byte>> run() {
+    EntryPoints entry_points = translate();
+    if (!entry_points) return std::unexpected(entry_points.error());
+    if (desc_.timed_variants) spirv::add_timed_variants(*entry_points, storage_);
+    if (is_glsl(path_) && contents_.contains(kNoSubgroups) &&
+        std::ranges::count(desc_.defines, kNoSubgroups, &Define::name) == 0) {
+      const Result<> added = add_variants_without_subgroups(entry_points->front());
+      if (!added) return std::unexpected(added.error());
+    }
+    std::set<std::pair<std::string, Stage>> names;
+    for (EntryPoint& entry : *entry_points) {
+      if (entry.name == "main") entry.name = base_name(path_);
+      if (!names.emplace(entry.name, entry.stage).second) {
+        return failure(ErrorCode::invalid_argument, "{}: there is already an entry point called '{}'",
+                       path_.string(), entry.name);
+      }
+    }
+    auto bytes = write_bundle(*entry_points);
+    if (!bytes) return in_file(path_, bytes.error());
+    return bytes;
   }
-  for (std::size_t i = 0; i < entry.bindings.size(); ++i) {
-    bundle::add_view(entry.bindings[i].block, others->front().bindings[i].block);
+
+ private:
+  EntryPoints translate() {
+    if (is_glsl(path_)) return derive(compile_glsl(path_, contents_, desc_, findings_));
+    if (needs_slangc(path_)) return derive(compile_slang(source_, contents_, desc_, findings_));
+    if (is_wgsl(path_)) {
+#if HALYARD_WGSL
+      return wgsl::compile(source_, contents_, desc_.wgsl, storage_, findings_.diagnostics);
+#else
+      return failure(ErrorCode::unavailable,
+                     "{}: this build of Halyard has no WGSL compiler; install Rust, and configure "
+                     "Halyard with -DHALYARD_WGSL=ON",
+                     path_.string());
+#endif
+    }
+    auto words = spirv::decode(bytes_of(contents_));
+    if (!words) return in_file(path_, words.error());
+    return derive(std::move(words));
   }
-  for (Variant& variant : others->front().variants) {
-    variant.name += "+no-subgroups";
-    entry.variants.push_back(std::move(variant));
+
+  EntryPoints derive(Result<spirv::Words> words) {
+    if (!words) return std::unexpected(words.error());
+    const auto binary = spirv::validate(*std::move(words));
+    if (!binary) return in_file(path_, binary.error());
+    EntryPoints entry_points = spirv::derive_entry_points(*binary, storage_);
+    if (!entry_points) return in_file(path_, entry_points.error());
+    return entry_points;
   }
-  return write_bundle(*entry_points);
-}
+
+  /// Compiles a GLSL source a second time.
+  Result<> add_variants_without_subgroups(EntryPoint& entry) {
+    PackDesc second{.defines = desc_.defines, .include_directories = desc_.include_directories};
+    second.defines.push_back({std::string(kNoSubgroups), "1"});
+    const std::size_t reported = findings_.diagnostics.size();
+    EntryPoints others = derive(compile_glsl(path_, contents_, second, findings_));
+    if (!others) return std::unexpected(others.error());
+    findings_.diagnostics.resize(reported);  // The same warnings.
+    EntryPoint& other = others->front();
+    if (interface_of(entry) != interface_of(other)) {
+      return failure(ErrorCode::invalid_shader,
+                     "{}: {} changes its bindings, constants or memory, which all variants share",
+                     path_.string(), kNoSubgroups);
+    }
+    for (std::size_t i = 0; i < entry.bindings.size(); ++i) {
+      bundle::add_view(entry.bindings[i].block, other.bindings[i].block);
+    }
+    for (Variant& variant : other.variants) {
+      variant.name += "+no-subgroups";
+      entry.variants.push_back(std::move(variant));
+    }
+    return {};
+  }
+
+  const Source& source_;
+  const fs::path& path_;
+  std::string_view contents_;
+  const PackDesc& desc_;
+  Findings& findings_;
+  std::deque<spirv::Binary> storage_;  ///< What the variants borrow.
+};
 
 }  // namespace
 
-Result<std::vector<std::byte>> compile(const fs::path& path, std::string_view contents,
-                                       const PackDesc& desc, SourceFiles& files) {
-  auto usual = compile_once(path, contents, desc, files);
-  if (!usual || !is_glsl(path) || !contents.contains(kNoSubgroups) ||
-      std::ranges::count(desc.defines, kNoSubgroups, &Define::name) != 0) {
-    return usual;
-  }
-  PackDesc second{.defines = desc.defines,
-                  .include_directories = desc.include_directories,
-                  .timed_variants = false};
-  second.defines.push_back({std::string(kNoSubgroups), "1"});
-  auto fallback = compile_once(path, contents, second, files);
-  if (!fallback) return fallback;
-  auto bytes = with_fallback(*usual, *fallback);
-  if (!bytes) return in_file(path, bytes.error());
-  return bytes;
+Result<std::vector<std::byte>> compile(const Source& source, std::string_view contents,
+                                       const PackDesc& desc, Findings& findings) {
+  return Compilation(source, contents, desc, findings).run();
 }
 
 Result<std::vector<std::byte>> reflect(Bytes spirv) {
@@ -144,7 +149,7 @@ Result<std::vector<std::byte>> reflect(Bytes spirv) {
     const auto binary = spirv::validate(std::move(*words));
     if (!binary) return std::unexpected(binary.error());
     std::deque<spirv::Binary> storage;
-    const auto entry_points = spirv::reflect_and_tighten(*binary, storage);
+    const auto entry_points = spirv::reflect_and_tighten(spirv::Module(*binary), storage);
     if (!entry_points) return std::unexpected(entry_points.error());
     return write_bundle(*entry_points);
   });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <deque>
 #include <optional>
 #include <span>
@@ -106,28 +107,30 @@ Result<std::string> make_preamble(std::span<const Define> defines) {
   return "#extension GL_GOOGLE_include_directive : enable\n" + *lines;
 }
 
-/// The errors in a glslang log as "file:line: cause", without its warnings and its summary.
-std::unexpected<Error> errors_in(const char* log, const std::string& file) {
-  constexpr std::string_view kPrefix = "ERROR: ";
-  std::string message;
+/// Adds the lines of a glslang log, such as "ERROR: file:3: cause", without its summary.
+void read_log(const char* log, const fs::path& source, std::vector<Diagnostic>& diagnostics) {
   std::istringstream lines(log);
   for (std::string line; std::getline(lines, line);) {
-    if (!line.starts_with(kPrefix) || line.contains("compilation terminated") ||
+    const bool is_error = line.starts_with("ERROR: ");
+    if ((!is_error && !line.starts_with("WARNING: ")) || line.contains("compilation terminated") ||
         line.contains("No code generated")) {
       continue;
     }
-    line.erase(line.find_last_not_of(' ') + 1).erase(0, kPrefix.size());
+    line.erase(line.find_last_not_of(' ') + 1).erase(0, line.find(' ') + 1);
     // glslang shows each character outside ASCII as this one byte.
     if (line.contains("'\x80' : unexpected token")) {
       line += "; outside comments GLSL is ASCII, with no accents or no-break spaces";
     }
-    if (!message.empty()) message += '\n';
-    message += line;
+    Diagnostic& added = diagnostics.emplace_back(
+        is_error ? Diagnostic::Level::error : Diagnostic::Level::warning, source, 0, 0, 0, line);
+    for (std::size_t at = line.find(':'); at != std::string::npos; at = line.find(':', at + 1)) {
+      std::uint32_t number = 0;
+      const char* end = std::from_chars(&line[at + 1], line.data() + line.size(), number).ptr;
+      if (end == &line[at + 1] || !std::string_view(end).starts_with(": ")) continue;
+      added = {added.level, line.substr(0, at), number, 0, 0, end + 2};
+      break;
+    }
   }
-  if (message.empty()) message = log;
-  // Errors in an include, in a define or from linking do not say what was being compiled.
-  if (!message.starts_with(file + ':')) message = fmt::format("{}: {}", file, message);
-  return std::unexpected(Error{ErrorCode::invalid_shader, std::move(message)});
 }
 
 /// glslang's tables of built-ins belong to the process. They are slow to make, so they are kept.
@@ -143,7 +146,7 @@ std::string glslang_version() {
 }
 
 Result<std::vector<std::uint32_t>> compile_glsl(const fs::path& path, std::string_view text,
-                                                const PackDesc& desc, SourceFiles& files) {
+                                                const PackDesc& desc, Findings& findings) {
   const auto preamble = make_preamble(desc.defines);
   if (!preamble) return std::unexpected(preamble.error());
   const std::string file = path.string();
@@ -161,13 +164,15 @@ Result<std::vector<std::uint32_t>> compile_glsl(const fs::path& path, std::strin
   shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
   shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
 
-  Includer includer(desc.include_directories, files);
-  if (!shader.parse(GetDefaultResources(), kDefaultVersion, false, EShMsgDefault, includer)) {
-    return errors_in(shader.getInfoLog(), file);
-  }
+  Includer includer(desc.include_directories, findings.includes);
+  const bool parsed = shader.parse(GetDefaultResources(), kDefaultVersion, false, EShMsgDefault, includer);
+  read_log(shader.getInfoLog(), path, findings.diagnostics);
+  if (!parsed) return failure_of(path, findings.diagnostics, shader.getInfoLog());
   glslang::TProgram program;
   program.addShader(&shader);
-  if (!program.link(EShMsgDefault)) return errors_in(program.getInfoLog(), file);
+  const bool linked = program.link(EShMsgDefault);
+  read_log(program.getInfoLog(), path, findings.diagnostics);
+  if (!linked) return failure_of(path, findings.diagnostics, program.getInfoLog());
 
   std::vector<std::uint32_t> words;
   spv::SpvBuildLogger logger;

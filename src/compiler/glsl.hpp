@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/source_files.hpp"
+#include "compiler/diagnostics.hpp"
 #include "halyard/compiler.hpp"
 
 namespace halyard::compiler {
@@ -15,10 +15,10 @@ namespace halyard::compiler {
 std::string glslang_version();
 
 /// Compiles `text`, the decoded GLSL file `path`, to unoptimised SPIR-V 1.5 that keeps its
-/// names and unused declarations. `desc` gives the defines and include directories, and includes
-/// are read through `files`. Errors name the file.
+/// names and unused declarations. `desc` gives the defines and include directories.
+/// Errors name the file.
 Result<std::vector<std::uint32_t>> compile_glsl(const std::filesystem::path& path,
                                                 std::string_view text, const PackDesc& desc,
-                                                SourceFiles& files);
+                                                Findings& findings);
 
 }  // namespace halyard::compiler

@@ -34,7 +34,9 @@ Language language_of(const fs::path& path) {
   using enum Language;
   constexpr auto kEndings =
       std::to_array<std::pair<std::string_view, Language>>({{".wgsl", wgsl},
-                                                            {".spv", spirv},
+                                                            {".hlsl", hlsl},
+{".slang", slang},
+{".spv", spirv},
                                                             {".hyb", bundle},
                                                             {".cpp", cpp},
                                                             {".cc", cpp},

@@ -33,10 +33,13 @@ inline bool is_glsl(const std::filesystem::path& path) {
 inline bool is_wgsl(const std::filesystem::path& path) {
   return language_of(path) == Language::wgsl;
 }
+inline bool needs_slangc(const std::filesystem::path& path) {
+  return language_of(path) == Language::hlsl || language_of(path) == Language::slang;
+}
 
 constexpr bool is_text(Language language) {
   using enum Language;
-  return language == glsl || language == wgsl || language == cpp || language == cuda ||
+  return language == glsl || language == wgsl || language == hlsl || language == slang || language == cpp || language == cuda ||
          language == ptx;
 }
 

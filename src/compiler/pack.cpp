@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <tuple>
@@ -14,6 +15,7 @@
 #include "compiler/language.hpp"
 #include "compiler/native/code.hpp"
 #include "compiler/native/unit.hpp"
+#include "compiler/slang.hpp"
 #include "compiler/source_cache.hpp"
 #include "compiler/source_files.hpp"
 #include "halyard/compiler.hpp"
@@ -42,7 +44,7 @@ std::optional<Stage> payload_stage(const Payload& payload) {
 /// Makes a bundle of each source, and merges them.
 class Packer {
  public:
-  explicit Packer(const PackDesc& desc) : desc_(desc) {}
+  Packer(const PackDesc& desc, std::vector<Diagnostic>& diagnostics) : desc_(desc), diagnostics_(diagnostics) {}
 
   Result<> add(const Source& source) {
     auto bytes = bundle_of(source);
@@ -111,6 +113,7 @@ class Packer {
       return failure(ErrorCode::limit_exceeded, "{}", opened.error().message);
     }
     packed_.dependencies = files_.paths();
+    packed_.warnings = diagnostics_;
     return std::move(packed_);
   }
 
@@ -127,21 +130,19 @@ class Packer {
     return is_text(language_of(source.path)) ? files_.text_of(source) : files_.contents_of(source);
   }
 
-  /// What `compile(includes)` gives, or gave before.
+  /// What `compile(findings)` gives, or gave before.
   template <class Compile>
   Compiled through_cache(const std::optional<SourceCacheEntry>& cached, const Compile& compile) {
-    if (auto bytes = cached ? cached->load(files_) : std::nullopt) {
+    Findings findings;
+    auto stored = cached ? cached->load(findings) : std::nullopt;
+    Compiled bytes = stored ? Compiled(*std::move(stored)) : compile(findings);
+    if (stored) {
       ++packed_.cache_hits;
-      return std::move(*bytes);
+    } else if (bytes && cached) {
+      if (const auto saved = cached->save(*bytes, findings); !saved) packed_.cache_error = saved.error();
     }
-    SourceFiles includes;
-    Compiled bytes = compile(includes);
-    if (bytes && cached) {
-      if (const auto saved = cached->save(*bytes, includes); !saved) {
-        packed_.cache_error = saved.error();
-      }
-    }
-    files_.append(std::move(includes));
+    files_.append(std::move(findings.includes));
+    std::ranges::move(findings.diagnostics, std::back_inserter(diagnostics_));
     return bytes;
   }
 
@@ -149,9 +150,10 @@ class Packer {
     const auto contents = read(source);
     if (!contents) return std::unexpected(contents.error());
     if (language_of(source.path) == Language::bundle) return to_bytes(*contents);
+    const std::string toolchain = needs_slangc(source.path) ? slangc_identity() : "";
     return through_cache(
-        SourceCacheEntry::find(source.path, *contents, desc_),
-        [&](SourceFiles& includes) { return compile(source.path, *contents, desc_, includes); });
+        SourceCacheEntry::find(source, *contents, desc_, toolchain),
+        [&](Findings& findings) { return compile(source, *contents, desc_, findings); });
   }
 
   Compiled code_of(const fs::path& path, std::string_view contents, const native::Unit& unit,
@@ -163,13 +165,13 @@ class Packer {
     std::string key = toolchain.identity;
     for (const std::string& word : toolchain.command) key += '\0' + word;
     for (const fs::path& include : *paths) key += '\0' + include.string();
-    const auto compile_unit = [&](SourceFiles& includes) -> Compiled {
-      for (const fs::path& include : *paths) std::ignore = includes.read(include);
+    const auto compile_unit = [&](Findings& findings) -> Compiled {
+      for (const fs::path& include : *paths) std::ignore = findings.includes.read(include);
       return unit.compile(toolchain);
     };
     return through_cache(toolchain.identity.empty()
                              ? std::nullopt
-                             : SourceCacheEntry::find(path, contents, desc_, key),
+                             : SourceCacheEntry::find({path}, contents, desc_, key),
                          compile_unit);
   }
 
@@ -245,6 +247,7 @@ class Packer {
   }
 
   const PackDesc& desc_;
+  std::vector<Diagnostic>& diagnostics_;
   SourceFiles files_;
   std::deque<std::vector<std::byte>> storage_;  ///< What the entry points' variants borrow.
   std::vector<EntryPoint> entry_points_;
@@ -252,30 +255,45 @@ class Packer {
   Packed packed_;
 };
 
-}  // namespace
+Result<> check_source(const Source& source) {
+  if (!source.entry_points.empty() && !is_wgsl(source.path) && !needs_slangc(source.path)) {
+    return failure(ErrorCode::invalid_argument, "{}: entry points can be chosen only in WGSL, HLSL and Slang",
+                   source.path.string());
+  }
+  for (const EntryRequest& request : source.entry_points) {
+    if (request.stage > Stage::mesh || (!request.overrides.empty() && !is_wgsl(source.path))) {
+      return failure(ErrorCode::invalid_argument, "{}: entry point '{}' is given {}", source.path.string(),
+                     request.name, request.stage > Stage::mesh ? "an unknown stage" : "overrides, which only WGSL has");
+    }
+  }
+  if (language_of(source.path) != Language::unknown) return {};
+  if (const std::string_view stage = unsupported_stage_of(source.path); !stage.empty()) {
+    return failure(ErrorCode::unsupported, "{}: {} shaders are not supported", source.path.string(), stage);
+  }
+  return failure(ErrorCode::invalid_argument,
+                 "{}: unknown language: a source's name ends in .comp, .vert, .frag, .task, .mesh, "
+                 ".wgsl, .hlsl, .slang, .spv or .hyb, or for kernels in .cpp, .so, .cu, .ptx or .cubin",
+                 source.path.string());
+}
 
-Result<Packed> pack(const PackDesc& desc) {
-  return guarded([&]() -> Result<Packed> {
-    if (desc.sources.empty() && desc.payloads.empty() && desc.interfaces.empty()) {
-      return failure(ErrorCode::invalid_argument, "no sources to pack");
-    }
-    if (!desc.wgsl.overrides.empty() &&
-        std::ranges::none_of(desc.sources, is_wgsl, &Source::path)) {
-      return failure(ErrorCode::invalid_argument, "the override '{}' is given, but no WGSL source",
-                     desc.wgsl.overrides.front().name);
-    }
-    for (const Source& source : desc.sources) {
-      if (language_of(source.path) != Language::unknown) continue;
-      if (const std::string_view stage = unsupported_stage_of(source.path); !stage.empty()) {
-        return failure(ErrorCode::unsupported, "{}: {} shaders are not supported",
-                       source.path.string(), stage);
-      }
-      return failure(ErrorCode::invalid_argument,
-                     "{}: unknown language: a source's name ends in .comp, .vert, .frag, .task, "
-                     ".mesh, .wgsl, .spv or .hyb, or for kernels in .cpp, .so, .cu, .ptx or .cubin",
-                     source.path.string());
-    }
-    Packer packer(desc);
+Result<> check(const PackDesc& desc) {
+  if (desc.sources.empty() && desc.payloads.empty() && desc.interfaces.empty()) {
+    return failure(ErrorCode::invalid_argument, "no sources to pack");
+  }
+  if (!desc.wgsl.overrides.empty() && !desc.wgsl.lenient_overrides &&
+      std::ranges::none_of(desc.sources, is_wgsl, &Source::path)) {
+    return failure(ErrorCode::invalid_argument, "the override '{}' is given, but no WGSL source",
+                   desc.wgsl.overrides.front().name);
+  }
+  for (const Source& source : desc.sources) {
+    if (auto checked = check_source(source); !checked) return checked;
+  }
+  return {};
+}
+
+Result<Packed> pack_all(const PackDesc& desc, std::vector<Diagnostic>& diagnostics) {
+  if (const auto checked = check(desc); !checked) return std::unexpected(checked.error());
+    Packer packer(desc, diagnostics);
     for (const EntryPoint& interface : desc.interfaces) {
       const auto added = packer.add(interface, "an interface");
       if (!added) return std::unexpected(added.error());
@@ -296,7 +314,24 @@ Result<Packed> pack(const PackDesc& desc) {
       if (const auto added = packer.add_glsl_es(); !added) return std::unexpected(added.error());
     }
     return std::move(packer).finish();
+}
+
+}  // namespace
+
+Result<Packed> pack(const PackDesc& desc, std::vector<Diagnostic>& diagnostics) {
+  diagnostics.clear();
+  return detail::guarded([&] {
+    auto packed = guarded([&] { return pack_all(desc, diagnostics); });
+    if (!packed && std::ranges::count(diagnostics, Diagnostic::Level::error, &Diagnostic::level) == 0) {
+      diagnostics.push_back({.message = packed.error().message});
+    }
+    return packed;
   });
+}
+
+Result<Packed> pack(const PackDesc& desc) {
+  std::vector<Diagnostic> diagnostics;
+  return pack(desc, diagnostics);
 }
 
 }  // namespace halyard::compiler

@@ -1,5 +1,6 @@
 #include "compiler/source_cache.hpp"
 
+#include <charconv>
 #include <utility>
 
 #include <fmt/format.h>
@@ -40,9 +41,15 @@ std::string_view take_field(std::string_view& text) {
   return field;
 }
 
+std::uint32_t number_in(std::string_view field) {
+  std::uint32_t number = 0;
+  std::from_chars(field.begin(), field.end(), number);
+  return number;
+}
+
 }  // namespace
 
-std::optional<SourceCacheEntry> SourceCacheEntry::find(const std::filesystem::path& path,
+std::optional<SourceCacheEntry> SourceCacheEntry::find(const Source& source,
                                                        std::string_view contents,
                                                        const PackDesc& desc,
                                                        std::string_view toolchain) {
@@ -50,6 +57,7 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const std::filesystem::pa
   const std::optional<std::string>& compiler = own_digest();
   if (!compiler) return std::nullopt;
 
+  const std::filesystem::path& path = source.path;
   SourceCacheEntry entry;
   entry.store_ = {.directory = desc.cache_directory, .max_size = desc.cache_size};
   const auto add = [&](std::string_view name, std::string_view value) {
@@ -60,7 +68,10 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const std::filesystem::pa
   add("path", path.string());
   add("contents", digest(contents));
   add("toolchain", digest(toolchain));
-  if (toolchain.empty()) add("timed", desc.timed_variants ? "yes" : "no");
+  if (!holds_only_kernels(language_of(path))) add("timed", desc.timed_variants ? "yes" : "no");
+  const auto add_overrides = [&](const std::vector<Override>& overrides) {
+    for (const Override& each : overrides) add("override", fmt::format("{} {}", each.value, each.name));
+  };
   if (is_glsl(path)) add("glslang", glslang_version());
   if (is_glsl(path) || !toolchain.empty()) {
     for (const Define& define : desc.defines) {
@@ -69,34 +80,53 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const std::filesystem::pa
     }
     for (const auto& directory : desc.include_directories) add("include", directory.string());
   } else if (is_wgsl(path)) {
-    add("checks", fmt::format("{} {}", desc.wgsl.bounds_checks, desc.wgsl.zero_workgroup_memory));
-    for (const Override& each : desc.wgsl.overrides) {
-      add("override", fmt::format("{} {}", each.value, each.name));
-    }
+    const WgslOptions& it = desc.wgsl;
+    add("options", fmt::format("{} {} {} {} {}", it.bounds_checks, it.zero_workgroup_memory, it.lenient_overrides,
+                               it.robust_buffer_range == true, it.robust_buffer_range == false));
+    add_overrides(it.overrides);
+  }
+  for (const EntryRequest& request : source.entry_points) {
+    add("entry", request.name);
+    if (request.stage) add("stage", kStageEndings.at(std::to_underlying(*request.stage)));
+    add_overrides(request.overrides);
   }
   return entry;
 }
 
-// An entry is a path and a state for each lookup, then an empty path, each ended by a zero. The
-// bundle follows.
+// An entry is a path and a state for each lookup, and an empty path. Then come a line, a column, a
+// length, a file and a message for each warning, and an empty line. Each of those ends with a zero.
+// The bundle follows.
 
-std::optional<std::vector<std::byte>> SourceCacheEntry::load(SourceFiles& files) const {
+std::optional<std::vector<std::byte>> SourceCacheEntry::load(Findings& findings) const {
   auto stored = store_.load(key_);
   if (!stored) return std::nullopt;
   std::string_view rest(reinterpret_cast<const char*>(stored->data()), stored->size());
-  SourceFiles includes;
+  Findings loaded;
   for (std::string_view path = take_field(rest); !path.empty(); path = take_field(rest)) {
-    if (state_of(includes.read(path)) != take_field(rest)) return std::nullopt;
+    if (state_of(loaded.includes.read(path)) != take_field(rest)) return std::nullopt;
   }
-  files.append(std::move(includes));
+  for (std::string_view line = take_field(rest); !line.empty(); line = take_field(rest)) {
+    Diagnostic& warning = loaded.diagnostics.emplace_back(Diagnostic::Level::warning);
+    warning.line = number_in(line);
+    warning.column = number_in(take_field(rest));
+    warning.length = number_in(take_field(rest));
+    warning.file = take_field(rest);
+    warning.message = take_field(rest);
+  }
+  findings = std::move(loaded);
   stored->erase(stored->begin(), stored->end() - std::ssize(rest));
   return stored;
 }
 
-Result<> SourceCacheEntry::save(Bytes bundle, const SourceFiles& includes) const {
+Result<> SourceCacheEntry::save(Bytes bundle, const Findings& findings) const {
   std::string stored;
-  for (const auto& [path, contents] : includes.lookups()) {
+  for (const auto& [path, contents] : findings.includes.lookups()) {
     stored += path.string() + '\0' + state_of(contents) + '\0';
+  }
+  stored += '\0';
+  for (const Diagnostic& it : findings.diagnostics) {
+    stored += fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}{0}", '\0', it.line, it.column, it.length,
+                          it.file.string(), it.message.c_str());
   }
   stored += '\0';
   stored.append(reinterpret_cast<const char*>(bundle.data()), bundle.size());

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cache/store.hpp"
-#include "compiler/source_files.hpp"
+#include "compiler/diagnostics.hpp"
 #include "halyard/compiler.hpp"
 
 namespace halyard::compiler {
@@ -19,15 +18,15 @@ namespace halyard::compiler {
 class SourceCacheEntry {
  public:
   /// Nothing if `desc` has no cache, or if a compiler cannot be told from its other builds.
-  /// `toolchain` is all else that a C++ or CUDA source's code depends on.
-  static std::optional<SourceCacheEntry> find(const std::filesystem::path& path,
+  /// `toolchain` is all else that the output of another program depends on.
+  static std::optional<SourceCacheEntry> find(const Source& source,
                                               std::string_view contents, const PackDesc& desc,
                                               std::string_view toolchain = {});
 
-  /// The bundle or the code, if it is there and up to date. Its includes are then added to `files`.
-  std::optional<std::vector<std::byte>> load(SourceFiles& files) const;
-  /// `includes` has to hold exactly the lookups that compiling the source made.
-  Result<> save(Bytes bundle, const SourceFiles& includes) const;
+  /// The bundle or the code, if it is there and up to date. `findings` is then as it was saved.
+  std::optional<std::vector<std::byte>> load(Findings& findings) const;
+  /// `findings` has to hold exactly what compiling the source looked up and warned of.
+  Result<> save(Bytes bundle, const Findings& findings) const;
 
  private:
   cache::Store store_;

@@ -13,6 +13,9 @@ struct Finished {
   std::string output{};  ///< Standard output and standard error together.
 };
 
+/// Where a program on PATH is, or an empty path.
+std::filesystem::path find_program(const std::string& name);
+
 /// Runs a program from PATH, with no shell and no input, and waits for it. It fails only if the
 /// program cannot be started. A SIGINT or SIGTERM that this thread is holding back is passed on to
 /// the program. `temporaries`, unless it is empty, is the program's TMPDIR.

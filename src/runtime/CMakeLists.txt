@@ -18,6 +18,7 @@ add_library(halyard ${halyard_library_type}
   device/fence.cpp
   device/host_log.cpp
   device/memory_ledger.cpp
+  device/print_log.cpp
   device/queues.cpp
   graph/command_arguments.cpp
   graph/command_builder.cpp
@@ -62,6 +63,7 @@ add_library(halyard ${halyard_library_type}
   rules/layout_rules.cpp
   rules/linking.cpp
   rules/matrix_rules.cpp
+  rules/print_format.cpp
   rules/range.cpp
   rules/range_rules.cpp
   rules/scalar.cpp

@@ -124,7 +124,7 @@ std::vector<PieceOfState> pieces_of_state() {
       {"dynamic-topology",          {"vkCmdSetPrimitiveTopology"},        [](Desc& it) { it.primitive.topology = Topology::triangle_list; }},
       {"dynamic-primitive-restart", {"vkCmdSetPrimitiveRestartEnable"},   [](Desc& it) { it.primitive.restart = true; }},
       {"dynamic-polygon-mode",      {"vkCmdSetPolygonModeEXT"},           [](Desc& it) { it.primitive.polygon_mode = PolygonMode::line; }},
-      {"dynamic-depth-clamp",       {"vkCmdSetDepthClampEnableEXT"},      [](Desc& it) { it.primitive.depth_clamp = true; }},
+      {"dynamic-depth-clamp",       {"vkCmdSetDepthClipEnableEXT"},      [](Desc& it) { it.primitive.depth_clamp = true; }},
       {"dynamic-alpha-to-coverage", {"vkCmdSetAlphaToCoverageEnableEXT"}, [](Desc& it) { it.multisample.alpha_to_coverage = true; }},
       {"dynamic-sample-mask",       {"vkCmdSetSampleMaskEXT"},            [](Desc& it) { it.multisample.mask = 5; }},
       {"dynamic-depth-write",       {"vkCmdSetDepthWriteEnable"},         [](Desc& it) { it.depth_stencil.write = false; }},

@@ -559,7 +559,7 @@ constexpr auto kTable = std::to_array<std::pair<std::string_view, Replace>>({
     WATCH(vkCmdSetCullMode),
     WATCH(vkCmdSetDepthBias),
     WATCH(vkCmdSetDepthBiasEnable),
-    WATCH(vkCmdSetDepthClampEnableEXT),
+    WATCH(vkCmdSetDepthClipEnableEXT),
     WATCH(vkCmdSetDepthCompareOp),
     WATCH(vkCmdSetDepthTestEnable),
     WATCH(vkCmdSetDepthWriteEnable),

@@ -40,6 +40,10 @@ void set_topology(const Encoder& encoder, const State& state) {
   update(encoder, encoder.vk.CmdSetPrimitiveTopology, topology_of(state));
 }
 
+void set_depth_clip(const Encoder& encoder, const State& state) {
+  update(encoder, encoder.vk.CmdSetDepthClipEnable, state.depth_clamp == 0 ? VK_TRUE : VK_FALSE);
+}
+
 void set_depth_bias(const Encoder& encoder, const State& state) {
   const auto [constant, slope, clamp] = state.depth_bias;
   update(encoder, encoder.vk.CmdSetDepthBias, constant, clamp, slope);
@@ -109,7 +113,7 @@ constexpr auto kDynamicPieces = std::to_array<DynamicPiece>({
     {HALYARD_STATE_TOPOLOGY,          VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY,           set_topology},
     {HALYARD_STATE_PRIMITIVE_RESTART, VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE,     set_number<&Calls::CmdSetPrimitiveRestartEnable, &State::primitive_restart>},
     {HALYARD_STATE_POLYGON_MODE,      VK_DYNAMIC_STATE_POLYGON_MODE_EXT,             set_number<&Calls::CmdSetPolygonMode, &State::polygon_mode, VkPolygonMode>},
-    {HALYARD_STATE_DEPTH_CLAMP,       VK_DYNAMIC_STATE_DEPTH_CLAMP_ENABLE_EXT,       set_number<&Calls::CmdSetDepthClampEnable, &State::depth_clamp>},
+    {HALYARD_STATE_DEPTH_CLAMP,       VK_DYNAMIC_STATE_DEPTH_CLIP_ENABLE_EXT,        set_depth_clip},
     {HALYARD_STATE_ALPHA_TO_COVERAGE, VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT, set_number<&Calls::CmdSetAlphaToCoverageEnable, &State::alpha_to_coverage>},
     {HALYARD_STATE_DEPTH_TEST,        VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE,            set_number<&Calls::CmdSetDepthTestEnable, &State::depth_test>},
     {HALYARD_STATE_DEPTH_WRITE,       VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE,           set_number<&Calls::CmdSetDepthWriteEnable, &State::depth_write>},

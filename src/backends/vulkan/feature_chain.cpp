@@ -54,6 +54,7 @@ constexpr auto kExtensionRuns = std::to_array<FeatureRun>({
     OWN(zeroing, shaderZeroInitializeWorkgroupMemory),
     OWN(image_robustness, robustImageAccess),
     OWN(demote, shaderDemoteToHelperInvocation),
+    OWN(depth_clip, depthClipEnable),
     OWN(terminate, shaderTerminateInvocation),
     OWN(robustness2, nullDescriptor),
     OWN(atomic_float, sparseImageFloat32AtomicAdd),

@@ -119,7 +119,16 @@ Kernel::Kernel(const Device& device, const HalyardRenderPipelineDesc& desc)
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
       .viewportCount = 1,
       .scissorCount = 1};
-  const VkPipelineRasterizationStateCreateInfo rasterization = rasterization_of(state);
+  VkPipelineRasterizationStateCreateInfo rasterization = rasterization_of(state);
+  // WebGPU always clamps depth to the viewport's range, even where it clips. Core Vulkan does one
+  // or the other.
+  const VkPipelineRasterizationDepthClipStateCreateInfoEXT clipping{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_DEPTH_CLIP_STATE_CREATE_INFO_EXT,
+      .depthClipEnable = state.depth_clamp == 0};
+  if (device.features.depth_clip.depthClipEnable != VK_FALSE) {
+    rasterization.depthClampEnable = VK_TRUE;
+    rasterization.pNext = &clipping;
+  }
   const VkPipelineMultisampleStateCreateInfo multisample = multisample_of(state);
   const VkPipelineDepthStencilStateCreateInfo depth_stencil = depth_stencil_of(state, dynamic_);
   const VkPipelineColorBlendStateCreateInfo blending{

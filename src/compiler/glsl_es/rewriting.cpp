@@ -63,6 +63,13 @@ std::string reads_of_measured(const std::string& code, const NamedModule& module
   return statements;
 }
 
+const char* epilogue_of(const EntryPoint& entry) {
+  if (entry.stage == Stage::vertex) return "    gl_Position = HALYARD_POSITION(gl_Position);\n";
+  if (!entry.writes_depth) return "";
+  return "    gl_FragDepth = clamp(gl_FragDepth, min(gl_DepthRange.near, gl_DepthRange.far), "
+         "max(gl_DepthRange.near, gl_DepthRange.far));\n";
+}
+
 /// Rewrites the lines outside functions that declare the interface.
 class Declarations {
  public:
@@ -154,7 +161,7 @@ std::string rewrite(const std::string& text, const EntryPoint& entry, const Name
   return fmt::format(
       "{}void main()\n{{\n{}    halyardMain();\n{}}}\n", code,
       reads_of_measured(code, module) + module.push_statements,
-      entry.stage == Stage::vertex ? "    gl_Position = HALYARD_POSITION(gl_Position);\n" : "");
+      epilogue_of(entry));
 }
 
 }  // namespace halyard::compiler::glsl_es

@@ -34,33 +34,6 @@ std::string name_for_copy(const fs::path& path) {
   return (std::ranges::all_of(stem, is_plain) ? stem : "halyard-source") + ending_of(path);
 }
 
-/// Makes the compiler's messages name the source, and not its copy.
-std::string line_directive(const fs::path& path) {
-  std::string name;
-  for (const char c : path.string()) {
-    if (c == '"' || c == '\\') name += '\\';
-    name += c == '\n' || c == '\r' ? ' ' : c;
-  }
-  return fmt::format("#line 1 \"{}\"\n", name);
-}
-
-/// The words of a Make rule, with their escapes undone.
-std::vector<std::string> words_of_rule(std::string_view rule) {
-  std::vector<std::string> words(1);
-  for (std::size_t i = 0; i < rule.size(); ++i) {
-    const std::string_view pair = rule.substr(i, 2);
-    if (pair == "\\ " || pair == "\\#" || pair == "$$") {
-      words.back() += rule[++i];
-    } else if (pair == "\\\n" || rule[i] == ' ' || rule[i] == '\n') {
-      words.emplace_back();
-    } else {
-      words.back() += rule[i];
-    }
-  }
-  std::erase(words, "");
-  return words;
-}
-
 /// nvcc names what has internal linkage after a hash of the copy's path, which is new each time.
 void erase_path_hashes(std::string& code) {
   constexpr std::size_t kDigits = 8;

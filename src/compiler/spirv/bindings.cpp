@@ -13,6 +13,7 @@
 #include "compiler/spirv/blocks.hpp"
 #include "compiler/spirv/handle_types.hpp"
 #include "compiler/spirv/handles.hpp"
+#include "compiler/spirv/members.hpp"
 #include "compiler/spirv/types.hpp"
 
 namespace halyard::compiler::spirv {
@@ -47,7 +48,11 @@ void add_name(std::vector<std::string>& names, const std::string& name) {
 std::vector<std::string> names_of(const Module& module, const Variable& variable,
                                   const Instruction& type) {
   std::vector<std::string> names;
-  add_name(names, module.name({variable.id()}));
+  // Slang puts this before the name of an entry point's parameter.
+  constexpr std::string_view kParameter = "entryPointParams.";
+  const std::string own = module.name({variable.id()});
+  if (own.starts_with(kParameter)) add_name(names, own.substr(kParameter.size()));
+  add_name(names, own);
   if (type.op != spv::Op::OpTypeStruct) return names;
   if (type.operands.size() == 1) add_name(names, module.name({type.result, 0}));
   add_name(names, module.name({type.result}));
@@ -155,6 +160,7 @@ Result<std::vector<Declaration>> find_declarations(const Module& module, const S
       info.min_size = end_of(module, sizes, {&type});
       info.block = {fields_of(module, sizes, type), bits.reinterpreted.contains(variable.id()),
                     bits.packed.contains(variable.id())};
+      info.members = members_of(module, sizes, type, info);
     } else {
       const auto found = uses.variables.find(variable.id());
       const HandleUse use = found == uses.variables.end() ? HandleUse{} : found->second;

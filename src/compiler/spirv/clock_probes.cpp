@@ -78,20 +78,12 @@ class Prober {
   void declare_needs() {
     using enum spv::Capability;
     for (const spv::Capability each :
-         {Int64, Int64Atomics, PhysicalStorageBufferAddresses, ShaderClockKHR, GroupNonUniform}) {
+         {Int64, Int64Atomics, ShaderClockKHR, GroupNonUniform}) {
       editor_.add(each);
     }
     editor_.raise_version(version(1, 3));  // The first with subgroups.
     editor_.add_extension("SPV_KHR_shader_clock");
-    if (module_.binary().version() < version(1, 5)) {
-      editor_.add_extension("SPV_KHR_physical_storage_buffer");
-    }
-    const Instruction& model = module_.all(OpMemoryModel).front();
-    editor_.replace(model);
-    editor_.emit(OpMemoryModel, {std::to_underlying(spv::AddressingModel::PhysicalStorageBuffer64),
-                                 model.operands[1]});
-    // Vulkan's memory model has this name for as much, and asks a feature for the other.
-    if (model.as<spv::MemoryModel>(1) == spv::MemoryModel::Vulkan) scope_ = spv::Scope::QueueFamily;
+    scope_ = editor_.allow_addresses();
   }
 
   /// An entry point can use only one push block, so the address has to join the one that it has.

@@ -139,10 +139,9 @@ std::vector<Entry> take_group(std::vector<Entry>& entries) {
 
 }  // namespace
 
-Result<std::vector<EntryPoint>> reflect_and_tighten(const Binary& binary,
+Result<std::vector<EntryPoint>> reflect_and_tighten(const Module& module,
                                                     std::deque<Binary>& storage) {
   // Reflection comes first, as only the lists say which entry point an unused binding belongs to.
-  const Module module(binary);
   auto entry_points = reflect(module);
   if (!entry_points) return entry_points;
 

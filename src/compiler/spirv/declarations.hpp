@@ -18,8 +18,8 @@ namespace halyard::compiler::spirv {
 ///   is NonReadable. That matters in vertex and fragment shaders, and for textures of no stated
 ///   format, where those accesses are features that a device may lack.
 ///
-/// The code borrows from `binary`, or from modules that this adds to `storage`.
-Result<std::vector<EntryPoint>> reflect_and_tighten(const Binary& binary,
+/// The code borrows from the module's Binary, or from modules that this adds to `storage`.
+Result<std::vector<EntryPoint>> reflect_and_tighten(const Module& module,
                                                     std::deque<Binary>& storage);
 
 /// Gives a variant an edited copy of its code, in which variables have kept their ids.

@@ -49,7 +49,7 @@ Editor::Editor(const Module& module)
   using enum spv::Op;
   for (const Instruction& each : module.instructions()) {
     if (each.op == OpTypeBool || each.op == OpTypeInt || each.op == OpTypeFloat ||
-        each.op == OpTypeVector || each.op == OpConstant) {
+        each.op == OpTypeVector || each.op == OpTypeFunction || each.op == OpConstant) {
       declared_.try_emplace(key_of(each.op, each.type, each.operands), each.result);
     }
   }
@@ -85,11 +85,23 @@ Id Editor::constant(Id type, std::uint32_t width, std::uint64_t value) {
   return declare(spv::Op::OpConstant, type, literal);
 }
 
-Id Editor::variable(Id type, spv::StorageClass storage) {
-  const Id pointer = pointer_type(type, storage);
-  append(new_declarations_, spv::Op::OpVariable, pointer, bound_,
-         Words{std::to_underlying(storage)});
+Id Editor::add_declaration(spv::Op op, Id type, const Words& operands) {
+  append(new_declarations_, op, type, bound_, operands);
   return bound_++;
+}
+
+Id Editor::variable(Id type, spv::StorageClass storage) {
+  return add_declaration(spv::Op::OpVariable, pointer_type(type, storage), {std::to_underlying(storage)});
+}
+
+spv::Scope Editor::allow_addresses() {
+  add(spv::Capability::PhysicalStorageBufferAddresses);
+  if (module_.binary().version() < version(1, 5)) add_extension("SPV_KHR_physical_storage_buffer");
+  const Instruction& model = module_.all(spv::Op::OpMemoryModel).front();
+  replace(model);
+  emit(model.op, {std::to_underlying(spv::AddressingModel::PhysicalStorageBuffer64), model.operands[1]});
+  // Vulkan's memory model has this name for as much, and asks a feature for the other.
+  return model.as<spv::MemoryModel>(1) == spv::MemoryModel::Vulkan ? spv::Scope::QueueFamily : spv::Scope::Device;
 }
 
 void Editor::retype(const Instruction& variable, Id type) {
@@ -100,9 +112,9 @@ void Editor::retype(const Instruction& variable, Id type) {
 }
 
 Id Editor::block_type(const Words& members) {
-  append(new_declarations_, spv::Op::OpTypeStruct, 0, bound_, members);
-  annotate(spv::Op::OpDecorate, {bound_, std::to_underlying(spv::Decoration::Block)});
-  return bound_++;
+  const Id block = add_declaration(spv::Op::OpTypeStruct, 0, members);
+  annotate(spv::Op::OpDecorate, {block, std::to_underlying(spv::Decoration::Block)});
+  return block;
 }
 
 void Editor::place_member(Id block, std::uint32_t member, std::uint32_t offset) {
@@ -159,7 +171,7 @@ Id Editor::emit(spv::Op op, Id type, const Words& operands) {
 
 void Editor::conclude() { code_->at(last_result_word_) = replaced_; }
 
-Result<Binary> Editor::finish() const {
+Words Editor::words() const {
   const Words& old = module_.binary().words;
   Words words(old.begin(), old.begin() + kHeaderWords);
   words[kBoundWord] = bound_;
@@ -189,7 +201,7 @@ Result<Binary> Editor::finish() const {
     }
   }
   write(new_functions_);
-  return validate(std::move(words));
+  return words;
 }
 
 }  // namespace halyard::compiler::spirv

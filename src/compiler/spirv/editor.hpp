@@ -26,10 +26,20 @@ class Editor {
   /// `value` must not be negative in `type`, an integer type that is `width` bits wide.
   Id constant(Id type, std::uint32_t width, std::uint64_t value);
   Id uint32(std::uint32_t value) { return constant(int_type(32, false), 32, value); }
+  Id float_type(std::uint32_t width) { return declare(spv::Op::OpTypeFloat, 0, {width}); }
+  /// The result's type, and then the parameters'.
+  Id function_type(const Words& types) { return declare(spv::Op::OpTypeFunction, 0, types); }
+  Id boolean(bool value) {
+    return declare(value ? spv::Op::OpConstantTrue : spv::Op::OpConstantFalse, bool_type(), {});
+  }
   Id zero(Id type) { return declare(spv::Op::OpConstantNull, type, {}); }
 
+  /// Adds a declaration, even if there is one like it. `type` is zero if it has none.
+  Id add_declaration(spv::Op op, Id type, const Words& operands);
   /// Adds a module-scope variable.
   Id variable(Id type, spv::StorageClass storage);
+  /// Lets the code use buffer addresses. Returns the scope for atomic operations through them.
+  spv::Scope allow_addresses();
   /// Makes one hold another type. Its uses are the caller's to mend.
   void retype(const Instruction& variable, Id type);
   /// Adds a struct that is a Block. Each member then needs its place.
@@ -63,7 +73,9 @@ class Editor {
   void conclude();
 
   /// The new module. If it is not valid, the edit was at fault.
-  Result<Binary> finish() const;
+  Result<Binary> finish() const { return validate(words()); }
+  /// The same without validating it, for a caller that does so after further edits.
+  Words words() const;
 
  private:
   Id declare(spv::Op op, Id type, const Words& operands);

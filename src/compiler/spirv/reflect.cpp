@@ -1,5 +1,6 @@
 #include "compiler/spirv/reflect.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/failure.hpp"
@@ -8,7 +9,7 @@
 #include "compiler/spirv/capabilities.hpp"
 #include "compiler/spirv/constants.hpp"
 #include "compiler/spirv/matrices.hpp"
-#include "compiler/spirv/push_constants.hpp"
+#include "compiler/spirv/members.hpp"
 #include "compiler/spirv/sizes.hpp"
 #include "compiler/spirv/usage.hpp"
 #include "compiler/spirv/varyings.hpp"
@@ -46,6 +47,10 @@ Result<> add_varyings(const Module& module, const Sizes& sizes, const Usage& usa
   entry.inputs = std::move(*inputs);
   entry.outputs = std::move(*outputs);
   entry.writes_point_size = writes_point_size(module, usage);
+  entry.writes_depth = std::ranges::any_of(usage.variables, [&](const Variable& it) {
+    return it.is_used && module.value({it.id()}, spv::Decoration::BuiltIn) ==
+                             std::to_underlying(spv::BuiltIn::FragDepth);
+  });
   return {};
 }
 

@@ -10,8 +10,10 @@
 #include "compiler/spirv/declarations.hpp"
 #include "compiler/spirv/extensions.hpp"
 #include "compiler/spirv/non_uniform.hpp"
+#include "compiler/spirv/portable_demote.hpp"
 #include "compiler/spirv/portable_dot.hpp"
 #include "compiler/spirv/portable_packing.hpp"
+#include "compiler/spirv/prints.hpp"
 #include "compiler/spirv/reflect.hpp"
 #include "compiler/spirv/usage.hpp"
 
@@ -30,6 +32,7 @@ struct Rewrite {
 constexpr auto kRewrites = std::to_array<Rewrite>({
     {"native-dot", "portable-dot", is_integer_dot, make_dots_portable},
     {"bitcast-pack", "shift-pack", yields_bytes, make_packing_portable},
+    {"native-demote", "portable-demote", is_demotion, make_demotion_portable},
 });
 
 /// One form of the whole module.
@@ -43,10 +46,10 @@ std::string joined(const std::string& name, std::string_view part) {
   return fmt::format("{}{}{}", name, name.empty() ? "" : "+", part);
 }
 
-bool concerns(const Rewrite& rewrite, const Module& module, const Usage& usage) {
+bool reaches(bool (*is_one)(const Module&, const Instruction&), const Module& module, const Usage& usage) {
   return std::ranges::any_of(usage.functions, [&](Id function) {
     return std::ranges::any_of(module.body(function), [&](const Instruction& instruction) {
-      return rewrite.concerns(module, instruction);
+      return is_one(module, instruction);
     });
   });
 }
@@ -72,7 +75,7 @@ Result<std::vector<Form>> branch(const std::vector<Form>& forms, const Rewrite& 
     const std::vector<Usage> usages = find_usage(module);
     for (auto& [index, name] : after.names) {
       // An entry point that the rewrite leaves alone loses nothing by it, and needs less.
-      if (!concerns(rewrite, module, usages[index])) continue;
+      if (!reaches(rewrite.concerns, module, usages[index])) continue;
       before.names[index] = joined(name, rewrite.name_before);
       name = joined(name, rewrite.name_after);
     }
@@ -101,29 +104,58 @@ Result<std::vector<Form>> derive_forms(const Module& module, std::size_t entry_p
   return forms;
 }
 
-}  // namespace
-
-Result<std::vector<EntryPoint>> derive_entry_points(Binary binary, std::deque<Binary>& storage) {
+/// It leaves out any prints.
+Result<std::vector<EntryPoint>> derive_silently(Binary binary, std::deque<Binary>& storage) {
   auto shed = shed_extensions(std::move(binary));
   if (shed) shed = complete_non_uniform(std::move(*shed));
   if (shed) shed = settle_results(std::move(*shed));
   if (!shed) return std::unexpected(shed.error());
   const Module module(storage.emplace_back(std::move(*shed)));
+  const auto forms = derive_forms(module, std::ranges::distance(module.all(spv::Op::OpEntryPoint)), storage);
+  if (!forms) return std::unexpected(forms.error());
+  if (forms->size() == 1 && forms->front().binary == &module.binary()) {
+    return reflect_and_tighten(module, storage);
+  }
+
   auto entry_points = reflect(module);
   if (!entry_points) return entry_points;
-  const auto forms = derive_forms(module, entry_points->size(), storage);
-  if (!forms) return std::unexpected(forms.error());
-
   for (EntryPoint& entry : *entry_points) entry.variants.clear();
   for (const Form& form : *forms) {
     // The interface is the same in every form, but capabilities and binding sites are not.
-    auto reflected = reflect_and_tighten(*form.binary, storage);
+    auto reflected = reflect_and_tighten(Module(*form.binary), storage);
     if (!reflected) return reflected;
     for (const auto& [index, name] : form.names) {
       Variant& variant = (*reflected)[index].variants.front();
       if (!name.empty()) variant.name = name;
       (*entry_points)[index].variants.push_back(std::move(variant));
     }
+  }
+  return entry_points;
+}
+
+}  // namespace
+
+Result<std::vector<EntryPoint>> derive_entry_points(const Binary& binary, std::deque<Binary>& storage) {
+  auto entry_points = derive_silently(binary, storage);
+  const Module module(binary);
+  if (!entry_points || std::ranges::none_of(module.instructions(), [&](const Instruction& it) { return is_print(module, it); })) {
+    return entry_points;
+  }
+  auto logged = with_prints_logged(module);
+  if (!logged) return std::unexpected(logged.error());
+  // The interface stays the silent one: no command is ordered against the log.
+  auto printing = derive_silently(*std::move(logged), storage);
+  if (!printing) return printing;
+  const std::vector<Usage> usages = find_usage(module);
+  for (std::size_t index = 0; index < usages.size(); ++index) {
+    if (!reaches(is_print, module, usages[index])) continue;
+    std::vector<Variant>& added = (*printing)[index].variants;
+    for (Variant& variant : added) {
+      variant.name += "+printf";
+      variant.prints = true;
+    }
+    std::vector<Variant>& variants = (*entry_points)[index].variants;
+    variants.insert(variants.begin(), added.begin(), added.end());
   }
   return entry_points;
 }

@@ -24,11 +24,20 @@ endif()
 set(archive ${HALYARD_CARGO_TARGET_DIR}/release/libhalyard_naga.a)
 file(GLOB rust_sources CONFIGURE_DEPENDS ${crate}/src/*.rs)
 cmake_path(GET HALYARD_CARGO PARENT_PATH rust_tools)
+set(with_rust ${CMAKE_COMMAND} -E env --modify PATH=path_list_prepend:${rust_tools})
+# The patched copy of naga is named after all that it is made from.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${crate}/patch.cmake ${crate}/Cargo.lock)
+file(MD5 ${crate}/patch.cmake patch_hash)
+file(MD5 ${crate}/Cargo.lock lock_hash)
+string(MD5 hash ${patch_hash}${lock_hash})
+set(patched ${HALYARD_CARGO_TARGET_DIR}/naga-${hash})
 add_custom_command(OUTPUT ${archive}
-  COMMAND ${CMAKE_COMMAND} -E env --modify PATH=path_list_prepend:${rust_tools}
-          ${HALYARD_CARGO} build --quiet --release --locked --manifest-path ${crate}/Cargo.toml
-          --target-dir ${HALYARD_CARGO_TARGET_DIR}
-  DEPENDS ${rust_sources} ${crate}/Cargo.toml ${crate}/Cargo.lock
+  COMMAND ${with_rust} ${CMAKE_COMMAND} -DCARGO=${HALYARD_CARGO} -DCOPY=${patched}
+          -P ${crate}/patch.cmake
+  COMMAND ${with_rust} ${HALYARD_CARGO} build --quiet --release --locked
+          --manifest-path ${crate}/Cargo.toml --target-dir ${HALYARD_CARGO_TARGET_DIR}
+          --config "paths=[\"${patched}\"]"
+  DEPENDS ${rust_sources} ${crate}/Cargo.toml ${crate}/Cargo.lock ${crate}/patch.cmake
   COMMENT "Building naga"
   VERBATIM)
 add_custom_target(halyard_naga_archive DEPENDS ${archive})

@@ -3,42 +3,77 @@
 #include <cstddef>
 #include <cstdint>
 
-/// The C interface of the Rust library in naga/. Its src/lib.rs declares the same types.
+#include "halyard/entry_point.hpp"
+
+/// The C interface of the Rust library in naga/. Its src/interface.rs declares the same types.
 namespace halyard::compiler::wgsl::naga {
 
-/// UTF-8, with no terminator.
-struct Text {
-  const char* data;
+template <class T>
+struct Array {
+  const T* data;
   std::size_t size;
+
+  const T* begin() const { return data; }
+  const T* end() const { return data + size; }
 };
 
-struct Override {
+/// UTF-8, with no terminator.
+using Text = Array<char>;
+
+/// For an override.
+struct Value {
   Text name;  ///< Or its id, in decimal.
   double value;
 };
 
+/// An entry point to compile, as a module of its own.
+struct Request {
+  Text name;
+  Array<Value> overrides;  ///< They replace the Desc's.
+  bool may_be_main;        ///< If no entry point has that name.
+};
+
 struct Desc {
   Text source;
-  const Override* overrides;
-  std::size_t override_count;
+  Array<Value> overrides;
+  Array<Request> entry_points;  ///< Empty for all.
+  bool ignore_undeclared;       ///< Of the overrides.
   bool bounds_checks;
   bool zero_workgroup_memory;
 };
 
-enum class Kind : std::uint8_t { invalid_shader, unknown_override, repeated_override, unsupported };
+enum class Kind : std::uint8_t { invalid_shader, not_found, invalid_argument, unsupported };
 
-struct Error {
-  Kind kind;
-  std::uint32_t line;    ///< From 1, or zero if the error has no position.
-  std::uint32_t column;  ///< In bytes, from 1.
-  Text message;
+/// As in Diagnostic.
+struct Position {
+  std::uint32_t line;
+  std::uint32_t column;
+  std::uint32_t length;
 };
 
-/// Receives SPIR-V 1.4, or else an error. Neither outlives the call. It must not throw.
-using Done = void (*)(void* context, const std::uint32_t* words, std::size_t count,
-                      const Error* error);
+/// As OverrideInfo.
+struct Override {
+  Text name;
+  double value;
+  Position position;
+  std::uint16_t id;
+  ScalarType type;
+  bool has_id;
+  bool has_value;
+  bool missing;
+};
 
-/// Calls `done` once. Any thread may call it.
-extern "C" void halyard_naga_compile(const Desc* desc, Done done, void* context);
+/// Is given one error, or else each module followed by its entry points. Nothing outlives the call
+/// that it is passed to, and no call may throw.
+struct Receiver {
+  void* context;
+  /// SPIR-V 1.4, or nothing for an entry point that lacks an override's value.
+  void (*module)(void* context, Array<std::uint32_t> words);
+  void (*entry_point)(void* context, Text name, Stage stage, Array<Override> overrides);
+  void (*error)(void* context, Kind kind, Position position, Text message);
+};
+
+/// Any thread may call it.
+extern "C" void halyard_naga_compile(const Desc* desc, const Receiver* receiver);
 
 }  // namespace halyard::compiler::wgsl::naga

@@ -1,92 +1,99 @@
 #include "compiler/wgsl/wgsl.hpp"
 
-#include <array>
-#include <exception>
-#include <ranges>
+#include <algorithm>
+#include <iterator>
 #include <utility>
-#include <vector>
 
 #include "compiler/failure.hpp"
-#include "compiler/wgsl/naga.hpp"
+#include "compiler/spirv/variants.hpp"
+#include "compiler/wgsl/bounds.hpp"
+#include "compiler/wgsl/min_sizes.hpp"
 #include "compiler/wgsl/sample_mask.hpp"
-#include "compiler/wgsl/stray_writes.hpp"
+#include "compiler/wgsl/semantics.hpp"
+#include "compiler/wgsl/translate.hpp"
 #include "compiler/wgsl/trim.hpp"
 #include "compiler/wgsl/workgroup_types.hpp"
+#include "halyard/capability.hpp"
 
 namespace halyard::compiler::wgsl {
 namespace {
 
-naga::Text text_for_naga(std::string_view text) { return {text.data(), text.size()}; }
+using EntryPoints = Result<std::vector<EntryPoint>>;
 
-/// The position comes first, where editors look for it, and the line itself last.
-Error error_of(const naga::Error& error, const std::filesystem::path& path, std::string_view text) {
-  constexpr std::array kCodes{ErrorCode::invalid_shader, ErrorCode::not_found,
-                              ErrorCode::invalid_argument, ErrorCode::unsupported};
-  const ErrorCode code = kCodes[std::to_underlying(error.kind)];
-  const std::string_view message(error.message.data, error.message.size);
-  if (error.line == 0) return {code, fmt::format("{}: {}", path.string(), message)};
-  auto lines = text | std::views::split('\n') | std::views::drop(error.line - 1);
-  const std::string_view line =
-      lines.begin() != lines.end() ? std::string_view(*lines.begin()) : "";
-  return {code, fmt::format("{}:{}:{}: {}\n  {} | {}", path.string(), error.line, error.column,
-                            message, error.line, line.substr(0, line.find('\r')))};
-}
-
-Result<spirv::Words> run_naga(const std::filesystem::path& path, std::string_view text,
-                              const WgslOptions& options) {
-  std::vector<naga::Override> overrides;
-  overrides.reserve(options.overrides.size());
-  for (const Override& each : options.overrides) {
-    overrides.push_back({text_for_naga(each.name), each.value});
-  }
-  Result<spirv::Words> result;
-  std::exception_ptr thrown;  // It cannot pass through Rust.
-  auto keep = [&](std::span<const std::uint32_t> words, const naga::Error* error) noexcept {
-    try {
-      result = error != nullptr ? Result<spirv::Words>(std::unexpect, error_of(*error, path, text))
-                                : spirv::Words(words.begin(), words.end());
-    } catch (...) {
-      thrown = std::current_exception();
-    }
-  };
-  const naga::Desc desc{text_for_naga(text), overrides.data(), overrides.size(),
-                        options.bounds_checks, options.zero_workgroup_memory};
-  naga::halyard_naga_compile(
-      &desc,
-      [](void* context, const std::uint32_t* words, std::size_t count, const naga::Error* error) {
-        (*static_cast<decltype(keep)*>(context))({words, count}, error);
-      },
-      &keep);
-  if (thrown) std::rethrow_exception(thrown);
-  return result;
-}
-
-/// naga's output is well formed, but is not valid for Vulkan until this is done.
-Result<spirv::Binary> made_valid(const spirv::Binary& output) {
+spirv::Words repaired(const spirv::Binary& output) {
   const spirv::Module module(output);
   spirv::Editor editor(module);
   remove_workgroup_layouts(editor);
   remove_idle_capabilities(editor);
   make_sample_masks_arrays(editor);
-  return editor.finish();
+  keep_semantics(editor);
+  return editor.words();
 }
 
-Result<spirv::Binary> without_stray_writes(const spirv::Binary& clamped) {
-  const spirv::Module module(clamped);
-  spirv::Editor editor(module);
-  return drop_stray_writes(editor) ? editor.finish() : clamped;
+EntryPoints derive(spirv::Words words, std::deque<spirv::Binary>& storage) {
+  const auto binary = spirv::validate(std::move(words));
+  if (!binary) return std::unexpected(binary.error());
+  return spirv::derive_entry_points(*binary, storage);
+}
+
+/// The variants for devices with robust access come first, and then those that check every index.
+EntryPoints with_bounds_checks(const spirv::Module& module, std::optional<bool> device_is_robust,
+                               std::deque<spirv::Binary>& storage) {
+  const bool has_choice = can_use_robustness(module);
+  std::vector<EntryPoint> entry_points;
+  for (const bool robust : {true, false}) {
+    if (has_choice ? device_is_robust == !robust : robust) continue;
+    spirv::Editor editor(module);
+    check_bounds(editor, robust);
+    EntryPoints derived = derive(editor.words(), storage);
+    if (!derived) return derived;
+    for (std::size_t index = 0; index < derived->size(); ++index) {
+      std::vector<Variant> variants = std::exchange((*derived)[index].variants, {});
+      if (index == entry_points.size()) entry_points.push_back(std::move((*derived)[index]));
+      for (Variant& variant : variants) {
+        if (robust) variant.capabilities.emplace_back(capability::robust_buffer_range);
+        if (!robust && has_choice) variant.name += "+bounds-checks";
+        std::ranges::sort(variant.capabilities);
+        entry_points[index].variants.push_back(std::move(variant));
+      }
+    }
+  }
+  require_one_element(module, entry_points);
+  return entry_points;
 }
 
 }  // namespace
 
-Result<spirv::Words> compile(const std::filesystem::path& path, std::string_view text,
-                             const WgslOptions& options) {
-  auto words = run_naga(path, text, options);
-  if (!words) return words;
-  auto binary = made_valid({.words = std::move(*words)});
-  if (binary && options.bounds_checks) binary = without_stray_writes(*binary);
-  if (!binary) return in_file(path, binary.error());
-  return std::move(binary->words);
+EntryPoints compile(const Source& source, std::string_view text, const WgslOptions& options,
+                    std::deque<spirv::Binary>& storage, std::vector<Diagnostic>& diagnostics) {
+  auto translations = translate(source, text, options, diagnostics);
+  if (!translations) return std::unexpected(translations.error());
+  const auto has_code = [](const Translation& it) { return !it.output.words.empty(); };
+  // Unless it was asked for, an entry point that lacks a value may be one that nobody needs.
+  const bool may_lack = source.entry_points.empty() && std::ranges::any_of(*translations, has_code);
+
+  std::vector<EntryPoint> all;
+  for (Translation& each : *translations) {
+    if (!has_code(each)) {
+      all.push_back(std::move(each.entry_points.front()));
+      if (options.lenient_overrides) continue;
+      Diagnostic& lack = diagnostics.emplace_back(std::move(each.lack));
+      if (!may_lack) return std::unexpected(error_of(ErrorCode::invalid_shader, lack, text));
+      lack.level = Diagnostic::Level::warning;
+      lack.message += ", so it has no code";
+      continue;
+    }
+    spirv::Binary binary{.words = repaired(each.output)};
+    EntryPoints entry_points = options.bounds_checks
+            ? with_bounds_checks(spirv::Module(binary), options.robust_buffer_range, storage)
+            : derive(std::move(binary.words), storage);
+    if (!entry_points) return in_file(source.path, entry_points.error());
+    for (EntryPoint& entry : *entry_points) {
+      entry.overrides = each.entry_points.front().overrides;
+      all.push_back(std::move(entry));
+    }
+  }
+  return all;
 }
 
 }  // namespace halyard::compiler::wgsl

@@ -1,16 +1,18 @@
 #pragma once
 
-#include <filesystem>
+#include <deque>
 #include <string_view>
+#include <vector>
 
 #include "compiler/spirv/binary.hpp"
 #include "halyard/compiler.hpp"
 
 namespace halyard::compiler::wgsl {
 
-/// Compiles `text`, the contents of the WGSL file `path`, to SPIR-V 1.4 that keeps its names and
-/// unused bindings. Errors name the file.
-Result<spirv::Words> compile(const std::filesystem::path& path, std::string_view text,
-                             const WgslOptions& options);
+/// The entry points of `text`, the contents of `source`, with their variants. Their code is SPIR-V
+/// 1.4, which they borrow from `storage`. Errors name the file.
+Result<std::vector<EntryPoint>> compile(const Source& source, std::string_view text,
+                                        const WgslOptions& options, std::deque<spirv::Binary>& storage,
+                                        std::vector<Diagnostic>& diagnostics);
 
 }  // namespace halyard::compiler::wgsl

@@ -10,6 +10,9 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <sstream>
+
+#include "os/process.hpp"
 
 // This uses posix_spawn, and no library that forks. fork runs the program's own fork handlers, and
 // OpenBLAS's deadlocks while another thread is in NumPy. It also copies the program's page tables.
@@ -106,6 +109,16 @@ bool exits_with_success(pid_t child) {
 }
 
 }  // namespace
+
+std::filesystem::path find_program(const std::string& name) {
+  std::istringstream folders(environment("PATH"));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::filesystem::path path = std::filesystem::path(folder.empty() ? "." : folder) / name;
+    std::error_code ignored;
+    if (is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0) return path;
+  }
+  return {};
+}
 
 std::expected<Finished, std::error_code> run_process(std::vector<std::string> command,
                                                      const std::filesystem::path& temporaries) {

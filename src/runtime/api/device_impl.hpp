@@ -24,7 +24,10 @@ struct DeviceImpl : DeviceState {
   }
   DeviceImpl(const DeviceImpl&) = delete;
   DeviceImpl& operator=(const DeviceImpl&) = delete;
-  ~DeviceImpl() { callbacks.close(); }
+  ~DeviceImpl() {
+    if (prints.is_attached()) (void)guarded([&] { return queues.wait_idle(); });
+    callbacks.close();
+  }
 
   /// Finishes all work as closing does, but destroys nothing, and leaves the device lost.
   void shut_down() {

@@ -41,7 +41,10 @@ Result<> apply_switches(const DeviceDesc& desc, DeviceInfo& info) {
     if (name == capability::graphics) info.formats.clear();
     if (name == capability::cooperative_matrix) info.matrix_shapes.clear();
   }
-  if (!desc.robust) info.robustness = Robustness::none;
+  if (!desc.robust) {
+    info.robustness = Robustness::none;
+    std::erase(info.capabilities, capability::robust_buffer_range);
+  }
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "bundle/print_log.hpp"
 #include "runtime/rules/limit_rules.hpp"
 
 namespace halyard::detail {
@@ -41,7 +42,8 @@ DeviceState::DeviceState(BackendDevice opened, DeviceInfo described, const Devic
       info(std::move(described)),
       planning(planning_for(info.limits, backend.instance().devices()[info.index], desc)),
       staging_size(std::min(desc.staging_size, info.limits.max_buffer_size)),
-      queues(backend, host_logs, desc.while_waiting),
+      prints(desc),
+      queues(backend, host_logs, prints, desc.while_waiting),
       has_transfer_queue_(info.has(capability::transfer_queue)) {}
 
 Result<std::uint32_t> DeviceState::backend_queue(Queue queue) const {
@@ -111,7 +113,7 @@ Result<HalyardLayout*> DeviceState::layout(const plan::Layout& wanted) {
 
 Result<const DeviceState::Placeholder*> DeviceState::placeholder() {
   constexpr std::uint64_t kSize = 256;  // Robustness may round a range up.
-  const std::scoped_lock lock(placeholder_mutex_);
+  const std::scoped_lock lock(on_demand_mutex_);
   if (!placeholder_.memory.buffer) {
     auto made = allocate("empty range", kSize, Intent::upload);
     HALYARD_TRY(made);
@@ -121,6 +123,18 @@ Result<const DeviceState::Placeholder*> DeviceState::placeholder() {
         backend.instance().devices()[info.index].binds_empty_ranges != 0 ? 0 : 1;
   }
   return &placeholder_;
+}
+
+Result<std::uint64_t> DeviceState::print_address() {
+  using namespace bundle::print_log;
+  const std::scoped_lock lock(on_demand_mutex_);
+  if (!print_memory_.buffer) {
+    auto made = allocate("shaders' prints", sizeof(std::uint32_t) * (1 + kCapacity + kLargestRecord), Intent::read_back);
+    HALYARD_TRY(made);
+    print_memory_ = std::move(*made);
+    prints.attach(print_memory_.mapped);
+  }
+  return print_memory_.address;
 }
 
 Result<Owned<HalyardGroup>> DeviceState::create_group(

@@ -82,6 +82,9 @@ struct DeviceState {
   /// Made on first use, and kept for the device's life.
   Result<const Placeholder*> placeholder();
 
+  /// The address of the memory that shaders print to, which is made on first use.
+  Result<std::uint64_t> print_address();
+
   void count(const Counters& more);
   Counters totals();
 
@@ -97,6 +100,7 @@ struct DeviceState {
   const HalyardProfilingInfo profiling = backend.instance().profiling_of(info.index);
   HostLogs host_logs;
   MemoryLedger ledger;
+  PrintLog prints;
   Queues queues;
   Destruction destruction;
   /// Frees memory that is kept only for reuse, and says whether there was any.
@@ -112,8 +116,9 @@ struct DeviceState {
   Counters totals_;
   std::mutex layouts_mutex_;
   std::vector<std::pair<plan::Layout, Owned<HalyardLayout>>> layouts_;
-  std::mutex placeholder_mutex_;
+  std::mutex on_demand_mutex_;  ///< For the next two.
   Placeholder placeholder_;
+  Allocation print_memory_;
 };
 
 }  // namespace halyard::detail

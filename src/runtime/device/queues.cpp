@@ -38,6 +38,7 @@ Result<HalyardPoint> Queues::submit(std::uint32_t queue,
                                     std::span<HalyardRecording* const> recordings,
                                     const Footprints& footprints) {
   QueueState& state = queues_[queue];
+  if (prints_.has_records()) HALYARD_TRY(deliver_prints(true));
   std::unique_lock turn = take_turn(queue);
   std::unique_lock lock(mutex_);
   HALYARD_TRY(refresh());
@@ -81,12 +82,15 @@ Result<> Queues::wait_for_room(std::uint32_t queue) {
 
 Result<bool> Queues::poll(HalyardPoint point) {
   HALYARD_TRY(check_alive());
-  if (known_finished(point)) return true;
-  std::unique_lock lock(mutex_);
-  HALYARD_TRY(refresh());
-  lock.unlock();
-  try_to_destroy_due();
-  return known_finished(point);
+  if (!known_finished(point)) {
+    std::unique_lock lock(mutex_);
+    HALYARD_TRY(refresh());
+    lock.unlock();
+    try_to_destroy_due();
+  }
+  const bool finished = known_finished(point);
+  if (prints_.has_records()) HALYARD_TRY(deliver_prints(false));
+  return finished;
 }
 
 Result<bool> Queues::poll_all(const Values& values) {
@@ -97,6 +101,22 @@ Result<bool> Queues::poll_all(const Values& values) {
 }
 
 Result<> Queues::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
+  HALYARD_TRY(wait_silently(point, timeout));
+  if (!prints_.has_records()) return {};
+  return deliver_prints(timeout == kForever);
+}
+
+Result<> Queues::deliver_prints(bool may_wait) {
+  if (may_wait) HALYARD_TRY(wait_silently(last_submitted(HALYARD_QUEUE_MAIN), kForever));
+  std::unique_lock lock(mutex_);
+  if (!queues_[HALYARD_QUEUE_MAIN].unfinished.empty()) return {};
+  const std::vector<std::uint32_t> taken = prints_.take();
+  lock.unlock();
+  prints_.deliver(taken);
+  return {};
+}
+
+Result<> Queues::wait_silently(HalyardPoint point, std::chrono::nanoseconds timeout) {
   HALYARD_TRY(check_alive());
   if (known_finished(point)) return {};
   const HostZone zone(logs_, ZoneKind::wait, "wait");

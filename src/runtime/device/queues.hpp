@@ -13,6 +13,7 @@
 #include "plan/footprint.hpp"
 #include "runtime/device/fifo.hpp"
 #include "runtime/device/host_log.hpp"
+#include "runtime/device/print_log.hpp"
 #include "runtime/loader/backend.hpp"
 #include "runtime/loader/forks.hpp"
 
@@ -47,8 +48,8 @@ class Queues {
   using Values = std::array<std::uint64_t, HALYARD_QUEUE_COUNT>;
 
   /// `while_waiting` is as in DeviceDesc.
-  Queues(const BackendDevice& backend, HostLogs& logs, std::function<Result<>()> while_waiting)
-      : backend_(backend), logs_(logs), while_waiting_(std::move(while_waiting)) {}
+  Queues(const BackendDevice& backend, HostLogs& logs, PrintLog& prints, std::function<Result<>()> while_waiting)
+      : backend_(backend), logs_(logs), prints_(prints), while_waiting_(std::move(while_waiting)) {}
   /// Waits for all work, and destroys all that was retired.
   ~Queues();
 
@@ -145,6 +146,9 @@ class Queues {
   /// Needs `retired_mutex_`.
   void destroy_due();
 
+  Result<> wait_silently(HalyardPoint point, std::chrono::nanoseconds timeout);
+  /// Delivers what shaders have printed, which it can do only while the main queue is idle.
+  Result<> deliver_prints(bool may_wait);
   /// The backend's wait, with calls of `while_waiting_` in between.
   Result<> wait_on_backend(HalyardPoint point, std::chrono::nanoseconds timeout);
   /// Whether what was retired after these may be destroyed.
@@ -157,6 +161,7 @@ class Queues {
 
   const BackendDevice& backend_;
   HostLogs& logs_;
+  PrintLog& prints_;
   const std::function<Result<>()> while_waiting_;
   const HomeProcess home_{};
   std::mutex mutex_;

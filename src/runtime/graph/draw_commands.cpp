@@ -182,7 +182,8 @@ Result<> add_geometry(CommandBuilder& builder, const RenderPipelineState& pipeli
 }
 
 /// Every API takes a viewport as large as a texture, as far as that again from the origin.
-[[gnu::noinline]] Result<> check_viewport(const Viewport& it, const Limits& limits) {
+[[gnu::noinline]] Result<> check_viewport(const Viewport& it, const RenderPipelineState& pipeline) {
+  const Limits& limits = pipeline.device->info.limits;
   const auto most = static_cast<float>(limits.max_texture_size);
   const auto within = [](float value, float least, float greatest) {
     return value >= least && value <= greatest;  // Never for a NaN.
@@ -196,12 +197,16 @@ Result<> add_geometry(CommandBuilder& builder, const RenderPipelineState& pipeli
                  "; a side is from 0 to the device's max_texture_size of ", limits.max_texture_size,
                  ", and a corner within twice that"});
   }
-  if (within(it.min_depth, 0, 1) && within(it.max_depth, 0, 1)) return {};
-  return fail(ErrorCode::out_of_range, {"its viewport's depths are ", it.min_depth, " and ",
-                                        it.max_depth, ", not from 0 to 1"});
+  if (!within(it.min_depth, 0, 1) || !within(it.max_depth, 0, 1)) {
+    return fail(ErrorCode::out_of_range, {"its viewport's depths are ", it.min_depth, " and ",
+                                          it.max_depth, ", not from 0 to 1"});
+  }
+  if (std::abs(it.max_depth - it.min_depth) == 1 || !pipeline.shaders->stages.back().entry_point->writes_depth) return {};
+  return check_has(pipeline.device->info, capability::viewport_depth_clamp,
+                   "a shader that writes depth, in a viewport with a part of the depth range,");
 }
 
-Result<> add_settings(GraphState& graph, const DrawDesc& desc, HalyardDraw& draw) {
+Result<> add_settings(GraphState& graph, const RenderPipelineState& pipeline, const DrawDesc& desc, HalyardDraw& draw) {
   const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(desc.blend_constant);
   const bool given = desc.viewport || desc.scissor || (desc.stencil_reference | low | high) != 0;
   draw.settings = graph.pass.default_settings;
@@ -212,7 +217,7 @@ Result<> add_settings(GraphState& graph, const DrawDesc& desc, HalyardDraw& draw
   if (!given) graph.pass.default_settings = draw.settings;
   HalyardDrawSettings& settings = all.emplace_back();
   const auto [width, height] = graph.pass.size;
-  if (desc.viewport) HALYARD_TRY(check_viewport(*desc.viewport, graph.device->info.limits));
+  if (desc.viewport) HALYARD_TRY(check_viewport(*desc.viewport, pipeline));
   const Viewport view =
       desc.viewport.value_or(Viewport{0, 0, static_cast<float>(width), static_cast<float>(height)});
   const Scissor cut = desc.scissor.value_or(Scissor{0, 0, width, height});
@@ -272,7 +277,7 @@ bool draws_anything(const RenderPipelineState& pipeline, const DrawDesc& desc) {
   if (is_given(desc.indirect) || indirect != nullptr) {
     HALYARD_TRY(add_records(builder, mesh, desc, indirect, draw));
   }
-  HALYARD_TRY(add_settings(graph, desc, draw));
+  HALYARD_TRY(add_settings(graph, *state, desc, draw));
 
   if (!builder.runs()) {
     HALYARD_TRY(check_suits_pass(*state, graph.pass));

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bundle/check.hpp"
+#include "bundle/print_log.hpp"
 #include "halyard/names.hpp"
 #include "runtime/handles/internals.hpp"
 #include "runtime/pipelines/pipelines.hpp"
@@ -225,6 +226,21 @@ std::shared_ptr<const Code> timed_code_for(const EntryPoint& entry, const Varian
   return std::make_shared<Code>(Code::of(*timed));
 }
 
+/// Gives a variant that prints the address to print to. Without one, it prints nothing.
+Result<> connect_prints(const EntryPoint& entry, const RenderPipeline::Shader& stage, DeviceState& device,
+                        Constants& constants) {
+  if (!device.prints.is_wanted()) return {};
+  if (stage.variant->prints) {
+    const auto address = device.print_address();
+    HALYARD_TRY(address);
+    constants.push_back({bundle::print_log::kAddressId, 4, *address & UINT32_MAX});
+    constants.push_back({bundle::print_log::kAddressId + 1, 4, *address >> 32});
+  } else if (std::ranges::any_of(entry.variants, &Variant::prints)) {
+    device.prints.warn(join({Name{"entry point", entry.name}, " prints nothing on this device: ", stage.choice.reason}));
+  }
+  return {};
+}
+
 Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
                   const ShaderOptions& options, Pipelines& pipelines) {
   DeviceState& device = pipelines.device;
@@ -258,6 +274,7 @@ Result<> complete(ShaderSet& set, std::span<const EntryPoint* const> entries,
       recipe.group = *group;
       recipe.timed_code = timed_code_for(*entries[index], variant, device.info);
     }
+    HALYARD_TRY(connect_prints(*entries[index], set.stages[index], device, (*constants)[index]));
     recipe.shaders.push_back({.stage = 1U << std::to_underlying(stage),
                               .symbol = variant.symbol,
                               .constants = std::move((*constants)[index]),

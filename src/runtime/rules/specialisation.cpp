@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "runtime/handles/failure.hpp"
 #include "runtime/handles/internals.hpp"
@@ -23,19 +24,46 @@ bool answers_to(const ConstantInfo& constant, const Constant::Key& key) {
   return !constant.name.empty() && constant.name == std::get<std::string>(Internals::value(key));
 }
 
-Result<> check_declared(std::span<const EntryPoint* const> entries, const Constant::Key& key) {
-  std::vector<ConstantInfo> all;
+bool answers_to(const OverrideInfo& info, const Constant::Key& key) {
+  const auto* id = std::get_if<std::uint32_t>(&Internals::value(key));
+  return id != nullptr ? info.id == *id : info.name == std::get<std::string>(Internals::value(key));
+}
+
+/// An override can be given only the value that it was packed with.
+Result<> check_override(const OverrideInfo& info, const Scalar& value) {
+  const Name name{"override", info.name};
+  const auto bits = value.to_bits(info.type);
+  if (!bits) return fail({name}, bits.error());
+  if (info.value && Scalar(*info.value).to_bits(info.type).value_or(~*bits) == *bits) return {};
+  return fail(ErrorCode::invalid_argument,
+              {name, " was fixed when the bundle was packed; give the value to pack, or use the WGSL source"});
+}
+
+Result<> check_declared(std::span<const EntryPoint* const> entries, const Constant& given) {
+  const Constant::Key& key = given.key;
+  bool declared = false;
   for (const EntryPoint* entry : entries) {
-    for (const ConstantInfo& constant : entry->constants) {
-      if (answers_to(constant, key)) return {};
-      if (std::ranges::count(all, constant) == 0) all.push_back(constant);
+    for (const ConstantInfo& constant : entry->constants) declared |= answers_to(constant, key);
+    for (const OverrideInfo& info : entry->overrides) {
+      if (!answers_to(info, key)) continue;
+      HALYARD_TRY(check_override(info, given.value));
+      declared = true;
     }
+  }
+  if (declared) return {};
+  std::vector<std::string> all;
+  const auto add = [&](std::string name) {
+    if (std::ranges::count(all, name) == 0) all.push_back(std::move(name));
+  };
+  for (const EntryPoint* entry : entries) {
+    for (const ConstantInfo& constant : entry->constants) add(name_of(constant));
+    for (const OverrideInfo& info : entry->overrides) add('"' + info.name + '"');
   }
   const auto* name = std::get_if<std::string>(&Internals::value(key));
   const auto* id = std::get_if<std::uint32_t>(&Internals::value(key));
   return fail(ErrorCode::not_found,
               {"it has no constant ", id != nullptr ? join({"with id ", *id}) : '"' + *name + '"',
-               "; its constants are: ", listed(all, name_of)});
+               "; its constants are: ", listed(all, std::identity())});
 }
 
 /// Defaults are stated too: GLSL can declare one id twice, as a group size and as a named constant,
@@ -168,7 +196,7 @@ Result<std::uint32_t> subgroup_size_for(std::uint32_t size, std::uint64_t invoca
 
 Result<std::vector<Constants>> convert_constants(std::span<const EntryPoint* const> entries,
                                                  std::span<const Constant> given) {
-  for (const Constant& constant : given) HALYARD_TRY(check_declared(entries, constant.key));
+  for (const Constant& constant : given) HALYARD_TRY(check_declared(entries, constant));
   std::vector<Constants> all;
   for (const EntryPoint* entry : entries) {
     auto constants = constants_for(*entry, given);

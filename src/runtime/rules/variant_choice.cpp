@@ -38,7 +38,7 @@ std::string missing_width(std::uint32_t width, std::uint32_t subgroup_size, cons
 
 /// What `halyard pack` makes each format from, by the start of the format's name.
 constexpr auto kSources = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"spirv", "a GLSL, WGSL or SPIR-V shader"},
+    {"spirv", "a GLSL, WGSL, HLSL, Slang or SPIR-V shader"},
     {"elf-", "a C++ kernel (.cpp) of that name, compiled for this processor"},
     {"glsl-es", "--glsl-es"},
     {"ptx", "a CUDA kernel (.cu) of that name"},
@@ -76,6 +76,11 @@ Failure no_variant(const EntryPoint& entry, const DeviceInfo& device, ErrorCode 
 Result<const Variant*> choose_variant(const EntryPoint& entry, const Constants& constants,
                                       std::uint32_t subgroup_size, const DeviceInfo& device,
                                       VariantChoice& choice) {
+  if (const auto lacked = std::ranges::find_if(entry.overrides, &OverrideInfo::missing); lacked != entry.overrides.end()) {
+    return fail(ErrorCode::invalid_argument,
+                {Name{"entry point", entry.name}, " uses the ", Name{"override", lacked->name},
+                 ", which has no default and is given no value"});
+  }
   const std::vector<bundle::ConstantValue> values = values_of(constants);
   const std::string width = missing_width(bundle::evaluate(entry.group_size[0], values).value_or(0),
                                           subgroup_size, device.limits);

@@ -1,33 +1,113 @@
 //! WGSL to SPIR-V.
 
-use naga::Module;
 use naga::back::spv::{self, WriterFlags, ZeroInitializeWorkgroupMemoryMode as Zeroing};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{ModuleInfo, ValidationFlags, Validator};
+use naga::{EntryPoint, Module};
 
 use crate::failure::{Failure, Kind};
-use crate::{overrides, parse};
+use crate::interface::{Request, Stage};
+use crate::overrides::{self, Declared, Given, Resolved};
+use crate::{parse, statements};
 
 pub struct Options<'a> {
-    pub overrides: &'a [(&'a str, f64)],
+    pub overrides: Vec<Given<'a>>,
+    /// Each entry point to compile, with its own overrides. Empty for all.
+    pub entry_points: Vec<(&'a str, &'a Request, Vec<Given<'a>>)>,
+    pub ignore_undeclared: bool,
     pub bounds_checks: bool,
     pub zero_workgroup_memory: bool,
 }
 
-pub fn compile(source: &str, options: &Options) -> Result<Vec<u32>, Failure> {
+pub struct Entry {
+    pub name: String,
+    pub stage: Stage,
+    pub overrides: Vec<Declared>,
+}
+
+/// A SPIR-V module and its entry points. It has no words if one lacks an override's value.
+pub struct Part {
+    pub words: Vec<u32>,
+    pub entries: Vec<Entry>,
+}
+
+pub fn compile(source: &str, options: &Options) -> Result<Vec<Part>, Failure> {
     let mut module = parse::parse(source)?;
-    let mut info = validate(&module, source)?;
-    let values = overrides::values_of(&module, options.overrides)?;
+    statements::repair(&mut module);
+    let info = validate(&module, source)?;
+    let mut declared = overrides::declared_in(&module, source);
+    overrides::assign(&mut declared, &options.overrides, options.ignore_undeclared)?;
     if module.entry_points.is_empty() {
         return Err(Failure::new(Kind::InvalidShader, "it has no entry point"));
     }
-    if !module.overrides.is_empty() {
-        module = overrides::resolve(&module, &info, &values, source)?;
-        info = validate(&module, source)?;
+    let compiler = Compiler { source, options, module: &module, info: &info };
+    if options.entry_points.is_empty() {
+        let whole = compiler.part(None, declared.clone())?;
+        if !whole.words.is_empty() {
+            return Ok(vec![whole]);
+        }
+        let each_alone = module.entry_points.iter();
+        return each_alone.map(|it| compiler.part(Some(it), declared.clone())).collect();
     }
-    parse::check_pointer_arguments(&module, source)?;
-    spv::write_vec(&module, &info, &writer_options(options), None)
-        .map_err(|it| Failure::of_chain(Kind::Unsupported, &it))
+    let requested = options.entry_points.iter().map(|(name, request, given)| {
+        let mut own = declared.clone();
+        overrides::assign(&mut own, given, options.ignore_undeclared)?;
+        compiler.part(Some(find_entry_point(&module, name, request)?), own)
+    });
+    requested.collect()
+}
+
+fn find_entry_point<'a>(
+    module: &'a Module,
+    name: &str,
+    request: &Request,
+) -> Result<&'a EntryPoint, Failure> {
+    let named = |name: &str| module.entry_points.iter().find(|it| it.name == name);
+    let found = named(name).or_else(|| named("main").filter(|_| request.may_be_main));
+    found.ok_or_else(|| {
+        let names: Vec<&str> = module.entry_points.iter().map(|it| it.name.as_str()).collect();
+        let message = format!("it has no entry point '{name}'; it has: {}", names.join(", "));
+        Failure::new(Kind::NotFound, message)
+    })
+}
+
+struct Compiler<'a> {
+    source: &'a str,
+    options: &'a Options<'a>,
+    module: &'a Module,
+    info: &'a ModuleInfo,
+}
+
+impl Compiler<'_> {
+    /// Of one entry point, or of all.
+    fn part(&self, only: Option<&EntryPoint>, mut values: Vec<Declared>) -> Result<Part, Failure> {
+        let words = if only.is_none() && values.is_empty() {
+            self.write(self.module, self.info)?
+        } else {
+            match overrides::resolve(self.module, self.info, only, &values, self.source)? {
+                Resolved::Module(module) => {
+                    self.write(&module, &validate(&module, self.source)?)?
+                }
+                Resolved::Lacks(index) => {
+                    values[index].missing = true;
+                    Vec::new()
+                }
+            }
+        };
+        let entry_points = only.map_or(&self.module.entry_points[..], std::slice::from_ref);
+        let entries = entry_points.iter().map(|it| Entry {
+            name: it.name.clone(),
+            stage: Stage::of(it.stage),
+            overrides: values.clone(),
+        });
+        Ok(Part { words, entries: entries.collect() })
+    }
+
+    fn write(&self, module: &Module, info: &ModuleInfo) -> Result<Vec<u32>, Failure> {
+        statements::check_pointer_arguments(module, self.source)?;
+        spv::write_vec(module, info, &writer_options(self.options), None)
+            .map_err(|it| Failure::of_chain(Kind::Unsupported, &it))
+    }
 }
 
 fn validate(module: &Module, source: &str) -> Result<ModuleInfo, Failure> {

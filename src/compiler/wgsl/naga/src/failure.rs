@@ -10,21 +10,38 @@ use naga::{Span, WithSpan};
 #[derive(Clone, Copy)]
 pub enum Kind {
     InvalidShader,
-    UnknownOverride,
-    RepeatedOverride,
+    NotFound,
+    InvalidArgument,
     Unsupported,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Position {
+    line: u32,
+    column: u32,
+    length: u32,
+}
+
+impl Position {
+    pub fn of(span: Span, source: &str) -> Self {
+        if !span.is_defined() {
+            return Self::default();
+        }
+        let at = span.location(source);
+        Self { line: at.line_number, column: at.line_position, length: at.length }
+    }
 }
 
 pub struct Failure {
     pub kind: Kind,
-    pub line: u32,
-    pub column: u32,
+    pub position: Position,
     pub message: String,
 }
 
 impl Failure {
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {
-        Self { kind, line: 0, column: 0, message: message.into() }
+        Self { kind, position: Position::default(), message: message.into() }
     }
 
     /// An error and its causes, from the most general to the most specific.
@@ -51,10 +68,6 @@ impl Failure {
     }
 
     pub fn at(self, span: Span, source: &str) -> Self {
-        if !span.is_defined() {
-            return self;
-        }
-        let location = span.location(source);
-        Self { line: location.line_number, column: location.line_position, ..self }
+        Self { position: Position::of(span, source), ..self }
     }
 }

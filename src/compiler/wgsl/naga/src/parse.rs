@@ -1,12 +1,12 @@
-//! Reads WGSL, where naga's front end alone would refuse too much or too little.
+//! Reads WGSL, where naga's front end alone would refuse too much.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+use naga::Module;
 use naga::front::wgsl::{ParseError, parse_str};
-use naga::{Block, Expression, Function, Module, Statement};
 
-use crate::failure::{Failure, Kind};
+use crate::failure::Failure;
 
 /// Positions in the module are those in `source`.
 pub fn parse(source: &str) -> Result<Module, Failure> {
@@ -67,48 +67,4 @@ fn enable_subgroups(error: &ParseError, text: &str) -> Option<Range<usize>> {
         (Some((start, _)), Some(end)) => start..end,
         _ => word.start..end,
     })
-}
-
-/// naga's SPIR-V back end cannot pass a pointer to a part of a variable, and would panic.
-pub fn check_pointer_arguments(module: &Module, source: &str) -> Result<(), Failure> {
-    let functions = module.functions.iter().map(|(_, it)| it);
-    for function in functions.chain(module.entry_points.iter().map(|it| &it.function)) {
-        check_calls(module, function, &function.body, source)?;
-    }
-    Ok(())
-}
-
-fn check_calls(
-    module: &Module,
-    caller: &Function,
-    block: &Block,
-    source: &str,
-) -> Result<(), Failure> {
-    for (statement, &span) in block.span_iter() {
-        let inner: Vec<&Block> = match statement {
-            Statement::Block(body) => vec![body],
-            Statement::If { accept, reject, .. } => vec![accept, reject],
-            Statement::Loop { body, continuing, .. } => vec![body, continuing],
-            Statement::Switch { cases, .. } => cases.iter().map(|it| &it.body).collect(),
-            Statement::Call { function, arguments, .. } => {
-                let parameters = &module.functions[*function].arguments;
-                let passes_part = arguments.iter().zip(parameters).any(|(&given, taken)| {
-                    module.types[taken.ty].inner.pointer_space().is_some()
-                        && matches!(
-                            caller.expressions[given],
-                            Expression::Access { .. } | Expression::AccessIndex { .. }
-                        )
-                });
-                if passes_part {
-                    let message = "a pointer to an element or member cannot be passed to a \
-                                   function; copy it to a variable, and pass a pointer to that";
-                    return Err(Failure::new(Kind::Unsupported, message).at(span, source));
-                }
-                continue;
-            }
-            _ => continue,
-        };
-        inner.into_iter().try_for_each(|it| check_calls(module, caller, it, source))?;
-    }
-    Ok(())
 }

@@ -1,5 +1,6 @@
-#include "compiler/spirv/push_constants.hpp"
+#include "compiler/spirv/members.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -20,7 +21,7 @@ class MemberLister {
  public:
   MemberLister(const Module& module, const Sizes& sizes) : module_(module), sizes_(sizes) {}
 
-  Result<> add(const LaidOut& value, const std::string& name) {
+  Result<> add(const LaidOut& value, const std::string& name, bool is_column = false) {
     const Instruction* innermost = value.type;
     while (innermost->op != spv::Op::OpTypeStruct && part_count(*innermost, sizes_) != 0) {
       innermost = &module_.definition(innermost->operands[0]);
@@ -34,7 +35,9 @@ class MemberLister {
                      innermost->op == spv::Op::OpTypeArray ? "is an array whose length is not fixed"
                                                            : "has a type that is not supported");
     }
-    members_.push_back({.name = name, .type = *type});
+    if (members_.empty() || !is_column || members_.back().name != name) {
+      members_.push_back({.name = name, .type = *type});
+    }
     add_offsets(value);
     return {};
   }
@@ -43,9 +46,17 @@ class MemberLister {
 
  private:
   Result<> add_parts(const LaidOut& value, const std::string& name) {
+    // For a uniform buffer's layout, Slang wraps an array or a matrix in a struct, and naga splits
+    // a matrix with two rows into members whose names end in col0, col1 and so on.
+    const std::string type = module_.name({value.type->result});
+    const bool is_wrapper = type.starts_with("_Array_") || type.starts_with("_MatrixStorage_");
     for (std::uint32_t i = 0; i < part_count(*value.type, sizes_); ++i) {
-      auto added = add(part(module_, value, i), part_name(*value.type, i, name));
-      if (!added) return added;
+      const LaidOut member = part(module_, value, i);
+      std::string its_name = is_wrapper ? name : part_name(*value.type, i, name);
+      const bool is_column = type.starts_with("std140_") && member.type->op == spv::Op::OpTypeVector &&
+                             its_name.size() > 5 && its_name.substr(its_name.size() - 4, 3) == "col";
+      if (is_column) its_name.resize(its_name.size() - 5);
+      if (auto added = add(member, its_name, is_column); !added) return added;
     }
     return {};
   }
@@ -92,6 +103,22 @@ Result<PushBlock> reflect_push_block(const Module& module, const Sizes& sizes, c
   MemberLister lister(module, sizes);
   if (const auto added = lister.add(block, ""); !added) return std::unexpected(added.error());
   return PushBlock{.size = static_cast<std::uint32_t>(size), .members = lister.take()};
+}
+
+std::vector<PushMember> members_of(const Module& module, const Sizes& sizes, const Instruction& block,
+                                   const BindingInfo& binding) {
+  constexpr std::uint64_t kLargestInStorage = 4096;
+  constexpr std::size_t kMostMembers = 1024;
+  const bool is_uniform = binding.kind == BindingKind::uniform_buffer;
+  if (writes(binding.access) || binding.min_size > (is_uniform ? kMaxPushSize : kLargestInStorage) ||
+      value_count(module, sizes, block) > kMaxPushValues) {
+    return {};
+  }
+  MemberLister lister(module, sizes);
+  if (!lister.add({&block}, "")) return {};
+  std::vector<PushMember> members = lister.take();
+  if (members.size() > kMostMembers || std::ranges::count(members, "", &PushMember::name) != 0) return {};
+  return members;
 }
 
 }  // namespace halyard::compiler::spirv
