@@ -19,7 +19,9 @@ nanobind_add_module(halyard_python STABLE_ABI NB_SUPPRESS_WARNINGS
   core/errors.cpp
   core/field.cpp
   core/gil.cpp
+  core/jobs.cpp
   core/module.cpp
+  core/prints.cpp
   core/profiles.cpp
   core/programs.cpp
   core/render_pipelines.cpp
@@ -29,7 +31,7 @@ nanobind_add_module(halyard_python STABLE_ABI NB_SUPPRESS_WARNINGS
   core/values.cpp)
 set_target_properties(nanobind-static-abi3 PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
 target_link_libraries(halyard_python PRIVATE
-  halyard::halyard halyard::compiler halyard::profile $<TARGET_NAME_IF_EXISTS:halyard_options>)
+  halyard::halyard halyard::compiler halyard::job halyard::profile $<TARGET_NAME_IF_EXISTS:halyard_options>)
 
 
 # The build folder holds a package that can be imported, whose Python files are links to the sources.

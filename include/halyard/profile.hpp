@@ -60,8 +60,19 @@ struct Zone {
   Track track{};
   ZoneKind kind{};
   ProfileMode mode{};  ///< The mode that timed the zone. Unused on a host thread.
+  /// A dispatch's workgroups. Zero if it is indirect.
+  std::uint64_t groups = 0;
+  /// The size of the buffer ranges that a dispatch, copy or fill reads, plus the size of those that
+  /// it writes. A shader may touch less of them, or read them many times.
+  std::uint64_t bytes = 0;
 
   std::int64_t duration() const { return end - start; }  ///< In nanoseconds.
+};
+
+/// When the host handed a submission to the device.
+struct SubmissionTime {
+  std::uint64_t submission = 0;
+  std::int64_t time = 0;  ///< On the clock of Zone::start.
 };
 
 /// The pipeline statistics of one dispatch or render pass.
@@ -100,6 +111,7 @@ struct Profile {
   std::uint64_t dropped = 0;
   /// Speeds up `merge`. Reset it to `{}` after renaming or reordering `labels`.
   detail::LabelIndex label_index{};
+  std::vector<SubmissionTime> submissions{};  ///< For those that have zones.
 };
 
 }  // namespace halyard

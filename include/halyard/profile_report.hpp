@@ -40,6 +40,15 @@ struct LabelSummary {
   /// then, or goes to the level if none was timed. Shares sum to 1. Scopes and host zones have
   /// none.
   double share = 0;
+  std::uint64_t groups = 0;  ///< The total of Zone::groups.
+  std::uint64_t bytes = 0;   ///< The total of Zone::bytes. Divided by `total`, it gives GB/s.
+};
+
+/// Why a device ran nothing. The parts add up to ProfileSummary::span less ProfileSummary::busy.
+struct IdleTime {
+  std::int64_t within_submissions = 0;  ///< Barriers, and starting the next command.
+  std::int64_t waiting_for_host = 0;    ///< The next submission had not been made.
+  std::int64_t between_submissions = 0;  ///< It had, and the driver had yet to start it.
 };
 
 /// The result of `summarize`. Times are in nanoseconds.
@@ -52,6 +61,7 @@ struct ProfileSummary {
   std::int64_t busy = 0;
   /// The largest number of commands that ran at once.
   std::uint32_t concurrency = 0;
+  IdleTime idle{};
 };
 
 /// Computes statistics per label, and how busy the device was.

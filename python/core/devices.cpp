@@ -52,7 +52,8 @@ Device open_with(const nb::kwargs& fields) {
                   .cache_directory = cache_folders_of(from["cache"]).pipelines,
                   .transient_budget = from["transient_budget"],
                   .while_waiting = check_signals};
-  if (desc.validate) desc.on_message = print_message;
+  desc.on_message = print_message;
+  desc.on_print = keep_print;
   for (const Field& option : from["options"].items()) {
     desc.backends.options.emplace_back(option.at(0).text(), option.at(1).text());
   }
@@ -73,7 +74,10 @@ void define_devices(nb::module_& module, DeviceClass& device) {
   module.def("open_device", open_with);
 
   nb::class_<Fence>(module, "Fence")
-      .def("poll", [](const Fence& self) { return value_of(self.poll()); })
+      .def("poll", [](const Fence& self) {
+ const bool done = value_of(self.poll());
+ write_prints();
+ return done; })
       .def("wait", [](const Fence& self, double seconds) {
         without_gil([&] { return self.wait(timeout_of(seconds)); });
       });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "errors.hpp"
+#include "prints.hpp"
 
 namespace halyard::python {
 
@@ -34,10 +35,12 @@ class WithoutGil {
 /// The value of a call that returns a Result and touches nothing of Python's.
 template <class Call>
 auto without_gil(const Call& call) {
-  return value_of([&] {
+  auto result = [&] {
     const WithoutGil released;
     return call();
-  }());
+  }();
+  write_prints();
+  return value_of(std::move(result));
 }
 
 /// For a callback of the library's, on a thread that may be WithoutGil: runs Python's signal

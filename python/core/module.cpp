@@ -19,5 +19,6 @@ NB_MODULE(_core, module) {
   define_commands(graph);
   define_profiles(module, device);
   define_programs(module, device);
+  define_jobs(module, device);
   define_tuning(device);
 }

@@ -53,6 +53,19 @@ nb::bytes push_bytes(const Shader& self, const Dict& named) {
   return nb::bytes(bytes.data(), bytes.size());
 }
 
+template <class Shader>
+nb::bytes uniform_bytes(const Shader& self, std::size_t index, const Dict& named) {
+  std::span<const BindingInfo> bindings;
+  if constexpr (std::is_same_v<Shader, Kernel>) {
+    bindings = self.entry_point().bindings;
+  } else {
+    bindings = self.bindings();
+  }
+  if (index >= bindings.size()) throw nb::index_error();
+  const std::vector<std::byte> bytes = value_of(uniform_block(bindings[index], push_values_of(named)));
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
 using DeviceClass = nb::class_<Device>;
 using GraphClass = nb::class_<GuardedGraph>;
 
@@ -65,6 +78,7 @@ void define_bind_groups(nb::module_& module, DeviceClass& device);
 void define_commands(GraphClass& graph);
 void define_profiles(nb::module_& module, DeviceClass& device);
 void define_programs(nb::module_& module, DeviceClass& device);
+void define_jobs(nb::module_& module, DeviceClass& device);
 void define_tuning(DeviceClass& device);
 
 Extent extent_of(const Field& size);

@@ -16,7 +16,7 @@ AnyList zones_of(const Profile& self) {
     const Zone& zone = self.zones[place.zone];
     const nb::object scope = zone.scope == kNoIndex ? nb::object(nb::str("")) : labels[zone.scope];
     return nb::make_tuple(labels[zone.label], name_of(zone.kind), zone.start, zone.end, scope,
-                          lanes[place.lane], zone.submission);
+                          lanes[place.lane], zone.submission, zone.groups, zone.bytes);
   });
 }
 
@@ -25,11 +25,13 @@ Dict summary_of(const Profile& self) {
   Dict dict;
   dict["labels"] = list_of(summary.labels, [](const LabelSummary& it) {
     return nb::make_tuple(str_of(it.label), name_of(it.kind), it.on_host, it.count, it.total,
-                          it.median, it.p95, it.share);
+                          it.median, it.p95, it.share, it.groups, it.bytes);
   });
   dict["span"] = summary.span;
   dict["busy"] = summary.busy;
   dict["concurrency"] = summary.concurrency;
+  const IdleTime& idle = summary.idle;
+  dict["idle"] = nb::make_tuple(idle.within_submissions, idle.waiting_for_host, idle.between_submissions);
   return dict;
 }
 

@@ -91,7 +91,8 @@ void define_render_pipelines(nb::module_& module, DeviceClass& device) {
       .def("describe", describe_pipeline)
       .def("layout", [](const RenderPipeline& self,
                         std::uint32_t set) { return list_of(layout_of(self.bindings(), set)); })
-      .def("push_bytes", push_bytes<RenderPipeline>);
+      .def("push_bytes", push_bytes<RenderPipeline>)
+      .def("uniform_bytes", uniform_bytes<RenderPipeline>);
   device.def("create_render_pipeline", create_render_pipeline);
 }
 

@@ -11,6 +11,11 @@ nb::str str_of(std::string_view text) {
   return nb::steal<nb::str>(decoded);
 }
 
+nb::tuple tuple_of(const compiler::Diagnostic& it) {
+  return nb::make_tuple(it.level == compiler::Diagnostic::Level::error ? "error" : "warning",
+                        str_of(it.file.string()), it.line, it.column, it.length, str_of(it.message));
+}
+
 Dict dict_of(const Counters& counters) {
   Dict dict;
   for_each_counter(counters, [&](const char* name, std::uint64_t value) { dict[name] = value; });
@@ -18,14 +23,14 @@ Dict dict_of(const Counters& counters) {
 }
 
 AnyList list_of(std::span<const BindingInfo> bindings) {
-  const auto tuple_of = [](const BlockField& field) {
+  const auto described = [](const BlockField& field) {
     const auto pair_of = [](const Repeat& it) { return nb::make_tuple(it.stride, it.count); };
     return nb::make_tuple(name_of(field.type), field.offset, list_of(field.repeats, pair_of));
   };
   return list_of(bindings, [&](const BindingInfo& binding) {
     return nb::make_tuple(list_of(binding.names, str_of), name_of(binding.kind),
                           name_of(binding.access), nb::make_tuple(binding.set, binding.binding),
-                          list_of(binding.block.fields, tuple_of), binding.block.reinterpreted,
+                          list_of(binding.block.fields, described), binding.block.reinterpreted,
                           binding.block.packed);
   });
 }

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "halyard/compiler.hpp"
 #include "halyard/names.hpp"
 
 /// The library's plain data as Python's. A struct becomes a dict with the same field names, and an
@@ -32,6 +33,7 @@ AnyList list_of(const Items& items, const Convert& convert) {
   return list;
 }
 
+nb::tuple tuple_of(const compiler::Diagnostic& diagnostic);
 Dict dict_of(const Counters& counters);
 Dict dict_of(const EntryPoint& entry_point);
 AnyList list_of(std::span<const BindingInfo> bindings);

@@ -1,6 +1,6 @@
 """GPU compute and graphics without barriers, image layouts or descriptor sets.
 
-Start with `Device`, which creates buffers and textures from NumPy arrays, and kernels from GLSL.
+Start with `Device`, which creates buffers and textures from NumPy arrays, and kernels from text.
 Write commands to a `Graph`, then submit the Graph once or compile it into a `Program` to replay.
 """
 
@@ -11,11 +11,12 @@ from ._buffer import Buffer, Narrowed, Range, Slot
 from ._bundle import Bundle, EntryPoint, pack
 from ._device import Device
 from ._device_info import DeviceInfo, MatrixShape, devices
-from ._error import Error
+from ._error import Diagnostic, Error
 from ._fence import Fence
 from ._graph import Graph
+from ._job import Job, JobPort
 from ._layout import LayoutEntry
-from ._profile import LabelSummary, Profile, Profiler, Summary, Zone
+from ._profile import IdleTime, LabelSummary, Profile, Profiler, Summary, Zone
 from ._program import Explanation, Level, Program
 from ._push_slot import PushSlot
 from ._render_state import Blend, ColorTarget, DepthTarget, Stencil, VertexAttribute, VertexLayout
@@ -38,11 +39,15 @@ __all__ = [
     "DepthTarget",
     "Device",
     "DeviceInfo",
+    "Diagnostic",
     "EntryPoint",
     "Error",
     "Explanation",
     "Fence",
     "Graph",
+    "IdleTime",
+    "Job",
+    "JobPort",
     "Kernel",
     "LabelSummary",
     "LayoutEntry",

@@ -3,19 +3,21 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Literal, TypeGuard
+from typing import Any, Literal, TypeGuard
 
 import numpy as np
 
 from . import _core
 from ._arguments import listed, pairs
-from ._error import Error
+from ._error import Diagnostic, Error
 from ._files import File, read_whole, write_whole
 
 Defines = Mapping[str, str | float | None]
+Constants = Mapping[Any, float]
+"""Values of specialisation constants and WGSL overrides, by name or id."""
 Stage = Literal["compute", "vertex", "fragment", "task", "mesh"]
 
 _ENDINGS = {"compute": "comp", "vertex": "vert", "fragment": "frag", "task": "task", "mesh": "mesh"}
@@ -39,12 +41,18 @@ class Bundle:
         self._bytes = memoryview(source).tobytes()
         self._native = _core.open_bundle(self._bytes)
         self._sources: list[Path] = []
+        self._warnings: tuple[Diagnostic, ...] = ()
 
     @property
     def entry_points(self) -> list[EntryPoint]:
         """The shaders in the bundle."""
         found = self._native.entry_points()
         return [EntryPoint(entry["name"], entry["stage"]) for entry in found]
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        """What the compilers warned of, if `pack` made the bundle."""
+        return self._warnings
 
     def save(self, path: File) -> None:
         """Writes a `.hyb` file. Refuses to overwrite one of the bundle's own source files."""
@@ -60,7 +68,7 @@ class Bundle:
 
 
 Source = File | Bundle
-"""GLSL or WGSL text (any `str` with a line break), the path of a file, or a `Bundle`."""
+"""Shader text (any `str` with a line break), the path of a file, or a `Bundle`."""
 
 
 def cache_root(cache: bool | File) -> bool | bytes:
@@ -71,10 +79,16 @@ def is_text(source: object) -> TypeGuard[str]:
     return isinstance(source, str) and "\n" in source
 
 
-def _is_wgsl(text: str) -> bool:
-    """Only WGSL starts a function with `fn`, and only GLSL has directives."""
-    code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", text, flags=re.DOTALL)
-    return re.search(r"\bfn\s+\w+\s*\(", code) is not None and not re.search(r"#\s*version", code)
+def _ending_of(text: str, stage: Stage) -> str:
+    """Only GLSL has a version, only WGSL has `fn`, and only HLSL and Slang have attributes."""
+    if not text.lstrip().startswith("#version"):
+        code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", text, flags=re.DOTALL)
+        if not re.search(r"#\s*version", code):
+            if re.search(r"\bfn\s+\w+\s*\(", code):
+                return ".wgsl"
+            if re.search(r"\[\s*(numthreads|shader)\s*\(", code):
+                return ".slang"
+    return f".{_ENDINGS[stage]}"
 
 
 def _spelled(define: object) -> str:
@@ -94,14 +108,16 @@ def pack(
     *,
     defines: Defines | None = None,
     include_dirs: File | Sequence[File] = (),
+    constants: Constants | None = None,
     cache: bool | File = True,
 ) -> Bundle:
     """Compiles shaders into a `Bundle`.
 
     `sources` is one or more paths, or a dict from file names to contents. The extension selects the
-    language: `.comp`, `.vert`, `.frag`, `.wgsl`, `.spv`, `.cpp`, `.cu` and so on. An entry point
-    called `main` is renamed after its file. `defines` and `include_dirs` go to the preprocessor.
-    `cache` is a folder for compiled code, True for the user's cache folder, or False for none.
+    language: `.comp`, `.vert`, `.frag`, `.wgsl`, `.hlsl`, `.slang`, `.spv`, `.cpp`, `.cu` and so
+    on. An entry point called `main` is renamed after its file. `defines` and `include_dirs` go to
+    the preprocessor. `constants` fixes WGSL's overrides. `cache` is a folder for compiled code,
+    True for the user's cache folder, or False for none.
     """
     files: list[tuple[bytes, str | bytes | None]]
     if isinstance(sources, Mapping):
@@ -110,38 +126,70 @@ def pack(
         raise TypeError('text needs a file name for its stage, as in pack({"blur.comp": text})')
     else:
         files = [(os.fsencode(file), None) for file in listed(sources)]
-    bundle = Bundle(
-        _core.pack(
-            sources=files,
-            defines=[(name, _spelled(value)) for name, value in pairs(defines, "defines")],
-            include_dirs=map(os.fsencode, listed(include_dirs)),
-            cache=cache_root(cache),
-        )
-    )
+    bundle = _compile(files, Options(defines, include_dirs, constants, cache_root(cache)))
     read = (Path(os.fsdecode(name)) for name, contents in files if contents is None)
     bundle._sources = [path.absolute() for path in read if path.suffix != ".hyb"]
     return bundle
 
 
-def bundle_of(
-    source: Source,
-    stage: Stage,
-    defines: Defines | None,
-    include_dirs: File | Sequence[File],
-    cache: bool | File,
-) -> _core.Bundle:
+@dataclass(frozen=True)
+class Options:
+    """How to compile. `robust` is known if it is for a device, which then checks `constants`."""
+
+    defines: Defines | None
+    include_dirs: File | Sequence[File]
+    constants: Constants | None
+    cache: bool | bytes
+    robust: bool | None = None
+
+
+def _compile(
+    files: Sequence[tuple[bytes, str | bytes | None]],
+    options: Options,
+    entries: Sequence[tuple[str, Stage]] = (),
+) -> Bundle:
+    found: list[Any] = []
+    try:
+        packed = _core.pack(
+            found,
+            sources=files,
+            entries=entries,
+            defines=[(name, _spelled(value)) for name, value in pairs(options.defines, "defines")],
+            include_dirs=map(os.fsencode, listed(options.include_dirs)),
+            overrides=[(str(key), value) for key, value in pairs(options.constants, "constants")],
+            lenient=options.robust is not None,
+            robust=options.robust,
+            cache=options.cache,
+        )
+    except Error as error:
+        error.diagnostics = tuple(Diagnostic(*it) for it in found)
+        raise
+    bundle = Bundle(packed)
+    bundle._warnings = tuple(Diagnostic(*it) for it in found)
+    return bundle
+
+
+def shader_of(source: Source, entry: str, stage: Stage, options: Options) -> tuple[Bundle, str]:
+    """Returns a bundle for one stage of a pipeline, and the name of the entry point in it."""
     if not isinstance(source, Bundle | str | os.PathLike):
         raise TypeError(f"a shader is source text, a path or a Bundle, not {type(source).__name__}")
-    is_wgsl = _is_wgsl(source) if is_text(source) else str(source).endswith(".wgsl")
-    if is_wgsl and defines and stage == "compute":
-        names = ", ".join(map(repr, defines))
-        raise Error("invalid_argument", f"WGSL has no preprocessor for the defines {names}")
+    file: tuple[bytes, str | None]
     if is_text(source):
-        ending = "wgsl" if is_wgsl else _ENDINGS[stage]
-        text = {f"{'kernel' if stage == 'compute' else stage}.{ending}": source}
-        return pack(text, defines=defines, include_dirs=include_dirs, cache=cache)._native
-    if not isinstance(source, Bundle) and Path(source).suffix != ".hyb":
-        return pack(source, defines=defines, include_dirs=include_dirs, cache=cache)._native
-    if defines:
-        raise Error("invalid_argument", "a bundle is already compiled, and so takes no defines")
-    return (source if isinstance(source, Bundle) else Bundle(source))._native
+        ending = _ending_of(source, stage)
+        file = f"{'kernel' if stage == 'compute' else stage}{ending}".encode(), source
+    elif isinstance(source, Bundle) or (ending := Path(source).suffix.lower()) == ".hyb":
+        if options.defines:
+            raise Error("invalid_argument", "a bundle is already compiled, and so takes no defines")
+        return source if isinstance(source, Bundle) else Bundle(source), entry
+    else:
+        file = os.fsencode(source), None
+
+    if ending != ".wgsl":
+        options = replace(options, constants=None)
+    elif options.defines and stage == "compute":
+        names = ", ".join(map(repr, options.defines))
+        message = f"WGSL has no preprocessor for the defines {names}; give overrides as constants"
+        raise Error("invalid_argument", message)
+    if entry and (options.constants or ending in (".hlsl", ".slang")):
+        return _compile([file], options, [(entry, stage)]), ""
+    return _compile([file], options), entry

@@ -1,5 +1,6 @@
 """The device, which creates all other objects and runs commands."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
 
@@ -11,12 +12,14 @@ from ._arguments import Counts, exactly, index_in, instance, listed, pairs
 from ._arrays import Array, bytes_in, checked_shape, device_dtype, packed
 from ._bind_group import BindGroup, BoundGroup, Element, native_bindings
 from ._buffer import Buffer, Intent, Narrowed, Range
-from ._bundle import Defines, Source, Stage, bundle_of, cache_root, is_text
+from ._bundle import Constants, Defines, Options, Source, Stage, cache_root, shader_of
 from ._callbacks import Callbacks, OnDone, OnLost
 from ._device_info import DeviceInfo, info_of
 from ._fence import Fence
 from ._files import File
 from ._graph import Bindings, Graph
+from ._error import Diagnostic
+from ._job import Job
 from ._layout import BindGroupLayout, layout_fields
 from ._profile import ProfileMode, Profiler, native_profiler
 from ._program import Explanation, Layouts, Program, Slots, explanation_of
@@ -33,7 +36,7 @@ from ._render_state import (
     target_fields,
     vertex_fields,
 )
-from ._shader import Access, Build, Constants, Kernel, Push, RenderPipeline
+from ._shader import Access, Build, Kernel, Push, RenderPipeline
 from ._texture import (
     AddressMode,
     BorderColor,
@@ -95,9 +98,9 @@ class Device:
             transient_budget=transient_budget,
         )
         self._callbacks = Callbacks(self._native, on_lost)
-        self._cache = cache
-        self._kernel_numbers: dict[int, int] = {}  # By the hash of an unlabelled text.
+        self._cache = cache_root(cache)
         self._info = info_of(self._native.info())
+        self._is_robust = "robust-buffer-range" in self._info.capabilities
 
     @property
     def info(self) -> DeviceInfo:
@@ -249,30 +252,24 @@ class Device:
         build: Build = "now",
         label: str = "",
     ) -> Kernel:
-        """Creates a compute kernel from GLSL or WGSL text, a file or a `Bundle`.
+        """Creates a compute kernel from GLSL, WGSL, HLSL or Slang text, a file or a `Bundle`.
 
         A `str` is text if it has a line break. Without a `label`, a kernel is named after its entry
-        point or file, and those from different texts are "kernel", "kernel 2" and so on.
+        point or file.
 
         `entry` selects the entry point if there are several. `constants` sets specialisation
-        constants, by name or id. `defines` and `include_dirs` are as in `pack`. A nonzero
-        `subgroup_size` requires that subgroup size. `layouts` gives a layout for each set number,
-        which a shader with a bindless table needs, and which lets bind groups be bound as they are.
+        constants and WGSL overrides, by name or id. `defines` and `include_dirs` are as in `pack`.
+        A nonzero `subgroup_size` requires that subgroup size. `layouts` gives a layout for each set
+        number, which a shader with a bindless table needs, and which lets bind groups be bound as
+        they are.
 
         `build` says when the driver compiles the pipeline: "now", in the "background", or
         "deferred" until it is first needed, when it is compiled in parallel with others.
         """
-        bundle = bundle_of(source, "compute", defines, include_dirs, self._cache)
-        if (
-            not label
-            and is_text(source)
-            and [it["name"] for it in bundle.entry_points()] == ["kernel"]
-        ):
-            numbers = self._kernel_numbers
-            number = numbers.setdefault(hash((source, repr(defines))), len(numbers) + 1)
-            label = f"kernel {number}" if number > 1 else ""
+        options = Options(defines, include_dirs, constants, self._cache, self._is_robust)
+        bundle, entry = shader_of(source, entry, "compute", options)
         native = self._native.create_kernel(
-            bundle,
+            bundle._native,
             label=label,
             entry=entry,
             constants=pairs(constants, "constants"),
@@ -280,7 +277,7 @@ class Device:
             layouts=[layout_fields(layout) for layout in layouts],
             build=build,
         )
-        return Kernel(native, self._info.limits["max_groups"])
+        return Kernel(native, bundle.warnings, self._info.limits["max_groups"])
 
     def render_pipeline(
         self,
@@ -315,12 +312,16 @@ class Device:
         gap. `restart` enables primitive restart. In clip space, Y points up and depth runs from
         0 to 1. `views` is that of `Graph.render_pass`, and `layouts` is as in `kernel`.
         """
+        options = Options(defines, include_dirs, constants, self._cache, self._is_robust)
+        warnings: dict[Diagnostic, None] = {}
 
         def shader(given: StageSource, stage: Stage) -> tuple[_core.Bundle, str] | None:
             if given is None:
                 return None
             source, entry = given if isinstance(given, tuple) else (given, "")
-            return bundle_of(source, stage, defines, include_dirs, self._cache), entry
+            bundle, entry = shader_of(source, entry, stage, options)
+            warnings.update(dict.fromkeys(bundle.warnings))
+            return bundle._native, entry
 
         vertex_layouts = vertex_fields(listed(vertex_buffers))
         native = self._native.create_render_pipeline(
@@ -345,7 +346,15 @@ class Device:
             layouts=[layout_fields(layout) for layout in layouts],
             build=build,
         )
-        return RenderPipeline(native, [layout["expected"] for layout in vertex_layouts])
+        return RenderPipeline(native, tuple(warnings), [layout["expected"] for layout in vertex_layouts])
+
+    def load_job(self, path: File, *, profiler: Profiler | None = None) -> Job:
+        """Loads a job file, or an imported model's folder, and uploads its data.
+
+        `profiler` times every call of the Job.
+        """
+        native = self._native.load_job(path=os.fsencode(path), cache=self._cache)
+        return Job(self, native, os.fsdecode(path), profiler)
 
     def bind_group(
         self,

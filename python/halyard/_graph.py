@@ -30,14 +30,14 @@ from ._buffer import Narrowed, Range, Slot
 from ._dlpack import Tensor, from_tensor
 from ._error import Error
 from ._push_slot import PushSlot
-from ._shader import Access, Kernel, Push, RenderPipeline, Shader
+from ._shader import Access, Kernel, Members, Push, RenderPipeline, Shader
 from ._slot_names import SlotNames
 from ._texture import Dimension, Layout, TextureSlot, TextureView
 from ._types import elements_of
 
 Memory = Range | Array | np.generic | RawBytes | Tensor
 """A range, or an array, tensor or bytes, which are passed to `Graph.data`."""
-Bindable = Memory | Narrowed | Image | Sequence[Image] | None
+Bindable = Memory | Members | Narrowed | Image | Sequence[Image] | None
 Bindings = Sequence[Bindable] | Mapping[str, Bindable]
 
 
@@ -186,8 +186,8 @@ class Graph:
         whole workgroups) and `indirect` (three uint32 workgroup counts on the device).
 
         - `bind` is a list in the order of `kernel.bindings`, or a dict by name. A NumPy array is
-          bound as read-only data. A `sampler2D` takes `(texture, sampler)`, and an array of
-          textures takes a list.
+          bound as read-only data, and so is a dict for a uniform block; see `Kernel.uniforms`. A
+          `sampler2D` takes `(texture, sampler)`, and an array of textures takes a list.
         - `bind_groups` is a list by set number. Each item is a `BindGroup`, a tuple of one and its
           dynamic offsets, or None. `bind` then has only the bindings of the sets without a group.
         - `push` holds the push constants, as a dict by member name or as the block's bytes. Give a
@@ -430,6 +430,9 @@ class Graph:
         return counts._native
 
     def _binding(self, item: object, shader: Shader, index: int) -> object:
+        if isinstance(item, Mapping):
+            return self._native.data(shader._block(index, item))
+
         def native_range(memory: object) -> _core.Range:
             range = self._range(memory, "a binding")
             shader._check_binding(index, range)

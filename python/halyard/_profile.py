@@ -31,6 +31,10 @@ class Zone:
     """The zone's row in the timeline, such as "main queue #2"."""
     submission: int
     """The number of the submission, counted from 1, or 0 for a zone on the host."""
+    groups: int
+    """A dispatch's workgroups, or 0 if it is indirect."""
+    bytes: int
+    """The size of the buffer ranges that a command reads, plus that of those that it writes."""
 
     @property
     def duration(self) -> int:
@@ -51,6 +55,27 @@ class LabelSummary:
     p95: int
     share: float
     """The fraction of the busy time. Concurrent commands split their time, so shares sum to 1."""
+    groups: int
+    """The total of the zones' `groups`."""
+    bytes: int
+    """The total of the zones' `bytes`."""
+
+    @property
+    def gigabytes_per_second(self) -> float:
+        """`bytes` over `total`."""
+        return self.bytes / self.total if self.total else 0.0
+
+
+@dataclass(frozen=True)
+class IdleTime:
+    """Why a device ran nothing, in nanoseconds. The parts add up to a summary's `span - busy`."""
+
+    within_submissions: int
+    """Barriers, and starting the next command."""
+    waiting_for_host: int
+    """The next submission had not been made."""
+    between_submissions: int
+    """It had, and the driver had yet to start it."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +90,7 @@ class Summary:
     """The part of `span` during which any command was running."""
     concurrency: int
     """The largest number of commands that ran at once."""
+    idle: IdleTime
 
 
 _Parts = _core.Profile | tuple["_Parts", "_Parts"]
@@ -121,6 +147,7 @@ class Profile:
     def summary(self) -> Summary:
         """Computes each label's count, median, 95th percentile and share of the time."""
         found = self._native.summary()
+        found["idle"] = IdleTime(*found["idle"])
         return Summary(tuple(LabelSummary(*row) for row in found.pop("labels")), **found)
 
     def trace(self) -> str:

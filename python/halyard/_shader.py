@@ -1,7 +1,7 @@
 """Kernels and render pipelines, and the arguments that their shaders take."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,16 +11,27 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arrays import Array, packed
 from ._buffer import Range
-from ._error import Error
+from ._error import Diagnostic, Error
 from ._layout import BindingKind, LayoutEntry
 from ._push_slot import PushSlot
 from ._types import Expected
 
 Access = Literal["none", "read", "write", "read_write"]
 Build = Literal["now", "background", "deferred"]
-Constants = Mapping[Any, float]
-"""Values of specialisation constants, by name or id."""
 Push = Mapping[str, ArrayLike | PushSlot] | ArrayLike | PushSlot
+Members = Mapping[str, Any]
+"""A block's values by member name. A struct is a dict, and an array of structs a list of dicts."""
+
+
+def _flattened(values: object, name: str) -> Iterator[tuple[str, object]]:
+    if isinstance(values, Mapping):
+        for key, value in values.items():
+            yield from _flattened(value, f"{name}.{key}" if name else key)
+    elif isinstance(values, list | tuple) and values and isinstance(values[0], Mapping):
+        for index, value in enumerate(values):
+            yield from _flattened(value, f"{name}[{index}]")
+    else:
+        yield name, values
 
 
 @dataclass(frozen=True)
@@ -37,7 +48,9 @@ class Binding:
 class Shader:
     """The base class of `Kernel` and `RenderPipeline`."""
 
-    def __init__(self, native: _core.Kernel | _core.RenderPipeline) -> None:
+    def __init__(self, native: _core.Kernel | _core.RenderPipeline, warnings: tuple[Diagnostic, ...]) -> None:
+        self._warnings = warnings
+        self._uniform_bytes = native.uniform_bytes
         described = self._described = native.describe()
         self._label: str = described["label"]
         self._bindings = tuple(
@@ -85,6 +98,21 @@ class Shader:
     def bindings(self) -> tuple[Binding, ...]:
         """The shader's bindings, in the order of a command's `bind` list."""
         return self._bindings
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        """What the compiler warned of in the shader's source."""
+        return self._warnings
+
+    def uniforms(self, binding: str, values: Members) -> bytes:
+        """Lays out a uniform block as the shader declares it, for `Device.buffer` or `Buffer.write`.
+
+        Every member needs a value. Give a matrix column by column, or in HLSL and Slang row by row.
+        """
+        return self._block(self._in_order({binding: True}, self._indices).index(True), values)
+
+    def _block(self, index: int, values: Members) -> bytes:
+        return self._uniform_bytes(index, dict(_flattened(values, "")))
 
     def layout(self, set: int = 0) -> list[LayoutEntry]:
         """Returns a layout of the bindings that the shader uses in one set, for `bind_group`."""
@@ -164,8 +192,8 @@ class Shader:
 class Kernel(Shader):
     """A compute shader, specialised and compiled for a device. See `Device.kernel`."""
 
-    def __init__(self, native: _core.Kernel, max_groups: Sequence[int]) -> None:
-        super().__init__(native)
+    def __init__(self, native: _core.Kernel, warnings: tuple[Diagnostic, ...], max_groups: Sequence[int]) -> None:
+        super().__init__(native, warnings)
         self._max_groups = max_groups
         self._native = native
         self._group_size: tuple[int, int, int] = self._described["group_size"]
@@ -203,7 +231,7 @@ class Kernel(Shader):
 class RenderPipeline(Shader):
     """Graphics shaders together with their fixed-function state. See `Device.render_pipeline`."""
 
-    def __init__(self, native: _core.RenderPipeline, vertices: Sequence[Expected]) -> None:
-        super().__init__(native)
+    def __init__(self, native: _core.RenderPipeline, warnings: tuple[Diagnostic, ...], vertices: Sequence[Expected]) -> None:
+        super().__init__(native, warnings)
         self._expected_vertices = vertices
         self._native = native

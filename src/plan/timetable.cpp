@@ -1,6 +1,7 @@
 #include "plan/timetable.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "halyard/backend_profiling.h"
 #include "plan/label_table.hpp"
@@ -70,12 +71,36 @@ class TimetableMaker {
                             .mode = measuring_.mode,
                             .source = Source::spans,
                             .from = index,
-                            .label = labels_.intern(work_.labels[command.label]),
+                            .label = label_of(command),
                             .scope = command.scope,
-                            .command = command.number});
+                            .command = command.number,
+ .groups = command.kind == HALYARD_COMMAND_DISPATCH ? std::uint64_t{command.groups[0]} * command.groups[1] * command.groups[2] : 0,
+ .bytes = bytes_of(command)});
       }
       members_.back().to = index + 1;
     }
+  }
+
+  std::uint32_t label_of(const Command& command) {
+    const std::string_view label = work_.labels[command.label];
+    if (!command.is_unlabelled || !measuring_.name_kernel) return labels_.intern(label);
+    const auto [known, is_new] = kernel_labels_.try_emplace({command.kernel, label});
+    if (is_new) known->second = labels_.intern(measuring_.name_kernel(command.kernel, label));
+    return known->second;
+  }
+
+  std::uint64_t bytes_of(const Command& command) const {
+    if (command.kind == HALYARD_COMMAND_BEGIN_PASS) return 0;
+    std::uint64_t bytes = 0;
+    for (const Use& use : slice(work_.uses, command.uses)) {
+      if (work_.resources[use.resource].texture != kNone) continue;
+      bytes += (use.end - use.begin) * (use.access == Access::read_write ? 2 : 1);
+    }
+    if (measuring_.data_resource == kNone) return bytes;
+    for (const HalyardRange& range : slice(work_.ranges, command.ranges)) {
+      if (range.resource == measuring_.data_resource) bytes += range.size;
+    }
+    return bytes;
   }
 
   void mark_both_ends(const Entry& member, std::uint32_t measure) {
@@ -155,6 +180,7 @@ class TimetableMaker {
   Plan& plan_;
   Timetable& out_;
   LabelTable labels_;
+  std::map<std::pair<std::uint32_t, std::string_view>, std::uint32_t> kernel_labels_;
   std::vector<Entry> members_;  ///< The current level's commands, with each pass as one.
 };
 

@@ -57,6 +57,7 @@ void merge_checked(Profile& into, const Profile& more) {
   make_room(into.notes, notes.size());
   make_room(into.zones, more.zones.size());
   make_room(into.statistics, more.statistics.size());
+  make_room(into.submissions, more.submissions.size());
 
   // Nothing can fail from here on.
   if (into.zones.empty()) into.mode = more.mode;
@@ -71,6 +72,7 @@ void merge_checked(Profile& into, const Profile& more) {
     counts.label = renamed[counts.label];
     into.statistics.push_back(counts);
   }
+  std::ranges::copy(more.submissions, std::back_inserter(into.submissions));
   into.dropped += more.dropped;
 }
 

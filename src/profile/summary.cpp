@@ -10,9 +10,25 @@
 namespace halyard::profile {
 namespace {
 
-/// Fills in the summary's span, busy time and concurrency, and returns each zone's part of that
-/// busy time.
-std::vector<double> sweep(std::span<const Zone> zones, ProfileSummary& summary) {
+using SubmissionTimes = std::unordered_map<std::uint64_t, std::int64_t>;
+
+/// Accounts for the gap between the end of one zone and the start of the next.
+void add_gap(const Zone& before, const Zone& after, const SubmissionTimes& submitted, IdleTime& idle) {
+  if (after.submission == before.submission) {
+    idle.within_submissions += after.start - before.end;
+    return;
+  }
+  const auto found = submitted.find(after.submission);
+  const std::int64_t ready = found == submitted.end() ? before.end : std::clamp(found->second, before.end, after.start);
+  idle.waiting_for_host += ready - before.end;
+  idle.between_submissions += after.start - ready;
+}
+
+/// Fills in all of the summary but its labels, and returns each zone's part of the busy time.
+std::vector<double> sweep(const Profile& profile, ProfileSummary& summary) {
+  const std::vector<Zone>& zones = profile.zones;
+  SubmissionTimes submitted;
+  for (const SubmissionTime& it : profile.submissions) submitted.emplace(it.submission, it.time);
   std::vector<Moment> edges;
   // Ends come first, so that zones that only touch never run at once.
   for (const auto edge : {&Zone::end, &Zone::start}) {
@@ -30,14 +46,18 @@ std::vector<double> sweep(std::span<const Zone> zones, ProfileSummary& summary) 
   std::vector<double> parts(zones.size());
   if (edges.empty()) return parts;
   std::int64_t now = edges.front().time;
+  const Zone* previous = nullptr;
   summary.span = edges.back().time - now;
   for (const auto& [time, index] : edges) {
     if (Running& owners = commands.count > 0 ? commands : levels; owners.count > 0) {
       owners.earned += static_cast<double>(time - now) / owners.count;
       summary.busy += time - now;
+    } else if (previous != nullptr && time > now) {
+      add_gap(*previous, zones[index], submitted, summary.idle);
     }
     now = time;
     const Zone& zone = zones[index];
+    previous = &zone;
     if (zone.duration() == 0) continue;
     Running& running = is_command(zone) ? commands : levels;
     if (time == zone.start) {
@@ -54,7 +74,7 @@ std::vector<double> sweep(std::span<const Zone> zones, ProfileSummary& summary) 
 
 ProfileSummary summary_of(const Profile& profile) {
   ProfileSummary summary;
-  const std::vector<double> parts = sweep(profile.zones, summary);
+  const std::vector<double> parts = sweep(profile, summary);
 
   std::unordered_map<std::uint64_t, std::size_t> rows;
   std::vector<std::vector<std::int64_t>> durations;
@@ -71,6 +91,8 @@ ProfileSummary summary_of(const Profile& profile) {
     LabelSummary& row = summary.labels[found->second];
     row.total += std::min(zone.duration(), std::numeric_limits<std::int64_t>::max() - row.total);
     row.share += parts[index];
+    row.groups += zone.groups;
+    row.bytes += zone.bytes;
     durations[found->second].push_back(zone.duration());
   }
   for (std::size_t index = 0; index < durations.size(); ++index) {

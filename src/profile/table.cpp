@@ -45,7 +45,7 @@ Section section_of(const LabelSummary& row) {
 void write_times(Writer& write, const ProfileSummary& summary, Section section,
                  std::string_view heading, std::size_t max_rows) {
   std::vector<Cells> rows{{std::string(heading), "kind", "count", "median", "p95", "total"}};
-  if (section == Section::device) rows[0].emplace_back("share");
+  if (section == Section::device) rows[0].insert(rows[0].end(), {"share", "groups", "bytes", "GB/s"});
   std::size_t left_out = 0;
   for (const LabelSummary& row : summary.labels) {
     if (section_of(row) != section) continue;
@@ -55,9 +55,26 @@ void write_times(Writer& write, const ProfileSummary& summary, Section section,
     }
     rows.push_back({label_cell(row.label), std::string(to_string(row.kind)), concat(row.count),
                     time_text(row.median), time_text(row.p95), time_text(row.total)});
-    if (section == Section::device) rows.back().push_back(concat(Decimal{100 * row.share, 1}, '%'));
+    if (section != Section::device) continue;
+    const auto mean = [&](std::uint64_t total) { return total == 0 ? "-" : concat(total / row.count); };
+    const double rate = static_cast<double>(row.bytes) / static_cast<double>(std::max<std::int64_t>(row.total, 1));
+    rows.back().insert(rows.back().end(), {concat(Decimal{100 * row.share, 1}, '%'), mean(row.groups), mean(row.bytes),
+                                           row.bytes == 0 || row.total == 0 ? "-" : concat(Decimal{rate, rate < 10 ? 2 : 0})});
   }
   write_section(write, rows, 2, left_out);
+}
+
+void write_idle(Writer& write, const ProfileSummary& summary) {
+  const IdleTime& idle = summary.idle;
+  std::vector<Cells> rows{{"idle", "total", "of the span"}};
+  for (const auto& [cause, time] : {std::pair("barriers and launches", idle.within_submissions),
+                                    {"waiting for the host to submit", idle.waiting_for_host},
+                                    {"starting a submission", idle.between_submissions}}) {
+    if (time == 0) continue;
+    const double share = static_cast<double>(time) / static_cast<double>(summary.span);
+    rows.push_back({cause, time_text(time), concat(Decimal{100 * share, 1}, '%')});
+  }
+  write_section(write, rows, 1, 0);
 }
 
 void write_statistics(Writer& write, const Profile& profile, std::size_t max_rows) {
@@ -89,6 +106,7 @@ Result<> write_summary(std::ostream& out, const Profile& profile, const ProfileS
   for (const std::string& note : profile.notes) write("note: ", printable(note), '\n');
   if (profile.dropped > 0) write("note: ", counted(profile.dropped, "zone"), " dropped\n");
   write_times(write, summary, Section::device, "device", desc.max_rows);
+  write_idle(write, summary);
   write_times(write, summary, Section::scope, "scope", desc.max_rows);
   write_times(write, summary, Section::host, "host", desc.max_rows);
   write_statistics(write, profile, desc.max_rows);

@@ -83,6 +83,8 @@ Result<> write_events(std::ostream& out, const Profile& profile, const LaneLayou
     if (!is_on_host(zone)) {
       write(R"(,"args":{"mode":")", to_string(zone.mode), R"(","submission":)", zone.submission);
       if (zone.command != kNoIndex) write(R"(,"command":)", zone.command);
+      if (zone.groups != 0) write(R"(,"groups":)", zone.groups);
+      if (zone.bytes != 0) write(R"(,"bytes":)", zone.bytes);
       if (zone.scope != kNoIndex) write(R"(,"scope":)", labels[zone.scope]);
       write('}');
     }

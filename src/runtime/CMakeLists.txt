@@ -92,6 +92,7 @@ add_library(halyard ${halyard_library_type}
   submit/zeroed_work.cpp
   timing/clock_buffer.cpp
   timing/dispatch_ticks.cpp
+  timing/kernel_names.cpp
   timing/profiler.cpp
   timing/timed_work.cpp
   timing/timed_zones.cpp)

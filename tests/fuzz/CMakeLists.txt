@@ -63,8 +63,7 @@ target_link_libraries(source_cache PUBLIC cache text fmt::fmt SPIRV-Tools ${CMAK
 instrumented(native compiler/native/attach.cpp compiler/native/elf.cpp compiler/native/ptx.cpp)
 target_link_libraries(native PUBLIC fmt::fmt)
 
-instrumented(jobs cli/console/*.cpp cli/files/input_file.cpp cli/formats/*.cpp cli/job/*.cpp
-  cli/shaders/interface_file.cpp cli/shaders/packed_shader.cpp)
+instrumented(jobs job/input/*.cpp job/formats/*.cpp job/file/*.cpp)
 target_link_libraries(jobs PUBLIC text fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
 foreach(library halyard halyard_compiler halyard_profile)
   target_link_libraries(jobs PUBLIC ${HALYARD_LIBRARY_DIR}/lib${library}.so)

@@ -22,11 +22,11 @@ constexpr const char* kFolder = "cache";
 void load(std::string_view file, std::string_view body) {
   static const auto entry = [] {
     fs::remove_all(kFolder);
-    return compiler::SourceCacheEntry::find("a.spv", "", {.cache_directory = kFolder}).value();
+    return compiler::SourceCacheEntry::find({"a.spv"}, "", {.cache_directory = kFolder}).value();
   }();
-  compiler::SourceFiles files;
+  compiler::Findings findings;
   require(entry.store_.save(entry.key_, bytes_of(body)).has_value(), "it cannot be saved");
-  if (const auto code = entry.load(files)) {
+  if (const auto code = entry.load(findings)) {
     require(body.ends_with(as_text(code->data(), code->size())), "the code is not what was saved");
   }
 

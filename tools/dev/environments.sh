@@ -58,7 +58,9 @@ ensure_pip_env() (
   say "creating .env/$1 from environments/$1.txt"
   quietly python -m venv --clear --system-site-packages --without-pip "$prefix" ||
     die "could not create .env/$1"
-  quietly "$prefix/bin/python" -m pip install --no-compile --only-binary :all: -r "$file" ||
+  mapfile -t options < <(sed -n 's/^# pip: //p' "$file")
+  quietly "$prefix/bin/python" -m pip install --no-compile --only-binary :all: "${options[@]}" \
+    -r "$file" ||
     die "could not create .env/$1; it needs a route to PyPI"
   echo "$wanted" >"$prefix/.made-from"
 )
@@ -89,6 +91,7 @@ activate() {
   ensure_env main environment.yml
   export HALYARD_ENV=$envs/main
   export PATH=$build_dir/bin:$HALYARD_ENV/bin:$envs/cuda/bin:$PATH
+  PATH+=:$envs/slang/lib/python3.12/site-packages/slangtorch/bin
   export PYTHONPATH=$build_dir/python${PYTHONPATH:+:$PYTHONPATH}
   export CCACHE_DIR=${CCACHE_DIR:-$envs/ccache} CCACHE_BASEDIR=$root
   # Lavapipe is added to the system's drivers, so a real GPU is still found, and preferred.

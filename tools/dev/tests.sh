@@ -26,6 +26,7 @@ configure_fuzzers() {
 ## [ARGS]: build and run the main tests (.ci/run has all); ARGS go to ctest
 cmd_test() {
   [[ -z ${CI:-} ]] || ensure_env cuda environments/cuda.yml # There, no test may skip for nvcc.
+  ensure_pip_env slang
   configure_with_python
   build
   run_tests "$build_dir" "$@"

@@ -54,6 +54,7 @@ std::vector<const char*> capabilities_of(const Gl& gl) {
       {can::border_color, gl.has_32("texture_border_clamp")},
       {can::independent_blend, gl.ColorMaski != nullptr},
       {can::depth_bias_clamp, gl.PolygonOffsetClamp != nullptr},
+      {can::viewport_depth_clamp, true},  // Derived GLSL ES does it.
       {can::depth_clamp, gl.has("depth_clamp")},
       {can::cube_arrays, lists(gl.extensions.c_str(), "GL_EXT_texture_cube_map_array")},
       {can::texture_array_indexing, gl.has_32("gpu_shader5")},

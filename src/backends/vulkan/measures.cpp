@@ -47,7 +47,7 @@ void write_stamp(const Encoder& encoder, Queries& stamps) {
 
 }  // namespace
 
-Measures::Measures(const Device& device)
+Measures::Measures(Device& device)
     : stamps_(device, VK_QUERY_TYPE_TIMESTAMP),
       counts_{Queries(device, VK_QUERY_TYPE_PIPELINE_STATISTICS, kCounted[0]),
               Queries(device, VK_QUERY_TYPE_PIPELINE_STATISTICS, kCounted[1]),
@@ -78,6 +78,11 @@ void Measures::after(const Encoder& encoder, std::uint32_t index) {
     encoder.vk.CmdEndQuery(encoder.commands, counting_.pool, counting_.index);
   }
   if ((command.measures & HALYARD_MEASURE_STAMP_AFTER) != 0) write_stamp(encoder, stamps_);
+}
+
+void Measures::finish(const Encoder& encoder) {
+  stamps_.copy_results(encoder.commands);
+  for (Queries& queries : counts_) queries.copy_results(encoder.commands);
 }
 
 void Measures::reset() const {

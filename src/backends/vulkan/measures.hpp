@@ -13,12 +13,14 @@ struct Encoder;
 /// The timestamps and pipeline statistics of a timed recording.
 class Measures {
  public:
-  explicit Measures(const Device& device);
+  explicit Measures(Device& device);
 
   void clear();
   // On either side of the plan's command of that index.
   void before(const Encoder& encoder, std::uint32_t index);
   void after(const Encoder& encoder, std::uint32_t index);
+  /// After the last command.
+  void finish(const Encoder& encoder);
 
   /// Before each run.
   void reset() const;

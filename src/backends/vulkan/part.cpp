@@ -140,6 +140,7 @@ void Part::record(const Source& source, std::uint32_t index, QueryCommands& quer
     check_can_suspend(commands[suspended], queries, measures != nullptr);
     suspend_pass(encoder);
   }
+  if (is_last && measures != nullptr) measures->finish(encoder);
   if (is_last) barriers_.at_end(encoder);
   check(device_.vk.EndCommandBuffer(commands_), "vkEndCommandBuffer");
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "backends/vulkan/device.hpp"
 
@@ -11,6 +12,8 @@ namespace {
 constexpr std::uint32_t kFirstQueries = 64;
 /// Metal's limit on a buffer of timestamps.
 constexpr std::uint32_t kMostQueries = 4096;
+/// Even when the run is over, a driver may still be handing its results to the host.
+constexpr VkQueryResultFlags kWhole = VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT;
 
 }  // namespace
 
@@ -35,6 +38,20 @@ Queries::Place Queries::add() {
   return {pool.handle.get(), pool.used++};
 }
 
+std::size_t Queries::stride() const { return std::max(std::popcount(counts_), 1); }
+
+void Queries::copy_results(VkCommandBuffer commands) {
+  if (device_.adapter.support.properties.v12.driverID != VK_DRIVER_ID_MESA_LLVMPIPE) return;
+  const std::size_t bytes = stride() * sizeof(std::uint64_t);
+  for (Pool& pool : std::span(pools_).first(in_use_)) {
+    if (!pool.results) {
+      pool.results = std::make_unique<Buffer>(device_, HalyardBufferDesc{.struct_size = sizeof(HalyardBufferDesc),
+                                     .intent = HALYARD_INTENT_READ_BACK, .label = "query results", .size = pool.size * bytes});
+    }
+    device_.vk.CmdCopyQueryPoolResults(commands, pool.handle.get(), 0, pool.used, pool.results->handle(), 0, bytes, kWhole);
+  }
+}
+
 void Queries::reset() const {
   for (const Pool& pool : std::span(pools_).first(in_use_)) {
     device_.vk.ResetQueryPool(device_.handle.get(), pool.handle.get(), 0, pool.used);
@@ -42,16 +59,17 @@ void Queries::reset() const {
 }
 
 std::span<const std::uint64_t> Queries::read() {
-  const std::size_t each = std::max(std::popcount(counts_), 1);
-  const std::size_t stride = each * sizeof(std::uint64_t);
+  const std::size_t bytes = stride() * sizeof(std::uint64_t);
   values_.clear();
   for (const Pool& pool : std::span(pools_).first(in_use_)) {
     const std::size_t first = values_.size();
-    values_.resize(first + (pool.used * each));
-    // The run is over, but a driver may still be handing its results to the host.
+    values_.resize(first + (pool.used * stride()));
+    if (pool.results) {
+      std::memcpy(&values_[first], pool.results->mapped(), pool.used * bytes);
+      continue;
+    }
     check(device_.vk.GetQueryPoolResults(device_.handle.get(), pool.handle.get(), 0, pool.used,
-                                         pool.used * stride, &values_[first], stride,
-                                         VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+                                         pool.used * bytes, &values_[first], bytes, kWhole),
           "vkGetQueryPoolResults");
   }
   return values_;

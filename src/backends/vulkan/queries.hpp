@@ -1,9 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "backends/vulkan/objects.hpp"
+#include "backends/vulkan/buffer.hpp"
 #include "backends/vulkan/owner.hpp"
 
 namespace halyard::vulkan {
@@ -17,11 +18,14 @@ class Queries {
   };
 
   /// `counts` are for pipeline statistics.
-  Queries(const Device& device, VkQueryType type, VkQueryPipelineStatisticFlags counts = 0)
+  Queries(Device& device, VkQueryType type, VkQueryPipelineStatisticFlags counts = 0)
       : device_(device), type_(type), counts_(counts) {}
 
   void clear();
   Place add();
+  /// After the last query, outside any pass. Lavapipe's vkGetQueryPoolResults waits for all work on
+  /// the device, later submissions too. There, this has the device copy the results instead.
+  void copy_results(VkCommandBuffer commands);
   /// Before each run. It is done on the host, as a queue that only transfers cannot do it.
   void reset() const;
   /// After a run: the values of each query in turn.
@@ -32,9 +36,13 @@ class Queries {
     Owner<VkQueryPool> handle;
     std::uint32_t size = 0;
     std::uint32_t used = 0;
+    std::unique_ptr<Buffer> results{};  ///< If they are copied.
   };
 
-  const Device& device_;
+  /// The values of one query.
+  std::size_t stride() const;
+
+  Device& device_;
   VkQueryType type_;
   VkQueryPipelineStatisticFlags counts_;
   std::vector<Pool> pools_;

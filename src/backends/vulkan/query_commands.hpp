@@ -13,7 +13,7 @@ struct Encoder;
 /// them and copies their results itself, so that it can be submitted again while it is running.
 class QueryCommands {
  public:
-  explicit QueryCommands(const Device& device)
+  explicit QueryCommands(Device& device)
       : occlusions_(device, VK_QUERY_TYPE_OCCLUSION), stamps_(device, VK_QUERY_TYPE_TIMESTAMP) {}
 
   void clear();

@@ -7,7 +7,7 @@
 #include "cli/commands/demo_chain.hpp"
 #include "cli/console/failure.hpp"
 #include "cli/console/terminal.hpp"
-#include "cli/session/device_shaders.hpp"
+#include "job/loading/device_shaders.hpp"
 #include "cli/session/with_device.hpp"
 #include "halyard/compiler.hpp"
 #include "halyard/cpu.hpp"
@@ -132,7 +132,7 @@ void check(const Device& device, const Request& request) {
   must(device.read(request.y, writable_bytes_of(found)));
   const auto [ours, theirs] = std::ranges::mismatch(found, request.expected);
   if (ours == found.end()) return;
-  throw Failure(ExitCode::failure, fmt::format("y[{}] is {} on the device, but {} on the CPU",
+  throw breakdown(fmt::format("y[{}] is {} on the device, but {} on the CPU",
                                                ours - found.begin(), *ours, *theirs));
 }
 

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "cli/formats/npy.hpp"
+#include "job/formats/npy.hpp"
 
 namespace halyard::cli {
 namespace {

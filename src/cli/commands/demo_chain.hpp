@@ -7,6 +7,7 @@
 
 #include "cli/files/output_files.hpp"
 #include "halyard/bytes.hpp"
+#include "cli/console/jobs.hpp"
 
 namespace halyard::cli {
 

@@ -5,9 +5,9 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console/failure.hpp"
 #include "cli/console/terminal.hpp"
-#include "cli/files/input_file.hpp"
-#include "cli/files/input_limits.hpp"
-#include "cli/formats/array_type.hpp"
+#include "job/input/input_file.hpp"
+#include "job/input/input_limits.hpp"
+#include "job/formats/array_type.hpp"
 #include "cli/shaders/interface_json.hpp"
 #include "halyard/bundle.hpp"
 #include "halyard/compiler.hpp"
@@ -156,6 +156,10 @@ void show(const EntryPoint& entry) {
     row(fmt::format("constant {}", constant.id),
         fmt::format("{}{} = {}", named(constant.name), to_string(constant.type),
                     default_text(constant)));
+  }
+  for (const OverrideInfo& it : entry.overrides) {
+    row("override", fmt::format("{}{}{}", named(it.name), to_string(it.type),
+                                it.missing ? ", which has no value" : it.value ? fmt::format(" = {}", *it.value) : ""));
   }
   if (entry.uses_addresses) row("addresses", "reaches memory through buffer addresses");
   const auto variants = [&](std::string_view noun, std::span<const Variant> list) {

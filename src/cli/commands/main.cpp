@@ -12,7 +12,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console/failure.hpp"
-#include "cli/console/spelling.hpp"
+#include "job/input/spelling.hpp"
 #include "cli/console/terminal.hpp"
 #include "halyard/names.hpp"
 #include "halyard/version.h"
@@ -98,6 +98,8 @@ void add_pack_options(CLI::App& command, PackOptions& options) {
   add_list("-I", options.include_directories, "A folder to search for includes", "DIR");
   add_list("-D", options.defines, "A macro; its value is 1 by default", "NAME[=VALUE]");
   add_list("--override", options.overrides, "Fix a WGSL override", "NAME=VALUE");
+  add_list("--entry", options.entries, "Compile only these WGSL, HLSL or Slang entry points",
+           "NAME[:STAGE][,OVERRIDE=VALUE]...");
   command.add_flag("--no-timed-variants", options.no_timed_variants,
                    "Leave out the code that profiles overlap");
   command.add_flag("--no-bounds-checks", options.no_bounds_checks, "Leave WGSL indices unchecked");
@@ -328,7 +330,7 @@ int main(int argc, char** argv) {
     }
     return static_cast<int>(code);
   } catch (const Failure& failure) {
-    return report(failure.what(), failure.code());
+    return report(failure.what(), exit_code_for(failure.error().code));
   } catch (const std::bad_alloc&) {
     return report("out of host memory", ExitCode::failure);
   } catch (const std::exception& error) {

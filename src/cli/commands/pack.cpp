@@ -7,12 +7,13 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console/failure.hpp"
-#include "cli/console/spelling.hpp"
+#include "job/input/spelling.hpp"
 #include "cli/files/output_files.hpp"
 #include "cli/shaders/depfile.hpp"
 #include "cli/shaders/embedding.hpp"
-#include "cli/shaders/interface_file.hpp"
-#include "cli/shaders/packed_shader.hpp"
+#include "job/file/interface_file.hpp"
+#include "cli/shaders/warnings.hpp"
+#include "halyard/names.hpp"
 #include "halyard/compiler.hpp"
 
 namespace halyard::cli {
@@ -38,6 +39,35 @@ compiler::Override parse_override(const std::string& text) {
         .at("--override " + text);
   }
   return {name, number};
+}
+
+/// From NAME[:STAGE][,OVERRIDE=VALUE]...
+compiler::EntryRequest parse_entry(const std::string& text) {
+  std::istringstream list(text);
+  compiler::EntryRequest request;
+  std::getline(list, request.name, ',');
+  if (const std::size_t colon = request.name.find(':'); colon != std::string::npos) {
+    const std::string stage = request.name.substr(colon + 1);
+    request.name.resize(colon);
+    request.stage = from_string<Stage>(stage);
+    if (!request.stage) throw bad_input(unknown_name("stage", stage, kNamesOf<Stage>)).at("--entry " + text);
+  }
+  for (std::string each; std::getline(list, each, ',');) request.overrides.push_back(parse_override(each));
+  return request;
+}
+
+void choose_entry_points(const std::vector<std::string>& entries, std::vector<compiler::Source>& sources) {
+  if (entries.empty()) return;
+  const auto has_choice = [](const compiler::Source& source) {
+    using enum compiler::Language;
+    const compiler::Language language = compiler::language_of(source.path);
+    return language == wgsl || language == hlsl || language == slang;
+  };
+  if (std::ranges::count_if(sources, has_choice) != 1) {
+    throw bad_input("--entry needs exactly one WGSL, HLSL or Slang source");
+  }
+  compiler::Source& source = *std::ranges::find_if(sources, has_choice);
+  for (const std::string& entry : entries) source.entry_points.push_back(parse_entry(entry));
 }
 
 /// Adds the interface file, if there is one, to `inputs`.
@@ -90,6 +120,7 @@ compiler::PackDesc to_desc(const PackOptions& options, std::vector<fs::path>& in
     add_source(desc, source);
     if (is_interface_file(source)) inputs.emplace_back(source);
   }
+  choose_entry_points(options.entries, desc.sources);
   for (const std::string& define : options.defines) {
     const auto [name, value] = split(define, "1");
     desc.defines.push_back({name, value});
@@ -133,7 +164,7 @@ void pack(const PackOptions& options) {
 
   std::vector<fs::path> inputs;
   const compiler::Packed packed = must(compiler::pack(to_desc(options, inputs)));
-  warn_of_cache_error(packed);
+  print_warnings(packed.warnings, packed.cache_error);
   inputs.insert(inputs.begin(), packed.dependencies.begin(), packed.dependencies.end());
   std::ranges::for_each(inputs, protect);
 

@@ -8,10 +8,11 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console/terminal.hpp"
 #include "cli/files/output_files.hpp"
-#include "cli/job/job.hpp"
+#include "job/file/job_file.hpp"
 #include "cli/session/job_inputs.hpp"
-#include "cli/session/loaded_job.hpp"
+#include "job/loading/loaded_job.hpp"
 #include "cli/session/with_device.hpp"
+#include "cli/shaders/warnings.hpp"
 #include "halyard/names.hpp"
 #include "halyard/profile_report.hpp"
 
@@ -43,7 +44,7 @@ constexpr auto kCounts = std::to_array<std::pair<const char*, std::uint64_t Coun
 });
 
 /// Such as "#3 scale".
-std::string title_of(const Job& job, std::uint32_t index) {
+std::string title_of(const JobFile& job, std::uint32_t index) {
   const JobCommand& command = job.commands[index];
   std::string name = std::holds_alternative<JobCopy>(command.action) ? "copy" : "fill";
   if (const auto* dispatch = std::get_if<JobDispatch>(&command.action)) {
@@ -61,7 +62,7 @@ std::string part_text(std::uint64_t offset, std::uint64_t size) {
   return size == 0 ? "" : fmt::format("bytes {}..{} of ", offset, offset + size);
 }
 
-std::string reason_for(const Job& job, const Explanation::Dependency& it) {
+std::string reason_for(const JobFile& job, const Explanation::Dependency& it) {
   const std::string earlier = title_of(job, it.earlier);
   const std::string later = title_of(job, it.later);
   if (it.hazard == Hazard::addresses) {
@@ -98,7 +99,7 @@ std::string table(std::span<const Row> rows, std::size_t left) {
   return text;
 }
 
-std::string levels_text(const Job& job, const Explanation& plan) {
+std::string levels_text(const JobFile& job, const Explanation& plan) {
   std::string text = "\nLevels\n";
   for (std::size_t index = 0; index < plan.levels.size(); ++index) {
     const auto& [commands, barrier, zeroings] = plan.levels[index];
@@ -157,7 +158,7 @@ std::string quoted_for_dot(std::string_view text) {
   return quoted + '"';
 }
 
-void write_dot(std::ostream& out, const Job& job, const Explanation& plan) {
+void write_dot(std::ostream& out, const JobFile& job, const Explanation& plan) {
   out << "digraph plan {\n  node [shape=box];\n";
   for (const Explanation::Level& level : plan.levels) {
     out << "  {\n    rank=same;\n";
@@ -179,7 +180,7 @@ void write_dot(std::ostream& out, const Job& job, const Explanation& plan) {
 
 void plan(const PlanOptions& options) {
   const CacheFolders cache = options.cache.folders();
-  const Job job = read_job(InputFile(options.job), cache.sources);
+  const JobFile job = read_job(InputFile(options.job), cache.sources);
   OutputFiles files;
   protect_inputs(job, options.device, files);
   if (!options.dot.empty()) files.reserve(options.dot);
@@ -187,6 +188,7 @@ void plan(const PlanOptions& options) {
   std::string text;
   with_device(options.device, {}, [&](const Device& device) {
     LoadedJob blank = load_blank(job, device);
+    print_warnings(blank.shaders);
     protect_inputs(blank.shaders, files);
     const Explanation plan = explain_job(job, device, options.layouts, std::move(blank));
     const Counters& counts = plan.chosen;

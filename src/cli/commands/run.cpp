@@ -8,20 +8,21 @@
 #include "cli/console/failure.hpp"
 #include "cli/console/terminal.hpp"
 #include "cli/files/output_files.hpp"
-#include "cli/formats/npy.hpp"
-#include "cli/formats/png_file.hpp"
-#include "cli/formats/texels.hpp"
-#include "cli/job/job.hpp"
+#include "job/formats/npy.hpp"
+#include "job/formats/png_file.hpp"
+#include "job/formats/texels.hpp"
+#include "job/file/job_file.hpp"
 #include "cli/session/job_inputs.hpp"
-#include "cli/session/loaded_job.hpp"
+#include "job/loading/loaded_job.hpp"
 #include "cli/session/profiled_run.hpp"
 #include "cli/session/run_report.hpp"
 #include "cli/session/with_device.hpp"
+#include "cli/shaders/warnings.hpp"
 
 namespace halyard::cli {
 namespace {
 
-void reserve_outputs(const Job& job, const std::filesystem::path& folder, OutputFiles& files) {
+void reserve_outputs(const JobFile& job, const std::filesystem::path& folder, OutputFiles& files) {
   for (const JobBuffer& buffer : job.buffers) {
     if (buffer.role == Role::output) files.reserve(folder / (buffer.name + ".npy"));
   }
@@ -33,7 +34,7 @@ void reserve_outputs(const Job& job, const std::filesystem::path& folder, Output
 }
 
 /// Returns a line about each file.
-std::string write_outputs(const Job& job, const LoadedJob& loaded, const Device& device,
+std::string write_outputs(const JobFile& job, const LoadedJob& loaded, const Device& device,
                           const std::filesystem::path& folder, OutputFiles& files) {
   std::string summary;
   read_outputs(job, loaded, device, [&](const JobOutput& output) {
@@ -52,7 +53,7 @@ std::string write_outputs(const Job& job, const LoadedJob& loaded, const Device&
 using Clock = std::chrono::steady_clock;
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
-Fence submit(const Job& job, const LoadedJob& loaded, const Device& device) {
+Fence submit(const JobFile& job, const LoadedJob& loaded, const Device& device) {
   auto fence = device.submit(loaded.program, loaded.slots);
   if (!fence) fail_in_job(job, fence.error());
   return *std::move(fence);
@@ -64,7 +65,7 @@ std::chrono::nanoseconds median(std::vector<Clock::duration>& times) {
   return *middle;
 }
 
-SubmissionTimes submit_one_by_one(const Job& job, const LoadedJob& loaded, const Device& device,
+SubmissionTimes submit_one_by_one(const JobFile& job, const LoadedJob& loaded, const Device& device,
                                   std::uint64_t count) {
   std::vector<Clock::duration> host, wall;
   for (std::uint64_t done = 0; done < count; ++done) {
@@ -98,7 +99,7 @@ void run(const RunOptions& options) {
   }
   const std::uint64_t measured = options.repeat - options.warm_up;
   const CacheFolders cache = options.cache.folders();
-  Job job = read_job(InputFile(options.job), cache.sources);
+  JobFile job = read_job(InputFile(options.job), cache.sources);
   OutputFiles files;
   replace_and_protect_inputs(job, options.inputs, options.device, files);
 
@@ -111,6 +112,7 @@ void run(const RunOptions& options) {
   std::string summary;
   with_device(options.device, cache.pipelines, [&](const Device& device) {
     LoadedJob shared = load_shared(job, device);
+    print_warnings(shared.shaders);
     protect_inputs(shared.shaders, files);
     const Profiler profiler = profiler_for(options.profile, device);
     const LoadedJob loaded = load_job(

@@ -6,11 +6,12 @@
 #include "cli/console/failure.hpp"
 #include "cli/console/terminal.hpp"
 #include "cli/files/output_files.hpp"
-#include "cli/formats/json_text.hpp"
+#include "cli/console/json_text.hpp"
 #include "cli/session/constant_axes.hpp"
 #include "cli/session/job_inputs.hpp"
-#include "cli/session/loaded_job.hpp"
+#include "job/loading/loaded_job.hpp"
 #include "cli/session/with_device.hpp"
+#include "cli/shaders/warnings.hpp"
 #include "halyard/capability.hpp"
 #include "halyard/names.hpp"
 #include "halyard/profile_report.hpp"
@@ -28,7 +29,7 @@ ScalarType compared_as(const Dtype& dtype) {
 /// Makes the Trials of a job, which share its buffers.
 class Trials {
  public:
-  Trials(const Job& job, std::span<const ConstantAxis> axes, const TuneOptions& options,
+  Trials(const JobFile& job, std::span<const ConstantAxis> axes, const TuneOptions& options,
          const Device& device, const Profiler& profiler, LoadedJob shared)
       : job_(job),
         axes_(axes),
@@ -38,11 +39,9 @@ class Trials {
         shared_(std::move(shared)) {}
 
   Result<Trial> operator()(const std::vector<Constant>& constants) const {
-    Job changed = job_;
-    for (std::size_t index = 0; index < constants.size(); ++index) {
-      set_constant(changed, axes_[index].key, constants[index].value);
-    }
+    JobFile changed = job_;
     try {
+      set_constants(changed, axes_, constants);
       if (options_.scale_groups) scale_groups(changed);
       const LoadedJob loaded =
           load_job(changed, device_, {.layouts = options_.layouts, .profiler = profiler_}, shared_);
@@ -57,7 +56,7 @@ class Trials {
     return create_kernel(job_, kernel, shared_.shaders, device_).group_size();
   }
 
-  void scale_groups(Job& changed) const {
+  void scale_groups(JobFile& changed) const {
     for (JobCommand& command : changed.commands) {
       auto* dispatch = std::get_if<JobDispatch>(&command.action);
       if (!dispatch || dispatch->indirect) continue;
@@ -80,7 +79,7 @@ class Trials {
     return outputs;
   }
 
-  const Job& job_;
+  const JobFile& job_;
   std::span<const ConstantAxis> axes_;
   const TuneOptions& options_;
   Device device_;
@@ -151,7 +150,7 @@ std::string tuning_json(const Tuning& tuning, const Candidate& best,
 
 void tune(const TuneOptions& options) {
   const CacheFolders cache = options.cache.folders();
-  Job job = read_job(InputFile(options.job), cache.sources);
+  JobFile job = read_job(InputFile(options.job), cache.sources);
   OutputFiles files;
   replace_and_protect_inputs(job, options.inputs, options.device, files);
   const std::vector<ConstantAxis> axes = read_axes(job, options.constants);
@@ -165,6 +164,7 @@ void tune(const TuneOptions& options) {
   std::string text;
   with_device(options.device, cache.pipelines, [&](const Device& device) {
     LoadedJob shared = load_shared(job, device);
+    print_warnings(shared.shaders);
     protect_inputs(shared.shaders, files);
     TuningDesc desc{.turns = options.turns, .tolerance = options.tolerance};
     for (const ConstantAxis& axis : axes) desc.constants.push_back({axis.key, axis.values});

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "cli/console/jobs.hpp"
+
 /// All that the command prints goes through here, as it holds names from files, and those must not
 /// steer a terminal. Control characters other than line ends and tabs are shown as `\xNN`.
 namespace halyard::cli {

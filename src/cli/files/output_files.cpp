@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 void check(const fs::path& name, std::error_code error) {
   if (!error) return;
-  throw Failure(ExitCode::failure, "cannot be written: " + error.message()).at(name.string());
+  throw breakdown("cannot be written: " + error.message()).at(name.string());
 }
 
 /// Links are followed, so that renaming replaces the file and leaves the link. That includes those

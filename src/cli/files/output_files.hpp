@@ -11,6 +11,7 @@
 #include "halyard/bytes.hpp"
 #include "os/files.hpp"
 #include "os/temporary_file.hpp"
+#include "cli/console/jobs.hpp"
 
 namespace halyard::cli {
 

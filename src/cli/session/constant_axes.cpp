@@ -7,31 +7,41 @@
 #include <cmath>
 
 #include "cli/console/failure.hpp"
-#include "cli/console/spelling.hpp"
+#include "job/input/spelling.hpp"
 
 namespace halyard::cli {
 namespace {
 
-bool answers_to(const ConstantInfo& constant, std::string_view key) {
-  return key == constant.name || key == std::to_string(constant.id);
-}
+/// A specialisation constant or an override.
+struct Settable {
+  const void* declaration;
+  std::string name;
+  std::optional<std::uint32_t> id;
+  ScalarType type;
 
-std::vector<const ConstantInfo*> constants_in(const Job& job) {
-  std::vector<const ConstantInfo*> all;
-  const auto add = [&](const JobStage& stage) {
-    for (const ConstantInfo& constant : stage.entry->constants) all.push_back(&constant);
-  };
-  for (const JobKernel& kernel : job.kernels) add(kernel.stage);
-  for (const JobPipeline& pipeline : job.pipelines) std::ranges::for_each(pipeline.stages, add);
+  bool answers_to(std::string_view key) const { return key == name || (id && key == std::to_string(*id)); }
+};
+
+std::vector<Settable> constants_of(JobStages stages) {
+  std::vector<Settable> all;
+  for (const JobStage& stage : stages) {
+    for (const ConstantInfo& it : stage.entry->constants) all.push_back({&it, it.name, it.id, it.type});
+    for (const OverrideInfo& it : stage.entry->overrides) all.push_back({&it, it.name, it.id, it.type});
+  }
   return all;
 }
 
-[[noreturn]] void refuse_key(std::span<const ConstantInfo* const> constants, std::string_view key) {
+std::vector<Settable> constants_in(const JobFile& job) {
+  std::vector<JobStage> stages;
+  for (const JobKernel& kernel : job.kernels) stages.push_back(kernel.stage);
+  for (const JobPipeline& it : job.pipelines) stages.insert(stages.end(), it.stages.begin(), it.stages.end());
+  return constants_of(stages);
+}
+
+[[noreturn]] void refuse_key(std::span<const Settable> constants, std::string_view key) {
   std::set<std::string> keys;
-  for (const ConstantInfo* it : constants) {
-    keys.insert(it->name.empty() ? std::to_string(it->id) : it->name);
-  }
-  if (keys.empty()) throw bad_input("the job's shaders have no specialisation constants");
+  for (const Settable& it : constants) keys.insert(it.name.empty() ? std::to_string(it.id.value_or(0)) : it.name);
+  if (keys.empty()) throw bad_input("the job's shaders have no specialisation constants or overrides");
   throw bad_input(
       unknown_name("constant", key, std::vector<std::string_view>(keys.begin(), keys.end())));
 }
@@ -48,8 +58,8 @@ Scalar parse_scalar(std::string_view text) {
   throw bad_input(fmt::format("expected a number, true or false, found {:?}", text));
 }
 
-ConstantAxis read_axis(std::string_view option, std::span<const ConstantInfo* const> constants,
-                       std::set<const ConstantInfo*>& taken) {
+ConstantAxis read_axis(std::string_view option, std::span<const Settable> constants,
+                       std::set<const void*>& taken) {
   const std::size_t equals = option.find('=');
   if (equals == 0 || equals == std::string_view::npos) throw bad_input("expected NAME=A,B,C");
   ConstantAxis axis{.key = std::string(option.substr(0, equals))};
@@ -62,34 +72,32 @@ ConstantAxis read_axis(std::string_view option, std::span<const ConstantInfo* co
     axis.texts.push_back(text);
   }
 
-  std::set<const ConstantInfo*> meant;
-  for (const ConstantInfo* constant : constants) {
-    if (answers_to(*constant, axis.key)) meant.insert(constant);
+  std::map<const void*, ScalarType> meant;
+  for (const Settable& it : constants) {
+    if (it.answers_to(axis.key)) meant.emplace(it.declaration, it.type);
   }
   if (meant.empty()) refuse_key(constants, axis.key);
-  for (const ConstantInfo* constant : meant) {
-    if (!taken.insert(constant).second) throw bad_input("that constant is given twice");
-    for (const Scalar& value : axis.values) must(value.to_bits(constant->type));
+  for (const auto& [declaration, type] : meant) {
+    if (!taken.insert(declaration).second) throw bad_input("that constant is given twice");
+    for (const Scalar& value : axis.values) must(value.to_bits(type));
   }
   return axis;
 }
 
 void set_among(std::vector<JobConstant>& given, JobStages stages, const std::string& key,
                const Scalar& value) {
-  for (const JobStage& stage : stages) {
-    for (const ConstantInfo& constant : stage.entry->constants) {
-      if (!answers_to(constant, key)) continue;
-      std::erase_if(given, [&](const JobConstant& it) { return answers_to(constant, it.key); });
-      given.push_back({key, {key == constant.name ? Constant::Key(key) : constant.id, value}});
-    }
+  for (const Settable& it : constants_of(stages)) {
+    if (!it.answers_to(key)) continue;
+    std::erase_if(given, [&](const JobConstant& other) { return it.answers_to(other.key); });
+    given.push_back(constant_for(key, {key == it.name ? Constant::Key(key) : it.id.value_or(0), value}));
   }
 }
 
 }  // namespace
 
-std::vector<ConstantAxis> read_axes(const Job& job, std::span<const std::string> options) {
-  const std::vector<const ConstantInfo*> constants = constants_in(job);
-  std::set<const ConstantInfo*> taken;
+std::vector<ConstantAxis> read_axes(const JobFile& job, std::span<const std::string> options) {
+  const std::vector<Settable> constants = constants_in(job);
+  std::set<const void*> taken;
   std::vector<ConstantAxis> axes;
   for (const std::string& option : options) {
     try {
@@ -101,11 +109,13 @@ std::vector<ConstantAxis> read_axes(const Job& job, std::span<const std::string>
   return axes;
 }
 
-void set_constant(Job& job, const std::string& key, const Scalar& value) {
-  for (JobKernel& kernel : job.kernels) set_among(kernel.constants, {&kernel.stage, 1}, key, value);
-  for (JobPipeline& pipeline : job.pipelines) {
-    set_among(pipeline.constants, pipeline.stages, key, value);
-  }
+void set_constants(JobFile& job, std::span<const ConstantAxis> axes, std::span<const Constant> values) {
+  const auto set = [&](std::vector<JobConstant>& given, std::span<JobStage> stages) {
+    for (std::size_t i = 0; i < values.size(); ++i) set_among(given, stages, axes[i].key, values[i].value);
+    for (JobStage& stage : stages) stage = with_overrides(job, stage, given);
+  };
+  for (JobKernel& kernel : job.kernels) set(kernel.constants, {&kernel.stage, 1});
+  for (JobPipeline& pipeline : job.pipelines) set(pipeline.constants, pipeline.stages);
 }
 
 }  // namespace halyard::cli

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/job/job.hpp"
+#include "job/file/job_file.hpp"
+#include "cli/console/jobs.hpp"
 
 namespace halyard::cli {
 
@@ -17,9 +18,9 @@ struct ConstantAxis {
 
 /// Each option is NAME=A,B,C. Throws a Failure unless the job uses the constant, and it can hold
 /// every value.
-std::vector<ConstantAxis> read_axes(const Job& job, std::span<const std::string> options);
+std::vector<ConstantAxis> read_axes(const JobFile& job, std::span<const std::string> options);
 
-/// Sets it in every kernel and pipeline that has it.
-void set_constant(Job& job, const std::string& key, const Scalar& value);
+/// Gives each axis its value, in every kernel and pipeline that has the constant.
+void set_constants(JobFile& job, std::span<const ConstantAxis> axes, std::span<const Constant> values);
 
 }  // namespace halyard::cli

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/formats/json_text.hpp"
+#include "cli/console/json_text.hpp"
 #include "halyard/device.hpp"
 
 /// What the command says about devices, for people and as JSON.

@@ -4,7 +4,7 @@
 
 namespace halyard::cli {
 
-void protect_inputs(const Job& job, const DeviceOptions& device, OutputFiles& files) {
+void protect_inputs(const JobFile& job, const DeviceOptions& device, OutputFiles& files) {
   files.protect_all(device.plugins);
   files.protect(job.path);
   for (const JobBuffer& buffer : job.buffers) files.protect(buffer.file);
@@ -15,7 +15,7 @@ void protect_inputs(const Job& job, const DeviceOptions& device, OutputFiles& fi
   }
 }
 
-void replace_and_protect_inputs(Job& job, std::span<const std::string> assignments,
+void replace_and_protect_inputs(JobFile& job, std::span<const std::string> assignments,
                                 const DeviceOptions& device, OutputFiles& files) {
   protect_inputs(job, device, files);
   replace_inputs(job, assignments);

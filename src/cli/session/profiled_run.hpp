@@ -6,7 +6,7 @@
 
 #include "cli/console/options.hpp"
 #include "cli/files/output_files.hpp"
-#include "cli/session/loaded_job.hpp"
+#include "job/loading/loaded_job.hpp"
 #include "halyard/profile_report.hpp"
 
 /// The part of `run` that is about profiles.

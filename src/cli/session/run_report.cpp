@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "cli/console/failure.hpp"
-#include "cli/formats/json_text.hpp"
+#include "cli/console/json_text.hpp"
 #include "cli/session/device_report.hpp"
 #include "halyard/capability.hpp"
 #include "halyard/names.hpp"
@@ -33,6 +33,9 @@ Json to_json(const Findings& findings) {
   Json json{{"mode", to_string(profile.mode)},  {"notes", profile.notes},
             {"dropped", profile.dropped},       {"span_nanoseconds", summary.span},
             {"busy_nanoseconds", summary.busy}, {"concurrency", summary.concurrency}};
+  json["idle_nanoseconds"] = {{"within_submissions", summary.idle.within_submissions},
+                              {"waiting_for_host", summary.idle.waiting_for_host},
+                              {"between_submissions", summary.idle.between_submissions}};
   for (const char* list : {"labels", "statistics", "code", "memory"}) json[list] = Json::array();
   for (const LabelSummary& row : summary.labels) {
     json["labels"].push_back({{"label", row.label},
@@ -41,7 +44,9 @@ Json to_json(const Findings& findings) {
                               {"median_nanoseconds", row.median},
                               {"p95_nanoseconds", row.p95},
                               {"total_nanoseconds", row.total},
-                              {"share", row.share}});
+                              {"share", row.share},
+{"groups", row.groups},
+{"bytes", row.bytes}});
   }
   for (const PipelineStatistics& counts : profile.statistics) {
     json["statistics"].push_back({{"label", profile.labels[counts.label]},
@@ -122,7 +127,7 @@ Json to_json(const JobShader& shader, bool is_cached, const LoadedJob& loaded,
 
 }  // namespace
 
-std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device,
+std::string run_json(const JobFile& job, const LoadedJob& loaded, const Device& device,
                      const std::optional<SubmissionTimes>& times,
                      std::span<const WorkerStatistics> workers,
                      const std::optional<Findings>& findings) {

@@ -8,10 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "cli/job/job.hpp"
-#include "cli/session/loaded_job.hpp"
+#include "job/file/job_file.hpp"
+#include "job/loading/loaded_job.hpp"
 #include "cli/session/profiled_run.hpp"
 #include "halyard/device.hpp"
+#include "cli/console/jobs.hpp"
 
 namespace halyard::cli {
 
@@ -31,7 +32,7 @@ inline constexpr auto kWorkerFields =
     });
 
 /// The contents of `--report`.
-std::string run_json(const Job& job, const LoadedJob& loaded, const Device& device,
+std::string run_json(const JobFile& job, const LoadedJob& loaded, const Device& device,
                      const std::optional<SubmissionTimes>& times,
                      std::span<const WorkerStatistics> workers,
                      const std::optional<Findings>& findings);

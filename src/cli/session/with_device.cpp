@@ -41,11 +41,15 @@ void with_device(const DeviceOptions& options, const std::filesystem::path& pipe
     if (is_error) ++*errors;
     complain(std::string(is_error ? "validation error: " : "warning: ").append(message));
   };
+  desc.on_print = [](std::string_view text) {
+    say(text);
+    if (!text.ends_with('\n')) say("\n");
+  };
 
   work(open(desc));
 
   if (const unsigned count = *errors; count > 0) {
-    throw Failure(ExitCode::failure, "validation reported " + std::to_string(count) +
+    throw breakdown("validation reported " + std::to_string(count) +
                                          (count == 1 ? " error" : " errors"));
   }
 }

@@ -1,6 +1,6 @@
 #include "cli/shaders/interface_json.hpp"
 
-#include "cli/formats/json_text.hpp"
+#include "cli/console/json_text.hpp"
 #include "halyard/names.hpp"
 
 namespace halyard::cli {
@@ -44,6 +44,10 @@ Json describe(const BlockField& field) {
   return {{"type", to_string(field.type)}, {"offset", field.offset}, {"repeats", repeats}};
 }
 
+Json describe(const PushMember& member) {
+  return {{"name", member.name}, {"type", to_string(member.type)}, {"offsets", member.offsets}};
+}
+
 Json describe(const BindingInfo& binding) {
   Json json{{"names", binding.names},
             {"kind", to_string(binding.kind)},
@@ -58,6 +62,7 @@ Json describe(const BindingInfo& binding) {
     for (const BlockField& field : binding.block.fields) json["fields"].push_back(describe(field));
     json["reinterpreted"] = binding.block.reinterpreted;
     json["packed"] = binding.block.packed;
+    for (const PushMember& member : binding.members) json["members"].push_back(describe(member));
     return json;
   }
   json["compares"] = binding.compares;
@@ -73,8 +78,11 @@ Json describe(const SamplerPair& pair) {
   return {{"texture", pair.texture}, {"sampler", pair.sampler}};
 }
 
-Json describe(const PushMember& member) {
-  return {{"name", member.name}, {"type", to_string(member.type)}, {"offsets", member.offsets}};
+Json describe(const OverrideInfo& info) {
+  Json json{{"name", info.name}, {"type", to_string(info.type)}, {"missing", info.missing}};
+  if (info.id) json["id"] = *info.id;
+  if (info.value) json["value"] = *info.value;
+  return json;
 }
 
 Json describe(const ConstantInfo& constant) {
@@ -102,6 +110,7 @@ Json describe(const Variant& variant) {
             {"size", variant.code.size()},
             {"symbol", variant.symbol},
             {"capabilities", variant.capabilities}};
+  if (variant.prints) json["prints"] = true;
   for (const MatrixUse& use : variant.matrices) json["matrices"].push_back(describe(use));
   return json;
 }
@@ -114,7 +123,7 @@ Json describe_all(const Items& items) {
 }
 
 Json to_json(const EntryPoint& entry) {
-  return {{"name", entry.name},
+  Json json{{"name", entry.name},
           {"stage", to_string(entry.stage)},
           {"bindings", describe_all(entry.bindings)},
           {"push_size", entry.push_size},
@@ -134,6 +143,9 @@ Json to_json(const EntryPoint& entry) {
           {"uses_addresses", entry.uses_addresses},
           {"variants", describe_all(entry.variants)},
           {"timed_variants", describe_all(entry.timed_variants)}};
+  if (!entry.overrides.empty()) json["overrides"] = describe_all(entry.overrides);
+  if (entry.writes_depth) json["writes_depth"] = true;
+  return json;
 }
 
 }  // namespace

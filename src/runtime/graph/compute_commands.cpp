@@ -47,6 +47,7 @@ Result<> add_dispatch(GraphState& graph, const Kernel& kernel, const DispatchDes
     HALYARD_TRY(check_groups(groups, device.limits));
     builder.command.groups = groups;
   }
+  builder.command.is_unlabelled = state->is_unlabelled && desc.label.empty();
   if (builder.runs()) builder.command.kernel = graph.number_of(state->pipeline);
   return builder.finish();
 }

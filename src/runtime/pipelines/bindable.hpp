@@ -40,7 +40,9 @@ bool is_empty(const Binding& binding);
 /// It is given a buffer or an image, whichever it takes, and is empty only if it is not used.
 Result<> check_sort(const Binding& binding, const BindingInfo& declared);
 
-struct KernelState : Bindable {};
+struct KernelState : Bindable {
+  bool is_unlabelled = false;  ///< Its label is its entry point's name.
+};
 
 Result<> set_up(KernelState& kernel, const KernelDesc& desc, Pipelines& pipelines);
 

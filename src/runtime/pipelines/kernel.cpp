@@ -4,6 +4,7 @@ namespace halyard {
 namespace detail {
 
 Result<> set_up(KernelState& kernel, const KernelDesc& desc, Pipelines& pipelines) {
+  kernel.is_unlabelled = desc.label.empty();
   const ShaderSource source{Stage::compute, &desc.bundle, desc.entry, &desc.raw};
   auto shaders = shader_set_for(pipelines, {&source, 1},
                                 {desc.constants, desc.layouts, desc.subgroup_size}, kernel.label);

@@ -162,7 +162,7 @@ Result<> ProfilerState::read(const Pending& pending) {
   busy_until_[queue] = timed.end;
   dropped_ += timed.lost;
   misfit_ |= timed.misfit;
-  keep({pending.timetable, std::move(timed.zones), std::move(timed.statistics)}, pending.replayed);
+  keep({pending.timetable, std::move(timed.zones), std::move(timed.statistics), {pending.submission, pending.submitted_at}}, pending.replayed);
   return {};
 }
 
@@ -258,6 +258,7 @@ Result<Profile> ProfilerState::collect() {
         numbers.push_back(labels.intern(label));
       add_note(each.timetable->note, profile);
     }
+    profile.submissions.push_back(each.submitted);
     for (Zone zone : std::exchange(each.zones, {})) {
       zone.label = numbers[zone.label];
       if (zone.scope != kNoIndex) zone.scope = numbers[zone.scope];

@@ -9,6 +9,7 @@
 #include "halyard/profiler.hpp"
 #include "runtime/device/host_log.hpp"
 #include "runtime/timing/clock_buffer.hpp"
+#include "runtime/timing/kernel_names.hpp"
 #include "runtime/timing/timed_zones.hpp"
 
 namespace halyard::detail {
@@ -53,6 +54,7 @@ struct ProfilerState {
   const bool by_spans;  ///< HALYARD_TIMING_SPANS
   ProfileMode mode;
   HostLog host_log;
+  KernelNames kernel_names;
 
  private:
   struct Pending {
@@ -70,6 +72,7 @@ struct ProfilerState {
     std::shared_ptr<const plan::Timetable> timetable;
     std::vector<Zone> zones;
     std::vector<PipelineStatistics> statistics;
+    SubmissionTime submitted;
     std::uint64_t weight = 0;  ///< As in zones: what it keeps in memory.
   };
 

@@ -52,10 +52,13 @@ Result<std::string> TimedWork::use_timed_variants() {
 }
 
 Timing TimedWork::finish(plan::Plan& plan) {
-  const ProfilerState* profiler = timing_.profiler.get();
+  ProfilerState* profiler = timing_.profiler.get();
   if (profiler == nullptr) return {};
+  const auto name_kernel = [&](std::uint32_t kernel, std::string_view name) {
+    return profiler->kernel_names.of(name, *graph_.retained.pipelines[kernel]->recipe);
+  };
   auto timetable = std::make_shared<plan::Timetable>(plan::make_timetable(
-      work(), {mode_, profiler->by_spans, profiler->desc.statistics, stripes_}, plan));
+      work(), {mode_, profiler->by_spans, profiler->desc.statistics, stripes_, graph_.data_resource, name_kernel}, plan));
   timetable->note = std::move(note_);
   timing_.timetable = std::move(timetable);
   return std::move(timing_);

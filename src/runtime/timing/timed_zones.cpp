@@ -105,6 +105,7 @@ class ZoneMaker {
       if (span.worker == HALYARD_NO_INDEX) continue;
       Zone& share = add_zone(*entry, time);
       share.kind = ZoneKind::work;
+      share.groups = share.bytes = 0;
       share.track = Track::worker;
       share.track_index = span.worker;
     }
@@ -178,7 +179,9 @@ class ZoneMaker {
              .command = entry.command,
              .track = readings_.track,
              .kind = entry.kind,
-             .mode = entry.mode});
+             .mode = entry.mode,
+ .groups = entry.groups,
+ .bytes = entry.bytes});
   }
 
   const Timetable& timetable_;
