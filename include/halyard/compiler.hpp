@@ -21,19 +21,19 @@ enum class Language : std::uint8_t {
   wgsl,    ///< `.wgsl`.
   spirv,   ///< `.spv`.
   bundle,  ///< `.hyb`. Its entry points are copied unchanged.
-  hlsl,    ///< `.hlsl`, compiled by Slang's `slangc`.
-  slang,   ///< `.slang`, likewise.
-  // These languages provide code but no interface. Each kernel becomes a variant of the entry point
+  // The next five provide code but no interface. Each kernel becomes a variant of the entry point
   // with the same name, which another source or PackDesc::interfaces must define.
   cpp,            ///< `.cpp`, `.cc` and `.cxx`; see cpu_kernel.h.
   shared_object,  ///< `.so`: compiled C++ kernels.
   cuda,           ///< `.cu`; see cuda_kernel.h.
   ptx,            ///< `.ptx`.
   cubin,          ///< `.cubin`.
+  hlsl,           ///< `.hlsl`, compiled by Slang's `slangc`.
+  slang,          ///< `.slang`, likewise.
 };
 
 /// Whether sources in this language provide kernels without interfaces.
-constexpr bool holds_only_kernels(Language language) { return language >= Language::cpp; }
+constexpr bool holds_only_kernels(Language language) { return language >= Language::cpp && language <= Language::cubin; }
 
 /// The language for a path's extension, ignoring case.
 HALYARD_API Language language_of(const std::filesystem::path& path);

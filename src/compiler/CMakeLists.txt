@@ -7,6 +7,7 @@ add_library(halyard_compiler SHARED
   glsl_es/derive.cpp
   glsl_es/naming.cpp
   glsl_es/rewriting.cpp
+  glsl_es/textures.cpp
   language.cpp
   native/attach.cpp
   native/elf.cpp

@@ -4,7 +4,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 foreach(topic bounds
               cache commands demo devices documents embedding examples fixture interruptions kernels
               limits names npy options outputs pack plan profile refusals render render_refusals
-              saved_files textures tune types wgsl)
+              saved_files slang textures tune types wgsl)
   add_test(NAME cli.${topic}
     COMMAND Python3::Interpreter -B -m pytest -q -rs -o cache_dir=${CMAKE_CURRENT_BINARY_DIR}/${topic}
             ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
@@ -16,5 +16,5 @@ set_property(TEST cli.embedding APPEND PROPERTY ENVIRONMENT
 get_target_property(highway halyard_highway INTERFACE_INCLUDE_DIRECTORIES)
 list(GET highway 0 highway)
 set_property(TEST cli.demo APPEND PROPERTY ENVIRONMENT HIGHWAY_INCLUDE=${highway})
-# Shows as skipped, rather than passed, where there is no naga.
-set_tests_properties(cli.wgsl PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+# Shows as skipped, rather than passed, where there is no naga or no slangc.
+set_tests_properties(cli.slang cli.wgsl PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")

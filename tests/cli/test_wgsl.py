@@ -1,5 +1,7 @@
 """WGSL, from the source to its results on the device."""
 
+import json
+
 import pytest
 
 pytestmark = pytest.mark.usefixtures("naga")
@@ -22,9 +24,10 @@ def test_immediates_are_push_constants(work):
     assert work.result().tolist() == [11, 12, 13, 14]
 
 
-def test_stray_reads_are_clamped(work):
+def test_a_stray_read_gives_zero_unless_the_array_has_a_fixed_size(work):
     use(work, "var own = array(10, 20); y[i] = x[i + 2] + own[i];")
-    assert work.result().tolist() == [13, 24, 24, 24]
+    assert work.result().tolist() == [13, 24, 20, 20]
+    assert work.result("--disable", "robust-buffer-range").tolist() == [13, 24, 20, 20]
 
 
 def test_atomics_work_with_bounds_checks(work):
@@ -67,12 +70,39 @@ def test_whole_values_move_between_buffers_and_workgroup_memory(work):
     assert work.result().tolist() == [3, 4, 2, 40]
 
 
-def test_overrides_are_fixed_by_pack_and_not_by_the_job(work):
+def test_each_command_sets_its_own_overrides(work):
+    use(work, "y[i] += times * x[i];", "@id(3) override times: i32;")
+    assert 'commands[0]: the override "times" has no default' in work.refusal()
+    work.commands[:] = [work.dispatch | {"constants": it} for it in ({"times": 1}, {"3": 10})]
+    assert work.result().tolist() == [11, 22, 33, 44]
+    labels = {row["label"] for row in work.report("--profile")["profile"]["labels"]}
+    assert {"add times=1", "add 3=10"} <= labels
+    work.commands[1]["constants"] = {"times": 0.5}
+    assert "commands[1].constants.times" in work.refusal()
+
+
+def test_an_override_can_be_tuned(work):
+    use(work, "y[i] = x[i] * factor;", "override factor = 2;")
+    work.write("job.json", json.dumps(work.job))
+    work.call("tune", "job.json", "--constant", "factor=2,3", "--turns", "1", "--report", "r.json")
+    candidates = json.loads((work.folder / "r.json").read_text())["candidates"]
+    assert [candidate["verdict"] for candidate in candidates] == ["measured", "differs"]
+
+
+def test_pack_gives_each_entry_point_its_own_overrides(work):
+    stages = (f"@compute @workgroup_size(width) fn {name}() {{}}" for name in "abc")
+    work.write("three.wgsl", "override width: u32;" + "".join(stages))
+    entries = "--entry", "a,width=2", "--entry", "c"
+    work.call("pack", "three.wgsl", "-o", "two.hyb", "--override", "width=7", *entries)
+    sizes = {name: it["group_size"][0] for name, it in work.inspect("two.hyb").items()}
+    assert sizes == {"a": 2, "c": 7}
+
+
+def test_a_bundles_overrides_are_fixed_by_pack(work):
     head = "override times = 2; override negate = false;"
     use(work, "y[i] = select(times, -times, negate) * x[i];", head)
-    assert work.result().tolist() == [2, 4, 6, 8]
-    work.dispatch["constants"] = {"times": 3}
-    assert "halyard pack --override" in work.refusal()
+    work.dispatch["constants"] = {"negate": True}
+    assert work.result().tolist() == [-2, -4, -6, -8]
 
     del work.dispatch["constants"]
     work.shaders["add"] = "add.hyb"
@@ -80,6 +110,8 @@ def test_overrides_are_fixed_by_pack_and_not_by_the_job(work):
         overrides = ["--override", f"times={times}", "--override", "negate=true"]
         work.call("pack", "add.wgsl", "-o", "add.hyb", *overrides)
         assert work.result().tolist() == [-times * x for x in (1, 2, 3, 4)]
+    work.dispatch["constants"] = {"times": 3}
+    assert "fixed when the bundle was packed" in work.refusal()
 
 
 def test_each_switch_changes_the_bundle_despite_the_cache(work):

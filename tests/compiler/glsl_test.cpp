@@ -63,7 +63,7 @@ TEST(Glsl, SourceWithoutMainIsRefused) {
 
 TEST(Pack, BadListsOfSourcesAreRefused) {
   expect_refused(PackDesc{}, ErrorCode::invalid_argument, {"no sources"});
-  expect_refused(Source{"a.hlsl", ""}, ErrorCode::invalid_argument, {"a.hlsl", ".comp"});
+  expect_refused(Source{"a.metal", ""}, ErrorCode::invalid_argument, {"a.metal", ".comp"});
   const std::string text = "#version 450\nvoid main() {}";
   expect_refused({.sources = {{"quad.vert", text}, {"quad.2.vert", text}}},
                  ErrorCode::invalid_argument, {"'quad'", "quad.vert", "quad.2.vert"});
@@ -74,7 +74,7 @@ TEST(Pack, BadListsOfSourcesAreRefused) {
 TEST(Pack, ThreadsGetTheSameBytes) {
   const PackDesc desc{.sources = {glsl(kSized)}, .defines = {{"SIZE", "8"}}};
   std::vector<std::future<Result<Packed>>> results(4);
-  for (auto& result : results) result = std::async(std::launch::async, pack, desc);
+  for (auto& result : results) result = std::async(std::launch::async, [&] { return pack(desc); });
   const Reflected expected(desc);
   for (auto& result : results) EXPECT_EQ(result.get().value().bytes, expected.packed().bytes);
 }
@@ -165,6 +165,15 @@ TEST_F(GlslFiles, UnreadableSourcesAreNamed) {
   expect_refused(Source{folder_ / "gone.comp"}, ErrorCode::not_found, {"gone.comp"});
   fs::create_directory(folder_ / "folder.comp");
   expect_refused(Source{folder_ / "folder.comp"}, ErrorCode::io, {"folder.comp"});
+}
+
+TEST(Glsl, ErrorsAndWarningsComeAsData) {
+  std::vector<Diagnostic> found;
+  const auto packed = pack({.sources = {glsl("#extension GL_none : warn\nvoid main() {\nnowhere; }")}}, found);
+  EXPECT_FALSE(packed);
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_EQ(std::tie(found[0].level, found[0].line), std::tuple(Diagnostic::Level::warning, 2));
+  EXPECT_EQ(found[1], (Diagnostic{Diagnostic::Level::error, "kernel.comp", 4, 0, 0, "'nowhere' : undeclared identifier"}));
 }
 
 }  // namespace

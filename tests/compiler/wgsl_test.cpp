@@ -80,6 +80,36 @@ TEST_F(Wgsl, FixesOverridesByNameOrId) {
                  ErrorCode::invalid_argument, {"no WGSL source"});
 }
 
+TEST_F(Wgsl, AnEntryPointThatLacksAnOverrideHasNoCodeAndAWarning) {
+  const PackDesc desc = wgsl(R"(override x: u32;
+    @compute @workgroup_size(1) fn plain() {}
+    @compute @workgroup_size(x) fn sized() {})");
+  const Reflected module(desc);
+  EXPECT_EQ(module.entries().at(0).variants.size(), 1);
+  EXPECT_TRUE(module.entries().at(1).variants.empty());
+  EXPECT_THAT(module.entries()[1].overrides,
+              ElementsAre(OverrideInfo{.name = "x", .type = ScalarType::uint32, .missing = true}));
+  EXPECT_THAT(to_string(module.packed().warnings.at(0)), HasSubstr("kernel.wgsl:1:1: entry point 'sized'"));
+
+  PackDesc chosen = desc;
+  chosen.sources[0].entry_points = {{"sized"}};
+  std::vector<Diagnostic> diagnostics;
+  EXPECT_FALSE(pack(chosen, diagnostics));
+  ASSERT_EQ(diagnostics.size(), 1);
+  EXPECT_EQ(diagnostics[0].level, Diagnostic::Level::error);
+  chosen.sources[0].entry_points[0].overrides = {{"x", 9}};
+  EXPECT_EQ(Reflected(chosen)->group_size[0].fixed, 9);
+}
+
+TEST_F(Wgsl, BuffersAreCoherentOnlyIfABarrierOrdersThem) {
+  const auto with = [](const std::string& barrier) {
+    return listing(wgsl(R"(@group(0) @binding(0) var<storage, read_write> pair: array<u32, 2>;
+      @compute @workgroup_size(2) fn main() { pair[0] = 1; )" + barrier + "(); pair[1] = pair[0]; }"));
+  };
+  EXPECT_THAT(with("storageBarrier"), HasSubstr("Coherent"));
+  EXPECT_THAT(with("workgroupBarrier"), Not(HasSubstr("Coherent")));
+}
+
 TEST_F(Wgsl, BoundsChecksCanBeSwitchedOff) {
   const std::string text = R"(
     @group(0) @binding(0) var<storage, read_write> items: array<u32>;

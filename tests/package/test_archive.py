@@ -17,19 +17,20 @@ add_executable(first_program first_program.cpp)
 target_link_libraries(first_program PRIVATE halyard::halyard)
 halyard_add_shaders(first_program NAME example::shaders SOURCES square.comp)
 add_executable(packer packer.cpp)
-target_link_libraries(packer PRIVATE halyard::compiler halyard::profile)
+target_link_libraries(packer PRIVATE halyard::compiler halyard::job halyard::profile)
 target_compile_options(packer PRIVATE -Wall -Wextra -Werror -fno-exceptions -fno-rtti)
 """
 PACKER = """#include <cstdio>
 #include <halyard/compiler.hpp>
 #include <halyard/halyard.hpp>
+#include <halyard/job.hpp>
 #include <halyard/profile_report.hpp>
 int main() {
   const auto packed = halyard::compiler::pack({{{"square.comp"}}});
   const auto bundle = halyard::Bundle::from_memory(packed->bytes);
   const auto device = halyard::open_device({.name = "cpu"});
   std::printf("%s %s\\n", bundle->entry_points()[0].name.c_str(), device->info().backend.c_str());
-  return !halyard::summarize({});
+  return !halyard::summarize({}) || halyard::load_job(*device, "absent.json");
 }
 """
 

@@ -24,6 +24,19 @@ TEST(Summary, TakesPercentilesByNearestRank) {
   EXPECT_EQ(row.p95, 38);
 }
 
+TEST(Summary, GivesEachGapItsCause) {
+  Profile profile;
+  add_zone(profile, "a", 0, 10);
+  add_zone(profile, "a", 13, 20);
+  add_zone(profile, "a", 100, 110).submission = 2;
+  add_zone(profile, "a", 115, 120).submission = 3;
+  profile.submissions = {{2, 80}, {3, 90}};
+  const IdleTime idle = must(summarize(profile)).idle;
+  EXPECT_EQ(idle.within_submissions, 3);
+  EXPECT_EQ(idle.waiting_for_host, 60);
+  EXPECT_EQ(idle.between_submissions, 25);
+}
+
 TEST(Summary, MatchesACountOfEveryNanosecond) {
   for (unsigned seed = 0; seed < 5; ++seed) {
     const Profile profile = random_dispatches(seed, 10 << seed);

@@ -6,6 +6,7 @@ import re
 import halyard
 import numpy as np
 import pytest
+from support import SCALE
 
 COUNT = """#version 460
 // fn main() is how WGSL would say it.
@@ -84,3 +85,16 @@ def test_a_fence_can_be_awaited(device):
 
     assert asyncio.run(both()) == [True, True]
     assert total.read().item() == 100_002
+
+
+def test_a_profile_has_each_dispatchs_workgroups_and_bytes(device):
+    profiler, kernel = device.profiler(host_zones=False), device.kernel(SCALE)
+    for source in device.zeros(48), np.zeros(48, np.float32):
+        device.dispatch(kernel, [source, device.zeros(16)], groups=(2, 3), profiler=profiler).wait()
+    profile = profiler.collect()
+    assert [(zone.groups, zone.bytes) for zone in profile.zones] == [(6, 256)] * 2
+    summary = profile.summary()
+    assert summary.labels[0].gigabytes_per_second == 512 / summary.labels[0].total
+    assert summary.idle.waiting_for_host > 0
+    assert sum(vars(summary.idle).values()) == summary.span - summary.busy
+    assert "GB/s" in str(profile) and "waiting for the host" in str(profile)

@@ -3,6 +3,7 @@
 import halyard
 import numpy as np
 import pytest
+from support import refused
 
 CELLS = "@group(0) @binding(0) var<storage, read_write> cells: "
 MAIN = "@compute @workgroup_size(8) fn main(@builtin(local_invocation_index) i: u32)"
@@ -112,3 +113,157 @@ def test_a_variables_name_beats_the_name_of_anothers_member(device):
     cells = device.zeros(2, np.uint32)
     device.dispatch(kernel, {"data": np.uint32([3, 4]), "cells": cells}, groups=1)
     assert cells.read().tolist() == [3, 4]
+
+
+def computed(device, body, count, head="", **options):
+    """Runs one invocation. `n[k]` is k, which the compiler cannot know."""
+    text = f"""{CELLS} array<i32>;
+        @group(0) @binding(1) var<storage> n: array<i32>;
+        {head}
+        @compute @workgroup_size(1) fn main() {{ _ = n[0]; {body} }}"""
+    cells = device.zeros(count, np.int32)
+    kernel = device.kernel(text, **options)
+    device.dispatch(kernel, [cells, np.arange(64, dtype=np.int32)], groups=1)
+    return cells.read().tolist()
+
+
+@pytest.mark.parametrize(
+    ("head", "lines", "value", "expected"),
+    [
+        ("", "", "vec4(vec2i(), 7, 8).yz", [0, 7]),
+        ("", "let v = vec4(vec3i(), 5);", "v.zw + n[0]", [0, 5]),
+        ("const C = vec2i(1, 2);", "let a = C; let v = vec4(a, 3, 4);", "v.yz + n[0]", [2, 3]),
+        ("", "", "select(vec3(1, 2, 3), vec3(vec2(4, 5), 6), vec3(true, false, false)).xy", [4, 2]),
+        ("", "", "vec2(-1 >> 64, 1 >> 64)", [-1, 0]),
+        ("", "const c = 2i; let a = c; const d = c + 1;", "vec2(a, d)", [2, 3]),
+        ("override k = 3;", "let v = vec2(k, 2) * 2;", "v.yx + n[0]", [4, 6]),
+        ("", "", "vec2(n[1] << u32(n[33]), -8 >> u32(n[34]))", [2, -2]),
+        ("", "", "vec2i(vec2f(clamp(5, f32(n[3]), f32(n[1])), 0))", [1, 0]),
+        ("", "", "vec2i(32 * smoothstep(vec2f(f32(n[4])), vec2f(), vec2f(1, 5)))", [27, 0]),
+        ("fn f(x: i32) -> i32 { loop { if x > 0 { return 4; } } }", "", "vec2(f(n[1]))", [4, 4]),
+    ],
+)
+def test_an_expression_has_the_specified_value(device, head, lines, value, expected):
+    body = f"{lines} let r = {value}; cells[0] = r.x; cells[1] = r.y;"
+    assert computed(device, body, 2, head) == expected
+
+
+def test_a_members_alignment_is_also_its_structs(device):
+    kernel = device.kernel(f"""struct Inner {{ @align(16) x: u32 }}
+        struct Outer {{ first: u32, inner: Inner, last: u32 }}
+        {CELLS} array<Outer>;
+        {MAIN} {{ if i == 0 {{ cells[1] = Outer(1, Inner(2), 3); }} }}""")
+    cells = device.zeros(24, np.uint32)
+    device.dispatch(kernel, [cells], groups=1)
+    assert cells.read().nonzero()[0].tolist() == [12, 16, 20]
+
+
+def test_a_storage_texture_tells_its_layers(device):
+    kernel = device.kernel(f"""{CELLS} u32;
+        @group(0) @binding(1) var image: texture_storage_2d_array<r32uint, write>;
+        {MAIN} {{ cells = textureNumLayers(image); }}""")
+    cells = device.zeros(1, np.uint32)
+    image = device.texture(size=(1, 1, 3), format="r32uint", dimension="2d-array", usage="storage")
+    device.dispatch(kernel, [cells, image], groups=1)
+    assert cells.read().item() == 3
+
+
+@pytest.mark.parametrize(
+    ("options", "variant"),
+    [({}, "default"), ({"robust": False}, "default+bounds-checks")],
+)
+@pytest.mark.parametrize("packed_ahead", [False, True])
+def test_wild_indices_do_the_same_with_and_without_robustness(options, variant, packed_ahead):
+    text = f"""struct Counted {{ count: u32, items: array<u32> }}
+        {CELLS} Counted;
+        @group(0) @binding(1) var<storage, read_write> indices: array<u32>;
+        {MAIN} {{ let at = indices[i]; indices[i] = cells.items[at]; cells.items[at] = 99; }}"""
+    device = halyard.Device("vulkan", **options)
+    kernel = device.kernel(halyard.pack({"wild.wgsl": text}) if packed_ahead else text)
+    cells = device.buffer([1, 2, 3, 4], np.uint32)
+    indices = device.buffer([1, 3, 2**29, 2**30 - 1, 2**30, 2**30 + 1, 2**31, 2**32 - 1], np.uint32)
+    device.dispatch(kernel, [cells, indices], groups=1)
+    assert kernel.variant == variant
+    assert cells.read().tolist() == [1, 2, 99, 4]
+    assert indices.read().tolist() == [3] + [0] * 7
+
+
+@pytest.mark.parametrize("disable", [[], ["demote-to-helper"]])
+def test_a_discarded_invocation_helps_its_neighbours_and_writes_nothing(disable, capfd):
+    text = f"""{CORNER}{CELLS} array<atomic<u32>>;
+        fn drop_left(x: f32) {{ if x < 1 {{ discard; }} }}
+        @fragment fn paint(@builtin(position) at: vec4f) -> @location(0) f32 {{
+          drop_left(at.x);
+          let value = 3 * at.x + f32(atomicLoad(&cells[2]));
+          atomicAdd(&cells[u32(at.x)], 1);
+          return dpdxFine(value);
+        }}"""
+    device = halyard.Device("vulkan", validate=True, disable=disable)
+    target, cells = device.texture(size=(2, 2), format="r32float"), device.zeros(3, np.uint32)
+    graph = halyard.Graph()
+    with graph.render_pass(target):
+        graph.draw(device.render_pipeline(text, text, targets="r32float"), [cells], count=3)
+    device.submit(graph)
+    assert target.read().tolist() == [[0, 3], [0, 3]]
+    assert cells.read().tolist() == [0, 2, 0]
+    assert "halyard: error" not in capfd.readouterr().err
+
+
+def written_depths(device):
+    text = f"""{CORNER}@fragment fn paint(@builtin(position) at: vec4f) -> @builtin(frag_depth) f32 {{
+        return array(-1, 0.125, 0.375, 0.75, 2)[u32(at.x)]; }}"""
+    state = halyard.DepthTarget("depth32float", compare="always", write=True)
+    target, graph = device.texture(size=(5, 1), format="depth32float"), halyard.Graph()
+    with graph.render_pass(depth=halyard.DepthAttachment(target, clear=1)):
+        pipeline = device.render_pipeline(text, text, depth=state)
+        graph.draw(pipeline, count=3, viewport=(0, 0, 5, 1, 0.25, 0.5))
+    device.submit(graph)
+    return target.read().ravel().tolist()
+
+
+def test_a_written_depth_is_clamped_to_the_viewports_range(device):
+    assert written_depths(device) == [0.25, 0.25, 0.375, 0.5, 0.5]
+    with refused("unsupported", "viewport-depth-clamp"):
+        written_depths(halyard.Device("vulkan", disable="viewport-depth-clamp"))
+
+
+TWO = f"""override bias: u32;
+    @id(5) override gain = 1u;
+    {CELLS} array<u32>;
+    @compute @workgroup_size(1) fn plain() {{ cells[0] = 11 * gain; }}
+    @compute @workgroup_size(1) fn biased() {{ cells[0] = 11 * gain + bias; }}"""
+
+
+def result_of(device, kernel):
+    cells = device.zeros(1, np.uint32)
+    device.dispatch(kernel, [cells], groups=1)
+    return cells.read().item()
+
+
+def test_overrides_are_constants_and_are_missed_only_where_they_are_used(device):
+    assert result_of(device, device.kernel(TWO, "plain")) == 11
+    assert result_of(device, device.kernel(TWO, "plain", constants={5: 2})) == 22
+    assert result_of(device, device.kernel(TWO, "biased", constants={"bias": 4, "gain": 3})) == 37
+    with refused("invalid_argument", '"bias", which has no default'):
+        device.kernel(TWO, "biased")
+    with refused("not_found", 'its constants are: "bias", "gain"'):
+        device.kernel(TWO, "plain", constants={"gian": 2})
+    for value in 1.5, -1, 2**32:
+        with refused("invalid_argument", "gain"):
+            device.kernel(TWO, "plain", constants={"gain": value})
+
+
+def test_a_bundle_keeps_the_overrides_that_it_was_packed_with(device):
+    bundle = halyard.pack({"two.wgsl": TWO}, constants={"gain": 2})
+    assert [(it.file, it.line, it.column) for it in bundle.warnings] == [("two.wgsl", 1, 1)]
+    assert result_of(device, device.kernel(bundle, "plain", constants={"gain": 2})) == 22
+    with refused("invalid_argument", "was fixed when the bundle was packed"):
+        device.kernel(bundle, "plain", constants={"gain": 3})
+
+
+def test_an_error_comes_with_its_position(device):
+    with pytest.raises(halyard.Error) as caught:
+        device.kernel("@compute @workgroup_size(1)\nfn main() { let a = nowhere; }")
+    (error,) = caught.value.diagnostics
+    assert (error.level, error.line, error.column, error.length) == ("error", 2, 21, 7)
+    assert "nowhere" in error.message and "kernel.wgsl" not in error.message

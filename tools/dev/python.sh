@@ -25,6 +25,15 @@ cmd_bench-python() {
   exec python "$root/python/bench/replay.py" "$@"
 }
 
+## [ARGS]: time everyday tasks through Python and the command, beside wgpu-py
+cmd_bench-tasks() {
+  ensure_pip_env wgpu
+  ensure_pip_env slang
+  configure_with_python
+  build halyard_python
+  exec "$envs/wgpu/bin/python" "$root/python/bench/tasks.py" "$@"
+}
+
 ## build the wheel, in build/dev/dist
 cmd_wheel() {
   install_for_wheel

@@ -256,3 +256,48 @@ def test_without_a_driver_the_backend_says_why(work):
     work.environment["__EGL_VENDOR_LIBRARY_FILENAMES"] = "absent.json"
     assert "EGL has no usable device" in work.call("devices").stdout
     assert "EGL has no usable device" in work.run(status=1).stderr
+
+
+CORNER = """@vertex fn corner(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
+  return vec4f(select(-1., 3., i == 1), select(-1., 3., i == 2), 0, 1);
+}"""
+
+
+def test_wgsl_loads_texels_and_samples_depth_without_comparing(work):
+    work.shader(
+        "add",
+        """@group(0) @binding(0) var depth: texture_depth_2d;
+        @group(0) @binding(1) var color: texture_2d<f32>;
+        @group(0) @binding(2) var nearest: sampler;
+        @group(0) @binding(3) var<storage, read_write> y: array<i32>;
+        @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
+          y[0] = i32(8 * textureLoad(depth, id.xy, 0));
+          y[1] = i32(8 * textureSampleLevel(depth, nearest, vec2f(0.5), 0));
+          y[2] = i32(textureLoad(color, id.xy, 0).b);
+          y[3] = i32(textureLoad(color, id.xy + 9, 0).b);
+        }""",
+        "wgsl",
+    )
+    work.job["textures"] = {
+        "depth": {"format": "depth32float", "size": [2, 2]},
+        "color": {"format": "rgba8unorm", "size": [2, 2]},
+    }
+    targets = {
+        "color": [{"texture": "color", "clear": [0, 0, 1, 1]}],
+        "depth": {"texture": "depth", "clear": 0.25},
+    }
+    bind = ["depth", "color", {"sampler": {"filter": "nearest"}}, "y"]
+    work.dispatch.update(groups=[1], bind=bind, push=[])
+    work.commands.insert(0, {"render": targets, "draws": []})
+    assert work.result().tolist() == [2, 2, 1, 0]
+
+
+def test_wgsl_takes_derivatives_after_discarding(canvas):
+    paint = """@fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f {
+      if at.x < 1 { discard; }
+      return vec4f(dpdx(at.x * at.x) / 2, 0, 0, 1);
+    }"""
+    canvas.shader("cover", CORNER, "wgsl")
+    canvas.shader("paint", paint, "wgsl")
+    canvas.draws[:] = [{"vertex": "cover", "fragment": "paint", "count": 3}]
+    assert canvas.picture()[0, :2].tolist() == [[0, 0, 255, 255], [255, 0, 0, 255]]

@@ -10,6 +10,7 @@
 #include "compiler/glsl_es/arithmetic.hpp"
 #include "compiler/glsl_es/naming.hpp"
 #include "compiler/glsl_es/rewriting.hpp"
+#include "compiler/glsl_es/textures.hpp"
 #include "compiler/language.hpp"
 #include "compiler/process.hpp"
 #include "compiler/scratch_folder.hpp"
@@ -84,7 +85,9 @@ Result<std::string> translate(const EntryPoint& entry, const Variant& variant,
   if (!named) return std::unexpected(named.error());
   const bool is_32 = has_precise(named->words);
   if (is_32) needs.emplace_back(kVersion32);
-  const auto text = run_spirv_cross(is_32 ? named->words : without_fma(named->words),
+  const auto words = with_plain_textures(is_32 ? named->words : without_fma(named->words), variant.symbol);
+  if (!words) return std::unexpected(words.error());
+  const auto text = run_spirv_cross(*words,
                                     variant.symbol, entry.stage, is_32 ? "320" : "310");
   if (!text) return text;
   return rewrite(*text, entry, *named);

@@ -20,8 +20,10 @@ spv_target_env environment_of(const Binary& binary) {
   return binary.version() <= version(1, 5) ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_3;
 }
 
-Result<> run_validator(const Binary& binary) {
+/// Naming ids for the message takes a sixth of the time.
+Result<> run_validator(const Binary& binary, bool with_names) {
   spvtools::ValidatorOptions options;
+  options.SetFriendlyNames(with_names);
   options.SetUniformBufferStandardLayout(true);  // Vulkan 1.2 requires it of every device.
   options.SetAllowLocalSizeId(true);             // Becomes a capability.
   options.SetScalarBlockLayout(binary.needs_scalar_layout);
@@ -40,9 +42,9 @@ Result<> run_validator(const Binary& binary) {
 /// Nothing in a module declares scalar layout: it shows only in failing the stricter rules.
 Result<Binary> with_either_layout(Words words) {
   Binary binary{.words = std::move(words)};
-  if (run_validator(binary)) return binary;
+  if (run_validator(binary, false)) return binary;
   binary.needs_scalar_layout = true;
-  if (const auto valid = run_validator(binary); !valid) return std::unexpected(valid.error());
+  if (const auto valid = run_validator(binary, true); !valid) return std::unexpected(valid.error());
   return binary;
 }
 

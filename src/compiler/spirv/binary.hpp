@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "halyard/bytes.hpp"
@@ -26,6 +27,9 @@ struct Binary {
 
   std::uint32_t version() const { return words[1]; }
 };
+
+/// What an edit makes of a module: a new one, or nothing if it finds nothing to change.
+using Edited = Result<std::optional<Binary>>;
 
 /// The words of a SPIR-V file of either byte order. Only its header is checked.
 Result<Words> decode(Bytes file);

@@ -39,7 +39,7 @@ class Prober {
     if (is_new) {
       known->second = {address_for(usage, offset), built_in(entry_point, spv::BuiltIn::WorkgroupId),
                        built_in(entry_point, spv::BuiltIn::LocalInvocationIndex)};
-      call_probes(function, known->second);
+      call_probe(function, known->second);
     }
     list(entry_point, known->second);
     added_.insert(&entry_point);
@@ -159,52 +159,49 @@ class Prober {
     editor_.emit(OpEntryPoint, operands);
   }
 
-  /// Each return has its own call. One shared ending would hold the invocations that return early
-  /// until the rest of their subgroup came, and those may be at a barrier that waits for them.
-  void call_probes(const Instruction& function, const Sources& sources) {
-    const Id start = define_probe(function, sources, Moment::start);
-    const Id end = define_probe(function, sources, Moment::end);
+  /// The start is kept until the end, so that no work waits for it to be written. Each return has
+  /// its own call. One shared ending would hold the invocations that return early until the rest of
+  /// their subgroup came, and those may be at a barrier that waits for them.
+  void call_probe(const Instruction& function, const Sources& sources) {
+    const Id probe = define_probe(function.type, sources);
     const auto body = module_.body(function.result);
     // A function's variables have to come first.
     editor_.insert_before(*std::ranges::find_if(body, [](const Instruction& each) {
       return each.op != OpFunction && each.op != OpLabel && each.op != OpVariable &&
              each.op != OpLine && each.op != OpNoLine;
     }));
-    editor_.emit(OpFunctionCall, function.type, {start});
+    const Id start = read_clock();
     for (const Instruction& each : body) {
       if (each.op != OpReturn) continue;
       editor_.insert_before(each);
-      editor_.emit(OpFunctionCall, function.type, {end});
+      editor_.emit(OpFunctionCall, function.type, {probe, start});
     }
   }
 
-  /// It has the type of the entry point's function: no parameters and no result.
-  Id define_probe(const Instruction& function, const Sources& sources, Moment moment) {
+  Id define_probe(Id no_result, const Sources& sources) {
     editor_.insert_at_end();
-    const Id probe = editor_.emit(OpFunction, function.type, {0, function.operands[1]});
+    const Id probe = editor_.emit(OpFunction, no_result, {0, editor_.function_type({no_result, u64_})});
+    const Id start = editor_.emit(OpFunctionParameter, u64_, {});
     editor_.emit(OpLabel, {editor_.new_id()});
-    const Id is_chosen =
-        moment == Moment::start
-            ? editor_.emit(OpIEqual, bool_, {load(sources.invocation), number(0)})
-            : editor_.emit(OpGroupNonUniformElect, bool_, {number(spv::Scope::Subgroup)});
-    const Id chosen = editor_.new_id();
-    const Id done = editor_.new_id();
-    editor_.emit(OpSelectionMerge, {done, 0});
-    editor_.emit(OpBranchConditional, {is_chosen, chosen, done});
-
-    editor_.emit(OpLabel, {chosen});
-    Id time = editor_.emit(OpReadClockKHR, u64_, {number(spv::Scope::Device)});
-    const Id base = stripe(sources, time);
-    if (moment == Moment::start) time = editor_.emit(OpNot, u64_, {time});
-    const Id target = editor_.emit(OpAccessChain, time_pointer_, {base, number(moment)});
-    editor_.emit(OpAtomicUMax, u64_,
-                 {target, number(scope_), number(spv::MemorySemanticsMask::MaskNone), time});
-    editor_.emit(OpBranch, {done});
-
-    editor_.emit(OpLabel, {done});
+    const Id is_first = editor_.emit(OpIEqual, bool_, {load(sources.invocation), number(0)});
+    const Id is_elected = editor_.emit(OpGroupNonUniformElect, bool_, {number(spv::Scope::Subgroup)});
+    editor_.emit_if(editor_.emit(OpLogicalOr, bool_, {is_first, is_elected}), [&] {
+      const Id end = read_clock();
+      const Id end_stripe = stripe(sources, end);
+      const Id start_stripe = stripe(sources, start);
+      editor_.emit_if(is_first, [&] { raise(start_stripe, Moment::start, editor_.emit(OpNot, u64_, {start})); });
+      raise(end_stripe, Moment::end, end);
+    });
     editor_.emit(OpReturn, {});
     editor_.emit(OpFunctionEnd, {});
     return probe;
+  }
+
+  Id read_clock() { return editor_.emit(OpReadClockKHR, u64_, {number(spv::Scope::Device)}); }
+
+  void raise(Id in_stripe, Moment moment, Id value) {
+    const Id target = editor_.emit(OpAccessChain, time_pointer_, {in_stripe, number(moment)});
+    editor_.emit(OpAtomicUMax, u64_, {target, number(scope_), number(spv::MemorySemanticsMask::MaskNone), value});
   }
 
   /// Writes code that points to this group's stripe. Neighbours along any axis take different ones.

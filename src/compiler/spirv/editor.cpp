@@ -169,6 +169,18 @@ Id Editor::emit(spv::Op op, Id type, const Words& operands) {
   return bound_++;
 }
 
+void Editor::emit_if(Id condition, const std::function<void()>& body) {
+  using enum spv::Op;
+  const Id inside = new_id();
+  const Id after = new_id();
+  emit(OpSelectionMerge, {after, 0});
+  emit(OpBranchConditional, {condition, inside, after});
+  emit(OpLabel, {inside});
+  body();
+  emit(OpBranch, {after});
+  emit(OpLabel, {after});
+}
+
 void Editor::conclude() { code_->at(last_result_word_) = replaced_; }
 
 Words Editor::words() const {

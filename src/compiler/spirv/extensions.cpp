@@ -64,15 +64,15 @@ Result<Binary> edit_declarations(const Binary& binary) {
 
 }  // namespace
 
-Result<Binary> shed_extensions(Binary binary) {
-  const Module module(binary);
+Edited shed_extensions(const Module& module) {
+  const Binary& binary = module.binary();
   const auto declared = [&](std::string_view name) { return module.declares(name); };
   if (std::ranges::any_of(kNonSemantic, declared)) {
     const auto stripped = strip_non_semantic(binary);
     return stripped ? edit_declarations(*stripped) : stripped;
   }
   if (declared(kOldAddresses)) return edit_declarations(binary);
-  return binary;
+  return std::nullopt;
 }
 
 std::string capability_for(std::string_view extension) {

@@ -19,10 +19,9 @@ bool is_array_of_storage_buffers(const Module& module, const Instruction& base) 
 
 }  // namespace
 
-Result<Binary> complete_non_uniform(Binary binary) {
+Edited complete_non_uniform(const Module& module) {
   using enum spv::Op;
-  const Module module(binary);
-  if (!module.declares(spv::Capability::ShaderNonUniform)) return binary;
+  if (!module.declares(spv::Capability::ShaderNonUniform)) return std::nullopt;
   Editor editor(module);
   std::set<Id> added;
   const auto varies = [&](Id id) {
@@ -40,7 +39,7 @@ Result<Binary> complete_non_uniform(Binary binary) {
     editor.annotate(OpDecorate, {each.result, std::to_underlying(spv::Decoration::NonUniform)});
     added.insert(each.result);
   }
-  if (added.empty()) return binary;
+  if (added.empty()) return std::nullopt;
   return editor.finish();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/spirv/binary.hpp"
+#include "compiler/spirv/module.hpp"
 
 namespace halyard::compiler::spirv {
 
@@ -8,6 +8,6 @@ namespace halyard::compiler::spirv {
 /// Vulkan looks for it. glslang leaves it off the pointer of
 /// `buffers[nonuniformEXT(i)].v.length()`, and a driver may then give every invocation the first
 /// one's result.
-Result<Binary> complete_non_uniform(Binary binary);
+Edited complete_non_uniform(const Module& module);
 
 }  // namespace halyard::compiler::spirv

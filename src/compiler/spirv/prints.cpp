@@ -101,29 +101,17 @@ class PrintLowering {
     return true;
   }
 
-  /// Writes code that runs `body` only if `condition` holds.
-  void when(Id condition, const auto& body) {
-    const Id inside = editor_.new_id();
-    const Id after = editor_.new_id();
-    editor_.emit(OpSelectionMerge, {after, 0});
-    editor_.emit(OpBranchConditional, {condition, inside, after});
-    editor_.emit(OpLabel, {inside});
-    body();
-    editor_.emit(OpBranch, {after});
-    editor_.emit(OpLabel, {after});
-  }
-
   void append_to_log(const Words& record) {
     const auto has_room = [&](Id used) { return editor_.emit(OpULessThan, bool_, {used, capacity_}); };
     const Id any_bits = editor_.emit(OpBitwiseOr, u32_, address_);
-    when(editor_.emit(OpINotEqual, bool_, {any_bits, zero_}), [&] {
+    editor_.emit_if(editor_.emit(OpINotEqual, bool_, {any_bits, zero_}), [&] {
       const Id address = editor_.emit(OpCompositeConstruct, pair_, address_);
       const Id log = editor_.emit(OpBitcast, log_pointer_, {address});
       const Id used = editor_.emit(OpAccessChain, word_pointer_, {log, zero_});
       // Looking first keeps the count from wrapping once the log is full.
-      when(has_room(editor_.emit(OpAtomicLoad, u32_, {used, scope_, zero_})), [&] {
+      editor_.emit_if(has_room(editor_.emit(OpAtomicLoad, u32_, {used, scope_, zero_})), [&] {
         const Id start = editor_.emit(OpAtomicIAdd, u32_, {used, scope_, zero_, record.front()});
-        when(has_room(start), [&] {
+        editor_.emit_if(has_room(start), [&] {
           for (std::uint32_t i = 0; i < record.size(); ++i) {
             const Id index = editor_.emit(OpIAdd, u32_, {start, editor_.uint32(i)});
             const Id target = editor_.emit(OpAccessChain, word_pointer_, {log, one_, index});

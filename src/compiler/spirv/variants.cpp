@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -37,7 +38,7 @@ constexpr auto kRewrites = std::to_array<Rewrite>({
 
 /// One form of the whole module.
 struct Form {
-  const Binary* binary = nullptr;
+  std::shared_ptr<const Module> module;
   /// The entry points that have it as a variant, by index, with that variant's name so far.
   std::map<std::size_t, std::string> names{};
 };
@@ -59,7 +60,7 @@ Result<std::vector<Form>> branch(const std::vector<Form>& forms, const Rewrite& 
                                  std::deque<Binary>& storage) {
   std::vector<Form> branched;
   for (const Form& form : forms) {
-    const Module module(*form.binary);
+    const Module& module = *form.module;
     Editor editor(module);
     if (!rewrite.apply(editor)) {
       branched.push_back(form);
@@ -70,8 +71,8 @@ Result<std::vector<Form>> branch(const std::vector<Form>& forms, const Rewrite& 
       return failure(ErrorCode::invalid_shader, "its {} variant could not be derived: {}",
                      rewrite.name_after, binary.error().message);
     }
-    Form before{form.binary};
-    Form after{&storage.emplace_back(std::move(*binary)), form.names};
+    Form before{form.module};
+    Form after{std::make_shared<Module>(storage.emplace_back(std::move(*binary))), form.names};
     const std::vector<Usage> usages = find_usage(module);
     for (auto& [index, name] : after.names) {
       // An entry point that the rewrite leaves alone loses nothing by it, and needs less.
@@ -86,17 +87,16 @@ Result<std::vector<Form>> branch(const std::vector<Form>& forms, const Rewrite& 
 }
 
 /// What every variant gets, the native ones too, so that all give the same results.
-Result<Binary> settle_results(Binary binary) {
-  const Module module(binary);
+Edited settle_results(const Module& module) {
   Editor editor(module);
   if (write_out_unreliable_dots(editor)) return editor.finish();
-  return binary;
+  return std::nullopt;
 }
 
-Result<std::vector<Form>> derive_forms(const Module& module, std::size_t entry_points,
-                                       std::deque<Binary>& storage) {
-  Form original{&module.binary()};
-  for (std::size_t index = 0; index < entry_points; ++index) original.names[index] = "";
+Result<std::vector<Form>> derive_forms(const std::shared_ptr<const Module>& module, std::deque<Binary>& storage) {
+  Form original{module};
+  const auto entry_points = std::ranges::distance(module->all(spv::Op::OpEntryPoint));
+  for (std::ptrdiff_t index = 0; index < entry_points; ++index) original.names[index] = "";
   Result<std::vector<Form>> forms = std::vector{original};
   for (const Rewrite& rewrite : kRewrites) {
     if (forms) forms = branch(*forms, rewrite, storage);
@@ -105,24 +105,22 @@ Result<std::vector<Form>> derive_forms(const Module& module, std::size_t entry_p
 }
 
 /// It leaves out any prints.
-Result<std::vector<EntryPoint>> derive_silently(Binary binary, std::deque<Binary>& storage) {
-  auto shed = shed_extensions(std::move(binary));
-  if (shed) shed = complete_non_uniform(std::move(*shed));
-  if (shed) shed = settle_results(std::move(*shed));
-  if (!shed) return std::unexpected(shed.error());
-  const Module module(storage.emplace_back(std::move(*shed)));
-  const auto forms = derive_forms(module, std::ranges::distance(module.all(spv::Op::OpEntryPoint)), storage);
-  if (!forms) return std::unexpected(forms.error());
-  if (forms->size() == 1 && forms->front().binary == &module.binary()) {
-    return reflect_and_tighten(module, storage);
+Result<std::vector<EntryPoint>> derive_silently(std::shared_ptr<const Module> module, std::deque<Binary>& storage) {
+  for (const auto edit : {shed_extensions, complete_non_uniform, settle_results}) {
+    Edited edited = edit(*module);
+    if (!edited) return std::unexpected(edited.error());
+    if (std::optional<Binary>& binary = *edited) module = std::make_shared<Module>(storage.emplace_back(*std::move(binary)));
   }
+  const auto forms = derive_forms(module, storage);
+  if (!forms) return std::unexpected(forms.error());
+  if (forms->size() == 1 && forms->front().module == module) return reflect_and_tighten(*module, storage);
 
-  auto entry_points = reflect(module);
+  auto entry_points = reflect(*module);
   if (!entry_points) return entry_points;
   for (EntryPoint& entry : *entry_points) entry.variants.clear();
   for (const Form& form : *forms) {
     // The interface is the same in every form, but capabilities and binding sites are not.
-    auto reflected = reflect_and_tighten(Module(*form.binary), storage);
+    auto reflected = reflect_and_tighten(*form.module, storage);
     if (!reflected) return reflected;
     for (const auto& [index, name] : form.names) {
       Variant& variant = (*reflected)[index].variants.front();
@@ -135,16 +133,17 @@ Result<std::vector<EntryPoint>> derive_silently(Binary binary, std::deque<Binary
 
 }  // namespace
 
-Result<std::vector<EntryPoint>> derive_entry_points(const Binary& binary, std::deque<Binary>& storage) {
-  auto entry_points = derive_silently(binary, storage);
-  const Module module(binary);
+Result<std::vector<EntryPoint>> derive_entry_points(Binary binary, std::deque<Binary>& storage) {
+  const auto given = std::make_shared<const Module>(storage.emplace_back(std::move(binary)));
+  const Module& module = *given;
+  auto entry_points = derive_silently(given, storage);
   if (!entry_points || std::ranges::none_of(module.instructions(), [&](const Instruction& it) { return is_print(module, it); })) {
     return entry_points;
   }
   auto logged = with_prints_logged(module);
   if (!logged) return std::unexpected(logged.error());
   // The interface stays the silent one: no command is ordered against the log.
-  auto printing = derive_silently(*std::move(logged), storage);
+  auto printing = derive_silently(std::make_shared<Module>(storage.emplace_back(*std::move(logged))), storage);
   if (!printing) return printing;
   const std::vector<Usage> usages = find_usage(module);
   for (std::size_t index = 0; index < usages.size(); ++index) {

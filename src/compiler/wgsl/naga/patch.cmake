@@ -100,6 +100,18 @@ replace(back/spv/block.rs "impl BlockContext<'_> {" [[@@
 replace(back/spv/block.rs "if self.expression_constness.is_const(expr_handle)"
   "@@ && self.can_be_constant(expr_handle)")
 
+# `let a = c` made the local constant c itself count as known only at run time.
+replace(front/wgsl/lower/mod.rs [[initializer.expect("type_and_init did not return an initializer");]] [[@@
+                    let is_shared = ctx.local_table.values().any(|it| {
+                        matches!(*it, Declared::Const(Typed::Plain(other)) if other == initializer)
+                    });
+                    let initializer = if is_shared {
+                        let copy = ctx.function.expressions[initializer].clone();
+                        ctx.as_expression(block, &mut emitter).append_expression(copy, l.name.span)?
+                    } else {
+                        initializer
+                    };]])
+
 # A negative abstract integer became 0, not -1, when shifted right by 64 or more.
 replace(proc/constant_evaluator.rs "a.checked_shr(b).unwrap_or(0)" "a >> b.min(63)")
 
