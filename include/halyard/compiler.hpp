@@ -33,7 +33,9 @@ enum class Language : std::uint8_t {
 };
 
 /// Whether sources in this language provide kernels without interfaces.
-constexpr bool holds_only_kernels(Language language) { return language >= Language::cpp && language <= Language::cubin; }
+constexpr bool holds_only_kernels(Language language) {
+  return language >= Language::cpp && language <= Language::cubin;
+}
 
 /// The language for a path's extension, ignoring case.
 HALYARD_API Language language_of(const std::filesystem::path& path);
@@ -48,7 +50,8 @@ struct Override {
 struct EntryRequest {
   std::string name{};
   std::optional<Stage> stage{};  ///< For an HLSL or Slang function with no `[shader]` attribute.
-  std::vector<Override> overrides{};  ///< For WGSL. They take precedence over WgslOptions::overrides.
+  std::vector<Override>
+      overrides{};  ///< For WGSL. They take precedence over WgslOptions::overrides.
 };
 
 /// A source file, on disk or in memory.

@@ -67,9 +67,9 @@ struct DeviceDesc {
   /// exit the layer is unloaded before globals are destroyed, so their destructors see a lost
   /// device.
   bool validate = false;
-  /// Receives validation messages, and a warning if the pipeline cache cannot be saved on closing or
-  /// if shaders' prints are lost. It may be called on any thread until the device's last object is destroyed. It must not throw
-  /// or call Halyard.
+  /// Receives validation messages, and a warning if the pipeline cache cannot be saved on closing
+  /// or if shaders' prints are lost. It may be called on any thread until the device's last object
+  /// is destroyed. It must not throw or call Halyard.
   std::function<void(Severity, std::string_view)> on_message{};
   /// The maximum size of a staging ring buffer. There is one ring per direction, queue and
   /// concurrently transferring thread. The Graph::data of a single graph may exceed this size.

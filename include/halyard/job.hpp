@@ -45,15 +45,16 @@ struct JobArgument {
 /// A job's shaders and fixed buffers and textures, on a device.
 class HALYARD_API Job : public detail::Handle<detail::JobImpl> {
  public:
-  std::span<const JobPort> inputs() const;   ///< Buffers first, in the file's order.
-  std::span<const JobPort> outputs() const;  ///< Likewise.
+  std::span<const JobPort> inputs() const;                 ///< Buffers first, in the file's order.
+  std::span<const JobPort> outputs() const;                ///< Likewise.
   std::span<const compiler::Diagnostic> warnings() const;  ///< From compiling its shaders.
 
   /// Adds the job's commands to `graph`, and returns how many it added. An input may be left out if
   /// it has a default, and any output may be. The arguments must not overlap an output.
   ///
   /// Each output is first set to its contents in the job, or to zero. What the commands write to
-  /// fixed memory, or to an input's default, stays for the next run. On failure, `graph` is unchanged.
+  /// fixed memory, or to an input's default, stays for the next run. On failure, `graph` is
+  /// unchanged.
   Result<std::size_t> record(Graph& graph, const std::vector<JobArgument>& arguments) const;
 };
 
@@ -62,8 +63,9 @@ struct JobDesc {
   std::filesystem::path cache_directory{};  ///< As in compiler::PackDesc.
 };
 
-/// Reads a job file, or the `job.json` in a folder, compiles its shaders and uploads its data. Errors
-/// name the file and the place in it. On the CPU and CUDA backends, a job's kernels are native code.
+/// Reads a job file, or the `job.json` in a folder, compiles its shaders and uploads its data.
+/// Errors name the file and the place in it. On the CPU and CUDA backends, a job's kernels are
+/// native code.
 HALYARD_API Result<Job> load_job(const Device& device, const std::filesystem::path& path,
                                  const JobDesc& desc = {});
 

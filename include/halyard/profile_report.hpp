@@ -46,8 +46,8 @@ struct LabelSummary {
 
 /// Why a device ran nothing. The parts add up to ProfileSummary::span less ProfileSummary::busy.
 struct IdleTime {
-  std::int64_t within_submissions = 0;  ///< Barriers, and starting the next command.
-  std::int64_t waiting_for_host = 0;    ///< The next submission had not been made.
+  std::int64_t within_submissions = 0;   ///< Barriers, and starting the next command.
+  std::int64_t waiting_for_host = 0;     ///< The next submission had not been made.
   std::int64_t between_submissions = 0;  ///< It had, and the driver had yet to start it.
 };
 

@@ -52,7 +52,9 @@ def new_wgsl(lines: int) -> str:
 
 def new_hlsl(lines: int) -> str:
     head = "StructuredBuffer<float> x; RWStructuredBuffer<float> y;\n[numthreads(64, 1, 1)]"
-    return f"{head} void main(uint3 id : SV_DispatchThreadID) {{\n{statements(lines, next(salts))}}}"
+    return (
+        f"{head} void main(uint3 id : SV_DispatchThreadID) {{\n{statements(lines, next(salts))}}}"
+    )
 
 
 class Peer:
@@ -73,7 +75,9 @@ class Peer:
 
     def group(self, kernel: Any, *buffers: Any) -> Any:
         entries = [{"binding": at, "resource": {"buffer": it}} for at, it in enumerate(buffers)]
-        return self.device.create_bind_group(layout=kernel.get_bind_group_layout(0), entries=entries)
+        return self.device.create_bind_group(
+            layout=kernel.get_bind_group_layout(0), entries=entries
+        )
 
     def record(self, kernel: Any, group: Any, workgroups: int, times: int = 1) -> Any:
         encoder = self.device.create_command_encoder()
@@ -111,7 +115,11 @@ def kernel_tasks(device: halyard.Device, peer: Peer, folder: Path, scale: int) -
         command(folder, "pack", name, "-o", "out.hyb")
 
     wgsl, hlsl, of = new_wgsl(lines), new_hlsl(lines), f"of {lines} statements"
-    yield (f"new WGSL kernel {of}", lambda: device.kernel(new_wgsl(lines)), lambda: peer.kernel(new_wgsl(lines)))
+    yield (
+        f"new WGSL kernel {of}",
+        lambda: device.kernel(new_wgsl(lines)),
+        lambda: peer.kernel(new_wgsl(lines)),
+    )
     yield "  to its first result", first_result, peer_first_result
     yield "  made again", lambda: device.kernel(wgsl), lambda: peer.kernel(wgsl)
     yield "  by `halyard pack`", lambda: pack("new.wgsl", new_wgsl(lines)), None
@@ -129,7 +137,11 @@ def dispatch_tasks(device: halyard.Device, peer: Peer, scale: int) -> Iterator[T
     with_uniform = SCALED.replace("{}", "@group(0) @binding(2) var<uniform>")
     pushed = device.kernel(SCALED.replace("{}", "var<immediate>"))
     uniform, printing = device.kernel(with_uniform), device.kernel(PRINTING)
-    peer_plain, peer_uniform, block = peer.kernel(DOUBLE), peer.kernel(with_uniform), peer.buffer(4, "UNIFORM")
+    peer_plain, peer_uniform, block = (
+        peer.kernel(DOUBLE),
+        peer.kernel(with_uniform),
+        peer.buffer(4, "UNIFORM"),
+    )
     plain_group = peer.group(peer_plain, peer_x, peer_y)
     uniform_group = peer.group(peer_uniform, peer_x, peer_y, block)
 
@@ -158,7 +170,11 @@ def dispatch_tasks(device: halyard.Device, peer: Peer, scale: int) -> Iterator[T
             device.dispatch(printing, groups=count // 10).wait()
         assert text.getvalue().count("\n") == 10 * count
 
-    yield f"record {count} dispatches", record, lambda: peer.record(peer_plain, plain_group, 1, count)
+    yield (
+        f"record {count} dispatches",
+        record,
+        lambda: peer.record(peer_plain, plain_group, 1, count),
+    )
     yield f"submit {count}, each with new uniforms", sweep, peer_sweep
     yield f"await {count // 10} dispatches in turn", lambda: asyncio.run(awaited()), None
     yield f"print {10 * count} lines", prints, None
@@ -176,7 +192,12 @@ def job_tasks(device: halyard.Device, peer: Peer, folder: Path, scale: int) -> I
         "commands": [{"dispatch": "double", "groups": [count // 64], "bind": ["x", "y"]}],
     }
     (folder / "job.json").write_text(json.dumps(described))
-    job, kernel, x, y = device.load_job(folder), peer.kernel(DOUBLE), peer.buffer(count), peer.buffer(count)
+    job, kernel, x, y = (
+        device.load_job(folder),
+        peer.kernel(DOUBLE),
+        peer.buffer(count),
+        peer.buffer(count),
+    )
     group = peer.group(kernel, x, y)
 
     def by_hand(given: Any = values) -> Any:

@@ -74,10 +74,12 @@ void define_devices(nb::module_& module, DeviceClass& device) {
   module.def("open_device", open_with);
 
   nb::class_<Fence>(module, "Fence")
-      .def("poll", [](const Fence& self) {
- const bool done = value_of(self.poll());
- write_prints();
- return done; })
+      .def("poll",
+           [](const Fence& self) {
+             const bool done = value_of(self.poll());
+             write_prints();
+             return done;
+           })
       .def("wait", [](const Fence& self, double seconds) {
         without_gil([&] { return self.wait(timeout_of(seconds)); });
       });

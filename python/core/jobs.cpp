@@ -15,8 +15,9 @@ Dict describe_port(const JobPort& port) {
   dict["has_default"] = port.has_default;
   if (const auto& bounds = port.bounds) dict["bounds"] = nb::make_tuple((*bounds)[0], (*bounds)[1]);
   if (const auto& it = port.texture) {
-    dict["texture"] = nb::make_tuple(nb::make_tuple(it->size.width, it->size.height, it->size.depth),
-                                     name_of(it->format), name_of(it->dimension), std::to_underlying(port.usage));
+    dict["texture"] =
+        nb::make_tuple(nb::make_tuple(it->size.width, it->size.height, it->size.depth),
+                       name_of(it->format), name_of(it->dimension), std::to_underlying(port.usage));
   }
   return dict;
 }

@@ -62,7 +62,8 @@ nb::bytes uniform_bytes(const Shader& self, std::size_t index, const Dict& named
     bindings = self.bindings();
   }
   if (index >= bindings.size()) throw nb::index_error();
-  const std::vector<std::byte> bytes = value_of(uniform_block(bindings[index], push_values_of(named)));
+  const std::vector<std::byte> bytes =
+      value_of(uniform_block(bindings[index], push_values_of(named)));
   return nb::bytes(bytes.data(), bytes.size());
 }
 

@@ -31,7 +31,8 @@ Dict summary_of(const Profile& self) {
   dict["busy"] = summary.busy;
   dict["concurrency"] = summary.concurrency;
   const IdleTime& idle = summary.idle;
-  dict["idle"] = nb::make_tuple(idle.within_submissions, idle.waiting_for_host, idle.between_submissions);
+  dict["idle"] =
+      nb::make_tuple(idle.within_submissions, idle.waiting_for_host, idle.between_submissions);
   return dict;
 }
 

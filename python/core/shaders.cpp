@@ -13,7 +13,8 @@ nb::bytes pack_sources(AnyList diagnostics, const nb::kwargs& fields) {
   const Field from(fields);
   compiler::PackDesc desc{
       .include_directories = from["include_dirs"].texts<std::filesystem::path>(),
-      .wgsl = {.lenient_overrides = from["lenient"], .robust_buffer_range = from["robust"].optional<bool>()},
+      .wgsl = {.lenient_overrides = from["lenient"],
+               .robust_buffer_range = from["robust"].optional<bool>()},
       .cache_directory = cache_folders_of(from["cache"]).sources};
   for (const Field& pair : from["overrides"].items()) {
     const std::string name(pair.at(0).text());
@@ -23,14 +24,16 @@ nb::bytes pack_sources(AnyList diagnostics, const nb::kwargs& fields) {
     desc.sources.push_back({.path = source.at(0).text()});
     if (source.at(1).given()) desc.sources.back().contents = source.at(1).text();
     for (const Field& entry : from["entries"].items()) {
-      desc.sources.back().entry_points.push_back({std::string(entry.at(0).text()), entry.at(1).optional<Stage>()});
+      desc.sources.back().entry_points.push_back(
+          {std::string(entry.at(0).text()), entry.at(1).optional<Stage>()});
     }
   }
   for (const Field& define : from["defines"].items()) {
     desc.defines.push_back({std::string(define.at(0).text()), std::string(define.at(1).text())});
   }
   std::vector<compiler::Diagnostic> found;
-  auto packed = without_gil([&] { return Result<Result<compiler::Packed>>(std::in_place, compiler::pack(desc, found)); });
+  auto packed = without_gil(
+      [&] { return Result<Result<compiler::Packed>>(std::in_place, compiler::pack(desc, found)); });
   for (const compiler::Diagnostic& it : found) diagnostics.append(tuple_of(it));
   const std::vector<std::byte> bytes = value_of(std::move(packed)).bytes;
   return nb::bytes(bytes.data(), bytes.size());

@@ -13,7 +13,8 @@ nb::str str_of(std::string_view text) {
 
 nb::tuple tuple_of(const compiler::Diagnostic& it) {
   return nb::make_tuple(it.level == compiler::Diagnostic::Level::error ? "error" : "warning",
-                        str_of(it.file.string()), it.line, it.column, it.length, str_of(it.message));
+                        str_of(it.file.string()), it.line, it.column, it.length,
+                        str_of(it.message));
 }
 
 Dict dict_of(const Counters& counters) {

@@ -346,7 +346,9 @@ class Device:
             layouts=[layout_fields(layout) for layout in layouts],
             build=build,
         )
-        return RenderPipeline(native, tuple(warnings), [layout["expected"] for layout in vertex_layouts])
+        return RenderPipeline(
+            native, tuple(warnings), [layout["expected"] for layout in vertex_layouts]
+        )
 
     def load_job(self, path: File, *, profiler: Profiler | None = None) -> Job:
         """Loads a job file, or an imported model's folder, and uploads its data.

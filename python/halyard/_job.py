@@ -56,7 +56,9 @@ def _ports(described: list[dict[str, Any]]) -> dict[str, JobPort]:
 def _check_shape(port: JobPort, shape: Shape) -> None:
     """Axes of length 1 do not count, and either side may be flat."""
     given, wanted = ([it for it in each if it != 1] for each in (shape, port.shape))
-    if given != wanted and (math.prod(given) != math.prod(wanted) or min(len(given), len(wanted)) > 1):
+    if given != wanted and (
+        math.prod(given) != math.prod(wanted) or min(len(given), len(wanted)) > 1
+    ):
         raise Error("binding_mismatch", f"{port.name!r} has the shape {port.shape}, not {shape}")
 
 

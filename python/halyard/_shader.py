@@ -48,7 +48,9 @@ class Binding:
 class Shader:
     """The base class of `Kernel` and `RenderPipeline`."""
 
-    def __init__(self, native: _core.Kernel | _core.RenderPipeline, warnings: tuple[Diagnostic, ...]) -> None:
+    def __init__(
+        self, native: _core.Kernel | _core.RenderPipeline, warnings: tuple[Diagnostic, ...]
+    ) -> None:
         self._warnings = warnings
         self._uniform_bytes = native.uniform_bytes
         described = self._described = native.describe()
@@ -192,7 +194,9 @@ class Shader:
 class Kernel(Shader):
     """A compute shader, specialised and compiled for a device. See `Device.kernel`."""
 
-    def __init__(self, native: _core.Kernel, warnings: tuple[Diagnostic, ...], max_groups: Sequence[int]) -> None:
+    def __init__(
+        self, native: _core.Kernel, warnings: tuple[Diagnostic, ...], max_groups: Sequence[int]
+    ) -> None:
         super().__init__(native, warnings)
         self._max_groups = max_groups
         self._native = native
@@ -231,7 +235,12 @@ class Kernel(Shader):
 class RenderPipeline(Shader):
     """Graphics shaders together with their fixed-function state. See `Device.render_pipeline`."""
 
-    def __init__(self, native: _core.RenderPipeline, warnings: tuple[Diagnostic, ...], vertices: Sequence[Expected]) -> None:
+    def __init__(
+        self,
+        native: _core.RenderPipeline,
+        warnings: tuple[Diagnostic, ...],
+        vertices: Sequence[Expected],
+    ) -> None:
         super().__init__(native, warnings)
         self._expected_vertices = vertices
         self._native = native

@@ -246,8 +246,8 @@ EntryPoint entry_point(const schema::EntryPoint& stored, const schema::Bundle& r
           .uses_addresses = stored.uses_addresses(),
           .variants = convert_all(stored.variants(), with_code),
           .timed_variants = convert_all(stored.timed_variants(), with_code),
- .overrides = convert_all(stored.overrides(), override_info),
- .writes_depth = stored.writes_depth()};
+          .overrides = convert_all(stored.overrides(), override_info),
+          .writes_depth = stored.writes_depth()};
 }
 
 }  // namespace

@@ -66,7 +66,8 @@ class BodyWriter {
 
   Offset<schema::Override> add(const OverrideInfo& info) {
     return schema::CreateOverride(builder_, add(info.name), info.id,
-                                  static_cast<schema::ScalarType>(info.type), info.value, info.missing);
+                                  static_cast<schema::ScalarType>(info.type), info.value,
+                                  info.missing);
   }
 
   Offset<schema::PushMember> add(const PushMember& member) {

@@ -50,8 +50,13 @@ auto interface_of(const EntryPoint& it) {
 /// One source on its way to a bundle. Errors name the file.
 class Compilation {
  public:
-  Compilation(const Source& source, std::string_view contents, const PackDesc& desc, Findings& findings)
-      : source_(source), path_(source.path), contents_(contents), desc_(desc), findings_(findings) {}
+  Compilation(const Source& source, std::string_view contents, const PackDesc& desc,
+              Findings& findings)
+      : source_(source),
+        path_(source.path),
+        contents_(contents),
+        desc_(desc),
+        findings_(findings) {}
 
   Result<std::vector<std::byte>> run() {
     EntryPoints entry_points = translate();
@@ -66,8 +71,9 @@ class Compilation {
     for (EntryPoint& entry : *entry_points) {
       if (entry.name == "main") entry.name = base_name(path_);
       if (!names.emplace(entry.name, entry.stage).second) {
-        return failure(ErrorCode::invalid_argument, "{}: there is already an entry point called '{}'",
-                       path_.string(), entry.name);
+        return failure(ErrorCode::invalid_argument,
+                       "{}: there is already an entry point called '{}'", path_.string(),
+                       entry.name);
       }
     }
     auto bytes = write_bundle(*entry_points);

@@ -12,7 +12,8 @@ std::string to_string(const Diagnostic& diagnostic) {
 }
 
 std::unexpected<Error> failure_of(const std::filesystem::path& source,
-                                  std::span<const Diagnostic> diagnostics, std::string_view otherwise) {
+                                  std::span<const Diagnostic> diagnostics,
+                                  std::string_view otherwise) {
   std::string message;
   for (const Diagnostic& each : diagnostics) {
     if (each.level != Diagnostic::Level::error) continue;

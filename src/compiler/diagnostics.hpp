@@ -17,6 +17,7 @@ struct Findings {
 /// An error whose message has a line for each of the errors among `diagnostics`, and starts with
 /// `source`. If there are none, the message is `otherwise`.
 std::unexpected<Error> failure_of(const std::filesystem::path& source,
-                                  std::span<const Diagnostic> diagnostics, std::string_view otherwise);
+                                  std::span<const Diagnostic> diagnostics,
+                                  std::string_view otherwise);
 
 }  // namespace halyard::compiler

@@ -165,7 +165,8 @@ Result<std::vector<std::uint32_t>> compile_glsl(const fs::path& path, std::strin
   shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
 
   Includer includer(desc.include_directories, findings.includes);
-  const bool parsed = shader.parse(GetDefaultResources(), kDefaultVersion, false, EShMsgDefault, includer);
+  const bool parsed =
+      shader.parse(GetDefaultResources(), kDefaultVersion, false, EShMsgDefault, includer);
   read_log(shader.getInfoLog(), path, findings.diagnostics);
   if (!parsed) return failure_of(path, findings.diagnostics, shader.getInfoLog());
   glslang::TProgram program;

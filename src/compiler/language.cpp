@@ -35,8 +35,8 @@ Language language_of(const fs::path& path) {
   constexpr auto kEndings =
       std::to_array<std::pair<std::string_view, Language>>({{".wgsl", wgsl},
                                                             {".hlsl", hlsl},
-{".slang", slang},
-{".spv", spirv},
+                                                            {".slang", slang},
+                                                            {".spv", spirv},
                                                             {".hyb", bundle},
                                                             {".cpp", cpp},
                                                             {".cc", cpp},

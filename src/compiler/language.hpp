@@ -39,8 +39,8 @@ inline bool needs_slangc(const std::filesystem::path& path) {
 
 constexpr bool is_text(Language language) {
   using enum Language;
-  return language == glsl || language == wgsl || language == hlsl || language == slang || language == cpp || language == cuda ||
-         language == ptx;
+  return language == glsl || language == wgsl || language == hlsl || language == slang ||
+         language == cpp || language == cuda || language == ptx;
 }
 
 }  // namespace halyard::compiler

@@ -44,7 +44,8 @@ std::optional<Stage> payload_stage(const Payload& payload) {
 /// Makes a bundle of each source, and merges them.
 class Packer {
  public:
-  Packer(const PackDesc& desc, std::vector<Diagnostic>& diagnostics) : desc_(desc), diagnostics_(diagnostics) {}
+  Packer(const PackDesc& desc, std::vector<Diagnostic>& diagnostics)
+      : desc_(desc), diagnostics_(diagnostics) {}
 
   Result<> add(const Source& source) {
     auto bytes = bundle_of(source);
@@ -139,7 +140,8 @@ class Packer {
     if (stored) {
       ++packed_.cache_hits;
     } else if (bytes && cached) {
-      if (const auto saved = cached->save(*bytes, findings); !saved) packed_.cache_error = saved.error();
+      if (const auto saved = cached->save(*bytes, findings); !saved)
+        packed_.cache_error = saved.error();
     }
     files_.append(std::move(findings.includes));
     std::ranges::move(findings.diagnostics, std::back_inserter(diagnostics_));
@@ -257,23 +259,28 @@ class Packer {
 
 Result<> check_source(const Source& source) {
   if (!source.entry_points.empty() && !is_wgsl(source.path) && !needs_slangc(source.path)) {
-    return failure(ErrorCode::invalid_argument, "{}: entry points can be chosen only in WGSL, HLSL and Slang",
+    return failure(ErrorCode::invalid_argument,
+                   "{}: entry points can be chosen only in WGSL, HLSL and Slang",
                    source.path.string());
   }
   for (const EntryRequest& request : source.entry_points) {
     if (request.stage > Stage::mesh || (!request.overrides.empty() && !is_wgsl(source.path))) {
-      return failure(ErrorCode::invalid_argument, "{}: entry point '{}' is given {}", source.path.string(),
-                     request.name, request.stage > Stage::mesh ? "an unknown stage" : "overrides, which only WGSL has");
+      return failure(
+          ErrorCode::invalid_argument, "{}: entry point '{}' is given {}", source.path.string(),
+          request.name,
+          request.stage > Stage::mesh ? "an unknown stage" : "overrides, which only WGSL has");
     }
   }
   if (language_of(source.path) != Language::unknown) return {};
   if (const std::string_view stage = unsupported_stage_of(source.path); !stage.empty()) {
-    return failure(ErrorCode::unsupported, "{}: {} shaders are not supported", source.path.string(), stage);
+    return failure(ErrorCode::unsupported, "{}: {} shaders are not supported", source.path.string(),
+                   stage);
   }
-  return failure(ErrorCode::invalid_argument,
-                 "{}: unknown language: a source's name ends in .comp, .vert, .frag, .task, .mesh, "
-                 ".wgsl, .hlsl, .slang, .spv or .hyb, or for kernels in .cpp, .so, .cu, .ptx or .cubin",
-                 source.path.string());
+  return failure(
+      ErrorCode::invalid_argument,
+      "{}: unknown language: a source's name ends in .comp, .vert, .frag, .task, .mesh, "
+      ".wgsl, .hlsl, .slang, .spv or .hyb, or for kernels in .cpp, .so, .cu, .ptx or .cubin",
+      source.path.string());
 }
 
 Result<> check(const PackDesc& desc) {
@@ -293,27 +300,27 @@ Result<> check(const PackDesc& desc) {
 
 Result<Packed> pack_all(const PackDesc& desc, std::vector<Diagnostic>& diagnostics) {
   if (const auto checked = check(desc); !checked) return std::unexpected(checked.error());
-    Packer packer(desc, diagnostics);
-    for (const EntryPoint& interface : desc.interfaces) {
-      const auto added = packer.add(interface, "an interface");
-      if (!added) return std::unexpected(added.error());
-    }
-    for (const Source& source : desc.sources) {
-      if (holds_only_kernels(language_of(source.path))) continue;
-      if (const auto added = packer.add(source); !added) return std::unexpected(added.error());
-    }
-    for (const Payload& payload : desc.payloads) {
-      if (const auto added = packer.add(payload); !added) return std::unexpected(added.error());
-    }
-    for (const Source& source : desc.sources) {
-      if (!holds_only_kernels(language_of(source.path))) continue;
-      const auto added = packer.add_kernels(source);
-      if (!added) return std::unexpected(added.error());
-    }
-    if (desc.glsl_es) {
-      if (const auto added = packer.add_glsl_es(); !added) return std::unexpected(added.error());
-    }
-    return std::move(packer).finish();
+  Packer packer(desc, diagnostics);
+  for (const EntryPoint& interface : desc.interfaces) {
+    const auto added = packer.add(interface, "an interface");
+    if (!added) return std::unexpected(added.error());
+  }
+  for (const Source& source : desc.sources) {
+    if (holds_only_kernels(language_of(source.path))) continue;
+    if (const auto added = packer.add(source); !added) return std::unexpected(added.error());
+  }
+  for (const Payload& payload : desc.payloads) {
+    if (const auto added = packer.add(payload); !added) return std::unexpected(added.error());
+  }
+  for (const Source& source : desc.sources) {
+    if (!holds_only_kernels(language_of(source.path))) continue;
+    const auto added = packer.add_kernels(source);
+    if (!added) return std::unexpected(added.error());
+  }
+  if (desc.glsl_es) {
+    if (const auto added = packer.add_glsl_es(); !added) return std::unexpected(added.error());
+  }
+  return std::move(packer).finish();
 }
 
 }  // namespace
@@ -322,7 +329,8 @@ Result<Packed> pack(const PackDesc& desc, std::vector<Diagnostic>& diagnostics) 
   diagnostics.clear();
   return detail::guarded([&] {
     auto packed = guarded([&] { return pack_all(desc, diagnostics); });
-    if (!packed && std::ranges::count(diagnostics, Diagnostic::Level::error, &Diagnostic::level) == 0) {
+    if (!packed &&
+        std::ranges::count(diagnostics, Diagnostic::Level::error, &Diagnostic::level) == 0) {
       diagnostics.push_back({.message = packed.error().message});
     }
     return packed;

@@ -31,13 +31,15 @@ bool mentions_function(std::string_view text, std::string_view name) {
   constexpr std::string_view kBlanks = " \t\r\n";
   for (auto at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
     const std::size_t next = text.find_first_not_of(kBlanks, at + name.size());
-    if (at > 0 && kBlanks.contains(text[at - 1]) && next < text.size() && text[next] == '(') return true;
+    if (at > 0 && kBlanks.contains(text[at - 1]) && next < text.size() && text[next] == '(')
+      return true;
   }
   return false;
 }
 
 /// With none of these, slangc takes the functions that have `[shader]` or `[numthreads]`.
-void add_entry_points(const Source& source, std::string_view text, std::vector<std::string>& command) {
+void add_entry_points(const Source& source, std::string_view text,
+                      std::vector<std::string>& command) {
   const std::optional<Stage> of_file = stage_of(source.path.stem());  // As in lit.vert.hlsl.
   std::vector<EntryRequest> requests = source.entry_points;
   if (requests.empty() && of_file && mentions_function(text, "main")) requests.push_back({"main"});
@@ -53,10 +55,16 @@ void add_entry_points(const Source& source, std::string_view text, std::vector<s
 std::vector<std::string> command_for(const fs::path& slangc, const fs::path& copy,
                                      std::span<const fs::path> folders) {
   // Not every distribution of slangc has the optimiser, and drivers have their own.
-  std::vector<std::string> command{slangc.string(), copy.string(), "-target", "spirv", "-O0",
-                                   "-fvk-use-entrypoint-name", "-preserve-params",
+  std::vector<std::string> command{slangc.string(),
+                                   copy.string(),
+                                   "-target",
+                                   "spirv",
+                                   "-O0",
+                                   "-fvk-use-entrypoint-name",
+                                   "-preserve-params",
                                    "-enable-machine-readable-diagnostics",
-                                   "-capability", "spirv_1_5+SPV_EXT_demote_to_helper_invocation"};
+                                   "-capability",
+                                   "spirv_1_5+SPV_EXT_demote_to_helper_invocation"};
   // A register's number becomes its binding's, whatever its class.
   for (const char* shift : {"-fvk-b-shift", "-fvk-t-shift", "-fvk-s-shift", "-fvk-u-shift"}) {
     command.insert(command.end(), {shift, "0", "all"});
@@ -88,10 +96,12 @@ void read_diagnostics(const std::string& output, const fs::path& source,
     if (fields[1] != "warning" && !fields[1].ends_with("error")) continue;
     found.push_back({fields[1] == "warning" ? Diagnostic::Level::warning : Diagnostic::Level::error,
                      fields[2].empty() ? source : fs::path(fields[2]), number(3), number(4),
-                     number(3) == number(5) ? std::max(number(6), number(4)) - number(4) : 0, message});
+                     number(3) == number(5) ? std::max(number(6), number(4)) - number(4) : 0,
+                     message});
     lacks_details = true;
     if (fields[0] == "E57004") {
-      found.back().message = R"(it has no entry point; mark each with its stage, as in [shader("vertex")])";
+      found.back().message =
+          R"(it has no entry point; mark each with its stage, as in [shader("vertex")])";
       lacks_details = false;
     }
   }
@@ -112,7 +122,8 @@ void note_includes(std::string_view rule, const fs::path& scratch, std::vector<f
   for (fs::path& folder : folders) folder = fs::weakly_canonical(folder, ignored);
   std::vector<fs::path> searched = folders;
   for (const fs::path& path : paths) {
-    if (std::ranges::count(searched, path.parent_path()) == 0) searched.push_back(path.parent_path());
+    if (std::ranges::count(searched, path.parent_path()) == 0)
+      searched.push_back(path.parent_path());
     std::ignore = includes.read(path);
   }
   for (const fs::path& path : paths) {
@@ -136,8 +147,8 @@ std::string slangc_identity() {
   return error ? "" : fmt::format("{} {} {}", path.string(), changed, size);
 }
 
-Result<spirv::Words> compile_slang(const Source& source, std::string_view text, const PackDesc& desc,
-                                   Findings& findings) {
+Result<spirv::Words> compile_slang(const Source& source, std::string_view text,
+                                   const PackDesc& desc, Findings& findings) {
   const fs::path& path = source.path;
   const fs::path slangc = find_slangc();
   if (slangc.empty()) {
@@ -156,7 +167,8 @@ Result<spirv::Words> compile_slang(const Source& source, std::string_view text, 
   folders.insert(folders.begin(), path.parent_path());
   for (fs::path& folder : folders) folder = fs::absolute(folder.empty() ? "." : folder);
   std::vector<std::string> command = command_for(slangc, *copy, folders);
-  for (const auto& [name, value] : desc.defines) command.push_back(fmt::format("-D{}={}", name, value));
+  for (const auto& [name, value] : desc.defines)
+    command.push_back(fmt::format("-D{}={}", name, value));
   add_entry_points(source, text, command);
   const fs::path output = scratch.path() / "output.spv";
   const fs::path rule = scratch.path() / "output.d";
@@ -171,7 +183,8 @@ Result<spirv::Words> compile_slang(const Source& source, std::string_view text, 
   const auto dependencies = read_file(rule);
   const auto code = read_file(output);
   if (!dependencies || !code) return in_file(path, (code ? dependencies : code).error());
-  note_includes(*dependencies, fs::canonical(scratch.path()), std::move(folders), findings.includes);
+  note_includes(*dependencies, fs::canonical(scratch.path()), std::move(folders),
+                findings.includes);
   auto words = spirv::decode(bytes_of(*code));
   if (!words) return in_file(path, words.error());
   return words;

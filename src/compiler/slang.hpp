@@ -16,7 +16,7 @@ std::string slangc_identity();
 
 /// Compiles `text`, the decoded contents of `source`, to unoptimised SPIR-V that keeps its names
 /// and unused bindings. Errors name the file.
-Result<spirv::Words> compile_slang(const Source& source, std::string_view text, const PackDesc& desc,
-                                   Findings& findings);
+Result<spirv::Words> compile_slang(const Source& source, std::string_view text,
+                                   const PackDesc& desc, Findings& findings);
 
 }  // namespace halyard::compiler

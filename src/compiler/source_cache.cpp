@@ -70,7 +70,8 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const Source& source,
   add("toolchain", digest(toolchain));
   if (!holds_only_kernels(language_of(path))) add("timed", desc.timed_variants ? "yes" : "no");
   const auto add_overrides = [&](const std::vector<Override>& overrides) {
-    for (const Override& each : overrides) add("override", fmt::format("{} {}", each.value, each.name));
+    for (const Override& each : overrides)
+      add("override", fmt::format("{} {}", each.value, each.name));
   };
   if (is_glsl(path)) add("glslang", glslang_version());
   if (is_glsl(path) || !toolchain.empty()) {
@@ -81,8 +82,9 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const Source& source,
     for (const auto& directory : desc.include_directories) add("include", directory.string());
   } else if (is_wgsl(path)) {
     const WgslOptions& it = desc.wgsl;
-    add("options", fmt::format("{} {} {} {} {}", it.bounds_checks, it.zero_workgroup_memory, it.lenient_overrides,
-                               it.robust_buffer_range == true, it.robust_buffer_range == false));
+    add("options", fmt::format("{} {} {} {} {}", it.bounds_checks, it.zero_workgroup_memory,
+                               it.lenient_overrides, it.robust_buffer_range == true,
+                               it.robust_buffer_range == false));
     add_overrides(it.overrides);
   }
   for (const EntryRequest& request : source.entry_points) {

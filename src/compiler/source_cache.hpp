@@ -19,8 +19,8 @@ class SourceCacheEntry {
  public:
   /// Nothing if `desc` has no cache, or if a compiler cannot be told from its other builds.
   /// `toolchain` is all else that the output of another program depends on.
-  static std::optional<SourceCacheEntry> find(const Source& source,
-                                              std::string_view contents, const PackDesc& desc,
+  static std::optional<SourceCacheEntry> find(const Source& source, std::string_view contents,
+                                              const PackDesc& desc,
                                               std::string_view toolchain = {});
 
   /// The bundle or the code, if it is there and up to date. `findings` is then as it was saved.

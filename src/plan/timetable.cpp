@@ -74,8 +74,11 @@ class TimetableMaker {
                             .label = label_of(command),
                             .scope = command.scope,
                             .command = command.number,
- .groups = command.kind == HALYARD_COMMAND_DISPATCH ? std::uint64_t{command.groups[0]} * command.groups[1] * command.groups[2] : 0,
- .bytes = bytes_of(command)});
+                            .groups = command.kind == HALYARD_COMMAND_DISPATCH
+                                          ? std::uint64_t{command.groups[0]} * command.groups[1] *
+                                                command.groups[2]
+                                          : 0,
+                            .bytes = bytes_of(command)});
       }
       members_.back().to = index + 1;
     }

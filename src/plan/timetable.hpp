@@ -16,7 +16,8 @@ struct Measuring {
   bool spans = false;  ///< HALYARD_TIMING_SPANS
   bool statistics = false;
   std::span<const HalyardSpan> stripes{};  ///< By the Work's commands, for overlap by stamps.
-  std::uint32_t data_resource = kNone;  ///< The graph's constant data, which commands have no uses of.
+  std::uint32_t data_resource =
+      kNone;  ///< The graph's constant data, which commands have no uses of.
   /// The label to show for an unlabelled dispatch of that kernel, from its entry point's name.
   std::function<std::string(std::uint32_t kernel, std::string_view name)> name_kernel{};
 };
@@ -35,7 +36,7 @@ struct Timetable {
     std::uint32_t label = 0;
     std::uint32_t scope = kNone;
     std::uint32_t command = kNone;  ///< As its user counts.
-    std::uint64_t groups = 0;  ///< These two are as in Zone.
+    std::uint64_t groups = 0;       ///< These two are as in Zone.
     std::uint64_t bytes = 0;
   };
   struct Scope {

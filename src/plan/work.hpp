@@ -78,7 +78,7 @@ struct Command {
   HalyardSpan push{};
   HalyardSpan uses{};
   bool touches_everything = false;  ///< It uses addresses and has not said which.
-  bool leaves_gaps = false;  ///< A copy that writes only some of the bytes or texels of its use.
+  bool leaves_gaps = false;    ///< A copy that writes only some of the bytes or texels of its use.
   bool is_unlabelled = false;  ///< A dispatch whose label is only its entry point's name.
   std::uint32_t detail = 0;
   std::uint32_t label = 0;  ///< As in HalyardCommand.

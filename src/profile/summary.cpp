@@ -13,13 +13,15 @@ namespace {
 using SubmissionTimes = std::unordered_map<std::uint64_t, std::int64_t>;
 
 /// Accounts for the gap between the end of one zone and the start of the next.
-void add_gap(const Zone& before, const Zone& after, const SubmissionTimes& submitted, IdleTime& idle) {
+void add_gap(const Zone& before, const Zone& after, const SubmissionTimes& submitted,
+             IdleTime& idle) {
   if (after.submission == before.submission) {
     idle.within_submissions += after.start - before.end;
     return;
   }
   const auto found = submitted.find(after.submission);
-  const std::int64_t ready = found == submitted.end() ? before.end : std::clamp(found->second, before.end, after.start);
+  const std::int64_t ready =
+      found == submitted.end() ? before.end : std::clamp(found->second, before.end, after.start);
   idle.waiting_for_host += ready - before.end;
   idle.between_submissions += after.start - ready;
 }

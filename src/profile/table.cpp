@@ -45,7 +45,8 @@ Section section_of(const LabelSummary& row) {
 void write_times(Writer& write, const ProfileSummary& summary, Section section,
                  std::string_view heading, std::size_t max_rows) {
   std::vector<Cells> rows{{std::string(heading), "kind", "count", "median", "p95", "total"}};
-  if (section == Section::device) rows[0].insert(rows[0].end(), {"share", "groups", "bytes", "GB/s"});
+  if (section == Section::device)
+    rows[0].insert(rows[0].end(), {"share", "groups", "bytes", "GB/s"});
   std::size_t left_out = 0;
   for (const LabelSummary& row : summary.labels) {
     if (section_of(row) != section) continue;
@@ -56,10 +57,15 @@ void write_times(Writer& write, const ProfileSummary& summary, Section section,
     rows.push_back({label_cell(row.label), std::string(to_string(row.kind)), concat(row.count),
                     time_text(row.median), time_text(row.p95), time_text(row.total)});
     if (section != Section::device) continue;
-    const auto mean = [&](std::uint64_t total) { return total == 0 ? "-" : concat(total / row.count); };
-    const double rate = static_cast<double>(row.bytes) / static_cast<double>(std::max<std::int64_t>(row.total, 1));
-    rows.back().insert(rows.back().end(), {concat(Decimal{100 * row.share, 1}, '%'), mean(row.groups), mean(row.bytes),
-                                           row.bytes == 0 || row.total == 0 ? "-" : concat(Decimal{rate, rate < 10 ? 2 : 0})});
+    const auto mean = [&](std::uint64_t total) {
+      return total == 0 ? "-" : concat(total / row.count);
+    };
+    const double rate =
+        static_cast<double>(row.bytes) / static_cast<double>(std::max<std::int64_t>(row.total, 1));
+    rows.back().insert(
+        rows.back().end(),
+        {concat(Decimal{100 * row.share, 1}, '%'), mean(row.groups), mean(row.bytes),
+         row.bytes == 0 || row.total == 0 ? "-" : concat(Decimal{rate, rate < 10 ? 2 : 0})});
   }
   write_section(write, rows, 2, left_out);
 }

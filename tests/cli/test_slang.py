@@ -56,7 +56,9 @@ def test_a_cached_source_starts_no_process_and_still_warns(work):
 
 
 def test_a_slang_module_has_imports_parameters_and_several_entry_points(work):
-    work.write("maths.slang", "module maths; public T twice<T : IArithmetic>(T a) { return a + a; }")
+    work.write(
+        "maths.slang", "module maths; public T twice<T : IArithmetic>(T a) { return a + a; }"
+    )
     work.shader(
         "add",
         """import maths;

@@ -16,7 +16,8 @@ static_assert(count_from(0, {Access::none, Access::read, Access::write, Access::
 static_assert(count_from(0, {Intent::device, Intent::upload, Intent::read_back}));
 static_assert([] {
   using enum compiler::Language;
-  return count_from(0, {unknown, glsl, wgsl, spirv, bundle, cpp, shared_object, cuda, ptx, cubin, hlsl, slang});
+  return count_from(
+      0, {unknown, glsl, wgsl, spirv, bundle, cpp, shared_object, cuda, ptx, cubin, hlsl, slang});
 }());
 static_assert(count_from(0, {Severity::warning, Severity::error}));
 static_assert([] {

@@ -169,11 +169,13 @@ TEST_F(GlslFiles, UnreadableSourcesAreNamed) {
 
 TEST(Glsl, ErrorsAndWarningsComeAsData) {
   std::vector<Diagnostic> found;
-  const auto packed = pack({.sources = {glsl("#extension GL_none : warn\nvoid main() {\nnowhere; }")}}, found);
+  const auto packed =
+      pack({.sources = {glsl("#extension GL_none : warn\nvoid main() {\nnowhere; }")}}, found);
   EXPECT_FALSE(packed);
   ASSERT_EQ(found.size(), 2);
   EXPECT_EQ(std::tie(found[0].level, found[0].line), std::tuple(Diagnostic::Level::warning, 2));
-  EXPECT_EQ(found[1], (Diagnostic{Diagnostic::Level::error, "kernel.comp", 4, 0, 0, "'nowhere' : undeclared identifier"}));
+  EXPECT_EQ(found[1], (Diagnostic{Diagnostic::Level::error, "kernel.comp", 4, 0, 0,
+                                  "'nowhere' : undeclared identifier"}));
 }
 
 }  // namespace

@@ -89,7 +89,8 @@ TEST_F(Wgsl, AnEntryPointThatLacksAnOverrideHasNoCodeAndAWarning) {
   EXPECT_TRUE(module.entries().at(1).variants.empty());
   EXPECT_THAT(module.entries()[1].overrides,
               ElementsAre(OverrideInfo{.name = "x", .type = ScalarType::uint32, .missing = true}));
-  EXPECT_THAT(to_string(module.packed().warnings.at(0)), HasSubstr("kernel.wgsl:1:1: entry point 'sized'"));
+  EXPECT_THAT(to_string(module.packed().warnings.at(0)),
+              HasSubstr("kernel.wgsl:1:1: entry point 'sized'"));
 
   PackDesc chosen = desc;
   chosen.sources[0].entry_points = {{"sized"}};
@@ -104,7 +105,8 @@ TEST_F(Wgsl, AnEntryPointThatLacksAnOverrideHasNoCodeAndAWarning) {
 TEST_F(Wgsl, BuffersAreCoherentOnlyIfABarrierOrdersThem) {
   const auto with = [](const std::string& barrier) {
     return listing(wgsl(R"(@group(0) @binding(0) var<storage, read_write> pair: array<u32, 2>;
-      @compute @workgroup_size(2) fn main() { pair[0] = 1; )" + barrier + "(); pair[1] = pair[0]; }"));
+      @compute @workgroup_size(2) fn main() { pair[0] = 1; )" +
+                        barrier + "(); pair[1] = pair[0]; }"));
   };
   EXPECT_THAT(with("storageBarrier"), HasSubstr("Coherent"));
   EXPECT_THAT(with("workgroupBarrier"), Not(HasSubstr("Coherent")));

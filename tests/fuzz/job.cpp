@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <tuple>
 
-#include "job/input/failure.hpp"
-#include "job/file/reader.hpp"
-#include "job/file/interface_file.hpp"
 #include "halyard/compiler.hpp"
+#include "job/file/interface_file.hpp"
+#include "job/file/reader.hpp"
+#include "job/input/failure.hpp"
 #include "target.hpp"
 
 namespace halyard::fuzz {

@@ -198,7 +198,8 @@ struct DeviceFunctions {
   PFN_vkCmdSetColorBlendEquationEXT CmdSetColorBlendEquation =
       find.optional("vkCmdSetColorBlendEquationEXT");
   PFN_vkCmdSetColorWriteMaskEXT CmdSetColorWriteMask = find.optional("vkCmdSetColorWriteMaskEXT");
-  PFN_vkCmdSetDepthClipEnableEXT CmdSetDepthClipEnable = find.optional("vkCmdSetDepthClipEnableEXT");
+  PFN_vkCmdSetDepthClipEnableEXT CmdSetDepthClipEnable =
+      find.optional("vkCmdSetDepthClipEnableEXT");
   PFN_vkCmdSetPolygonModeEXT CmdSetPolygonMode = find.optional("vkCmdSetPolygonModeEXT");
   PFN_vkCmdSetSampleMaskEXT CmdSetSampleMask = find.optional("vkCmdSetSampleMaskEXT");
   PFN_vkCmdSetVertexInputEXT CmdSetVertexInput = find.optional("vkCmdSetVertexInputEXT");

@@ -45,10 +45,14 @@ void Queries::copy_results(VkCommandBuffer commands) {
   const std::size_t bytes = stride() * sizeof(std::uint64_t);
   for (Pool& pool : std::span(pools_).first(in_use_)) {
     if (!pool.results) {
-      pool.results = std::make_unique<Buffer>(device_, HalyardBufferDesc{.struct_size = sizeof(HalyardBufferDesc),
-                                     .intent = HALYARD_INTENT_READ_BACK, .label = "query results", .size = pool.size * bytes});
+      pool.results = std::make_unique<Buffer>(
+          device_, HalyardBufferDesc{.struct_size = sizeof(HalyardBufferDesc),
+                                     .intent = HALYARD_INTENT_READ_BACK,
+                                     .label = "query results",
+                                     .size = pool.size * bytes});
     }
-    device_.vk.CmdCopyQueryPoolResults(commands, pool.handle.get(), 0, pool.used, pool.results->handle(), 0, bytes, kWhole);
+    device_.vk.CmdCopyQueryPoolResults(commands, pool.handle.get(), 0, pool.used,
+                                       pool.results->handle(), 0, bytes, kWhole);
   }
 }
 

@@ -7,11 +7,11 @@
 #include "cli/commands/demo_chain.hpp"
 #include "cli/console/failure.hpp"
 #include "cli/console/terminal.hpp"
-#include "job/loading/device_shaders.hpp"
 #include "cli/session/with_device.hpp"
 #include "halyard/compiler.hpp"
 #include "halyard/cpu.hpp"
 #include "halyard/halyard.hpp"
+#include "job/loading/device_shaders.hpp"
 #include "matvec_int8.hpp"
 
 namespace halyard::cli {
@@ -132,8 +132,8 @@ void check(const Device& device, const Request& request) {
   must(device.read(request.y, writable_bytes_of(found)));
   const auto [ours, theirs] = std::ranges::mismatch(found, request.expected);
   if (ours == found.end()) return;
-  throw breakdown(fmt::format("y[{}] is {} on the device, but {} on the CPU",
-                                               ours - found.begin(), *ours, *theirs));
+  throw breakdown(fmt::format("y[{}] is {} on the device, but {} on the CPU", ours - found.begin(),
+                              *ours, *theirs));
 }
 
 void print_results(const Timing& timing, const Counters& counters) {

@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <vector>
 
+#include "cli/console/jobs.hpp"
 #include "cli/files/output_files.hpp"
 #include "halyard/bytes.hpp"
-#include "cli/console/jobs.hpp"
 
 namespace halyard::cli {
 

@@ -5,14 +5,14 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console/failure.hpp"
 #include "cli/console/terminal.hpp"
-#include "job/input/input_file.hpp"
-#include "job/input/input_limits.hpp"
-#include "job/formats/array_type.hpp"
 #include "cli/shaders/interface_json.hpp"
 #include "halyard/bundle.hpp"
 #include "halyard/compiler.hpp"
 #include "halyard/names.hpp"
 #include "halyard/profile_report.hpp"
+#include "job/formats/array_type.hpp"
+#include "job/input/input_file.hpp"
+#include "job/input/input_limits.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -159,7 +159,9 @@ void show(const EntryPoint& entry) {
   }
   for (const OverrideInfo& it : entry.overrides) {
     row("override", fmt::format("{}{}{}", named(it.name), to_string(it.type),
-                                it.missing ? ", which has no value" : it.value ? fmt::format(" = {}", *it.value) : ""));
+                                it.missing ? ", which has no value"
+                                : it.value ? fmt::format(" = {}", *it.value)
+                                           : ""));
   }
   if (entry.uses_addresses) row("addresses", "reaches memory through buffer addresses");
   const auto variants = [&](std::string_view noun, std::span<const Variant> list) {

@@ -12,10 +12,10 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console/failure.hpp"
-#include "job/input/spelling.hpp"
 #include "cli/console/terminal.hpp"
 #include "halyard/names.hpp"
 #include "halyard/version.h"
+#include "job/input/spelling.hpp"
 #include "os/temporary_file.hpp"
 
 namespace halyard::cli {

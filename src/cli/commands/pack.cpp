@@ -7,14 +7,14 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console/failure.hpp"
-#include "job/input/spelling.hpp"
 #include "cli/files/output_files.hpp"
 #include "cli/shaders/depfile.hpp"
 #include "cli/shaders/embedding.hpp"
-#include "job/file/interface_file.hpp"
 #include "cli/shaders/warnings.hpp"
-#include "halyard/names.hpp"
 #include "halyard/compiler.hpp"
+#include "halyard/names.hpp"
+#include "job/file/interface_file.hpp"
+#include "job/input/spelling.hpp"
 
 namespace halyard::cli {
 namespace {
@@ -50,13 +50,16 @@ compiler::EntryRequest parse_entry(const std::string& text) {
     const std::string stage = request.name.substr(colon + 1);
     request.name.resize(colon);
     request.stage = from_string<Stage>(stage);
-    if (!request.stage) throw bad_input(unknown_name("stage", stage, kNamesOf<Stage>)).at("--entry " + text);
+    if (!request.stage)
+      throw bad_input(unknown_name("stage", stage, kNamesOf<Stage>)).at("--entry " + text);
   }
-  for (std::string each; std::getline(list, each, ',');) request.overrides.push_back(parse_override(each));
+  for (std::string each; std::getline(list, each, ',');)
+    request.overrides.push_back(parse_override(each));
   return request;
 }
 
-void choose_entry_points(const std::vector<std::string>& entries, std::vector<compiler::Source>& sources) {
+void choose_entry_points(const std::vector<std::string>& entries,
+                         std::vector<compiler::Source>& sources) {
   if (entries.empty()) return;
   const auto has_choice = [](const compiler::Source& source) {
     using enum compiler::Language;

@@ -8,13 +8,13 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console/terminal.hpp"
 #include "cli/files/output_files.hpp"
-#include "job/file/job_file.hpp"
 #include "cli/session/job_inputs.hpp"
-#include "job/loading/loaded_job.hpp"
 #include "cli/session/with_device.hpp"
 #include "cli/shaders/warnings.hpp"
 #include "halyard/names.hpp"
 #include "halyard/profile_report.hpp"
+#include "job/file/job_file.hpp"
+#include "job/loading/loaded_job.hpp"
 
 namespace halyard::cli {
 namespace {

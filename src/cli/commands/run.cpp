@@ -8,16 +8,16 @@
 #include "cli/console/failure.hpp"
 #include "cli/console/terminal.hpp"
 #include "cli/files/output_files.hpp"
-#include "job/formats/npy.hpp"
-#include "job/formats/png_file.hpp"
-#include "job/formats/texels.hpp"
-#include "job/file/job_file.hpp"
 #include "cli/session/job_inputs.hpp"
-#include "job/loading/loaded_job.hpp"
 #include "cli/session/profiled_run.hpp"
 #include "cli/session/run_report.hpp"
 #include "cli/session/with_device.hpp"
 #include "cli/shaders/warnings.hpp"
+#include "job/file/job_file.hpp"
+#include "job/formats/npy.hpp"
+#include "job/formats/png_file.hpp"
+#include "job/formats/texels.hpp"
+#include "job/loading/loaded_job.hpp"
 
 namespace halyard::cli {
 namespace {

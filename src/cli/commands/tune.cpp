@@ -4,18 +4,18 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console/failure.hpp"
+#include "cli/console/json_text.hpp"
 #include "cli/console/terminal.hpp"
 #include "cli/files/output_files.hpp"
-#include "cli/console/json_text.hpp"
 #include "cli/session/constant_axes.hpp"
 #include "cli/session/job_inputs.hpp"
-#include "job/loading/loaded_job.hpp"
 #include "cli/session/with_device.hpp"
 #include "cli/shaders/warnings.hpp"
 #include "halyard/capability.hpp"
 #include "halyard/names.hpp"
 #include "halyard/profile_report.hpp"
 #include "halyard/tuning.hpp"
+#include "job/loading/loaded_job.hpp"
 
 namespace halyard::cli {
 namespace {

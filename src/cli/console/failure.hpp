@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "job/input/failure.hpp"
 #include "cli/console/jobs.hpp"
+#include "job/input/failure.hpp"
 
 namespace halyard::cli {
 

@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "cli/console/jobs.hpp"
 #include "halyard/cache_folders.hpp"
 #include "halyard/layouts.hpp"
 #include "halyard/profile.hpp"
-#include "cli/console/jobs.hpp"
 
 /// The options of each subcommand, as they are parsed from the command line.
 namespace halyard::cli {
@@ -88,7 +88,7 @@ struct PackOptions {
   std::vector<std::string> include_directories;
   std::vector<std::string> defines;    ///< Each is NAME or NAME=VALUE.
   std::vector<std::string> overrides;  ///< Each is NAME=VALUE.
-  std::vector<std::string> entries;  ///< Each is NAME[:STAGE][,OVERRIDE=VALUE]...
+  std::vector<std::string> entries;    ///< Each is NAME[:STAGE][,OVERRIDE=VALUE]...
   bool no_bounds_checks = false;
   bool no_workgroup_zeroing = false;
   bool glsl_es = false;

@@ -8,10 +8,10 @@
 #include <memory>
 #include <string>
 
+#include "cli/console/jobs.hpp"
 #include "halyard/bytes.hpp"
 #include "os/files.hpp"
 #include "os/temporary_file.hpp"
-#include "cli/console/jobs.hpp"
 
 namespace halyard::cli {
 

@@ -19,14 +19,18 @@ struct Settable {
   std::optional<std::uint32_t> id;
   ScalarType type;
 
-  bool answers_to(std::string_view key) const { return key == name || (id && key == std::to_string(*id)); }
+  bool answers_to(std::string_view key) const {
+    return key == name || (id && key == std::to_string(*id));
+  }
 };
 
 std::vector<Settable> constants_of(JobStages stages) {
   std::vector<Settable> all;
   for (const JobStage& stage : stages) {
-    for (const ConstantInfo& it : stage.entry->constants) all.push_back({&it, it.name, it.id, it.type});
-    for (const OverrideInfo& it : stage.entry->overrides) all.push_back({&it, it.name, it.id, it.type});
+    for (const ConstantInfo& it : stage.entry->constants)
+      all.push_back({&it, it.name, it.id, it.type});
+    for (const OverrideInfo& it : stage.entry->overrides)
+      all.push_back({&it, it.name, it.id, it.type});
   }
   return all;
 }
@@ -34,14 +38,17 @@ std::vector<Settable> constants_of(JobStages stages) {
 std::vector<Settable> constants_in(const JobFile& job) {
   std::vector<JobStage> stages;
   for (const JobKernel& kernel : job.kernels) stages.push_back(kernel.stage);
-  for (const JobPipeline& it : job.pipelines) stages.insert(stages.end(), it.stages.begin(), it.stages.end());
+  for (const JobPipeline& it : job.pipelines)
+    stages.insert(stages.end(), it.stages.begin(), it.stages.end());
   return constants_of(stages);
 }
 
 [[noreturn]] void refuse_key(std::span<const Settable> constants, std::string_view key) {
   std::set<std::string> keys;
-  for (const Settable& it : constants) keys.insert(it.name.empty() ? std::to_string(it.id.value_or(0)) : it.name);
-  if (keys.empty()) throw bad_input("the job's shaders have no specialisation constants or overrides");
+  for (const Settable& it : constants)
+    keys.insert(it.name.empty() ? std::to_string(it.id.value_or(0)) : it.name);
+  if (keys.empty())
+    throw bad_input("the job's shaders have no specialisation constants or overrides");
   throw bad_input(
       unknown_name("constant", key, std::vector<std::string_view>(keys.begin(), keys.end())));
 }
@@ -89,7 +96,8 @@ void set_among(std::vector<JobConstant>& given, JobStages stages, const std::str
   for (const Settable& it : constants_of(stages)) {
     if (!it.answers_to(key)) continue;
     std::erase_if(given, [&](const JobConstant& other) { return it.answers_to(other.key); });
-    given.push_back(constant_for(key, {key == it.name ? Constant::Key(key) : it.id.value_or(0), value}));
+    given.push_back(
+        constant_for(key, {key == it.name ? Constant::Key(key) : it.id.value_or(0), value}));
   }
 }
 
@@ -109,9 +117,11 @@ std::vector<ConstantAxis> read_axes(const JobFile& job, std::span<const std::str
   return axes;
 }
 
-void set_constants(JobFile& job, std::span<const ConstantAxis> axes, std::span<const Constant> values) {
+void set_constants(JobFile& job, std::span<const ConstantAxis> axes,
+                   std::span<const Constant> values) {
   const auto set = [&](std::vector<JobConstant>& given, std::span<JobStage> stages) {
-    for (std::size_t i = 0; i < values.size(); ++i) set_among(given, stages, axes[i].key, values[i].value);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      set_among(given, stages, axes[i].key, values[i].value);
     for (JobStage& stage : stages) stage = with_overrides(job, stage, given);
   };
   for (JobKernel& kernel : job.kernels) set(kernel.constants, {&kernel.stage, 1});

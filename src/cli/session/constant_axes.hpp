@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "job/file/job_file.hpp"
 #include "cli/console/jobs.hpp"
+#include "job/file/job_file.hpp"
 
 namespace halyard::cli {
 
@@ -21,6 +21,7 @@ struct ConstantAxis {
 std::vector<ConstantAxis> read_axes(const JobFile& job, std::span<const std::string> options);
 
 /// Gives each axis its value, in every kernel and pipeline that has the constant.
-void set_constants(JobFile& job, std::span<const ConstantAxis> axes, std::span<const Constant> values);
+void set_constants(JobFile& job, std::span<const ConstantAxis> axes,
+                   std::span<const Constant> values);
 
 }  // namespace halyard::cli

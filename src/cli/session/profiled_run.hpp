@@ -6,8 +6,8 @@
 
 #include "cli/console/options.hpp"
 #include "cli/files/output_files.hpp"
-#include "job/loading/loaded_job.hpp"
 #include "halyard/profile_report.hpp"
+#include "job/loading/loaded_job.hpp"
 
 /// The part of `run` that is about profiles.
 namespace halyard::cli {

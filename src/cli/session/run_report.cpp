@@ -45,8 +45,8 @@ Json to_json(const Findings& findings) {
                               {"p95_nanoseconds", row.p95},
                               {"total_nanoseconds", row.total},
                               {"share", row.share},
-{"groups", row.groups},
-{"bytes", row.bytes}});
+                              {"groups", row.groups},
+                              {"bytes", row.bytes}});
   }
   for (const PipelineStatistics& counts : profile.statistics) {
     json["statistics"].push_back({{"label", profile.labels[counts.label]},

@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "job/file/job_file.hpp"
-#include "job/loading/loaded_job.hpp"
+#include "cli/console/jobs.hpp"
 #include "cli/session/profiled_run.hpp"
 #include "halyard/device.hpp"
-#include "cli/console/jobs.hpp"
+#include "job/file/job_file.hpp"
+#include "job/loading/loaded_job.hpp"
 
 namespace halyard::cli {
 

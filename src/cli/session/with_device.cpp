@@ -50,7 +50,7 @@ void with_device(const DeviceOptions& options, const std::filesystem::path& pipe
 
   if (const unsigned count = *errors; count > 0) {
     throw breakdown("validation reported " + std::to_string(count) +
-                                         (count == 1 ? " error" : " errors"));
+                    (count == 1 ? " error" : " errors"));
   }
 }
 

@@ -7,7 +7,8 @@
 
 namespace halyard::cli {
 
-void print_warnings(std::span<const compiler::Diagnostic> warnings, const std::optional<Error>& cache_error) {
+void print_warnings(std::span<const compiler::Diagnostic> warnings,
+                    const std::optional<Error>& cache_error) {
   static std::set<std::string> printed;
   const auto warn = [](const std::string& text) {
     if (printed.insert(text).second) complain("warning: " + text);

@@ -85,10 +85,10 @@ Result<std::string> translate(const EntryPoint& entry, const Variant& variant,
   if (!named) return std::unexpected(named.error());
   const bool is_32 = has_precise(named->words);
   if (is_32) needs.emplace_back(kVersion32);
-  const auto words = with_plain_textures(is_32 ? named->words : without_fma(named->words), variant.symbol);
+  const auto words =
+      with_plain_textures(is_32 ? named->words : without_fma(named->words), variant.symbol);
   if (!words) return std::unexpected(words.error());
-  const auto text = run_spirv_cross(*words,
-                                    variant.symbol, entry.stage, is_32 ? "320" : "310");
+  const auto text = run_spirv_cross(*words, variant.symbol, entry.stage, is_32 ? "320" : "310");
   if (!text) return text;
   return rewrite(*text, entry, *named);
 }

@@ -158,10 +158,8 @@ std::string rewrite(const std::string& text, const EntryPoint& entry, const Name
         "layout(local_size_x = HALYARD_GROUP_SIZE_X, local_size_y = HALYARD_GROUP_SIZE_Y, "
         "local_size_z = HALYARD_GROUP_SIZE_Z) in;\n");
   }
-  return fmt::format(
-      "{}void main()\n{{\n{}    halyardMain();\n{}}}\n", code,
-      reads_of_measured(code, module) + module.push_statements,
-      epilogue_of(entry));
+  return fmt::format("{}void main()\n{{\n{}    halyardMain();\n{}}}\n", code,
+                     reads_of_measured(code, module) + module.push_statements, epilogue_of(entry));
 }
 
 }  // namespace halyard::compiler::glsl_es

@@ -36,7 +36,8 @@ Result<spirv::Words> with_plain_textures(spirv::Words words, std::string_view sy
   spirv::Editor editor(module);
   std::set<spirv::Id> functions;
   for (const spirv::Usage& usage : spirv::find_usage(module)) {
-    if (usage.entry_point->text(2) == symbol) functions.insert(usage.functions.begin(), usage.functions.end());
+    if (usage.entry_point->text(2) == symbol)
+      functions.insert(usage.functions.begin(), usage.functions.end());
   }
   bool is_reached = false;
   for (auto code = module.instructions(); !code.empty(); code = code.subspan(1)) {

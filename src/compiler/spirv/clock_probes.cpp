@@ -77,8 +77,7 @@ class Prober {
 
   void declare_needs() {
     using enum spv::Capability;
-    for (const spv::Capability each :
-         {Int64, Int64Atomics, ShaderClockKHR, GroupNonUniform}) {
+    for (const spv::Capability each : {Int64, Int64Atomics, ShaderClockKHR, GroupNonUniform}) {
       editor_.add(each);
     }
     editor_.raise_version(version(1, 3));  // The first with subgroups.
@@ -180,16 +179,20 @@ class Prober {
 
   Id define_probe(Id no_result, const Sources& sources) {
     editor_.insert_at_end();
-    const Id probe = editor_.emit(OpFunction, no_result, {0, editor_.function_type({no_result, u64_})});
+    const Id probe =
+        editor_.emit(OpFunction, no_result, {0, editor_.function_type({no_result, u64_})});
     const Id start = editor_.emit(OpFunctionParameter, u64_, {});
     editor_.emit(OpLabel, {editor_.new_id()});
     const Id is_first = editor_.emit(OpIEqual, bool_, {load(sources.invocation), number(0)});
-    const Id is_elected = editor_.emit(OpGroupNonUniformElect, bool_, {number(spv::Scope::Subgroup)});
+    const Id is_elected =
+        editor_.emit(OpGroupNonUniformElect, bool_, {number(spv::Scope::Subgroup)});
     editor_.emit_if(editor_.emit(OpLogicalOr, bool_, {is_first, is_elected}), [&] {
       const Id end = read_clock();
       const Id end_stripe = stripe(sources, end);
       const Id start_stripe = stripe(sources, start);
-      editor_.emit_if(is_first, [&] { raise(start_stripe, Moment::start, editor_.emit(OpNot, u64_, {start})); });
+      editor_.emit_if(is_first, [&] {
+        raise(start_stripe, Moment::start, editor_.emit(OpNot, u64_, {start}));
+      });
       raise(end_stripe, Moment::end, end);
     });
     editor_.emit(OpReturn, {});
@@ -201,7 +204,8 @@ class Prober {
 
   void raise(Id in_stripe, Moment moment, Id value) {
     const Id target = editor_.emit(OpAccessChain, time_pointer_, {in_stripe, number(moment)});
-    editor_.emit(OpAtomicUMax, u64_, {target, number(scope_), number(spv::MemorySemanticsMask::MaskNone), value});
+    editor_.emit(OpAtomicUMax, u64_,
+                 {target, number(scope_), number(spv::MemorySemanticsMask::MaskNone), value});
   }
 
   /// Writes code that points to this group's stripe. Neighbours along any axis take different ones.

@@ -91,7 +91,8 @@ Id Editor::add_declaration(spv::Op op, Id type, const Words& operands) {
 }
 
 Id Editor::variable(Id type, spv::StorageClass storage) {
-  return add_declaration(spv::Op::OpVariable, pointer_type(type, storage), {std::to_underlying(storage)});
+  return add_declaration(spv::Op::OpVariable, pointer_type(type, storage),
+                         {std::to_underlying(storage)});
 }
 
 spv::Scope Editor::allow_addresses() {
@@ -99,9 +100,11 @@ spv::Scope Editor::allow_addresses() {
   if (module_.binary().version() < version(1, 5)) add_extension("SPV_KHR_physical_storage_buffer");
   const Instruction& model = module_.all(spv::Op::OpMemoryModel).front();
   replace(model);
-  emit(model.op, {std::to_underlying(spv::AddressingModel::PhysicalStorageBuffer64), model.operands[1]});
+  emit(model.op,
+       {std::to_underlying(spv::AddressingModel::PhysicalStorageBuffer64), model.operands[1]});
   // Vulkan's memory model has this name for as much, and asks a feature for the other.
-  return model.as<spv::MemoryModel>(1) == spv::MemoryModel::Vulkan ? spv::Scope::QueueFamily : spv::Scope::Device;
+  return model.as<spv::MemoryModel>(1) == spv::MemoryModel::Vulkan ? spv::Scope::QueueFamily
+                                                                   : spv::Scope::Device;
 }
 
 void Editor::retype(const Instruction& variable, Id type) {

@@ -70,8 +70,8 @@ class Editor {
   void emit(spv::Op op, const Words& operands);
   /// Writes an instruction, and returns its result.
   Id emit(spv::Op op, Id type, const Words& operands);
-  /// Writes a branch that runs the code that `body` writes if `condition` holds. The label after it is
-  /// new, so a phi that names the current block has to be mended.
+  /// Writes a branch that runs the code that `body` writes if `condition` holds. The label after it
+  /// is new, so a phi that names the current block has to be mended.
   void emit_if(Id condition, const std::function<void()>& body);
   /// Hands the replaced instruction's id, and so its uses, to the last one written in its place.
   void conclude();

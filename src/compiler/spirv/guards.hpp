@@ -15,8 +15,8 @@ class Guards {
  public:
   explicit Guards(Editor& editor) : editor_(editor) {}
 
-  /// Writes `instruction` where the editor is, to run only if `condition` holds. Otherwise its result
-  /// is zero. `block` is the label that it was under.
+  /// Writes `instruction` where the editor is, to run only if `condition` holds. Otherwise its
+  /// result is zero. `block` is the label that it was under.
   void emit(const Instruction& instruction, Id condition, Id block);
   /// Mends the phi instructions that name the blocks that were split.
   void finish();

@@ -53,8 +53,9 @@ class MemberLister {
     for (std::uint32_t i = 0; i < part_count(*value.type, sizes_); ++i) {
       const LaidOut member = part(module_, value, i);
       std::string its_name = is_wrapper ? name : part_name(*value.type, i, name);
-      const bool is_column = type.starts_with("std140_") && member.type->op == spv::Op::OpTypeVector &&
-                             its_name.size() > 5 && its_name.substr(its_name.size() - 4, 3) == "col";
+      const bool is_column = type.starts_with("std140_") &&
+                             member.type->op == spv::Op::OpTypeVector && its_name.size() > 5 &&
+                             its_name.substr(its_name.size() - 4, 3) == "col";
       if (is_column) its_name.resize(its_name.size() - 5);
       if (auto added = add(member, its_name, is_column); !added) return added;
     }
@@ -105,19 +106,21 @@ Result<PushBlock> reflect_push_block(const Module& module, const Sizes& sizes, c
   return PushBlock{.size = static_cast<std::uint32_t>(size), .members = lister.take()};
 }
 
-std::vector<PushMember> members_of(const Module& module, const Sizes& sizes, const Instruction& block,
-                                   const BindingInfo& binding) {
+std::vector<PushMember> members_of(const Module& module, const Sizes& sizes,
+                                   const Instruction& block, const BindingInfo& binding) {
   constexpr std::uint64_t kLargestInStorage = 4096;
   constexpr std::size_t kMostMembers = 1024;
   const bool is_uniform = binding.kind == BindingKind::uniform_buffer;
-  if (writes(binding.access) || binding.min_size > (is_uniform ? kMaxPushSize : kLargestInStorage) ||
+  if (writes(binding.access) ||
+      binding.min_size > (is_uniform ? kMaxPushSize : kLargestInStorage) ||
       value_count(module, sizes, block) > kMaxPushValues) {
     return {};
   }
   MemberLister lister(module, sizes);
   if (!lister.add({&block}, "")) return {};
   std::vector<PushMember> members = lister.take();
-  if (members.size() > kMostMembers || std::ranges::count(members, "", &PushMember::name) != 0) return {};
+  if (members.size() > kMostMembers || std::ranges::count(members, "", &PushMember::name) != 0)
+    return {};
   return members;
 }
 

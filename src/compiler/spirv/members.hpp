@@ -20,7 +20,7 @@ struct PushBlock {
 Result<PushBlock> reflect_push_block(const Module& module, const Sizes& sizes, const Usage& usage);
 
 /// BindingInfo::members, for a buffer whose other fields are known.
-std::vector<PushMember> members_of(const Module& module, const Sizes& sizes, const Instruction& block,
-                                   const BindingInfo& binding);
+std::vector<PushMember> members_of(const Module& module, const Sizes& sizes,
+                                   const Instruction& block, const BindingInfo& binding);
 
 }  // namespace halyard::compiler::spirv

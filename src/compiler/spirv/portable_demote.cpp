@@ -18,14 +18,16 @@ bool has_side_effect(const Module& module, const Instruction& instruction) {
   if (!is_store_or_atomic(instruction.op)) return false;
   using enum spv::StorageClass;
   const auto storage = module.type_of(instruction.operands[0]).as<spv::StorageClass>(0);
-  return storage == StorageBuffer || storage == PhysicalStorageBuffer || storage == Uniform || storage == Image;
+  return storage == StorageBuffer || storage == PhysicalStorageBuffer || storage == Uniform ||
+         storage == Image;
 }
 
 bool can_use_flag(const Module& module) {
   bool block_writes = false;
   for (const Instruction& each : module.instructions()) {
     block_writes = each.op != OpLabel && (block_writes || has_side_effect(module, each));
-    if (each.op == OpIsHelperInvocationEXT || (each.op == OpLoopMerge && block_writes)) return false;
+    if (each.op == OpIsHelperInvocationEXT || (each.op == OpLoopMerge && block_writes))
+      return false;
   }
   return true;
 }
@@ -38,7 +40,8 @@ bool is_demotion(const Module&, const Instruction& instruction) {
 
 bool make_demotion_portable(Editor& editor) {
   const Module& module = editor.module();
-  if (!module.declares(spv::Capability::DemoteToHelperInvocation) || !can_use_flag(module)) return false;
+  if (!module.declares(spv::Capability::DemoteToHelperInvocation) || !can_use_flag(module))
+    return false;
 
   const Id truth = editor.bool_type();
   const Id alive = editor.add_declaration(
@@ -49,7 +52,8 @@ bool make_demotion_portable(Editor& editor) {
   const std::vector<Usage> usages = find_usage(module);
   for (const Usage& usage : usages) {
     const auto demotes = [&](Id function) {
-      return std::ranges::count(module.body(function), OpDemoteToHelperInvocation, &Instruction::op) != 0;
+      return std::ranges::count(module.body(function), OpDemoteToHelperInvocation,
+                                &Instruction::op) != 0;
     };
     if (std::ranges::none_of(usage.functions, demotes)) continue;
     roots.insert(usage.entry_point->operands[1]);

@@ -102,7 +102,9 @@ class PrintLowering {
   }
 
   void append_to_log(const Words& record) {
-    const auto has_room = [&](Id used) { return editor_.emit(OpULessThan, bool_, {used, capacity_}); };
+    const auto has_room = [&](Id used) {
+      return editor_.emit(OpULessThan, bool_, {used, capacity_});
+    };
     const Id any_bits = editor_.emit(OpBitwiseOr, u32_, address_);
     editor_.emit_if(editor_.emit(OpINotEqual, bool_, {any_bits, zero_}), [&] {
       const Id address = editor_.emit(OpCompositeConstruct, pair_, address_);
@@ -115,7 +117,8 @@ class PrintLowering {
           for (std::uint32_t i = 0; i < record.size(); ++i) {
             const Id index = editor_.emit(OpIAdd, u32_, {start, editor_.uint32(i)});
             const Id target = editor_.emit(OpAccessChain, word_pointer_, {log, one_, index});
-            editor_.emit(OpStore, {target, record[i], std::to_underlying(spv::MemoryAccessMask::Aligned), 4});
+            editor_.emit(OpStore, {target, record[i],
+                                   std::to_underlying(spv::MemoryAccessMask::Aligned), 4});
           }
         });
       });
@@ -147,12 +150,15 @@ bool is_print(const Module& module, const Instruction& instruction) {
 Result<Binary> with_prints_logged(const Module& module) {
   PrintLowering lowering(module);
   for (const Instruction& each : module.instructions()) {
-    if (module.value({each.result}, spv::Decoration::SpecId).value_or(0) / 2 == print_log::kAddressId / 2) {
-      return failure(ErrorCode::unsupported, "a shader that prints cannot use the constant ids {} and {}",
+    if (module.value({each.result}, spv::Decoration::SpecId).value_or(0) / 2 ==
+        print_log::kAddressId / 2) {
+      return failure(ErrorCode::unsupported,
+                     "a shader that prints cannot use the constant ids {} and {}",
                      print_log::kAddressId, print_log::kAddressId + 1);
     }
     if (!is_print(module, each)) continue;
-    if (const auto lowered = lowering.lower(each); !lowered) return std::unexpected(lowered.error());
+    if (const auto lowered = lowering.lower(each); !lowered)
+      return std::unexpected(lowered.error());
   }
   return lowering.finish();
 }

@@ -47,7 +47,8 @@ std::string joined(const std::string& name, std::string_view part) {
   return fmt::format("{}{}{}", name, name.empty() ? "" : "+", part);
 }
 
-bool reaches(bool (*is_one)(const Module&, const Instruction&), const Module& module, const Usage& usage) {
+bool reaches(bool (*is_one)(const Module&, const Instruction&), const Module& module,
+             const Usage& usage) {
   return std::ranges::any_of(usage.functions, [&](Id function) {
     return std::ranges::any_of(module.body(function), [&](const Instruction& instruction) {
       return is_one(module, instruction);
@@ -93,7 +94,8 @@ Edited settle_results(const Module& module) {
   return std::nullopt;
 }
 
-Result<std::vector<Form>> derive_forms(const std::shared_ptr<const Module>& module, std::deque<Binary>& storage) {
+Result<std::vector<Form>> derive_forms(const std::shared_ptr<const Module>& module,
+                                       std::deque<Binary>& storage) {
   Form original{module};
   const auto entry_points = std::ranges::distance(module->all(spv::Op::OpEntryPoint));
   for (std::ptrdiff_t index = 0; index < entry_points; ++index) original.names[index] = "";
@@ -105,15 +107,18 @@ Result<std::vector<Form>> derive_forms(const std::shared_ptr<const Module>& modu
 }
 
 /// It leaves out any prints.
-Result<std::vector<EntryPoint>> derive_silently(std::shared_ptr<const Module> module, std::deque<Binary>& storage) {
+Result<std::vector<EntryPoint>> derive_silently(std::shared_ptr<const Module> module,
+                                                std::deque<Binary>& storage) {
   for (const auto edit : {shed_extensions, complete_non_uniform, settle_results}) {
     Edited edited = edit(*module);
     if (!edited) return std::unexpected(edited.error());
-    if (std::optional<Binary>& binary = *edited) module = std::make_shared<Module>(storage.emplace_back(*std::move(binary)));
+    if (std::optional<Binary>& binary = *edited)
+      module = std::make_shared<Module>(storage.emplace_back(*std::move(binary)));
   }
   const auto forms = derive_forms(module, storage);
   if (!forms) return std::unexpected(forms.error());
-  if (forms->size() == 1 && forms->front().module == module) return reflect_and_tighten(*module, storage);
+  if (forms->size() == 1 && forms->front().module == module)
+    return reflect_and_tighten(*module, storage);
 
   auto entry_points = reflect(*module);
   if (!entry_points) return entry_points;
@@ -137,13 +142,16 @@ Result<std::vector<EntryPoint>> derive_entry_points(Binary binary, std::deque<Bi
   const auto given = std::make_shared<const Module>(storage.emplace_back(std::move(binary)));
   const Module& module = *given;
   auto entry_points = derive_silently(given, storage);
-  if (!entry_points || std::ranges::none_of(module.instructions(), [&](const Instruction& it) { return is_print(module, it); })) {
+  if (!entry_points || std::ranges::none_of(module.instructions(), [&](const Instruction& it) {
+        return is_print(module, it);
+      })) {
     return entry_points;
   }
   auto logged = with_prints_logged(module);
   if (!logged) return std::unexpected(logged.error());
   // The interface stays the silent one: no command is ordered against the log.
-  auto printing = derive_silently(std::make_shared<Module>(storage.emplace_back(*std::move(logged))), storage);
+  auto printing =
+      derive_silently(std::make_shared<Module>(storage.emplace_back(*std::move(logged))), storage);
   if (!printing) return printing;
   const std::vector<Usage> usages = find_usage(module);
   for (std::size_t index = 0; index < usages.size(); ++index) {

@@ -44,8 +44,10 @@ std::optional<std::uint32_t> robust_limit(const Module& module, const Instructio
   if (length == nullptr) return std::nullopt;
   const Instruction& block = module.pointee(module.definition(length->operands[0]));
   const std::uint32_t member = length->operands[1];
-  const std::uint64_t offset = module.value({block.result, member}, spv::Decoration::Offset).value_or(0);
-  const std::uint64_t stride = module.value({block.operands[member]}, spv::Decoration::ArrayStride).value_or(1);
+  const std::uint64_t offset =
+      module.value({block.result, member}, spv::Decoration::Offset).value_or(0);
+  const std::uint64_t stride =
+      module.value({block.operands[member]}, spv::Decoration::ArrayStride).value_or(1);
   if (offset % 4 != 0 || stride % 4 != 0) return std::nullopt;
   return static_cast<std::uint32_t>((((std::uint64_t{1} << 32) - offset) / stride) - 1);
 }

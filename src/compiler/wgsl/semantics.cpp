@@ -26,7 +26,8 @@ Id splat(Editor& editor, Id type, std::uint64_t bits) {
   const Instruction& component = component_of(editor.module(), type);
   const Id scalar = editor.constant(component.result, component.operands[0], bits);
   if (component.result == type) return scalar;
-  return editor.emit(OpCompositeConstruct, type, Words(editor.module().definition(type).operands[1], scalar));
+  return editor.emit(OpCompositeConstruct, type,
+                     Words(editor.module().definition(type).operands[1], scalar));
 }
 
 /// WGSL takes the amount modulo the width. A constant amount is known to be less.
@@ -48,7 +49,8 @@ void allow_either_order(Editor& editor, const Instruction& call) {
   const auto arguments = call.operands.subspan(2);
   editor.replace(call);
   if (call.operands[1] == GLSLstd450FClamp) {
-    const Id raised = editor.emit(OpExtInst, type, {set, GLSLstd450FMax, arguments[0], arguments[1]});
+    const Id raised =
+        editor.emit(OpExtInst, type, {set, GLSLstd450FMax, arguments[0], arguments[1]});
     editor.emit(OpExtInst, type, {set, GLSLstd450FMin, raised, arguments[2]});
   } else {
     constexpr std::uint64_t kHalfOne = 0x3C00;
@@ -73,10 +75,12 @@ bool needs_neighbours(const Instruction& instruction) {
          (op >= OpGroupNonUniformElect && op <= OpGroupNonUniformQuadSwap);
 }
 
-/// After `discard`, an invocation goes on as a helper. The shim has put each in a branch of its own.
+/// After `discard`, an invocation goes on as a helper. The shim has put each in a branch of its
+/// own.
 void demote_discards(Editor& editor) {
   const Module& module = editor.module();
-  if (module.all(OpKill).empty() || std::ranges::none_of(module.instructions(), needs_neighbours)) return;
+  if (module.all(OpKill).empty() || std::ranges::none_of(module.instructions(), needs_neighbours))
+    return;
   editor.add(spv::Capability::DemoteToHelperInvocation);
   editor.add_extension("SPV_EXT_demote_to_helper_invocation");
   Id end_of_branch = 0;
@@ -96,12 +100,15 @@ void make_barriers_work(Editor& editor) {
   for (const Instruction& barrier : module.all(OpControlBarrier)) {
     ordered |= module.definition(barrier.operands[2]).operands[0];
   }
-  const auto orders = [&](spv::MemorySemanticsMask kind) { return (ordered & std::to_underlying(kind)) != 0; };
+  const auto orders = [&](spv::MemorySemanticsMask kind) {
+    return (ordered & std::to_underlying(kind)) != 0;
+  };
   for (const Instruction& variable : module.all(OpVariable)) {
     const Instruction& type = module.pointee(variable);
     const bool is_shared = variable.as<spv::StorageClass>(0) == spv::StorageClass::StorageBuffer
-            ? orders(spv::MemorySemanticsMask::UniformMemory)
-            : type.op == OpTypeImage && type.operands[5] == 2 && orders(spv::MemorySemanticsMask::ImageMemory);
+                               ? orders(spv::MemorySemanticsMask::UniformMemory)
+                               : type.op == OpTypeImage && type.operands[5] == 2 &&
+                                     orders(spv::MemorySemanticsMask::ImageMemory);
     if (is_shared && !module.has({variable.result}, spv::Decoration::NonWritable) &&
         !module.has({variable.result}, spv::Decoration::Coherent)) {
       editor.annotate(OpDecorate, {variable.result, std::to_underlying(spv::Decoration::Coherent)});
@@ -111,7 +118,9 @@ void make_barriers_work(Editor& editor) {
 
 void change_to(Editor& editor, const Instruction& instruction, spv::Op op, std::size_t operands) {
   editor.replace(instruction);
-  editor.emit(op, instruction.type, {instruction.operands.begin(), instruction.operands.begin() + static_cast<std::ptrdiff_t>(operands)});
+  editor.emit(op, instruction.type,
+              {instruction.operands.begin(),
+               instruction.operands.begin() + static_cast<std::ptrdiff_t>(operands)});
   editor.conclude();
 }
 
@@ -126,7 +135,8 @@ void keep_semantics(Editor& editor) {
       case OpShiftRightArithmetic: mask_shift(editor, each); break;
       case OpFOrdNotEqual: change_to(editor, each, OpFUnordNotEqual, 2); break;  // NaN != NaN.
       case OpImageQuerySizeLod:  // A storage texture has no levels.
-        if (module.type_of(each.operands[0]).operands[5] == 2) change_to(editor, each, OpImageQuerySize, 1);
+        if (module.type_of(each.operands[0]).operands[5] == 2)
+          change_to(editor, each, OpImageQuerySize, 1);
         break;
       case OpExtInst:
         if ((each.operands[1] == GLSLstd450FClamp || each.operands[1] == GLSLstd450SmoothStep) &&

@@ -26,7 +26,8 @@ struct Collector {
   std::exception_ptr thrown{};  ///< It cannot pass through Rust.
 
   Diagnostic at(naga::Position position, std::string message) const {
-    return {Diagnostic::Level::error, path, position.line, position.column, position.length, std::move(message)};
+    return {Diagnostic::Level::error, path, position.line, position.column, position.length,
+            std::move(message)};
   }
 
   void add_module(naga::Array<std::uint32_t> words) {
@@ -42,9 +43,11 @@ struct Collector {
                                  .value = it.has_value ? std::optional(it.value) : std::nullopt,
                                  .missing = it.missing});
       if (!it.missing) continue;
-      translations.back().lack = at(it.position,
-             fmt::format("entry point '{}' uses the override '{}', which has no default and is given no value",
-                         entry.name, entry.overrides.back().name));
+      translations.back().lack = at(
+          it.position,
+          fmt::format(
+              "entry point '{}' uses the override '{}', which has no default and is given no value",
+              entry.name, entry.overrides.back().name));
     }
     translations.back().entry_points.push_back(std::move(entry));
   }
@@ -52,7 +55,8 @@ struct Collector {
   void set_error(naga::Kind kind, naga::Position position, naga::Text message) {
     constexpr std::array kCodes{ErrorCode::invalid_shader, ErrorCode::not_found,
                                 ErrorCode::invalid_argument, ErrorCode::unsupported};
-    error.emplace(kCodes.at(std::to_underlying(kind)), at(position, {message.begin(), message.end()}));
+    error.emplace(kCodes.at(std::to_underlying(kind)),
+                  at(position, {message.begin(), message.end()}));
   }
 };
 
@@ -80,13 +84,19 @@ Result<std::vector<Translation>> translate(const Source& source, std::string_vie
   std::vector<naga::Request> requests;
   requests.reserve(source.entry_points.size());
   for (const EntryRequest& each : source.entry_points) {
-    requests.push_back({lent(each.name), values_of(each.overrides), each.name == base_name(source.path)});
+    requests.push_back(
+        {lent(each.name), values_of(each.overrides), each.name == base_name(source.path)});
   }
-  const naga::Desc desc{lent(text), values_of(options.overrides), lent(requests),
-                        options.lenient_overrides, options.bounds_checks, options.zero_workgroup_memory};
+  const naga::Desc desc{lent(text),
+                        values_of(options.overrides),
+                        lent(requests),
+                        options.lenient_overrides,
+                        options.bounds_checks,
+                        options.zero_workgroup_memory};
   Collector collector{source.path};
   const naga::Receiver receiver{&collector, receive<&Collector::add_module>,
-                                receive<&Collector::add_entry_point>, receive<&Collector::set_error>};
+                                receive<&Collector::add_entry_point>,
+                                receive<&Collector::set_error>};
   naga::halyard_naga_compile(&desc, &receiver);
   if (collector.thrown) std::rethrow_exception(collector.thrown);
   if (!collector.error) return std::move(collector.translations);
@@ -97,8 +107,10 @@ Result<std::vector<Translation>> translate(const Source& source, std::string_vie
 Error error_of(ErrorCode code, const Diagnostic& diagnostic, std::string_view text) {
   if (diagnostic.line == 0) return {code, to_string(diagnostic)};
   auto lines = text | std::views::split('\n') | std::views::drop(diagnostic.line - 1);
-  const std::string_view line = lines.begin() != lines.end() ? std::string_view(*lines.begin()) : "";
-  return {code, fmt::format("{}\n  {} | {}", to_string(diagnostic), diagnostic.line, line.substr(0, line.find('\r')))};
+  const std::string_view line =
+      lines.begin() != lines.end() ? std::string_view(*lines.begin()) : "";
+  return {code, fmt::format("{}\n  {} | {}", to_string(diagnostic), diagnostic.line,
+                            line.substr(0, line.find('\r')))};
 }
 
 }  // namespace halyard::compiler::wgsl

@@ -84,7 +84,8 @@ EntryPoints compile(const Source& source, std::string_view text, const WgslOptio
       continue;
     }
     spirv::Binary binary{.words = repaired(each.output)};
-    EntryPoints entry_points = options.bounds_checks
+    EntryPoints entry_points =
+        options.bounds_checks
             ? with_bounds_checks(spirv::Module(binary), options.robust_buffer_range, storage)
             : derive(std::move(binary.words), storage);
     if (!entry_points) return in_file(source.path, entry_points.error());

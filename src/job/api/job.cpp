@@ -69,10 +69,11 @@ void list_ports(JobImpl& job) {
 void check_argument(const JobArgument& argument, const JobPort& port) {
   const auto* range = std::get_if<Range>(&argument.memory);
   if (port.texture ? range == nullptr : range != nullptr && range->size() == port.size) return;
-  throw Failure({ErrorCode::binding_mismatch,
-                 fmt::format("{:?} takes {}, and is given {}", port.name,
-                             port.texture ? "a texture" : fmt::format("{} bytes", port.size),
-                             range != nullptr ? fmt::format("{} bytes", range->size()) : "a texture")});
+  throw Failure(
+      {ErrorCode::binding_mismatch,
+       fmt::format("{:?} takes {}, and is given {}", port.name,
+                   port.texture ? "a texture" : fmt::format("{} bytes", port.size),
+                   range != nullptr ? fmt::format("{} bytes", range->size()) : "a texture")});
 }
 
 Arguments checked(const JobImpl& job, const std::vector<JobArgument>& given) {
@@ -96,17 +97,21 @@ Arguments checked(const JobImpl& job, const std::vector<JobArgument>& given) {
   }
   for (const JobPort& port : job.inputs) {
     if (port.has_default || arguments.contains(port.name)) continue;
-    throw Failure({ErrorCode::binding_mismatch, fmt::format("the input {:?} is not given", port.name)});
+    throw Failure(
+        {ErrorCode::binding_mismatch, fmt::format("the input {:?} is not given", port.name)});
   }
   return arguments;
 }
 
 std::size_t record_job(const JobImpl& job, const Arguments& arguments, Graph& graph) {
   // `own` holds an output's first contents, and is the memory of anything else that is not given.
-  const auto memory_for = [&]<class Memory>(const auto& resource, const Memory& own, const auto& transient) {
+  const auto memory_for = [&]<class Memory>(const auto& resource, const Memory& own,
+                                            const auto& transient) {
     const auto given = arguments.find(resource.name);
     const bool is_own = resource.role == Role::fixed || resource.role == Role::input;
-    return given != arguments.end() ? std::get<Memory>(given->second->memory) : is_own ? own : transient();
+    return given != arguments.end() ? std::get<Memory>(given->second->memory)
+           : is_own                 ? own
+                                    : transient();
   };
   std::vector<Range> ranges;
   for (std::size_t index = 0; index < job.file.buffers.size(); ++index) {
@@ -132,15 +137,20 @@ std::size_t record_job(const JobImpl& job, const Arguments& arguments, Graph& gr
     if (texture.role == Role::output) graph.copy(own, view, {.label = texture.name});
   }
   const LoadedJob& loaded = job.loaded;
-  record_commands(job.file, {loaded.kernels, loaded.pipelines, ranges, views, loaded.samplers}, graph);
+  record_commands(job.file, {loaded.kernels, loaded.pipelines, ranges, views, loaded.samplers},
+                  graph);
   return job.outputs.size() + positions_in(job.file).size();
 }
 
 }  // namespace
 
-std::span<const JobPort> Job::inputs() const { return state_ ? state_->inputs : std::span<const JobPort>(); }
+std::span<const JobPort> Job::inputs() const {
+  return state_ ? state_->inputs : std::span<const JobPort>();
+}
 
-std::span<const JobPort> Job::outputs() const { return state_ ? state_->outputs : std::span<const JobPort>(); }
+std::span<const JobPort> Job::outputs() const {
+  return state_ ? state_->outputs : std::span<const JobPort>();
+}
 
 std::span<const compiler::Diagnostic> Job::warnings() const {
   return state_ ? state_->warnings : std::span<const compiler::Diagnostic>();
@@ -161,8 +171,8 @@ Result<Job> load_job(const Device& device, const std::filesystem::path& path, co
   return without_throwing<Job>([&] {
     if (!device) throw bad_input("the Device is empty");
     std::error_code ignored;
-    auto state = std::make_shared<JobImpl>(
-        read_job(InputFile(is_directory(path, ignored) ? path / "job.json" : path), desc.cache_directory));
+    auto state = std::make_shared<JobImpl>(read_job(
+        InputFile(is_directory(path, ignored) ? path / "job.json" : path), desc.cache_directory));
     state->loaded = load_objects(state->file, device);
     list_ports(*state);
     for (const PackedShader& shader : state->loaded.shaders) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "job/input/failure.hpp"
-#include "job/formats/npy.hpp"
 #include "job/file/reader.hpp"
+#include "job/formats/npy.hpp"
+#include "job/input/failure.hpp"
 
 namespace halyard::jobs {
 namespace {

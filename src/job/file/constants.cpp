@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "job/input/spelling.hpp"
+#include "halyard/push_constants.hpp"
 #include "job/file/parameters.hpp"
 #include "job/file/reader.hpp"
-#include "halyard/push_constants.hpp"
+#include "job/input/spelling.hpp"
 
 namespace halyard::jobs {
 namespace {
@@ -113,8 +113,9 @@ JobReader::Constants JobReader::read_constants(const Node& command, std::span<Jo
       if (const auto [first, is_new] = given.emplace(&declared, member.key()); !is_new) {
         member.fail(fmt::format("this is the same constant as {:?}", first->second));
       }
-      value = Constant{member.key() == declared.name ? Constant::Key(declared.name) : std::move(by_id),
-                       member.scalar(declared.type)};
+      value =
+          Constant{member.key() == declared.name ? Constant::Key(declared.name) : std::move(by_id),
+                   member.scalar(declared.type)};
     };
     for (const JobStage& stage : stages) {
       for (const ConstantInfo& constant : stage.entry->constants) {
@@ -126,7 +127,9 @@ JobReader::Constants JobReader::read_constants(const Node& command, std::span<Jo
       }
       for (const OverrideInfo& info : stage.entry->overrides) {
         if (!answers_to(info, member.key())) continue;
-        if (!job_.shaders[stage.shader].bytes) member.fail("this override was fixed when the bundle was packed; list the WGSL source instead");
+        if (!job_.shaders[stage.shader].bytes)
+          member.fail(
+              "this override was fixed when the bundle was packed; list the WGSL source instead");
         take(info, std::uint32_t{info.id.value_or(0)});
       }
     }
@@ -140,10 +143,12 @@ JobReader::Constants JobReader::read_constants(const Node& command, std::span<Jo
   return constants;
 }
 
-void JobReader::set_overrides(const Node& command, std::span<const JobConstant> constants, JobStage& stage) {
+void JobReader::set_overrides(const Node& command, std::span<const JobConstant> constants,
+                              JobStage& stage) {
   if (stage.entry->overrides.empty()) return;
   OverrideKey key{stage.shader, stage.entry, {}};
-  for (const JobConstant& it : constants) std::get<2>(key).emplace(it.key, std::bit_cast<std::uint64_t>(it.number));
+  for (const JobConstant& it : constants)
+    std::get<2>(key).emplace(it.key, std::bit_cast<std::uint64_t>(it.number));
   const auto [known, is_new] = overridden_.try_emplace(std::move(key));
   try {
     if (is_new) known->second = with_overrides(job_, stage, constants);
@@ -152,14 +157,18 @@ void JobReader::set_overrides(const Node& command, std::span<const JobConstant> 
   }
   stage = known->second;
   for (const OverrideInfo& info : stage.entry->overrides) {
-    if (info.missing) command.fail(fmt::format(R"(the override {:?} has no default, so "constants" needs a value for it)", info.name));
+    if (info.missing)
+      command.fail(fmt::format(
+          R"(the override {:?} has no default, so "constants" needs a value for it)", info.name));
   }
 }
 
 JobConstant constant_for(std::string key, Constant constant) {
   const Scalar& value = constant.value;
   const auto as_float = value.to_bits(ScalarType::float64);
-  const double number = as_float ? std::bit_cast<double>(*as_float) : static_cast<double>(value.to_bits(ScalarType::boolean).value_or(0));
+  const double number = as_float
+                            ? std::bit_cast<double>(*as_float)
+                            : static_cast<double>(value.to_bits(ScalarType::boolean).value_or(0));
   return {std::move(key), std::move(constant), number};
 }
 

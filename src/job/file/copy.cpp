@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "job/input/failure.hpp"
-#include "job/formats/texels.hpp"
 #include "job/file/reader.hpp"
+#include "job/formats/texels.hpp"
+#include "job/input/failure.hpp"
 
 namespace halyard::jobs {
 namespace {

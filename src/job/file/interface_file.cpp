@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "job/input/spelling.hpp"
-#include "job/formats/json_node.hpp"
 #include "halyard/names.hpp"
+#include "job/formats/json_node.hpp"
+#include "job/input/spelling.hpp"
 
 namespace halyard::jobs {
 namespace {
@@ -124,7 +124,8 @@ EntryPoint read_entry_point(const Node& node) {
       {"name",         "stage",          "bindings",       "push_size",        "push_members",
        "constants",    "group_size",     "array_lengths",  "workgroup_memory", "private_memory",
        "task_payload", "inputs",         "outputs",        "sampler_pairs",    "writes_point_size",
-       "max_vertices", "max_primitives", "uses_addresses", "variants",         "timed_variants", "overrides", "writes_depth"});
+       "max_vertices", "max_primitives", "uses_addresses", "variants",         "timed_variants",
+       "overrides",    "writes_depth"});
   EntryPoint entry{.name = node.at("name").string(),
                    .bindings = read_list(node, "bindings", read_binding),
                    .push_members = read_list(node, "push_members", read_push_member),

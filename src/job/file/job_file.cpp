@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "job/file/reader.hpp"
+#include "job/formats/texels.hpp"
 #include "job/input/failure.hpp"
 #include "job/input/spelling.hpp"
-#include "job/formats/texels.hpp"
-#include "job/file/reader.hpp"
 
 namespace halyard::jobs {
 namespace {

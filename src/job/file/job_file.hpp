@@ -13,12 +13,12 @@
 #include <variant>
 #include <vector>
 
-#include "job/input/input_file.hpp"
-#include "job/formats/array_type.hpp"
-#include "job/formats/integer_bounds.hpp"
-#include "job/file/packed_shader.hpp"
 #include "halyard/graph.hpp"
 #include "halyard/kernel.hpp"
+#include "job/file/packed_shader.hpp"
+#include "job/formats/array_type.hpp"
+#include "job/formats/integer_bounds.hpp"
+#include "job/input/input_file.hpp"
 
 namespace halyard::jobs {
 
@@ -32,7 +32,8 @@ struct JobShader {
   PackedShader packed;
   /// The bundle's, or null if it is a file of its own. Shaders with the same files share them.
   std::shared_ptr<const std::string> bytes;
-  std::set<std::size_t> kernels;  ///< Those that its dispatches use, as indices of JobFile::kernels.
+  std::set<std::size_t>
+      kernels;  ///< Those that its dispatches use, as indices of JobFile::kernels.
   /// The entry points that draws use, each with one of its JobFile::pipelines.
   std::map<const EntryPoint*, std::size_t> stages;
 };
@@ -234,7 +235,8 @@ JobFile read_job(InputFile file, const std::filesystem::path& source_cache);
 bool answers_to(const OverrideInfo& info, std::string_view key);
 
 /// The stage with those of the constants set that are its overrides.
-JobStage with_overrides(const JobFile& job, const JobStage& stage, std::span<const JobConstant> constants);
+JobStage with_overrides(const JobFile& job, const JobStage& stage,
+                        std::span<const JobConstant> constants);
 
 /// Its shader's name, with its entry point and constants if that tells it from the job's others.
 std::string label_of(const JobFile& job, const JobKernel& kernel);

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "job/input/spelling.hpp"
-#include "job/input/input_limits.hpp"
 #include "io/text.hpp"
+#include "job/input/input_limits.hpp"
+#include "job/input/spelling.hpp"
 
 namespace halyard::jobs {
 namespace {

@@ -9,8 +9,8 @@
 #include <tuple>
 #include <vector>
 
-#include "job/formats/json_node.hpp"
 #include "job/file/job_file.hpp"
+#include "job/formats/json_node.hpp"
 
 namespace halyard::jobs {
 
@@ -40,7 +40,8 @@ class JobReader {
       std::tuple<const EntryPoint*, const EntryPoint*, ChangedConstants, JobLayout, JobState>;
 
   /// A shader, an entry point, and the bits of each constant.
-  using OverrideKey = std::tuple<std::size_t, const EntryPoint*, std::map<std::string, std::uint64_t>>;
+  using OverrideKey =
+      std::tuple<std::size_t, const EntryPoint*, std::map<std::string, std::uint64_t>>;
 
   // reader.cpp
   std::filesystem::path read_path(const Node& node) const;
@@ -85,7 +86,8 @@ class JobReader {
 
   // constants.cpp
   std::vector<std::byte> read_push(const Node& command, JobStages stages);
-  /// Stages that are given overrides are replaced, so this comes before any use of their interfaces.
+  /// Stages that are given overrides are replaced, so this comes before any use of their
+  /// interfaces.
   Constants read_constants(const Node& command, std::span<JobStage> stages);
   void set_overrides(const Node& command, std::span<const JobConstant> constants, JobStage& stage);
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "halyard/names.hpp"
 #include "job/file/parameters.hpp"
 #include "job/file/reader.hpp"
-#include "halyard/names.hpp"
 
 namespace halyard::jobs {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "job/input/failure.hpp"
-#include "job/input/spelling.hpp"
-#include "job/file/reader.hpp"
-#include "job/file/interface_file.hpp"
 #include "halyard/compiler.hpp"
 #include "halyard/names.hpp"
+#include "job/file/interface_file.hpp"
+#include "job/file/reader.hpp"
+#include "job/input/failure.hpp"
+#include "job/input/spelling.hpp"
 
 namespace halyard::jobs {
 
@@ -22,7 +22,8 @@ compiler::PackDesc desc_for(const JobFile& job) {
 
 void pack_into(JobShader& shader, const compiler::PackDesc& desc) {
   std::vector<std::byte> bytes = pack_counting(desc, shader.place, shader.packed);
-  shader.bytes = std::make_shared<std::string>(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  shader.bytes =
+      std::make_shared<std::string>(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   shader.packed.bundle = must(Bundle::from_bytes(std::move(bytes)), shader.place);
 }
 
@@ -32,30 +33,35 @@ bool answers_to(const OverrideInfo& info, std::string_view key) {
   return key == info.name || (info.id && key == std::to_string(*info.id));
 }
 
-JobStage with_overrides(const JobFile& job, const JobStage& stage, std::span<const JobConstant> constants) {
+JobStage with_overrides(const JobFile& job, const JobStage& stage,
+                        std::span<const JobConstant> constants) {
   const EntryPoint& entry = *stage.entry;
   compiler::PackDesc desc = desc_for(job);
   for (const JobConstant& it : constants) {
     const auto is_meant = [&](const OverrideInfo& info) { return answers_to(info, it.key); };
-    if (std::ranges::any_of(entry.overrides, is_meant)) desc.wgsl.overrides.push_back({it.key, it.number});
+    if (std::ranges::any_of(entry.overrides, is_meant))
+      desc.wgsl.overrides.push_back({it.key, it.number});
   }
   const JobShader& declared = job.shaders[stage.shader];
   if (desc.wgsl.overrides.empty() || !declared.bytes) return stage;
 
-  auto shader = std::make_shared<JobShader>(JobShader{declared.name, declared.place, declared.files});
+  auto shader =
+      std::make_shared<JobShader>(JobShader{declared.name, declared.place, declared.files});
   for (const fs::path& file : shader->files) {
     if (compiler::holds_only_kernels(compiler::language_of(file))) {
       throw bad_input("its overrides would not reach " + file.string()).at(shader->place);
     }
     add_source(desc, file);
   }
-  if (shader->files.size() == 1 && desc.sources.size() == 1) desc.sources[0].entry_points = {{entry.name}};
+  if (shader->files.size() == 1 && desc.sources.size() == 1)
+    desc.sources[0].entry_points = {{entry.name}};
   pack_into(*shader, desc);
   const auto entries = shader->packed.bundle.entry_points();
   const auto found = std::ranges::find_if(entries, [&](const EntryPoint& it) {
     return it.name == entry.name && it.stage == entry.stage;
   });
-  if (found == entries.end()) throw bad_input("it has changed while the job was read").at(shader->place);
+  if (found == entries.end())
+    throw bad_input("it has changed while the job was read").at(shader->place);
   return {stage.shader, &*found, std::move(shader)};
 }
 

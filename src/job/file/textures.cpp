@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "job/input/failure.hpp"
-#include "job/formats/texels.hpp"
-#include "job/file/reader.hpp"
 #include "halyard/names.hpp"
+#include "job/file/reader.hpp"
+#include "job/formats/texels.hpp"
+#include "job/input/failure.hpp"
 
 namespace halyard::jobs {
 namespace {

@@ -11,9 +11,9 @@
 #include <string_view>
 #include <variant>
 
-#include "job/input/input_file.hpp"
 #include "halyard/entry_point.hpp"
 #include "halyard/kernel.hpp"
+#include "job/input/input_file.hpp"
 
 namespace halyard::jobs {
 

@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include "job/input/failure.hpp"
-#include "job/input/input_limits.hpp"
+#include "io/text.hpp"
 #include "job/formats/json_node.hpp"
 #include "job/formats/json_syntax.hpp"
-#include "io/text.hpp"
+#include "job/input/failure.hpp"
+#include "job/input/input_limits.hpp"
 
 namespace halyard::jobs {
 namespace {

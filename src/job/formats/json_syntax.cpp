@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "job/formats/json_node.hpp"
 #include "io/text.hpp"
+#include "job/formats/json_node.hpp"
 
 namespace halyard::jobs {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "job/input/input_file.hpp"
 #include "job/formats/array_type.hpp"
+#include "job/input/input_file.hpp"
 
 namespace halyard::jobs {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "job/input/input_file.hpp"
 #include "halyard/bytes.hpp"
 #include "halyard/texture.hpp"
+#include "job/input/input_file.hpp"
 
 namespace halyard::jobs {
 

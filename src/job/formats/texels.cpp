@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "job/input/failure.hpp"
-#include "job/input/input_file.hpp"
 #include "job/formats/npy.hpp"
 #include "job/formats/png_file.hpp"
+#include "job/input/failure.hpp"
+#include "job/input/input_file.hpp"
 
 namespace halyard::jobs {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "job/formats/array_type.hpp"
 #include "halyard/texture.hpp"
+#include "job/formats/array_type.hpp"
 
 /// A texture's contents as a NumPy array, and in files of that or of PNG.
 namespace halyard::jobs {

@@ -24,9 +24,13 @@ class Failure : public std::runtime_error {
   ErrorCode cause_;
 };
 
-inline Failure bad_input(const std::string& message) { return Failure({ErrorCode::invalid_argument, message}); }
+inline Failure bad_input(const std::string& message) {
+  return Failure({ErrorCode::invalid_argument, message});
+}
 /// One that is not the input's fault.
-inline Failure breakdown(const std::string& message) { return Failure({ErrorCode::unavailable, message}); }
+inline Failure breakdown(const std::string& message) {
+  return Failure({ErrorCode::unavailable, message});
+}
 
 /// The value of a library call, or a Failure thrown.
 template <class T>

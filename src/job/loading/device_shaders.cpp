@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "job/input/failure.hpp"
 #include "halyard/capability.hpp"
+#include "job/input/failure.hpp"
 
 namespace halyard::jobs {
 

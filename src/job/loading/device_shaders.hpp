@@ -1,7 +1,7 @@
 #pragma once
 
-#include "job/file/job_file.hpp"
 #include "halyard/device_info.hpp"
+#include "job/file/job_file.hpp"
 
 namespace halyard::jobs {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "job/file/job_file.hpp"
 #include "halyard/graph.hpp"
+#include "job/file/job_file.hpp"
 
 namespace halyard::jobs {
 

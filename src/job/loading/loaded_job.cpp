@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "job/input/failure.hpp"
 #include "job/formats/npy.hpp"
 #include "job/formats/texels.hpp"
+#include "job/input/failure.hpp"
 #include "job/loading/device_shaders.hpp"
 #include "job/loading/job_recorder.hpp"
 
@@ -137,20 +137,24 @@ LoadedJob shaders_and_buffers(const JobFile& job, const Device& device, Contents
                                  : pack_for(shader, device.info(), job.source_cache));
   }
   for (const JobBuffer& buffer : job.buffers) {
-    const bool is_needed = buffer.role == Role::fixed || contents != Contents::only_given || buffer.has_contents();
-    loaded.buffers.push_back(
-        buffer.role != Role::transient && is_needed ? create_buffer(buffer, device, contents) : Buffer{});
+    const bool is_needed =
+        buffer.role == Role::fixed || contents != Contents::only_given || buffer.has_contents();
+    loaded.buffers.push_back(buffer.role != Role::transient && is_needed
+                                 ? create_buffer(buffer, device, contents)
+                                 : Buffer{});
   }
   return loaded;
 }
 
 /// Fills in the rest of `loaded`, but for its slots and its Program.
-void create_objects(const JobFile& job, const Device& device, Contents contents, LoadedJob& loaded) {
+void create_objects(const JobFile& job, const Device& device, Contents contents,
+                    LoadedJob& loaded) {
   for (const JobKernel& kernel : job.kernels) {
     loaded.kernels.push_back(create_kernel(job, kernel, loaded.shaders, device));
   }
   for (const JobTexture& texture : job.textures) {
-    loaded.textures.push_back(texture.role == Role::transient ? Texture{} : create_texture(texture, device, contents));
+    loaded.textures.push_back(
+        texture.role == Role::transient ? Texture{} : create_texture(texture, device, contents));
   }
   for (const JobSampler& sampler : job.samplers) {
     loaded.samplers.push_back(must(device.create_sampler(desc_of(sampler)), job.path.string()));
@@ -190,8 +194,8 @@ Graph record(const JobFile& job, const Device& device, Contents contents, Loaded
 
 }  // namespace
 
-Kernel create_kernel(const JobFile& job, const JobKernel& kernel, std::span<const PackedShader> shaders,
-                     const Device& device) {
+Kernel create_kernel(const JobFile& job, const JobKernel& kernel,
+                     std::span<const PackedShader> shaders, const Device& device) {
   return must(device.create_kernel({.label = label_of(job, kernel),
                                     .bundle = bundle_for(job, kernel.stage, shaders, device),
                                     .entry = kernel.stage.entry->name,
@@ -244,7 +248,8 @@ LoadedJob load_blank(const JobFile& job, const Device& device) {
   return shaders_and_buffers(job, device, Contents::blank);
 }
 
-Explanation explain_job(const JobFile& job, const Device& device, Layouts layouts, LoadedJob blank) {
+Explanation explain_job(const JobFile& job, const Device& device, Layouts layouts,
+                        LoadedJob blank) {
   auto explanation =
       device.explain(record(job, device, Contents::blank, blank), {.layouts = layouts});
   if (!explanation) fail_in_job(job, explanation.error());

@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "job/file/job_file.hpp"
 #include "halyard/device.hpp"
+#include "job/file/job_file.hpp"
 
 namespace halyard::jobs {
 
 /// A Job on a device, ready to submit.
 struct LoadedJob {
-  std::vector<PackedShader> shaders;      ///< As JobFile::shaders, with the kernels for this device.
-  std::vector<Kernel> kernels;            ///< As JobFile::kernels.
+  std::vector<PackedShader> shaders;  ///< As JobFile::shaders, with the kernels for this device.
+  std::vector<Kernel> kernels;        ///< As JobFile::kernels.
   std::vector<RenderPipeline> pipelines;  ///< As JobFile::pipelines.
   std::vector<Buffer> buffers;            ///< As JobFile::buffers; empty for a transient.
   std::vector<Texture> textures;          ///< Likewise.
@@ -30,8 +30,8 @@ LoadedJob load_shared(const JobFile& job, const Device& device);
 LoadedJob load_job(const JobFile& job, const Device& device, ProgramDesc desc, LoadedJob shared);
 
 /// Left for the Program to build, which builds them all in parallel.
-Kernel create_kernel(const JobFile& job, const JobKernel& kernel, std::span<const PackedShader> shaders,
-                     const Device& device);
+Kernel create_kernel(const JobFile& job, const JobKernel& kernel,
+                     std::span<const PackedShader> shaders, const Device& device);
 
 struct JobOutput {
   std::string name;
@@ -51,8 +51,8 @@ LoadedJob load_objects(const JobFile& job, const Device& device);
 /// As `load_shared`, but the buffers are given no contents.
 LoadedJob load_blank(const JobFile& job, const Device& device);
 
-/// What `load_job` would compile to, with commands numbered as in JobFile::commands. It reads no file's
-/// contents, and builds no pipeline.
+/// What `load_job` would compile to, with commands numbered as in JobFile::commands. It reads no
+/// file's contents, and builds no pipeline.
 Explanation explain_job(const JobFile& job, const Device& device, Layouts layouts, LoadedJob blank);
 
 /// Throws an error about the job's Program, placed at the command or transient that it names, if

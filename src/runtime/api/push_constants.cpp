@@ -11,8 +11,8 @@ namespace {
 using namespace detail;
 
 /// `noun` is what a member is called.
-Result<> store(std::span<std::byte> block, const PushMember& member, std::span<const Scalar> scalars,
-               std::string_view noun) {
+Result<> store(std::span<std::byte> block, const PushMember& member,
+               std::span<const Scalar> scalars, std::string_view noun) {
   const Name name{noun, member.name};
   if (const std::size_t count = member.offsets.size(); scalars.size() != count) {
     return fail(ErrorCode::binding_mismatch,
@@ -30,7 +30,8 @@ Result<> store(std::span<std::byte> block, const PushMember& member, std::span<c
   return {};
 }
 
-Result<std::vector<std::byte>> block_of(const Name& owner, std::span<const PushMember* const> members,
+Result<std::vector<std::byte>> block_of(const Name& owner,
+                                        std::span<const PushMember* const> members,
                                         std::string_view noun, std::size_t size,
                                         const std::vector<PushValue>& values) {
   std::vector<std::string_view> names;
@@ -64,8 +65,10 @@ Result<std::vector<std::byte>> block_of(const Name& owner, std::span<const PushM
   return block;
 }
 
-Result<std::vector<std::byte>> push_block_of(const Name& owner, std::span<const RenderPipeline::Shader> stages,
-                                             std::size_t size, const std::vector<PushValue>& values) {
+Result<std::vector<std::byte>> push_block_of(const Name& owner,
+                                             std::span<const RenderPipeline::Shader> stages,
+                                             std::size_t size,
+                                             const std::vector<PushValue>& values) {
   return guarded([&] {
     std::vector<const PushMember*> members;
     for (const RenderPipeline::Shader& stage : stages) {
@@ -97,13 +100,16 @@ Result<> set_push_constant(std::span<std::byte> block, const PushMember& member,
   return store(block, member, scalars, "push constant");
 }
 
-Result<std::vector<std::byte>> uniform_block(const BindingInfo& binding, const std::vector<PushValue>& values) {
+Result<std::vector<std::byte>> uniform_block(const BindingInfo& binding,
+                                             const std::vector<PushValue>& values) {
   return guarded([&]() -> Result<std::vector<std::byte>> {
     const Name name{"binding", binding.names.empty() ? std::string_view() : binding.names.front()};
     if (binding.members.empty()) {
-      return fail(ErrorCode::binding_mismatch,
-                  {name, " has no members to give by name; only a uniform buffer, or a small read-only "
-                   "storage buffer of fixed size, has them, if it is a struct and its bundle lists them"});
+      return fail(
+          ErrorCode::binding_mismatch,
+          {name,
+           " has no members to give by name; only a uniform buffer, or a small read-only "
+           "storage buffer of fixed size, has them, if it is a struct and its bundle lists them"});
     }
     std::vector<const PushMember*> members;
     members.reserve(binding.members.size());

@@ -129,7 +129,9 @@ Result<std::uint64_t> DeviceState::print_address() {
   using namespace bundle::print_log;
   const std::scoped_lock lock(on_demand_mutex_);
   if (!print_memory_.buffer) {
-    auto made = allocate("shaders' prints", sizeof(std::uint32_t) * (1 + kCapacity + kLargestRecord), Intent::read_back);
+    auto made =
+        allocate("shaders' prints", sizeof(std::uint32_t) * (1 + kCapacity + kLargestRecord),
+                 Intent::read_back);
     HALYARD_TRY(made);
     print_memory_ = std::move(*made);
     prints.attach(print_memory_.mapped);

@@ -14,7 +14,8 @@ namespace halyard::detail {
 /// The host's side of bundle/print_log.hpp. It has no memory until a shader that prints is made.
 class PrintLog {
  public:
-  explicit PrintLog(const DeviceDesc& desc) : on_print_(desc.on_print), on_message_(desc.on_message) {}
+  explicit PrintLog(const DeviceDesc& desc)
+      : on_print_(desc.on_print), on_message_(desc.on_message) {}
 
   bool is_wanted() const { return static_cast<bool>(on_print_); }
   /// `memory` is mapped, and lasts as long as work is submitted.

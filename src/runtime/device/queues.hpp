@@ -48,7 +48,8 @@ class Queues {
   using Values = std::array<std::uint64_t, HALYARD_QUEUE_COUNT>;
 
   /// `while_waiting` is as in DeviceDesc.
-  Queues(const BackendDevice& backend, HostLogs& logs, PrintLog& prints, std::function<Result<>()> while_waiting)
+  Queues(const BackendDevice& backend, HostLogs& logs, PrintLog& prints,
+         std::function<Result<>()> while_waiting)
       : backend_(backend), logs_(logs), prints_(prints), while_waiting_(std::move(while_waiting)) {}
   /// Waits for all work, and destroys all that was retired.
   ~Queues();

@@ -201,12 +201,15 @@ Result<> add_geometry(CommandBuilder& builder, const RenderPipelineState& pipeli
     return fail(ErrorCode::out_of_range, {"its viewport's depths are ", it.min_depth, " and ",
                                           it.max_depth, ", not from 0 to 1"});
   }
-  if (std::abs(it.max_depth - it.min_depth) == 1 || !pipeline.shaders->stages.back().entry_point->writes_depth) return {};
+  if (std::abs(it.max_depth - it.min_depth) == 1 ||
+      !pipeline.shaders->stages.back().entry_point->writes_depth)
+    return {};
   return check_has(pipeline.device->info, capability::viewport_depth_clamp,
                    "a shader that writes depth, in a viewport with a part of the depth range,");
 }
 
-Result<> add_settings(GraphState& graph, const RenderPipelineState& pipeline, const DrawDesc& desc, HalyardDraw& draw) {
+Result<> add_settings(GraphState& graph, const RenderPipelineState& pipeline, const DrawDesc& desc,
+                      HalyardDraw& draw) {
   const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(desc.blend_constant);
   const bool given = desc.viewport || desc.scissor || (desc.stencil_reference | low | high) != 0;
   draw.settings = graph.pass.default_settings;

@@ -227,8 +227,8 @@ std::shared_ptr<const Code> timed_code_for(const EntryPoint& entry, const Varian
 }
 
 /// Gives a variant that prints the address to print to. Without one, it prints nothing.
-Result<> connect_prints(const EntryPoint& entry, const RenderPipeline::Shader& stage, DeviceState& device,
-                        Constants& constants) {
+Result<> connect_prints(const EntryPoint& entry, const RenderPipeline::Shader& stage,
+                        DeviceState& device, Constants& constants) {
   if (!device.prints.is_wanted()) return {};
   if (stage.variant->prints) {
     const auto address = device.print_address();
@@ -236,7 +236,8 @@ Result<> connect_prints(const EntryPoint& entry, const RenderPipeline::Shader& s
     constants.push_back({bundle::print_log::kAddressId, 4, *address & UINT32_MAX});
     constants.push_back({bundle::print_log::kAddressId + 1, 4, *address >> 32});
   } else if (std::ranges::any_of(entry.variants, &Variant::prints)) {
-    device.prints.warn(join({Name{"entry point", entry.name}, " prints nothing on this device: ", stage.choice.reason}));
+    device.prints.warn(join({Name{"entry point", entry.name},
+                             " prints nothing on this device: ", stage.choice.reason}));
   }
   return {};
 }

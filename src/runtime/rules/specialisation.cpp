@@ -35,8 +35,10 @@ Result<> check_override(const OverrideInfo& info, const Scalar& value) {
   const auto bits = value.to_bits(info.type);
   if (!bits) return fail({name}, bits.error());
   if (info.value && Scalar(*info.value).to_bits(info.type).value_or(~*bits) == *bits) return {};
-  return fail(ErrorCode::invalid_argument,
-              {name, " was fixed when the bundle was packed; give the value to pack, or use the WGSL source"});
+  return fail(
+      ErrorCode::invalid_argument,
+      {name,
+       " was fixed when the bundle was packed; give the value to pack, or use the WGSL source"});
 }
 
 Result<> check_declared(std::span<const EntryPoint* const> entries, const Constant& given) {

@@ -76,7 +76,8 @@ Failure no_variant(const EntryPoint& entry, const DeviceInfo& device, ErrorCode 
 Result<const Variant*> choose_variant(const EntryPoint& entry, const Constants& constants,
                                       std::uint32_t subgroup_size, const DeviceInfo& device,
                                       VariantChoice& choice) {
-  if (const auto lacked = std::ranges::find_if(entry.overrides, &OverrideInfo::missing); lacked != entry.overrides.end()) {
+  if (const auto lacked = std::ranges::find_if(entry.overrides, &OverrideInfo::missing);
+      lacked != entry.overrides.end()) {
     return fail(ErrorCode::invalid_argument,
                 {Name{"entry point", entry.name}, " uses the ", Name{"override", lacked->name},
                  ", which has no default and is given no value"});

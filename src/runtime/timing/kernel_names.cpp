@@ -7,9 +7,11 @@ namespace halyard::detail {
 std::string KernelNames::of(std::string_view name, const Recipe& recipe) {
   const Recipe::Shader& shader = recipe.shaders.front();
   const Code& code = shader.module->code();
-  std::uint64_t hash = XXH3_64bits_withSeed(code.words.data(), code.size, recipe.group.subgroup_size);
+  std::uint64_t hash =
+      XXH3_64bits_withSeed(code.words.data(), code.size, recipe.group.subgroup_size);
   hash = XXH3_64bits_withSeed(shader.symbol.data(), shader.symbol.size(), hash);
-  hash = XXH3_64bits_withSeed(shader.constants.data(), std::span(shader.constants).size_bytes(), hash);
+  hash =
+      XXH3_64bits_withSeed(shader.constants.data(), std::span(shader.constants).size_bytes(), hash);
 
   const std::scoped_lock lock(mutex_);
   auto& known = numbers_[std::string(name)];

@@ -162,7 +162,11 @@ Result<> ProfilerState::read(const Pending& pending) {
   busy_until_[queue] = timed.end;
   dropped_ += timed.lost;
   misfit_ |= timed.misfit;
-  keep({pending.timetable, std::move(timed.zones), std::move(timed.statistics), {pending.submission, pending.submitted_at}}, pending.replayed);
+  keep({pending.timetable,
+        std::move(timed.zones),
+        std::move(timed.statistics),
+        {pending.submission, pending.submitted_at}},
+       pending.replayed);
   return {};
 }
 

@@ -57,8 +57,11 @@ Timing TimedWork::finish(plan::Plan& plan) {
   const auto name_kernel = [&](std::uint32_t kernel, std::string_view name) {
     return profiler->kernel_names.of(name, *graph_.retained.pipelines[kernel]->recipe);
   };
-  auto timetable = std::make_shared<plan::Timetable>(plan::make_timetable(
-      work(), {mode_, profiler->by_spans, profiler->desc.statistics, stripes_, graph_.data_resource, name_kernel}, plan));
+  auto timetable = std::make_shared<plan::Timetable>(
+      plan::make_timetable(work(),
+                           {mode_, profiler->by_spans, profiler->desc.statistics, stripes_,
+                            graph_.data_resource, name_kernel},
+                           plan));
   timetable->note = std::move(note_);
   timing_.timetable = std::move(timetable);
   return std::move(timing_);

@@ -180,8 +180,8 @@ class ZoneMaker {
              .track = readings_.track,
              .kind = entry.kind,
              .mode = entry.mode,
- .groups = entry.groups,
- .bytes = entry.bytes});
+             .groups = entry.groups,
+             .bytes = entry.bytes});
   }
 
   const Timetable& timetable_;
