@@ -71,7 +71,7 @@ def test_failure_leaves_the_outputs_as_they_were(work):
         (["add.comp", "-o", "./add.comp"], "is an input, and would be overwritten"),
         (["add.comp", "-o", "x.hyb", "--depfile", "add.comp"], "is an input"),
         (["none.comp", "-o", "x.hyb"], "none.comp: no such file"),
-        (["add.hlsl", "-o", "x.hyb"], "unknown language"),
+        (["add.metal", "-o", "x.hyb"], "unknown language"),
         (["add.geom", "-o", "x.hyb"], "add.geom: geometry shaders are not supported"),
         (["add.TESE", "-o", "x.hyb"], "tessellation shaders are not supported"),
         (["add.rchit", "-o", "x.hyb"], "ray tracing shaders are not supported"),

@@ -60,7 +60,7 @@ def test_the_table_and_the_report_leave_out_the_warm_up(chains):
     text = chains.run(*options).stdout
     assert "5 times" in text
     assert "isolated mode: busy for" in text
-    assert sorted(re.findall(r"^(\w+) +dispatch +3 .*%$", text, re.MULTILINE)) == LABELS
+    assert sorted(re.findall(r"^(\w+) +dispatch +3 .*% ", text, re.MULTILINE)) == LABELS
     report = chains.report(*options)
     assert report["stats"]["submissions"] == 5
     assert report["profile"]["concurrency"] == 1

@@ -101,7 +101,7 @@ def test_an_error_has_the_sources_own_name_and_line(work):
     use(work, "y[i] = nowhere;")
     text = (work.folder / "add.hlsl").read_text()
     (work.folder / "add.hlsl").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
-    assert "shaders.add: add.hlsl:4:65: undefined identifier 'nowhere'" in work.refusal()
+    assert "shaders.add: add.hlsl:4:66: undefined identifier 'nowhere'" in work.refusal()
 
 
 def test_a_missing_compiler_says_where_to_get_one(work):

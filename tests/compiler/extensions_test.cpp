@@ -66,9 +66,14 @@ TEST(Extensions, NonSemanticInstructionsAreRemoved) {
     #extension GL_EXT_debug_printf : require
     layout(binding = 0) buffer A { uint a; };
     void main() { debugPrintfEXT("%u", a); a = 1; })"));
-  EXPECT_THAT(kernel.variant().capabilities, ElementsAre("spirv-1.5"));
-  EXPECT_THAT(disassembly(kernel.variant()),
-              AllOf(Not(HasSubstr("NonSemantic")), HasSubstr("OpStore")));
+  const std::vector<Variant>& variants = kernel->variants;
+  ASSERT_EQ(variants.size(), 2U);
+  EXPECT_TRUE(variants[0].prints);
+  EXPECT_FALSE(variants[1].prints);
+  EXPECT_THAT(variants[1].capabilities, ElementsAre("spirv-1.5"));
+  for (const Variant& variant : variants) {
+    EXPECT_THAT(disassembly(variant), AllOf(Not(HasSubstr("NonSemantic")), HasSubstr("OpStore")));
+  }
 }
 
 }  // namespace

@@ -70,10 +70,13 @@ TEST(Table, SaysWhatWasNotTimedAsAsked) {
 note: No shader clock.
 note: 3 zones dropped
 
-device  kind      count   median      p95    total  share
-größe   dispatch      1  3.00 us  3.00 us  3.00 us  62.5%
-b       copy          1  2.00 us  2.00 us  2.00 us  37.5%
+device  kind      count   median      p95    total  share  groups  bytes  GB/s
+größe   dispatch      1  3.00 us  3.00 us  3.00 us  62.5%       -      -     -
+b       copy          1  2.00 us  2.00 us  2.00 us  37.5%       -      -     -
 and 1 more
+
+idle                     total  of the span
+barriers and launches  1.00 us        20.0%
 
 host  kind    count   median      p95    total
 job   submit      1  1.00 ms  1.00 ms  1.00 ms

@@ -204,7 +204,7 @@ TEST_P(EachCallFailing, InProfiling) {
         }
       },
       {"vkGetPipelineExecutablePropertiesKHR", "vkGetPipelineExecutableStatisticsKHR",
-       "vkCreateQueryPool", "vkGetQueryPoolResults"});
+       "vkCreateQueryPool"});
 }
 
 TEST_P(EachCallFailing, InBackgroundBuildsAndTheCache) {

@@ -100,9 +100,10 @@ TEST_F(Queries, GrowIntoMorePoolsAndAreResetOnTheHostForEachReplay) {
   for (const char* name : {"vkGetCalibratedTimestampsKHR", "vkGetCalibratedTimestampsEXT"}) {
     replay.erase(name);
   }
-  EXPECT_EQ(replay, (Tally{{"vkGetQueryPoolResults", pools},
-                           {"vkQueueSubmit2", 1},
-                           {"vkResetQueryPool", pools}}));
+  Tally expected{{"vkQueueSubmit2", 1}, {"vkResetQueryPool", pools}};
+  // On lavapipe, that call would wait for later submissions too.
+  if (!device_.info().name.starts_with("llvmpipe")) expected["vkGetQueryPoolResults"] = pools;
+  EXPECT_EQ(replay, expected);
 }
 
 TEST_F(Queries, MayFailToBeMadeAndThenBeMade) {

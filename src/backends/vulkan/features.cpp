@@ -153,6 +153,11 @@ template <auto Member>
 bool some_independent(const Support& support) {
   return support.properties.v12.*Member != VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
 }
+/// Its features are in kRobust, as they are on only where robustness is asked for and possible.
+bool robust_in_range(const Support& support) {
+  return support.features.v10.robustBufferAccess != VK_FALSE &&
+         support.features.robustness2.robustBufferAccess2 != VK_FALSE;
+}
 bool vulkan_1_3(const Support& support) { return support.api_version >= k13; }
 bool fast_dot(const Support& support) {
   return support.properties.dot.integerDotProduct4x8BitPackedSignedAccelerated != VK_FALSE;
@@ -263,7 +268,7 @@ constexpr auto kCapabilities = std::to_array<Capability>({
     {capability::mixed_rounding,           {}, all_independent<&P12::roundingModeIndependence>},
     {capability::mixed_rounding32,         {}, some_independent<&P12::roundingModeIndependence>},
     {capability::zeroed_workgroup_memory,   {BIT(zeroing.shaderZeroInitializeWorkgroupMemory)}},
-    {capability::robust_buffer_range,       {BIT(v10.robustBufferAccess), BIT(robustness2.robustBufferAccess2)}},
+    {capability::robust_buffer_range,       {}, robust_in_range},
     {capability::local_size_id,             {BIT(maintenance4.maintenance4)}},
     {capability::subgroup_basic,            {}, subgroups<VK_SUBGROUP_FEATURE_BASIC_BIT>},
     {capability::subgroup_vote,             {}, subgroups<VK_SUBGROUP_FEATURE_VOTE_BIT>},
