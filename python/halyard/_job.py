@@ -191,7 +191,7 @@ class Job:
                     port.shape,
                     port.dtype,
                     label=port.name,
-                    intent="upload" if port.name in self._inputs else "read_back",
+                    intent="device" if port.name in self._inputs else "read_back",
                 )
             else:
                 size, format, dimension, bits = port._texture
@@ -210,13 +210,11 @@ class Job:
                 memory[name] = _slot_for(port, graph)
             elif name in arrays or name in self._outputs:
                 memory[name] = staged = self._staging(port)
-                if isinstance(staged, Buffer):  # Shaders are slow on the host's memory.
+                # Shaders are slow on the host's memory.
+                if isinstance(staged, Buffer) and name not in arrays:
                     near = graph.transient(name, port.shape, port.dtype, uninitialized=True)
                     memory[name] = near
-                    if name in arrays:
-                        graph.copy(staged, near, label=name)
-                    else:
-                        read_back.append((near, staged))
+                    read_back.append((near, staged))
         self.record(graph, memory)
         for source, to in read_back:
             graph.copy(source, to, label=to.label)
