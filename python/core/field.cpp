@@ -104,7 +104,7 @@ std::vector<PushValue> push_values_of(const nb::dict& named) {
       scalars.push_back(Field(value).scalar());
       continue;
     }
-    const std::string what = "the push constant '" + std::string(name) + '\'';
+    const std::string what = "the member '" + std::string(name) + '\'';
     const nb::object flat = nb::module_::import_("halyard._arrays").attr("flattened")(value);
     for (const Field& it : Field(flat, what.c_str()).items()) scalars.push_back(it.scalar());
   }

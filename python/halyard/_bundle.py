@@ -68,25 +68,33 @@ class Bundle:
 
 
 Source = File | Bundle
-"""Shader text (any `str` with a line break), the path of a file, or a `Bundle`."""
+"""Shader text (a `str` with a line break, or that ends in `}`), the path of a file, or a `Bundle`."""
 
 
 def cache_root(cache: bool | File) -> bool | bytes:
     return cache if isinstance(cache, bool) else os.fsencode(Path(cache).absolute())
 
 
+def native_constants(constants: Constants | None) -> list[tuple[Any, float]]:
+    """An id may be written as text, as in WebGPU."""
+    return [
+        (int(key) if isinstance(key, str) and key.isdecimal() else key, value)
+        for key, value in pairs(constants, "constants")
+    ]
+
+
 def is_text(source: object) -> TypeGuard[str]:
-    return isinstance(source, str) and "\n" in source
+    return isinstance(source, str) and ("\n" in source or source.rstrip().endswith("}"))
 
 
 def _ending_of(text: str, stage: Stage) -> str:
-    """Only GLSL has a version, only WGSL has `fn`, and only HLSL and Slang have attributes."""
+    """Only GLSL has a version, only WGSL has `fn`, and only HLSL and Slang have the rest."""
     if not text.lstrip().startswith("#version"):
         code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", text, flags=re.DOTALL)
         if not re.search(r"#\s*version", code):
             if re.search(r"\bfn\s+\w+\s*\(", code):
                 return ".wgsl"
-            if re.search(r"\[\s*(numthreads|shader)\s*\(", code):
+            if re.search(r"\[\s*(numthreads|shader)\s*\(|:\s*SV_\w", code):
                 return ".slang"
     return f".{_ENDINGS[stage]}"
 
@@ -190,6 +198,8 @@ def shader_of(source: Source, entry: str, stage: Stage, options: Options) -> tup
         names = ", ".join(map(repr, options.defines))
         message = f"WGSL has no preprocessor for the defines {names}; give overrides as constants"
         raise Error("invalid_argument", message)
+    if entry == "main" and ending not in (".hlsl", ".slang"):
+        entry = Path(os.fsdecode(file[0])).name.partition(".")[0]  # As packing renames it.
     if entry and (options.constants or ending in (".hlsl", ".slang")):
         return _compile([file], options, [(entry, stage)]), ""
     return _compile([file], options), entry

@@ -12,7 +12,16 @@ from ._arguments import Counts, exactly, index_in, instance, listed, pairs
 from ._arrays import Array, bytes_in, checked_shape, device_dtype, packed
 from ._bind_group import BindGroup, BoundGroup, Element, native_bindings
 from ._buffer import Buffer, Intent, Narrowed, Range
-from ._bundle import Constants, Defines, Options, Source, Stage, cache_root, shader_of
+from ._bundle import (
+    Constants,
+    Defines,
+    Options,
+    Source,
+    Stage,
+    cache_root,
+    native_constants,
+    shader_of,
+)
 from ._callbacks import Callbacks, OnDone, OnLost
 from ._device_info import DeviceInfo, info_of
 from ._fence import Fence
@@ -272,7 +281,7 @@ class Device:
             bundle._native,
             label=label,
             entry=entry,
-            constants=pairs(constants, "constants"),
+            constants=native_constants(constants),
             subgroup_size=subgroup_size,
             layouts=[layout_fields(layout) for layout in layouts],
             build=build,
@@ -330,7 +339,7 @@ class Device:
             task=shader(task, "task"),
             mesh=shader(mesh, "mesh"),
             fragment=shader(fragment, "fragment"),
-            constants=pairs(constants, "constants"),
+            constants=native_constants(constants),
             vertex_buffers=vertex_layouts,
             targets=[target_fields(target) for target in listed(targets)],
             depth=depth_fields(depth),

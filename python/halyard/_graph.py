@@ -37,7 +37,7 @@ from ._types import elements_of
 
 Memory = Range | Array | np.generic | RawBytes | Tensor
 """A range, or an array, tensor or bytes, which are passed to `Graph.data`."""
-Bindable = Memory | Members | Narrowed | Image | Sequence[Image] | None
+Bindable = Memory | Members | float | Narrowed | Image | Sequence[Image] | None
 Bindings = Sequence[Bindable] | Mapping[str, Bindable]
 
 
@@ -432,6 +432,8 @@ class Graph:
     def _binding(self, item: object, shader: Shader, index: int) -> object:
         if isinstance(item, Mapping):
             return self._native.data(shader._block(index, item))
+        if type(item) is int or type(item) is float:
+            item = shader._scalar(index, item)
 
         def native_range(memory: object) -> _core.Range:
             range = self._range(memory, "a binding")

@@ -80,6 +80,12 @@ def _checked(port: JobPort, values: ArrayLike) -> Array:
         raise Error(error.code, f"{port.name!r}: {error.message}") from None
 
 
+def _swapped(port: JobPort, array: Array) -> Array:
+    """A job's arrays have red first, whatever the order of its texture's channels."""
+    is_bgra = port._texture is not None and port._texture[1].startswith("bgra")
+    return array[..., [2, 1, 0, 3]] if is_bgra else array
+
+
 class Job:
     """A job file or an imported model, on a device. See `Device.load_job`."""
 
@@ -136,11 +142,11 @@ class Job:
             key = frozenset(arrays), frozenset(slots)
             program = self._programs.get(key) or self._programs.setdefault(key, self._compile(*key))
             for name, array in arrays.items():
-                self._staged[name].write(array)
+                self._staged[name].write(_swapped(self._ports[name], array))
             self._device.submit(program, slots)
             return {
-                name: slots[name] if name in slots else self._staged[name].read()
-                for name in self._outputs
+                name: slots[name] if name in slots else _swapped(port, self._staged[name].read())
+                for name, port in self._outputs.items()
             }
 
     def record(

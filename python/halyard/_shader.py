@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Array, packed
+from ._arrays import Array, fitted, packed
 from ._buffer import Range
 from ._error import Diagnostic, Error
 from ._layout import BindingKind, LayoutEntry
@@ -115,6 +115,11 @@ class Shader:
 
     def _block(self, index: int, values: Members) -> bytes:
         return self._uniform_bytes(index, dict(_flattened(values, "")))
+
+    def _scalar(self, index: int, number: float) -> Array | float:
+        """Converts a number for a binding that holds only one type."""
+        fields = self._described["bindings"][index][4]
+        return fitted(number, (), np.dtype(fields[0][0])) if len(fields) == 1 else number
 
     def layout(self, set: int = 0) -> list[LayoutEntry]:
         """Returns a layout of the bindings that the shader uses in one set, for `bind_group`."""

@@ -26,6 +26,17 @@ fs::path find_slangc() {
   return named.empty() ? os::find_program("slangc") : fs::path(named);
 }
 
+std::string without_comments(std::string_view text) {
+  std::string code;
+  while (!text.empty()) {
+    const std::string_view end = text.starts_with("//") ? "\n" : text.starts_with("/*") ? "*/" : "";
+    code += end.empty() ? text.front() : ' ';
+    text.remove_prefix(
+        end.empty() ? 1 : std::min(text.find(end, 2), text.size() - end.size()) + end.size());
+  }
+  return code;
+}
+
 /// Whether a function of that name is declared or called.
 bool mentions_function(std::string_view text, std::string_view name) {
   constexpr std::string_view kBlanks = " \t\r\n";
@@ -43,10 +54,14 @@ void add_entry_points(const Source& source, std::string_view text,
   const std::optional<Stage> of_file = stage_of(source.path.stem());  // As in lit.vert.hlsl.
   std::vector<EntryRequest> requests = source.entry_points;
   if (requests.empty() && of_file && mentions_function(text, "main")) requests.push_back({"main"});
+  // slangc takes [numthreads] for a stage only where it finds the entry points itself.
+  const std::optional<Stage> implied =
+      !of_file && text.contains("numthreads") && !text.contains("[shader") ? Stage::compute
+                                                                           : of_file;
   for (const EntryRequest& request : requests) {
     const bool is_main = request.name == base_name(source.path) && mentions_function(text, "main");
     command.insert(command.end(), {"-entry", is_main ? "main" : request.name});
-    if (const auto stage = request.stage ? request.stage : of_file) {
+    if (const auto stage = request.stage ? request.stage : implied) {
       command.insert(command.end(), {"-stage", kStageNames.at(std::to_underlying(*stage))});
     }
   }
@@ -54,29 +69,33 @@ void add_entry_points(const Source& source, std::string_view text,
 
 std::vector<std::string> command_for(const fs::path& slangc, const fs::path& copy,
                                      std::span<const fs::path> folders) {
-  // Not every distribution of slangc has the optimiser, and drivers have their own.
-  std::vector<std::string> command{slangc.string(),
-                                   copy.string(),
-                                   "-target",
-                                   "spirv",
-                                   "-O0",
-                                   "-fvk-use-entrypoint-name",
-                                   "-preserve-params",
-                                   "-enable-machine-readable-diagnostics",
-                                   "-capability",
-                                   "spirv_1_5+SPV_EXT_demote_to_helper_invocation"};
-  // A register's number becomes its binding's, whatever its class.
-  for (const char* shift : {"-fvk-b-shift", "-fvk-t-shift", "-fvk-s-shift", "-fvk-u-shift"}) {
-    command.insert(command.end(), {shift, "0", "all"});
-  }
+  // Not every distribution of slangc has the optimiser, and drivers have their own. The two
+  // warnings are of registers that become bindings as they are, which Halyard allows. Shifting them
+  // by zero would silence those too, but slangc then ignores [[vk::binding]].
+  std::vector<std::string> command{
+      slangc.string(),
+      copy.string(),
+      "-target",
+      "spirv",
+      "-O0",
+      "-fvk-use-entrypoint-name",
+      "-preserve-params",
+      "-enable-machine-readable-diagnostics",
+      "-output-includes",
+      "-warnings-disable",
+      "39001,39029",
+      "-capability",
+      "spirv_1_5+SPV_EXT_demote_to_helper_invocation+SPV_KHR_non_semantic_info"};
   for (const fs::path& folder : folders) command.insert(command.end(), {"-I", folder.string()});
   return command;
 }
 
 /// Each line has a code, a kind, a file, two lines and columns, and a text, with tabs between them.
 /// A line of the kind "span" has the details of the one before.
-void read_diagnostics(const std::string& output, const fs::path& source,
-                      std::vector<Diagnostic>& diagnostics) {
+/// Notes list the included files by the paths that were written, which may be symbolic links.
+void read_output(const std::string& output, const fs::path& source, const fs::path& copy,
+                 Findings& findings) {
+  std::vector<Diagnostic>& diagnostics = findings.diagnostics;
   std::vector<Diagnostic> found;
   bool lacks_details = false;
   std::istringstream lines(output);
@@ -93,9 +112,16 @@ void read_diagnostics(const std::string& output, const fs::path& source,
     if (std::exchange(lacks_details, false) && fields[1] == "span" && !message.empty()) {
       found.back().message = message;
     }
+    if (fields[1] == "note" && message.starts_with("include  ") && message.ends_with('\'')) {
+      const std::size_t start = message.find('\'') + 1;
+      const fs::path included = message.substr(start, message.size() - 1 - start);
+      if (std::error_code ignored; is_symlink(included, ignored))
+        std::ignore = findings.includes.read(included);
+    }
     if (fields[1] != "warning" && !fields[1].ends_with("error")) continue;
     found.push_back({fields[1] == "warning" ? Diagnostic::Level::warning : Diagnostic::Level::error,
-                     fields[2].empty() ? source : fs::path(fields[2]), number(3), number(4),
+                     fields[2].empty() || fields[2] == copy ? source : fs::path(fields[2]),
+                     number(3), number(4),
                      number(3) == number(5) ? std::max(number(6), number(4)) - number(4) : 0,
                      message});
     lacks_details = true;
@@ -111,15 +137,14 @@ void read_diagnostics(const std::string& output, const fs::path& source,
 }
 
 /// Reads the files that slangc did, and looks where a new file would shadow one of them.
-void note_includes(std::string_view rule, const fs::path& scratch, std::vector<fs::path> folders,
-                   SourceFiles& includes) {
+void note_includes(std::string_view rule, const fs::path& scratch,
+                   const std::vector<fs::path>& folders, SourceFiles& includes) {
   std::vector<fs::path> paths;
   std::error_code ignored;
   for (const std::string& word : words_of_rule(rule)) {
     const fs::path path = fs::weakly_canonical(word, ignored);
     if (!word.ends_with(':') && path.parent_path() != scratch) paths.push_back(path);
   }
-  for (fs::path& folder : folders) folder = fs::weakly_canonical(folder, ignored);
   std::vector<fs::path> searched = folders;
   for (const fs::path& path : paths) {
     if (std::ranges::count(searched, path.parent_path()) == 0)
@@ -138,6 +163,16 @@ void note_includes(std::string_view rule, const fs::path& scratch, std::vector<f
 }
 
 }  // namespace
+
+std::vector<fs::path> slang_search_folders(const fs::path& source, const PackDesc& desc) {
+  std::vector<fs::path> folders = desc.include_directories;
+  folders.insert(folders.begin(), source.parent_path());
+  std::error_code ignored;
+  for (fs::path& folder : folders) {
+    folder = fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder), ignored);
+  }
+  return folders;
+}
 
 std::string slangc_identity() {
   std::error_code error;
@@ -163,28 +198,25 @@ Result<spirv::Words> compile_slang(const Source& source, std::string_view text,
   const auto copy = scratch.write(path.filename(), line_directive(path).append(text));
   if (!copy) return in_file(path, copy.error());
 
-  std::vector<fs::path> folders = desc.include_directories;
-  folders.insert(folders.begin(), path.parent_path());
-  for (fs::path& folder : folders) folder = fs::absolute(folder.empty() ? "." : folder);
+  const std::vector<fs::path> folders = slang_search_folders(path, desc);
   std::vector<std::string> command = command_for(slangc, *copy, folders);
   for (const auto& [name, value] : desc.defines)
     command.push_back(fmt::format("-D{}={}", name, value));
-  add_entry_points(source, text, command);
+  add_entry_points(source, without_comments(text), command);
   const fs::path output = scratch.path() / "output.spv";
   const fs::path rule = scratch.path() / "output.d";
   command.insert(command.end(), {"-o", output.string(), "-depfile", rule.string()});
 
   const auto finished = run_process(command, scratch.path());
   if (!finished) return in_file(path, finished.error());
-  read_diagnostics(finished->output, path, findings.diagnostics);
+  read_output(finished->output, path, *copy, findings);
   if (!finished->succeeded) {
     return failure_of(path, findings.diagnostics, "slangc failed: " + finished->output);
   }
   const auto dependencies = read_file(rule);
   const auto code = read_file(output);
   if (!dependencies || !code) return in_file(path, (code ? dependencies : code).error());
-  note_includes(*dependencies, fs::canonical(scratch.path()), std::move(folders),
-                findings.includes);
+  note_includes(*dependencies, fs::canonical(scratch.path()), folders, findings.includes);
   auto words = spirv::decode(bytes_of(*code));
   if (!words) return in_file(path, words.error());
   return words;

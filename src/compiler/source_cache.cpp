@@ -9,6 +9,7 @@
 
 #include "compiler/glsl.hpp"
 #include "compiler/language.hpp"
+#include "compiler/slang.hpp"
 #include "os/libraries.hpp"
 
 namespace halyard::compiler {
@@ -86,6 +87,10 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const Source& source,
                                it.lenient_overrides, it.robust_buffer_range == true,
                                it.robust_buffer_range == false));
     add_overrides(it.overrides);
+  }
+  if (language_of(path) == Language::hlsl || language_of(path) == Language::slang) {
+    // slangc names includes by absolute paths, which would not follow a relative source.
+    for (const auto& folder : slang_search_folders(path, desc)) add("folder", folder.string());
   }
   for (const EntryRequest& request : source.entry_points) {
     add("entry", request.name);

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -108,3 +109,48 @@ def test_a_missing_compiler_says_where_to_get_one(work):
     use(work, "y[i] = 1;")
     work.environment["PATH"] = str(work.folder)
     assert "put slangc on PATH" in work.run(status=1).stderr
+
+
+def test_the_cache_follows_the_working_folder_and_links(work):
+    def packed(folder):
+        subprocess.run(
+            [work.binary, "pack", "add.hlsl", "-o", "add.hyb"],
+            cwd=work.folder / folder,
+            env=work.environment,
+            check=True,
+        )
+        return (work.folder / folder / "add.hyb").read_bytes()
+
+    for folder, value in ("a", 1), ("b", 2):
+        work.write(f"{folder}/add.hlsl", f'#include "link.hlsli"\n{HEAD}{MAIN} {{ y[i] = V; }}')
+        work.write(f"{folder}/v.hlsli", f"#define V {value}")
+        (work.folder / folder / "link.hlsli").symlink_to("v.hlsli")
+    assert packed("a") != packed("b")
+    (work.folder / "a/link.hlsli").unlink()
+    (work.folder / "a/link.hlsli").symlink_to("../b/v.hlsli")
+    assert packed("a") == packed("b")
+
+
+def test_bindings_have_the_numbers_that_the_source_gives(work):
+    work.write(
+        "every.hlsl",
+        """// There is no main() here.
+        RWStructuredBuffer<int> y : register(u0);
+        StructuredBuffer<int> unused : register(t0);
+        StructuredBuffer<int> a, b;
+        RWStructuredBuffer<int> c;
+        StructuredBuffer<int> d : register(t3, space1);
+        [[vk::binding(7, 2)]] StructuredBuffer<int> e : register(t4);
+        [numthreads(1, 1, 1)] void every() { y[0] = a[0] + b[0] + c[0] + d[0] + e[0]; printf("!"); }""",
+    )
+    assert work.call("pack", "every.hlsl", "--entry", "every", "-o", "every.hyb").stderr == ""
+    bindings = work.inspect("every.hyb")["every"]["bindings"]
+    assert [(it["names"][0], it["set"], it["binding"]) for it in bindings] == [
+        ("y", 0, 0),
+        ("a", 0, 1),
+        ("b", 0, 2),
+        ("c", 0, 3),
+        ("d", 1, 3),
+        ("e", 2, 7),
+    ]
+    assert "unused" not in bindings[0]["names"]

@@ -98,3 +98,22 @@ def test_a_job_that_draws_gives_its_picture_each_time(device):
     target = device.texture(size=picture.shape[1::-1])
     cube(picture=target)
     assert np.array_equal(target.read(), picture)
+
+
+def test_red_comes_first_whatever_the_format(device, tmp_path):
+    texture = {"format": "bgra8unorm", "size": [1, 1]}
+    described = {
+        "textures": {
+            "given": texture | {"role": "input"},
+            "copied": texture | {"role": "output"},
+            "red": texture | {"role": "output"},
+        },
+        "commands": [
+            {"copy": "given", "to": "copied"},
+            {"render": {"color": [{"texture": "red", "clear": [1, 0, 0, 1]}]}, "draws": []},
+        ],
+    }
+    (tmp_path / "job.json").write_text(json.dumps(described))
+    results = device.load_job(tmp_path)(given=np.uint8([[[1, 2, 3, 4]]]))
+    assert results["red"].ravel().tolist() == [255, 0, 0, 255]
+    assert results["copied"].ravel().tolist() == [1, 2, 3, 4]

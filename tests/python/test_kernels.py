@@ -99,7 +99,7 @@ def test_push_constants_and_bindings_by_name(device):
             device.dispatch(kernel, [None, result], groups=1, push=push | change)
     with refused("binding_mismatch", "count, shift, turn; it is given: none"):
         device.dispatch(kernel, [None, result], groups=1)
-    with pytest.raises(TypeError, match="the push constant 'count' has to be a number, not str"):
+    with pytest.raises(TypeError, match="the member 'count' has to be a number, not str"):
         device.dispatch(kernel, [None, result], groups=1, push=push | {"count": "7"})
     with refused("binding_mismatch", "no binding called 'reslt'"):
         device.dispatch(kernel, {"reslt": result}, groups=1, push=push)

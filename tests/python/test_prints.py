@@ -21,6 +21,7 @@ void main() {{ seen[0] = 1; debugPrintfEXT("id %u", gl_GlobalInvocationID.x); }}
         ('"%.2f %e %g", 1.5, 0.25lf, float16_t(3)', "1.50 2.500000e-01 3"),
         ('"(%1.1v3f) %v2i", vec3(1, 2, 3), ivec2(-1, 1)', "(1.0, 2.0, 3.0) -1, 1"),
         ('"%lu %ld %d", 1ul << 40, -(1l << 40), int8_t(-5)', f"{2**40} {-(2**40)} -5"),
+        ('"%ul %ul", 5ul, 6u', "5 6l"),
         ('"%d %s %n %f", 2.5, 7, 8', "2.5 7 8 %f"),
     ],
 )
@@ -67,3 +68,14 @@ def test_prints_that_are_lost_are_reported(capfd):
 
     halyard.Device("vulkan", disable="buffer-address").kernel(COUNT)
     assert "prints nothing on this device" in capfd.readouterr().err
+
+
+def test_a_wait_with_a_timeout_delivers_despite_later_work(device, capfd):
+    kernel, seen = device.kernel(COUNT), device.zeros(1, np.uint32)
+    first = device.dispatch(kernel, [seen], groups=1)
+    device.dispatch(kernel, [seen], groups=200)
+    first.wait(timeout=60)
+    early = capfd.readouterr().out.splitlines()
+    assert sorted(early[:64]) == sorted(f"id {i}" for i in range(64))
+    device.wait()
+    assert len(early) + len(capfd.readouterr().out.splitlines()) == 201 * 64

@@ -56,3 +56,18 @@ def test_a_wrong_dict_is_refused(device):
         kernel.uniforms("scene", VALUES | {"count": -1})
     with refused("binding_mismatch", "has no members to give by name"):
         kernel.uniforms("seen", {"x": 1})
+
+
+def test_only_the_columns_of_a_matrix_are_one_member(device):
+    kernel = device.kernel("""struct U { m: mat2x2f, bg_col0: vec2f, bg_col1: vec2f,
+                                         @align(16) turns: array<mat2x2f, 2> }
+        @group(0) @binding(0) var<uniform> u: U;
+        @group(0) @binding(1) var<uniform> gain: f32;
+        @group(0) @binding(2) var<storage, read_write> seen: vec4f;
+        @compute @workgroup_size(1) fn main() {
+          seen = gain * vec4(u.m[1][0], u.bg_col0.y, u.bg_col1.x, u.turns[1][1][0]);
+        }""")
+    values = {"m": [1, 2, 3, 4], "bg_col0": (5, 6), "bg_col1": (7, 8), "turns": np.arange(8)}
+    seen = device.zeros(4)
+    device.dispatch(kernel, [values, 2, seen], groups=1)
+    assert seen.read().tolist() == [6, 12, 14, 12]

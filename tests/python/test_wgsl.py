@@ -267,3 +267,21 @@ def test_an_error_comes_with_its_position(device):
     (error,) = caught.value.diagnostics
     assert (error.level, error.line, error.column, error.length) == ("error", 2, 21, 7)
     assert "nowhere" in error.message and "kernel.wgsl" not in error.message
+
+
+def test_a_kernel_is_given_as_in_webgpu(device):
+    text = f"@id(7) override n = 1u; {CELLS}array<u32>; {MAIN} {{ cells[i] = n; }}"
+    cells = device.zeros(8, np.uint32)
+    device.dispatch(device.kernel(text, "main", constants={"7": 3}), [cells], groups=1)
+    assert cells.read().tolist() == [3] * 8
+
+
+def test_a_users_own_clamp_picks_from_an_array_of_textures(device):
+    kernel = device.kernel(f"""enable wgpu_binding_array;
+        {CELLS}array<u32>;
+        @group(0) @binding(1) var images: binding_array<texture_2d<u32>, 2>;
+        {MAIN} {{ cells[i] = textureLoad(images[min(cells[8], cells[9] - 1)], vec2(0), 0).x; }}""")
+    cells = device.buffer([0] * 8 + [5, 2], np.uint32)
+    images = [device.texture(np.full((1, 1), it, np.uint32)) for it in (10, 20)]
+    device.dispatch(kernel, [cells, images], groups=1)
+    assert cells[:8].read().tolist() == [20] * 8

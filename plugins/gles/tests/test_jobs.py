@@ -301,3 +301,23 @@ def test_wgsl_takes_derivatives_after_discarding(canvas):
     canvas.shader("paint", paint, "wgsl")
     canvas.draws[:] = [{"vertex": "cover", "fragment": "paint", "count": 3}]
     assert canvas.picture()[0, :2].tolist() == [[0, 0, 255, 255], [255, 0, 0, 255]]
+
+
+def test_a_shadow_sampler_stays_one_where_it_is_only_measured(work):
+    work.shader(
+        "add",
+        """#version 460
+        layout(binding = 0) uniform sampler2DShadow compared;
+        layout(binding = 1) uniform sampler2DShadow measured;
+        layout(binding = 2) buffer Y { int y[]; };
+        int width(sampler2DShadow of) { return textureSize(of, 0).x; }
+        void main() {
+          y[0] = width(compared);
+          y[1] = width(measured);
+          y[2] = int(textureLod(compared, vec3(0.5), 0.0));
+        }""",
+    )
+    work.job["textures"] = {"depth": {"format": "depth32float", "size": [2, 2]}}
+    shadow = {"texture": "depth", "sampler": {"filter": "nearest", "compare": "always"}}
+    work.dispatch.update(groups=[1], bind=[shadow, shadow, "y"], push=[])
+    assert work.result().tolist()[:3] == [2, 2, 1]

@@ -39,11 +39,17 @@ Result<spirv::Words> with_plain_textures(spirv::Words words, std::string_view sy
     if (usage.entry_point->text(2) == symbol)
       functions.insert(usage.functions.begin(), usage.functions.end());
   }
+  // A combined sampler's type says what the user declared, and has to stay.
+  std::set<spirv::Id> separate;
+  for (const Instruction& each : module.instructions()) {
+    if (each.op == OpTypePointer || each.op == OpTypeArray)
+      separate.insert(each.ids.begin(), each.ids.end());
+  }
   bool is_reached = false;
   for (auto code = module.instructions(); !code.empty(); code = code.subspan(1)) {
     const Instruction& each = code.front();
     if (each.op == OpFunction) is_reached = functions.contains(each.result);
-    if (each.op == OpTypeImage && each.operands[2] != 0) {
+    if (each.op == OpTypeImage && each.operands[2] != 0 && separate.contains(each.result)) {
       // SPIRV-Cross then makes a shadow sampler only of what is used for comparing.
       spirv::Words operands(each.operands.begin(), each.operands.end());
       operands[2] = 0;

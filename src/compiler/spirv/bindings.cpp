@@ -180,7 +180,7 @@ Result<std::vector<Declaration>> find_declarations(const Module& module, const S
 }
 
 /// A declaration that is never used gets no binding of its own beside another with its numbers. It
-/// joins that one, but gives no name to a binding of another kind that is used.
+/// joins that one, but gives no name to a different resource that is used.
 void fold_unused(std::vector<Declaration>& declarations) {
   std::set<Resource> used;
   for (const Declaration& each : declarations) {
@@ -195,7 +195,7 @@ void fold_unused(std::vector<Declaration>& declarations) {
       own = first_unused.try_emplace(own.numbers, own).first->second;
       continue;
     }
-    if (other->kind != own.kind) each.info.names.clear();
+    each.info.names.clear();
     own = *other;
   }
 }

@@ -23,7 +23,8 @@ class MemberLister {
 
   Result<> add(const LaidOut& value, const std::string& name, bool is_column = false) {
     const Instruction* innermost = value.type;
-    while (innermost->op != spv::Op::OpTypeStruct && part_count(*innermost, sizes_) != 0) {
+    while ((innermost->op != spv::Op::OpTypeStruct || is_split_matrix(*innermost)) &&
+           part_count(*innermost, sizes_) != 0) {
       innermost = &module_.definition(innermost->operands[0]);
     }
     if (innermost->op == spv::Op::OpTypeStruct) return add_parts(value, name);
@@ -45,18 +46,22 @@ class MemberLister {
   std::vector<PushMember> take() { return std::move(members_); }
 
  private:
+  /// In a uniform buffer, naga splits a matrix with two rows into columns. They make a struct of
+  /// their own, or become members of the enclosing one, with names such as "m#0".
+  bool is_split_matrix(const Instruction& type) const {
+    const std::string name = module_.name({type.result});
+    return name.starts_with("std140_mat") && name.contains('<');
+  }
+
   Result<> add_parts(const LaidOut& value, const std::string& name) {
-    // For a uniform buffer's layout, Slang wraps an array or a matrix in a struct, and naga splits
-    // a matrix with two rows into members whose names end in col0, col1 and so on.
+    // For a uniform buffer's layout, Slang wraps an array or a matrix in a struct.
     const std::string type = module_.name({value.type->result});
     const bool is_wrapper = type.starts_with("_Array_") || type.starts_with("_MatrixStorage_");
     for (std::uint32_t i = 0; i < part_count(*value.type, sizes_); ++i) {
       const LaidOut member = part(module_, value, i);
       std::string its_name = is_wrapper ? name : part_name(*value.type, i, name);
-      const bool is_column = type.starts_with("std140_") &&
-                             member.type->op == spv::Op::OpTypeVector && its_name.size() > 5 &&
-                             its_name.substr(its_name.size() - 4, 3) == "col";
-      if (is_column) its_name.resize(its_name.size() - 5);
+      const bool is_column = type.starts_with("std140_") && its_name.contains('#');
+      if (is_column) its_name.resize(its_name.rfind('#'));
       if (auto added = add(member, its_name, is_column); !added) return added;
     }
     return {};

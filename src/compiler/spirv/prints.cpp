@@ -114,12 +114,18 @@ class PrintLowering {
       editor_.emit_if(has_room(editor_.emit(OpAtomicLoad, u32_, {used, scope_, zero_})), [&] {
         const Id start = editor_.emit(OpAtomicIAdd, u32_, {used, scope_, zero_, record.front()});
         editor_.emit_if(has_room(start), [&] {
-          for (std::uint32_t i = 0; i < record.size(); ++i) {
+          const auto word = [&](std::uint32_t i) {
             const Id index = editor_.emit(OpIAdd, u32_, {start, editor_.uint32(i)});
-            const Id target = editor_.emit(OpAccessChain, word_pointer_, {log, one_, index});
-            editor_.emit(OpStore, {target, record[i],
+            return editor_.emit(OpAccessChain, word_pointer_, {log, one_, index});
+          };
+          for (std::uint32_t i = 1; i < record.size(); ++i) {
+            editor_.emit(OpStore, {word(i), record[i],
                                    std::to_underlying(spv::MemoryAccessMask::Aligned), 4});
           }
+          // The length comes last, and tells the host that the record is whole.
+          using enum spv::MemorySemanticsMask;
+          const Id release = editor_.uint32(std::to_underlying(Release | UniformMemory));
+          editor_.emit(OpAtomicStore, {word(0), scope_, release, record.front()});
         });
       });
     });

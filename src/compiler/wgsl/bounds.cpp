@@ -28,13 +28,18 @@ std::vector<const Instruction*> clamps_of(const Module& module, Id pointer) {
     }
     chain = &module.definition(chain->operands[0]);
   }
+  // It leaves arrays of textures and samplers alone, so a UMin there is the user's.
+  if (module.definition(chain->type).as<spv::StorageClass>(0) == spv::StorageClass::UniformConstant)
+    clamps.clear();
   return clamps;
 }
 
 /// The OpArrayLength that a clamp's limit is one less than, or null if the limit is fixed.
 const Instruction* length_behind(const Module& module, const Instruction& clamp) {
   const Instruction& limit = module.definition(clamp.operands[3]);
-  return limit.op == OpISub ? &module.definition(limit.operands[0]) : nullptr;
+  if (limit.op != OpISub) return nullptr;
+  const Instruction& length = module.definition(limit.operands[0]);
+  return length.op == OpArrayLength ? &length : nullptr;
 }
 
 /// A device works out offsets in 32 bits, so a wild index could wrap around into the range. This is
@@ -56,11 +61,14 @@ bool accesses_memory(const Instruction& instruction) {
   return instruction.op == OpLoad || spirv::is_store_or_atomic(instruction.op);
 }
 
+/// Robust access leaves the result of a stray atomic operation undefined.
+bool is_plain(const Instruction& access) { return access.op == OpLoad || access.op == OpStore; }
+
 }  // namespace
 
 bool can_use_robustness(const Module& module) {
   return std::ranges::any_of(module.instructions(), [&](const Instruction& each) {
-    return accesses_memory(each) &&
+    return is_plain(each) &&
            std::ranges::any_of(clamps_of(module, each.operands[0]), [&](const Instruction* clamp) {
              return robust_limit(module, *clamp).has_value();
            });
@@ -76,7 +84,8 @@ void check_bounds(spirv::Editor& editor, bool robust) {
     if (!accesses_memory(each)) continue;
     std::vector<const Instruction*> checked;
     for (const Instruction* clamp : clamps_of(module, each.operands[0])) {
-      if (const auto limit = robust ? robust_limit(module, *clamp) : std::nullopt) {
+      if (const auto limit =
+              robust && is_plain(each) ? robust_limit(module, *clamp) : std::nullopt) {
         editor.replace(module.definition(clamp->operands[3]));
         editor.emit(OpCopyObject, editor.int_type(32, false), {editor.uint32(*limit)});
         editor.conclude();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "bundle/print_log.hpp"
 #include "runtime/rules/print_format.hpp"
 
 namespace halyard::detail {
@@ -12,27 +11,36 @@ using bundle::print_log::kLargestRecord;
 
 void PrintLog::attach(std::byte* memory) {
   auto* words = reinterpret_cast<std::uint32_t*>(memory);
-  words[0] = 0;
+  std::fill_n(words, 1 + kCapacity + kLargestRecord, 0);
   words_ = words;
 }
 
-std::vector<std::uint32_t> PrintLog::take() {
+PrintLog::Taken PrintLog::take(bool is_idle) {
+  const std::uint32_t reserved = used();
   std::uint32_t* words = words_;
-  std::vector<std::uint32_t> taken(words,
-                                   words + 1 + std::min(words[0], kCapacity + kLargestRecord));
-  std::atomic_ref(words[0]).store(0, std::memory_order_relaxed);
+  std::uint32_t* records = words + 1;
+  Taken taken;
+  while (taken_ < std::min(reserved, kCapacity)) {
+    const std::uint32_t size = std::atomic_ref(records[taken_]).load(std::memory_order_acquire);
+    if (size == 0 || size > kLargestRecord) break;
+    taken.records.push_back(size);
+    taken.records.insert(taken.records.end(), records + taken_ + 1, records + taken_ + size);
+    taken_ += size;
+  }
+  if (is_idle) {
+    std::fill_n(records, std::min(reserved, kCapacity + kLargestRecord), 0);
+    std::atomic_ref(words[0]).store(0, std::memory_order_relaxed);
+    taken_ = 0;
+    taken.was_full = reserved >= kCapacity;
+  }
   return taken;
 }
 
-void PrintLog::deliver(std::span<const std::uint32_t> taken) const {
-  const auto records = taken.subspan(1);
-  for (std::size_t at = 0; at < std::min<std::size_t>(records.size(), kCapacity);
-       at += records[at]) {
-    if (records[at] == 0 || records[at] > records.size() - at) break;
-    on_print_(format_print(records.subspan(at + 1, records[at] - 1)));
+void PrintLog::deliver(const Taken& taken) const {
+  for (std::span rest = taken.records; !rest.empty(); rest = rest.subspan(rest[0])) {
+    on_print_(format_print(rest.subspan(1, rest[0] - 1)));
   }
-  if (taken[0] >= kCapacity)
-    warn("shaders have filled the 4 MiB for their prints, and any more are lost");
+  if (taken.was_full) warn("shaders have filled the 4 MiB for their prints, and any more are lost");
 }
 
 void PrintLog::warn(std::string_view message) const {

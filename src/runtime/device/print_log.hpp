@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bundle/print_log.hpp"
 #include "halyard/device.hpp"
 
 namespace halyard::detail {
@@ -21,21 +22,29 @@ class PrintLog {
   /// `memory` is mapped, and lasts as long as work is submitted.
   void attach(std::byte* memory);
   bool is_attached() const { return words_ != nullptr; }
-  /// It may be asked while shaders run.
-  bool has_records() const {
+  /// The words in use, including those already taken. It may be asked while shaders run.
+  std::uint32_t used() const {
     std::uint32_t* words = words_;
-    return words != nullptr && std::atomic_ref(words[0]).load(std::memory_order_relaxed) != 0;
+    return words != nullptr ? std::atomic_ref(words[0]).load(std::memory_order_relaxed) : 0;
   }
-  /// Empties the log, which no shader may be writing. Returns its words, with the count first.
-  std::vector<std::uint32_t> take();
-  /// Passes on what was taken.
-  void deliver(std::span<const std::uint32_t> taken) const;
+  /// Whether the next submission might lack room.
+  bool is_filling() const { return used() > bundle::print_log::kCapacity / 4; }
+
+  struct Taken {
+    std::vector<std::uint32_t> records{};
+    bool was_full = false;
+  };
+  /// The whole records that are new. If no shader can be writing, this also empties the log. The
+  /// caller holds a lock.
+  Taken take(bool is_idle);
+  void deliver(const Taken& taken) const;
   void warn(std::string_view message) const;
 
  private:
   const std::function<void(std::string_view)> on_print_;
   const std::function<void(Severity, std::string_view)> on_message_;
   std::atomic<std::uint32_t*> words_ = nullptr;
+  std::uint32_t taken_ = 0;  ///< In words.
 };
 
 }  // namespace halyard::detail

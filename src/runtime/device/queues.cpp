@@ -38,7 +38,8 @@ Result<HalyardPoint> Queues::submit(std::uint32_t queue,
                                     std::span<HalyardRecording* const> recordings,
                                     const Footprints& footprints) {
   QueueState& state = queues_[queue];
-  if (prints_.has_records()) HALYARD_TRY(deliver_prints(true));
+  if (prints_.is_filling()) HALYARD_TRY(wait(last_submitted(HALYARD_QUEUE_MAIN)));
+  deliver_prints();
   std::unique_lock turn = take_turn(queue);
   std::unique_lock lock(mutex_);
   HALYARD_TRY(refresh());
@@ -89,7 +90,7 @@ Result<bool> Queues::poll(HalyardPoint point) {
     try_to_destroy_due();
   }
   const bool finished = known_finished(point);
-  if (prints_.has_records()) HALYARD_TRY(deliver_prints(false));
+  deliver_prints();
   return finished;
 }
 
@@ -100,31 +101,25 @@ Result<bool> Queues::poll_all(const Values& values) {
   return all_known_finished(values);
 }
 
-Result<> Queues::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
-  HALYARD_TRY(wait_silently(point, timeout));
-  if (!prints_.has_records()) return {};
-  return deliver_prints(timeout == kForever);
-}
-
-Result<> Queues::deliver_prints(bool may_wait) {
-  if (may_wait) HALYARD_TRY(wait_silently(last_submitted(HALYARD_QUEUE_MAIN), kForever));
+void Queues::deliver_prints() {
+  if (prints_.used() == 0) return;
   std::unique_lock lock(mutex_);
-  if (!queues_[HALYARD_QUEUE_MAIN].unfinished.empty()) return {};
-  const std::vector<std::uint32_t> taken = prints_.take();
+  const PrintLog::Taken taken = prints_.take(queues_[HALYARD_QUEUE_MAIN].unfinished.empty());
   lock.unlock();
   prints_.deliver(taken);
-  return {};
 }
 
-Result<> Queues::wait_silently(HalyardPoint point, std::chrono::nanoseconds timeout) {
+Result<> Queues::wait(HalyardPoint point, std::chrono::nanoseconds timeout) {
   HALYARD_TRY(check_alive());
-  if (known_finished(point)) return {};
-  const HostZone zone(logs_, ZoneKind::wait, "wait");
-  HALYARD_TRY(wait_on_backend(point, timeout));
-  std::unique_lock lock(mutex_);
-  finish(point);
-  lock.unlock();
-  try_to_destroy_due();
+  if (!known_finished(point)) {
+    const HostZone zone(logs_, ZoneKind::wait, "wait");
+    HALYARD_TRY(wait_on_backend(point, timeout));
+    std::unique_lock lock(mutex_);
+    finish(point);
+    lock.unlock();
+    try_to_destroy_due();
+  }
+  deliver_prints();
   return {};
 }
 

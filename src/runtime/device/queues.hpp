@@ -147,9 +147,8 @@ class Queues {
   /// Needs `retired_mutex_`.
   void destroy_due();
 
-  Result<> wait_silently(HalyardPoint point, std::chrono::nanoseconds timeout);
-  /// Delivers what shaders have printed, which it can do only while the main queue is idle.
-  Result<> deliver_prints(bool may_wait);
+  /// Delivers what shaders have printed so far, without waiting.
+  void deliver_prints();
   /// The backend's wait, with calls of `while_waiting_` in between.
   Result<> wait_on_backend(HalyardPoint point, std::chrono::nanoseconds timeout);
   /// Whether what was retired after these may be destroyed.

@@ -36,11 +36,15 @@ void append_scalar(std::string& text, std::string style, char letter, ScalarType
   text += digits.data();
 }
 
+ScalarType type_in(std::uint32_t tag) {
+  return static_cast<ScalarType>(
+      std::min<std::uint32_t>(tag & 0xFF, std::to_underlying(ScalarType::float64)));
+}
+
 /// Takes one argument from the front of `words`. A vector's components have commas between them.
 void append_argument(std::string& text, const std::string& style, char letter,
                      std::span<const std::uint32_t>& words) {
-  const auto type = static_cast<ScalarType>(
-      std::min<std::uint32_t>(words[0] & 0xFF, std::to_underlying(ScalarType::float64)));
+  const ScalarType type = type_in(words[0]);
   const std::uint32_t components = words[0] >> 8;
   const std::size_t each = size_of(type) == 8 ? 2 : 1;
   words = words.subspan(1);
@@ -65,6 +69,7 @@ std::string format_print(std::span<const std::uint32_t> record) {
     const std::size_t letter = format.find_first_not_of("v234lh", style_end);
     if (letter == std::string_view::npos) break;
     text += format.substr(0, start);
+    const bool is_long = !arguments.empty() && size_of(type_in(arguments[0])) == 8;
     if (format[letter] == '%') {
       text += '%';
     } else if (arguments.empty()) {
@@ -73,7 +78,8 @@ std::string format_print(std::span<const std::uint32_t> record) {
       append_argument(text, std::string(format.substr(start, style_end - start)), format[letter],
                       arguments);
     }
-    format.remove_prefix(letter + 1);
+    // The validation layer spells a 64-bit integer "%ul".
+    format.remove_prefix(letter + (is_long && format.substr(letter).starts_with("ul") ? 2 : 1));
   }
   return text.append(format);
 }

@@ -135,4 +135,7 @@ replace(proc/constant_evaluator.rs "    fn try_eval_and_append_impl(" [[
 replace(back/pipeline_constants.rs "try_eval_and_append(expr, span)?;\n        adjusted_local"
   "evaluate_at_end(expr, span)?;\n        adjusted_local")
 
+# The columns that a matrix in a uniform buffer is split into could not be told from other members.
+replace(back/spv/writer.rs "{name}_col{column}" "{name}#{column}")
+
 file(RENAME ${draft} ${COPY})
