@@ -285,3 +285,19 @@ def test_a_users_own_clamp_picks_from_an_array_of_textures(device):
     images = [device.texture(np.full((1, 1), it, np.uint32)) for it in (10, 20)]
     device.dispatch(kernel, [cells, images], groups=1)
     assert cells[:8].read().tolist() == [20] * 8
+
+
+def test_an_external_texture_is_a_plain_one(device):
+    kernel = device.kernel(f"""enable subgroups; {CELLS}array<f32>;
+        @group(0) @binding(1) var video: texture_external;
+        @group(0) @binding(2) var nearest: sampler;
+        {MAIN} {{
+          subgroupBarrier();
+          cells[0] = textureLoad(video, vec2u(1, 0)).r;
+          cells[1] = textureLoad(video, vec2u(2, 0)).r;
+          cells[2] = textureSampleBaseClampToEdge(video, nearest, vec2f(0)).g;
+          cells[3] = f32(textureDimensions(video).x);
+        }}""")
+    cells, video = device.zeros(4), device.texture(np.uint8([[[0, 255, 0, 0], [255, 0, 0, 0]]]))
+    device.dispatch(kernel, [cells, video, device.sampler()], groups=1)
+    assert cells.read().tolist() == [1, 0, 1, 2]

@@ -286,7 +286,7 @@ def test_wgsl_loads_texels_and_samples_depth_without_comparing(work):
         "color": [{"texture": "color", "clear": [0, 0, 1, 1]}],
         "depth": {"texture": "depth", "clear": 0.25},
     }
-    bind = ["depth", "color", {"sampler": {"filter": "nearest"}}, "y"]
+    bind = ["depth", "color", {"sampler": "nearest"}, "y"]
     work.dispatch.update(groups=[1], bind=bind, push=[])
     work.commands.insert(0, {"render": targets, "draws": []})
     assert work.result().tolist() == [2, 2, 1, 0]
@@ -318,6 +318,6 @@ def test_a_shadow_sampler_stays_one_where_it_is_only_measured(work):
         }""",
     )
     work.job["textures"] = {"depth": {"format": "depth32float", "size": [2, 2]}}
-    shadow = {"texture": "depth", "sampler": {"filter": "nearest", "compare": "always"}}
-    work.dispatch.update(groups=[1], bind=[shadow, shadow, "y"], push=[])
+    shadow = {"texture": "depth", "sampler": "nearest", "compare": "always"}
+    work.dispatch.update(groups=[1], bind=[shadow, "depth", "y"], push=[])
     assert work.result().tolist()[:3] == [2, 2, 1]

@@ -1,5 +1,5 @@
-# Corrects the bugs in naga that no later pass can repair, as its parser has by then dropped what the
-# repair needs. cargo builds the corrected copy in place of the release that Cargo.lock pins.
+# Corrects the bugs in naga that no later pass can repair, as naga has by then failed, or dropped what
+# the repair needs. cargo builds the corrected copy in place of the release that Cargo.lock pins.
 #
 #   cmake -DCARGO=... -DCOPY=FOLDER -P patch.cmake
 cmake_minimum_required(VERSION 3.25)
@@ -137,5 +137,19 @@ replace(back/pipeline_constants.rs "try_eval_and_append(expr, span)?;\n        a
 
 # The columns that a matrix in a uniform buffer is split into could not be told from other members.
 replace(back/spv/writer.rs "{name}_col{column}" "{name}#{column}")
+
+# It had no SPIR-V for texture_external, which becomes a 2D texture of one plane.
+replace(back/spv/mod.rs "External => unimplemented!()" "External => Self::from_inner(
+    crate::ImageDimension::D2, false,
+    crate::ImageClass::Sampled { kind: crate::ScalarKind::Float, multi: false })")
+replace(back/spv/writer.rs "External => unimplemented!()" "External => true")
+replace(back/spv/image.rs "External => unimplemented!()" "External => spirv::Op::ImageFetch")
+replace(back/spv/image.rs "let sample_id = sample.map(|expr| self.cached[expr]);" [[@@
+        let is_external = image_class == crate::ImageClass::External;
+        let level_id = if is_external { Some(self.get_index_constant(0)) } else { level_id };]])
+
+# subgroupBarrier named no memory that Vulkan knows.
+replace(back/spv/writer.rs "let exec_scope_id = if flags.contains(crate::Barrier::SUB_GROUP) {" [[@@
+            semantics |= spirv::MemorySemantics::WORKGROUP_MEMORY;]])
 
 file(RENAME ${draft} ${COPY})
