@@ -157,7 +157,7 @@ def dispatch_tasks(device: halyard.Device, peer: Peer, scale: int) -> Iterator[T
 
     def peer_sweep() -> None:
         for gain in range(count):
-            peer.queue.write_buffer(block, 0, np.float32([gain]))
+            peer.queue.write_buffer(block, 0, np.array([gain], np.float32))
             peer.queue.submit([peer.record(peer_uniform, uniform_group, 1).finish()])
         peer.queue.read_buffer(peer_y)
 

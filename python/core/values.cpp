@@ -11,10 +11,11 @@ nb::str str_of(std::string_view text) {
   return nb::steal<nb::str>(decoded);
 }
 
-nb::tuple tuple_of(const compiler::Diagnostic& it) {
-  return nb::make_tuple(it.level == compiler::Diagnostic::Level::error ? "error" : "warning",
-                        str_of(it.file.string()), it.line, it.column, it.length,
-                        str_of(it.message));
+nb::tuple tuple_of(const compiler::Diagnostic& diagnostic) {
+  return nb::make_tuple(
+      diagnostic.level == compiler::Diagnostic::Level::error ? "error" : "warning",
+      str_of(diagnostic.file.string()), diagnostic.line, diagnostic.column, diagnostic.length,
+      str_of(diagnostic.message));
 }
 
 Dict dict_of(const Counters& counters) {

@@ -68,7 +68,7 @@ class Bundle:
 
 
 Source = File | Bundle
-"""Shader text (a `str` with a line break, or that ends in `}`), the path of a file, or a `Bundle`."""
+"""Shader text (a `str` that has a line break or ends in `}`), a file's path, or a `Bundle`."""
 
 
 def cache_root(cache: bool | File) -> bool | bytes:

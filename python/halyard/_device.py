@@ -24,10 +24,10 @@ from ._bundle import (
 )
 from ._callbacks import Callbacks, OnDone, OnLost
 from ._device_info import DeviceInfo, info_of
+from ._error import Diagnostic
 from ._fence import Fence
 from ._files import File
 from ._graph import Bindings, Graph
-from ._error import Diagnostic
 from ._job import Job
 from ._layout import BindGroupLayout, layout_fields
 from ._profile import ProfileMode, Profiler, native_profiler

@@ -107,7 +107,7 @@ class Shader:
         return self._warnings
 
     def uniforms(self, binding: str, values: Members) -> bytes:
-        """Lays out a uniform block as the shader declares it, for `Device.buffer` or `Buffer.write`.
+        """Lays out a uniform block as the shader has it, for `Device.buffer` or `Buffer.write`.
 
         Every member needs a value. Give a matrix column by column, or in HLSL and Slang row by row.
         """

@@ -136,8 +136,9 @@ class Packer {
   Compiled through_cache(const std::optional<SourceCacheEntry>& cached, const Compile& compile) {
     Findings findings;
     auto stored = cached ? cached->load(findings) : std::nullopt;
-    Compiled bytes = stored ? Compiled(*std::move(stored)) : compile(findings);
-    if (stored) {
+    const bool hit = stored.has_value();
+    Compiled bytes = hit ? Compiled(*std::move(stored)) : compile(findings);
+    if (hit) {
       ++packed_.cache_hits;
     } else if (bytes && cached) {
       if (const auto saved = cached->save(*bytes, findings); !saved)

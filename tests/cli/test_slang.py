@@ -69,7 +69,9 @@ def test_a_slang_module_has_imports_parameters_and_several_entry_points(work):
           if (i == 3) printf("last %d\\n", y[i]);
         }
         [shader("compute")] [numthreads(4, 1, 1)]
-        void redouble(uint i : SV_GroupIndex, uniform RWStructuredBuffer<int> z) { z[i] = twice(z[i]); }
+        void redouble(uint i : SV_GroupIndex, uniform RWStructuredBuffer<int> z) {
+          z[i] = twice(z[i]);
+        }
         """,
         "slang",
     )
@@ -141,7 +143,8 @@ def test_bindings_have_the_numbers_that_the_source_gives(work):
         RWStructuredBuffer<int> c;
         StructuredBuffer<int> d : register(t3, space1);
         [[vk::binding(7, 2)]] StructuredBuffer<int> e : register(t4);
-        [numthreads(1, 1, 1)] void every() { y[0] = a[0] + b[0] + c[0] + d[0] + e[0]; printf("!"); }""",
+        [numthreads(1, 1, 1)]
+        void every() { y[0] = a[0] + b[0] + c[0] + d[0] + e[0]; printf("!"); }""",
     )
     assert work.call("pack", "every.hlsl", "--entry", "every", "-o", "every.hyb").stderr == ""
     bindings = work.inspect("every.hyb")["every"]["bindings"]

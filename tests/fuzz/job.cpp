@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "cli/console/failure.hpp"
 #include "halyard/compiler.hpp"
 #include "job/file/interface_file.hpp"
 #include "job/file/reader.hpp"
@@ -38,7 +39,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
       std::ignore = jobs::JobReader("job.json", {}).read(*root);
     }
   } catch (const jobs::Failure& failure) {
-    fuzz::require(failure.code() == jobs::ExitCode::bad_input, failure.what());
+    fuzz::require(cli::exit_code_for(failure.error().code) == cli::ExitCode::bad_input,
+                  failure.what());
   }
   return 0;
 }

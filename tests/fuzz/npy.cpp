@@ -1,5 +1,6 @@
 // Reads a .npy file, and checks that what would be saved of it reads back the same.
 #include "job/formats/npy.hpp"
+#include "cli/console/failure.hpp"
 
 #include <string>
 
@@ -13,7 +14,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
     type = jobs::read_npy_type({"input.npy", input});
   } catch (const jobs::Failure& failure) {
-    fuzz::require(failure.code() == jobs::ExitCode::bad_input, failure.what());
+    fuzz::require(cli::exit_code_for(failure.error().code) == cli::ExitCode::bad_input,
+                  failure.what());
     return 0;
   }
   const std::vector<std::byte> elements = jobs::read_npy_elements({"input.npy", input});

@@ -68,7 +68,7 @@ def test_pkg_config_gives_all_that_clang_needs(stranger, prefix):
     def ask(*question):
         return shlex.split(stranger.run("pkg-config", *question))
 
-    flags = ask("--cflags", "--libs", "halyard-profile", "halyard-compiler")
+    flags = ask("--cflags", "--libs", "halyard-profile", "halyard-job")
     (libraries,) = ask("--variable=libdir", "halyard")
     stranger.run("clang++-19", "-std=c++23", "packer.cpp", *flags, f"-Wl,-rpath,{libraries}")
     assert stranger.run("./a.out") == "square cpu\n"
@@ -99,7 +99,7 @@ def test_the_command_finds_the_plugins(stranger, prefix):
 def test_the_libraries_export_only_what_the_headers_declare(stranger, prefix):
     headers = "".join(path.read_text() for path in prefix.glob("include/halyard/*.hpp"))
     libraries = list(prefix.glob("lib*/**/libhalyard*.so.*"))
-    assert len(libraries) == 3
+    assert len(libraries) == 4
     for library in libraries:
         symbols = exports_of(stranger, library)
         assert symbols

@@ -15,14 +15,16 @@ SOURCES = {
         layout(binding = 0) uniform Scene { uint count; mat2 turn; Light lights[2]; } scene;
         layout(binding = 1) buffer Seen { vec4 seen; };
         void main() {
-          seen = vec4(scene.count, scene.turn[1][0], scene.lights[1].color.y, scene.lights[0].power);
+          seen = vec4(scene.count, scene.turn[1][0],
+                      scene.lights[1].color.y, scene.lights[0].power);
         }""",
     "wgsl": """struct Light { color: vec3f, power: f32 }
         struct Scene { count: u32, turn: mat2x2f, lights: array<Light, 2> }
         @group(0) @binding(0) var<uniform> scene: Scene;
         @group(0) @binding(1) var<storage, read_write> seen: vec4f;
         @compute @workgroup_size(1) fn main() {
-          seen = vec4(f32(scene.count), scene.turn[1][0], scene.lights[1].color.y, scene.lights[0].power);
+          seen = vec4(f32(scene.count), scene.turn[1][0],
+                      scene.lights[1].color.y, scene.lights[0].power);
         }""",
     "hlsl": """struct Light { float3 color; float power; };
         cbuffer scene { uint count; float2x2 turn; Light lights[2]; };

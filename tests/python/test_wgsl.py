@@ -210,7 +210,8 @@ def test_a_discarded_invocation_helps_its_neighbours_and_writes_nothing(disable,
 
 
 def written_depths(device):
-    text = f"""{CORNER}@fragment fn paint(@builtin(position) at: vec4f) -> @builtin(frag_depth) f32 {{
+    text = f"""{CORNER}@fragment
+        fn paint(@builtin(position) at: vec4f) -> @builtin(frag_depth) f32 {{
         return array(-1, 0.125, 0.375, 0.75, 2)[u32(at.x)]; }}"""
     state = halyard.DepthTarget("depth32float", compare="always", write=True)
     target, graph = device.texture(size=(5, 1), format="depth32float"), halyard.Graph()

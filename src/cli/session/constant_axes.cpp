@@ -37,6 +37,7 @@ std::vector<Settable> constants_of(JobStages stages) {
 
 std::vector<Settable> constants_in(const JobFile& job) {
   std::vector<JobStage> stages;
+  stages.reserve(job.kernels.size());
   for (const JobKernel& kernel : job.kernels) stages.push_back(kernel.stage);
   for (const JobPipeline& it : job.pipelines)
     stages.insert(stages.end(), it.stages.begin(), it.stages.end());

@@ -111,9 +111,12 @@ impl Compiler<'_> {
 }
 
 fn validate(module: &Module, source: &str) -> Result<ModuleInfo, Failure> {
-    Validator::new(ValidationFlags::all(), spv::supported_capabilities() | naga::valid::Capabilities::TEXTURE_EXTERNAL)
-        .validate(module)
-        .map_err(|it| Failure::of_validation(&it, source))
+    Validator::new(
+        ValidationFlags::all(),
+        spv::supported_capabilities() | naga::valid::Capabilities::TEXTURE_EXTERNAL,
+    )
+    .validate(module)
+    .map_err(|it| Failure::of_validation(&it, source))
 }
 
 fn writer_options(options: &Options) -> spv::Options<'static> {
