@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "halyard/bytes.hpp"
@@ -185,6 +187,41 @@ struct Packed {
 HALYARD_API Result<Packed> pack(const PackDesc& desc);
 /// The same, and sets `diagnostics` to the errors and warnings. A failure has at least one error.
 HALYARD_API Result<Packed> pack(const PackDesc& desc, std::vector<Diagnostic>& diagnostics);
+
+/// A binding that a WGSL entry point names, even if it never reads or writes it.
+struct WgslResource {
+  std::string name{};
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+  Access access{};        ///< As it is declared.
+  bool is_depth = false;  ///< A depth texture, or a comparison sampler.
+};
+
+/// A vertex shader's output or a fragment shader's input.
+struct WgslVarying {
+  std::uint32_t location = 0;
+  /// Equal numbers mean the same `@interpolate`, with its defaults filled in.
+  std::uint32_t interpolation = 0;
+
+  bool operator==(const WgslVarying&) const = default;
+};
+
+/// What WebGPU's rules ask about an entry point, and its EntryPoint does not say.
+struct WgslEntryPoint {
+  std::string name{};
+  Stage stage{};
+  std::vector<WgslResource> resources{};
+  std::vector<WgslVarying> varyings{};
+  bool writes_sample_mask = false;
+};
+
+/// Validates WGSL without compiling it, so overrides need no values and there may be no entry
+/// point. It may not use the capabilities in `barred`, of which these count: float16, float64,
+/// int64, clip_distance, dual_source_blending, primitive_id and subgroup_basic. `diagnostics` is
+/// set as by `pack`.
+HALYARD_API Result<std::vector<WgslEntryPoint>> check_wgsl(const Source& source,
+                                                           std::span<const std::string_view> barred,
+                                                           std::vector<Diagnostic>& diagnostics);
 
 /// Validates a SPIR-V module and wraps it in a bundle. Entry points keep their names. Each has the
 /// module as its only variant, with the bindings declared as that entry point uses them.

@@ -14,11 +14,13 @@
 #include "compiler/glsl.hpp"
 #include "compiler/language.hpp"
 #include "compiler/slang.hpp"
+#include "compiler/source_files.hpp"
 #include "compiler/spirv/binary.hpp"
 #include "compiler/spirv/declarations.hpp"
 #include "compiler/spirv/module.hpp"
 #include "compiler/spirv/timed_variants.hpp"
 #include "compiler/spirv/variants.hpp"
+#include "compiler/wgsl/translate.hpp"
 #include "compiler/wgsl/wgsl.hpp"
 
 namespace halyard::compiler {
@@ -45,6 +47,13 @@ auto interface_of(const EntryPoint& it) {
   return std::tie(it.bindings, it.push_members, it.constants, it.group_size, it.array_lengths,
                   it.workgroup_memory, it.private_memory, it.task_payload, it.inputs, it.outputs,
                   it.sampler_pairs);
+}
+
+[[maybe_unused]] std::unexpected<Error> no_wgsl(const fs::path& path) {
+  return failure(ErrorCode::unavailable,
+                 "{}: this build of Halyard has no WGSL compiler; install Rust, and configure "
+                 "Halyard with -DHALYARD_WGSL=ON",
+                 path.string());
 }
 
 /// One source on its way to a bundle. Errors name the file.
@@ -89,10 +98,7 @@ class Compilation {
 #if HALYARD_WGSL
       return wgsl::compile(source_, contents_, desc_.wgsl, storage_, findings_.diagnostics);
 #else
-      return failure(ErrorCode::unavailable,
-                     "{}: this build of Halyard has no WGSL compiler; install Rust, and configure "
-                     "Halyard with -DHALYARD_WGSL=ON",
-                     path_.string());
+      return no_wgsl(path_);
 #endif
     }
     auto words = spirv::decode(bytes_of(contents_));
@@ -146,6 +152,25 @@ class Compilation {
 Result<std::vector<std::byte>> compile(const Source& source, std::string_view contents,
                                        const PackDesc& desc, Findings& findings) {
   return Compilation(source, contents, desc, findings).run();
+}
+
+Result<std::vector<WgslEntryPoint>> check_wgsl(
+    const Source& source, [[maybe_unused]] std::span<const std::string_view> barred,
+    std::vector<Diagnostic>& diagnostics) {
+  diagnostics.clear();
+  return guarded([&] {
+    auto checked = SourceFiles().text_of(source).and_then(
+        [&]([[maybe_unused]] const std::string& text) -> Result<std::vector<WgslEntryPoint>> {
+#if HALYARD_WGSL
+          return wgsl::check(source, text, barred, diagnostics);
+#else
+          return no_wgsl(source.path);
+#endif
+        });
+    if (!checked && diagnostics.empty())
+      diagnostics.push_back({.message = checked.error().message});
+    return checked;
+  });
 }
 
 Result<std::vector<std::byte>> reflect(Bytes spirv) {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "halyard/entry_point.hpp"
+#include "halyard/compiler.hpp"
 
 /// The C interface of the Rust library in naga/. Its src/interface.rs declares the same types.
 namespace halyard::compiler::wgsl::naga {
@@ -73,7 +73,35 @@ struct Receiver {
   void (*error)(void* context, Kind kind, Position position, Text message);
 };
 
-/// Any thread may call it.
+/// As WgslResource.
+struct Resource {
+  Text name;
+  std::uint32_t set;
+  std::uint32_t binding;
+  Access access;
+  bool is_depth;
+};
+
+/// As WgslEntryPoint.
+struct Outline {
+  Text name;
+  Array<Resource> resources;
+  Array<WgslVarying> varyings;
+  Stage stage;
+  bool writes_sample_mask;
+};
+
+/// Is given one error, or else each entry point, by the rules of a Receiver.
+struct OutlineReceiver {
+  void* context;
+  void (*entry_point)(void* context, const Outline* outline);
+  void (*error)(void* context, Kind kind, Position position, Text message);
+};
+
+// Any thread may call these.
 extern "C" void halyard_naga_compile(const Desc* desc, const Receiver* receiver);
+/// `barred` are names from capability.hpp.
+extern "C" void halyard_naga_check(Text source, Array<Text> barred,
+                                   const OutlineReceiver* receiver);
 
 }  // namespace halyard::compiler::wgsl::naga

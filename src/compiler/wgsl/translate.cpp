@@ -22,6 +22,7 @@ auto lent(const auto& items) {
 struct Collector {
   const std::filesystem::path& path;
   std::vector<Translation> translations{};
+  std::vector<WgslEntryPoint> outlines{};
   std::optional<std::pair<ErrorCode, Diagnostic>> error{};
   std::exception_ptr thrown{};  ///< It cannot pass through Rust.
 
@@ -50,6 +51,27 @@ struct Collector {
               entry.name, entry.overrides.back().name));
     }
     translations.back().entry_points.push_back(std::move(entry));
+  }
+
+  void add_outline(const naga::Outline* outline) {
+    WgslEntryPoint entry{.name = {outline->name.begin(), outline->name.end()},
+                         .stage = outline->stage,
+                         .varyings = {outline->varyings.begin(), outline->varyings.end()},
+                         .writes_sample_mask = outline->writes_sample_mask};
+    for (const naga::Resource& it : outline->resources) {
+      entry.resources.push_back(
+          {{it.name.begin(), it.name.end()}, it.set, it.binding, it.access, it.is_depth});
+    }
+    outlines.push_back(std::move(entry));
+  }
+
+  /// `value`, unless there was an error in `text`.
+  template <class T>
+  Result<T> outcome(T& value, std::string_view text, std::vector<Diagnostic>& diagnostics) const {
+    if (thrown) std::rethrow_exception(thrown);
+    if (!error) return std::move(value);
+    diagnostics.push_back(error->second);
+    return std::unexpected(error_of(error->first, diagnostics.back(), text));
   }
 
   void set_error(naga::Kind kind, naga::Position position, naga::Text message) {
@@ -98,10 +120,20 @@ Result<std::vector<Translation>> translate(const Source& source, std::string_vie
                                 receive<&Collector::add_entry_point>,
                                 receive<&Collector::set_error>};
   naga::halyard_naga_compile(&desc, &receiver);
-  if (collector.thrown) std::rethrow_exception(collector.thrown);
-  if (!collector.error) return std::move(collector.translations);
-  diagnostics.push_back(collector.error->second);
-  return std::unexpected(error_of(collector.error->first, diagnostics.back(), text));
+  return collector.outcome(collector.translations, text, diagnostics);
+}
+
+Result<std::vector<WgslEntryPoint>> check(const Source& source, std::string_view text,
+                                          std::span<const std::string_view> barred,
+                                          std::vector<Diagnostic>& diagnostics) {
+  std::vector<naga::Text> names;
+  names.reserve(barred.size());
+  for (const std::string_view name : barred) names.push_back(lent(name));
+  Collector collector{source.path};
+  const naga::OutlineReceiver receiver{&collector, receive<&Collector::add_outline>,
+                                       receive<&Collector::set_error>};
+  naga::halyard_naga_check(lent(text), lent(names), &receiver);
+  return collector.outcome(collector.outlines, text, diagnostics);
 }
 
 Error error_of(ErrorCode code, const Diagnostic& diagnostic, std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -19,6 +20,11 @@ struct Translation {
 Result<std::vector<Translation>> translate(const Source& source, std::string_view text,
                                            const WgslOptions& options,
                                            std::vector<Diagnostic>& diagnostics);
+
+/// As compiler::check_wgsl, for `text`, the contents of `source`.
+Result<std::vector<WgslEntryPoint>> check(const Source& source, std::string_view text,
+                                          std::span<const std::string_view> barred,
+                                          std::vector<Diagnostic>& diagnostics);
 
 /// For a diagnostic in `text`. The position comes first, where editors look for it, and the line
 /// itself last.

@@ -2,7 +2,7 @@
 
 use naga::back::spv::{self, WriterFlags, ZeroInitializeWorkgroupMemoryMode as Zeroing};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
-use naga::valid::{ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{EntryPoint, Module};
 
 use crate::failure::{Failure, Kind};
@@ -111,12 +111,18 @@ impl Compiler<'_> {
 }
 
 fn validate(module: &Module, source: &str) -> Result<ModuleInfo, Failure> {
-    Validator::new(
-        ValidationFlags::all(),
-        spv::supported_capabilities() | naga::valid::Capabilities::TEXTURE_EXTERNAL,
-    )
-    .validate(module)
-    .map_err(|it| Failure::of_validation(&it, source))
+    validate_without(Capabilities::empty(), module, source)
+}
+
+pub fn validate_without(
+    barred: Capabilities,
+    module: &Module,
+    source: &str,
+) -> Result<ModuleInfo, Failure> {
+    let supported = spv::supported_capabilities() | Capabilities::TEXTURE_EXTERNAL;
+    Validator::new(ValidationFlags::all(), supported - barred)
+        .validate(module)
+        .map_err(|it| Failure::of_validation(&it, source))
 }
 
 fn writer_options(options: &Options) -> spv::Options<'static> {

@@ -142,3 +142,35 @@ pub struct Receiver {
     pub entry_point: extern "C" fn(*mut c_void, Text, Stage, Array<Override>),
     pub error: extern "C" fn(*mut c_void, Kind, Position, Text),
 }
+
+#[repr(C)]
+pub struct Resource {
+    pub name: Text,
+    pub set: u32,
+    pub binding: u32,
+    /// The value of a `halyard::Access`.
+    pub access: u8,
+    pub is_depth: bool,
+}
+
+#[repr(C)]
+pub struct Varying {
+    pub location: u32,
+    pub interpolation: u32,
+}
+
+#[repr(C)]
+pub struct Outline {
+    pub name: Text,
+    pub resources: Array<Resource>,
+    pub varyings: Array<Varying>,
+    pub stage: Stage,
+    pub writes_sample_mask: bool,
+}
+
+#[repr(C)]
+pub struct OutlineReceiver {
+    pub context: *mut c_void,
+    pub entry_point: extern "C" fn(*mut c_void, &Outline),
+    pub error: extern "C" fn(*mut c_void, Kind, Position, Text),
+}

@@ -1,8 +1,9 @@
-//! The function of `../naga.hpp`.
+//! The functions of `../naga.hpp`.
 
 mod compile;
 mod failure;
 mod interface;
+mod outline;
 mod overrides;
 mod parse;
 mod statements;
@@ -12,7 +13,7 @@ use std::{panic, thread};
 
 use compile::{Options, Part};
 use failure::{Failure, Kind};
-use interface::{Array, Desc, Override, Receiver, Value};
+use interface::{Array, Desc, OutlineReceiver, Override, Receiver, Text, Value};
 use overrides::{Declared, Given};
 
 unsafe fn given(values: &Array<Value>) -> Result<Vec<Given<'_>>, Failure> {
@@ -30,19 +31,26 @@ unsafe fn compile_desc(desc: &Desc) -> Result<Vec<Part>, Failure> {
         bounds_checks: desc.bounds_checks,
         zero_workgroup_memory: desc.zero_workgroup_memory,
     };
-    compile_on_thread(unsafe { desc.source.text() }?, &options)
+    let source = unsafe { desc.source.text() }?;
+    on_own_stack(source, || compile::compile(source, &options))
 }
 
 /// naga recurses once for each operator of an expression, which could overflow the caller's stack.
 /// The thread's stack is only reserved, until it is used. The thread also contains a panic.
-fn compile_on_thread(source: &str, options: &Options) -> Result<Vec<Part>, Failure> {
+fn on_own_stack<T: Send>(
+    source: &str,
+    work: impl FnOnce() -> Result<T, Failure> + Send,
+) -> Result<T, Failure> {
+    // The hook belongs to this library's own copy of Rust's runtime. The default one prints.
+    static SILENCE: Once = Once::new();
+    SILENCE.call_once(|| panic::set_hook(Box::new(|_| {})));
+
     let stack = source.len().saturating_add(256).saturating_mul(4096).min(1 << 30);
     thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(stack);
-        let compiling =
-            builder.spawn_scoped(scope, || compile::compile(source, options)).map_err(|it| {
-                Failure::new(Kind::Unsupported, format!("cannot start a thread: {it}"))
-            })?;
+        let compiling = builder.spawn_scoped(scope, work).map_err(|it| {
+            Failure::new(Kind::Unsupported, format!("cannot start a thread: {it}"))
+        })?;
         compiling.join().unwrap_or_else(|_| {
             Err(Failure::new(Kind::Unsupported, "it meets a bug in naga, the WGSL compiler"))
         })
@@ -67,10 +75,6 @@ fn for_c(declared: &Declared) -> Override {
 /// The pointers in `desc` must be valid for their sizes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn halyard_naga_compile(desc: &Desc, to: &Receiver) {
-    // The hook belongs to this library's own copy of Rust's runtime. The default one prints.
-    static SILENCE: Once = Once::new();
-    SILENCE.call_once(|| panic::set_hook(Box::new(|_| {})));
-
     let parts = match unsafe { compile_desc(desc) } {
         Ok(parts) => parts,
         Err(Failure { kind, position, message }) => {
@@ -83,6 +87,29 @@ pub unsafe extern "C" fn halyard_naga_compile(desc: &Desc, to: &Receiver) {
             let overrides: Vec<Override> = entry.overrides.iter().map(for_c).collect();
             let name = Array::of(entry.name.as_bytes());
             (to.entry_point)(to.context, name, entry.stage, Array::of(&overrides));
+        }
+    }
+}
+
+/// # Safety
+///
+/// The pointers in `source` and `barred` must be valid for their sizes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn halyard_naga_check(
+    source: Text,
+    barred: Array<Text>,
+    to: &OutlineReceiver,
+) {
+    let names = unsafe { barred.items() }.iter().flat_map(|it| unsafe { it.text() });
+    let barred = names.map(outline::capabilities_named).collect();
+    let checked = unsafe { source.text() }
+        .and_then(|source| on_own_stack(source, || outline::check(source, barred)));
+    match checked {
+        Ok((module, info)) => {
+            outline::each_entry_point(&module, &info, |it| (to.entry_point)(to.context, it))
+        }
+        Err(Failure { kind, position, message }) => {
+            (to.error)(to.context, kind, position, Array::of(message.as_bytes()))
         }
     }
 }
