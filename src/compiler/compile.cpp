@@ -159,14 +159,16 @@ Result<std::vector<WgslEntryPoint>> check_wgsl(
     std::vector<Diagnostic>& diagnostics) {
   diagnostics.clear();
   return guarded([&] {
-    auto checked = SourceFiles().text_of(source).and_then(
-        [&]([[maybe_unused]] const std::string& text) -> Result<std::vector<WgslEntryPoint>> {
+    const auto check = [&]() -> Result<std::vector<WgslEntryPoint>> {
+      const auto text = SourceFiles().text_of(source);
+      if (!text) return std::unexpected(text.error());
 #if HALYARD_WGSL
-          return wgsl::check(source, text, barred, diagnostics);
+      return wgsl::check(source, *text, barred, diagnostics);
 #else
-          return no_wgsl(source.path);
+      return no_wgsl(source.path);
 #endif
-        });
+    };
+    auto checked = check();
     if (!checked && diagnostics.empty())
       diagnostics.push_back({.message = checked.error().message});
     return checked;
