@@ -15,6 +15,11 @@ cmake_dependent_option(HALYARD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LE
   "HALYARD_BUILD_TOOLS OR HALYARD_PACK_PROGRAM;HALYARD_BACKEND_VULKAN;HALYARD_BACKEND_CPU;NOT HALYARD_STATIC" OFF)
 option(HALYARD_BUILD_PYTHON "Build the Python module (needs the tools, and nanobind)" OFF)
 option(HALYARD_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+if(SKBUILD)  # pip has installed wgpu-py for the build.
+  find_path(HALYARD_WEBGPU_HEADERS wgpu.h PATH_SUFFIXES wgpu/resources REQUIRED)
+endif()
+set(HALYARD_WEBGPU_HEADERS "" CACHE PATH
+  "The folder with wgpu-native 29's webgpu.h and wgpu.h; libhalyard_webgpu is built if it is set")
 set(HALYARD_WGPU_PREFIX "" CACHE PATH "Where wgpu-native is; the benchmarks are built if it is set")
 set(HALYARD_SCENE_PREFIX "" CACHE PATH "Where Dear ImGui, GLFW and GLM are; examples/scene is built if it is set")
 
@@ -87,6 +92,9 @@ if(HALYARD_BUILD_TOOLS)
   add_subdirectory(src/compiler)
   add_subdirectory(src/job)
   add_subdirectory(src/cli)
+  if(HALYARD_WEBGPU_HEADERS)
+    add_subdirectory(frontends/webgpu)
+  endif()
   if(HALYARD_BUILD_PYTHON)
     add_subdirectory(python)
   endif()

@@ -52,6 +52,7 @@ add_executable(halyard_bench EXCLUDE_FROM_ALL
   heap_watch.cpp
   main.cpp
   picture.cpp
+  process.cpp
   report.cpp
   sampling.cpp
   shader.cpp
@@ -81,7 +82,9 @@ add_executable(halyard_bench EXCLUDE_FROM_ALL
   workloads/startup.cpp
   workloads/startup_kernels.cpp
   workloads/step_chain.cpp
-  workloads/upload.cpp)
+  workloads/upload.cpp
+  workloads/webgpu.cpp
+  workloads/webgpu_client.cpp)
 set_target_properties(halyard_bench PROPERTIES OUTPUT_NAME halyard-bench)
 target_include_directories(halyard_bench PRIVATE .)
 halyard_embed_text(halyard_bench shaders ${shaders})
@@ -104,3 +107,5 @@ endfunction()
 halyard_startup_program(halyard halyard::halyard)
 halyard_startup_program(vulkan Vulkan::Headers ${CMAKE_DL_LIBS})
 halyard_startup_program(wgpu halyard_wgpu)
+
+add_dependencies(halyard_bench halyard_webgpu)  # It preloads that library in child processes.

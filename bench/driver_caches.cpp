@@ -1,12 +1,12 @@
 #include "driver_caches.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <string_view>
 #include <utility>
+
+#include "process.hpp"
 
 namespace halyard::bench {
 namespace {
@@ -25,8 +25,7 @@ void turn_off_driver_caches() {
 
 std::vector<std::string> environment_with_caches_in(const std::filesystem::path& folder) {
   std::vector<std::string> environment;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
+  for (const std::string_view text : own_environment()) {
     const std::string_view name = text.substr(0, text.find('='));
     if (std::ranges::count(kCacheFolders, name) == 0 &&
         std::ranges::none_of(kCacheSwitches, [&](const auto& it) { return it.first == name; })) {

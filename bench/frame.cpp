@@ -36,7 +36,7 @@ struct Axis {
 };
 
 void paint_draw(const Frame& frame, const Frame::Pass& pass, const Frame::Draw& draw,
-                std::vector<Canvas>& canvases) {
+                const std::array<float, 4>& ambient, std::vector<Canvas>& canvases) {
   const Frame::State& state = frame.states[draw.state];
   const Frame::Object& object = frame.objects[draw.object];
   const auto& [top_left, top_right, bottom_left, bottom_right] = frame.meshes[draw.mesh];
@@ -64,7 +64,7 @@ void paint_draw(const Frame& frame, const Frame::Pass& pass, const Frame::Draw& 
       std::uint32_t pixel = 0;
       for (int index = 0; index < 4; ++index) {
         const float value = (canvases[draw.image].channel(texel, index) * object.scale[index]) +
-                            object.color[index] + Frame::kAmbient[index] +
+                            object.color[index] + ambient[index] +
                             (state.adds ? target.channel(at, index) : 0);
         pixel |= static_cast<std::uint32_t>(std::lround(std::min(value, 1.0F) * 255))
                  << (8 * index);
@@ -85,7 +85,8 @@ std::vector<std::uint32_t> paint(const Frame& frame, std::uint32_t number) {
     if (pass.color != Frame::kNone) canvases[pass.color].colors.assign(pixels, 0);
     if (pass.depth != Frame::kNone) canvases[pass.depth].depths.assign(pixels, pass.clear_depth);
     for (const Frame::Draw& draw : pass.draws) {
-      if (draw.culled_in != number) paint_draw(frame, pass, draw, canvases);
+      if (!draw.is_culled_in(number))
+        paint_draw(frame, pass, draw, frame.ambient_in(number), canvases);
     }
   }
   return std::move(canvases[frame.result()].colors);

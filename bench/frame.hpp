@@ -15,7 +15,7 @@ namespace halyard::bench {
 /// A renderer's frames, described once for every API and for the CPU. Each draw is a textured,
 /// indexed rectangle, made by frame.vert and frame.frag. Every result is exact.
 struct Frame {
-  /// Frames are numbered, and repeat after this many. Each culls other draws.
+  /// Frames are numbered. Each of this many culls other draws.
   static constexpr std::uint32_t kPeriod = 20;
   static constexpr std::uint32_t kNone = UINT32_MAX;
   /// Of every mesh: top left, bottom left, top right, and then the other half.
@@ -59,6 +59,12 @@ struct Frame {
     std::uint32_t object = 0;
     std::uint32_t culled_in = kNone;   ///< The frame that leaves it out.
     std::optional<Scissor> scissor{};  ///< Either every draw of a pass has one, or none does.
+
+    /// Each period after the first also leaves out one more object.
+    bool is_culled_in(std::size_t number) const {
+      return culled_in == number % kPeriod ||
+             (culled_in != kNone && object + 1 == number / kPeriod);
+    }
   };
   /// It clears its targets.
   struct Pass {
@@ -73,12 +79,17 @@ struct Frame {
   /// Whether the meshes are sent in every frame, as one vertex buffer. Otherwise each has a vertex
   /// buffer and an index buffer of its own.
   bool streams_meshes = false;
+  /// Whether the shared uniform is written in every frame, as a camera is. Only for webgpu.h.
+  bool moves = false;
   std::vector<Image> images{};
   std::vector<Mesh> meshes{};
   std::vector<Object> objects{};
   std::vector<State> states{};
   std::vector<Pass> passes{};
 
+  std::array<float, 4> ambient_in(std::size_t number) const {
+    return {moves ? static_cast<float>(number % 8) / 255 : 0, kAmbient[1], 0, 0};
+  }
   std::uint32_t result() const { return passes.back().color; }
 };
 

@@ -21,6 +21,7 @@ struct Options {
   DeviceDesc device;
   bool smoke = false;
   std::optional<bool> block;
+  std::string client_results;
 };
 
 /// Whether every family ran. One that fails does not cost the others' figures.
@@ -31,11 +32,15 @@ bool run(const Options& options) {
   if (options.smoke) scale = Scale::smoke;
   // Polling would take a core from a device that is a CPU.
   const bool block = options.block.value_or(info.kind == DeviceKind::cpu);
+  Bench bench(options.device, info, scale, block ? Waiting::block : Waiting::poll);
+  if (!options.client_results.empty()) {
+    run_webgpu_client(bench, options.client_results);
+    return true;
+  }
   fmt::print("{}; {}; robustness: {}; waits {}\n", info.name, info.driver,
              to_string(info.robustness), block ? "block" : "poll");
   if (scale != Scale::full) fmt::print("Sizes are reduced; the targets are set for a GPU.\n");
 
-  Bench bench(options.device, info, scale, block ? Waiting::block : Waiting::poll);
   std::string failures;
   for (const Family& family : kFamilies) {
     if (!options.families.empty() && std::ranges::count(options.families, family.name) == 0) {
@@ -72,6 +77,7 @@ int parse_and_run(int argc, char** argv) {
                  "Halyard's DeviceDesc::record_threads; the others record on one thread");
   app.add_flag("--block,!--poll", options.block,
                "How to wait; by default, poll unless the device is a CPU");
+  app.add_option("--client-results", options.client_results)->group("");  // For run_webgpu.
   app.add_flag("--smoke", options.smoke, "Tiny sizes and few samples");
   try {
     app.parse(argc, argv);

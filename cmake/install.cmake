@@ -18,10 +18,13 @@ set(carried halyard/third-party)  # In the library folder.
 set(system_folders "^/(usr/)?lib")
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 
+add_custom_target(halyard_installed)  # All that has to be built before installing.
+
 # halyard_install(TARGET NAME COMPONENT [NEEDS_OTHERS]): installs a target as halyard::NAME.
 # Libraries of others' that are not copied are found where they were linked from.
 function(halyard_install target name component)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  add_dependencies(halyard_installed ${target})
   get_target_property(type ${target} TYPE)
   set(libraries $ORIGIN)
   if(APPLE)
@@ -71,9 +74,12 @@ function(halyard_install_pkg_config target description)
   file(RELATIVE_PATH to_include ${folder} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
   file(RELATIVE_PATH to_bin ${folder} ${CMAKE_INSTALL_FULL_BINDIR})
   if(HALYARD_STATIC AND target STREQUAL halyard)
-    set(static_cflags " -DHALYARD_STATIC")
+    set(more_cflags " -DHALYARD_STATIC")
     list(TRANSFORM CMAKE_DL_LIBS PREPEND " -l" OUTPUT_VARIABLE static_libs)
     string(APPEND static_libs " -pthread")
+  endif()
+  if(target STREQUAL halyard_webgpu)
+    set(more_cflags " -I\${includedir}/webgpu")
   endif()
   configure_file(cmake/halyard.pc.in ${name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig
@@ -98,6 +104,20 @@ if(HALYARD_BUILD_TOOLS)
       set(linked_from $<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/${carried})
     endif()
     target_link_options(halyard_compiler INTERFACE
+      "$<INSTALL_INTERFACE:LINKER:-rpath-link,${linked_from}>")
+  endif()
+endif()
+if(TARGET halyard_webgpu)
+  halyard_install(halyard_webgpu webgpu halyard NEEDS_OTHERS)
+  halyard_install_pkg_config(halyard_webgpu "webgpu.h on Halyard")
+  # Programs include either <webgpu/webgpu.h> or <webgpu.h>.
+  install(FILES ${HALYARD_WEBGPU_HEADERS}/webgpu.h ${HALYARD_WEBGPU_HEADERS}/wgpu.h
+          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/webgpu COMPONENT halyard)
+  install(DIRECTORY frontends/webgpu/include/halyard TYPE INCLUDE COMPONENT halyard)
+  target_include_directories(halyard_webgpu INTERFACE
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/webgpu>)
+  if(glslang_folder)
+    target_link_options(halyard_webgpu INTERFACE
       "$<INSTALL_INTERFACE:LINKER:-rpath-link,${linked_from}>")
   endif()
 endif()

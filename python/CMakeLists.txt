@@ -47,6 +47,13 @@ add_custom_command(TARGET halyard_python POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:halyard::cli> ${package}/bin/halyard)
 
 add_dependencies(halyard_python halyard::cli)
+if(TARGET halyard::webgpu)
+  add_dependencies(halyard_python halyard::webgpu)
+  add_custom_command(TARGET halyard_python POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${package}/lib
+    COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:halyard::webgpu>
+            ${package}/lib/libhalyard_webgpu.so)
+endif()
 
 add_executable(halyard_replay EXCLUDE_FROM_ALL bench/replay.cpp)
 set_target_properties(halyard_replay PROPERTIES OUTPUT_NAME halyard-replay)
@@ -57,6 +64,7 @@ if(SKBUILD)
   install(CODE "
     set(module [[$<TARGET_FILE:halyard_python>]])
     set(command [[$<TARGET_FILE:halyard::cli>]])
+    set(webgpu [[$<TARGET_FILE:halyard::webgpu>]])
     set(patchelf [[${HALYARD_PATCHELF}]])
     set(strip [[${CMAKE_STRIP}]])
     set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])

@@ -1,10 +1,10 @@
-# Puts `module` and `command` into the wheel, stripped, with all libraries that they need but the
+# Puts `module`, `command` and `webgpu` into the wheel, stripped, with all libraries that they need but the
 # system's C and C++ runtimes. A Vulkan driver or layer in the same process may need another version
 # of SPIRV-Tools under the same name, so the copies get names of their own.
 cmake_policy(VERSION 3.25)
 set(package ${CMAKE_INSTALL_PREFIX}/halyard)
 
-file(GET_RUNTIME_DEPENDENCIES MODULES ${module} EXECUTABLES ${command}
+file(GET_RUNTIME_DEPENDENCIES MODULES ${module} ${webgpu} EXECUTABLES ${command}
   RESOLVED_DEPENDENCIES_VAR libraries
   PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|c\\.musl-.*|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
 
@@ -28,6 +28,7 @@ endfunction()
 
 cmake_path(GET module FILENAME name)
 carry(${module} ${package}/${name} "$ORIGIN/lib")
+carry(${webgpu} ${package}/lib/libhalyard_webgpu.so "$ORIGIN")
 carry(${command} ${package}/bin/halyard "$ORIGIN/../lib")
 foreach(library IN LISTS libraries)
   cmake_path(GET library FILENAME name)

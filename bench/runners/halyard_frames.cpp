@@ -109,7 +109,7 @@ class HalyardFrames final : public Job {
     if (binds_ != Binds::lists) desc.bind_groups = groups;
     Bound bound;
     for (const Frame::Draw& draw : pass.draws) {
-      if (draw.culled_in == number) continue;
+      if (draw.is_culled_in(number)) continue;
       const std::uint32_t mesh = frame_.streams_meshes ? 0 : draw.mesh;
       if (changes(bound.mesh, mesh)) {
         desc.vertices = meshes_[mesh].vertices;

@@ -36,6 +36,13 @@ class Runner {
 };
 
 std::unique_ptr<Runner> open_vulkan_runner(DeviceIdentity identity, Robustness robustness);
-std::unique_ptr<Runner> open_wgpu_runner(DeviceIdentity identity);
+
+/// How a WebGPU program divides its dispatches. The default is the fastest way.
+struct Batching {
+  bool pass_for_each = false;
+  std::size_t submissions = 1;
+};
+
+std::unique_ptr<Runner> open_wgpu_runner(DeviceIdentity identity, Batching batching = {});
 
 }  // namespace halyard::bench

@@ -300,7 +300,7 @@ class VulkanFrames final : public Job {
     commands_.bindDescriptorSets(kGraphics, layout_, kView, view_, {});
     Bound bound;
     for (const Frame::Draw& draw : pass.draws) {
-      if (draw.culled_in == number) continue;
+      if (draw.is_culled_in(number)) continue;
       const std::uint32_t mesh = frame_.streams_meshes ? 0 : draw.mesh;
       if (changes(bound.state, draw.state))
         commands_.bindPipeline(kGraphics, pipelines_[draw.state]);

@@ -32,6 +32,10 @@ class WgpuFrames final : public Job {
   }
 
   void submit(std::size_t number) override {
+    if (frame_.moves) {
+      const std::array ambient = frame_.ambient_in(number);
+      wgpuQueueWriteBuffer(gpu_.queue(), ambient_.get(), 0, ambient.data(), sizeof ambient);
+    }
     if (frame_.streams_meshes) {
       const Bytes bytes = bytes_of(frame_.meshes);
       wgpuQueueWriteBuffer(gpu_.queue(), vertices_.front().get(), 0, bytes.data(), bytes.size());
@@ -114,9 +118,9 @@ class WgpuFrames final : public Job {
   }
 
   void create_buffers() {
-    const auto ambient = upload(gpu_, bytes_of(Frame::kAmbient), WGPUBufferUsage_Uniform);
+    ambient_ = upload(gpu_, bytes_of(Frame::kAmbient), WGPUBufferUsage_Uniform);
     const auto objects = upload(gpu_, bytes_of(frame_.objects), WGPUBufferUsage_Uniform);
-    view_ = create_group(kView, {{.buffer = ambient.get(), .size = WGPU_WHOLE_SIZE}});
+    view_ = create_group(kView, {{.buffer = ambient_.get(), .size = WGPU_WHOLE_SIZE}});
     object_ =
         create_group(kObject, {{.buffer = objects.get(), .size = Frame::Object::kBoundBytes}});
     for (const Frame::Mesh& mesh : frame_.meshes) {
@@ -162,7 +166,7 @@ class WgpuFrames final : public Job {
     calls.set_bind_group(encoder, kView, view_.get(), 0, nullptr);
     Bound bound;
     for (const Frame::Draw& draw : pass.draws) {
-      if (draw.culled_in == number) continue;
+      if (draw.is_culled_in(number)) continue;
       const std::uint32_t mesh = frame_.streams_meshes ? 0 : draw.mesh;
       if (changes(bound.state, draw.state))
         calls.set_pipeline(encoder, pipelines_[draw.state].get());
@@ -197,6 +201,7 @@ class WgpuFrames final : public Job {
   std::vector<Image> images_;
   std::vector<Owned<WGPUBuffer>> vertices_;
   std::vector<Owned<WGPUBuffer>> indices_;
+  Owned<WGPUBuffer> ambient_;
   Owned<WGPUBindGroup> view_;
   std::vector<Owned<WGPUBindGroup>> materials_;
   Owned<WGPUBindGroup> object_;

@@ -37,7 +37,8 @@ Owned<WGPUComputePipeline> create_pipeline(const Gpu& gpu, const Layout& layout,
 
 class WgpuJob final : public Job {
  public:
-  WgpuJob(const Gpu& gpu, const Workload& workload) : gpu_(gpu), workload_(workload) {
+  WgpuJob(const Gpu& gpu, const Workload& workload, Batching batching)
+      : gpu_(gpu), workload_(workload), batching_(batching) {
     // wgpu tracks whole buffers, so ranges of one arena would all depend on each other.
     for (const auto& [size, contents, placement] : workload.buffers) {
       buffers_.push_back(
@@ -71,23 +72,16 @@ class WgpuJob final : public Job {
   }
 
   void submit(std::size_t slot_set) override {
-    gpu_.submit([&](WGPUCommandEncoder encoder) {
-      const auto pass = own(wgpuCommandEncoderBeginComputePass(encoder, nullptr));
-      WGPUComputePipeline bound = nullptr;
-      for (std::size_t i = 0; i < workload_.steps.size(); ++i) {
-        const Step& step = workload_.steps[i];
-        if (bound != pipelines_[step.kernel].get()) {
-          bound = pipelines_[step.kernel].get();
-          wgpuComputePassEncoderSetPipeline(pass.get(), bound);
-        }
-        const auto& prepared = groups_[i];
-        const auto fresh = prepared.empty() ? create_group(step, slot_set) : nullptr;
-        const auto& group = fresh ? fresh : prepared[prepared.size() == 1 ? 0 : slot_set];
-        wgpuComputePassEncoderSetBindGroup(pass.get(), 0, group.get(), 0, nullptr);
-        wgpuComputePassEncoderDispatchWorkgroups(pass.get(), step.groups, 1, 1);
-      }
-      wgpuComputePassEncoderEnd(pass.get());
-    });
+    const std::size_t steps = workload_.steps.size();
+    for (std::size_t part = 0; part < batching_.submissions; ++part) {
+      const std::size_t end = steps * (part + 1) / batching_.submissions;
+      const std::size_t per_pass = batching_.pass_for_each ? 1 : steps;
+      gpu_.submit([&](WGPUCommandEncoder encoder) {
+        for (std::size_t first = steps * part / batching_.submissions; first < end;
+             first += per_pass)
+          encode_pass(encoder, first, std::min(first + per_pass, end), slot_set);
+      });
+    }
   }
 
   bool poll() override { return completion_.poll(gpu_); }
@@ -98,6 +92,25 @@ class WgpuJob final : public Job {
   }
 
  private:
+  void encode_pass(WGPUCommandEncoder encoder, std::size_t first, std::size_t end,
+                   std::size_t slot_set) const {
+    const auto pass = own(wgpuCommandEncoderBeginComputePass(encoder, nullptr));
+    WGPUComputePipeline bound = nullptr;
+    for (std::size_t i = first; i < end; ++i) {
+      const Step& step = workload_.steps[i];
+      if (bound != pipelines_[step.kernel].get()) {
+        bound = pipelines_[step.kernel].get();
+        wgpuComputePassEncoderSetPipeline(pass.get(), bound);
+      }
+      const auto& prepared = groups_[i];
+      const auto fresh = prepared.empty() ? create_group(step, slot_set) : nullptr;
+      const auto& group = fresh ? fresh : prepared[prepared.size() == 1 ? 0 : slot_set];
+      wgpuComputePassEncoderSetBindGroup(pass.get(), 0, group.get(), 0, nullptr);
+      wgpuComputePassEncoderDispatchWorkgroups(pass.get(), step.groups, 1, 1);
+    }
+    wgpuComputePassEncoderEnd(pass.get());
+  }
+
   Owned<WGPUBindGroup> create_group(const Step& step, std::size_t slot_set) const {
     std::vector<WGPUBindGroupEntry> entries;
     entries.reserve(step.bind.size());
@@ -115,6 +128,7 @@ class WgpuJob final : public Job {
   Completion completion_;
   const Gpu& gpu_;
   const Workload& workload_;
+  Batching batching_;
   std::vector<Owned<WGPUBuffer>> buffers_;
   std::vector<Layout> layouts_;
   std::vector<Owned<WGPUComputePipeline>> pipelines_;
@@ -125,22 +139,23 @@ class WgpuJob final : public Job {
 
 class WgpuRunner final : public Runner {
  public:
-  explicit WgpuRunner(DeviceIdentity identity) : gpu_(identity) {}
+  WgpuRunner(DeviceIdentity identity, Batching batching) : gpu_(identity), batching_(batching) {}
 
   std::string_view name() const override { return "wgpu"; }
   std::unique_ptr<Job> load(const Workload& workload) override {
-    return std::make_unique<WgpuJob>(gpu_, workload);
+    return std::make_unique<WgpuJob>(gpu_, workload, batching_);
   }
 
  private:
   Gpu gpu_;
+  Batching batching_;
 };
 
 }  // namespace
 }  // namespace wgpu
 
-std::unique_ptr<Runner> open_wgpu_runner(DeviceIdentity identity) {
-  return std::make_unique<wgpu::WgpuRunner>(identity);
+std::unique_ptr<Runner> open_wgpu_runner(DeviceIdentity identity, Batching batching) {
+  return std::make_unique<wgpu::WgpuRunner>(identity, batching);
 }
 
 }  // namespace halyard::bench

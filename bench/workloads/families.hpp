@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <string_view>
 
 #include "bench.hpp"
@@ -20,6 +21,10 @@ void run_graphics(Bench& bench);
 void run_frames(Bench& bench);
 void run_profile(Bench& bench);
 void run_cpu(Bench& bench);
+void run_webgpu(Bench& bench);
+
+/// The child process of `run_webgpu`. It times whichever webgpu.h library it has been loaded with.
+void run_webgpu_client(Bench& bench, const std::filesystem::path& results);
 
 /// Related workloads, in a file of the same name.
 struct Family {
@@ -35,7 +40,7 @@ inline constexpr std::array kFamilies{
     Family{"matvec", run_matvec},     Family{"packed", run_packed},
     Family{"upload", run_upload},     Family{"graphics", run_graphics},
     Family{"frames", run_frames},     Family{"profile", run_profile},
-    Family{"cpu", run_cpu},
+    Family{"cpu", run_cpu},           Family{"webgpu", run_webgpu},
 };
 
 }  // namespace halyard::bench

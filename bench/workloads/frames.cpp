@@ -1,4 +1,6 @@
 // Frames such as an engine draws, which differ from one to the next.
+#include "workloads/frames.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -170,15 +172,6 @@ class FrameMaker {
   std::mt19937 random_{1};  // NOLINT(cert-msc*): every run draws the same frames
 };
 
-void check_frame(Job& job, const Frame& frame, std::uint32_t number,
-                 std::span<const std::uint32_t> expected, std::string_view runner) {
-  time_submission(job, Waiting::block, number);
-  std::vector<std::uint32_t> pixels(expected.size());
-  job.read(0, pixels);
-  require_equal(pixels, expected,
-                fmt::format("frame {} of \"{}\" on {}", number, frame.name, runner));
-}
-
 /// Times the frames as they change. The main scene has stricter targets, and its first frame is
 /// also replayed.
 void compare_frames(Bench& bench, const Frame& frame, bool is_main = false) {
@@ -240,6 +233,19 @@ void compare_tables(Bench& bench, const std::array<Frame, 2>& many_and_one) {
 }
 
 }  // namespace
+
+void check_frame(Job& job, const Frame& frame, std::uint32_t number,
+                 std::span<const std::uint32_t> expected, std::string_view runner) {
+  time_submission(job, Waiting::block, number);
+  std::vector<std::uint32_t> pixels(expected.size());
+  job.read(0, pixels);
+  require_equal(pixels, expected,
+                fmt::format("frame {} of \"{}\" on {}", number, frame.name, runner));
+}
+
+Frame make_scene(std::string name, std::uint32_t size, std::uint32_t draws) {
+  return FrameMaker(std::move(name), size).scene(draws);
+}
 
 void run_frames(Bench& bench) {
   using Count = ByScale<std::uint32_t>;

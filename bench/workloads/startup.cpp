@@ -1,16 +1,11 @@
 // From the start of a process to its first checked result, with empty caches and with full ones.
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <system_error>
 #include <utility>
 
 #include "driver_caches.hpp"
+#include "process.hpp"
 #include "startup/protocol.hpp"
 #include "workloads/families.hpp"
 #include "workloads/startup_kernels.hpp"
@@ -19,62 +14,23 @@ namespace halyard::bench {
 namespace {
 
 namespace fs = std::filesystem;
-using Strings = std::vector<std::string>;
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::string name = fs::temp_directory_path() / "halyard-bench-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr)
-      throw std::system_error(errno, std::generic_category(), name);
-    path_ = name;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
-
-std::vector<char*> null_terminated(Strings& strings) {
-  std::vector<char*> pointers(strings.size() + 1);
-  std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
-  return pointers;
-}
 
 struct Contender {
   std::string_view name{};
   std::string_view program{};  ///< Beside this one.
   std::vector<std::string> arguments{};
+  bool swaps_webgpu = false;
   std::array<std::vector<StartupTiming>, 2> samples{};  ///< Cold, then warm.
 };
 
 StartupTiming time_start(const Contender& contender, const fs::path& assets, const fs::path& home) {
-  Strings command{fs::read_symlink("/proc/self/exe").replace_filename(contender.program), assets,
-                  home};
+  Strings command{own_program().replace_filename(contender.program), assets, home};
   command.insert(command.end(), contender.arguments.begin(), contender.arguments.end());
   Strings environment = environment_with_caches_in(home);
-  const std::vector<char*> argv = null_terminated(command);
-  const std::vector<char*> envp = null_terminated(environment);
-
-  pid_t child = 0;
+  if (contender.swaps_webgpu) swap_webgpu_library(environment);
   const double spawned = startup::now();
-  const int error = posix_spawn(&child, argv[0], nullptr, nullptr, argv.data(), envp.data());
-  if (error != 0) throw std::system_error(error, std::generic_category(), command[0]);
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) throw std::system_error(errno, std::generic_category(), "waitpid");
-  }
+  run_process(std::move(command), std::move(environment));
   const double gone = startup::now();
-  if (status != 0) {
-    throw std::runtime_error(fmt::format("{} ended with wait status {:#x}", command[0], status));
-  }
 
   const auto times = startup::read_file<startup::Times>(home / startup::kTimesFile).at(0);
   return {.loading = times.entered - spawned,
@@ -97,9 +53,10 @@ StartupTiming medians(std::span<const StartupTiming> samples) {
   return result;
 }
 
-std::array<Contender, 4> contenders_for(const Bench& bench) {
+std::array<Contender, 5> contenders_for(const Bench& bench) {
   const auto text = [](auto value) { return std::to_string(static_cast<std::uint32_t>(value)); };
   const auto [vendor, device, ordinal] = bench.identity();
+  const Strings identity{text(vendor), text(device), text(ordinal)};
   const auto halyard = [&](std::string_view name, Build build) {
     return Contender{name,
                      "halyard-startup-halyard",
@@ -109,7 +66,8 @@ std::array<Contender, 4> contenders_for(const Bench& bench) {
           Contender{"raw Vulkan",
                     "halyard-startup-vulkan",
                     {text(vendor), text(device), text(ordinal), text(bench.info().robustness)}},
-          Contender{"wgpu", "halyard-startup-wgpu", {text(vendor), text(device), text(ordinal)}}};
+          Contender{"wgpu", "halyard-startup-wgpu", identity},
+          Contender{"wgpu's program on Halyard", "halyard-startup-wgpu", identity, true}};
 }
 
 }  // namespace
@@ -138,18 +96,19 @@ void run_startup(Bench& bench) {
 
   for (const bool warm : {false, true}) {
     const std::string name = fmt::format("{} kernels, {}", kernels, warm ? "warm" : "cold");
-    std::array<double, 4> totals{};
+    std::array<double, 5> totals{};
     for (std::size_t i = 0; i < contenders.size(); ++i) {
       const StartupTiming times = medians(contenders[i].samples[warm ? 1 : 0]);
       bench.report().add(fmt::format("{}: {}", name, contenders[i].name), times);
       totals[i] = times.first_result;
     }
-    const auto [halyard, serial, raw, wgpu] = totals;
+    const auto [halyard, serial, raw, wgpu, swapped] = totals;
     bench.report().add(fmt::format("starting {} (median of {})", name, rounds),
                        {{"Halyard / raw", halyard / raw, "x", at_most(1.1)},
                         {"wgpu / Halyard", wgpu / halyard, "x", at_least(1)},
                         {"serial Halyard / raw", serial / raw, "x"},
-                        {"wgpu / serial Halyard", wgpu / serial, "x"}});
+                        {"wgpu / serial Halyard", wgpu / serial, "x"},
+                        {"wgpu / its program on Halyard", wgpu / swapped, "x", at_least(1)}});
   }
 }
 

@@ -23,6 +23,7 @@ from ._render_state import Blend, ColorTarget, DepthTarget, Stencil, VertexAttri
 from ._shader import Binding, Kernel, RenderPipeline
 from ._texture import Sampler, Texture, TextureSlot, TextureView
 from ._tuning import Candidate, Trial, Tuning
+from ._webgpu import use_in_wgpu
 
 __version__: str = _core.version
 
@@ -74,4 +75,5 @@ __all__ = [
     "Zone",
     "devices",
     "pack",
+    "use_in_wgpu",
 ]

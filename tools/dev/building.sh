@@ -34,7 +34,7 @@ build_as_configured() (
 )
 
 install_prefix() {
-  build halyard_cli halyard_conformance
+  build halyard_installed
   quietly cmake --install "$build_dir" --prefix "$build_dir/prefix"
 }
 
@@ -48,11 +48,17 @@ configure_project() {
     "-DCMAKE_PREFIX_PATH=$build_dir/prefix;$HALYARD_ENV;$envs/tracy"
 }
 
+wgpu_folder=$envs/wgpu/lib/python3.12/site-packages/wgpu/resources # wgpu-native and its headers
+
+configure_with_webgpu() {
+  ensure_pip_env wgpu
+  configure "-DHALYARD_WEBGPU_HEADERS=$wgpu_folder"
+}
+
 configure_with_bench() {
   ensure_env bench environments/bench.yml
-  ensure_pip_env wgpu
-  configure "-DHALYARD_WGPU_PREFIX=$envs/wgpu/lib/python3.12/site-packages/wgpu/resources" \
-    "-DHALYARD_TBB_PREFIX=$envs/bench"
+  configure_with_webgpu
+  configure "-DHALYARD_WGPU_PREFIX=$wgpu_folder" "-DHALYARD_TBB_PREFIX=$envs/bench"
 }
 
 configure_with_scene() {
@@ -73,6 +79,13 @@ cmd_run() {
 ## [TARGET]: build everything, or the named targets
 cmd_build() {
   build "$@"
+}
+
+## build libhalyard_webgpu.so, which programs written for webgpu.h can use
+cmd_webgpu() {
+  configure_with_webgpu
+  build halyard_webgpu
+  echo "$build_dir/lib/libhalyard_webgpu.so"
 }
 
 ## COMMAND...: run a command in the environment, with the built `halyard` on PATH

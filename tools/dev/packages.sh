@@ -4,7 +4,8 @@
 package() {
   local name folders=()
   plugins=()
-  build halyard_cli
+  configure_with_webgpu
+  build halyard_cli halyard_webgpu
   for name in cuda gles tracy; do
     [[ -f $build_dir/$name/build.ninja ]] || continue
     ((${#plugins[@]})) || install_prefix

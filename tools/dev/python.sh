@@ -7,7 +7,8 @@ configure_with_python() {
 }
 
 install_for_wheel() {
-  build halyard_cli
+  configure_with_webgpu
+  build halyard_cli halyard_webgpu
   quietly cmake --install "$build_dir" --prefix "$build_dir/prefix" --component halyard
 }
 

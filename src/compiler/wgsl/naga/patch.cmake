@@ -152,4 +152,11 @@ replace(back/spv/image.rs "let sample_id = sample.map(|expr| self.cached[expr]);
 replace(back/spv/writer.rs "let exec_scope_id = if flags.contains(crate::Barrier::SUB_GROUP) {" [[@@
             semantics |= spirv::MemorySemantics::WORKGROUP_MEMORY;]])
 
+# wgpu 29 accepts these two things, and programs for it, pygfx among them, rely on that: integers
+# that pass between stages without @interpolate(flat), and arrays in immediate data.
+replace(front/interpolator.rs "*sampling = Some(crate::Sampling::Center);" [[@@
+        } else if ty.scalar_kind().is_some() {
+            *interpolation = Some(crate::Interpolation::Flat);]])
+replace(valid/type.rs "Err(ImmediateError::InvalidArray)" "base_info.immediates_compatibility.clone()")
+
 file(RENAME ${draft} ${COPY})

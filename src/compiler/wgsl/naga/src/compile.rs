@@ -8,7 +8,7 @@ use naga::{EntryPoint, Module};
 use crate::failure::{Failure, Kind};
 use crate::interface::{Request, Stage};
 use crate::overrides::{self, Declared, Given, Resolved};
-use crate::{parse, statements};
+use crate::{immediates, parse, statements};
 
 pub struct Options<'a> {
     pub overrides: Vec<Given<'a>>,
@@ -34,7 +34,10 @@ pub struct Part {
 pub fn compile(source: &str, options: &Options) -> Result<Vec<Part>, Failure> {
     let mut module = parse::parse(source)?;
     statements::repair(&mut module);
-    let info = validate(&module, source)?;
+    let mut info = validate(&module, source)?;
+    if immediates::copy_arrays(&mut module, &info) {
+        info = validate(&module, source)?;
+    }
     let mut declared = overrides::declared_in(&module, source);
     overrides::assign(&mut declared, &options.overrides, options.ignore_undeclared)?;
     if module.entry_points.is_empty() {

@@ -2,6 +2,7 @@
 
 mod compile;
 mod failure;
+mod immediates;
 mod interface;
 mod outline;
 mod overrides;

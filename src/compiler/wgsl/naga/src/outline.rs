@@ -8,7 +8,7 @@ use naga::{
 
 use crate::failure::Failure;
 use crate::interface::{Array, Outline, Resource, Stage, Varying};
-use crate::{compile, parse};
+use crate::{compile, parse, statements};
 
 /// For one of Halyard's capabilities.
 pub fn capabilities_named(name: &str) -> Capabilities {
@@ -25,7 +25,8 @@ pub fn capabilities_named(name: &str) -> Capabilities {
 }
 
 pub fn check(source: &str, barred: Capabilities) -> Result<(Module, ModuleInfo), Failure> {
-    let module = parse::parse(source)?;
+    let mut module = parse::parse(source)?;
+    statements::repair(&mut module);
     let info = compile::validate_without(barred, &module, source)?;
     Ok((module, info))
 }

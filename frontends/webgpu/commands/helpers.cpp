@@ -1,0 +1,63 @@
+#include "commands/helpers.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "objects/shader_module.hpp"
+
+namespace halyard::webgpu {
+namespace {
+
+Kernel compile_helper(const Context& device, std::string_view entry) {
+  constexpr std::pair<std::string_view, std::string_view> kFile =
+#include "helpers.inc"
+      ;
+  const compiler::PackDesc desc = pack_desc_for(
+      device, {kFile.first, std::string(kFile.second), {{.name = std::string(entry)}}});
+  return must(device.native.create_kernel(
+      {.bundle = must(Bundle::from_bytes(must(compiler::pack(desc)).bytes))}));
+}
+
+}  // namespace
+
+Range Helpers::run(Graph& graph, const Call& call) {
+  constexpr std::uint32_t kGroupSize = 64;
+  constexpr std::uint32_t kRowOfGroups = 32768;
+  Kernel& kernel = kernels_[call.entry];
+  if (!kernel) kernel = compile_helper(device_, call.entry);
+  const std::uint64_t size = std::uint64_t{call.count} * call.item_size;
+  const auto skipped =
+      static_cast<std::uint32_t>(call.offset % device_.caps.limits.minStorageBufferOffsetAlignment);
+  const std::array arguments{skipped / 4, call.count, call.a, call.b};
+  const std::uint32_t groups = (call.count + kGroupSize - 1) / kGroupSize;
+  Range result = graph.transient(call.entry, size, {.uninitialized = true});
+  graph.dispatch(
+      kernel,
+      {.groups = {std::min(groups, kRowOfGroups), (groups + kRowOfGroups - 1) / kRowOfGroups},
+       .bind = {call.source.slice(call.offset - skipped, skipped + size), result},
+       .push = bytes_of(arguments)});
+  return result;
+}
+
+Range Helpers::checked_dispatch(Graph& graph, const Buffer& buffer, std::uint64_t offset) {
+  return run(graph, {"check_dispatch", buffer.native, offset, 1, cmd::DispatchIndirect::kRecordSize,
+                     device_.caps.limits.maxComputeWorkgroupsPerDimension, 0});
+}
+
+Range Helpers::checked_draws(Graph& graph, const Buffer& buffer, const cmd::DrawIndirect& draws,
+                             std::uint32_t indices) {
+  const bool any_instance = device_.caps.features.has(WGPUFeatureName_IndirectFirstInstance);
+  if (any_instance && draws.is_indexed == 0) return buffer.native.slice(draws.offset, draws.size());
+  return run(graph, {"check_draws", buffer.native, draws.offset, draws.records, draws.record_size(),
+                     indices, (draws.record_size() / 4) | (any_instance ? 8U : 0U)});
+}
+
+Range Helpers::in_nanoseconds(Graph& graph, const QuerySet& set, std::uint32_t first,
+                              std::uint32_t count) {
+  const auto tick = static_cast<std::uint64_t>(std::ldexp(device_.caps.info.timestamp_ns, 32));
+  return run(graph, {"scale_timestamps", set.native, first * QuerySet::kResultSize, count,
+                     QuerySet::kResultSize, static_cast<std::uint32_t>(tick >> 32),
+                     static_cast<std::uint32_t>(tick)});
+}
+
+}  // namespace halyard::webgpu
