@@ -59,6 +59,8 @@ target_link_libraries(halyard_webgpu
   PUBLIC halyard::backend
   PRIVATE halyard::halyard halyard::compiler halyard::profile $<BUILD_INTERFACE:Threads::Threads>
     $<BUILD_INTERFACE:halyard_options> $<BUILD_INTERFACE:halyard_xxhash> $<BUILD_INTERFACE:fmt::fmt>)
+target_link_options(halyard_webgpu INTERFACE
+  $<BUILD_INTERFACE:$<TARGET_PROPERTY:halyard_compiler,INTERFACE_LINK_OPTIONS>>)
 halyard_embed_text(halyard_webgpu helpers ${CMAKE_CURRENT_SOURCE_DIR}/commands/helpers.wgsl)
 
 # It has no version in its name: webgpu.h is a stable ABI. It is never unloaded, as it has threads.

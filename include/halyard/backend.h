@@ -305,6 +305,8 @@ typedef struct HalyardBufferDesc {
   const char* label;
   uint64_t size;
   const void* native; /* If not null, an application's buffer to wrap. */
+  uint32_t
+      staging; /* A hint for HALYARD_INTENT_UPLOAD: it is small, and the device reads it once. */
 } HalyardBufferDesc;
 
 /* The result of `create_buffer`. */

@@ -164,16 +164,6 @@ void note_includes(std::string_view rule, const fs::path& scratch,
 
 }  // namespace
 
-std::vector<fs::path> slang_search_folders(const fs::path& source, const PackDesc& desc) {
-  std::vector<fs::path> folders = desc.include_directories;
-  folders.insert(folders.begin(), source.parent_path());
-  std::error_code ignored;
-  for (fs::path& folder : folders) {
-    folder = fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder), ignored);
-  }
-  return folders;
-}
-
 std::string slangc_identity() {
   std::error_code error;
   const fs::path path = fs::canonical(find_slangc(), error);
@@ -198,7 +188,7 @@ Result<spirv::Words> compile_slang(const Source& source, std::string_view text,
   const auto copy = scratch.write(path.filename(), line_directive(path).append(text));
   if (!copy) return in_file(path, copy.error());
 
-  const std::vector<fs::path> folders = slang_search_folders(path, desc);
+  const std::vector<fs::path> folders = search_folders(path, desc);
   std::vector<std::string> command = command_for(slangc, *copy, folders);
   for (const auto& [name, value] : desc.defines)
     command.push_back(fmt::format("-D{}={}", name, value));

@@ -19,8 +19,4 @@ std::string slangc_identity();
 Result<spirv::Words> compile_slang(const Source& source, std::string_view text,
                                    const PackDesc& desc, Findings& findings);
 
-/// Where includes are looked for, as canonical paths.
-std::vector<std::filesystem::path> slang_search_folders(const std::filesystem::path& source,
-                                                        const PackDesc& desc);
-
 }  // namespace halyard::compiler

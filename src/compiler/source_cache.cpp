@@ -90,7 +90,7 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const Source& source,
   }
   if (language_of(path) == Language::hlsl || language_of(path) == Language::slang) {
     // slangc names includes by absolute paths, which would not follow a relative source.
-    for (const auto& folder : slang_search_folders(path, desc)) add("folder", folder.string());
+    for (const auto& folder : search_folders(path, desc)) add("folder", folder.string());
   }
   for (const EntryRequest& request : source.entry_points) {
     add("entry", request.name);

@@ -67,4 +67,14 @@ std::vector<fs::path> SourceFiles::paths() const {
   return paths;
 }
 
+std::vector<fs::path> search_folders(const fs::path& source, const PackDesc& desc) {
+  std::vector<fs::path> folders = desc.include_directories;
+  folders.insert(folders.begin(), source.parent_path());
+  std::error_code ignored;
+  for (fs::path& folder : folders) {
+    folder = fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder), ignored);
+  }
+  return folders;
+}
+
 }  // namespace halyard::compiler

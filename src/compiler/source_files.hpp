@@ -44,4 +44,8 @@ class SourceFiles {
   std::vector<Lookup> lookups_;
 };
 
+/// Where includes are looked for, as canonical paths.
+std::vector<std::filesystem::path> search_folders(const std::filesystem::path& source,
+                                                  const PackDesc& desc);
+
 }  // namespace halyard::compiler

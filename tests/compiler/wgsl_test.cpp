@@ -265,5 +265,28 @@ TEST_F(Wgsl, VertexShadersKeepYUpAndDrawPointsOfOnePixel) {
   EXPECT_THAT(listing(desc), Not(HasSubstr("OpFNegate")));
 }
 
+TEST_F(Wgsl, IsCheckedWithoutValuesForItsOverrides) {
+  std::vector<Diagnostic> diagnostics;
+  const auto entry_points = check_wgsl({"kernel.wgsl", R"(
+    override size: u32;
+    @group(1) @binding(2) var<storage, read_write> named: u32;
+    @group(0) @binding(0) var<storage> unnamed: u32;
+    @compute @workgroup_size(size) fn run() { _ = named; })"},
+                                       {}, diagnostics);
+  ASSERT_TRUE(entry_points) << entry_points.error().message;
+  ASSERT_EQ(entry_points->size(), 1U);
+  EXPECT_THAT(entry_points->front().resources,
+              ElementsAre(testing::FieldsAre("named", 1, 2, Access::read_write, false)));
+}
+
+TEST_F(Wgsl, ACheckRefusesABarredCapabilityAtItsLine) {
+  const Source source{"kernel.wgsl", "enable f16;\nvar<private> half: f16;"};
+  std::vector<Diagnostic> diagnostics;
+  EXPECT_TRUE(check_wgsl(source, {}, diagnostics));
+  EXPECT_FALSE(check_wgsl(source, std::array<std::string_view, 1>{"float16"}, diagnostics));
+  ASSERT_EQ(diagnostics.size(), 1U);
+  EXPECT_THAT(diagnostics[0].message, HasSubstr("FLOAT16"));
+}
+
 }  // namespace
 }  // namespace halyard::compiler

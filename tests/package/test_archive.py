@@ -33,6 +33,24 @@ int main() {
   return !halyard::summarize({}) || halyard::load_job(*device, "absent.json");
 }
 """
+WEBGPU_PROJECT = """cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES C CXX)
+find_package(halyard 0.1 REQUIRED)
+add_executable(program program.c)
+target_link_libraries(program PRIVATE halyard::webgpu)
+"""
+WEBGPU_PROGRAM = """#include <halyard/webgpu.h>
+#include <stdio.h>
+#include <webgpu/webgpu.h>
+#include <wgpu.h>
+int main(void) {
+  WGPUAdapter adapters[8];
+  WGPUAdapterInfo info = {0};
+  if (wgpuInstanceEnumerateAdapters(wgpuCreateInstance(NULL), NULL, adapters) == 0) return 1;
+  wgpuAdapterGetInfo(adapters[0], &info);
+  return puts(info.vendor.data) < 0;
+}
+"""
 
 
 def files_in(prefix):
@@ -76,6 +94,31 @@ def test_pkg_config_gives_all_that_clang_needs(stranger, prefix):
     assert ask("--modversion", "halyard")[0] in stranger.run(f"{programs}/halyard", "--version")
 
 
+def test_a_webgpu_program_in_c_links_with_it(stranger, prefix):
+    (stranger.home / "program.c").write_text(WEBGPU_PROGRAM)
+    stranger.build(WEBGPU_PROJECT, "g++", f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert stranger.run_on_lavapipe("build/program") == "llvmpipe\n"
+
+    (folder,) = prefix.glob("lib*/**/pkgconfig")
+    (stranger.home / "lib").symlink_to(folder.parent)
+    flags = stranger.run(
+        "pkg-config", "--cflags", "--libs", "halyard-webgpu", PKG_CONFIG_PATH="lib/pkgconfig"
+    )
+    stranger.run("clang-19", "program.c", *shlex.split(flags), f"-Wl,-rpath,{folder.parent}")
+    assert stranger.run_on_lavapipe("./a.out") == "llvmpipe\n"
+
+
+def test_the_webgpu_library_exports_only_its_c_functions(stranger, prefix):
+    (library,) = prefix.rglob("libhalyard_webgpu.so")
+    headers = "".join(path.read_text() for path in prefix.glob("include/webgpu/*.h"))
+    declared = set(re.findall(r"^[\w ]+[ *]+(wgpu\w+)\(", headers, re.MULTILINE))
+    assert len(declared) > 200
+    assert set(exports_of(stranger, library)) == declared | {
+        "wgpuDeviceTick",
+        "halyardWebGpuGetCounters",
+    }
+
+
 def test_it_needs_nothing_of_the_machine_that_built_it(stranger, prefix):
     places = {str(ROOT), os.environ["HALYARD_ENV"]}
     binaries = binaries_in(prefix)
@@ -84,6 +127,7 @@ def test_it_needs_nothing_of_the_machine_that_built_it(stranger, prefix):
         if path in binaries:
             text = stranger.run("readelf", "--dynamic", path) + stranger.run("ldd", path)
             assert "not found" not in text
+            assert " RWE " not in stranger.run("readelf", "--program-headers", "--wide", path), path
         else:
             text = path.read_text() if path.suffix != ".a" else ""
         assert not [place for place in places if place in text], path

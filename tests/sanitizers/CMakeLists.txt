@@ -54,7 +54,7 @@ else()
   halyard_expect_report(race "data race.*halyard::Graph")
 endif()
 
-list(APPEND left_out Soak.*)  # It reads the figures of the malloc that a sanitizer replaces.
+list(APPEND left_out Soak*)  # They read the figures of the malloc that a sanitizer replaces.
 # In these the process ends without destroying the device's objects, on purpose.
 list(APPEND left_out *WithAValidatedDevice* *InAForkedChild*)
 list(JOIN left_out : left_out)

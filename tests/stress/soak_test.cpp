@@ -1,8 +1,7 @@
-#include <malloc.h>
-
 #include <array>
 
 #include "stress/step_kernel.hpp"
+#include "support/heap_in_use.hpp"
 #include "vulkan/through_shim.hpp"
 
 namespace halyard::test {
@@ -11,16 +10,6 @@ namespace {
 constexpr std::uint32_t kSubmits = 100'000;
 constexpr std::uint32_t kLap = 10'000;
 constexpr std::uint32_t kCells = 500;
-
-/// What the whole process has from malloc, the driver included.
-std::uint64_t heap_in_use() {
-#if __GLIBC_PREREQ(2, 33)
-  const auto heap = mallinfo2();
-#else
-  const auto heap = mallinfo();  // NOLINT(concurrency-mt-unsafe): it locks each arena
-#endif
-  return static_cast<std::uint64_t>(heap.uordblks) + static_cast<std::uint64_t>(heap.hblkhd);
-}
 
 class Soak : public ThroughShim, public testing::WithParamInterface<std::string> {
  protected:

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <cstdint>
-#include <fstream>
+
+#include "heap_in_use.hpp"
 
 namespace halyard::test {
 
@@ -12,10 +12,8 @@ namespace halyard::test {
 class MemoryCap {
  public:
   explicit MemoryCap(std::uint64_t bytes) {
-    std::uint64_t pages = 0;
-    std::ifstream("/proc/self/statm") >> pages;
     getrlimit(RLIMIT_AS, &before_);
-    const rlimit capped{(pages * getpagesize()) + bytes, before_.rlim_max};
+    const rlimit capped{address_space_in_use() + bytes, before_.rlim_max};
     setrlimit(RLIMIT_AS, &capped);
   }
   MemoryCap(const MemoryCap&) = delete;

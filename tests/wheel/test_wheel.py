@@ -57,6 +57,7 @@ def installed(wheel, tmp_path_factory):
     run(
         *(sys.executable, "-m", "pip", "--python", home / "venv/bin/python", "install"),
         *("--no-compile", wheel, f"numpy=={np.__version__}"),
+        *("-r", ROOT / "environments/wgpu.txt"),
         env=os.environ | {"PYTHONPATH": ""},
     )
     (home / "loader").mkdir()
@@ -75,6 +76,24 @@ def test_it_runs_the_readme(installed):
     assert installed("python", "-c", example) == printed_by(example)
 
 
+def test_one_line_puts_wgpu_py_on_it(installed):
+    program = """import halyard; halyard.use_in_wgpu()
+import wgpu.backends.wgpu_native as native, wgpu.utils
+device = wgpu.utils.get_default_device()
+buffer = device.create_buffer_with_data(data=b"moor", usage="COPY_SRC")
+print(bytes(device.queue.read_buffer(buffer)).decode(), native.lib_path)"""
+    assert re.fullmatch(
+        r"moor .*/halyard/lib/libhalyard_webgpu.so\n", installed("python", "-c", program)
+    )
+
+
+def test_it_says_when_that_line_comes_too_late(installed):
+    program = """import wgpu.backends.wgpu_native, halyard
+try: halyard.use_in_wgpu()
+except RuntimeError as error: print(error)"""
+    assert "before importing pygfx" in installed("python", "-c", program)
+
+
 def test_the_command_compiles_with_the_shipped_headers(installed, tmp_path):
     (tmp_path / "dots.comp").write_text(snippets("docs/guides/packed-arithmetic.md", "glsl"))
     installed("halyard", "pack", tmp_path / "dots.comp", "-o", "dots.hyb")
@@ -84,7 +103,11 @@ def test_the_command_compiles_with_the_shipped_headers(installed, tmp_path):
 def test_it_needs_only_the_system_runtimes(installed):
     package = Path(installed("python", "-c", "import halyard; print(*halyard.__path__)").strip())
     assert package.parent.name == "site-packages"
-    for binary in package / "_core.abi3.so", package / "bin/halyard":
+    for binary in (
+        package / "_core.abi3.so",
+        package / "bin/halyard",
+        package / "lib/libhalyard_webgpu.so",
+    ):
         for name, path in re.findall(r"(\S+) => (\S+)", installed("ldd", binary)):
             places = ("/lib", "/usr/lib") if re.fullmatch(SYSTEM, name) else str(package)
             assert path.startswith(places), name

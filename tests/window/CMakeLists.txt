@@ -6,3 +6,7 @@ target_include_directories(halyard_x11_tests SYSTEM PRIVATE ${HALYARD_XCB_INCLUD
 target_link_libraries(halyard_x11_tests PRIVATE
   halyard_options halyard_test_support GTest::gtest_main ${HALYARD_XCB_LIBRARY})
 target_compile_options(halyard_x11_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+if(TARGET halyard_webgpu)
+  target_sources(halyard_x11_tests PRIVATE webgpu_test.cpp)
+  target_link_libraries(halyard_x11_tests PRIVATE halyard_webgpu_test_support)
+endif()

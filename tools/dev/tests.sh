@@ -40,10 +40,21 @@ cmd_sanitize() {
   for kind in "${kinds[@]}"; do sanitize "$kind" "$@"; done
 }
 
+## [ARGS]: test libhalyard_webgpu from C++, and through wgpu-py and pygfx; ARGS go to pytest
+cmd_test-webgpu() {
+  ensure_pip_env pygfx
+  configure_with_webgpu
+  build halyard_webgpu_tests
+  export XDG_CACHE_HOME=$build_dir/cache HALYARD_WEBGPU_LIBRARY=$build_dir/lib/libhalyard_webgpu.so
+  (($#)) || halyard_webgpu_tests --gtest_brief=1
+  exec "$envs/pygfx/bin/python" -B -m pytest -q "$root/tests/webgpu" "$@"
+}
+
 ## test presentation and examples/scene under Xvfb and Weston; ARGS go to pytest
 cmd_test-window() {
   "$root/tools/window_systems.sh" "$envs/system-lavapipe"
   configure_with_scene
+  configure_with_webgpu
   build halyard_scene halyard_x11_tests
   export XDG_CACHE_HOME=$build_dir/cache
   exec python -B -m pytest -q -rs "$root/tests/window" "$@"

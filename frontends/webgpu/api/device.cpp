@@ -19,7 +19,7 @@ void wgpuDeviceGetFeatures(WGPUDevice device, WGPUSupportedFeatures* features) {
 }
 
 WGPUBool wgpuDeviceHasFeature(WGPUDevice device, WGPUFeatureName feature) {
-  return static_cast<WGPUBool>(from(device)->caps.features.has(feature));
+  return static_cast<WGPUBool>(from(device)->caps.features.answers_to(feature));
 }
 
 WGPUStatus wgpuDeviceGetLimits(WGPUDevice device, WGPULimits* limits) {

@@ -13,7 +13,7 @@ void encode(auto handle, const auto& make) {
 }
 
 /// Appends a command that names no object.
-void append(auto handle, const auto& command) {
+[[gnu::flatten]] void append(auto handle, const auto& command) {
   encode(handle, [&](Stream&) { return command; });
 }
 

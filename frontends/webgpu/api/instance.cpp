@@ -33,7 +33,12 @@ WGPUStringView string_out(std::string_view text) {
 WGPUStatus write_adapter_info(const DeviceInfo& device, WGPUAdapterInfo* out) {
   return status_of(logged("getting an adapter's information", [&] {
     check_chain(required(out, "the result").nextInChain);
-    *out = {.vendor = string_out(device.vendor),
+    // Programs such as pygfx recognise a software driver by this, as wgpu gives the driver's name.
+    const std::string_view driver = device.driver;
+    const std::string_view vendor = device.kind == DeviceKind::cpu
+                                        ? driver.substr(0, driver.find(' '))
+                                        : std::string_view(device.vendor);
+    *out = {.vendor = string_out(vendor),
             .architecture = string_out(""),
             .device = string_out(device.name),
             .description = string_out(device.driver),
@@ -129,7 +134,7 @@ void wgpuAdapterGetFeatures(WGPUAdapter adapter, WGPUSupportedFeatures* features
 }
 
 WGPUBool wgpuAdapterHasFeature(WGPUAdapter adapter, WGPUFeatureName feature) {
-  return static_cast<WGPUBool>(from(adapter)->features.has(feature));
+  return static_cast<WGPUBool>(from(adapter)->features.answers_to(feature));
 }
 
 WGPUStatus wgpuAdapterGetInfo(WGPUAdapter adapter, WGPUAdapterInfo* info) {

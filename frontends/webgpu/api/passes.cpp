@@ -18,14 +18,14 @@ void push_debug_group(Encoder& encoder, WGPUStringView label) {
   });
 }
 
-void set_pipeline(auto encoder, auto pipeline) {
+[[gnu::flatten]] void set_pipeline(auto encoder, auto pipeline) {
   encode(encoder, [&](Stream& stream) {
     return cmd::SetPipeline{{needed(stream, pipeline, "the pipeline").index}};
   });
 }
 
-void set_bind_group(Encoder& encoder, std::uint32_t index, WGPUBindGroup group, std::size_t count,
-                    const std::uint32_t* offsets) {
+[[gnu::flatten]] void set_bind_group(Encoder& encoder, std::uint32_t index, WGPUBindGroup group,
+                                     std::size_t count, const std::uint32_t* offsets) {
   encoder.encode(cmd::SetBindGroup::kName, [&](Stream& stream) {
     require(count <= kMaxDynamicOffsets, "{} dynamic offsets are more than any layout takes",
             count);
@@ -44,8 +44,8 @@ void set_immediates(Encoder& encoder, std::uint32_t offset, const void* data, st
   });
 }
 
-void set_vertex_buffer(auto encoder, std::uint32_t slot, WGPUBuffer buffer, std::uint64_t offset,
-                       std::uint64_t size) {
+[[gnu::flatten]] void set_vertex_buffer(auto encoder, std::uint32_t slot, WGPUBuffer buffer,
+                                        std::uint64_t offset, std::uint64_t size) {
   encode(encoder, [&](Stream& stream) {
     if (buffer == nullptr)
       return cmd::SetVertexBuffer{slot, {{}, offset, size == WGPU_WHOLE_SIZE ? 0 : size}};
@@ -53,8 +53,8 @@ void set_vertex_buffer(auto encoder, std::uint32_t slot, WGPUBuffer buffer, std:
   });
 }
 
-void set_index_buffer(auto encoder, WGPUBuffer buffer, WGPUIndexFormat format, std::uint64_t offset,
-                      std::uint64_t size) {
+[[gnu::flatten]] void set_index_buffer(auto encoder, WGPUBuffer buffer, WGPUIndexFormat format,
+                                       std::uint64_t offset, std::uint64_t size) {
   encode(encoder, [&](Stream& stream) {
     return cmd::SetIndexBuffer{index_size_of(format), range_in(stream, buffer, offset, size)};
   });

@@ -57,10 +57,11 @@ void BoundState::set_indices(const Buffer& buffer, std::uint32_t index_size, std
                              std::uint64_t size) {
   require(index_size != 0, "the index format is undefined");
   buffer.require_usage(WGPUBufferUsage_Index);
-  require_multiple("the offset", offset, index_size);
+  require((offset & (index_size - 1)) == 0, "the offset is {}, and must be a multiple of {}",
+          offset, index_size);
   buffer.require_range(offset, size);
   index_size_ = index_size;
-  index_count_ = size / index_size;
+  index_count_ = index_size == 2 ? size / 2 : size / 4;
 }
 
 void BoundState::check_groups() {

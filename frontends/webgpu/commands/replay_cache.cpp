@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace halyard::webgpu {
 namespace {
@@ -14,13 +15,32 @@ std::size_t bytes_in(Words words, std::span<const Name> names, std::string_view 
 }  // namespace
 
 std::uint64_t ReplayCache::hash_of(const Stream& stream) const {
-  if (policy_ == Replay::never) return 0;
   std::uint64_t hash = 0;
   for (const Bytes part :
        {bytes_of(stream.words()), bytes_of(stream.names()), bytes_of(labels_of(stream))}) {
     hash = XXH3_64bits_withSeed(part.data(), part.size(), hash);
   }
   return hash;
+}
+
+bool ReplayCache::equals(const Stream& stream, const Repeat& repeat) const {
+  const auto same = [](Bytes a, Bytes b) {
+    return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0);
+  };
+  return stream.words().size() == repeat.words.size() && labels_of(stream) == repeat.labels &&
+         same(bytes_of(stream.names()), bytes_of(repeat.names)) &&
+         same(bytes_of(stream.words()), bytes_of(repeat.words));
+}
+
+Match ReplayCache::match(const Stream& stream) {
+  if (policy_ == Replay::never) return {};
+  // Hashing costs as much as comparing, and a long stream is most often the last one again.
+  std::unique_lock lock(mutex_);
+  std::shared_ptr<Repeat> last = entries_.empty() ? nullptr : entries_.front();
+  lock.unlock();
+  if (last && equals(stream, *last)) return {last->hash, std::move(last)};
+  const std::uint64_t hash = hash_of(stream);
+  return {hash, find(stream, hash)};
 }
 
 std::shared_ptr<Repeat> ReplayCache::find(const Stream& stream, std::uint64_t hash) {
@@ -30,11 +50,7 @@ std::shared_ptr<Repeat> ReplayCache::find(const Stream& stream, std::uint64_t ha
   entries_.splice(entries_.begin(), entries_, found->second);
   std::shared_ptr<Repeat> repeat = entries_.front();
   lock.unlock();
-  const Words words = stream.words();
-  const bool is_equal =
-      std::equal(words.begin(), words.end(), repeat->words.begin(), repeat->words.end()) &&
-      std::ranges::equal(stream.names(), repeat->names) && labels_of(stream) == repeat->labels;
-  return is_equal ? repeat : nullptr;
+  return equals(stream, *repeat) ? repeat : nullptr;
 }
 
 std::uint32_t ReplayCache::note_sighting(std::uint64_t hash) {

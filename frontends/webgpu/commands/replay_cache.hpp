@@ -27,6 +27,11 @@ struct Repeat {
   std::atomic<State> state = State::compiling;
 };
 
+struct Match {
+  std::uint64_t hash = 0;
+  std::shared_ptr<Repeat> repeat{};  ///< Null if no equal stream has been admitted.
+};
+
 /// Finds the command buffers that repeat. Any thread may use it.
 ///
 /// A stream is compiled the second time that it is seen. Compiling spends credit and replaying
@@ -37,7 +42,7 @@ class ReplayCache {
   /// With `by_labels`, streams that differ only in their labels are not the same.
   ReplayCache(Replay policy, bool by_labels) : policy_(policy), by_labels_(by_labels) {}
 
-  std::uint64_t hash_of(const Stream& stream) const;
+  Match match(const Stream& stream);
   /// Null unless an equal stream has been admitted.
   std::shared_ptr<Repeat> find(const Stream& stream, std::uint64_t hash);
   /// For a stream that `find` does not know, as it is submitted. If it should be compiled now, the
@@ -65,6 +70,8 @@ class ReplayCache {
   std::string_view labels_of(const Stream& stream) const {
     return by_labels_ ? stream.labels() : "";
   }
+  std::uint64_t hash_of(const Stream& stream) const;
+  bool equals(const Stream& stream, const Repeat& repeat) const;
   std::uint32_t note_sighting(std::uint64_t hash);
   /// Moves it to `removed`, so that its Program is destroyed without the lock.
   void remove(Entries::iterator entry, Entries& removed);

@@ -60,10 +60,14 @@ void Stream::clear() {
   has_indirect_draws = false;
 }
 
-std::uint32_t Stream::insert(Child* object) {
+void Stream::grow(std::size_t end) { words_.resize(2 * end); }
+
+std::uint32_t Stream::find_or_add(Child* object) {
+  if (const std::uint32_t known = table_[place_of(object)]; known != kFree) return known;
   const auto index = static_cast<std::uint32_t>(objects_.size());
   names_.push_back(usable(*device_, object, "an object").name);
   objects_.emplace_back(object);
+  object->last_index.store(index, std::memory_order_relaxed);
   if (2 * objects_.size() > table_.size()) {
     table_.assign(4 * table_.size(), kFree);
     for (std::uint32_t each = 0; each < index; ++each)

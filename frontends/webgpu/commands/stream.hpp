@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <memory>
+#include <new>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,15 +30,16 @@ class Stream {
 
   /// `tail` is whole words, which need not be aligned.
   template <class Command>
-  void add(const Command& command, Bytes tail = {}) {
+  [[gnu::always_inline]] void add(const Command& command, Bytes tail = {}) {
     const std::size_t tail_words = tail.size() / 4;
     const std::size_t end = size_ + 1 + kWords<Command> + tail_words;
-    if (end > words_.size()) [[unlikely]]
-      words_.resize(2 * end);
+    if (end > words_.size()) grow(end);
     std::uint32_t* const at = words_.data() + size_;
     at[0] = opcode<Command>() | static_cast<std::uint32_t>(tail_words << 8);
-    std::memcpy(at + 1, &command, kWords<Command> * 4);
-    if (tail_words != 0) std::memcpy(at + 1 + kWords<Command>, tail.data(), tail.size());
+    // With memcpy, the command would be built on the stack first, and stall the loads that copy it.
+    if constexpr (kWords<Command> != 0) new (at + 1) Command(command);
+    for (std::size_t word = 0; word < tail_words; ++word)
+      std::memcpy(at + 1 + kWords<Command> + word, &tail[4 * word], 4);
     size_ = end;
   }
 
@@ -49,8 +51,9 @@ class Stream {
   template <class T>
   cmd::Id<T> id_of(T* object) {
     if (object == nullptr) return {};
-    const std::uint32_t index = table_[place_of(object)];
-    return {index != kFree ? index : insert(object)};
+    const std::uint32_t guess = object->last_index.load(std::memory_order_relaxed);
+    if (guess < objects_.size() && objects_[guess].get() == object) return {guess};
+    return {find_or_add(object)};
   }
 
   template <class T>
@@ -121,7 +124,8 @@ class Stream {
       place = (place + 1) & mask;
     return place;
   }
-  std::uint32_t insert(Child* object);
+  std::uint32_t find_or_add(Child* object);
+  [[gnu::cold]] void grow(std::size_t end);
   void clear();
 
   const Context* device_ = nullptr;

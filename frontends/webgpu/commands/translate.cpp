@@ -222,7 +222,9 @@ class Translator {
   }
 
   Range native(const cmd::BufferRange& range) const {
-    return at(range.buffer).native.slice(range.offset, range.size);
+    const Buffer& buffer = at(range.buffer);
+    return range.size == buffer.size ? buffer.native
+                                     : buffer.native.slice(range.offset, range.size);
   }
   halyard::TextureView native(cmd::Id<TextureView> view) {
     return whole(view.index).view(at(view).native_part());

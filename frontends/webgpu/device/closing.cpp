@@ -47,8 +47,10 @@ void print_counters(const HalyardWebGpuCounters& it) {
 }
 
 void finish(Device& device) {
-  // This fails in a forked child, which has no threads to end and must write nothing.
-  if (const auto polled = device.native.poll(); !polled && !device.is_lost()) return;
+  // A forked child gets another error. It has no threads to end, and must write nothing.
+  if (const auto polled = device.native.poll();
+      !polled && polled.error().code != ErrorCode::device_lost)
+    return;
   device.workers.finish();
   try {
     const HalyardWebGpuCounters counters = device.queue.cache.counters();

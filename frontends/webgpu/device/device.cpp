@@ -19,7 +19,7 @@ Caps caps_for(const DeviceInfo& info, const WGPUDeviceDescriptor& descriptor, Di
       items_of(descriptor.requiredFeatures, descriptor.requiredFeatureCount, "requiredFeatures");
   return {info, Features::of(info).subset(wanted),
           choose_limits(limits_of(info), descriptor.requiredLimits, dialect.is_wgpu),
-          dialect.lenient};
+          dialect.lenient, dialect.waives};
 }
 
 }  // namespace

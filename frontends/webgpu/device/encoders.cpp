@@ -135,9 +135,8 @@ Ref<CommandBuffer> CommandEncoder::finish(std::string_view label, ReplayCache& c
     require(stream != nullptr, "it has been finished already");
     if (stream->error) throw Failure(*stream->error);
     require(is_open, "a pass has not ended");
-    buffer->hash = cache.hash_of(*stream);
-    buffer->repeat = cache.find(*stream, buffer->hash);
-    if (!buffer->repeat) validate_commands(*stream, device->caps);
+    buffer->match = cache.match(*stream);
+    if (!buffer->match.repeat) validate_commands(*stream, device->caps);
     buffer->stream = std::move(stream);
   });
   return buffer;

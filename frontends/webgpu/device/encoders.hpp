@@ -40,8 +40,7 @@ class CommandBuffer : public Child {
       : Child(Kind::command_buffer, its_device, label) {}
 
   Stream::Owned stream;  ///< Null once it has been submitted.
-  std::uint64_t hash = 0;
-  std::shared_ptr<Repeat> repeat;
+  Match match;
 };
 
 class PassEncoder;

@@ -62,6 +62,8 @@ Dialect::Dialect(Dialect earlier, const WGPUChainedStruct* chain) : Dialect(earl
     for (const std::string_view name :
          items_of(toggles.enabled, toggles.enabled_count, "enabledToggles")) {
       lenient |= name == "skip_validation";
+      waives.bounds_checks |= name == "disable_robustness";
+      waives.zeroed_workgroup_memory |= name == "disable_workgroup_init";
     }
   }
 }

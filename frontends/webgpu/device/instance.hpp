@@ -20,6 +20,7 @@ struct Dialect {
 
   bool is_wgpu = false;
   bool lenient = false;  ///< See Caps.
+  ShaderWaivers waives;
 };
 
 class Instance : public Object {

@@ -75,15 +75,16 @@ std::uint64_t Queue::submit(std::span<const WGPUCommandBuffer> buffers) {
         timeline_.initialise(resource);
       });
     }
-    CommandBuffer& buffer = *from(buffers[index]);
-    run(stream, buffer.hash, std::move(buffer.repeat));
+    run(stream, std::move(from(buffers[index])->match));
   }
   timeline_.flush();
   return timeline_.number_last();
 }
 
-void Queue::run(const Stream& stream, std::uint64_t hash, std::shared_ptr<Repeat> repeat) {
-  if (!repeat) repeat = cache.find(stream, hash);
+void Queue::run(const Stream& stream, Match match) {
+  const std::uint64_t hash = match.hash;
+  std::shared_ptr<Repeat> repeat =
+      match.repeat ? std::move(match.repeat) : cache.find(stream, hash);
   const std::shared_ptr<Repeat> admitted = repeat ? nullptr : cache.admit(stream, hash);
   if (admitted) {
     repeat = admitted;

@@ -39,7 +39,7 @@ class Queue {
   ReplayCache cache;
 
  private:
-  void run(const Stream& stream, std::uint64_t hash, std::shared_ptr<Repeat> repeat);
+  void run(const Stream& stream, Match match);
   void compile(const Graph& graph, Repeat& repeat) const;
 
   Workers& workers_;

@@ -104,6 +104,8 @@ class Child : public Object {
   const Ref<Context> device;
   bool valid = false;  ///< Its creation succeeded.
   Name name;
+  /// Its index in the stream that last added it, which saves that stream a search.
+  std::atomic<std::uint32_t> last_index = 0;
 };
 
 /// A buffer, a texture or a query set. The queue's lock guards these fields.

@@ -84,7 +84,8 @@ StageContent compile_wgsl(const Context& device, const StageRequest& request) {
   const ModuleContent& module = *request.module;
   compiler::PackDesc desc = pack_desc_for(device, module.source);
   desc.sources.front().entry_points = {{.name = request.entry, .overrides = request.constants}};
-  desc.wgsl.bounds_checks = module.bounds_checks;
+  desc.wgsl.bounds_checks = module.bounds_checks && !device.caps.waives.bounds_checks;
+  desc.wgsl.zero_workgroup_memory = !device.caps.waives.zeroed_workgroup_memory;
   Bundle bundle = must(Bundle::from_bytes(must(compiler::pack(desc)).bytes));
   const EntryPoint& entry = bundle.entry_points().front();
   for (const OverrideInfo& it : entry.overrides) {

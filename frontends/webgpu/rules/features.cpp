@@ -115,6 +115,10 @@ Features Features::subset(std::span<const WGPUFeatureName> requested) const {
   return chosen;
 }
 
+bool Features::answers_to(std::uint32_t feature) const {
+  return has(feature) || feature == dawn::kImplicitDeviceSynchronization;
+}
+
 std::vector<WGPUFeatureName> Features::list() const {
   std::vector<WGPUFeatureName> names;
   names.reserve(values_.size());

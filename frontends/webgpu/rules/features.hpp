@@ -21,6 +21,8 @@ class Features {
   Features subset(std::span<const WGPUFeatureName> requested) const;
 
   bool has(auto feature) const { return values_.contains(static_cast<std::uint32_t>(feature)); }
+  /// For a program's question, which may be about a feature of Dawn's that is never listed.
+  bool answers_to(std::uint32_t feature) const;
   void require(auto feature, std::string_view what) const {
     require_value(static_cast<std::uint32_t>(feature), what);
   }

@@ -1,6 +1,8 @@
 #include "backends/vulkan/buffer.hpp"
 
+#include <algorithm>
 #include <array>
+#include <span>
 
 #include "backends/vulkan/device.hpp"
 #include "halyard/vulkan.hpp"
@@ -39,6 +41,18 @@ constexpr VkDeviceSize kAlignment = 16;
 /// pinning a whole block for each kind costs them milliseconds at the start.
 constexpr std::uint64_t kFirstHostBuffers = 4;
 
+/// Whether the host can map more than a small window of the device's memory ("resizable BAR").
+/// Writing there crosses the bus during the host's copy, and not in a second one after it.
+bool maps_device_memory(const VkPhysicalDeviceMemoryProperties& memory) {
+  constexpr VkMemoryPropertyFlags kWanted = kCoherent | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  constexpr VkDeviceSize kWindow = VkDeviceSize{256} << 20;
+  return std::ranges::any_of(std::span(memory.memoryTypes, memory.memoryTypeCount),
+                             [&](const VkMemoryType& type) {
+                               return (type.propertyFlags & kWanted) == kWanted &&
+                                      memory.memoryHeaps[type.heapIndex].size > kWindow;
+                             });
+}
+
 }  // namespace
 
 Buffer::Buffer(Device& device, const HalyardBufferDesc& desc) : allocator_(device.allocator.get()) {
@@ -73,6 +87,8 @@ VkBufferUsageFlags Buffer::allocate(Device& device, const HalyardBufferDesc& des
   }
 
   VmaAllocationCreateInfo allocation = kIntents[desc.intent];
+  if (desc.staging != 0 && maps_device_memory(device.adapter.memory))
+    allocation.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE;
   if (desc.intent != HALYARD_INTENT_DEVICE && device.host_buffers_made++ < kFirstHostBuffers) {
     allocation.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
   }

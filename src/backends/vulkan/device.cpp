@@ -58,9 +58,6 @@ VmaAllocator create_allocator(const Device& device) {
   if (device.features.v12.bufferDeviceAddress != VK_FALSE) {
     info.flags |= VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT;
   }
-  if (has_extension(device.adapter.support.offered, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
-    info.flags |= VMA_ALLOCATOR_CREATE_EXT_MEMORY_BUDGET_BIT;
-  }
   VmaAllocator allocator = nullptr;
   check(vmaCreateAllocator(&info, &allocator), "vmaCreateAllocator");
   return allocator;
@@ -113,8 +110,6 @@ Device::~Device() {
 
 bool Device::describe_heap(std::uint32_t index, HalyardHeap& heap) const {
   if (index >= adapter.memory.memoryHeapCount) return false;
-  // Starting a frame is what makes VMA ask the driver for fresh figures.
-  if (index == 0) vmaSetCurrentFrameIndex(allocator.get(), 0);
   std::array<VmaBudget, VK_MAX_MEMORY_HEAPS> budgets{};
   vmaGetHeapBudgets(allocator.get(), budgets.data());
 
@@ -124,6 +119,16 @@ bool Device::describe_heap(std::uint32_t index, HalyardHeap& heap) const {
   heap.budget = budgets[index].budget;
   heap.usage = budgets[index].usage;
   heap.buffer_bytes = budgets[index].statistics.allocationBytes;
+  // VMA is not told of this extension, as it would then ask the driver every thirty allocations.
+  if (has_extension(adapter.support.offered, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT now{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+    VkPhysicalDeviceMemoryProperties2 properties{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &now};
+    instance.vk.GetPhysicalDeviceMemoryProperties2(adapter.handle, &properties);
+    if (now.heapBudget[index] != 0) heap.budget = std::min(now.heapBudget[index], heap.size);
+    if (now.heapUsage[index] != 0) heap.usage = now.heapUsage[index];
+  }
   return true;
 }
 

@@ -62,6 +62,8 @@ struct InstanceFunctions {
       find("vkGetPhysicalDeviceImageFormatProperties");
   PFN_vkGetPhysicalDeviceMemoryProperties GetPhysicalDeviceMemoryProperties =
       find("vkGetPhysicalDeviceMemoryProperties");
+  PFN_vkGetPhysicalDeviceMemoryProperties2 GetPhysicalDeviceMemoryProperties2 =
+      find("vkGetPhysicalDeviceMemoryProperties2");
   PFN_vkGetPhysicalDeviceProperties GetPhysicalDeviceProperties =
       find("vkGetPhysicalDeviceProperties");
   PFN_vkGetPhysicalDeviceProperties2 GetPhysicalDeviceProperties2 =

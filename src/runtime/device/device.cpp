@@ -63,11 +63,13 @@ Result<> DeviceState::check_graphics() const {
   return info.formats.empty() ? check_has(info, capability::graphics, "it") : Result<>();
 }
 
-Result<Allocation> DeviceState::allocate(const char* label, std::uint64_t size, Intent intent) {
+Result<Allocation> DeviceState::allocate(const char* label, std::uint64_t size, Intent intent,
+                                         bool is_staging) {
   const HalyardBufferDesc desc{.struct_size = sizeof(HalyardBufferDesc),
                                .intent = std::to_underlying(intent),
                                .label = label,
-                               .size = size};
+                               .size = size,
+                               .staging = is_staging ? 1U : 0U};
   HalyardBufferInfo made{.struct_size = sizeof(HalyardBufferInfo)};
   const Result<> result =
       finding_memory([&] { return call(&HalyardBackend::create_buffer, &desc, &made); });

@@ -58,7 +58,8 @@ struct DeviceState {
   }
 
   // Those with a `counted` add to it, and to the device's totals.
-  Result<Allocation> allocate(const char* label, std::uint64_t size, Intent intent);
+  Result<Allocation> allocate(const char* label, std::uint64_t size, Intent intent,
+                              bool is_staging = false);
   /// Made on first use, and kept for the device's life.
   Result<HalyardLayout*> layout(const plan::Layout& wanted);
   Result<Owned<HalyardGroup>> create_group(HalyardLayout* layout, std::uint32_t set,

@@ -56,7 +56,7 @@ Result<std::uint64_t> StagingRing::make_room(std::uint64_t size) {
   if (wanted > memory_.size || (memory_.size > most && blocks_since_oversized_ > kPatience)) {
     memory_ = {};
     held_ = {};
-    auto replacement = device_.allocate("staging ring", wanted, Intent::upload);
+    auto replacement = device_.allocate("staging ring", wanted, Intent::upload, !oversized);
     HALYARD_TRY(replacement);
     memory_ = std::move(*replacement);
   }

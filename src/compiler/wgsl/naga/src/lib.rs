@@ -9,8 +9,8 @@ mod overrides;
 mod parse;
 mod statements;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
-use std::{panic, thread};
 
 use compile::{Options, Part};
 use failure::{Failure, Kind};
@@ -33,29 +33,25 @@ unsafe fn compile_desc(desc: &Desc) -> Result<Vec<Part>, Failure> {
         zero_workgroup_memory: desc.zero_workgroup_memory,
     };
     let source = unsafe { desc.source.text() }?;
-    on_own_stack(source, || compile::compile(source, &options))
+    with_enough_stack(source, || compile::compile(source, &options))
 }
 
-/// naga recurses once for each operator of an expression, which could overflow the caller's stack.
-/// The thread's stack is only reserved, until it is used. The thread also contains a panic.
-fn on_own_stack<T: Send>(
+/// naga recurses once for each operator of an expression. If that could overflow the caller's stack,
+/// the work runs on another, which is only reserved until it is used. A panic is contained.
+fn with_enough_stack<T>(
     source: &str,
-    work: impl FnOnce() -> Result<T, Failure> + Send,
+    work: impl FnOnce() -> Result<T, Failure>,
 ) -> Result<T, Failure> {
     // The hook belongs to this library's own copy of Rust's runtime. The default one prints.
     static SILENCE: Once = Once::new();
     SILENCE.call_once(|| panic::set_hook(Box::new(|_| {})));
 
-    let stack = source.len().saturating_add(256).saturating_mul(4096).min(1 << 30);
-    thread::scope(|scope| {
-        let builder = thread::Builder::new().stack_size(stack);
-        let compiling = builder.spawn_scoped(scope, work).map_err(|it| {
-            Failure::new(Kind::Unsupported, format!("cannot start a thread: {it}"))
-        })?;
-        compiling.join().unwrap_or_else(|_| {
+    let operators = source.bytes().filter(|it| b"+-*/%&|^<>=!~([{.".contains(it)).count();
+    let stack = operators.saturating_add(128).saturating_mul(8192).min(1 << 30);
+    panic::catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(stack, stack, work)))
+        .unwrap_or_else(|_| {
             Err(Failure::new(Kind::Unsupported, "it meets a bug in naga, the WGSL compiler"))
         })
-    })
 }
 
 fn for_c(declared: &Declared) -> Override {
@@ -104,7 +100,7 @@ pub unsafe extern "C" fn halyard_naga_check(
     let names = unsafe { barred.items() }.iter().flat_map(|it| unsafe { it.text() });
     let barred = names.map(outline::capabilities_named).collect();
     let checked = unsafe { source.text() }
-        .and_then(|source| on_own_stack(source, || outline::check(source, barred)));
+        .and_then(|source| with_enough_stack(source, || outline::check(source, barred)));
     match checked {
         Ok((module, info)) => {
             outline::each_entry_point(&module, &info, |it| (to.entry_point)(to.context, it))

@@ -1,0 +1,50 @@
+// What the library's caches may keep.
+#include "support/heap_in_use.hpp"
+#include "webgpu/session.hpp"
+
+namespace halyard::test {
+namespace {
+
+class SoakOfWebGpu : public WebGpuSession {
+ protected:
+  void SetUp() override { open(false); }
+
+  std::uint64_t heap_when_idle() const {
+    wgpuDevicePoll(device_, 1, nullptr);
+    return heap_in_use();
+  }
+};
+
+TEST_F(SoakOfWebGpu, MemoryStaysFlatOverFramesThatNeverRepeat) {
+  WGPUComputePipeline increment = pipeline(kIncrement);
+  const auto run = [&](std::uint32_t frames) {
+    for (std::uint32_t frame = 0; frame < frames; ++frame) {
+      WGPUBuffer words = new_buffer(64);
+      wgpuQueueWriteBuffer(queue_, words, 4, &frame, 4);
+      dispatch(increment, {words});
+      wgpuBufferRelease(words);
+      if (frame % 64 == 0) wgpuDevicePoll(device_, 1, nullptr);
+    }
+    return heap_when_idle();
+  };
+  const std::uint64_t warm = run(20'000);  // By then every cache is full.
+  EXPECT_LT(run(80'000), warm + (1 << 20));
+  EXPECT_EQ(counters().first_seen, 100'000U);
+}
+
+TEST_F(SoakOfWebGpu, ACachedProgramDoesNotKeepAReleasedBuffer) {
+  constexpr std::uint64_t kSize = 64 << 20;
+  WGPUComputePipeline increment = pipeline(kIncrement);
+  const std::uint64_t before = address_space_in_use();
+  for (int round = 0; round < 32; ++round) {
+    WGPUBuffer words = new_buffer(kSize);
+    for (int repeat = 0; repeat < 3; ++repeat) dispatch(increment, {words});
+    wgpuBufferRelease(words);
+    wgpuDevicePoll(device_, 1, nullptr);
+  }
+  EXPECT_EQ(counters().programs, 32U);
+  EXPECT_LT(address_space_in_use(), before + (16 * kSize));
+}
+
+}  // namespace
+}  // namespace halyard::test
