@@ -1,4 +1,8 @@
 // What the library's caches may keep.
+#include <sys/wait.h>
+
+#include <cstdlib>
+
 #include "support/heap_in_use.hpp"
 #include "webgpu/session.hpp"
 
@@ -44,6 +48,26 @@ TEST_F(SoakOfWebGpu, ACachedProgramDoesNotKeepAReleasedBuffer) {
   }
   EXPECT_EQ(counters().programs, 32U);
   EXPECT_LT(address_space_in_use(), before + (16 * kSize));
+}
+
+using WebGpuInAForkedChild = SoakOfWebGpu;
+
+TEST_F(WebGpuInAForkedChild, TheDeviceIsLostAndTheChildCanExit) {
+  WGPUComputePipeline increment = pipeline(kIncrement);
+  WGPUBuffer words = buffer(4);
+  for (int repeat = 0; repeat < 3; ++repeat) dispatch(increment, {words});  // It starts a thread.
+  EXPECT_THAT(read(words), testing::ElementsAre(3));
+  const pid_t child = fork();
+  if (child == 0) {
+    dispatch(increment, {words});
+    wgpuQueueRelease(queue_);
+    wgpuDeviceRelease(device_);
+    std::exit(losses_.size() == 1 ? 0 : 1);  // NOLINT(concurrency-mt-unsafe): it has one thread
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+  EXPECT_THAT(read(words), testing::ElementsAre(3));
 }
 
 }  // namespace

@@ -47,15 +47,12 @@ void print_counters(const HalyardWebGpuCounters& it) {
 }
 
 void finish(Device& device) {
-  // A forked child gets another error. It has no threads to end, and must write nothing.
-  if (const auto polled = device.native.poll();
-      !polled && polled.error().code != ErrorCode::device_lost)
-    return;
+  if (device.is_inherited()) return;
   device.workers.finish();
   try {
     const HalyardWebGpuCounters counters = device.queue.cache.counters();
     if (device.settings.counters) print_counters(counters);
-    if (device.is_lost()) return;
+    if (device.is_lost() || !device.native.poll()) return;
     if (device.profiler && counters.submissions != 0) write_trace_of(device);
     must(device.native.save_cache());
   } catch (...) {

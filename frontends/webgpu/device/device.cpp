@@ -1,5 +1,7 @@
 #include "device/device.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <thread>
 #include <tuple>
@@ -44,6 +46,7 @@ Device::Device(Adapter& adapter, const halyard::Device& opened,
       instance(adapter.instance),
       workers(std::clamp(std::thread::hardware_concurrency(), 1U, kMostWorkers)),
       queue(*this, workers),
+      process_(getpid()),
       is_wgpu_(dialect.is_wgpu),
       uncaptured_(descriptor.uncapturedErrorCallbackInfo) {}
 
@@ -72,8 +75,11 @@ void Device::add_handle() {
   if (handles_++ == 0) events().add_listener();
 }
 
+bool Device::is_inherited() const { return getpid() != process_; }
+
 void Device::release_handle() {
   if (--handles_ == 0) {
+    if (is_inherited()) return;
     destroy();
     events().remove_listener();
   }
@@ -81,6 +87,7 @@ void Device::release_handle() {
 }
 
 void Device::destroy() {
+  if (is_inherited()) return;
   guard("destroying", *this, [&] { queue.locked([](Timeline& timeline) { timeline.flush(); }); });
   std::ignore = native.wait_idle();  // It fails only if there is nothing left to wait for.
   close(*this);

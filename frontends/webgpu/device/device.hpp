@@ -27,6 +27,9 @@ class Device : public Context {
   void add_handle();
   void release_handle();
   void destroy();
+  /// Whether this process is a forked child, which lacks the device's threads and never destroys
+  /// it.
+  bool is_inherited() const;
 
   /// An event for the end of all the work that `fence` is for, or of the device.
   Event event_after(Fence fence, WGPUCallbackMode mode, std::function<void(bool cancelled)> fire,
@@ -55,6 +58,7 @@ class Device : public Context {
   }
   void on_uncaptured(const Failure& failure) override;
 
+  const int process_;
   const bool is_wgpu_;
   const WGPUUncapturedErrorCallbackInfo uncaptured_;
   std::atomic<std::uint32_t> handles_ = 0;

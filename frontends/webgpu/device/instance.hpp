@@ -8,7 +8,7 @@
 #include "base/object.hpp"
 #include "base/settings.hpp"
 #include "halyard/device.hpp"
-#include "rules/features.hpp"
+#include "rules/caps.hpp"
 
 namespace halyard::webgpu {
 

@@ -115,6 +115,7 @@ TEST_P(GraphicsTables, CostAProgramOnlyTheElementsThatChange) {
   Graph graph;
   show(graph, target, table);
   const Program program = must(device_.compile(graph));
+  must(device_.wait_idle());  // Any unfinished work might be using the table.
   const Counters before = device_.counters();
   for (std::size_t turn = 0; turn < 10; ++turn) {
     must(table.update(0, 1, {inks[turn % 2]}));
