@@ -41,6 +41,7 @@ add_library(halyard_webgpu SHARED
   device/queue.cpp
   device/surface.cpp
   device/timeline.cpp
+  device/write_runs.cpp
   api/command_encoder.cpp
   api/device.cpp
   api/handles.cpp

@@ -88,6 +88,9 @@ struct WgslOptions {
   /// Whether the device has capability::robust_buffer_range. If this is known, only the variant
   /// for that kind of device is made, which is faster.
   std::optional<bool> robust_buffer_range{};
+  /// Leaves the zeroing of workgroup memory to the driver, which compiles and runs faster. The
+  /// shader then needs capability::zeroed_workgroup_memory.
+  bool driver_zeroes = false;
 };
 
 /// Options for C++ kernels. The compiler is the environment variable CXX, or else `c++` on PATH.

@@ -83,9 +83,9 @@ std::optional<SourceCacheEntry> SourceCacheEntry::find(const Source& source,
     for (const auto& directory : desc.include_directories) add("include", directory.string());
   } else if (is_wgsl(path)) {
     const WgslOptions& it = desc.wgsl;
-    add("options", fmt::format("{} {} {} {} {}", it.bounds_checks, it.zero_workgroup_memory,
-                               it.lenient_overrides, it.robust_buffer_range == true,
-                               it.robust_buffer_range == false));
+    add("options", fmt::format("{} {} {} {} {} {}", it.bounds_checks, it.zero_workgroup_memory,
+                               it.driver_zeroes, it.lenient_overrides,
+                               it.robust_buffer_range == true, it.robust_buffer_range == false));
     add_overrides(it.overrides);
   }
   if (language_of(path) == Language::hlsl || language_of(path) == Language::slang) {

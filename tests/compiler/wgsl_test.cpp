@@ -265,6 +265,13 @@ TEST_F(Wgsl, VertexShadersKeepYUpAndDrawPointsOfOnePixel) {
   EXPECT_THAT(listing(desc), Not(HasSubstr("OpFNegate")));
 }
 
+TEST_F(Wgsl, AConstantTableMayHaveThousandsOfElements) {
+  std::string code = "@group(0) @binding(0) var<storage, read_write> x: u32; const table = array(";
+  for (int value = 1; value <= 4096; ++value) code += std::to_string(value) + "u, ";
+  code += "); @compute @workgroup_size(1) fn main() { x = table[x]; }";
+  EXPECT_THAT(listing(wgsl(code)), HasSubstr("%uint_4095 %uint_4096"));
+}
+
 TEST_F(Wgsl, IsCheckedWithoutValuesForItsOverrides) {
   std::vector<Diagnostic> diagnostics;
   const auto entry_points = check_wgsl({"kernel.wgsl", R"(

@@ -43,7 +43,7 @@ class WebGpuFutures : public WebGpuSession {
 TEST_F(WebGpuFutures, WaitAnyOnlyIsCalledBackByNothingElseAndOnlyOnce) {
   MapResult result;
   const WGPUFuture future = map(result, WGPUCallbackMode_WaitAnyOnly);
-  wgpuDevicePoll(device_, 1, nullptr);
+  read(buffer(4));
   wgpuInstanceProcessEvents(instance_);
   EXPECT_THAT(result.statuses, IsEmpty());
   EXPECT_EQ(wgpuBufferGetMapState(mapped_), WGPUBufferMapState_Pending);
@@ -60,6 +60,19 @@ TEST_F(WebGpuFutures, ProcessEventsCallsBackAndSubmittingDoesNot) {
   EXPECT_THAT(result.statuses, IsEmpty());
   wgpuInstanceProcessEvents(instance_);
   EXPECT_THAT(result.statuses, ElementsAre(WGPUMapAsyncStatus_Success));
+}
+
+TEST_F(WebGpuFutures, APollDeliversEveryModeAndTheCallThatAsksDoesNot) {
+  for (const auto mode : {WGPUCallbackMode_WaitAnyOnly, WGPUCallbackMode_AllowSpontaneous}) {
+    int calls = 0;
+    const auto count = [](WGPUQueueWorkDoneStatus, WGPUStringView, void* to, void*) {
+      ++*static_cast<int*>(to);
+    };
+    wgpuQueueOnSubmittedWorkDone(queue_, {nullptr, mode, count, &calls});
+    EXPECT_EQ(calls, 0);
+    wgpuDevicePoll(device_, 1, nullptr);
+    EXPECT_EQ(calls, 1);
+  }
 }
 
 TEST_F(WebGpuFutures, AWaitTimesOutAndEndsAtTheFirstOfSeveral) {

@@ -230,3 +230,56 @@ def test_each_invocation_indexes_immediate_data_for_itself(gpu):
         commands.set_immediates(0, np.uint32([10, 11, 12, 13]), 0, 16)
         commands.dispatch_workgroups(1)
     assert gpu.words(words) == [13, 11, 10, 12]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_small_writes_leave_the_gaps_between_them(gpu, seed):
+    random = np.random.default_rng(seed)
+    expected = random.integers(1, ONES, (20, 8192), np.uint32)
+    buffers = [gpu.buffer(it, "UNIFORM") for it in expected]
+    for _ in range(30):
+        chosen, at = random.choice(20, random.integers(1, 4)), random.integers(2000)
+        for _ in range(random.integers(1, 80)):
+            count = 400 if random.random() < 0.02 else random.integers(1, 20)
+            for index in chosen:
+                expected[index, at : at + count] = random.integers(1, ONES, count)
+                gpu.queue.write_buffer(buffers[index], 4 * at, expected[index, at : at + count])
+            at += count + (-1 if random.random() < 0.02 else random.integers(12))
+    assert [gpu.words(it) for it in buffers] == expected.tolist()
+
+
+def test_a_packed_integer_format_is_cleared_with_all_its_bits(gpu):
+    target = gpu.texture("rgb10a2uint")
+    with gpu.drawing(None, attachment(target, clear=(1023, 600, 256, 3))):
+        pass
+    assert (gpu.texels(target) == 1023 | 600 << 10 | 256 << 20 | 3 << 30).all()
+
+
+def test_a_1d_texture_is_copied_to_a_2d_one(gpu):
+    line, image = (
+        gpu.texture("r32uint", (4, 1, 1), "TEXTURE_BINDING", dimension="1d"),
+        gpu.texture("r32uint"),
+    )
+    gpu.queue.write_texture(
+        {"texture": line}, np.uint32([1, 2, 3, 4]), {"bytes_per_row": 16}, (4, 1, 1)
+    )
+    with gpu.encoder() as encoder:
+        encoder.copy_texture_to_texture(
+            {"texture": line}, {"texture": image, "origin": (1, 2, 0)}, (3, 1, 1)
+        )
+    assert gpu.texels(image)[0, 2].tolist() == [0, 1, 2, 3]
+
+
+def test_workgroup_memory_starts_as_zeros(gpu):
+    code = """
+    struct Tally { seen: atomic<u32>, rest: array<u32, 300> }
+    var<workgroup> tally: Tally;
+    @group(0) @binding(0) var<storage, read_write> words: array<u32>;
+    @compute @workgroup_size(1) fn main(@builtin(workgroup_id) id: vec3u) {
+      words[id.x] = atomicAdd(&tally.seen, 5) + tally.rest[words[id.x]];
+      tally.rest[299] = 9;
+    }"""
+    words = gpu.buffer([299] * 64)
+    with gpu.computing(gpu.compute(code), words) as commands:
+        commands.dispatch_workgroups(64)
+    assert gpu.words(words) == [0] * 64

@@ -1,4 +1,5 @@
 // webgpu.h's surfaces, on a real window.
+#include "support/heap_in_use.hpp"
 #include "webgpu/session.hpp"
 #include "x11_window.hpp"
 
@@ -87,6 +88,20 @@ TEST_F(WebGpuOnX11, AResizedWindowIsSuboptimalUntilItIsConfiguredAgain) {
   configure(kSmaller);
   EXPECT_EQ(show({0, 0, 1, 1}), WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal);
   expect_filled(0x0000FF, kSmaller);
+}
+
+TEST_F(WebGpuOnX11, ConfiguringAgainFreesTheTextureThatProgramsStillName) {
+  constexpr Extent kLarge{2048, 2048};
+  const auto configure_and_draw = [&](int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      configure(kLarge, WGPUTextureUsage_TextureBinding);
+      for (int frame = 0; frame < 3; ++frame) show({1, 0, 0, 1});
+      wgpuDevicePoll(device_, 1, nullptr);
+    }
+    return address_space_in_use();
+  };
+  const std::uint64_t before = configure_and_draw(4);
+  EXPECT_LT(configure_and_draw(32), before + (std::uint64_t{256} << 20));
 }
 
 TEST_F(WebGpuOnX11, APresentedTextureAndABadConfigurationAreRefused) {

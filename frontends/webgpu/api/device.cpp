@@ -71,7 +71,7 @@ WGPUBool wgpuDevicePoll(WGPUDevice device, WGPUBool wait,
   return static_cast<WGPUBool>(Ref(from(device))->poll(wait != 0, submissionIndex));
 }
 
-void wgpuDeviceTick(WGPUDevice device) { wgpuDevicePoll(device, 0, nullptr); }
+void wgpuDeviceTick(WGPUDevice device) { Ref(from(device))->events().process(); }
 
 void halyardWebGpuGetCounters(WGPUDevice device, HalyardWebGpuCounters* counters, uint64_t size) {
   const HalyardWebGpuCounters now = from(device)->queue.cache.counters();

@@ -23,6 +23,11 @@ WGPUAdapterType adapter_type_of(DeviceKind kind) {
   }
 }
 
+/// wgpu-native answers a request for an adapter or a device at once, and its programs rely on that.
+WGPUCallbackMode mode_of_request(WGPUCallbackMode asked, bool is_wgpu) {
+  return is_wgpu ? WGPUCallbackMode_AllowSpontaneous : asked;
+}
+
 /// Many programs print these as C strings.
 WGPUStringView string_out(std::string_view text) {
   return {copy_out(std::string(text) + '\0'), text.size()};
@@ -113,7 +118,8 @@ WGPUFuture wgpuInstanceRequestAdapter(WGPUInstance instance,
                        view_of(kCancelled));
     call_back(callbackInfo, status, handle_of(Ref(adapter).leak()), view_of(message));
   };
-  return from(instance)->events.add({.mode = callbackInfo.mode, .fire = fire});
+  return from(instance)->events.add(
+      {.mode = mode_of_request(callbackInfo.mode, from(instance)->dialect.is_wgpu), .fire = fire});
 }
 
 size_t wgpuInstanceEnumerateAdapters(WGPUInstance instance,
@@ -169,9 +175,11 @@ WGPUFuture wgpuAdapterRequestDevice(WGPUAdapter adapter, const WGPUDeviceDescrip
               device ? WGPURequestDeviceStatus_Success : WGPURequestDeviceStatus_Error,
               handle_of(device.get()), view_of(message));
   };
-  const WGPUFuture future = instance->events.add({.mode = callbackInfo.mode, .fire = fire});
   const bool is_wgpu =
+      instance->dialect.is_wgpu ||
       find_in_chain<WGPUDeviceExtras>(wanted.nextInChain, WGPUSType_DeviceExtras) != nullptr;
+  const WGPUFuture future =
+      instance->events.add({.mode = mode_of_request(callbackInfo.mode, is_wgpu), .fire = fire});
   if (!device && !is_wgpu) {
     const auto never_was = [=, lost = wanted.deviceLostCallbackInfo](bool) {
       const WGPUDevice none = nullptr;

@@ -29,8 +29,6 @@ WGPUFuture Events::add(Event event) {
     fire(added, false);
   } else if (!is_heard) {
     fire(added, true);
-  } else if (spontaneous) {
-    process_spontaneous();
   }
   return {added.first};
 }
@@ -38,8 +36,12 @@ WGPUFuture Events::add(Event event) {
 void Events::fire(const Pending& pending, bool cancelled) {
   std::unique_lock lock(mutex_);
   if (pending_.erase(pending.first) == 0) return;
+  firing_.emplace(pending.first, std::this_thread::get_id());
   lock.unlock();
   pending.second->fire(cancelled);
+  lock.lock();
+  firing_.erase(pending.first);
+  fired_.notify_all();
 }
 
 void Events::fire_due(const auto& is_eligible) {
@@ -64,9 +66,7 @@ void Events::process() {
 }
 
 void Events::process_for(const void* device) {
-  fire_due([&](const Event& event) {
-    return event.mode != WGPUCallbackMode_WaitAnyOnly && event.device == device;
-  });
+  fire_due([&](const Event& event) { return event.device == device; });
 }
 
 void Events::process_spontaneous() { fire_due(is_spontaneous); }
@@ -105,6 +105,14 @@ WGPUWaitStatus Events::wait_any(std::span<WGPUFutureWaitInfo> futures, std::uint
   for (const Pending& each : events) {
     if (each.second) fire(each, false);
   }
+  std::unique_lock lock(mutex_);
+  fired_.wait(lock, [&] {
+    return std::ranges::none_of(futures, [&](const WGPUFutureWaitInfo& it) {
+      const auto found = firing_.find(it.future.id);
+      return it.completed != 0 && found != firing_.end() &&
+             found->second != std::this_thread::get_id();
+    });
+  });
   return WGPUWaitStatus_Success;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <chrono>
+#include <condition_variable>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <span>
+#include <thread>
 #include <vector>
 
 #include "base/webgpu.hpp"
@@ -18,7 +20,8 @@ namespace halyard::webgpu {
 struct Event {
   /// Zero, which the header does not define but wgpu-native accepts, means spontaneous.
   WGPUCallbackMode mode{};
-  /// The device whose wgpuDevicePoll also delivers it, or null.
+  /// The device whose wgpuDevicePoll delivers it, whatever its mode, as wgpu-native's does. Or
+  /// null.
   const void* device = nullptr;
   /// Blocks for at most that long, and returns whether the event is due. Empty if it already is.
   std::function<bool(std::chrono::nanoseconds)> wait{};
@@ -28,7 +31,7 @@ struct Event {
 
 class Events {
  public:
-  /// A spontaneous event that is already due fires before this returns.
+  /// A spontaneous event with nothing to wait for fires before this returns.
   WGPUFuture add(Event event);
 
   // These fire the events that are due, in the order that they were added.
@@ -52,6 +55,9 @@ class Events {
 
   std::mutex mutex_;
   std::map<std::uint64_t, std::shared_ptr<const Event>> pending_;
+  /// The callbacks that are running. A future is not complete until its callback has returned.
+  std::map<std::uint64_t, std::thread::id> firing_;
+  std::condition_variable fired_;
   std::uint64_t last_id_ = 0;
   std::size_t listeners_ = 0;
 };

@@ -137,10 +137,13 @@ Store store_of(WGPUStoreOp store) {
 }
 
 /// WebGPU lets a value that an integer format cannot hold become any value.
-double clear_value(cmd::Wide bits, const FormatInfo& format) {
+double clear_value(cmd::Wide bits, Format of, std::size_t channel) {
+  const FormatInfo& format = info_of(of);
   const auto value = std::bit_cast<double>(std::uint64_t{bits});
   if (format.numeric == Numeric::floating) return value;
-  const double range = std::ldexp(1.0, 8 * format.block_size / format.channels);
+  const int packed = channel < 3 ? 10 : 2;
+  const double range =
+      std::ldexp(1.0, of == Format::rgb10a2uint ? packed : 8 * format.block_size / format.channels);
   if (format.numeric == Numeric::signed_integer)
     return std::clamp(std::trunc(value), -range / 2, (range / 2) - 1);
   return std::clamp(std::trunc(value), 0.0, range - 1);
@@ -168,7 +171,7 @@ ColorAttachment color_ops(const cmd::Attach& attachment, Format format) {
       .slice = attachment.slice != WGPU_DEPTH_SLICE_UNDEFINED ? attachment.slice : 0};
   if (attachment.load != WGPULoadOp_Clear) return it;
   const auto channel = [&](std::size_t index) {
-    return clear_value(attachment.clear.at(index), info_of(format));
+    return clear_value(attachment.clear.at(index), format, index);
   };
   it.clear = {channel(0), channel(1), channel(2), channel(3)};
   return it;

@@ -8,6 +8,8 @@
 namespace halyard::webgpu {
 namespace {
 
+constexpr std::uint32_t kGroupSize = 64;
+
 Kernel compile_helper(const Context& device, std::string_view entry) {
   constexpr std::pair<std::string_view, std::string_view> kFile =
 #include "helpers.inc"
@@ -20,11 +22,23 @@ Kernel compile_helper(const Context& device, std::string_view entry) {
 
 }  // namespace
 
+const Kernel& Helpers::kernel_for(std::string_view entry) {
+  Kernel& kernel = kernels_[entry];
+  if (!kernel) kernel = compile_helper(device_, entry);
+  return kernel;
+}
+
+void Helpers::scatter(Graph& graph, std::span<const std::uint32_t> pairs, const Range& to) {
+  const auto count = static_cast<std::uint32_t>(pairs.size() / 2);
+  const std::array<std::uint32_t, 4> arguments{0, count};
+  graph.dispatch(kernel_for("scatter"), {.label = "WriteBuffer",
+                                         .groups = {(count + kGroupSize - 1) / kGroupSize},
+                                         .bind = {graph.data(bytes_of(pairs)), to},
+                                         .push = bytes_of(arguments)});
+}
+
 Range Helpers::run(Graph& graph, const Call& call) {
-  constexpr std::uint32_t kGroupSize = 64;
   constexpr std::uint32_t kRowOfGroups = 32768;
-  Kernel& kernel = kernels_[call.entry];
-  if (!kernel) kernel = compile_helper(device_, call.entry);
   const std::uint64_t size = std::uint64_t{call.count} * call.item_size;
   const auto skipped =
       static_cast<std::uint32_t>(call.offset % device_.caps.limits.minStorageBufferOffsetAlignment);
@@ -32,7 +46,7 @@ Range Helpers::run(Graph& graph, const Call& call) {
   const std::uint32_t groups = (call.count + kGroupSize - 1) / kGroupSize;
   Range result = graph.transient(call.entry, size, {.uninitialized = true});
   graph.dispatch(
-      kernel,
+      kernel_for(call.entry),
       {.groups = {std::min(groups, kRowOfGroups), (groups + kRowOfGroups - 1) / kRowOfGroups},
        .bind = {call.source.slice(call.offset - skipped, skipped + size), result},
        .push = bytes_of(arguments)});

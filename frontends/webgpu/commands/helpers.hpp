@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string_view>
 
 #include "commands/commands.hpp"
@@ -23,6 +24,9 @@ class Helpers {
   Range checked_draws(Graph& graph, const Buffer& buffer, const cmd::DrawIndirect& draws,
                       std::uint32_t indices);
   Range in_nanoseconds(Graph& graph, const QuerySet& set, std::uint32_t first, std::uint32_t count);
+  /// `pairs` has an index into the words of `to` and then the word to put there, for each of up to
+  /// four million different indices.
+  void scatter(Graph& graph, std::span<const std::uint32_t> pairs, const Range& to);
 
  private:
   struct Call {
@@ -35,6 +39,7 @@ class Helpers {
     std::uint32_t b;
   };
 
+  const Kernel& kernel_for(std::string_view entry);
   Range run(Graph& graph, const Call& call);
 
   const Context& device_;

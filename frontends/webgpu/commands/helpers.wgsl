@@ -62,3 +62,11 @@ fn scale_timestamps(@builtin(global_invocation_id) id: vec3u) {
   result[2 * id.x] = time.x;
   result[2 * id.x + 1] = time.y;
 }
+
+// `source` is pairs of an index into `result` and the word to put there. No index comes twice.
+@compute @workgroup_size(64)
+fn scatter(@builtin(global_invocation_id) id: vec3u) {
+  if id.x < given.count {
+    result[source[2 * id.x]] = source[2 * id.x + 1];
+  }
+}

@@ -57,12 +57,15 @@ void copy_texture(Graph& graph, const CopiedTexture& source, const CopiedTexture
   const CopiedRegion written = copied_region(destination.info, destination.at, size);
   const halyard::TextureView from = source.whole.view(read.view);
   const halyard::TextureView to = destination.whole.view(written.view);
-  if (read.texels.size == written.texels.size) {
+  const auto is_1d = [](const CopiedTexture& it) {
+    return it.info.shape.dimension == Dimension::d1;
+  };
+  if (read.texels.size == written.texels.size && is_1d(source) == is_1d(destination)) {
     return graph.copy(
         from, to,
         {.from = read.texels.origin, .to = written.texels.origin, .size = read.texels.size});
   }
-  // A compressed block hangs over the edge at only one end, which Vulkan cannot copy directly.
+  // Vulkan cannot copy directly if only one end is 1D, or has a block that hangs over its edge.
   const Range blocks = graph.transient("blocks", read.bytes, {.uninitialized = true});
   graph.copy(from, blocks, read.texels);
   graph.copy(blocks, to, written.texels);

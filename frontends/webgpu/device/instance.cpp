@@ -95,8 +95,9 @@ Ref<Adapter> Instance::request_adapter(const WGPURequestAdapterOptions& options)
 std::vector<Ref<Adapter>> Instance::adapters() {
   if (!settings.device.empty()) return {request_adapter({})};
   std::vector<Ref<Adapter>> all;
-  for (DeviceInfo& info : listed_devices())
-    all.push_back(Ref<Adapter>::make(*this, std::move(info), halyard::Device()));
+  std::call_once(listing_, [&] { listed_ = listed_devices(); });
+  for (const DeviceInfo& info : listed_)
+    all.push_back(Ref<Adapter>::make(*this, info, halyard::Device()));
   return all;
 }
 

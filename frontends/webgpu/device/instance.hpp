@@ -38,6 +38,11 @@ class Instance : public Object {
   const Settings settings;
   Dialect dialect;
   Events events;
+
+ private:
+  // A program asks for the adapters twice: for their number, and for them.
+  std::once_flag listing_;
+  std::vector<DeviceInfo> listed_;
 };
 
 class Adapter : public Object {

@@ -41,8 +41,8 @@ Queue::Queue(Context& its_device, Workers& workers)
     : device(its_device),
       cache(device.settings.replay, static_cast<bool>(device.profiler)),
       workers_(workers),
-      timeline_(device),
-      helpers_(device) {}
+      helpers_(device),
+      timeline_(device, helpers_) {}
 
 std::uint64_t Queue::submit(std::span<const WGPUCommandBuffer> buffers) {
   // Even a submission that fails uses up its command buffers.

@@ -44,8 +44,8 @@ class Queue {
 
   Workers& workers_;
   std::mutex mutex_;
-  Timeline timeline_;
   Helpers helpers_;
+  Timeline timeline_;
   Graph graph_;
 };
 

@@ -101,7 +101,7 @@ void Surface::configure(const WGPUSurfaceConfiguration& config) {
   Device& device = required(from(config.device), "the device");
   end_frame();
   device_ = {};
-  offscreen_ = {};
+  free_offscreen();
   if (device.guard("configuring", *this, [&] { apply(device, config); })) device_ = &device;
 }
 
@@ -146,7 +146,7 @@ void Surface::unconfigure() {
   end_frame();
   if (device_) device_->queue.cache.clear();
   native_ = {};
-  offscreen_ = {};
+  free_offscreen();
   if (native_device_) std::ignore = std::exchange(native_device_, {}).wait_idle();
   device_ = {};
 }
@@ -193,13 +193,19 @@ WGPUSurfaceTexture Surface::current_texture() {
   return {.texture = handle_of(Ref(frame_).leak()), .status = status_};
 }
 
+// Cached Programs and bind groups may still have its handle.
+void Surface::free_offscreen() {
+  if (offscreen_) std::ignore = std::exchange(offscreen_, {}).destroy();
+}
+
 void Surface::end_frame() {
   const Ref<Texture> frame = std::exchange(frame_, {});
   acquired_ = {};
   if (!frame) return;
   Device& device = Device::of(*frame);
   device.guard("ending a frame of", *this, [&] { device.queue.destroy(*frame); });
-  // The program may keep the texture for longer than the window.
+  if (frame->owner != Texture::Owner::swapchain) return;
+  // The program may keep the texture for longer than the window. No bind group reads this handle.
   device.queue.locked([&](Timeline&) { frame->native = {}; });
 }
 

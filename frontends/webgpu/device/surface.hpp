@@ -34,6 +34,7 @@ class Surface : public Object {
   void apply(Device& device, const WGPUSurfaceConfiguration& config);
   WGPUSurfaceGetCurrentTextureStatus acquire();
   void end_frame();
+  void free_offscreen();
 
   NativeWindow window_;
   std::recursive_mutex mutex_;  ///< An error's callback may call the surface.

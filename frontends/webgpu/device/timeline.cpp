@@ -23,7 +23,11 @@ void Timeline::write(Buffer& buffer, std::uint64_t offset, Bytes bytes) {
   if (bytes.empty()) return;
   if (bytes.size() != buffer.size) initialise(buffer);
   const Range range = buffer.native.slice(offset, bytes.size());
-  if (bytes.size() <= kLargestBatched) {
+  if (bytes.size() <= WriteRuns::kLargestWrite) {
+    runs_.add(buffer, offset, bytes);
+    note_write(buffer, bytes.size());
+  } else if (bytes.size() <= kLargestBatched) {
+    runs_.finish(buffer);
     writes_.copy(writes_.data(bytes), range, {.label = "WriteBuffer"});
     note_write(buffer, bytes.size());
   } else {
@@ -63,6 +67,7 @@ bool Timeline::has_waiting(const Resource& resource) const {
 
 void Timeline::flush() {
   if (written_.empty()) return;
+  runs_.finish_all();
   Result<Fence> fence = device_.native.submit(writes_, {}, {.profiler = device_.profiler});
   forget_writes();
   last_ = must(std::move(fence));
@@ -70,6 +75,7 @@ void Timeline::flush() {
 
 void Timeline::submit(const Graph& graph, const std::vector<SlotBinding>& slots) {
   const SubmitDesc desc{.profiler = device_.profiler};
+  runs_.finish_all();
   Result<Fence> fence = written_.empty()
                             ? device_.native.submit(graph, slots, desc)
                             : device_.native.submit_all({{writes_}, {graph, slots}}, desc);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "commands/texture_work.hpp"
+#include "device/write_runs.hpp"
 #include "objects/buffer.hpp"
 #include "objects/texture.hpp"
 
@@ -14,7 +15,8 @@ namespace halyard::webgpu {
 /// graph that goes ahead of the next submission. The queue's lock must be held.
 class Timeline {
  public:
-  explicit Timeline(const Context& device) : device_(device) {}
+  Timeline(const Context& device, Helpers& helpers)
+      : device_(device), runs_(device, helpers, writes_) {}
 
   /// Zeroes a buffer or a texture, if it still needs that.
   void initialise(Resource& resource);
@@ -45,6 +47,7 @@ class Timeline {
 
   const Context& device_;
   Graph writes_;
+  WriteRuns runs_;
   std::vector<Ref<Resource>> written_;
   std::size_t waiting_bytes_ = 0;
   Fence last_;

@@ -79,6 +79,9 @@ halyard::RenderPipeline make_render_pipeline(const Context& device, std::string_
                       state, device.caps);
   RenderPipelineDesc desc = state.native;
   std::erase_if(desc.vertex_buffers, [](const auto& it) { return it.attributes.empty(); });
+  if (stages.size() > 1 &&
+      std::ranges::count(stages[1]->interface.entry.outputs, 0U, &Varying::location) == 0)
+    desc.multisample.alpha_to_coverage = false;  // There is no alpha to take it from.
   desc.label = label;
   desc.build = Build::background;
   desc.layouts = native_layouts(groups);

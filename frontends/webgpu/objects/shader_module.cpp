@@ -106,7 +106,8 @@ StageContent compile_wgsl(const Context& device, const StageRequest& request) {
 
 compiler::PackDesc pack_desc_for(const Context& device, compiler::Source source) {
   return {.sources = {std::move(source)},
-          .wgsl = {.robust_buffer_range = device.caps.info.has(capability::robust_buffer_range)},
+          .wgsl = {.robust_buffer_range = device.caps.info.has(capability::robust_buffer_range),
+                   .driver_zeroes = device.caps.info.has(capability::zeroed_workgroup_memory)},
           .cache_directory = device.settings.cache.sources,
           .timed_variants = static_cast<bool>(device.profiler)};
 }

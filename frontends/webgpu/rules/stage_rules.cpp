@@ -260,6 +260,9 @@ std::vector<std::size_t> check_against_layout(const StageInterface& stage, const
   };
   for (const auto& [texture, sampler] : stage.sampled) {
     const BindingType type = given_for(texture);
+    // Integers can only be gathered, which does not filter.
+    if (caps.lenient && (type == BindingType::sint_texture || type == BindingType::uint_texture))
+      continue;
     require(given_for(sampler) != BindingType::filtering_sampler ||
                 type == BindingType::float_texture || type == BindingType::depth_texture,
             "'{}' is {}, and is sampled with '{}', which is a filtering sampler",

@@ -40,6 +40,7 @@ struct Desc {
   bool ignore_undeclared;       ///< Of the overrides.
   bool bounds_checks;
   bool zero_workgroup_memory;
+  bool driver_zeroes;
 };
 
 enum class Kind : std::uint8_t { invalid_shader, not_found, invalid_argument, unsupported };

@@ -114,7 +114,8 @@ Result<std::vector<Translation>> translate(const Source& source, std::string_vie
                         lent(requests),
                         options.lenient_overrides,
                         options.bounds_checks,
-                        options.zero_workgroup_memory};
+                        options.zero_workgroup_memory,
+                        options.driver_zeroes};
   Collector collector{source.path};
   const naga::Receiver receiver{&collector, receive<&Collector::add_module>,
                                 receive<&Collector::add_entry_point>,

@@ -20,7 +20,9 @@ class Retyper {
       replace_pointer(each);
     } else if (const auto pointer = pointers_.find(each.type); pointer != pointers_.end()) {
       editor_.replace(each);
-      editor_.emit(each.op, pointer->second.type, operands_of(each));
+      Words operands = operands_of(each);
+      if (each.op == Op::OpVariable && operands.size() > 1) operands[1] = pointer->second.zero;
+      editor_.emit(each.op, pointer->second.type, operands);
       editor_.conclude();
     } else if (each.op == Op::OpLoad || each.op == Op::OpStore) {
       const auto accessed = pointers_.find(module_.definition(each.operands[0]).type);

@@ -159,4 +159,9 @@ replace(front/interpolator.rs "*sampling = Some(crate::Sampling::Center);" [[@@
             *interpolation = Some(crate::Interpolation::Flat);]])
 replace(valid/type.rs "Err(ImmediateError::InvalidArray)" "base_info.immediates_compatibility.clone()")
 
+# It took only the fewest elements that WGSL allows in a constructor. llama.cpp's tables have more.
+replace(front/wgsl/lower/construction.rs "usize = 2047" "usize = 32767")
+replace(front/wgsl/error.rs "maximum of 2047" "maximum of 32767")
+replace(front/wgsl/error.rs "maximum of 2047" "maximum of 32767")
+
 file(RENAME ${draft} ${COPY})

@@ -17,6 +17,7 @@ pub struct Options<'a> {
     pub ignore_undeclared: bool,
     pub bounds_checks: bool,
     pub zero_workgroup_memory: bool,
+    pub driver_zeroes: bool,
 }
 
 pub struct Entry {
@@ -146,11 +147,16 @@ fn writer_options(options: &Options) -> spv::Options<'static> {
             image_load: checked(BoundsCheckPolicy::ReadZeroSkipWrite),
             binding_array: BoundsCheckPolicy::Unchecked,
         },
-        zero_initialize_workgroup_memory: if options.zero_workgroup_memory {
-            Zeroing::Polyfill
-        } else {
-            Zeroing::None
+        zero_initialize_workgroup_memory: match (
+            options.zero_workgroup_memory,
+            options.driver_zeroes,
+        ) {
+            (false, _) => Zeroing::None,
+            (true, false) => Zeroing::Polyfill,
+            (true, true) => Zeroing::Native,
         },
+        // It only keeps a driver from removing those checks after a loop that might never end.
+        force_loop_bounding: options.bounds_checks,
         // Stages then pass halves as floats, which every device can.
         use_storage_input_output_16: false,
         ..spv::Options::default()

@@ -58,6 +58,7 @@ pub struct Desc {
     pub ignore_undeclared: bool,
     pub bounds_checks: bool,
     pub zero_workgroup_memory: bool,
+    pub driver_zeroes: bool,
 }
 
 #[repr(u8)]

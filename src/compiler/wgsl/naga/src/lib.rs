@@ -31,6 +31,7 @@ unsafe fn compile_desc(desc: &Desc) -> Result<Vec<Part>, Failure> {
         ignore_undeclared: desc.ignore_undeclared,
         bounds_checks: desc.bounds_checks,
         zero_workgroup_memory: desc.zero_workgroup_memory,
+        driver_zeroes: desc.driver_zeroes,
     };
     let source = unsafe { desc.source.text() }?;
     with_enough_stack(source, || compile::compile(source, &options))
