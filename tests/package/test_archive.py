@@ -114,6 +114,7 @@ def test_the_webgpu_library_exports_only_its_c_functions(stranger, prefix):
     declared = set(re.findall(r"^[\w ]+[ *]+(wgpu\w+)\(", headers, re.MULTILINE))
     assert len(declared) > 200
     assert set(exports_of(stranger, library)) == declared | {
+        "wgpuDeviceSetLoggingCallback",
         "wgpuDeviceTick",
         "halyardWebGpuGetCounters",
     }

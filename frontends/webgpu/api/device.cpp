@@ -71,6 +71,10 @@ WGPUBool wgpuDevicePoll(WGPUDevice device, WGPUBool wait,
   return static_cast<WGPUBool>(Ref(from(device))->poll(wait != 0, submissionIndex));
 }
 
+void wgpuDeviceSetLoggingCallback(WGPUDevice device, WGPULoggingCallbackInfo callbackInfo) {
+  from(device)->log_to(callbackInfo);
+}
+
 void wgpuDeviceTick(WGPUDevice device) { Ref(from(device))->events().process(); }
 
 void halyardWebGpuGetCounters(WGPUDevice device, HalyardWebGpuCounters* counters, uint64_t size) {

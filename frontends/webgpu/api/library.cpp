@@ -34,7 +34,7 @@ WGPUProc wgpuGetProcAddress(WGPUStringView procName) {
 #define HALYARD_FUNCTION(name) Function{#name, reinterpret_cast<WGPUProc>(name)},
   static const auto functions = std::to_array<Function>({
 #include "functions.inc"
-      HALYARD_FUNCTION(wgpuDeviceTick)});
+      HALYARD_FUNCTION(wgpuDeviceSetLoggingCallback) HALYARD_FUNCTION(wgpuDeviceTick)});
   const auto* found = std::ranges::find(functions, text_of(procName), &Function::name);
   return found != functions.end() ? found->address : nullptr;
 }

@@ -36,7 +36,9 @@ const T* find_in_chain(const WGPUChainedStruct* chain, auto type) {
   return nullptr;
 }
 
-/// Fails if the chain has a struct of any other type, whose meaning would be lost.
+/// Fails if the chain has a struct of any other type, whose meaning would be lost. It is not for
+/// inner structs that nothing extends, whose pointer programs such as Dear ImGui leave
+/// uninitialised.
 void check_chain(const WGPUChainedStruct* chain, auto... known) {
   for (; chain != nullptr; chain = chain->next) {
     const auto type = static_cast<std::uint32_t>(chain->sType);

@@ -9,7 +9,17 @@
 #pragma GCC visibility push(default)
 #include <webgpu.h>
 #include <wgpu.h>
-extern "C" void wgpuDeviceTick(WGPUDevice device);  // Dawn's.
+// Dawn's.
+extern "C" {
+struct WGPULoggingCallbackInfo {
+  WGPUChainedStruct* nextInChain;
+  void (*callback)(std::uint32_t type, WGPUStringView message, void* userdata1, void* userdata2);
+  void* userdata1;
+  void* userdata2;
+};
+void wgpuDeviceSetLoggingCallback(WGPUDevice device, WGPULoggingCallbackInfo callbackInfo);
+void wgpuDeviceTick(WGPUDevice device);
+}
 #pragma GCC visibility pop
 
 /// The C headers, and their strings and arrays as C++ views.

@@ -98,13 +98,27 @@ void Device::destroy() {
 
 void Device::lose(Loss loss) {
   if (!mark_lost()) return;
-  if (loss.reason == WGPUDeviceLostReason_Unknown) write_log(WGPULogLevel_Error, loss.message);
+  if (loss.reason == WGPUDeviceLostReason_Unknown) log_error(loss.message);
   loss_.set_value(std::move(loss));
   events().process_spontaneous();
 }
 
+void Device::log_to(const WGPULoggingCallbackInfo& callback) {
+  const std::scoped_lock lock(log_mutex_);
+  log_ = callback;
+}
+
+void Device::log_error(std::string_view message) {
+  constexpr std::uint32_t kError = 4;  // Dawn's WGPULoggingType_Error.
+  std::unique_lock lock(log_mutex_);
+  const WGPULoggingCallbackInfo log = log_;
+  lock.unlock();
+  if (log.callback == nullptr) return write_log(WGPULogLevel_Error, message);
+  log.callback(kError, view_of(message), log.userdata1, log.userdata2);
+}
+
 void Device::on_uncaptured(const Failure& failure) {
-  if (uncaptured_.callback == nullptr) return write_log(WGPULogLevel_Error, failure.message);
+  if (uncaptured_.callback == nullptr) return log_error(failure.message);
   const WGPUDevice handle = handle_of(this);
   uncaptured_.callback(&handle, error_type_of(failure.cause), view_of(failure.message),
                        uncaptured_.userdata1, uncaptured_.userdata2);

@@ -38,6 +38,9 @@ class Device : public Context {
   /// the queue is idle.
   bool poll(bool wait, const std::uint64_t* submission);
 
+  /// Where errors go that have no other callback.
+  void log_to(const WGPULoggingCallbackInfo& callback);
+
   Events& events() const { return instance->events; }
 
   const Ref<Instance> instance;
@@ -53,6 +56,7 @@ class Device : public Context {
 
   void listen_for_loss(const WGPUDeviceLostCallbackInfo& callback);
   void lose(Loss loss);
+  void log_error(std::string_view message);
   void on_lost(const std::string& message) override {
     lose({WGPUDeviceLostReason_Unknown, message});
   }
@@ -63,6 +67,8 @@ class Device : public Context {
   const WGPUUncapturedErrorCallbackInfo uncaptured_;
   std::atomic<std::uint32_t> handles_ = 0;
   std::promise<Loss> loss_;
+  std::mutex log_mutex_;
+  WGPULoggingCallbackInfo log_{};
 };
 
 WGPUErrorType error_type_of(Cause cause);

@@ -15,7 +15,6 @@ namespace {
 
 cmd::Timestamps timestamps_of(Stream& stream, const WGPUPassTimestampWrites* writes) {
   if (writes == nullptr) return {};
-  check_chain(writes->nextInChain);
   return {stream.id_of(&required(from(writes->querySet), "timestampWrites.querySet")),
           writes->beginningOfPassWriteIndex, writes->endOfPassWriteIndex};
 }

@@ -112,7 +112,6 @@ PipelineRequest::PipelineRequest(const Context& device,
                                  const WGPUComputePipelineDescriptor& descriptor)
     : label(label_of(&descriptor)), layout(layout_in(device, descriptor.layout)) {
   check_chain(descriptor.nextInChain);
-  check_chain(descriptor.compute.nextInChain);
   stages.emplace_back(device, Stage::compute, descriptor.compute);
 }
 
@@ -122,10 +121,8 @@ PipelineRequest::PipelineRequest(const Context& device,
       layout(layout_in(device, descriptor.layout)),
       render(check_render_state(descriptor, device.caps)) {
   check_chain(descriptor.nextInChain);
-  check_chain(descriptor.vertex.nextInChain);
   stages.emplace_back(device, Stage::vertex, descriptor.vertex);
   if (descriptor.fragment == nullptr) return;
-  check_chain(descriptor.fragment->nextInChain);
   stages.emplace_back(device, Stage::fragment, *descriptor.fragment);
 }
 

@@ -139,7 +139,6 @@ StageRequest::StageRequest(const ShaderModule& from, Stage its_stage, WGPUString
                           : choose_entry_point(module->wgsl, stage, wanted).name;
   });
   for (const WGPUConstantEntry& it : given) {
-    check_chain(it.nextInChain);
     require(std::isfinite(it.value), "the constant '{}' is {}", text_of(it.key), it.value);
     constants.push_back({std::string(text_of(it.key)), it.value});
   }

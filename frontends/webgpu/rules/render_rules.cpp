@@ -12,7 +12,6 @@ namespace {
 
 VertexAttribute read_attribute(const WGPUVertexAttribute& attribute, std::uint64_t room,
                                const WGPULimits& limits) {
-  check_chain(attribute.nextInChain);
   const std::uint32_t number = attribute.format;
   static_assert(kVertexFormatCount == WGPUVertexFormat_Unorm8x4BGRA + 1);
   require(number != 0 && number < kVertexFormatCount, "the format {:#x} is unknown", number);
@@ -29,7 +28,6 @@ VertexAttribute read_attribute(const WGPUVertexAttribute& attribute, std::uint64
 
 void read_vertex_buffer(const WGPUVertexBufferLayout& buffer, const Caps& caps, RenderState& state,
                         std::uint64_t& locations) {
-  check_chain(buffer.nextInChain);
   const std::uint32_t longest = caps.limits.maxVertexBufferArrayStride;
   require_limit("arrayStride", buffer.arrayStride, "maxVertexBufferArrayStride", longest);
   require_multiple("arrayStride", buffer.arrayStride, 4);
@@ -89,7 +87,6 @@ StencilFace read_face(const WGPUStencilFaceState& face) {
 }
 
 void read_depth_stencil(const WGPUDepthStencilState& it, const Caps& caps, RenderState& state) {
-  check_chain(it.nextInChain);
   DepthStencilState& native = state.native.depth_stencil;
   native = {.format = format_of(it.format, caps),
             .compare = compare_of("depthCompare", it.depthCompare),
@@ -230,7 +227,6 @@ RenderState check_render_state(const WGPURenderPipelineDescriptor& descriptor, c
     }
   }
   const WGPUMultisampleState& multisample = descriptor.multisample;
-  check_chain(multisample.nextInChain);
   state.native.multisample = {multisample.count, multisample.mask,
                               multisample.alphaToCoverageEnabled != 0};
   state.targets.samples = multisample.count;
