@@ -113,9 +113,10 @@ typedef struct HalyardViewDesc {
   uint32_t usage; /* One of the texture's usage flags. */
   HalyardTexture* texture;
   HalyardSubresources part;
-  uint32_t dimension; /* Dimension */
-  uint32_t aspect;    /* Aspect; `all` for colour */
-  uint32_t format;    /* Format: the texture's `view_format`, or `none` for its own */
+  uint32_t dimension;  /* Dimension */
+  uint32_t aspect;     /* Aspect; `all` for colour */
+  uint32_t format;     /* Format: the texture's `view_format`, or `none` for its own */
+  uint32_t swizzle[4]; /* Channel; `same` without "view-swizzle", or unless it is sampled */
 } HalyardViewDesc;
 
 /* Parameters for `create_sampler`. */

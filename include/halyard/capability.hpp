@@ -168,6 +168,10 @@ inline constexpr std::string_view multisampled_copy = "multisampled-copy";
 inline constexpr std::string_view depth_stencil_copy = "depth-stencil-copy";
 /// Copies from compressed textures to buffers, the host and uncompressed textures.
 inline constexpr std::string_view compressed_read = "compressed-read";
+/// 3D textures in the BC formats. Each slice is compressed by itself.
+inline constexpr std::string_view bc_3d = "bc-3d";
+/// ViewDesc::swizzle.
+inline constexpr std::string_view view_swizzle = "view-swizzle";
 /// Copies between textures of different formats; see TextureCopyDesc.
 inline constexpr std::string_view reinterpreting_copy = "reinterpreting-copy";
 /// TextureShape::view_format.
@@ -283,7 +287,7 @@ inline constexpr std::array all{
     cube_arrays, texture_views, multisampled_copy, depth_stencil_copy, compressed_read,
     reinterpreting_copy, view_formats, cube_views, border_color, lod_bias, target_gaps,
     depth_resolve, depth_resolve_min_max, read_only_aspect, dual_source_blending,
-    layered_rendering, multiview,
+    layered_rendering, multiview, bc_3d, view_swizzle,
     vertex_stores, fragment_stores, sample_shading, clip_distance, cull_distance, draw_parameters,
     primitive_id, demote_to_helper, vertex_subgroups, fragment_subgroups, mesh_subgroups,
     bindless, bindless_uniforms,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -86,6 +87,10 @@ struct TextureDesc {
 /// and for them `all` means depth if the format has both.
 enum class Aspect : std::uint8_t { all, depth, stencil };
 
+/// Where one channel of a sampled texel comes from.
+enum class Channel : std::uint8_t { same, zero, one, r, g, b, a };
+using Swizzle = std::array<Channel, 4>;  ///< For red, green, blue and alpha.
+
 /// A subresource range, relative to the texture or view that it is taken from.
 struct ViewDesc {
   std::uint32_t first_mip = 0;
@@ -96,6 +101,9 @@ struct ViewDesc {
   /// The format in which shaders and passes see the texels: the texture's own, or its
   /// `view_format`. Format::none keeps that of the texture or view. Copies ignore it.
   Format format = Format::none;
+  /// Applies only where the view is sampled, and needs capability::view_swizzle. The default keeps
+  /// that of the view, and any other replaces it.
+  Swizzle swizzle{};
 
   bool operator==(const ViewDesc&) const = default;
 };

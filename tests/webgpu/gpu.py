@@ -18,7 +18,13 @@ COVER = """
   return vec4f(f32(i % 3 / 2) * 4 - 1, f32(i % 3 % 2) * 4 - 1, 0.5, 1);
 }"""
 WHITE = "@fragment fn shade() -> @location(0) vec4f { return vec4f(1); }"
-FEATURES = ["timestamp-query", "immediates", "texture-compression-bc", "depth32float-stencil8"]
+FEATURES = [
+    "timestamp-query",
+    "immediates",
+    "texture-compression-bc",
+    "texture-compression-bc-sliced-3d",
+    "depth32float-stencil8",
+]
 
 
 class Gpu:

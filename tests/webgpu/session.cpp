@@ -24,16 +24,20 @@ void WebGpuSession::open(bool validate) {
     EXPECT_NE(handle, nullptr) << string_of(message);
     *static_cast<decltype(handle)*>(to) = handle;
   };
-  wait(wgpuInstanceRequestAdapter(instance_, nullptr,
-                                  {nullptr, WGPUCallbackMode_WaitAnyOnly, take, &adapter_}));
+  wait(wgpuInstanceRequestAdapter(
+      instance_, nullptr,
+      {nullptr, WGPUCallbackMode_WaitAnyOnly, take, static_cast<void*>(&adapter_)}));
   ASSERT_NE(adapter_, nullptr);
   const auto on_lost = [](const WGPUDevice*, WGPUDeviceLostReason reason, WGPUStringView,
                           void* self,
                           void*) { static_cast<WebGpuSession*>(self)->losses_.push_back(reason); };
   const WGPUDeviceDescriptor wanted{
+      .requiredFeatureCount = features_.size(),
+      .requiredFeatures = features_.data(),
       .deviceLostCallbackInfo = {nullptr, WGPUCallbackMode_AllowSpontaneous, on_lost, this}};
-  wait(wgpuAdapterRequestDevice(adapter_, &wanted,
-                                {nullptr, WGPUCallbackMode_WaitAnyOnly, take, &device_}));
+  wait(wgpuAdapterRequestDevice(
+      adapter_, &wanted,
+      {nullptr, WGPUCallbackMode_WaitAnyOnly, take, static_cast<void*>(&device_)}));
   ASSERT_NE(device_, nullptr);
   queue_ = wgpuDeviceGetQueue(device_);
 }
@@ -98,12 +102,11 @@ WGPUComputePipeline WebGpuSession::pipeline(std::string_view code) {
 }
 
 WGPUBindGroup WebGpuSession::new_group(WGPUComputePipeline pipeline,
-                                       std::initializer_list<WGPUBuffer> buffers) const {
+                                       std::initializer_list<BoundResource> resources) const {
   std::vector<WGPUBindGroupEntry> entries;
-  for (WGPUBuffer each : buffers) {
-    entries.push_back({.binding = static_cast<std::uint32_t>(entries.size()),
-                       .buffer = each,
-                       .size = WGPU_WHOLE_SIZE});
+  for (const BoundResource& each : resources) {
+    entries.push_back(each.entry);
+    entries.back().binding = static_cast<std::uint32_t>(entries.size() - 1);
   }
   const WGPUBindGroupDescriptor descriptor{
       .layout = wgpuComputePipelineGetBindGroupLayout(pipeline, 0),
@@ -124,10 +127,10 @@ void WebGpuSession::submit(const std::function<void(WGPUCommandEncoder)>& encode
 }
 
 void WebGpuSession::dispatch(WGPUComputePipeline pipeline,
-                             std::initializer_list<WGPUBuffer> buffers,
+                             std::initializer_list<BoundResource> resources,
                              std::uint32_t groups) const {
   submit([&](WGPUCommandEncoder encoder) {
-    WGPUBindGroup group = new_group(pipeline, buffers);
+    WGPUBindGroup group = new_group(pipeline, resources);
     WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(encoder, nullptr);
     wgpuComputePassEncoderSetPipeline(pass, pipeline);
     wgpuComputePassEncoderSetBindGroup(pass, 0, group, 0, nullptr);

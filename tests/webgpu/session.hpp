@@ -22,6 +22,14 @@ inline constexpr std::string_view kIncrement = R"(
   @group(0) @binding(0) var<storage, read_write> words: array<u32>;
   @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { words[id.x]++; })";
 
+/// All of a buffer, or a view.
+struct BoundResource {
+  BoundResource(WGPUBuffer buffer) : entry{.buffer = buffer, .size = WGPU_WHOLE_SIZE} {}
+  BoundResource(WGPUTextureView view) : entry{.textureView = view} {}
+
+  WGPUBindGroupEntry entry;
+};
+
 /// A device that was opened with no extension, and so keeps to the specification. A test fails on
 /// an error that it does not ask for, and on a message of the Vulkan validation layer.
 class WebGpuSession : public testing::Test {
@@ -50,13 +58,14 @@ class WebGpuSession : public testing::Test {
   WGPUComputePipeline pipeline(std::string_view code);
   /// For group 0 of the pipeline. The caller releases it.
   WGPUBindGroup new_group(WGPUComputePipeline pipeline,
-                          std::initializer_list<WGPUBuffer> buffers) const;
+                          std::initializer_list<BoundResource> resources) const;
 
   void submit(const std::function<void(WGPUCommandEncoder)>& encode) const;
-  void dispatch(WGPUComputePipeline pipeline, std::initializer_list<WGPUBuffer> buffers,
+  void dispatch(WGPUComputePipeline pipeline, std::initializer_list<BoundResource> resources,
                 std::uint32_t groups = 1) const;
   std::vector<std::uint32_t> read(WGPUBuffer from) const;
 
+  std::vector<WGPUFeatureName> features_;  ///< To ask for.
   WGPUInstance instance_ = nullptr;
   WGPUAdapter adapter_ = nullptr;
   WGPUDevice device_ = nullptr;

@@ -283,3 +283,24 @@ def test_workgroup_memory_starts_as_zeros(gpu):
     with gpu.computing(gpu.compute(code), words) as commands:
         commands.dispatch_workgroups(64)
     assert gpu.words(words) == [0] * 64
+
+
+def test_a_compressed_volume_is_written_by_slices_and_sampled(gpu):
+    volume = gpu.texture("bc4-r-unorm", (4, 4, 3), "TEXTURE_BINDING", dimension="3d")
+    blocks = np.uint32([51, 0, 255, 0])  # Every texel is its block's first byte.
+    gpu.queue.write_texture(
+        {"texture": volume, "origin": (0, 0, 1)},
+        blocks,
+        {"bytes_per_row": 8, "rows_per_image": 1},
+        (4, 4, 2),
+    )
+    code = """
+    @group(0) @binding(0) var<storage, read_write> words: array<u32>;
+    @group(0) @binding(1) var volume: texture_3d<f32>;
+    @compute @workgroup_size(3) fn main(@builtin(local_invocation_index) z: u32) {
+      words[z] = u32(round(textureLoad(volume, vec3(2, 3, z), 0).x * 255));
+    }"""
+    words = gpu.buffer([7, 7, 7])
+    with gpu.computing(gpu.compute(code), words, volume.create_view()) as commands:
+        commands.dispatch_workgroups(1)
+    assert gpu.words(words) == [0, 51, 255]

@@ -79,7 +79,7 @@ for message, misuse in {
         gpu.compute(INCREMENT, entry_point="other")
     ),
     "absent": lambda gpu: gpu.compute(INCREMENT, constants={"absent": 1}),
-    "'words' of 'main', at group 0 and binding 0: it is a storage buffer, and the layout has a uniform": lambda gpu: (
+    "'words' of 'main', at group 0 and binding 0: ... the layout has a uniform": lambda gpu: (
         gpu.compute(INCREMENT, pipeline_layout_of(gpu, buffer={}))
     ),
     "the layout does not make it visible": lambda gpu: gpu.compute(

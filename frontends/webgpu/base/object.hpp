@@ -105,11 +105,13 @@ class Ref {
   T* object_ = nullptr;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 /// Declares the class behind the handle WGPUName, and the conversions between the two.
 #define HALYARD_WEBGPU_HANDLE(Name)                                                     \
   class Name;                                                                           \
   inline auto from(WGPU##Name handle) { return reinterpret_cast<class Name*>(handle); } \
   inline auto handle_of(class Name* object) { return reinterpret_cast<WGPU##Name>(object); }
+// NOLINTEND(bugprone-macro-parentheses)
 
 HALYARD_WEBGPU_HANDLE(Adapter)
 HALYARD_WEBGPU_HANDLE(BindGroup)

@@ -70,6 +70,7 @@ class AttachmentChecker {
             "the view of {} lacks the usage RenderAttachment", texture);
     require(part.mips == 1 && part.layers == 1 && part.aspect == Aspect::all,
             "the view of {} must have one mip level, one layer and all aspects", texture);
+    require(!view.info.is_swizzled(), "the view of {} is swizzled", texture);
     const Extent size = texture.info.size_at(part.first_mip);
     if (targets.width == 0)
       std::tie(targets.width, targets.height) = std::tie(size.width, size.height);

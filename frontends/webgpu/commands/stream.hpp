@@ -66,9 +66,10 @@ class Stream {
   std::size_t visit_at(std::size_t position, auto& visitor) const {
     return [&]<std::size_t... Op>(std::index_sequence<Op...>) {
       const std::uint32_t op = words_[position] & 0xFF;
-      ((op == Op &&
-        (position = call<std::tuple_element_t<Op, cmd::All>>(position, visitor), true)) ||
-       ...);
+      std::ignore =
+          ((op == Op &&
+            (position = call<std::tuple_element_t<Op, cmd::All>>(position, visitor), true)) ||
+           ...);
       return position;
     }(std::make_index_sequence<std::tuple_size_v<cmd::All>>());
   }

@@ -96,6 +96,7 @@ std::vector<Ref<Adapter>> Instance::adapters() {
   if (!settings.device.empty()) return {request_adapter({})};
   std::vector<Ref<Adapter>> all;
   std::call_once(listing_, [&] { listed_ = listed_devices(); });
+  all.reserve(listed_.size());
   for (const DeviceInfo& info : listed_)
     all.push_back(Ref<Adapter>::make(*this, info, halyard::Device()));
   return all;

@@ -1,6 +1,7 @@
 #include "objects/bind_group.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/chain.hpp"
 #include "objects/buffer.hpp"
@@ -42,7 +43,7 @@ Bound identify(const Context& device, const BindingSlot& slot, const WGPUBindGro
     return {};
   }
   const TextureView& view = only(from(entry.textureView));
-  key.add(view.name.part);
+  key.add(view.name.part, std::bit_cast<std::uint32_t>(view.info.swizzle));
   return {.resource = view.texture.get(), .part = view.info.part};
 }
 

@@ -89,13 +89,9 @@ StageContent compile_wgsl(const Context& device, const StageRequest& request) {
   Bundle bundle = must(Bundle::from_bytes(must(compiler::pack(desc)).bytes));
   const EntryPoint& entry = bundle.entry_points().front();
   for (const OverrideInfo& it : entry.overrides) {
-    if (!it.id || std::ranges::count(request.constants, it.name, &compiler::Override::name) == 0)
-      continue;
-    require(device.caps.lenient, "the override '{}' has the @id {}, which must be its key", it.name,
-            *it.id);
-    StageRequest without = request;  // wgpu ignores such a value.
-    std::erase_if(without.constants, [&](const auto& given) { return given.name == it.name; });
-    return compile_wgsl(device, without);
+    if (!it.id) continue;
+    require(std::ranges::count(request.constants, it.name, &compiler::Override::name) == 0,
+            "the override '{}' has the @id {}, which must be its key", it.name, *it.id);
   }
   return {std::move(bundle),
           {entry, &choose_entry_point(module.wgsl, request.stage, request.entry)},

@@ -35,7 +35,7 @@ class TextureView : public Child {
 
   void create(const WGPUTextureViewDescriptor& descriptor, Texture* of);
 
-  ViewDesc native_part() const { return info.part.native(info.format); }
+  ViewDesc native_part() const { return info.part.native(info.format, info.swizzle); }
 
   Ref<Texture> texture;
   ViewInfo info;

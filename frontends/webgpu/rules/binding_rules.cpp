@@ -201,6 +201,7 @@ void check_bound_view(const BindingSlot& slot, const ViewInfo& view, std::uint32
                    name_of(view.format), describe(slot.type));
   }
   require((view.usage & WGPUTextureUsage_StorageBinding) != 0, "it lacks the usage StorageBinding");
+  require(!view.is_swizzled(), "a storage texture cannot be swizzled");
   require(view.format == slot.format, "its format is {}, and the layout's is {}",
           name_of(view.format), name_of(slot.format));
   require(view.part.mips == 1, "a storage texture must have one mip level, and it has {}",

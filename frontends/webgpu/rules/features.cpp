@@ -32,6 +32,8 @@ constexpr auto kFeatureRows = std::to_array<FeatureRow>({
     {WGPUFeatureName_CoreFeaturesAndLimits, "core-features-and-limits"},
     {WGPUFeatureName_DepthClipControl, "depth-clip-control", {can::depth_clamp}},
     {WGPUFeatureName_Depth32FloatStencil8, "depth32float-stencil8"},
+    {WGPUFeatureName_TextureComponentSwizzle, "texture-component-swizzle", {can::view_swizzle}},
+    {WGPUFeatureName_TextureCompressionBCSliced3D, "texture-compression-bc-sliced-3d", {can::bc_3d}},
     {WGPUFeatureName_TextureCompressionBC, "texture-compression-bc"},
     {WGPUFeatureName_TextureCompressionETC2, "texture-compression-etc2"},
     {WGPUFeatureName_TextureCompressionASTC, "texture-compression-astc"},

@@ -85,6 +85,20 @@ void check_view_dimension(const TextureShape& shape, const ViewInfo& view) {
   require(shape.size.width == shape.size.height, "a {} view needs a square texture", name);
 }
 
+/// A channel that stays where it is becomes `same`.
+Swizzle swizzle_in(const WGPUChainedStruct* chain) {
+  using enum Channel;
+  const auto* it = find_in_chain<WGPUTextureComponentSwizzleDescriptor>(
+      chain, WGPUSType_TextureComponentSwizzleDescriptor);
+  if (it == nullptr) return {};
+  const auto channel = [](WGPUComponentSwizzle given, Channel own) {
+    const Channel found = convert("a swizzle", given, own, std::array{zero, one, r, g, b, a});
+    return found == own ? same : found;
+  };
+  return {channel(it->swizzle.r, r), channel(it->swizzle.g, g), channel(it->swizzle.b, b),
+          channel(it->swizzle.a, a)};
+}
+
 AddressMode address_mode_of(WGPUAddressMode mode, const Caps& caps) {
   const AddressMode found = convert_in_order("an address mode", mode, AddressMode::clamp_to_edge,
                                              AddressMode::clamp_to_border);
@@ -132,6 +146,7 @@ std::uint64_t ViewInfo::packed() const {
   append(dimension, 3);
   append(format, 8);
   append(usage, 6);
+  append(is_swizzled(), 1);
   return bits;
 }
 
@@ -148,8 +163,13 @@ TextureInfo check_texture(const WGPUTextureDescriptor& descriptor, const Caps& c
        .samples = descriptor.sampleCount},
       descriptor.usage};
   TextureShape& shape = texture.shape;
-  require(shape.dimension == flat || (is_color(shape.format) && !is_compressed(shape.format)),
-          "a texture of {} must be 2D", name_of(shape.format));
+  if (shape.dimension == d3 && is_compressed(shape.format) &&
+      shape.format < Format::etc2_rgb8unorm) {
+    caps.features.require(WGPUFeatureName_TextureCompressionBCSliced3D, "a compressed 3D texture");
+  } else {
+    require(shape.dimension == flat || (is_color(shape.format) && !is_compressed(shape.format)),
+            "a texture of {} must be 2D", name_of(shape.format));
+  }
   check_size(shape, caps.limits);
   check_usage(texture, caps);
   for (const WGPUTextureFormat each :
@@ -187,11 +207,14 @@ Part check_part(const TextureInfo& texture, const WGPUImageSubresourceRange& ran
 
 ViewInfo check_view(const TextureInfo& texture, const WGPUTextureViewDescriptor& descriptor,
                     const Caps& caps) {
-  check_chain(descriptor.nextInChain);
+  check_chain(descriptor.nextInChain, WGPUSType_TextureComponentSwizzleDescriptor);
   const TextureShape& shape = texture.shape;
   ViewInfo view{.format = shape.format,
                 .dimension = dimension_of(descriptor.dimension, shape.dimension),
-                .usage = descriptor.usage != 0 ? descriptor.usage : texture.usage};
+                .usage = descriptor.usage != 0 ? descriptor.usage : texture.usage,
+                .swizzle = swizzle_in(descriptor.nextInChain)};
+  if (view.is_swizzled())
+    caps.features.require(WGPUFeatureName_TextureComponentSwizzle, "a swizzle");
   std::uint32_t layers = descriptor.arrayLayerCount;
   if (layers == kAll && view.dimension != Dimension::d2_array &&
       view.dimension != Dimension::cube_array) {

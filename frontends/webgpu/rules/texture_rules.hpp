@@ -29,8 +29,8 @@ struct Part {
   Aspect aspect = Aspect::all;  ///< It is `all` whenever that is all that the format has.
 
   bool overlaps(const Part& other) const;
-  ViewDesc native(Format format = Format::none) const {
-    return {first_mip, mips, first_layer, layers, aspect, format};
+  ViewDesc native(Format format = Format::none, Swizzle swizzle = {}) const {
+    return {first_mip, mips, first_layer, layers, aspect, format, swizzle};
   }
   auto operator<=>(const Part&) const = default;
 };
@@ -40,11 +40,14 @@ struct ViewInfo {
   Dimension dimension = Dimension::d2;
   WGPUTextureUsage usage = 0;
   Part part;
+  Swizzle swizzle{};
 
+  bool is_swizzled() const { return swizzle != Swizzle{}; }
   /// Whether shaders and copies see depth in it, or stencil.
   bool has_depth() const { return info_of(format).depth && part.aspect != Aspect::stencil; }
   bool has_stencil() const { return info_of(format).stencil && part.aspect != Aspect::depth; }
-  /// A number that is different for each view of a texture, and never zero.
+  /// Never zero, and equal for two views of a texture only if they differ at most in how they are
+  /// swizzled. No command takes a swizzled view, other than in a bind group.
   std::uint64_t packed() const;
 };
 

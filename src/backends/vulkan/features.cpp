@@ -302,6 +302,8 @@ constexpr auto kGraphicsCapabilities = std::to_array<Capability>({
     {capability::multisampled_copy},
     {capability::depth_stencil_copy},
     {capability::compressed_read},
+    {capability::bc_3d,                     {BIT(v10.textureCompressionBC)}},
+    {capability::view_swizzle},
     {capability::reinterpreting_copy},
     {capability::view_formats},
     {capability::cube_views},

@@ -184,12 +184,17 @@ View::View(const Device& device, const HalyardViewDesc& desc) : texture_(from_ab
   const VkImageViewUsageCreateInfo usage{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
                                          .usage = image_usage(texture_.format(), desc.usage)};
   const HalyardSubresources& part = desc.part;
+  static_assert(std::to_underlying(Channel::a) == VK_COMPONENT_SWIZZLE_A);
+  const auto channel = [&](std::size_t index) {
+    return static_cast<VkComponentSwizzle>(desc.swizzle[index]);
+  };
   const VkImageViewCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
       .pNext = &usage,
       .image = texture_.handle(),
       .viewType = kArrangements[desc.dimension].view,
       .format = device.adapter.formats.native(format),
+      .components = {channel(0), channel(1), channel(2), channel(3)},
       .subresourceRange = {desc.usage == HALYARD_FORMAT_TARGET
                                ? aspects_of(texture_.native_format())
                                : texture_.aspects(desc.aspect),

@@ -43,13 +43,15 @@ Result<HalyardView*> NativeTexture::view(const ViewKey& key) {
   const std::scoped_lock lock(mutex_);
   Owned<HalyardView>& view = views_[key];
   if (view) return view.get();
+  const auto channel = [&](std::size_t index) { return std::to_underlying(key.swizzle[index]); };
   const HalyardViewDesc desc{.struct_size = sizeof(HalyardViewDesc),
                              .usage = std::to_underlying(key.usage),
                              .texture = handle,
                              .part = {key.first_mip, key.mips, key.first_layer, key.layers},
                              .dimension = std::to_underlying(key.dimension),
                              .aspect = std::to_underlying(key.aspect),
-                             .format = std::to_underlying(key.format)};
+                             .format = std::to_underlying(key.format),
+                             .swizzle = {channel(0), channel(1), channel(2), channel(3)}};
   auto made = device_.create<HalyardView>(&HalyardGraphics::create_view, &desc);
   HALYARD_TRY(made);
   view = std::move(*made);

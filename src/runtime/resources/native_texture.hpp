@@ -20,6 +20,7 @@ struct ViewKey {
   Dimension dimension{};
   Aspect aspect{};
   Format format{};
+  Swizzle swizzle{};
 
   auto operator<=>(const ViewKey&) const = default;
 };

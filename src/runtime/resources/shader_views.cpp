@@ -69,6 +69,12 @@ Result<> add_view(const Viewed& view, const BindingInfo& declared, const DeviceS
   image.has_integers = declared.numeric != Numeric::floating;
   image.view = {part.first_mip, storage ? 1 : part.mips, part.first_layer, part.layers,
                 usage,          declared.dimension,      aspect,           part.format};
+  if (!storage && part.swizzle != Swizzle{}) {
+    HALYARD_TRY(check_has(device.info, capability::view_swizzle, "a view's swizzle"));
+    for (const Channel channel : part.swizzle)
+      HALYARD_TRY(check_known("a swizzle's channel", channel, Channel::a));
+    image.view.swizzle = part.swizzle;
+  }
   if (aspect == Aspect::stencil || !device.info.support(view.seen_format()).filterable) {
     image.unfilterable = view.seen_format();
   }

@@ -98,6 +98,7 @@ TextureView TextureView::view(const ViewDesc& desc) const {
   ViewDesc& part = smaller.part_;
   if (desc.aspect != Aspect::all) part.aspect = desc.aspect;
   if (desc.format != Format::none) part.format = desc.format;
+  if (desc.swizzle != Swizzle{}) part.swizzle = desc.swizzle;
   if (!detail::narrow(part.first_mip, part.mips, desc.first_mip, desc.mips) ||
       !detail::narrow(part.first_layer, part.layers, desc.first_layer, desc.layers)) {
     smaller.overran_ = true;

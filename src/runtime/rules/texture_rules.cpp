@@ -26,6 +26,8 @@ std::string_view flaw_in_shape(const TextureShape& shape) {
   const Dimension dimension = shape.dimension;
   const bool is_cube = dimension == cube || dimension == cube_array;
   const bool is_plain = format.channels != 0 && format.block_width == 1;
+  const bool is_bc =
+      shape.format >= Format::bc1_rgba_unorm && shape.format < Format::etc2_rgb8unorm;
   const std::initializer_list<std::pair<bool, std::string_view>> rules{
       {width != 0 && height != 0 && depth != 0, "its size is zero"},
       {dimension != d1 || (height == 1 && depth == 1), "a 1D texture has a height and depth of 1"},
@@ -33,8 +35,9 @@ std::string_view flaw_in_shape(const TextureShape& shape) {
       {!is_cube || width == height, "a cube's faces are square"},
       {dimension != cube || depth == 6, "a cube has 6 layers"},
       {dimension != cube_array || depth % 6 == 0, "an array of cubes has a multiple of 6 layers"},
-      {is_plain || (dimension != d1 && dimension != d3),
-       "a 1D or 3D texture has an uncompressed colour format"},
+      {is_plain || dimension != d1, "a 1D texture has an uncompressed colour format"},
+      {is_plain || is_bc || dimension != d3,
+       "a 3D texture has a colour format that is uncompressed or BC"},
       {width % format.block_width == 0 && height % format.block_height == 0,
        "a compressed texture's width and height are multiples of its block's"},
       {shape.view_format == Format::none || shape.view_format == srgb_counterpart(shape.format),
@@ -95,6 +98,9 @@ Result<> check_shape(const TextureShape& shape, TextureUsage usage, const Device
   if (shape.dimension == Dimension::d1) {
     if (is_target) return fail(ErrorCode::invalid_argument, {"a 1D texture cannot be a target"});
     HALYARD_TRY(check_has(device, capability::texture_1d, "a 1D texture"));
+  }
+  if (shape.dimension == Dimension::d3 && info_of(shape.format).block_width > 1) {
+    HALYARD_TRY(check_has(device, capability::bc_3d, "a compressed 3D texture"));
   }
   if (shape.dimension == Dimension::cube_array) {
     HALYARD_TRY(check_has(device, capability::cube_arrays, "an array of cubes"));
