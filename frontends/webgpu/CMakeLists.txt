@@ -58,7 +58,8 @@ target_include_directories(halyard_webgpu
 target_include_directories(halyard_webgpu SYSTEM PUBLIC $<BUILD_INTERFACE:${HALYARD_WEBGPU_HEADERS}>)
 target_link_libraries(halyard_webgpu
   PUBLIC halyard::backend
-  PRIVATE halyard::halyard halyard::compiler halyard::profile $<BUILD_INTERFACE:Threads::Threads>
+  PRIVATE halyard::halyard halyard::compiler halyard::profile ${CMAKE_DL_LIBS}
+    $<BUILD_INTERFACE:Threads::Threads>
     $<BUILD_INTERFACE:halyard_options> $<BUILD_INTERFACE:halyard_xxhash> $<BUILD_INTERFACE:fmt::fmt>)
 target_link_options(halyard_webgpu INTERFACE
   $<BUILD_INTERFACE:$<TARGET_PROPERTY:halyard_compiler,INTERFACE_LINK_OPTIONS>>)

@@ -49,6 +49,31 @@ TEST_F(WebGpuStrictness, AMappingForReadingGivesNoWritableOrOverlappingRange) {
               ElementsAre(HasSubstr("only for reading"), HasSubstr("overlaps")));
 }
 
+class WebGpuAsWgpu : public WebGpuSession {
+ protected:
+  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs yet
+  WebGpuAsWgpu() { setenv("HALYARD_RULES", "wgpu", 1); }
+  ~WebGpuAsWgpu() override { unsetenv("HALYARD_RULES"); }
+  // NOLINTEND(concurrency-mt-unsafe)
+};
+
+TEST_F(WebGpuAsWgpu, AnAdapterComesAtOnceAndAMappingForReadingGivesAnyRange) {
+  bool has_come = false;
+  const auto on_adapter = [](WGPURequestAdapterStatus, WGPUAdapter adapter, WGPUStringView,
+                             void* to, void*) {
+    *static_cast<bool*>(to) = true;
+    wgpuAdapterRelease(adapter);
+  };
+  wgpuInstanceRequestAdapter(instance_, nullptr,
+                             {nullptr, WGPUCallbackMode_AllowProcessEvents, on_adapter, &has_come});
+  EXPECT_TRUE(has_come);
+
+  WGPUBuffer staging = buffer(32, WGPUBufferUsage_MapRead);
+  MapResult result;
+  wait(wgpuBufferMapAsync(staging, WGPUMapMode_Read, 0, 32, result.callback()));
+  EXPECT_NE(wgpuBufferGetMappedRange(staging, 0, 16), nullptr);
+}
+
 TEST_F(WebGpuStrictness, NullHandlesAndUnknownValuesAreErrors) {
   const auto encoding = [&](const auto& encode) { return error_of([&] { submit(encode); }); };
   EXPECT_THAT(encoding([](auto encoder) { wgpuCommandEncoderClearBuffer(encoder, nullptr, 0, 4); }),

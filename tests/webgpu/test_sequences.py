@@ -38,3 +38,10 @@ def test_a_trace_has_the_labels_of_an_unmodified_program(tmp_path):
     names = [event.get("name") for event in json.loads(trace.read_text())["traceEvents"]]
     assert names.count("winch") >= 20
     assert {"a step", "mixing"} <= set(names)
+
+
+def test_a_bad_setting_is_an_error_that_names_it():
+    with pytest.raises(
+        AssertionError, match=r"(?s)Traceback.*HALYARD_REPLAY is 'off', and must be"
+    ):
+        run_client("sequence.py", 1, 5, HALYARD_REPLAY="off")

@@ -66,6 +66,9 @@ for message, misuse in {
     "bind group 'crew': binding 0: buffer 'cargo' lacks the usage Uniform": lambda gpu: gpu.group(
         layout_of(gpu, buffer={}), gpu.buffer(16)
     ),
+    "an automatic layout has only the bindings that its shaders use": lambda gpu: gpu.group(
+        gpu.compute(INCREMENT), gpu.buffer(4), gpu.buffer(4)
+    ),
     "it has 0 entries": lambda gpu: gpu.group(layout_of(gpu, buffer={})),
     "the offset is 4, and must be a multiple of": lambda gpu: gpu.group(
         gpu.compute(INCREMENT), {"buffer": gpu.buffer(16), "offset": 4, "size": 4}
@@ -74,8 +77,10 @@ for message, misuse in {
         layout_of(gpu, texture={}), gpu.texture("r32uint", usage="TEXTURE_BINDING").create_view()
     ),
     "main.wgsl:1:": lambda gpu: gpu.compute("fn main( {}"),
-    "FLOAT16": lambda gpu: gpu.compute("enable f16; var<private> half: f16;" + INCREMENT),
-    "compute pipeline 'winch': ... has no compute entry point called 'other'": lambda gpu: (
+    "it needs the feature 'shader-f16'": lambda gpu: gpu.compute(
+        "enable f16; var<private> half: f16;" + INCREMENT
+    ),
+    "compute pipeline 'winch': ... has no compute entry point called 'other'... [main]": lambda gpu: (
         gpu.compute(INCREMENT, entry_point="other")
     ),
     "absent": lambda gpu: gpu.compute(INCREMENT, constants={"absent": 1}),

@@ -23,9 +23,8 @@ WGPUAdapterType adapter_type_of(DeviceKind kind) {
   }
 }
 
-/// wgpu-native answers a request for an adapter or a device at once, and its programs rely on that.
-WGPUCallbackMode mode_of_request(WGPUCallbackMode asked, bool is_wgpu) {
-  return is_wgpu ? WGPUCallbackMode_AllowSpontaneous : asked;
+WGPUCallbackMode mode_of_request(WGPUCallbackMode asked, bool at_once) {
+  return at_once ? WGPUCallbackMode_AllowSpontaneous : asked;
 }
 
 /// Many programs print these as C strings.
@@ -119,7 +118,8 @@ WGPUFuture wgpuInstanceRequestAdapter(WGPUInstance instance,
     call_back(callbackInfo, status, handle_of(Ref(adapter).leak()), view_of(message));
   };
   return from(instance)->events.add(
-      {.mode = mode_of_request(callbackInfo.mode, from(instance)->dialect.is_wgpu), .fire = fire});
+      {.mode = mode_of_request(callbackInfo.mode, from(instance)->dialect.answers_at_once),
+       .fire = fire});
 }
 
 size_t wgpuInstanceEnumerateAdapters(WGPUInstance instance,
@@ -178,8 +178,9 @@ WGPUFuture wgpuAdapterRequestDevice(WGPUAdapter adapter, const WGPUDeviceDescrip
   const bool is_wgpu =
       instance->dialect.is_wgpu ||
       find_in_chain<WGPUDeviceExtras>(wanted.nextInChain, WGPUSType_DeviceExtras) != nullptr;
-  const WGPUFuture future =
-      instance->events.add({.mode = mode_of_request(callbackInfo.mode, is_wgpu), .fire = fire});
+  const WGPUFuture future = instance->events.add(
+      {.mode = mode_of_request(callbackInfo.mode, is_wgpu || instance->dialect.answers_at_once),
+       .fire = fire});
   if (!device && !is_wgpu) {
     const auto never_was = [=, lost = wanted.deviceLostCallbackInfo](bool) {
       const WGPUDevice none = nullptr;

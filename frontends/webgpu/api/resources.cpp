@@ -16,8 +16,8 @@ void destroy_resource(Resource& resource) {
 bool with_mapped(WGPUBuffer handle, std::size_t offset, std::size_t size, bool to_write, bool keeps,
                  const auto& use) {
   const Buffer& buffer = *from(handle);
-  return logged("getting a mapped range", [&] {
-    within("of", buffer, [&] {
+  return logged("GetMappedRange", [&] {
+    within("in", buffer, [&] {
       use(Device::of(buffer).queue.locked(
           [&](Timeline&) { return buffer.mapped_range(offset, size, to_write, keeps); }));
     });

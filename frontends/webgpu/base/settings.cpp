@@ -1,5 +1,7 @@
 #include "base/settings.hpp"
 
+#include <dlfcn.h>
+
 #include <cstdlib>
 #include <ranges>
 
@@ -28,22 +30,40 @@ Replay replay_setting() {
   return Replay::never;
 }
 
-}  // namespace
+bool is_for_wgpu() {
+  const std::string_view value = variable("HALYARD_RULES");
+  // wgpu-native comes next if this library has been preloaded in front of it.
+  if (value.empty()) return dlsym(RTLD_NEXT, "wgpuDevicePoll") != nullptr;
+  require(value == "wgpu" || value == "standard",
+          "HALYARD_RULES is '{}', and must be standard or wgpu", value);
+  return value == "wgpu";
+}
 
-Settings read_settings() {
+Settings checked_settings() {
   const std::string_view cache = variable("HALYARD_CACHE");
   const std::string_view trace = variable("HALYARD_TRACE");
   Settings settings{.device = std::string(variable("HALYARD_DEVICE")),
                     // The program may change its working folder before the trace is written.
-                    .trace = trace.empty() ? "" : std::filesystem::absolute(trace),
+                    .trace = trace.empty() || trace == "0" ? "" : std::filesystem::absolute(trace),
                     .cache = cache == "0" ? CacheFolders{} : cache_folders(cache),
                     .replay = replay_setting(),
                     .counters = is_on("HALYARD_COUNTERS"),
-                    .validate = is_on("HALYARD_VALIDATE")};
+                    .validate = is_on("HALYARD_VALIDATE"),
+                    .as_wgpu = is_for_wgpu()};
   for (const auto name : variable("HALYARD_DISABLE") | std::views::split(',')) {
-    settings.disable.emplace_back(name.begin(), name.end());
+    std::erase(settings.disable.emplace_back(name.begin(), name.end()), ' ');
   }
   return settings;
+}
+
+}  // namespace
+
+Settings read_settings() {
+  try {
+    return checked_settings();
+  } catch (const Failure& failure) {
+    return {.error = failure.message};
+  }
 }
 
 }  // namespace halyard::webgpu

@@ -87,7 +87,8 @@ class AttachmentChecker {
       const std::uint32_t depth = texture.info.size_at(part.first_mip).depth;
       require(slice < depth, "depthSlice must be one of the {} slices of {}", depth, texture);
     } else {
-      require(slice == WGPU_DEPTH_SLICE_UNDEFINED, "depthSlice is {}, and {} is not 3D", slice,
+      require(slice == WGPU_DEPTH_SLICE_UNDEFINED,
+              "depthSlice is {}, and must be WGPU_DEPTH_SLICE_UNDEFINED as {} is not 3D", slice,
               texture);
     }
     const Region region{&texture, part.first_mip, part.first_layer, slice};

@@ -55,7 +55,7 @@ Dialect::Dialect(Dialect earlier, const WGPUChainedStruct* chain) : Dialect(earl
   check_chain(chain, WGPUSType_InstanceExtras, WGPUSType_DeviceExtras, dawn::kTogglesType);
   for (; chain != nullptr; chain = chain->next) {
     if (static_cast<std::uint32_t>(chain->sType) != dawn::kTogglesType) {
-      is_wgpu = lenient = true;
+      is_wgpu = lenient = answers_at_once = true;
       continue;
     }
     const auto& toggles = *reinterpret_cast<const dawn::Toggles*>(chain);
@@ -70,6 +70,7 @@ Dialect::Dialect(Dialect earlier, const WGPUChainedStruct* chain) : Dialect(earl
 
 Instance::Instance(const WGPUInstanceDescriptor* descriptor)
     : Object(Kind::instance, ""), settings(read_settings()) {
+  dialect.lenient = dialect.answers_at_once = settings.as_wgpu;
   if (descriptor == nullptr) return;
   dialect = {dialect, descriptor->nextInChain};
   for (const auto feature : items_of(descriptor->requiredFeatures, descriptor->requiredFeatureCount,
@@ -80,6 +81,8 @@ Instance::Instance(const WGPUInstanceDescriptor* descriptor)
 }
 
 Ref<Adapter> Instance::request_adapter(const WGPURequestAdapterOptions& options) {
+  // Few programs check that they got an instance, so a bad setting is reported only now.
+  require(settings.error.empty(), "{}", settings.error);
   check_chain(options.nextInChain, dawn::kTogglesType);
   if (options.backendType != WGPUBackendType_Undefined &&
       options.backendType != WGPUBackendType_Vulkan) {
@@ -93,7 +96,7 @@ Ref<Adapter> Instance::request_adapter(const WGPURequestAdapterOptions& options)
 }
 
 std::vector<Ref<Adapter>> Instance::adapters() {
-  if (!settings.device.empty()) return {request_adapter({})};
+  if (!settings.device.empty() || !settings.error.empty()) return {request_adapter({})};
   std::vector<Ref<Adapter>> all;
   std::call_once(listing_, [&] { listed_ = listed_devices(); });
   all.reserve(listed_.size());

@@ -19,6 +19,9 @@ struct Dialect {
   Dialect(Dialect earlier, const WGPUChainedStruct* chain);
 
   bool is_wgpu = false;
+  /// wgpu-native answers a request for an adapter or a device at once, and its programs rely on
+  /// that.
+  bool answers_at_once = false;
   bool lenient = false;  ///< See Caps.
   ShaderWaivers waives;
 };

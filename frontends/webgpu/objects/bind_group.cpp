@@ -1,7 +1,10 @@
 #include "objects/bind_group.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 #include "base/chain.hpp"
 #include "objects/buffer.hpp"
@@ -14,7 +17,11 @@ const WGPUBindGroupEntry& entry_for(std::span<const WGPUBindGroupEntry> entries,
                                     std::uint32_t binding) {
   if (entries[index].binding == binding) return entries[index];
   const auto found = std::ranges::find(entries, binding, &WGPUBindGroupEntry::binding);
-  require(found != entries.end(), "the layout has it, and no entry does");
+  if (found == entries.end()) {
+    fail("the layout has it, and the entries have only {}",
+         fmt::to_string(
+             fmt::join(entries | std::views::transform(&WGPUBindGroupEntry::binding), ", ")));
+  }
   return *found;
 }
 
@@ -73,8 +80,10 @@ void BindGroup::create(const WGPUBindGroupDescriptor& descriptor) {
   const BindGroupLayout& given = usable(*device, from(descriptor.layout), "its layout");
   const std::vector<BindingSlot>& slots = given.content->slots;
   const auto entries = items_of(descriptor.entries, descriptor.entryCount, "entries");
-  require(entries.size() == slots.size(), "it has {} entries, and {} has {}", entries.size(), given,
-          slots.size());
+  require(
+      entries.size() == slots.size(), "it has {} entries, and {} has {}{}", entries.size(), given,
+      slots.size(),
+      given.is_automatic ? "; an automatic layout has only the bindings that its shaders use" : "");
   const auto for_each_slot = [&](const auto& visit) {
     for (std::size_t index = 0; index < slots.size(); ++index) {
       const BindingSlot& slot = slots[index];

@@ -89,8 +89,11 @@ std::shared_ptr<BufferMapping> Buffer::end_mapping() {
 std::span<std::byte> Buffer::mapped_range(std::uint64_t offset, std::size_t count, bool to_write,
                                           bool keeps) const {
   const bool lenient = device->caps.lenient;
-  require(mapping && !mapping->is_pending, "it is not mapped");
-  require(mapping->is_writable || !to_write || lenient, "it is mapped only for reading");
+  require(mapping != nullptr, "it is not mapped");
+  require(!mapping->is_pending,
+          "it is not mapped until the callback of wgpuBufferMapAsync has run");
+  require(mapping->is_writable || !to_write || lenient,
+          "it is mapped only for reading, which takes wgpuBufferGetConstMappedRange");
   const std::uint64_t bytes = count != WGPU_WHOLE_MAP_SIZE ? count : size - std::min(offset, size);
   require_multiple("the offset", offset, 8);
   require_multiple("the size", bytes, 4);

@@ -36,6 +36,7 @@ class BindGroupLayout : public Child {
   std::shared_ptr<const LayoutContent> content;
   /// If it is part of an automatic layout, Pipeline::exclusive of the only pipeline that it serves.
   std::uint64_t exclusive = 0;
+  bool is_automatic = false;
 };
 
 struct PipelineLayoutContent {

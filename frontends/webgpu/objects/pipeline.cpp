@@ -163,6 +163,7 @@ Ref<BindGroupLayout> Pipeline::layout_of_group(std::uint32_t index) const {
     layout->content =
         index < content->groups.size() ? content->groups[index] : intern_layout(*device, {});
     layout->exclusive = exclusive();
+    layout->is_automatic = content->is_automatic;
   });
   return layout;
 }

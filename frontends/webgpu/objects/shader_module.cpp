@@ -1,8 +1,11 @@
 #include "objects/shader_module.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "base/chain.hpp"
@@ -45,11 +48,24 @@ ModuleSource source_in(const WGPUChainedStruct* chain) {
   return {"main.spv", {reinterpret_cast<const char*>(words.data()), words.size_bytes()}};
 }
 
+/// If a module is valid but for a feature that the device lacks, the compiler does not say which.
+Error blaming_feature(Error error, const Context& device, const compiler::Source& source) {
+  std::vector<compiler::Diagnostic> ignored;
+  if (!compiler::check_wgsl(source, {}, ignored)) return error;
+  for (const std::string_view barred : device.caps.features.barred_from_shaders()) {
+    if (compiler::check_wgsl(source, {&barred, 1}, ignored)) continue;
+    error.message = fmt::format("it needs the feature {}, which the device was not created with",
+                                feature_that_allows(barred));
+    break;
+  }
+  return error;
+}
+
 Result<> compile_module(const Context& device, const ModuleSource& source, ModuleContent& module) {
   if (compiler::language_of(source.file) == compiler::Language::wgsl) {
     auto checked = compiler::check_wgsl(module.source, device.caps.features.barred_from_shaders(),
                                         module.diagnostics);
-    if (!checked) return std::unexpected(checked.error());
+    if (!checked) return std::unexpected(blaming_feature(checked.error(), device, module.source));
     module.wgsl = *std::move(checked);
     return {};
   }
@@ -67,7 +83,11 @@ const auto& choose_entry_point(const auto& all, Stage stage, std::optional<std::
     return it.stage == stage && it.name == name.value_or(it.name);
   };
   const auto count = std::ranges::count_if(all, matches);
-  if (name) require(count == 1, "it has no {} entry point called '{}'", to_string(stage), *name);
+  if (name && count != 1) {
+    fail("it has no {} entry point called '{}'; its entry points are [{}]", to_string(stage), *name,
+         fmt::to_string(
+             fmt::join(all | std::views::transform([](const auto& it) { return it.name; }), ", ")));
+  }
   require(count == 1, "no entry point is named, and it has {} for the {} stage", count,
           to_string(stage));
   return *std::ranges::find_if(all, matches);

@@ -164,7 +164,7 @@ void check_binding_counts(std::span<const BindingSlot> slots, const WGPULimits& 
 
 void check_bound_range(const BindingSlot& slot, std::uint64_t offset, std::uint64_t size,
                        const WGPULimits& limits) {
-  require(size != 0, "the bound range is empty");
+  require(size != 0, "the bound range is empty; for all of a buffer, the size is WGPU_WHOLE_SIZE");
   require(size >= slot.min_size, "the bound range has {} bytes, and minBindingSize is {}", size,
           slot.min_size);
   require_multiple("the offset", offset, offset_alignment(slot, limits));

@@ -91,6 +91,12 @@ std::string feature_name(std::uint32_t feature) {
 
 }  // namespace
 
+std::string feature_that_allows(std::string_view capability) {
+  return feature_name(std::ranges::find(kShaderFeatures, capability, [](const auto& it) {
+                        return it.second;
+                      })->first);
+}
+
 Features Features::of(const DeviceInfo& device) {
   Features features;
   const auto is_met = [&](std::string_view need) { return need.empty() || device.has(need); };

@@ -37,4 +37,7 @@ class Features {
   std::set<std::uint32_t> values_;
 };
 
+/// The quoted name of the feature for one of Features::barred_from_shaders.
+std::string feature_that_allows(std::string_view capability);
+
 }  // namespace halyard::webgpu
