@@ -26,10 +26,10 @@ add_library(halyard_webgpu SHARED
   objects/texture.cpp
   commands/attachments.cpp
   commands/bound_state.cpp
+  commands/command_stream.cpp
   commands/helpers.cpp
   commands/indirect_draws.cpp
   commands/replay_cache.cpp
-  commands/stream.cpp
   commands/texture_work.cpp
   commands/translate.cpp
   commands/usage_scope.cpp

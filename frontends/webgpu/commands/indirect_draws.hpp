@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <deque>
 
+#include "commands/command_stream.hpp"
 #include "commands/helpers.hpp"
-#include "commands/stream.hpp"
 
 namespace halyard::webgpu {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/stream.hpp"
+#include "commands/command_stream.hpp"
 #include "commands/usage_scope.hpp"
 #include "rules/render_rules.hpp"
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "commands/command_stream.hpp"
 #include "commands/helpers.hpp"
-#include "commands/stream.hpp"
 #include "halyard/program.hpp"
 
 namespace halyard::webgpu {

@@ -1,4 +1,4 @@
-#include "commands/stream.hpp"
+#include "commands/command_stream.hpp"
 
 #include <mutex>
 
