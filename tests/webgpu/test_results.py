@@ -23,6 +23,27 @@ def test_a_new_buffer_is_zero_around_a_write(gpu):
 
 
 @pytest.mark.usefixtures("dirty")
+def test_a_new_buffer_is_zero_beside_a_copy_and_before_one(gpu):
+    sevens, partial, late, seen = gpu.buffer([7] * 1024), *(gpu.buffer(4096) for _ in "abc")
+    code = (
+        INCREMENT.replace("[id.x]++", "[1] = earlier[0] + 1")
+        + "@group(0) @binding(1) var<storage> earlier: array<u32>;"
+    )
+    pipeline = gpu.compute(code)
+    with gpu.encoder() as encoder:
+        commands = encoder.begin_compute_pass()
+        commands.set_pipeline(pipeline)
+        commands.set_bind_group(0, gpu.group(pipeline, seen, late))
+        commands.dispatch_workgroups(1)
+        commands.end()
+        encoder.copy_buffer_to_buffer(sevens, 0, late, 0, 4096)
+        encoder.copy_buffer_to_buffer(sevens, 0, partial, 0, 4092)
+    assert gpu.words(seen)[:3] == [0, 1, 0]
+    assert gpu.words(late) == [7] * 1024
+    assert gpu.words(partial) == [7] * 1023 + [0]
+
+
+@pytest.mark.usefixtures("dirty")
 def test_a_new_buffer_is_zero_when_it_is_mapped(gpu):
     buffer = gpu.device.create_buffer(size=4096, usage="MAP_READ")
     buffer.map_sync("READ")

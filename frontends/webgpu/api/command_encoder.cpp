@@ -71,8 +71,12 @@ void wgpuCommandEncoderCopyBufferToBuffer(WGPUCommandEncoder commandEncoder, WGP
                                           uint64_t sourceOffset, WGPUBuffer destination,
                                           uint64_t destinationOffset, uint64_t size) {
   encode(commandEncoder, [&](Stream& stream) {
-    return cmd::CopyBuffer{range_in(stream, source, sourceOffset, size),
-                           needed(stream, destination, "the destination"), destinationOffset};
+    const cmd::BufferRange read = range_in(stream, source, sourceOffset, size);
+    const std::size_t known = stream.objects().size();
+    const cmd::Id<Buffer> written = needed(stream, destination, "the destination");
+    if (written.index == known && read.size == from(destination)->size)
+      stream.overwritten.push_back(from(destination));
+    return cmd::CopyBuffer{read, written, destinationOffset};
   });
 }
 

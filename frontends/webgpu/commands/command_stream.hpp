@@ -83,7 +83,8 @@ class Stream {
 
   /// The first error in encoding, which is reported when the encoder is finished.
   std::optional<Failure> error;
-  /// The views of a surface's textures whose first use overwrites them.
+  /// The buffers, and the views of a surface's textures, whose first use overwrites all of them, in
+  /// the order of `objects`.
   std::vector<const Child*> overwritten;
   bool has_indirect_draws = false;
 

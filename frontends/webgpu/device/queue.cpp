@@ -70,8 +70,12 @@ std::uint64_t Queue::submit(std::span<const WGPUCommandBuffer> buffers) {
   for (std::size_t index = 0; index < buffers.size(); ++index) {
     const Stream& stream = *spent[index];
     if (needs_zeros) {
+      auto overwritten = stream.overwritten.begin();
       for_each_resource(stream, [&](Resource& resource, const Child& object) {
-        if (std::ranges::count(stream.overwritten, &object) != 0) resource.needs_zeros = false;
+        if (overwritten != stream.overwritten.end() && *overwritten == &object) {
+          ++overwritten;
+          resource.needs_zeros = false;
+        }
         timeline_.initialise(resource);
       });
     }
