@@ -21,8 +21,8 @@ def chart(rows: list[tuple[str, float]]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom + 24}"'
         ' font-family="sans-serif" font-size="13" fill="#1f2328">',
         '<rect width="100%" height="100%" fill="#fff"/>',
-        '<text x="16" y="26" font-size="15" font-weight="bold">Speed of one WebGPU program on'
-        " Halyard, over wgpu-native 29 (wall time, NVIDIA H200)</text>",
+        '<text x="16" y="26" font-size="15" font-weight="bold">Speed-up over wgpu-native 29'
+        " (same program, wall time, NVIDIA H200)</text>",
     ]
     for index, (name, speedup) in enumerate(rows):
         y, length = TOP + ROW * index, speedup * scale
