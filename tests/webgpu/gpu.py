@@ -20,6 +20,7 @@ COVER = """
 WHITE = "@fragment fn shade() -> @location(0) vec4f { return vec4f(1); }"
 FEATURES = [
     "timestamp-query",
+    "timestamp-query-inside-passes",
     "immediates",
     "texture-compression-bc",
     "texture-compression-bc-sliced-3d",

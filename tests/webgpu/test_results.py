@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from gpu import COVER, INCREMENT, WHITE, attachment
+from wgpu.backends.wgpu_native.extras import write_timestamp
 
 ONES = 0xFFFFFFFF
 
@@ -128,6 +129,29 @@ def test_timestamps_enclose_a_pass(gpu):
         encoder.resolve_query_set(queries, 0, 2, results, 0)
     began, ended = gpu.words(results, np.uint64)
     assert 0 < began < ended
+
+
+def test_timestamps_inside_a_pass_change_nothing_that_it_draws(gpu):
+    times = gpu.device.create_query_set(type="timestamp", count=2)
+    seen = gpu.device.create_query_set(type="occlusion", count=1)
+    samples, resolved = gpu.texture(sample_count=4), gpu.texture()
+    target = attachment(samples, store="discard", resolve_target=resolved.create_view())
+    pipeline = gpu.render(multisample={"count": 4})
+    with gpu.drawing(pipeline, target, occlusion_query_set=seen) as commands:
+        commands.set_scissor_rect(0, 0, 4, 1)
+        commands.draw(3)
+        write_timestamp(commands, times, 0)
+        commands.begin_occlusion_query(0)
+        write_timestamp(commands, times, 1)
+        commands.end_occlusion_query()
+        commands.set_scissor_rect(0, 2, 4, 1)
+        commands.draw(3)
+    results = gpu.buffer(16, "QUERY_RESOLVE")
+    with gpu.encoder() as encoder:
+        encoder.resolve_query_set(times, 0, 2, results, 0)
+    first, second = gpu.words(results, np.uint64)
+    assert 0 < first <= second
+    assert gpu.texels(resolved)[0, :, 0].tolist() == [ONES, 0, ONES, 0]
 
 
 def test_a_pipeline_may_skip_bind_groups_and_vertex_slots(gpu):

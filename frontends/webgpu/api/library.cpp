@@ -87,9 +87,6 @@ void wgpuDeviceStopGraphicsDebuggerCapture(WGPUDevice) {
   }                                                                                           \
   void wgpu##Name##EndPipelineStatisticsQuery(WGPU##Name encoder) {                           \
     unsupported(*from(encoder), "EndPipelineStatisticsQuery");                                \
-  }                                                                                           \
-  void wgpu##Name##WriteTimestamp(WGPU##Name encoder, WGPUQuerySet, uint32_t) {               \
-    unsupported(*from(encoder), "WriteTimestamp inside a pass");                              \
   }
 
 HALYARD_UNSUPPORTED_QUERIES(ComputePassEncoder)

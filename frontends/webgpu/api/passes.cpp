@@ -60,6 +60,15 @@ void set_immediates(Encoder& encoder, std::uint32_t offset, const void* data, st
   });
 }
 
+void write_timestamp(auto encoder, WGPUQuerySet set, std::uint32_t index) {
+  encode(encoder, [&](Stream& stream) {
+    from(encoder)->device->caps.features.require(WGPUNativeFeature_TimestampQueryInsidePasses,
+                                                 "it");
+    stream.has_timestamps_in_passes = true;
+    return cmd::WriteTimestamp{needed(stream, set, "the query set"), index};
+  });
+}
+
 enum class Drawn : std::uint8_t { vertices, indices };
 
 void draw_indirect(auto encoder, Drawn drawn, WGPUBuffer buffer, std::uint64_t offset,
@@ -149,6 +158,16 @@ void wgpuComputePassEncoderDispatchWorkgroupsIndirect(WGPUComputePassEncoder enc
   encode(encoder, [&](Stream& stream) {
     return cmd::DispatchIndirect{needed(stream, buffer, "the buffer"), offset};
   });
+}
+
+void wgpuComputePassEncoderWriteTimestamp(WGPUComputePassEncoder encoder, WGPUQuerySet querySet,
+                                          uint32_t queryIndex) {
+  write_timestamp(encoder, querySet, queryIndex);
+}
+
+void wgpuRenderPassEncoderWriteTimestamp(WGPURenderPassEncoder encoder, WGPUQuerySet querySet,
+                                         uint32_t queryIndex) {
+  write_timestamp(encoder, querySet, queryIndex);
 }
 
 void wgpuComputePassEncoderEnd(WGPUComputePassEncoder encoder) { from(encoder)->end(); }

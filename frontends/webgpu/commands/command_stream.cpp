@@ -57,7 +57,7 @@ void Stream::clear() {
   labels_.clear();
   error.reset();
   overwritten.clear();
-  has_indirect_draws = false;
+  has_indirect_draws = has_timestamps_in_passes = false;
 }
 
 void Stream::grow(std::size_t end) { words_.resize(2 * end); }

@@ -87,6 +87,7 @@ class Stream {
   /// the order of `objects`.
   std::vector<const Child*> overwritten;
   bool has_indirect_draws = false;
+  bool has_timestamps_in_passes = false;
 
  private:
   static constexpr std::uint32_t kFree = UINT32_MAX;

@@ -40,20 +40,8 @@ class Translator {
     begin_ = it;
     if (stream_->has_indirect_draws)
       records_ = check_indirect_draws(*stream_, position_, helpers_, graph_);
-    std::vector<ColorAttachment> colors(colors_.size());
-    for (std::size_t index = 0; index < colors.size(); ++index) {
-      const cmd::Attach& each = colors_[index];
-      if (!each.view) continue;
-      colors[index] = color_ops(each, at(each.view).info.format);
-      colors[index].view = native(each.view);
-      if (each.resolve) colors[index].resolve = native(each.resolve);
-    }
-    PassDesc pass{.label = is_traced_ ? labels_.next() : "", .color = colors};
-    if (it.depth_stencil) {
-      pass.depth_stencil = depth_stencil_ops(it, at(it.depth_stencil).info.format);
-      pass.depth_stencil.view = native(it.depth_stencil);
-    }
-    graph_.begin_pass(pass);
+    pass_label_ = is_traced_ ? labels_.next() : "";
+    begin_rendering(false);
     is_rendering_ = true;
     draw_ = {};
     scissor_.reset();
@@ -75,11 +63,16 @@ class Translator {
   }
 
   void operator()(cmd::PushDebugGroup) {
-    if (is_traced_) graph_.begin_scope(labels_.next());
+    if (!is_traced_) return;
+    const std::string_view label = labels_.next();
+    graph_.begin_scope(label);
+    if (is_rendering_) pass_scopes_.push_back(label);
   }
 
   void operator()(cmd::PopDebugGroup) {
-    if (is_traced_) graph_.end_scope();
+    if (!is_traced_) return;
+    graph_.end_scope();
+    if (is_rendering_) pass_scopes_.pop_back();
   }
 
   void operator()(const cmd::SetPipeline& it) {
@@ -158,10 +151,15 @@ class Translator {
   }
 
   void operator()(const cmd::BeginOcclusionQuery& it) {
+    in_query_ = true;
     graph_.begin_occlusion_query(at(begin_.occlusion).results(it.index));
   }
 
-  void operator()(cmd::EndOcclusionQuery) { graph_.end_occlusion_query(); }
+  void operator()(cmd::EndOcclusionQuery) {
+    graph_.end_occlusion_query();
+    in_query_ = false;
+    write_waiting_timestamps();
+  }
 
   void operator()(const cmd::ExecuteBundle& it) {
     immediates_ = {};
@@ -204,7 +202,11 @@ class Translator {
     zero_texture(graph_, whole(it.texture.index), info, check_part(info, it.range));
   }
 
-  void operator()(const cmd::WriteTimestamp& it) { write_timestamp(it.set, it.index); }
+  void operator()(const cmd::WriteTimestamp& it) {
+    if (!is_rendering_) return write_timestamp(it.set, it.index);
+    waiting_timestamps_.push_back(it);
+    write_waiting_timestamps();
+  }
 
   void operator()(const cmd::ResolveQuerySet& it) {
     if (it.count == 0) return;
@@ -248,6 +250,41 @@ class Translator {
     groups_ = {};
     immediates_ = {};
     is_indexed_ = has_empty_viewport_ = false;
+  }
+
+  /// If it `resumes` the pass after a timestamp, nothing is cleared.
+  void begin_rendering(bool resumes) {
+    const bool may_be_cut = stream_->has_timestamps_in_passes;
+    std::vector<ColorAttachment> colors(colors_.size());
+    for (std::size_t index = 0; index < colors.size(); ++index) {
+      cmd::Attach each = colors_[index];
+      if (!each.view) continue;
+      if (resumes) each.load = WGPULoadOp_Load;
+      if (may_be_cut) each.store = WGPUStoreOp_Store;
+      colors[index] = color_ops(each, at(each.view).info.format);
+      colors[index].view = native(each.view);
+      if (each.resolve) colors[index].resolve = native(each.resolve);
+    }
+    PassDesc pass{.label = pass_label_, .color = colors};
+    if (cmd::BeginRenderPass it = begin_; it.depth_stencil) {
+      if (resumes) it.depth.load = it.stencil.load = WGPULoadOp_Load;
+      if (may_be_cut) it.depth.store = it.stencil.store = WGPUStoreOp_Store;
+      pass.depth_stencil = depth_stencil_ops(it, at(it.depth_stencil).info.format);
+      pass.depth_stencil.view = native(it.depth_stencil);
+    }
+    graph_.begin_pass(pass);
+  }
+
+  /// A Graph has no timestamps inside a render pass, so the pass is cut in two. That cannot be done
+  /// during an occlusion query, whose end they wait for.
+  void write_waiting_timestamps() {
+    if (in_query_ || waiting_timestamps_.empty()) return;
+    for (std::size_t each = 0; each < pass_scopes_.size(); ++each) graph_.end_scope();
+    graph_.end_pass();
+    for (const auto& [set, index] : std::exchange(waiting_timestamps_, {}))
+      write_timestamp(set, index);
+    begin_rendering(true);
+    for (const std::string_view label : pass_scopes_) graph_.begin_scope(label);
   }
 
   void write_timestamp(cmd::Id<QuerySet> set, std::uint32_t index) {
@@ -338,6 +375,10 @@ class Translator {
   bool is_rendering_ = false;
   std::vector<cmd::Attach> colors_;
   cmd::BeginRenderPass begin_;
+  std::string_view pass_label_;
+  std::vector<std::string_view> pass_scopes_;  ///< The debug groups that are open within it.
+  bool in_query_ = false;
+  std::vector<cmd::WriteTimestamp> waiting_timestamps_;
   std::deque<Range> records_;  ///< For the pass's remaining indirect draws.
 
   const PipelineContent* pipeline_ = nullptr;

@@ -68,6 +68,7 @@ constexpr auto kFeatureRows = std::to_array<FeatureRow>({
     {WGPUNativeFeature_ShaderInt64, "shader-int64", {can::int64}},
     {WGPUNativeFeature_ShaderFloat32Atomic, "shader-float32-atomic", {can::float32_atomic_add}},
     {WGPUNativeFeature_TextureAtomic, "texture-atomic"},
+    {WGPUNativeFeature_TimestampQueryInsidePasses, "timestamp-query-inside-passes", {can::timestamp_queries}},
     {WGPUNativeFeature_TimestampQueryInsideEncoders, "timestamp-query-inside-encoders",
      {can::timestamp_queries}},
 });
