@@ -80,8 +80,8 @@ for message, misuse in {
     "it needs the feature 'shader-f16'": lambda gpu: gpu.compute(
         "enable f16; var<private> half: f16;" + INCREMENT
     ),
-    "compute pipeline 'winch': ... has no compute entry point called 'other'... [main]": lambda gpu: (
-        gpu.compute(INCREMENT, entry_point="other")
+    "compute pipeline 'winch': ... entry point called 'other'... [main]": lambda gpu: gpu.compute(
+        INCREMENT, entry_point="other"
     ),
     "absent": lambda gpu: gpu.compute(INCREMENT, constants={"absent": 1}),
     "'words' of 'main', at group 0 and binding 0: ... the layout has a uniform": lambda gpu: (
