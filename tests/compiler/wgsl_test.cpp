@@ -286,7 +286,7 @@ TEST_F(Wgsl, IsCheckedWithoutValuesForItsOverrides) {
               ElementsAre(testing::FieldsAre("named", 1, 2, Access::read_write, false)));
 }
 
-TEST_F(Wgsl, ACheckRefusesABarredCapabilityAtItsLine) {
+TEST_F(Wgsl, ACheckRefusesABarredCapability) {
   const Source source{"kernel.wgsl", "enable f16;\nvar<private> half: f16;"};
   std::vector<Diagnostic> diagnostics;
   EXPECT_TRUE(check_wgsl(source, {}, diagnostics));

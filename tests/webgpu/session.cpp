@@ -126,6 +126,14 @@ void WebGpuSession::submit(const std::function<void(WGPUCommandEncoder)>& encode
   wgpuCommandEncoderRelease(encoder);
 }
 
+void WebGpuSession::run_pass(const WGPURenderPassDescriptor& descriptor) const {
+  submit([&](WGPUCommandEncoder encoder) {
+    WGPURenderPassEncoder pass = wgpuCommandEncoderBeginRenderPass(encoder, &descriptor);
+    wgpuRenderPassEncoderEnd(pass);
+    wgpuRenderPassEncoderRelease(pass);
+  });
+}
+
 void WebGpuSession::dispatch(WGPUComputePipeline pipeline,
                              std::initializer_list<BoundResource> resources,
                              std::uint32_t groups) const {

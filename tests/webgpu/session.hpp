@@ -61,6 +61,8 @@ class WebGpuSession : public testing::Test {
                           std::initializer_list<BoundResource> resources) const;
 
   void submit(const std::function<void(WGPUCommandEncoder)>& encode) const;
+  /// Submits a pass that has no commands.
+  void run_pass(const WGPURenderPassDescriptor& descriptor) const;
   void dispatch(WGPUComputePipeline pipeline, std::initializer_list<BoundResource> resources,
                 std::uint32_t groups = 1) const;
   std::vector<std::uint32_t> read(WGPUBuffer from) const;

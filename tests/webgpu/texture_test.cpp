@@ -28,14 +28,6 @@ class WebGpuTextures : public WebGpuSession {
     return keep(wgpuTextureCreateView(texture, nullptr), wgpuTextureViewRelease);
   }
 
-  void run_pass(const WGPURenderPassDescriptor& descriptor) const {
-    submit([&](WGPUCommandEncoder encoder) {
-      WGPURenderPassEncoder pass = wgpuCommandEncoderBeginRenderPass(encoder, &descriptor);
-      wgpuRenderPassEncoderEnd(pass);
-      wgpuRenderPassEncoderRelease(pass);
-    });
-  }
-
   std::vector<std::uint32_t> texels(WGPUTexture texture,
                                     WGPUTextureAspect aspect = WGPUTextureAspect_All) {
     const std::uint32_t depth = wgpuTextureGetDepthOrArrayLayers(texture);

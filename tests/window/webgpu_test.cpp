@@ -29,18 +29,12 @@ class WebGpuOnX11 : public WebGpuSession, protected X11Window {
   }
 
   void clear_to(WGPUTextureView view, WGPUColor color) const {
-    submit([&](WGPUCommandEncoder encoder) {
-      const WGPURenderPassColorAttachment target{.view = view,
-                                                 .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-                                                 .loadOp = WGPULoadOp_Clear,
-                                                 .storeOp = WGPUStoreOp_Store,
-                                                 .clearValue = color};
-      const WGPURenderPassDescriptor descriptor{.colorAttachmentCount = 1,
-                                                .colorAttachments = &target};
-      WGPURenderPassEncoder pass = wgpuCommandEncoderBeginRenderPass(encoder, &descriptor);
-      wgpuRenderPassEncoderEnd(pass);
-      wgpuRenderPassEncoderRelease(pass);
-    });
+    const WGPURenderPassColorAttachment target{.view = view,
+                                               .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                               .loadOp = WGPULoadOp_Clear,
+                                               .storeOp = WGPUStoreOp_Store,
+                                               .clearValue = color};
+    run_pass({.colorAttachmentCount = 1, .colorAttachments = &target});
   }
 
   WGPUSurfaceGetCurrentTextureStatus show(WGPUColor color) {

@@ -72,11 +72,9 @@ void wgpuCommandEncoderCopyBufferToBuffer(WGPUCommandEncoder commandEncoder, WGP
                                           uint64_t destinationOffset, uint64_t size) {
   encode(commandEncoder, [&](Stream& stream) {
     const cmd::BufferRange read = range_in(stream, source, sourceOffset, size);
-    const std::size_t known = stream.objects().size();
-    const cmd::Id<Buffer> written = needed(stream, destination, "the destination");
-    if (written.index == known && read.size == from(destination)->size)
-      stream.overwritten.push_back(from(destination));
-    return cmd::CopyBuffer{read, written, destinationOffset};
+    Buffer& written = required(from(destination), "the destination");
+    return cmd::CopyBuffer{read, stream.id_of_target(&written, read.size == written.size),
+                           destinationOffset};
   });
 }
 

@@ -56,7 +56,7 @@ void Stream::clear() {
   names_.clear();
   labels_.clear();
   error.reset();
-  overwritten.clear();
+  overwritten_.clear();
   has_indirect_draws = has_timestamps_in_passes = false;
 }
 

@@ -56,6 +56,16 @@ class Stream {
     return {find_or_add(object)};
   }
 
+  /// The same, for an object that the command writes. If it `overwrites` all of it, and nothing
+  /// earlier in the stream has used it, it need not be zeroed first.
+  template <class T>
+  cmd::Id<T> id_of_target(T* object, bool overwrites) {
+    const std::size_t known = objects_.size();
+    const cmd::Id<T> id = id_of(object);
+    if (overwrites && id.index == known) overwritten_.push_back(object);
+    return id;
+  }
+
   template <class T>
   T& operator[](cmd::Id<T> id) const {
     return static_cast<T&>(*objects_[id.index]);
@@ -78,14 +88,13 @@ class Stream {
   Words words() const { return {words_.data(), size_}; }
   std::span<const Ref<Child>> objects() const { return objects_; }
   std::span<const Name> names() const { return names_; }
+  /// The objects whose first use overwrites them, in the order of `objects`.
+  std::span<const Child* const> overwritten() const { return overwritten_; }
   /// Those of the commands that have one, each followed by a zero byte.
   std::string_view labels() const { return labels_; }
 
   /// The first error in encoding, which is reported when the encoder is finished.
   std::optional<Failure> error;
-  /// The buffers, and the views of a surface's textures, whose first use overwrites all of them, in
-  /// the order of `objects`.
-  std::vector<const Child*> overwritten;
   bool has_indirect_draws = false;
   bool has_timestamps_in_passes = false;
 
@@ -136,6 +145,7 @@ class Stream {
   std::size_t size_ = 0;
   std::vector<Ref<Child>> objects_;
   std::vector<Name> names_;
+  std::vector<const Child*> overwritten_;
   std::vector<std::uint32_t> table_;  ///< Indices into `objects_`, hashed by address.
   std::string labels_;
 };

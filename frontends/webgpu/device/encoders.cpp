@@ -20,13 +20,11 @@ cmd::Timestamps timestamps_of(Stream& stream, const WGPUPassTimestampWrites* wri
 }
 
 cmd::Id<TextureView> target_of(Stream& stream, WGPUTextureView handle, bool is_overwritten) {
-  const std::size_t known = stream.objects().size();
   TextureView* const view = from(handle);
-  const cmd::Id<TextureView> id = stream.id_of(view);
-  if (is_overwritten && id.index == known && view->texture->owner != Texture::Owner::itself) {
-    stream.overwritten.push_back(view);
-  }
-  return id;
+  // Only a surface's texture is all in one view, and still waits for its zeros.
+  const bool is_frame =
+      view != nullptr && view->texture && view->texture->owner != Texture::Owner::itself;
+  return stream.id_of_target(view, is_overwritten && is_frame);
 }
 
 cmd::Attach attachment_of(Stream& stream, const WGPURenderPassColorAttachment& it) {

@@ -70,9 +70,9 @@ std::uint64_t Queue::submit(std::span<const WGPUCommandBuffer> buffers) {
   for (std::size_t index = 0; index < buffers.size(); ++index) {
     const Stream& stream = *spent[index];
     if (needs_zeros) {
-      auto overwritten = stream.overwritten.begin();
+      auto overwritten = stream.overwritten().begin();
       for_each_resource(stream, [&](Resource& resource, const Child& object) {
-        if (overwritten != stream.overwritten.end() && *overwritten == &object) {
+        if (overwritten != stream.overwritten().end() && *overwritten == &object) {
           ++overwritten;
           resource.needs_zeros = false;
         }

@@ -22,17 +22,17 @@ void Timeline::initialise(Resource& resource) {
 void Timeline::write(Buffer& buffer, std::uint64_t offset, Bytes bytes) {
   if (bytes.empty()) return;
   if (bytes.size() != buffer.size) initialise(buffer);
-  const Range range = buffer.native.slice(offset, bytes.size());
+  const auto range = [&] { return buffer.native.slice(offset, bytes.size()); };
   if (bytes.size() <= WriteRuns::kLargestWrite) {
     runs_.add(buffer, offset, bytes);
     note_write(buffer, bytes.size());
   } else if (bytes.size() <= kLargestBatched) {
     runs_.finish(buffer);
-    writes_.copy(writes_.data(bytes), range, {.label = "WriteBuffer"});
+    writes_.copy(writes_.data(bytes), range(), {.label = "WriteBuffer"});
     note_write(buffer, bytes.size());
   } else {
     flush();
-    last_ = must(device_.native.upload(range, bytes, {.profiler = device_.profiler}));
+    last_ = must(device_.native.upload(range(), bytes, {.profiler = device_.profiler}));
   }
   buffer.needs_zeros = false;
 }

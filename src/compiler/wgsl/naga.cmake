@@ -46,6 +46,6 @@ find_package(Threads REQUIRED)
 add_library(halyard_naga STATIC IMPORTED)
 set_target_properties(halyard_naga PROPERTIES IMPORTED_LOCATION ${archive})
 target_link_libraries(halyard_naga INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
-# The crate psm has assembly that does not say so, and glibc refuses to load such a library.
+# The assembly of the crate psm would make the stack executable, and glibc refuses to load such a library.
 target_link_options(halyard_naga INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:-z,noexecstack>)
 add_dependencies(halyard_naga halyard_naga_archive)
