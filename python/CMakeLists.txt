@@ -49,10 +49,10 @@ add_custom_command(TARGET halyard_python POST_BUILD
 add_dependencies(halyard_python halyard::cli)
 if(TARGET halyard::webgpu)
   add_dependencies(halyard_python halyard::webgpu)
+  set(webgpu $<TARGET_FILE_DIR:halyard::halyard>/libhalyard_webgpu.so)
   add_custom_command(TARGET halyard_python POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E make_directory ${package}/lib
-    COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:halyard::webgpu>
-            ${package}/lib/libhalyard_webgpu.so)
+    COMMAND ${CMAKE_COMMAND} -E create_symlink ${webgpu} ${package}/lib/libhalyard_webgpu.so)
 endif()
 
 add_executable(halyard_replay EXCLUDE_FROM_ALL bench/replay.cpp)
@@ -64,7 +64,7 @@ if(SKBUILD)
   install(CODE "
     set(module [[$<TARGET_FILE:halyard_python>]])
     set(command [[$<TARGET_FILE:halyard::cli>]])
-    set(webgpu [[$<TARGET_FILE:halyard::webgpu>]])
+    set(webgpu [[${webgpu}]])
     set(patchelf [[${HALYARD_PATCHELF}]])
     set(strip [[${CMAKE_STRIP}]])
     set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])

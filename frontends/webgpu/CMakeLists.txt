@@ -51,24 +51,34 @@ add_library(halyard_webgpu SHARED
   api/pipelines.cpp
   api/resources.cpp
   api/surface.cpp)
-add_library(halyard::webgpu ALIAS halyard_webgpu)
 target_include_directories(halyard_webgpu
-  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(halyard_webgpu SYSTEM PUBLIC $<BUILD_INTERFACE:${HALYARD_WEBGPU_HEADERS}>)
+  PRIVATE include ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(halyard_webgpu SYSTEM PRIVATE ${HALYARD_WEBGPU_HEADERS})
 target_link_libraries(halyard_webgpu
   PUBLIC halyard::backend
   PRIVATE halyard::halyard halyard::compiler halyard::profile ${CMAKE_DL_LIBS}
     $<BUILD_INTERFACE:Threads::Threads>
     $<BUILD_INTERFACE:halyard_options> $<BUILD_INTERFACE:halyard_xxhash> $<BUILD_INTERFACE:fmt::fmt>)
-target_link_options(halyard_webgpu INTERFACE
-  $<BUILD_INTERFACE:$<TARGET_PROPERTY:halyard_compiler,INTERFACE_LINK_OPTIONS>>)
 halyard_embed_text(halyard_webgpu helpers ${CMAKE_CURRENT_SOURCE_DIR}/commands/helpers.wgsl)
 
-# It has no version in its name: webgpu.h is a stable ABI. It is never unloaded, as it has threads.
-set_target_properties(halyard_webgpu PROPERTIES DEFINE_SYMBOL HALYARD_BUILDING)
+# It has no version in its name: webgpu.h is a stable ABI. Like wgpu-native it has no soname, so a
+# program can be linked with it under that library's name. It is never unloaded, as it has threads.
+set_target_properties(halyard_webgpu PROPERTIES DEFINE_SYMBOL HALYARD_BUILDING NO_SONAME ON)
 halyard_export_by_script(halyard_webgpu webgpu.map
   LINKER:--gc-sections,--exclude-libs=ALL,--no-undefined,-Bsymbolic-functions,-z,nodelete)
+
+# CMake would link it by a relative path, which a program then needs for want of a soname. So
+# programs in the same build link it by name, as CMake does itself once it is installed.
+add_library(halyard_webgpu_by_name INTERFACE)
+add_library(halyard::webgpu ALIAS halyard_webgpu_by_name)
+add_dependencies(halyard_webgpu_by_name halyard_webgpu)
+target_link_libraries(halyard_webgpu_by_name INTERFACE -lhalyard_webgpu halyard::backend)
+target_link_directories(halyard_webgpu_by_name INTERFACE $<TARGET_FILE_DIR:halyard_webgpu>)
+target_link_options(halyard_webgpu_by_name INTERFACE
+  $<TARGET_PROPERTY:halyard_compiler,INTERFACE_LINK_OPTIONS>
+  LINKER:-rpath-link,$<TARGET_FILE_DIR:halyard>)
+target_include_directories(halyard_webgpu_by_name INTERFACE include)
+target_include_directories(halyard_webgpu_by_name SYSTEM INTERFACE ${HALYARD_WEBGPU_HEADERS})
 
 # For wgpuGetProcAddress. Naming every declared function also makes a missing one fail to link.
 set(functions "")

@@ -108,6 +108,11 @@ def test_a_webgpu_program_in_c_links_with_it(stranger, prefix):
     assert stranger.run_on_lavapipe("./a.out") == "llvmpipe\n"
 
 
+def test_a_program_needs_the_webgpu_library_by_the_name_it_was_linked_with(stranger, prefix):
+    (library,) = prefix.rglob("libhalyard_webgpu.so")
+    assert "SONAME" not in stranger.run("readelf", "--dynamic", library)
+
+
 def test_the_webgpu_library_exports_only_its_c_functions(stranger, prefix):
     (library,) = prefix.rglob("libhalyard_webgpu.so")
     headers = "".join(path.read_text() for path in prefix.glob("include/webgpu/*.h"))
