@@ -75,8 +75,9 @@ TEST_F(WebGpuOnX11, AResizedWindowIsSuboptimalUntilItIsConfiguredAgain) {
   configure(kSize);
   show({1, 0, 0, 1});
   resize_window(kSmaller);
-  show({1, 0, 0, 1});  // A driver may notice only when it presents.
-  expect_filled(0xFF0000, kSmaller);
+  // A driver may notice only as a frame reaches the screen, and drop those that wait behind it.
+  // There are fewer of those than a swapchain has textures.
+  for (int frame = 0; frame < 16; ++frame) show({1, 0, 0, 1});
   EXPECT_EQ(show({0, 1, 0, 1}), WGPUSurfaceGetCurrentTextureStatus_SuccessSuboptimal);
   expect_filled(0x00FF00, kSmaller);
   configure(kSmaller);
