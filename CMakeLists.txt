@@ -20,6 +20,7 @@ if(SKBUILD)  # pip has installed wgpu-py for the build.
 endif()
 set(HALYARD_WEBGPU_HEADERS "" CACHE PATH
   "The folder with wgpu-native 29's webgpu.h and wgpu.h; libhalyard_webgpu is built if it is set")
+set(HALYARD_NODE_PREFIX "" CACHE PATH "Where Node is; the npm package can be built if it is set")
 set(HALYARD_WGPU_PREFIX "" CACHE PATH "Where wgpu-native is; the benchmarks are built if it is set")
 set(HALYARD_SCENE_PREFIX "" CACHE PATH "Where Dear ImGui, GLFW and GLM are; examples/scene is built if it is set")
 
@@ -94,6 +95,9 @@ if(HALYARD_BUILD_TOOLS)
   add_subdirectory(src/cli)
   if(HALYARD_WEBGPU_HEADERS)
     add_subdirectory(frontends/webgpu)
+    if(HALYARD_NODE_PREFIX)
+      add_subdirectory(frontends/node)
+    endif()
   endif()
   if(HALYARD_BUILD_PYTHON)
     add_subdirectory(python)
