@@ -65,10 +65,15 @@ def main() -> int:
     units = [file for file in cpp if file.suffix in {".cpp", ".c"}]
     python = [file for file in files if file.suffix == ".py"]
     typed = [file for file in python if "tests" not in file.relative_to(ROOT).parts]
+    scripts = [file for file in files if file.suffix in {".js", ".ts"}]
+    javascript = [file for file in scripts if file.suffix == ".js"]
+    project = [ROOT / "tsconfig.json"] if scripts else []
+    npm = ROOT / "node_modules/.bin"
     crates = sorted({file.parents[1] / "Cargo.toml" for file in files if file.suffix == ".rs"})
 
     if arguments.fix:
         done = [run([tools / "clang-format", "-i"], cpp), run([tools / "ruff", "format"], python)]
+        done.append(run([npm / "prettier", "--write"], scripts))
         done.append(run_cargo(arguments.cargo, ["fmt"], crates))
         return 0 if all(done) else 1
 
@@ -78,6 +83,9 @@ def main() -> int:
         "ruff format": lambda: run([tools / "ruff", "format", "--check"], python),
         "ruff check": lambda: run([tools / "ruff", "check"], python),
         "mypy": lambda: run([tools / "mypy", "--python-executable", sys.executable], typed),
+        "prettier": lambda: run([npm / "prettier", "--check"], scripts),
+        "eslint": lambda: run([npm / "eslint", "--max-warnings=0"], javascript),
+        "tsc": lambda: run([npm / "tsc", "--project"], project),
         "rustfmt": lambda: run_cargo(arguments.cargo, ["fmt", "--check"], crates),
         "clippy": lambda: run_cargo(arguments.cargo, ["clippy", "--locked"], crates),
         "shellcheck": lambda: run(

@@ -2,12 +2,15 @@
 
 lint() {
   ensure_env lint environments/lint.yml
+  use_node
+  ensure_npm_env
   python -B "$root/tools/lint.py" --tools "$envs/lint/bin" --cargo "$(find_cargo)" "$@"
 }
 
-## [FILE...]: check with clang-format, clang-tidy, ruff, mypy, rustfmt, clippy and shellcheck
+## [FILE...]: check with each language's formatter, linter and type checker
 cmd_lint() {
   configure_with_bench
+  configure_with_node
   configure_with_scene
   configure_with_python
   build halyard_generated

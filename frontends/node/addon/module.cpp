@@ -38,8 +38,8 @@ Session& session_of(napi_env env) {
 }
 
 double load(napi_env env, const std::string& path, napi_value receiver, Memory calls) {
-  auto session = std::make_unique<Session>(env, path, receiver,
-                                           reinterpret_cast<const Call*>(calls.data()));
+  auto session =
+      std::make_unique<Session>(env, path, receiver, reinterpret_cast<const Call*>(calls.data()));
   const auto free = [](napi_env, void* it, void*) { delete static_cast<Session*>(it); };
   check(napi_set_instance_data(env, session.get(), free, nullptr));
   return session.release()->functions.is_wgpu_native ? 1 : 0;

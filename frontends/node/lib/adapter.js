@@ -71,7 +71,8 @@ export class GPUAdapter {
       scoped(this.#features, () => {
         const requiredFeatures = toArray(descriptor?.requiredFeatures ?? []);
         const lacking = requiredFeatures.filter((name) => !this.#features.has(name));
-        if (lacking.length > 0) throw new TypeError(`the adapter lacks the feature '${lacking[0]}'`);
+        if (lacking.length > 0)
+          throw new TypeError(`the adapter lacks the feature '${lacking[0]}'`);
         const given = { label: descriptor?.label, defaultQueue: descriptor?.defaultQueue };
         const requiredLimits = limitsFrom(descriptor?.requiredLimits);
         const at = put(DeviceDescriptor, { ...given, requiredFeatures, requiredLimits });

@@ -73,7 +73,12 @@ export class GPUBuffer extends GPUObject {
    */
   mapAsync(mode, offset = 0, size) {
     return new Promise((resolve, reject) => {
-      const mapping = { mode: toU32(mode), ...this.#range(offset, size), isZero: false, ranges: [] };
+      const mapping = {
+        mode: toU32(mode),
+        ...this.#range(offset, size),
+        isZero: false,
+        ranges: [],
+      };
       const { calls, handle } = nativeOf(this);
       const { instance, device } = contextOf(this);
       const state = this.mapState;

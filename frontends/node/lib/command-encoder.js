@@ -12,8 +12,16 @@ import { addressOf, scoped } from "./types.js";
 const { Extent3D, TexelCopyBufferInfo, TexelCopyTextureInfo } = descriptors;
 const { calls } = kinds.CommandEncoder;
 
-const beginRenderPass = creator(GPURenderPassEncoder, calls.BeginRenderPass, descriptors.RenderPassDescriptor);
-const beginComputePass = creator(GPUComputePassEncoder, calls.BeginComputePass, descriptors.ComputePassDescriptor);
+const beginRenderPass = creator(
+  GPURenderPassEncoder,
+  calls.BeginRenderPass,
+  descriptors.RenderPassDescriptor,
+);
+const beginComputePass = creator(
+  GPUComputePassEncoder,
+  calls.BeginComputePass,
+  descriptors.ComputePassDescriptor,
+);
 const finish = creator(GPUCommandBuffer, calls.Finish, descriptors.CommandBufferDescriptor);
 
 /** @implements {Omit<globalThis.GPUCommandEncoder, "__brand">} */
@@ -39,29 +47,58 @@ export class GPUCommandEncoder extends Encoder {
    */
   copyBufferToBuffer(source, ...rest) {
     const [from, target, to, size] = rest.length > 2 ? rest : [0, rest[0], 0, rest[1]];
-    // prettier-ignore
-    defer(calls.CopyBufferToBuffer, this.#handle, handleOf(source, kinds.Buffer), toU64(from),
-      handleOf(target, kinds.Buffer), toU64(to), toSize(size));
+    const read = handleOf(source, kinds.Buffer);
+    const offset = toU64(from);
+    const written = handleOf(target, kinds.Buffer);
+    const count = size === undefined ? Math.max(source.size - offset, 0) : toU64(size);
+    defer(calls.CopyBufferToBuffer, this.#handle, read, offset, written, toU64(to), count);
   }
 
   /** @type {globalThis.GPUCommandEncoder["copyBufferToTexture"]} */
   copyBufferToTexture(source, target, size) {
-    this.#copy(calls.CopyBufferToTexture, TexelCopyBufferInfo, source, TexelCopyTextureInfo, target, size);
+    this.#copy(
+      calls.CopyBufferToTexture,
+      TexelCopyBufferInfo,
+      source,
+      TexelCopyTextureInfo,
+      target,
+      size,
+    );
   }
 
   /** @type {globalThis.GPUCommandEncoder["copyTextureToBuffer"]} */
   copyTextureToBuffer(source, target, size) {
-    this.#copy(calls.CopyTextureToBuffer, TexelCopyTextureInfo, source, TexelCopyBufferInfo, target, size);
+    this.#copy(
+      calls.CopyTextureToBuffer,
+      TexelCopyTextureInfo,
+      source,
+      TexelCopyBufferInfo,
+      target,
+      size,
+    );
   }
 
   /** @type {globalThis.GPUCommandEncoder["copyTextureToTexture"]} */
   copyTextureToTexture(source, target, size) {
-    this.#copy(calls.CopyTextureToTexture, TexelCopyTextureInfo, source, TexelCopyTextureInfo, target, size);
+    this.#copy(
+      calls.CopyTextureToTexture,
+      TexelCopyTextureInfo,
+      source,
+      TexelCopyTextureInfo,
+      target,
+      size,
+    );
   }
 
   /** @type {globalThis.GPUCommandEncoder["clearBuffer"]} */
   clearBuffer(buffer, offset = 0, size) {
-    defer(calls.ClearBuffer, this.#handle, handleOf(buffer, kinds.Buffer), toU64(offset), toSize(size));
+    defer(
+      calls.ClearBuffer,
+      this.#handle,
+      handleOf(buffer, kinds.Buffer),
+      toU64(offset),
+      toSize(size),
+    );
   }
 
   /** @type {globalThis.GPUCommandEncoder["resolveQuerySet"]} */
@@ -86,7 +123,13 @@ export class GPUCommandEncoder extends Encoder {
    */
   #copy(index, from, source, to, target, size) {
     scoped(contextOf(this).features, () =>
-      call(index, this.#handle, addressOf(from, source), addressOf(to, target), addressOf(Extent3D, size)),
+      call(
+        index,
+        this.#handle,
+        addressOf(from, source),
+        addressOf(to, target),
+        addressOf(Extent3D, size),
+      ),
     );
   }
 }

@@ -46,7 +46,9 @@ const limit = {
 };
 
 /** Every member of the C struct, as the dictionary is a record. */
-export const limitNames = Object.keys(addon.layout).flatMap((it) => /^Limits\.(m.*)/.exec(it)?.[1] ?? []);
+export const limitNames = Object.keys(addon.layout).flatMap(
+  (it) => /^Limits\.(m.*)/.exec(it)?.[1] ?? [],
+);
 
 export const Limits = struct(
   "Limits",
@@ -205,7 +207,10 @@ export const PipelineLayoutDescriptor = struct("PipelineLayoutDescriptor", {
 
 /** A texture stands for its default view. */
 const view = wide((value) =>
-  handleOf(nativeIfAny(value)?.kind === kinds.Texture ? value.createView() : value, kinds.TextureView),
+  handleOf(
+    nativeIfAny(value)?.kind === kinds.Texture ? value.createView() : value,
+    kinds.TextureView,
+  ),
 );
 
 const BufferBinding = struct("BindGroupEntry", {
@@ -213,7 +218,10 @@ const BufferBinding = struct("BindGroupEntry", {
   offset: u64,
   size: optionalU64,
 });
-const OtherBinding = struct("BindGroupEntry", { sampler: object(kinds.Sampler), textureView: view });
+const OtherBinding = struct("BindGroupEntry", {
+  sampler: object(kinds.Sampler),
+  textureView: view,
+});
 
 const BindGroupEntry = struct("BindGroupEntry", {
   binding: required(u32),

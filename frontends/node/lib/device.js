@@ -23,7 +23,9 @@ const { calls } = kinds.Device;
 /** @param {GPUBufferDescriptor} descriptor */
 function checkMappedSize({ size, mappedAtCreation }) {
   if (!mappedAtCreation || size % 4 === 0) return;
-  throw new RangeError(`a buffer that is mapped at creation needs a multiple of 4 bytes, not ${size}`);
+  throw new RangeError(
+    `a buffer that is mapped at creation needs a multiple of 4 bytes, not ${size}`,
+  );
 }
 
 /** @param {Parameters<typeof resources.creator>[0]} Class */
@@ -72,7 +74,7 @@ export class DeviceListener {
    * @param {string} message
    */
   #report(type, message) {
-    const error = /** @type {any} */ (errorOf(type, message));
+    const error = errorOf(type, message);
     const event = new GPUUncapturedErrorEvent("uncapturederror", { error, cancelable: true });
     if (this.device?.deref()?.dispatchEvent(event) !== false) console.warn(error);
   }
@@ -307,7 +309,9 @@ export class GPUDevice extends EventTarget {
               resolve(new Class(INTERNAL, context, new Native(kindOf(Class), handle), { label }));
             } else {
               const isInvalid = status === constants.CreatePipelineAsyncStatus_ValidationError;
-              reject(new GPUPipelineError(message, { reason: isInvalid ? "validation" : "internal" }));
+              reject(
+                new GPUPipelineError(message, { reason: isInvalid ? "validation" : "internal" }),
+              );
             }
           },
         );

@@ -81,7 +81,7 @@ export class GPUUncapturedErrorEvent extends Event {
 
   /**
    * @param {string} type
-   * @param {GPUUncapturedErrorEventInit} init
+   * @param {{ error: GPUError, cancelable?: boolean }} init
    */
   constructor(type, init) {
     const { error } = init;

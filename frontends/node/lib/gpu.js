@@ -84,7 +84,8 @@ export class GPU {
         const address = addressOf(RequestAdapterOptions, { ...options, backendType });
         request(
           this.#source,
-          (token) => call(kinds.Instance.calls.RequestAdapter, this.#source.instance, address, token),
+          (token) =>
+            call(kinds.Instance.calls.RequestAdapter, this.#source.instance, address, token),
           (status, handle, message) => {
             const isFound = status === constants.RequestAdapterStatus_Success;
             resolve(isFound ? new GPUAdapter(INTERNAL, this.#source, handle) : message);

@@ -46,7 +46,7 @@ export function toFloat(value) {
 /** @type {(value: any) => string} */
 export const toText = (value) => `${value}`.toWellFormed();
 
-/** @type {(value: any) => value is Iterable<any>} */
+/** @param {any} value */
 export const isSequence = (value) =>
   typeof value === "object" && value !== null && value[Symbol.iterator] !== undefined;
 

@@ -39,7 +39,7 @@ export const kinds = {
 };
 
 /** @param {{ name: string }} Class One of WebGPU's interfaces. */
-export const kindOf = (Class) => kinds[/** @type {keyof kinds} */ (Class.name.slice(3))];
+export const kindOf = (Class) => kinds[/** @type {keyof typeof kinds} */ (Class.name.slice(3))];
 
 /** @type {FinalizationRegistry<Native>} */
 const dropped = new FinalizationRegistry((native) => native.release());

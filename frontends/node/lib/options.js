@@ -19,7 +19,9 @@ const DAWNS = ["enable-dawn-features", "disable-dawn-features", "dlldir", "verbo
  */
 export function parseOptions(flags) {
   /** @type {Options & Record<string, string>} */
-  const options = { library: fileURLToPath(new URL("../bin/libhalyard_webgpu.so", import.meta.url)) };
+  const options = {
+    library: fileURLToPath(new URL("../bin/libhalyard_webgpu.so", import.meta.url)),
+  };
   for (const flag of flags) {
     const [, name, value] = /^(.*?)=(.*)$/s.exec(flag) ?? [];
     if (OWN.includes(name)) {

@@ -112,7 +112,14 @@ class RenderEncoder extends BindingEncoder {
   setIndexBuffer(buffer, format, offset = 0, size) {
     const { calls, handle } = nativeOf(this);
     const from = handleOf(buffer, kinds.Buffer);
-    defer(calls.SetIndexBuffer, handle, from, IndexFormat.value(format), toU64(offset), toSize(size));
+    defer(
+      calls.SetIndexBuffer,
+      handle,
+      from,
+      IndexFormat.value(format),
+      toU64(offset),
+      toSize(size),
+    );
   }
 
   /** @type {GPURenderCommandsMixin["setVertexBuffer"]} */
@@ -207,7 +214,11 @@ export class GPURenderPassEncoder extends RenderEncoder {
   }
 }
 
-const finishBundle = creator(GPURenderBundle, kinds.RenderBundleEncoder.calls.Finish, RenderBundleDescriptor);
+const finishBundle = creator(
+  GPURenderBundle,
+  kinds.RenderBundleEncoder.calls.Finish,
+  RenderBundleDescriptor,
+);
 
 /** @implements {Omit<globalThis.GPURenderBundleEncoder, "__brand">} */
 export class GPURenderBundleEncoder extends RenderEncoder {

@@ -195,8 +195,14 @@ export const sequence = (type, itemsOf = idl.toArray) => ({
  */
 function within(place, error) {
   if (!(error instanceof idl.ConversionError)) return error;
-  return new idl.ConversionError(`${place}${/^[.[]/.test(error.message) ? "" : ": "}${error.message}`);
+  return new idl.ConversionError(
+    `${place}${/^[.[]/.test(error.message) ? "" : ": "}${error.message}`,
+  );
 }
+
+/** @param {unknown} error */
+const plain = (error) =>
+  error instanceof idl.ConversionError ? new TypeError(error.message.replace(/^\./, "")) : error;
 
 /** @param {string} name Of a struct, or of one's member. */
 function layoutOf(name) {
@@ -251,7 +257,9 @@ export function tuple(name, types) {
       if (!idl.isSequence(value)) return type.write(value, at);
       const items = idl.toArray(value);
       if (items.length > keys.length) {
-        throw new idl.ConversionError(`it has ${items.length} items, and at most ${keys.length} fit`);
+        throw new idl.ConversionError(
+          `it has ${items.length} items, and at most ${keys.length} fit`,
+        );
       }
       /** @type {Record<string, unknown>} */
       const named = {};
@@ -298,8 +306,7 @@ export function scoped(allowed, body) {
   try {
     return body();
   } catch (error) {
-    if (!(error instanceof idl.ConversionError)) throw error;
-    throw new TypeError(error.message.replace(/^\./, ""));
+    throw plain(error);
   } finally {
     features = outer;
     arena.restore(mark);
