@@ -196,8 +196,9 @@ struct WgslResource {
   std::string name{};
   std::uint32_t set = 0;
   std::uint32_t binding = 0;
-  Access access{};        ///< As it is declared.
-  bool is_depth = false;  ///< A depth texture, or a comparison sampler.
+  Access access{};           ///< As it is declared.
+  bool is_depth = false;     ///< A depth texture, or a comparison sampler.
+  bool is_external = false;  ///< A `texture_external`.
 };
 
 /// A vertex shader's output or a fragment shader's input.
@@ -215,6 +216,10 @@ struct WgslEntryPoint {
   Stage stage{};
   std::vector<WgslResource> resources{};
   std::vector<WgslVarying> varyings{};
+  /// How many inter-stage variables its clip distances, or a fragment's built-in inputs, take up.
+  std::uint32_t built_in_varyings = 0;
+  /// A bit for each of the first 64 words of its immediate data that is not padding.
+  std::uint64_t immediate_words = 0;
   bool writes_sample_mask = false;
 };
 

@@ -283,7 +283,7 @@ TEST_F(Wgsl, IsCheckedWithoutValuesForItsOverrides) {
   ASSERT_TRUE(entry_points) << entry_points.error().message;
   ASSERT_EQ(entry_points->size(), 1U);
   EXPECT_THAT(entry_points->front().resources,
-              ElementsAre(testing::FieldsAre("named", 1, 2, Access::read_write, false)));
+              ElementsAre(testing::FieldsAre("named", 1, 2, Access::read_write, false, false)));
 }
 
 TEST_F(Wgsl, ACheckRefusesABarredCapability) {

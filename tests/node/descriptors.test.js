@@ -126,9 +126,12 @@ test("a shader's messages count in UTF-16", async () => {
 test("an adapter gives one device, with the limits that were asked for", async () => {
   const adapter = await gpu.requestAdapter();
   const ask = (requiredLimits) => adapter.requestDevice({ requiredLimits });
-  await assert.rejects(ask({ maxBindGroups: 2 ** 32 + 4 }), { name: "OperationError" });
-  await assert.rejects(ask({ maxPonies: 1 }), { name: "OperationError", message: /maxPonies/ });
-  const { limits } = await ask({ maxStorageBuffersInFragmentStage: 9 });
+  const [, , { limits }] = await Promise.all([
+    assert.rejects(ask({ maxBindGroups: 2 ** 32 + 4 }), { name: "OperationError" }),
+    assert.rejects(ask({ maxPonies: 1 }), { name: "OperationError", message: /maxPonies/ }),
+    ask({ maxStorageBuffersInFragmentStage: 9 }),
+    assert.rejects(ask({}), { name: "OperationError", message: /one device/ }),
+  ]);
   assert.deepEqual([limits.maxStorageBuffersPerShaderStage, limits.maxBindGroups], [9, 4]);
   await assert.rejects(ask({}), { name: "OperationError" });
 });

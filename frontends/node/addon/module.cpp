@@ -1,6 +1,7 @@
 // The addon's exports, which lib/addon.js describes. They trust their caller with addresses.
 
 #include <algorithm>
+#include <cstdlib>
 #include <memory>
 #include <set>
 
@@ -72,6 +73,15 @@ void read(napi_env /*env*/, const std::byte* from, Memory to) {
 
 void write(napi_env /*env*/, Memory from, std::byte* to) { std::ranges::copy(from, to); }
 
+napi_value allocate(napi_env env, std::size_t size) {
+  void* const zeros = std::calloc(std::max<std::size_t>(size, 1), 1);
+  if (zeros == nullptr) throw std::bad_alloc();
+  const auto free = [](napi_env, void* it, void*) { std::free(it); };
+  napi_value buffer = nullptr;
+  check(napi_create_external_arraybuffer(env, zeros, size, free, nullptr, &buffer));
+  return buffer;
+}
+
 void detach(napi_env env, napi_value buffer) { check(napi_detach_arraybuffer(env, buffer)); }
 
 void account(napi_env env, std::int64_t bytes) {
@@ -115,6 +125,7 @@ napi_value fill_exports(napi_env env, napi_value exports) {
                            exported<read_text>("readText"),
                            exported<read>("read"),
                            exported<write>("write"),
+                           exported<allocate>("allocate"),
                            exported<detach>("detach"),
                            exported<account>("account")};
   check(napi_define_properties(env, exports, methods.size(), methods.data()));

@@ -45,6 +45,8 @@ inline std::string_view text_of(WGPUStringView text) {
                                     : std::string_view(text.data, text.length);
 }
 
+inline napi_value to_js(napi_env /*env*/, napi_value value) { return value; }
+
 inline napi_value to_js(napi_env env, double number) {
   napi_value value = nullptr;
   check(napi_create_double(env, number, &value));

@@ -21,9 +21,9 @@ Waiters::~Waiters() {
 
 bool Waiters::wait(const Awaited& awaited, std::uint64_t timeout_ns) const {
   if (functions_.is_wgpu_native) {
-    return awaited.device == nullptr ||
-           functions_.DevicePoll(awaited.device, timeout_ns != 0 ? 1 : 0, nullptr) != 0 ||
-           timeout_ns != 0;
+    if (awaited.device == nullptr) return true;
+    if (timeout_ns != 0) functions_.DevicePoll(awaited.device, 1, nullptr);
+    return timeout_ns != 0;
   }
   WGPUFutureWaitInfo info{awaited.future, 0};
   return functions_.InstanceWaitAny(awaited.instance, 1, &info, timeout_ns) !=

@@ -27,6 +27,8 @@ function limitsFrom(requested) {
   return limits;
 }
 
+const consumed = () => operationError("an adapter gives one device: request another adapter");
+
 /** @implements {Omit<globalThis.GPUAdapter, "__brand">} */
 export class GPUAdapter {
   #native;
@@ -76,10 +78,7 @@ export class GPUAdapter {
         const given = { label: descriptor?.label, defaultQueue: descriptor?.defaultQueue };
         const requiredLimits = limitsFrom(descriptor?.requiredLimits);
         const at = put(DeviceDescriptor, { ...given, requiredFeatures, requiredLimits });
-        if (this.#isConsumed) {
-          throw operationError("an adapter gives one device: request another adapter");
-        }
-        this.#isConsumed = true;
+        if (this.#isConsumed) throw consumed();
         const listener = new DeviceListener();
         addon.listen(arena.base + at, listener.token);
         const { calls, handle } = this.#native;
@@ -87,13 +86,14 @@ export class GPUAdapter {
           this.#source,
           (token) => call(calls.RequestDevice, handle, arena.base + at, token),
           (status, device, message) => {
-            if (status === addon.constants.RequestDeviceStatus_Success) {
-              const { instance } = this.#source;
-              return resolve(new GPUDevice(INTERNAL, this, instance, device, listener, given));
+            const isOpen = status === addon.constants.RequestDeviceStatus_Success;
+            if (isOpen && !this.#isConsumed) {
+              this.#isConsumed = true;
+              return resolve(new GPUDevice(INTERNAL, this, this.#source, device, listener, given));
             }
             listener.stop();
-            this.#isConsumed = false;
-            reject(operationError(message));
+            if (isOpen) call(kinds.Device.calls.Release, device); // An earlier request succeeded.
+            reject(isOpen ? consumed() : operationError(message));
           },
         );
       }),

@@ -20,6 +20,7 @@ import { createRequire } from "node:module";
  * @property {(stringView: number) => string} readText
  * @property {(from: number, to: ArrayBufferView) => void} read
  * @property {(from: ArrayBufferView, to: number) => void} write
+ * @property {(size: number) => ArrayBuffer} allocate Zeros, which postMessage cannot take away.
  * @property {(buffer: ArrayBuffer) => void} detach
  * @property {(bytes: number) => void} account Tells the garbage collector of memory it cannot see.
  */

@@ -123,7 +123,7 @@ export class GPUBuffer extends GPUObject {
     if (mapping.ranges.some((it) => offset < it.offset + it.size && it.offset < offset + size)) {
       throw operationError(`${range} overlaps one that was returned before`);
     }
-    const copy = new ArrayBuffer(size);
+    const copy = addon.allocate(size);
     const { calls, handle } = nativeOf(this);
     const get = mapping.mode === READ ? calls.GetConstMappedRange : calls.GetMappedRange;
     const address = size === 0 ? 0 : call(get, handle, offset, size);

@@ -1,3 +1,5 @@
+import { totalmem } from "node:os";
+
 import { addon } from "./addon.js";
 import { GPUBuffer } from "./buffer.js";
 import { GPUCommandEncoder } from "./command-encoder.js";
@@ -5,7 +7,7 @@ import * as descriptors from "./descriptors.js";
 import { ErrorFilter } from "./enums.js";
 import { errorOf, GPUPipelineError, GPUUncapturedErrorEvent } from "./errors.js";
 import { checkInternal, INTERNAL, operationError } from "./idl.js";
-import { featuresOf, GPUDeviceLostInfo, limitsOf } from "./info.js";
+import { featuresOf, GPUAdapterInfo, GPUDeviceLostInfo, limitsOf } from "./info.js";
 import { call, library, listen, stopListening } from "./library.js";
 import { kindOf, kinds, Native, request } from "./native.js";
 import { labelIn, setLabel } from "./object.js";
@@ -19,13 +21,13 @@ import { addressOf, scoped } from "./types.js";
 
 const { constants } = addon;
 const { calls } = kinds.Device;
+const memory = totalmem();
 
 /** @param {GPUBufferDescriptor} descriptor */
 function checkMappedSize({ size, mappedAtCreation }) {
-  if (!mappedAtCreation || size % 4 === 0) return;
-  throw new RangeError(
-    `a buffer that is mapped at creation needs a multiple of 4 bytes, not ${size}`,
-  );
+  if (!mappedAtCreation) return;
+  if (size % 4 !== 0) throw new RangeError(`cannot map ${size} bytes, which is no multiple of 4`);
+  if (size > memory) throw new RangeError(`there is no memory to map ${size} bytes`);
 }
 
 /** @param {Parameters<typeof resources.creator>[0]} Class */
@@ -105,7 +107,7 @@ export class GPUDevice extends EventTarget {
   #handle;
   /** @type {Context} */
   #context;
-  #adapter;
+  #adapterInfo;
   #listener;
   #label;
   #limits;
@@ -121,25 +123,26 @@ export class GPUDevice extends EventTarget {
 
   /**
    * @param {symbol} key
-   * @param {{ info: GPUAdapterInfo }} adapter It keeps the instance alive.
-   * @param {number} instance
+   * @param {{ info: globalThis.GPUAdapterInfo }} adapter
+   * @param {{ owner: object, instance: number }} source
    * @param {number} handle
    * @param {DeviceListener} listener
    * @param {GPUDeviceDescriptor | undefined} descriptor
    */
-  constructor(key, adapter, instance, handle, listener, descriptor) {
+  constructor(key, adapter, source, handle, listener, descriptor) {
     checkInternal(key);
     super();
     this.#native = adopt(handle, listener).ownedBy(this);
     this.#handle = handle;
-    this.#adapter = adapter;
+    this.#adapterInfo = new GPUAdapterInfo(INTERNAL, adapter.info);
     this.#listener = listener;
     listener.device = new WeakRef(this);
     this.#label = labelIn(descriptor);
     this.#limits = limitsOf(this.#native);
     const features = featuresOf(this.#native);
-    const lane = handle + 1;
-    this.#context = { owner: this, instance, device: handle, lane, features, mapped: new Set() };
+    const { instance } = source;
+    const [owner, lane] = [[this, source.owner], handle + 1];
+    this.#context = { owner, instance, device: handle, lane, features, mapped: new Set() };
     const queue = new Native(kinds.Queue, call(calls.GetQueue, handle));
     this.#queue = new GPUQueue(INTERNAL, this.#context, queue, descriptor?.defaultQueue);
   }
@@ -161,7 +164,7 @@ export class GPUDevice extends EventTarget {
   }
 
   get adapterInfo() {
-    return this.#adapter.info;
+    return this.#adapterInfo;
   }
 
   /** @returns {any} */

@@ -7,10 +7,10 @@ import { call, library } from "./library.js";
 /** @import { Native } from "./native.js" */
 
 /**
- * What objects need of their device. It keeps the device from being collected.
+ * What objects need of their device.
  *
  * @typedef {object} Context
- * @property {object} owner
+ * @property {object} owner Keeps the device and the instance from being collected.
  * @property {number} instance
  * @property {number} device
  * @property {number} lane For futures that need no order. The queue has its own.

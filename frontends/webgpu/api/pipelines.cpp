@@ -37,7 +37,8 @@ std::shared_future<Built> build_in_background(Device& device, const auto* descri
     device.workers.run([&device, request, promise, or_fail] {
       or_fail([&] {
         const Built built = build_pipeline(device, request);
-        must(built->kernel ? built->kernel.wait() : built->native.wait());
+        if (built->kernel) must(built->kernel.wait());
+        if (built->native) must(built->native.wait());
         promise->set_value(built);
       });
     });

@@ -10,10 +10,6 @@
 namespace halyard::webgpu {
 namespace {
 
-bool is_transient(const TextureView& view) {
-  return (view.info.usage & WGPUTextureUsage_TransientAttachment) != 0;
-}
-
 class AttachmentChecker {
  public:
   AttachmentChecker(const Stream& stream, const Caps& caps, UsageScope& scope)
@@ -32,7 +28,7 @@ class AttachmentChecker {
     require(view.texture->info.shape.samples > 1,
             "it has a resolve target, and is not multisampled");
     require(resolve.texture->info.shape.samples == 1, "the resolve target is multisampled");
-    require(!is_transient(resolve), "the resolve target is a transient attachment");
+    require(!is_transient(resolve.info.usage), "the resolve target is a transient attachment");
     require(resolve.info.format == view.info.format, "it is {}, and the resolve target is {}",
             name_of(view.info.format), name_of(resolve.info.format));
     require_ability(view.info.format, kResolve, caps_);
@@ -49,8 +45,8 @@ class AttachmentChecker {
     require(!format.depth || it.depth.load != WGPULoadOp_Clear ||
                 (it.clear_depth >= 0 && it.clear_depth <= 1),
             "depthClearValue is {}, and must be from 0 to 1", it.clear_depth);
-    targets.depth_read_only = format.depth && it.depth.read_only != 0;
-    targets.stencil_read_only = format.stencil && it.stencil.read_only != 0;
+    targets.depth_read_only = it.depth.read_only != 0 && (format.depth || !caps_.lenient);
+    targets.stencil_read_only = it.stencil.read_only != 0 && (format.stencil || !caps_.lenient);
   }
 
   PassTargets targets;
@@ -110,13 +106,16 @@ class AttachmentChecker {
             "the load operation must be Load or Clear");
     require(store == WGPUStoreOp_Store || store == WGPUStoreOp_Discard,
             "the store operation must be Store or Discard");
-    require(!is_transient(view) || (load == WGPULoadOp_Clear && store == WGPUStoreOp_Discard),
+    require(!is_transient(view.info.usage) ||
+                (load == WGPULoadOp_Clear && store == WGPUStoreOp_Discard),
             "a transient attachment must be cleared and discarded");
   }
 
   void add_aspect(const TextureView& view, Aspect aspect, bool exists, const cmd::AspectOps& ops) {
     const bool is_written = exists && ops.read_only == 0;
     if (is_written) check_ops(view, ops.load, ops.store);
+    require(is_written || !exists || !is_transient(view.info.usage),
+            "a transient attachment cannot be read-only");
     require(is_written || caps_.lenient ||
                 (ops.load == WGPULoadOp_Undefined && ops.store == WGPUStoreOp_Undefined),
             "it is read-only or absent, so its load and store operations must be undefined");

@@ -1,5 +1,6 @@
 #include "commands/bound_state.hpp"
 
+#include <bit>
 #include <vector>
 
 #include "objects/buffer.hpp"
@@ -10,6 +11,7 @@ void BoundState::reset() {
   pipeline_ = nullptr;
   groups_ = {};
   groups_are_checked_ = false;
+  immediate_words_ = 0;
   vertex_sizes_ = {};
   index_size_ = 0;
 }
@@ -37,6 +39,13 @@ void BoundState::set_group(std::uint32_t index, const BindGroup* group, Words of
   }
   groups_are_checked_ &= groups_[index].group == group;
   groups_[index] = {group, offsets};
+}
+
+void BoundState::set_immediates(std::uint32_t offset, std::size_t words) {
+  require_multiple("the offset", offset, 4);
+  require_limit("the end of the data", offset + (4 * words), "maxImmediateSize",
+                caps_.limits.maxImmediateSize);
+  if (words != 0) immediate_words_ |= UINT64_MAX >> (64 - words) << (offset / 4);
 }
 
 void BoundState::set_vertices(std::uint32_t slot, const Buffer* buffer, std::uint64_t offset,
@@ -85,6 +94,9 @@ void BoundState::check_groups() {
       require(group.bound[slot].size >= size, "binding {} of {} has {} bytes, and {} needs {}",
               group.layout().slots[slot].binding, group, group.bound[slot].size, *pipeline_, size);
     }
+    const std::uint64_t unset = needs.immediate_words & ~immediate_words_;
+    require(unset == 0, "{} has immediate data at offset {}, which has not been set", *pipeline_,
+            4 * std::countr_zero(unset));
     groups_are_checked_ = true;
   }
   if (needs.writable_slots > 1 && !caps_.lenient) check_aliasing();

@@ -19,6 +19,7 @@ class BoundState {
   void set_pipeline(const Pipeline& pipeline);
   /// `group` may be null. `offsets` is borrowed.
   void set_group(std::uint32_t index, const BindGroup* group, Words offsets);
+  void set_immediates(std::uint32_t offset, std::size_t words);
   void set_vertices(std::uint32_t slot, const Buffer* buffer, std::uint64_t offset,
                     std::uint64_t size);
   void set_indices(const Buffer& buffer, std::uint32_t index_size, std::uint64_t offset,
@@ -43,6 +44,7 @@ class BoundState {
   const Pipeline* pipeline_ = nullptr;
   std::array<Group, kMaxBindGroups> groups_{};
   bool groups_are_checked_ = false;
+  std::uint64_t immediate_words_ = 0;  ///< A bit for each that is set.
   std::array<std::optional<std::uint64_t>, kMaxVertexBuffers> vertex_sizes_{};
   std::uint32_t index_size_ = 0;
   std::uint64_t index_count_ = 0;

@@ -296,7 +296,7 @@ class Translator {
   void zero_what_was_discarded() {
     const auto zero = [&](cmd::Id<TextureView> id, Aspect aspect, std::uint32_t slice) {
       const TextureView& view = at(id);
-      if ((view.info.usage & WGPUTextureUsage_TransientAttachment) != 0) return;
+      if (is_transient(view.info.usage)) return;
       Part part = view.info.part;
       part.aspect = aspect;
       zero_texture(graph_, whole(id.index), view.texture->info, part, slice);

@@ -5,18 +5,27 @@
 #include <utility>
 
 namespace halyard::webgpu {
+namespace {
+
+UsageScope::Usage usage_of(BindingType type) {
+  using enum UsageScope::Usage;
+  if (type == BindingType::write_only_texture) return write_only_storage;
+  return is_writable(type) ? storage : read;
+}
+
+}  // namespace
 
 void UsageScope::add(const BindGroup& group) {
   const std::vector<BindingSlot>& slots = group.layout().slots;
   for (std::size_t index = 0; index < slots.size(); ++index) {
     const Bound& it = group.bound[index];
-    if (it.resource)
-      add(*it.resource, is_writable(slots[index].type) ? Usage::storage : Usage::read, it.part);
+    if (it.resource) add(*it.resource, usage_of(slots[index].type), it.part);
   }
 }
 
 void UsageScope::check() {
-  constexpr std::array kHow{"as a writable attachment", "as writable storage", "read-only"};
+  constexpr std::array kHow{"as a writable attachment", "as writable storage",
+                            "as write-only storage", "read-only"};
   // After this, a resource's writes come before its reads.
   std::ranges::sort(uses_);
   const auto repeats = std::ranges::unique(uses_);

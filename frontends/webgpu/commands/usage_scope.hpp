@@ -9,10 +9,10 @@
 namespace halyard::webgpu {
 
 /// The uses of resources in one render pass or one dispatch. A subresource may be read in any
-/// number of ways, or be writable storage any number of times, or be one attachment.
+/// number of ways, or be one kind of writable storage any number of times, or be one attachment.
 class UsageScope {
  public:
-  enum class Usage : std::uint8_t { attachment, storage, read };
+  enum class Usage : std::uint8_t { attachment, storage, write_only_storage, read };
 
   void add(const Resource& resource, Usage usage, const Part& part = {}) {
     uses_.push_back({&resource, usage, part});

@@ -97,10 +97,8 @@ class Validator {
     if (is_new_to_pass(it.group)) scope_.add(stream_[it.group]);
   }
 
-  void operator()(const cmd::SetImmediates& it, Words data) const {
-    require_multiple("the offset", it.offset, 4);
-    require_limit("the end of the data", it.offset + data.size_bytes(), "maxImmediateSize",
-                  caps_.limits.maxImmediateSize);
+  void operator()(const cmd::SetImmediates& it, Words data) {
+    state_.set_immediates(it.offset, data.size());
   }
 
   void operator()(const cmd::Dispatch& it) {

@@ -176,9 +176,8 @@ void RenderBundleEncoder::create(const WGPURenderBundleEncoderDescriptor& descri
   layout.depth_stencil = optional_format(descriptor.depthStencilFormat);
   layout.samples = descriptor.sampleCount;
   layout.check(caps);
-  targets_.depth_read_only = descriptor.depthReadOnly != 0 || !info_of(layout.depth_stencil).depth;
-  targets_.stencil_read_only =
-      descriptor.stencilReadOnly != 0 || !info_of(layout.depth_stencil).stencil;
+  targets_.depth_read_only = descriptor.depthReadOnly != 0;
+  targets_.stencil_read_only = descriptor.stencilReadOnly != 0;
 }
 
 Ref<RenderBundle> RenderBundleEncoder::finish(std::string_view label) {

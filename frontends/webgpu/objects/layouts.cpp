@@ -11,7 +11,7 @@ std::shared_ptr<const LayoutContent> intern_layout(Context& device,
   Key key;
   for (const BindingSlot& it : slots) {
     key.add(it.binding, it.visibility, it.type, it.dynamic, it.min_size, it.dimension,
-            it.multisampled, it.format);
+            it.multisampled, it.format, it.is_external);
   }
   return device.layouts.get(key, [&] {
     check_slots(slots, device.caps);

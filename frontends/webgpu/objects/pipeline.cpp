@@ -47,6 +47,7 @@ void link_to_layout(const Stages& stages, PipelineLayoutContent layout, const Ca
             "'{}' has {} bytes of immediate data, and the layout allows {}", it.entry.name,
             it.entry.push_size, layout.immediate_size);
     pipeline.push_size = std::max(pipeline.push_size, it.entry.push_size);
+    if (!caps.lenient) pipeline.immediate_words |= it.immediate_words;
   }
   pipeline.groups = std::move(layout.groups);
 }
@@ -77,6 +78,7 @@ halyard::RenderPipeline make_render_pipeline(const Context& device, std::string_
                 device.caps.limits.maxBindGroupsPlusVertexBuffers);
   check_render_stages(stages[0]->interface, stages.size() > 1 ? &stages[1]->interface : nullptr,
                       state, device.caps);
+  if (!state.targets.can_exist(device.caps)) return {};
   RenderPipelineDesc desc = state.native;
   std::erase_if(desc.vertex_buffers, [](const auto& it) { return it.attributes.empty(); });
   if (stages.size() > 1 &&

@@ -36,8 +36,9 @@ struct PipelineContent {
   std::vector<SizeNeed> sizes{};
   std::uint32_t writable_slots = 0;
   std::uint32_t push_size = 0;
+  std::uint64_t immediate_words = 0;  ///< A bit for each that has to be set.
   RenderState render{};
-  // One of these, which the driver may still be compiling.
+  // One of these, which the driver may still be compiling. Or neither, if no pass can match it.
   Kernel kernel{};
   halyard::RenderPipeline native{};
 };

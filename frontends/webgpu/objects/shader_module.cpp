@@ -147,9 +147,9 @@ void ShaderModule::create(const WGPUShaderModuleDescriptor& descriptor, bool bou
 StageRequest::StageRequest(const ShaderModule& from, Stage its_stage, WGPUStringView entry_point,
                            std::span<const WGPUConstantEntry> given)
     : module(from.content), stage(its_stage) {
-  // Zero-initialised descriptors have an empty name, which no entry point can have.
+  // A zero-initialised descriptor names none, though to the header that is an empty name.
   const auto wanted =
-      text_of(entry_point).empty() ? std::nullopt : std::optional(text_of(entry_point));
+      entry_point.data == nullptr ? std::nullopt : std::optional(text_of(entry_point));
   entry = within("in", from, [&] {
     return module->bundle ? choose_entry_point(module->bundle.entry_points(), stage, wanted).name
                           : choose_entry_point(module->wgsl, stage, wanted).name;

@@ -28,7 +28,6 @@ BindingSlot read_entry(const WGPUBindGroupLayoutEntry& entry, const Caps& caps) 
                         image.access != 0, entry.nextInChain != nullptr};
   require(std::ranges::count(used, true) == 1,
           "exactly one of buffer, sampler, texture and storageTexture must be used");
-  // With no way to create an external texture, such a binding always takes a plain view.
   BindingSlot slot{.binding = entry.binding, .visibility = entry.visibility, .type = float_texture};
   if (buffer.type != 0) {
     slot.type = type_from(buffer.type, uniform, read_only_storage);
@@ -44,6 +43,8 @@ BindingSlot read_entry(const WGPUBindGroupLayoutEntry& entry, const Caps& caps) 
     slot.type = type_from(image.access, write_only_texture, read_write_texture);
     slot.dimension = dimension_of(image.viewDimension, Dimension::d2);
     slot.format = format_of(image.format, caps);
+  } else {
+    slot.is_external = true;
   }
   return slot;
 }
@@ -64,6 +65,9 @@ void check_slot(const BindingSlot& slot, const Caps& caps) {
   require(slot.dimension != Dimension::cube && slot.dimension != Dimension::cube_array,
           "a storage texture cannot be a cube");
   require_ability(slot.format, kStorage, caps);
+  require(slot.format != Format::bgra8unorm || slot.type == BindingType::write_only_texture ||
+              caps.lenient,
+          "a storage texture of bgra8unorm must be write-only");
   if (slot.type == BindingType::read_write_texture) require_ability(slot.format, kReadWrite, caps);
 }
 
@@ -149,13 +153,17 @@ void check_binding_counts(std::span<const BindingSlot> slots, const WGPULimits& 
   for (const auto stage :
        {WGPUShaderStage_Vertex, WGPUShaderStage_Fragment, WGPUShaderStage_Compute}) {
     const auto visible = [&](const BindingSlot& it) { return (it.visibility & stage) != 0; };
-    require_limit("a stage's number of uniform buffers", count(uniform_buffer, visible),
+    // An external texture counts as four planes, a sampler and a uniform buffer.
+    const auto external = count(
+        sampled_texture, [&](const BindingSlot& it) { return it.is_external && visible(it); });
+    require_limit("a stage's number of uniform buffers", count(uniform_buffer, visible) + external,
                   "maxUniformBuffersPerShaderStage", limits.maxUniformBuffersPerShaderStage);
     require_limit("a stage's number of storage buffers", count(storage_buffer, visible),
                   "maxStorageBuffersPerShaderStage", limits.maxStorageBuffersPerShaderStage);
-    require_limit("a stage's number of samplers", count(sampler, visible),
+    require_limit("a stage's number of samplers", count(sampler, visible) + external,
                   "maxSamplersPerShaderStage", limits.maxSamplersPerShaderStage);
-    require_limit("a stage's number of sampled textures", count(sampled_texture, visible),
+    require_limit("a stage's number of sampled textures",
+                  count(sampled_texture, visible) + (3 * external),
                   "maxSampledTexturesPerShaderStage", limits.maxSampledTexturesPerShaderStage);
     require_limit("a stage's number of storage textures", count(storage_texture, visible),
                   "maxStorageTexturesPerShaderStage", limits.maxStorageTexturesPerShaderStage);
@@ -197,6 +205,12 @@ void check_bound_view(const BindingSlot& slot, const ViewInfo& view, std::uint32
   if (kind_of(slot.type) == BindingKind::sampled_texture) {
     require((view.usage & WGPUTextureUsage_TextureBinding) != 0,
             "it lacks the usage TextureBinding");
+    if (slot.is_external) {
+      using enum Format;
+      require(view.part.mips == 1 && (view.format == rgba8unorm || view.format == bgra8unorm ||
+                                      view.format == rgba16float),
+              "an external texture must be one mip level of rgba8unorm, bgra8unorm or rgba16float");
+    }
     return require(has_sample_type(view, slot.type, caps), "{} cannot be bound as {}",
                    name_of(view.format), describe(slot.type));
   }

@@ -56,6 +56,8 @@ struct BindingSlot {
   Dimension dimension = Dimension::d2;
   bool multisampled = false;
   Format format = Format::none;
+  /// With no way to create an external texture, such a binding always takes a plain view.
+  bool is_external = false;
 
   LayoutEntry native() const;
   bool operator==(const BindingSlot&) const = default;

@@ -160,13 +160,16 @@ void require_ability(Format format, FormatAbility ability, const Caps& caps) {
   fail("{} is not supported", what);
 }
 
-void require_sample_count(Format format, std::uint32_t samples, const Caps& caps) {
-  if (samples == 1) return;
-  require(samples == 4 || caps.features.has(WGPUNativeFeature_TextureAdapterSpecificFormatFeatures),
+void require_sample_count(std::uint32_t samples, const Caps& caps) {
+  require(samples == 1 || samples == 4 ||
+              (std::has_single_bit(samples) &&
+               caps.features.has(WGPUNativeFeature_TextureAdapterSpecificFormatFeatures)),
           "the sample count is {}, and must be 1 or 4", samples);
-  require_ability(format, kMultisample, caps);
-  require(std::has_single_bit(samples) && (caps.info.support(format).samples & samples) != 0,
-          "the device does not support {} samples of {}", samples, name_of(format));
+}
+
+bool can_have_samples(Format format, std::uint32_t samples, const Caps& caps) {
+  return samples == 1 || (has_ability(format, kMultisample, caps) &&
+                          (caps.info.support(format).samples & samples) != 0);
 }
 
 void check_bytes_per_sample(std::span<const Format> formats, const Caps& caps) {

@@ -31,7 +31,8 @@ inline bool is_compressed(Format format) { return info_of(format).block_width > 
 
 bool has_ability(Format format, FormatAbility ability, const Caps& caps);
 void require_ability(Format format, FormatAbility ability, const Caps& caps);
-void require_sample_count(Format format, std::uint32_t samples, const Caps& caps);
+void require_sample_count(std::uint32_t samples, const Caps& caps);
+bool can_have_samples(Format format, std::uint32_t samples, const Caps& caps);
 
 /// Checks the formats of a pass, a bundle or a pipeline against maxColorAttachmentBytesPerSample.
 void check_bytes_per_sample(std::span<const Format> formats, const Caps& caps);

@@ -159,17 +159,23 @@ void TargetLayout::check(const Caps& caps) const {
   if (has_any) {
     require(!is_color(depth_stencil), "{} is not a depth or stencil format",
             name_of(depth_stencil));
-    require_sample_count(depth_stencil, samples, caps);
   }
   for (const Format format : colors) {
     if (format == Format::none) continue;
     has_any = true;
     require(is_color(format), "{} is not a color format", name_of(format));
     require_ability(format, kRender, caps);
-    require_sample_count(format, samples, caps);
   }
   require(has_any, "it has no color attachment and no depth-stencil attachment");
+  require_sample_count(samples, caps);
   check_bytes_per_sample(colors, caps);
+}
+
+bool TargetLayout::can_exist(const Caps& caps) const {
+  const auto can = [&](Format it) {
+    return it == Format::none || can_have_samples(it, samples, caps);
+  };
+  return can(depth_stencil) && std::ranges::all_of(colors, can);
 }
 
 std::string TargetLayout::describe() const {

@@ -18,8 +18,9 @@ struct TargetLayout {
   Format depth_stencil = Format::none;
   std::uint32_t samples = 1;
 
-  /// Checks the formats and the sample count together.
   void check(const Caps& caps) const;
+  /// Whether there can be textures for it. A pipeline or a bundle is valid even if not.
+  bool can_exist(const Caps& caps) const;
   std::string describe() const;
   bool operator==(const TargetLayout&) const = default;
 };

@@ -80,6 +80,8 @@ void check_slot_serves(const BindingSlot& given, const BindingSlot& needed, bool
           "the layout does not make it visible to this stage");
   require(serves(given.type, needed.type, is_exact), "it is {}, and the layout has {}",
           describe(needed.type), describe(given.type));
+  require(given.is_external == needed.is_external,
+          "it and the layout disagree about being an external texture");
   require(given.min_size == 0 || given.min_size >= needed.min_size,
           "it takes {} bytes, and the layout's minBindingSize is {}", needed.min_size,
           given.min_size);
@@ -194,6 +196,8 @@ StageInterface::StageInterface(const EntryPoint& reflected, const compiler::Wgsl
   std::vector<const BindingInfo*> used;
   if (wgsl != nullptr) {
     varyings = wgsl->varyings;
+    built_in_varyings = wgsl->built_in_varyings;
+    immediate_words = wgsl->immediate_words;
     writes_sample_mask = wgsl->writes_sample_mask;
     for (const compiler::WgslResource& resource : wgsl->resources) {
       const BindingInfo* found = find_binding(entry, resource);
@@ -202,6 +206,8 @@ StageInterface::StageInterface(const EntryPoint& reflected, const compiler::Wgsl
       BindingNeed& need =
           needs.emplace_back(need_of(*found, entry.stage, resource.access, resource.is_depth));
       need.name = resource.name;
+      need.slot.is_external = resource.is_external;
+      if (resource.is_external) need.slot.type = BindingType::float_texture;
       // SPIR-V cannot name this one format.
       if (found->kind == BindingKind::storage_texture && found->format == Format::none) {
         need.slot.format = Format::bgra8unorm;
@@ -298,14 +304,18 @@ void check_render_stages(const StageInterface& vertex, const StageInterface* fra
   check_vertex_inputs(vertex.entry, state);
   const std::uint32_t most = caps.limits.maxInterStageShaderVariables;
   const bool has_point_size = state.native.primitive.topology == Topology::point_list;
-  require_limit("the number of vertex outputs",
-                vertex.entry.outputs.size() + (has_point_size ? 1 : 0),
+  require_limit("the number of vertex outputs, with clip distances and a point's size",
+                vertex.entry.outputs.size() + vertex.built_in_varyings + (has_point_size ? 1 : 0),
                 "maxInterStageShaderVariables", most);
   for (const Varying& output : vertex.entry.outputs) {
-    require_limit("a vertex output's location plus one", std::uint64_t{output.location} + 1,
+    require_limit("the number of locations up to a vertex output's, with clip distances",
+                  std::uint64_t{output.location} + 1 + vertex.built_in_varyings,
                   "maxInterStageShaderVariables", most);
   }
   if (fragment == nullptr) return;
+  require_limit("the number of fragment inputs, with built-in ones",
+                fragment->entry.inputs.size() + fragment->built_in_varyings,
+                "maxInterStageShaderVariables", most);
   check_varyings(vertex, *fragment, caps.lenient);
   const std::vector<Varying>& outputs = fragment->entry.outputs;
   const bool has_second_source = std::ranges::any_of(outputs, &Varying::second_source);

@@ -28,6 +28,8 @@ struct StageInterface {
   std::vector<BindingNeed> needs;
   std::vector<std::pair<std::size_t, std::size_t>> sampled;  ///< A texture's need, and a sampler's.
   std::vector<compiler::WgslVarying> varyings;
+  std::uint32_t built_in_varyings = 0;
+  std::uint64_t immediate_words = 0;
   bool writes_sample_mask = false;
   bool is_wgsl;
 };

@@ -48,14 +48,17 @@ void check_usage(const TextureInfo& texture, const Caps& caps) {
   const bool is_target = (usage & WGPUTextureUsage_RenderAttachment) != 0;
   require(!is_target || shape.dimension != Dimension::d1, "a 1D texture cannot be an attachment");
   const bool is_plain = shape.dimension == Dimension::d2 && shape.mips == 1;
-  if ((usage & WGPUTextureUsage_TransientAttachment) != 0) {
+  if (is_transient(usage)) {
     require(usage == (WGPUTextureUsage_TransientAttachment | WGPUTextureUsage_RenderAttachment) &&
                 is_plain,
             "a transient attachment must be 2D with one layer and one mip level, and its only "
             "other usage must be RenderAttachment");
   }
-  require_sample_count(shape.format, shape.samples, caps);
+  require_sample_count(shape.samples, caps);
   if (shape.samples == 1) return;
+  require_ability(shape.format, kMultisample, caps);
+  require(can_have_samples(shape.format, shape.samples, caps),
+          "the device does not support {} samples of {}", shape.samples, name_of(shape.format));
   require(is_plain, "a multisampled texture must be 2D, with one layer and one mip level");
   require(is_target && (usage & WGPUTextureUsage_StorageBinding) == 0,
           "a multisampled texture must have the usage RenderAttachment, and not StorageBinding");
@@ -172,6 +175,8 @@ TextureInfo check_texture(const WGPUTextureDescriptor& descriptor, const Caps& c
   }
   check_size(shape, caps.limits);
   check_usage(texture, caps);
+  require(!is_transient(texture.usage) || descriptor.viewFormatCount == 0,
+          "a transient attachment can have no viewFormats");
   for (const WGPUTextureFormat each :
        items_of(descriptor.viewFormats, descriptor.viewFormatCount, "viewFormats")) {
     const Format format = format_of(each, caps);
@@ -234,6 +239,8 @@ ViewInfo check_view(const TextureInfo& texture, const WGPUTextureViewDescriptor&
   }
   require((view.usage & ~texture.usage) == 0, "its usage has {:#x}, which the texture's lacks",
           view.usage & ~texture.usage);
+  require(!is_transient(texture.usage) || view.usage == texture.usage,
+          "a view of a transient attachment must have all of its usage");
   if (descriptor.usage == 0 && caps.lenient && !has_ability(view.format, kStorage, caps)) {
     view.usage &= ~WGPUTextureUsage_StorageBinding;
   }

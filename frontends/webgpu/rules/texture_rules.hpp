@@ -10,6 +10,10 @@
 /// The rules for creating textures, views and samplers.
 namespace halyard::webgpu {
 
+inline bool is_transient(WGPUTextureUsage usage) {
+  return (usage & WGPUTextureUsage_TransientAttachment) != 0;
+}
+
 struct TextureInfo {
   TextureShape shape;  ///< Its dimension is d1, d2, d2_array or d3.
   WGPUTextureUsage usage = 0;

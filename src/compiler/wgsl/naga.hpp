@@ -81,6 +81,7 @@ struct Resource {
   std::uint32_t binding;
   Access access;
   bool is_depth;
+  bool is_external;
 };
 
 /// As WgslEntryPoint.
@@ -88,6 +89,8 @@ struct Outline {
   Text name;
   Array<Resource> resources;
   Array<WgslVarying> varyings;
+  std::uint64_t immediate_words;
+  std::uint32_t built_in_varyings;
   Stage stage;
   bool writes_sample_mask;
 };

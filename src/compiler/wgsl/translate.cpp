@@ -57,10 +57,16 @@ struct Collector {
     WgslEntryPoint entry{.name = {outline->name.begin(), outline->name.end()},
                          .stage = outline->stage,
                          .varyings = {outline->varyings.begin(), outline->varyings.end()},
+                         .built_in_varyings = outline->built_in_varyings,
+                         .immediate_words = outline->immediate_words,
                          .writes_sample_mask = outline->writes_sample_mask};
     for (const naga::Resource& it : outline->resources) {
-      entry.resources.push_back(
-          {{it.name.begin(), it.name.end()}, it.set, it.binding, it.access, it.is_depth});
+      entry.resources.push_back({{it.name.begin(), it.name.end()},
+                                 it.set,
+                                 it.binding,
+                                 it.access,
+                                 it.is_depth,
+                                 it.is_external});
     }
     outlines.push_back(std::move(entry));
   }

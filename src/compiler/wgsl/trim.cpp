@@ -50,4 +50,20 @@ void remove_idle_capabilities(Editor& editor) {
   for (const spv::Capability capability : idle) editor.remove(capability);
 }
 
+void remove_idle_samplers(Editor& editor) {
+  const Module& module = editor.module();
+  std::set<Id> used;
+  for (const Instruction& each : module.instructions()) {
+    if (each.op == Op::OpSampledImage || each.op == Op::OpFunctionCall)
+      used.insert(each.ids.begin(), each.ids.end());
+  }
+  for (const Instruction& load : module.all(Op::OpLoad)) {
+    if (module.definition(load.type).op != Op::OpTypeSampler || used.contains(load.result))
+      continue;
+    editor.replace(load);
+    editor.emit(Op::OpUndef, load.type, {});
+    editor.conclude();
+  }
+}
+
 }  // namespace halyard::compiler::wgsl

@@ -8,4 +8,7 @@ namespace halyard::compiler::wgsl {
 /// all.
 void remove_idle_capabilities(spirv::Editor& editor);
 
+/// A sampler that is named but samples nothing would look like one that does not compare.
+void remove_idle_samplers(spirv::Editor& editor);
+
 }  // namespace halyard::compiler::wgsl

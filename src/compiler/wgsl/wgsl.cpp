@@ -25,6 +25,7 @@ spirv::Words repaired(const spirv::Binary& output) {
   spirv::Editor editor(module);
   remove_workgroup_layouts(editor);
   remove_idle_capabilities(editor);
+  remove_idle_samplers(editor);
   make_sample_masks_arrays(editor);
   keep_semantics(editor);
   return editor.words();

@@ -152,6 +152,7 @@ pub struct Resource {
     /// The value of a `halyard::Access`.
     pub access: u8,
     pub is_depth: bool,
+    pub is_external: bool,
 }
 
 #[repr(C)]
@@ -165,6 +166,8 @@ pub struct Outline {
     pub name: Text,
     pub resources: Array<Resource>,
     pub varyings: Array<Varying>,
+    pub immediate_words: u64,
+    pub built_in_varyings: u32,
     pub stage: Stage,
     pub writes_sample_mask: bool,
 }

@@ -35,34 +35,71 @@ pub fn each_entry_point(module: &Module, info: &ModuleInfo, receive: impl Fn(&Ou
     for (index, entry) in module.entry_points.iter().enumerate() {
         let uses = info.get_entry_point(index);
         let used = module.global_variables.iter().filter(|(handle, _)| !uses[*handle].is_empty());
-        let resources: Vec<Resource> = used.filter_map(|(_, it)| resource_of(module, it)).collect();
+        let used: Vec<&GlobalVariable> = used.map(|(_, it)| it).collect();
+        let resources: Vec<Resource> =
+            used.iter().filter_map(|it| resource_of(module, it)).collect();
+        let immediates = used.iter().find(|it| it.space == AddressSpace::Immediate);
         let arguments = entry.function.arguments.iter();
-        let inputs: Vec<&Binding> =
-            arguments.flat_map(|it| bindings_of(module, it.ty, &it.binding)).collect();
+        let inputs: Vec<Port> =
+            arguments.flat_map(|it| ports(module, it.ty, &it.binding)).collect();
         let result = entry.function.result.iter();
-        let outputs: Vec<&Binding> =
-            result.flat_map(|it| bindings_of(module, it.ty, &it.binding)).collect();
+        let outputs: Vec<Port> = result.flat_map(|it| ports(module, it.ty, &it.binding)).collect();
         let passed = if entry.stage == ShaderStage::Fragment { &inputs } else { &outputs };
-        let varyings: Vec<Varying> = passed.iter().copied().filter_map(varying_of).collect();
+        let varyings: Vec<Varying> = passed.iter().filter_map(|it| varying_of(it.0)).collect();
         receive(&Outline {
             name: Array::of(entry.name.as_bytes()),
             resources: Array::of(&resources),
             varyings: Array::of(&varyings),
+            immediate_words: immediates.map_or(0, |it| words_of(module, it.ty, 0)),
+            built_in_varyings: passed.iter().map(|&it| built_in_size(module, it)).sum(),
             stage: Stage::of(entry.stage),
-            writes_sample_mask: outputs.contains(&&Binding::BuiltIn(BuiltIn::SampleMask)),
+            writes_sample_mask: outputs
+                .iter()
+                .any(|it| *it.0 == Binding::BuiltIn(BuiltIn::SampleMask)),
         });
     }
 }
 
-/// Of an argument or a result, or else of its members.
-fn bindings_of<'a>(
-    module: &'a Module,
-    ty: Handle<Type>,
-    own: &'a Option<Binding>,
-) -> Vec<&'a Binding> {
+/// An input or an output of a stage.
+type Port<'a> = (&'a Binding, Handle<Type>);
+
+/// An argument or a result, or else its members.
+fn ports<'a>(module: &'a Module, ty: Handle<Type>, own: &'a Option<Binding>) -> Vec<Port<'a>> {
     match &module.types[ty].inner {
-        TypeInner::Struct { members, .. } => members.iter().flat_map(|it| &it.binding).collect(),
-        _ => own.iter().collect(),
+        TypeInner::Struct { members, .. } => {
+            members.iter().filter_map(|it| Some((it.binding.as_ref()?, it.ty))).collect()
+        }
+        _ => own.iter().map(|it| (it, ty)).collect(),
+    }
+}
+
+/// In inter-stage variables, each of which has 16 bytes.
+fn built_in_size(module: &Module, (binding, ty): Port) -> u32 {
+    match binding {
+        Binding::Location { .. } | Binding::BuiltIn(BuiltIn::Position { .. }) => 0,
+        Binding::BuiltIn(_) => module.types[ty].inner.size(module.to_ctx()).div_ceil(16),
+    }
+}
+
+/// A bit for each word that holds data, in a value at byte `offset`.
+fn words_of(module: &Module, ty: Handle<Type>, offset: u32) -> u64 {
+    const END: u32 = 4 * u64::BITS;
+    let run = |from: u32, size: u32| {
+        (from..END.min(from + size)).fold(0, |words, byte| words | 1 << (byte / 4))
+    };
+    let inner = &module.types[ty].inner;
+    let size = inner.size(module.to_ctx());
+    let starts = |stride: u32| (offset..END.min(offset + size)).step_by(stride as usize);
+    match *inner {
+        TypeInner::Struct { ref members, .. } => {
+            members.iter().fold(0, |words, it| words | words_of(module, it.ty, offset + it.offset))
+        }
+        TypeInner::Array { base, stride, .. } => {
+            starts(stride).fold(0, |words, at| words | words_of(module, base, at))
+        }
+        TypeInner::Matrix { columns, rows, scalar } => starts(size / columns as u32)
+            .fold(0, |words, at| words | run(at, rows as u32 * u32::from(scalar.width))),
+        _ => run(offset, size),
     }
 }
 
@@ -94,5 +131,6 @@ fn resource_of(module: &Module, variable: &GlobalVariable) -> Option<Resource> {
             TypeInner::Sampler { comparison: true }
                 | TypeInner::Image { class: ImageClass::Depth { .. }, .. }
         ),
+        is_external: matches!(ty, TypeInner::Image { class: ImageClass::External, .. }),
     })
 }
