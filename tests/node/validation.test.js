@@ -77,6 +77,22 @@ test("a pipeline may be multisampled for a format whose textures cannot be", asy
 test("a comparison sampler may be named and not used", () =>
   accepts(() => compute(naming("sampler_comparison"), { sampler: { type: "comparison" } })));
 
+test("depth cannot be sampled through a layout's filtering sampler", async () => {
+  const module = device.createShaderModule({
+    code: `@group(0) @binding(0) var depth: texture_depth_2d;
+      @group(0) @binding(1) var by: sampler;
+      @compute @workgroup_size(1) fn main() { _ = textureGather(depth, by, vec2f()); }`,
+  });
+  const layout = (type) =>
+    device.createPipelineLayout({
+      bindGroupLayouts: [layoutOf({ texture: { sampleType: "depth" } }, { sampler: { type } })],
+    });
+  const build = (it) => device.createComputePipeline({ layout: it, compute: { module } });
+  await accepts(() => build("auto"));
+  await accepts(() => build(layout("non-filtering")));
+  await refuses(/filtering sampler/, () => build(layout("filtering")));
+});
+
 test("an empty entry point is not an absent one", () =>
   refuses(/called ''/, () => compute(naming("sampler"), undefined, "")));
 

@@ -36,7 +36,8 @@ void link_to_layout(const Stages& stages, PipelineLayoutContent layout, const Ca
   }
   for (const auto& stage : stages) {
     const StageInterface& it = stage->interface;
-    const std::vector<std::size_t> indices = check_against_layout(it, slots, caps);
+    const std::vector<std::size_t> indices =
+        check_against_layout(it, slots, pipeline.is_automatic, caps);
     for (std::size_t index = 0; index < indices.size(); ++index) {
       const BindingNeed& need = it.needs[index];
       if (slots[need.group][indices[index]].min_size < need.slot.min_size) {

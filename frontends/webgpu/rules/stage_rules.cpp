@@ -247,7 +247,7 @@ SlotLists automatic_layout(std::span<const StageInterface* const> stages, const 
 }
 
 std::vector<std::size_t> check_against_layout(const StageInterface& stage, const SlotLists& groups,
-                                              const Caps& caps) {
+                                              bool is_automatic, const Caps& caps) {
   std::vector<std::size_t> indices;
   for (const BindingNeed& need : stage.needs) {
     const std::string which = fmt::format("'{}' of '{}', at group {} and binding {}", need.name,
@@ -269,10 +269,12 @@ std::vector<std::size_t> check_against_layout(const StageInterface& stage, const
     // Integers can only be gathered, which does not filter.
     if (caps.lenient && (type == BindingType::sint_texture || type == BindingType::uint_texture))
       continue;
-    require(given_for(sampler) != BindingType::filtering_sampler ||
-                type == BindingType::float_texture || type == BindingType::depth_texture,
-            "'{}' is {}, and is sampled with '{}', which is a filtering sampler",
-            stage.needs[texture].name, describe(type), stage.needs[sampler].name);
+    // An automatic layout cannot know that a sampler does not filter.
+    if (type == BindingType::depth_texture && (is_automatic || caps.lenient)) continue;
+    require(
+        given_for(sampler) != BindingType::filtering_sampler || type == BindingType::float_texture,
+        "'{}' is {}, and is sampled with '{}', which is a filtering sampler",
+        stage.needs[texture].name, describe(type), stage.needs[sampler].name);
   }
   return indices;
 }

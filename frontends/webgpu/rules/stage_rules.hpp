@@ -41,7 +41,7 @@ SlotLists automatic_layout(std::span<const StageInterface* const> stages, const 
 
 /// Returns the index of each need's slot within its group.
 std::vector<std::size_t> check_against_layout(const StageInterface& stage, const SlotLists& groups,
-                                              const Caps& caps);
+                                              bool is_automatic, const Caps& caps);
 
 void check_compute_stage(const StageInterface& stage, const WGPULimits& limits);
 
