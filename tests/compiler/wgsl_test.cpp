@@ -191,21 +191,6 @@ TEST_F(Wgsl, SubgroupsMayBeEnabledAnywhereInAList) {
                  {"kernel.wgsl:3:10: "});
 }
 
-TEST_F(Wgsl, APointerToAPartOfAVariableIsRefusedAtItsCall) {
-  const auto passing = [](const std::string& pointer) {
-    return wgsl(R"(struct Pair { first: u32, rest: array<u32, 2> }
-      fn clear(it: ptr<function, u32>) { *it = 0; }
-      @compute @workgroup_size(1) fn main() {
-        var one: u32; var pair: Pair;
-        loop { if one == 0 { clear()" +
-                pointer + "); break; } } }");
-  };
-  EXPECT_EQ(Reflected(passing("&one"))->name, "kernel");
-  for (const char* part : {"&pair.first", "&pair.rest[one]"}) {
-    expect_refused(passing(part), ErrorCode::unsupported, {"kernel.wgsl:5:", "element or member"});
-  }
-}
-
 TEST_F(Wgsl, ADeepExpressionDoesNotOverflowTheStack) {
   const Reflected kernel(wgsl(R"(@group(0) @binding(0) var<storage, read_write> word: u32;
     @compute @workgroup_size(1) fn main() { word = )" +

@@ -141,11 +141,113 @@ def computed(device, body, count, head="", **options):
         ("", "", "vec2i(vec2f(clamp(5, f32(n[3]), f32(n[1])), 0))", [1, 0]),
         ("", "", "vec2i(32 * smoothstep(vec2f(f32(n[4])), vec2f(), vec2f(1, 5)))", [27, 0]),
         ("fn f(x: i32) -> i32 { loop { if x > 0 { return 4; } } }", "", "vec2(f(n[1]))", [4, 4]),
+        ("", "let far = 33u; let none = 0;", "vec2(n[1] << far, n[7] / none)", [2, 7]),
+        ("", "var a = vec2(1, 2); let past = 2; a[past] = 9;", "a", [1, 2]),
+        ("", "", "vec2(0 << 64, 0)", [0, 0]),
+        ("", "var a = frexp(12.0); a = frexp(20.0);", "vec2(i32(8 * a.fract), a.exp)", [5, 5]),
     ],
 )
 def test_an_expression_has_the_specified_value(device, head, lines, value, expected):
     body = f"{lines} let r = {value}; cells[0] = r.x; cells[1] = r.y;"
     assert computed(device, body, 2, head) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("mix(vec2(0, 8), vec2(4, 0), 0.25)", [1, 6]),
+        ("32 * smoothstep(vec2(0), vec2(4), vec2(1, 5))", [5, 32]),
+        ("ldexp(vec2(3.0, 0x1p1000), vec2(2, -999))", [12, 2]),
+        ("frexp(vec2(1e300, 0.25)).exp", [997, -1]),
+        ("4 * modf(vec2f(2.25, -1.5)).fract + modf(vec2(10.5)).whole", [11, 8]),
+        ("transpose(mat2x3(1, 2, 3, 4, 5, 6))[2]", [3, 6]),
+        (
+            "vec2(determinant(mat3x3(2, 0, 1, 1, 3, 2, 1, 1, 4)), distance(0x1p200, 0x1p200))",
+            [18, 0],
+        ),
+        ("quantizeToF16(vec2f(2049, 2051))", [2048, 2052]),
+        ("vec2(pack4x8unorm(vec4f(1, 0.5, -1, 0)), pack2x16float(vec2f(-2, 0)))", [0x80FF, 0xC000]),
+        (
+            "vec2(pack4xI8Clamp(vec4(-300, 300, 0, 0)), pack4xU8(vec4u(257, 2, 0, 0)))",
+            [0x7F80, 0x201],
+        ),
+        ("unpack4xI8(0x0180u).xy", [-128, 1]),
+        ("unpack2x16snorm(0x7FFF8000u)", [-1, 1]),
+        ("bitcast<vec2i>(vec2f(1, -0f))", [0x3F800000, -(2**31)]),
+    ],
+)
+def test_a_built_in_function_is_evaluated_in_a_constant(device, value, expected):
+    body = "cells[0] = i32(C.x); cells[1] = i32(C.y);"
+    assert computed(device, body, 2, f"const C = {value};") == expected
+
+
+def test_infinity_can_still_be_made_from_its_bits(device):
+    assert computed(device, "cells[0] = i32(f32(n[1]) < bitcast<f32>(0x7F800000u));", 1) == [1]
+
+
+def test_a_function_takes_a_pointer_to_any_part_of_any_variable(device):
+    head = """struct Pair { first: i32, rest: array<vec2i, 2> }
+        var<workgroup> shared_pair: Pair;
+        fn add(to: ptr<function, vec2i>, value: i32) -> i32 { *to += value; return to.y; }
+        fn add_to_rest(it: ptr<function, Pair>, at: i32) -> i32 { return add(&it.rest[at], 3); }
+        fn bump(it: ptr<workgroup, i32>) -> i32 { *it += 4; return *it; }
+        fn put(to: ptr<storage, i32, read_write>, value: i32) { *to = value; }
+        fn count(all: ptr<storage, array<i32>>) -> i32 { return i32(arrayLength(all)) + all[2]; }"""
+    body = """var pairs: array<Pair, 2>;
+        put(&cells[0], add_to_rest(&pairs[n[1]], n[1]) + add_to_rest(&pairs[1], 1));
+        put(&cells[n[1]], pairs[1].rest[1].x + pairs[0].rest[1].x + pairs[1].rest[0].x);
+        put(&cells[2], bump(&shared_pair.first) + bump(&shared_pair.first));
+        put(&cells[3], count(&n));
+        put(&cells[n[9]], 99);"""
+    assert computed(device, body, 4, head) == [9, 6, 12, 66]
+
+
+def test_subgroups_elect_and_take_signed_indices_in_any_shape_of_workgroup(device):
+    kernel = device.kernel(f"""enable subgroups; {CELLS} array<vec2u>;
+        @compute @workgroup_size(2, 2)
+        fn main(@builtin(subgroup_invocation_id) lane: u32) {{
+          let second = subgroupBroadcast(lane + 10, 1);
+          if lane > 0 {{ cells[lane] = vec2(second, u32(subgroupElect())); }}
+        }}""")
+    cells = device.zeros(8, np.uint32)
+    device.dispatch(kernel, [cells], groups=1)
+    assert cells.read().tolist() == [0, 0, 11, 1, 11, 0, 11, 0]
+
+
+@pytest.mark.parametrize("disable", [[], ["demote-to-helper"]])
+@pytest.mark.parametrize(("at", "expected"), [(1, 0), (5, 7)])
+def test_a_loops_continuing_block_can_discard(disable, at, expected):
+    text = f"""{CORNER}
+        @fragment fn paint() -> @location(0) u32 {{
+          var i = 0;
+          loop {{ continuing {{ if i == {at} {{ discard; }} i++; break if i == 3; }} }}
+          return 7;
+        }}"""
+    assert painted(halyard.Device("vulkan", disable=disable), text, "r32uint") == [expected]
+
+
+def test_a_samples_bias_is_clamped(device):
+    text = f"""{CORNER}
+        @group(0) @binding(0) var levels: texture_2d<f32>;
+        @group(0) @binding(1) var nearest: sampler;
+        @fragment fn paint(@builtin(position) at: vec4f) -> @location(0) f32 {{
+          return textureSampleBias(levels, nearest, vec2(at.x * 0x1p16, 0), -25).r;
+        }}"""
+    levels = device.texture(size=(2, 2), format="r32float", mips=2)
+    levels.mip(1).write(7)
+    target, graph = device.texture(size=(1, 1), format="r32float"), halyard.Graph()
+    sampler = device.sampler(filter="nearest")
+    with graph.render_pass(target):
+        graph.draw(
+            device.render_pipeline(text, text, targets="r32float"), [levels, sampler], count=3
+        )
+    device.submit(graph)
+    assert target.read().item() == 7
+
+
+def test_a_statement_may_have_a_diagnostic_filter(device):
+    off = "@diagnostic(off, derivative_uniformity)"
+    assert computed(device, f"{off} if n[1] > 0 {off} {{ cells[0] = 3; }}", 1) == [3]
 
 
 def test_a_members_alignment_is_also_its_structs(device):

@@ -12,7 +12,10 @@ namespace {
 constexpr std::array kLanguageFeatures{
     WGPUWGSLLanguageFeatureName_ReadonlyAndReadwriteStorageTextures,
     WGPUWGSLLanguageFeatureName_Packed4x8IntegerDotProduct,
-    WGPUWGSLLanguageFeatureName_PointerCompositeAccess};
+    WGPUWGSLLanguageFeatureName_UnrestrictedPointerParameters,
+    WGPUWGSLLanguageFeatureName_PointerCompositeAccess,
+    WGPUWGSLLanguageFeatureName_SubgroupId,
+    WGPUWGSLLanguageFeatureName_TextureAndSamplerLet};
 
 WGPUAdapterType adapter_type_of(DeviceKind kind) {
   switch (kind) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <utility>
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -67,6 +68,26 @@ void allow_either_order(Editor& editor, const Instruction& call) {
   editor.conclude();
 }
 
+/// WGSL clamps a sample's bias. Vulkan clamps it to a limit of the device's, or not at all.
+void clamp_bias(Editor& editor, const Instruction& sample) {
+  constexpr std::size_t kMask = 2, kBias = 3;
+  if (sample.operands.size() <= kBias ||
+      (sample.operands[kMask] & std::to_underlying(spv::ImageOperandsMask::Bias)) == 0)
+    return;
+  const Module& module = editor.module();
+  const Id set = module.all(OpExtInstImport).front().result;  // naga always has GLSL.std.450 first.
+  const Id type = module.definition(sample.operands[kBias]).type;
+  const auto number = [&](float value) {
+    return splat(editor, type, std::bit_cast<std::uint32_t>(value));
+  };
+  editor.replace(sample);
+  Words operands(sample.operands.begin(), sample.operands.end());
+  operands[kBias] = editor.emit(
+      OpExtInst, type, {set, GLSLstd450FClamp, operands[kBias], number(-16), number(15.99F)});
+  editor.emit(sample.op, sample.type, operands);
+  editor.conclude();
+}
+
 /// Whether an invocation can tell if its neighbours have ended.
 bool needs_neighbours(const Instruction& instruction) {
   const spv::Op op = instruction.op;
@@ -75,11 +96,26 @@ bool needs_neighbours(const Instruction& instruction) {
          (op >= OpGroupNonUniformElect && op <= OpGroupNonUniformQuadSwap);
 }
 
+/// Whether a loop's `continuing` block discards. SPIR-V lets nothing end there. naga writes a
+/// loop's blocks in order.
+bool discards_in_continuing(const Module& module) {
+  std::map<Id, int> changes;  // To the depth in such blocks, at a label.
+  int depth = 0;
+  for (const Instruction& each : module.instructions()) {
+    if (each.op == OpLoopMerge) changes.insert({{each.operands[1], 1}, {each.operands[0], -1}});
+    if (each.op == OpLabel && changes.contains(each.result)) depth += changes[each.result];
+    if (each.op == OpKill && depth > 0) return true;
+  }
+  return false;
+}
+
 /// After `discard`, an invocation goes on as a helper. The shim has put each in a branch of its
 /// own.
 void demote_discards(Editor& editor) {
   const Module& module = editor.module();
-  if (module.all(OpKill).empty() || std::ranges::none_of(module.instructions(), needs_neighbours))
+  if (module.all(OpKill).empty()) return;
+  if (std::ranges::none_of(module.instructions(), needs_neighbours) &&
+      !discards_in_continuing(module))
     return;
   editor.add(spv::Capability::DemoteToHelperInvocation);
   editor.add_extension("SPV_EXT_demote_to_helper_invocation");
@@ -133,6 +169,7 @@ void keep_semantics(Editor& editor) {
       case OpShiftLeftLogical:
       case OpShiftRightLogical:
       case OpShiftRightArithmetic: mask_shift(editor, each); break;
+      case OpImageSampleImplicitLod: clamp_bias(editor, each); break;
       case OpFOrdNotEqual: change_to(editor, each, OpFUnordNotEqual, 2); break;  // NaN != NaN.
       case OpImageQuerySizeLod:  // A storage texture has no levels.
         if (module.type_of(each.operands[0]).operands[5] == 2)

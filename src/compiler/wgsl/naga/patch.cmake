@@ -81,6 +81,198 @@ replace(proc/constant_evaluator.rs "Expression::Override(_) => Err(ConstantEvalu
                 self.register_evaluated_expr(Expression::Compose { ty, components }, span)
             }]])
 
+# The built-in functions that it cannot evaluate go to src/fold.rs.
+replace(lib.rs "#![forbid(unsafe_code)]" "")
+replace(proc/constant_evaluator.rs "impl<'a> ConstantEvaluator<'a> {" [[
+type Columns = Vec<Vec<Literal>>;
+extern "Rust" {
+    fn halyard_fold_math(_: crate::MathFunction, _: &[Columns]) -> Result<Columns, &'static str>;
+    fn halyard_fold_bitcast(_: &[Literal], _: crate::Scalar) -> Result<Vec<Literal>, &'static str>;
+}
+type Evaluated<T = Handle<Expression>> = Result<T, ConstantEvaluatorError>;
+
+@@
+    fn columns_of(&mut self, value: Handle<Expression>, span: Span) -> Evaluated<Columns> {
+        let scalars = self.scalars_of(&[value], span)?;
+        let literals = scalars.iter().map(|&it| match self.expressions[it] {
+            Expression::Literal(literal) => Ok(literal),
+            _ => Err(ConstantEvaluatorError::InvalidMathArg),
+        });
+        let literals = literals.collect::<Evaluated<Vec<_>>>()?;
+        let height = match *self.resolve_type(value)?.inner_with(self.types) {
+            TypeInner::Matrix { rows, .. } => rows as usize,
+            _ => literals.len(),
+        };
+        Ok(literals.chunks(height).map(<[_]>::to_vec).collect())
+    }
+
+    fn size_of(count: usize) -> Option<crate::VectorSize> {
+        use crate::VectorSize::{Bi, Quad, Tri};
+        [Bi, Tri, Quad].into_iter().find(|&it| it as usize == count)
+    }
+
+    fn column_from(&mut self, literals: &[Literal], span: Span) -> Evaluated {
+        let each = literals.iter().map(|&it| self.register_evaluated_expr(Expression::Literal(it), span));
+        let components = each.collect::<Evaluated<Vec<_>>>()?;
+        let Some(size) = Self::size_of(literals.len()) else { return Ok(components[0]) };
+        let inner = TypeInner::Vector { size, scalar: literals[0].scalar() };
+        let ty = self.types.insert(Type { name: None, inner }, span);
+        self.register_evaluated_expr(Expression::Compose { ty, components }, span)
+    }
+
+    fn fold_bitcast(&mut self, value: Handle<Expression>, ty: Handle<Type>, span: Span) -> Evaluated {
+        let value = self.check_and_get(value)?;
+        let to = self.types[ty].inner.scalar().ok_or(ConstantEvaluatorError::InvalidCastArg {
+            from: "a value".into(), to: "this type".into() })?;
+        let literals = unsafe { halyard_fold_bitcast(&self.columns_of(value, span)?[0], to) }
+            .map_err(|why| ConstantEvaluatorError::NotImplemented(format!("bitcast with {why}")))?;
+        self.column_from(&literals, span)
+    }
+
+    fn fold_math(
+        &mut self,
+        fun: crate::MathFunction,
+        given: [Option<Handle<Expression>>; 3],
+        span: Span,
+    ) -> Evaluated {
+        let each = given.into_iter().flatten().map(|it| self.columns_of(it, span));
+        let arguments = each.collect::<Evaluated<Vec<_>>>()?;
+        let result = unsafe { halyard_fold_math(fun, &arguments) }
+            .map_err(|why| ConstantEvaluatorError::NotImplemented(format!("{fun:?} with {why}")))?;
+        let each = result.iter().map(|it| self.column_from(it, span));
+        let components = each.collect::<Evaluated<Vec<_>>>()?;
+        let Some(columns) = Self::size_of(result.len()) else { return Ok(components[0]) };
+        let (size, scalar) = (Self::size_of(result[0].len()), result[0][0].scalar());
+        let name = match (fun, size) {
+            (crate::MathFunction::Transpose, Some(rows)) => {
+                let inner = TypeInner::Matrix { columns, rows, scalar };
+                let ty = self.types.insert(Type { name: None, inner }, span);
+                return self.register_evaluated_expr(Expression::Compose { ty, components }, span);
+            }
+            (crate::MathFunction::Modf, _) => crate::PredeclaredType::ModfResult { size, scalar },
+            _ => crate::PredeclaredType::FrexpResult { size, scalar },
+        }
+        .struct_name();
+        let found = self.types.iter().find(|(_, it)| it.name.as_ref() == Some(&name));
+        let ty = found.ok_or(ConstantEvaluatorError::InvalidMathArg)?.0;
+        self.register_evaluated_expr(Expression::Compose { ty, components }, span)
+    }
+]])
+replace(proc/constant_evaluator.rs [[Expression::Bitcast { .. } => Err(ConstantEvaluatorError::NotImplemented(
+                "bitcast built-in function".into(),
+            )),]] "Expression::Bitcast { expr, ty } => self.fold_bitcast(expr, ty, span),")
+replace(proc/constant_evaluator.rs [[Err(ConstantEvaluatorError::NotImplemented(
+                format!("{fun:?} built-in function"),
+            )),]] "self.fold_math(fun, [Some(arg), arg1, arg2], span),")
+
+# Those and a few others took no abstract numbers. For frexp and modf that needs abstract structs.
+replace(proc/overloads/scalar_set.rs "UNIMPLEMENTED: Self = Self::CONCRETE_FLOAT"
+  "UNIMPLEMENTED: Self = Self::FLOAT")
+replace(proc/overloads/mathfunction.rs "float_scalars_unimplemented_abstract().flat_map"
+  "float_scalars().flat_map")
+replace(proc/overloads/mathfunction.rs "pairs(vector_sizes(), float_scalars_unimplemented_abstract())"
+  "pairs(vector_sizes(), float_scalars())")
+replace(common/predeclared.rs "let bits = 8 * scalar.width;"
+  [[let bits = if scalar.is_abstract() { "abstract".into() } else { format!("{}", 8 * scalar.width) };]])
+replace(proc/type_methods.rs "crate::TypeInner::Array { base, .. } => types[base].inner.is_abstract(types),"
+  "@@ crate::TypeInner::Struct { ref members, .. } if members.len() == 2 =>
+     types[members[0].ty].inner.is_abstract(types),")
+replace(front/wgsl/lower/mod.rs "crate::compact::compact(&mut module, KeepUnused::Yes);" [[
+        let types = &module.types;
+        module.special_types.predeclared_types.retain(|_, it| !types[*it].inner.is_abstract(types));
+        @@]])
+replace(compact/mod.rs "ty.name.is_some()" "@@ && !ty.inner.is_abstract(&module.types)")
+replace(front/wgsl/lower/conversion.rs [[
+    pub fn concretize(
+        &mut self,
+        expr: Handle<crate::Expression>,
+    ) -> Result<'source, Handle<crate::Expression>> {]] [[
+    fn convert_struct(
+        &mut self,
+        base: Handle<crate::Expression>,
+        scalar: crate::Scalar,
+    ) -> Result<'source, Handle<crate::Expression>> {
+        use crate::PredeclaredType::{FrexpResult, ModfResult};
+        let Some(ty) = super::resolve!(self, base).handle() else { return Ok(base) };
+        let mut predeclared = self.module.special_types.predeclared_types.iter();
+        let (kind, second) = match predeclared.find(|it| *it.1 == ty).map(|it| it.0.clone()) {
+            _ if !self.module.types[ty].inner.is_abstract(&self.module.types) => return Ok(base),
+            Some(ModfResult { size, .. }) => (ModfResult { size, scalar }, scalar),
+            Some(FrexpResult { size, .. }) => (FrexpResult { size, scalar }, crate::Scalar::I32),
+            _ => return Ok(base),
+        };
+        let span = self.get_expression_span(base);
+        let mut components = alloc::vec![];
+        for (index, to) in [(0, scalar), (1, second)] {
+            let member = self.append_expression(crate::Expression::AccessIndex { base, index }, span)?;
+            components.push(self.convert_leaf_scalar(member, span, to)?);
+        }
+        let ty = self.module.generate_predeclared_type(kind);
+        self.append_expression(crate::Expression::Compose { ty, components }, span)
+    }
+
+@@
+        let expr = self.convert_struct(expr, crate::Scalar::F32)?;]])
+replace(front/wgsl/lower/conversion.rs "let expr_span = self.get_expression_span(expr);" [[
+        let types = &self.module.types;
+        let goal_scalar = match *goal_ty.inner_with(types) {
+            crate::TypeInner::Struct { ref members, .. } => types[members[0].ty].inner.scalar(),
+            _ => None,
+        };
+        let expr = goal_scalar.map_or(Ok(expr), |it| self.convert_struct(expr, it))?;
+        @@]])
+replace(front/wgsl/lower/mod.rs "let value = match op_assign {" [[
+                if let ir::TypeInner::Pointer { base, .. } = *resolve_inner!(ectx, target_handle) {
+                    if let ir::TypeInner::Struct { .. } = ectx.module.types[base].inner {
+                        let goal = proc::TypeResolution::Handle(base);
+                        value = ectx.try_automatic_conversions(value, &goal, target_span)?;
+                    }
+                }
+                @@]])
+
+# The exponent from frexp had the width of the fraction, and the members of both results could
+# be misaligned.
+replace(front/type_gen.rs "crate::PredeclaredType::FrexpResult { size, scalar } => {" [[@@
+    let exponent = if scalar.is_abstract() { crate::Scalar::ABSTRACT_INT } else { crate::Scalar::I32 };]])
+foreach(indent IN ITEMS 28 36)
+  string(REPEAT " " ${indent} blanks)
+  replace(front/type_gen.rs "kind: crate::ScalarKind::Sint,\n${blanks}width: scalar.width," "..exponent")
+endforeach()
+replace(front/type_gen.rs "(vec_float_ty, vec_int_ty, size as u32 * scalar.width as u32)"
+  "(vec_float_ty, vec_int_ty, (size as u32).next_power_of_two() * scalar.width.max(4) as u32)")
+replace(front/type_gen.rs "(float_ty, int_ty, scalar.width as u32)"
+  "(float_ty, int_ty, scalar.width.max(4) as u32)")
+replace(front/type_gen.rs "(vec_ty, size as u32 * scalar.width as u32)"
+  "(vec_ty, (size as u32).next_power_of_two() * scalar.width as u32)")
+
+# A subgroup function's index could not be signed, or a number without a suffix.
+replace(front/wgsl/lower/mod.rs [[let index = self.expression(args.next()?, ctx)?;
+            match mode {]] [[let mut index = self.expression(args.next()?, ctx)?;
+            if *resolve_inner!(ctx, index) == ir::TypeInner::Scalar(ir::Scalar::I32) {
+                let unsigned = ir::Expression::As { expr: index, target: ir::Scalar::U32 };
+                index = ctx.append_expression(unsigned, span)?;
+            }
+            match mode {]])
+
+# It lacked subgroupElect. The first active invocation is the one with none before it.
+replace(front/wgsl/lower/mod.rs [["subgroupBallot" => {]] [["subgroupElect" => {
+                    let span = function_span;
+                    ctx.prepare_args(arguments, 0, span).finish()?;
+                    let mut literal = |it| ctx.append_expression(ir::Expression::Literal(it), span);
+                    let (right, argument) = (literal(ir::Literal::U32(0))?, literal(ir::Literal::U32(1))?);
+                    let ty = ctx.register_type(argument)?;
+                    let left = ctx.interrupt_emitter(ir::Expression::SubgroupOperationResult { ty }, span)?;
+                    let count = ir::Statement::SubgroupCollectiveOperation {
+                        op: ir::SubgroupOperation::Add,
+                        collective_op: ir::CollectiveOperation::ExclusiveScan,
+                        argument,
+                        result: left,
+                    };
+                    ctx.runtime_expression_ctx(span)?.block.push(count, span);
+                    (ir::Expression::Binary { op: ir::BinaryOperator::Equal, left, right }, MustUse::Yes)
+                }
+                @@]])
+
 # A `let` is not folded, and the same vectors then became constants with too few components.
 replace(back/spv/block.rs "impl BlockContext<'_> {" [[@@
     fn can_be_constant(&self, expression: Handle<crate::Expression>) -> bool {
@@ -111,6 +303,55 @@ replace(front/wgsl/lower/mod.rs [[initializer.expect("type_and_init did not retu
                     } else {
                         initializer
                     };]])
+
+# An integer in a `let` was checked like a constant, though it may be out of bounds as an index, too
+# large as a shift, or zero as a divisor. It is now kept in a variable.
+replace(front/wgsl/lower/mod.rs "// The WGSL spec says that any expression that refers to a" [[
+                    let kind = ctx.module.types[ty].inner.scalar_kind();
+                    let initializer = if matches!(kind, Some(ir::ScalarKind::Sint | ir::ScalarKind::Uint))
+                        && ctx.local_expression_kind_tracker.is_const_or_override(initializer)
+                    {
+                        let variable = ir::LocalVariable { name: None, ty, init: Some(initializer) };
+                        let variable = ctx.function.local_variables.append(variable, l.name.span);
+                        let mut ectx = ctx.as_expression(block, &mut emitter);
+                        let pointer = ectx.interrupt_emitter(ir::Expression::LocalVariable(variable), l.name.span)?;
+                        ectx.append_expression(ir::Expression::Load { pointer }, l.name.span)?
+                    } else {
+                        initializer
+                    };
+                    @@]])
+
+# For src/pointers.rs, which gives it unrestricted_pointer_parameters. It has subgroup_id already.
+replace(back/pipeline_constants.rs "fn process_function(" [[
+#[no_mangle]
+fn halyard_prepend_expressions(function: &mut Function, count: usize) {
+    let mut old = function.expressions.take();
+    for _ in 0..count {
+        function.expressions.append(Expression::Literal(Literal::U32(0)), Span::UNDEFINED);
+    }
+    let mut moved = HandleVec::with_capacity(old.len());
+    for (handle, mut expression, span) in old.drain() {
+        adjust_expr(&moved, &mut expression);
+        moved.insert(handle, function.expressions.append(expression, span));
+    }
+    adjust_block(&moved, &mut function.body);
+    for (_, variable) in function.local_variables.iter_mut() {
+        variable.init = variable.init.map(|it| moved[it]);
+    }
+    let named = mem::take(&mut function.named_expressions);
+    function.named_expressions.extend(named.into_iter().map(|(it, name)| (moved[it], name)));
+}
+
+@@]])
+replace(front/wgsl/parse/mod.rs "match LanguageExtension::from_ident(ident) {"
+  [[@@ _ if matches!(ident, "unrestricted_pointer_parameters" | "subgroup_id") => Ok(()),]])
+
+# Only Direct3D lacks the subgroup built-ins in a workgroup of more than one dimension.
+replace(valid/interface.rs "ep.workgroup_size[1..].iter().any(|&s| s > 1)" "false")
+
+# Shifting an abstract zero left by 64 or more does not overflow.
+replace(proc/constant_evaluator.rs [[Literal::AbstractInt(match op {
+                                BinaryOperator::ShiftLeft => {]] "@@ let b = if a == 0 { 0 } else { b };")
 
 # A negative abstract integer became 0, not -1, when shifted right by 64 or more.
 replace(proc/constant_evaluator.rs "a.checked_shr(b).unwrap_or(0)" "a >> b.min(63)")

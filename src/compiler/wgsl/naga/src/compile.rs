@@ -8,7 +8,7 @@ use naga::{EntryPoint, Module};
 use crate::failure::{Failure, Kind};
 use crate::interface::{Request, Stage};
 use crate::overrides::{self, Declared, Given, Resolved};
-use crate::{immediates, parse, statements};
+use crate::{immediates, parse, pointers, statements};
 
 pub struct Options<'a> {
     pub overrides: Vec<Given<'a>>,
@@ -33,8 +33,7 @@ pub struct Part {
 }
 
 pub fn compile(source: &str, options: &Options) -> Result<Vec<Part>, Failure> {
-    let mut module = parse::parse(source)?;
-    statements::repair(&mut module);
+    let mut module = repaired_module(source)?;
     let mut info = validate(&module, source)?;
     if immediates::copy_arrays(&mut module, &info) {
         info = validate(&module, source)?;
@@ -59,6 +58,13 @@ pub fn compile(source: &str, options: &Options) -> Result<Vec<Part>, Failure> {
         compiler.part(Some(find_entry_point(&module, name, request)?), own)
     });
     requested.collect()
+}
+
+pub fn repaired_module(source: &str) -> Result<Module, Failure> {
+    let mut module = parse::parse(source)?;
+    statements::repair(&mut module);
+    pointers::specialize(&mut module);
+    Ok(module)
 }
 
 fn find_entry_point<'a>(
@@ -108,7 +114,6 @@ impl Compiler<'_> {
     }
 
     fn write(&self, module: &Module, info: &ModuleInfo) -> Result<Vec<u32>, Failure> {
-        statements::check_pointer_arguments(module, self.source)?;
         spv::write_vec(module, info, &writer_options(self.options), None)
             .map_err(|it| Failure::of_chain(Kind::Unsupported, &it))
     }

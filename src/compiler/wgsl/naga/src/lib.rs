@@ -2,11 +2,13 @@
 
 mod compile;
 mod failure;
+mod fold;
 mod immediates;
 mod interface;
 mod outline;
 mod overrides;
 mod parse;
+mod pointers;
 mod statements;
 
 use std::panic::{self, AssertUnwindSafe};

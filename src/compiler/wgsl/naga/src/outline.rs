@@ -6,9 +6,9 @@ use naga::{
     Sampling, ShaderStage, StorageAccess, Type, TypeInner,
 };
 
+use crate::compile;
 use crate::failure::Failure;
 use crate::interface::{Array, Outline, Resource, Stage, Varying};
-use crate::{compile, parse, statements};
 
 /// For one of Halyard's capabilities.
 pub fn capabilities_named(name: &str) -> Capabilities {
@@ -25,8 +25,7 @@ pub fn capabilities_named(name: &str) -> Capabilities {
 }
 
 pub fn check(source: &str, barred: Capabilities) -> Result<(Module, ModuleInfo), Failure> {
-    let mut module = parse::parse(source)?;
-    statements::repair(&mut module);
+    let module = compile::repaired_module(source)?;
     let info = compile::validate_without(barred, &module, source)?;
     Ok((module, info))
 }

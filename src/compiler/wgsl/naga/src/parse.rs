@@ -16,7 +16,9 @@ pub fn parse(source: &str) -> Result<Module, Failure> {
             Ok(module) => return Ok(module),
             Err(error) => error,
         };
-        let Some(directive) = enable_subgroups(&error, &text) else {
+        let Some(directive) =
+            enable_subgroups(&error, &text).or_else(|| inner_diagnostic(&error, &text))
+        else {
             return Err(Failure::of_parsing(&error, source));
         };
         let blank: String = text[directive.clone()]
@@ -67,4 +69,15 @@ fn enable_subgroups(error: &ParseError, text: &str) -> Option<Range<usize>> {
         (Some((start, _)), Some(end)) => start..end,
         _ => word.start..end,
     })
+}
+
+/// naga refuses `@diagnostic` on a statement. It only affects the uniformity analysis that naga
+/// lacks, so if that is the error, this is the text to leave out.
+fn inner_diagnostic(error: &ParseError, text: &str) -> Option<Range<usize>> {
+    if !error.message().contains("`@diagnostic(…)` attribute(s) not yet implemented") {
+        return None;
+    }
+    let label = error.labels().next()?.0.to_range()?;
+    let start = text.get(..label.start + 1)?.rfind('@')?;
+    Some(start..start + text[start..].find(')')? + 1)
 }

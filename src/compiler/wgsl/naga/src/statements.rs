@@ -1,8 +1,6 @@
-//! Statements that naga would refuse wrongly, compile wrongly or panic on.
+//! Statements that naga would refuse or compile wrongly.
 
-use naga::{Arena, Block, Expression, Function, Handle, Literal, Module, Span, Statement, Type};
-
-use crate::failure::{Failure, Kind};
+use naga::{Arena, Block, Expression, Handle, Literal, Module, Span, Statement, Type};
 
 pub fn repair(module: &mut Module) {
     let functions = module.functions.iter_mut().map(|(_, it)| it);
@@ -33,8 +31,9 @@ fn repair_block(block: &mut Block, all: &mut Arena<Expression>, result: Option<H
                 repair_block(accept, all, result);
                 repair_block(reject, all, result);
             }
-            Statement::Loop { body, break_if, .. } => {
+            Statement::Loop { body, continuing, break_if } => {
                 repair_block(body, all, result);
+                repair_block(continuing, all, result);
                 unreachable |= break_if.is_none() && !breaks(body);
             }
             Statement::Switch { cases, .. } => {
@@ -55,46 +54,17 @@ fn breaks(block: &Block) -> bool {
     })
 }
 
-/// naga's SPIR-V back end cannot pass a pointer to a part of a variable, and would panic.
-pub fn check_pointer_arguments(module: &Module, source: &str) -> Result<(), Failure> {
-    let functions = module.functions.iter().map(|(_, it)| it);
-    for function in functions.chain(module.entry_points.iter().map(|it| &it.function)) {
-        check_calls(module, function, &function.body, source)?;
-    }
-    Ok(())
-}
-
-fn check_calls(
-    module: &Module,
-    caller: &Function,
-    block: &Block,
-    source: &str,
-) -> Result<(), Failure> {
-    for (statement, &span) in block.span_iter() {
-        let inner: Vec<&Block> = match statement {
+/// Visits a block, and then those within it.
+pub fn each_block(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
+    visit(block);
+    for statement in block.iter_mut() {
+        let inner: Vec<&mut Block> = match statement {
             Statement::Block(body) => vec![body],
             Statement::If { accept, reject, .. } => vec![accept, reject],
             Statement::Loop { body, continuing, .. } => vec![body, continuing],
-            Statement::Switch { cases, .. } => cases.iter().map(|it| &it.body).collect(),
-            Statement::Call { function, arguments, .. } => {
-                let parameters = &module.functions[*function].arguments;
-                let passes_part = arguments.iter().zip(parameters).any(|(&given, taken)| {
-                    module.types[taken.ty].inner.pointer_space().is_some()
-                        && matches!(
-                            caller.expressions[given],
-                            Expression::Access { .. } | Expression::AccessIndex { .. }
-                        )
-                });
-                if passes_part {
-                    let message = "a pointer to an element or member cannot be passed to a \
-                                   function; copy it to a variable, and pass a pointer to that";
-                    return Err(Failure::new(Kind::Unsupported, message).at(span, source));
-                }
-                continue;
-            }
+            Statement::Switch { cases, .. } => cases.iter_mut().map(|it| &mut it.body).collect(),
             _ => continue,
         };
-        inner.into_iter().try_for_each(|it| check_calls(module, caller, it, source))?;
+        inner.into_iter().for_each(|it| each_block(it, visit));
     }
-    Ok(())
 }
