@@ -2,7 +2,7 @@
 
 import { parseArgs } from "node:util";
 
-import { difference, runIn } from "./process.js";
+import { checkAgreement, runIn } from "./process.js";
 import { workloads } from "./workloads.js";
 
 const USAGE = `usage: ./dev bench-node [--rounds N] [--small] [--model FILE] [WORKLOAD...]
@@ -39,9 +39,7 @@ for (const name of names) {
     ["dawn", "halyard"].map((library) => runIn(library, name, values)),
   );
   for (const [dawn, halyard] of rounds) {
-    const apart = difference(dawn.result, halyard.result);
-    if (!(apart <= workloads[name].tolerance))
-      throw new Error(`${name}: results differ by ${apart}`);
+    checkAgreement(name, dawn.result, halyard.result);
     adapter = halyard.adapter;
   }
   /** @param {"wall" | "host"} kind */

@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
+import { workloads } from "./workloads.js";
+
 /** @import { Report, Settings } from "./workloads.js" */
 
 /**
@@ -21,11 +23,14 @@ export function runIn(library, workload, settings) {
 }
 
 /**
- * The largest difference between two results.
+ * Throws unless two libraries' results are as close as the workload requires.
+ * @param {string} workload
  * @param {number[]} a
  * @param {number[]} b
  */
-export function difference(a, b) {
-  if (a.length === 0 || a.length !== b.length) return Infinity;
-  return a.reduce((most, value, index) => Math.max(most, Math.abs(value - b[index])), 0);
+export function checkAgreement(workload, a, b) {
+  const { tolerance, outliers = 0 } = workloads[workload];
+  const apart = a.filter((value, index) => !(Math.abs(value - b[index]) <= tolerance)).length;
+  if (a.length > 0 && a.length === b.length && apart <= outliers * a.length) return;
+  throw new Error(`${workload}: ${apart} of ${a.length} values differ by over ${tolerance}`);
 }

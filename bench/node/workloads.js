@@ -8,6 +8,7 @@
  * @typedef {object} Workload
  * @property {string} title
  * @property {number} tolerance How far two libraries' results may be apart.
+ * @property {number} [outliers] The share of values that may be further apart.
  * @property {(gpu: GPU, settings: Settings) => Promise<Running>} start
  *
  * @typedef {object} Report
@@ -39,7 +40,8 @@ export const workloads = {
     tolerance: 0,
     start: from("dispatches", 20),
   },
-  three: { title: "three.js, 2,000 meshes", tolerance: 1, start: from("three") },
+  // The two shader compilers round differently, which can move an edge across a sample.
+  three: { title: "three.js, 2,000 meshes", tolerance: 1, outliers: 1e-4, start: from("three") },
   tensorflow: {
     title: "TensorFlow.js, a small convolutional network",
     tolerance: 1e-5,

@@ -3,8 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { difference, runIn } from "../../bench/node/process.js";
-import { workloads } from "../../bench/node/workloads.js";
+import { checkAgreement, runIn } from "../../bench/node/process.js";
 
 for (const name of ["draws", "culled", "dispatches", "submissions", "three", "tensorflow"]) {
   test(`${name} agrees with Dawn`, () => {
@@ -12,7 +11,6 @@ for (const name of ["draws", "culled", "dispatches", "submissions", "three", "te
       (it) => runIn(it, name, { small: true }).result,
     );
     assert.ok(new Set(dawn).size >= 10, "the result is nearly uniform");
-    const apart = difference(dawn, halyard);
-    assert.ok(apart <= workloads[name].tolerance, `they differ by ${apart}`);
+    checkAgreement(name, dawn, halyard);
   });
 }

@@ -110,7 +110,8 @@ test("buffers and devices that are dropped are freed", () => {
 });
 
 test("another webgpu.h library can be loaded", () => {
-  assert.equal(outputOf(BUSY + PRINT, [`library=${process.env.HALYARD_WGPU_NATIVE}`]), "7");
+  const scope = `device.pushErrorScope("internal"); await device.popErrorScope();`;
+  assert.equal(outputOf(scope + BUSY + PRINT, [`library=${process.env.HALYARD_WGPU_NATIVE}`]), "7");
   assert.match(runProgram("", ["library=absent.so"]).stderr, /absent\.so/);
   assert.match(runProgram("", ["library=libm.so.6"]).stderr, /not a webgpu\.h library/);
 });

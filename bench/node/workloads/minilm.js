@@ -6,12 +6,27 @@ import * as ort from "onnxruntime-web/webgpu";
 
 const TOKENS = 32;
 
+/** Dawn's package cannot write from shared memory, as WebAssembly's is. Both libraries get copies. */
+function copyWrittenData() {
+  const { writeBuffer } = GPUQueue.prototype;
+  GPUQueue.prototype.writeBuffer = function (buffer, offset, data, ...range) {
+    return writeBuffer.call(
+      this,
+      buffer,
+      offset,
+      /** @type {Uint8Array} */ (data).slice(),
+      ...range,
+    );
+  };
+}
+
 /**
  * @param {GPU} _gpu
  * @param {import("../workloads.js").Settings} settings
  * @returns {Promise<import("../workloads.js").Running>}
  */
 export async function start(_gpu, { model = "" }) {
+  copyWrittenData();
   // The bundle is for browsers, and would fetch these.
   const runtime = "onnxruntime-web/ort-wasm-simd-threaded.asyncify";
   ort.env.wasm.wasmPaths = { mjs: import.meta.resolve(`${runtime}.mjs`) };

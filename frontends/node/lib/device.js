@@ -112,7 +112,8 @@ export class GPUDevice extends EventTarget {
   #label;
   #limits;
   #queue;
-  #errorScopes = 0;
+  /** @type {boolean[]} For each error scope, whether the library has it. */
+  #errorScopes = [];
   /** @type {globalThis.GPUDevice["onuncapturederror"]} */
   #onuncapturederror = null;
   /** @param {Event} event */
@@ -270,15 +271,17 @@ export class GPUDevice extends EventTarget {
 
   /** @type {globalThis.GPUDevice["pushErrorScope"]} */
   pushErrorScope(filter) {
-    call(calls.PushErrorScope, this.#handle, ErrorFilter.value(filter));
-    ++this.#errorScopes;
+    const value = ErrorFilter.value(filter);
+    const isKnown = !library.isWgpuNative || value !== constants.ErrorFilter_Internal;
+    if (isKnown) call(calls.PushErrorScope, this.#handle, value);
+    this.#errorScopes.push(isKnown);
   }
 
   /** @type {globalThis.GPUDevice["popErrorScope"]} */
   popErrorScope() {
     return new Promise((resolve, reject) => {
-      if (this.#errorScopes === 0) throw operationError("there is no error scope to pop");
-      --this.#errorScopes;
+      if (this.#errorScopes.length === 0) throw operationError("there is no error scope to pop");
+      if (!this.#errorScopes.pop()) return resolve(null);
       request(
         this.#context,
         (token) => call(calls.PopErrorScope, this.#handle, token),
