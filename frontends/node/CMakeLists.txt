@@ -5,6 +5,7 @@ find_program(HALYARD_PATCHELF patchelf HINTS ${HALYARD_NODE_PREFIX}/bin REQUIRED
 
 add_library(halyard_node_addon MODULE EXCLUDE_FROM_ALL
   addon/calls.cpp
+  addon/detachable.cpp
   addon/functions.cpp
   addon/header.cpp
   addon/mailbox.cpp

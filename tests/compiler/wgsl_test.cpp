@@ -277,7 +277,7 @@ TEST_F(Wgsl, ACheckRefusesABarredCapability) {
   EXPECT_TRUE(check_wgsl(source, {}, diagnostics));
   EXPECT_FALSE(check_wgsl(source, std::array<std::string_view, 1>{"float16"}, diagnostics));
   ASSERT_EQ(diagnostics.size(), 1U);
-  EXPECT_THAT(diagnostics[0].message, HasSubstr("FLOAT16"));
+  EXPECT_THAT(diagnostics[0].message, HasSubstr("`f16` extension"));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { inspect } from "node:util";
 
 import { create, errorOf, globals, gpu, openDevice, readable, wordsOf } from "./setup.js";
 
@@ -44,6 +45,12 @@ test("attributes are the values after conversion", () => {
   const made = device.createTexture({ ...texture, size: new Set(["8", 2.9]), label: 7 });
   const { width, height, depthOrArrayLayers, dimension, label } = made;
   assert.deepEqual([width, height, depthOrArrayLayers, dimension, label], [8, 2, 1, "2d", "7"]);
+});
+
+test("console.log shows an object's attributes", () => {
+  const buffer = device.createBuffer({ label: "ore", size: 8, usage: STORAGE });
+  assert.match(inspect(buffer), /^GPUBuffer {.*size: 8.*label: 'ore'/s);
+  assert.match(inspect(device), /^GPUDevice {.*maxBindGroups: 4/s);
 });
 
 test("a number that webgpu.h takes for an absent one is still out of range", async () => {

@@ -2,7 +2,15 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -72,6 +80,55 @@ test("a worker can be ended while a promise is pending", () => {
     await new Promise((resolve) => worker.once("message", resolve));
     await worker.terminate();`;
   assert.equal(outputOf(main + BUSY + PRINT), "7");
+});
+
+test("a worker that ends leaves no thread behind", () => {
+  const worker = `import { create } from ${JSON.stringify(`file://${entry}`)};
+    const device = await (await create().requestAdapter()).requestDevice();
+    globalThis.kept = device.createBuffer({ size: 4, usage: 8 });`;
+  const url = JSON.stringify(`data:text/javascript,${encodeURIComponent(worker)}`);
+  const main = `
+    const { Worker } = await import("node:worker_threads");
+    const { readdirSync } = await import("node:fs");
+    const counts = [];
+    for (let round = 0; round < 8; ++round) {
+      await new Promise((done) => new Worker(new URL(${url}), { execArgv: [] }).on("exit", done));
+      counts.push(readdirSync("/proc/self/task").length);
+    }
+    console.log(counts[7] - counts[0] < 7);`;
+  assert.equal(outputOf(main), "true");
+});
+
+test("promises that are ready at once leave the event loop its turns", () => {
+  const body = `let turns = 0;
+    const count = () => setImmediate(() => count(++turns)).unref();
+    count();
+    for (let round = 0; round < 100; ++round) await device.queue.onSubmittedWorkDone();
+    console.log(turns >= 99);`;
+  assert.equal(outputOf(body), "true");
+});
+
+test("a mapped range's copy is freed as it is unmapped", () => {
+  const body = `for (let round = 0; round < 100; ++round) {
+      const buffer = device.createBuffer({ size: 16 << 20, usage: 1, mappedAtCreation: true });
+      new Uint8Array(buffer.getMappedRange()).fill(1);
+      buffer.destroy();
+    }
+    console.log(process.memoryUsage.rss() < 2 ** 30);`;
+  assert.equal(outputOf(body), "true");
+});
+
+test("the package can be evaluated twice on one thread, as test runners do", (context) => {
+  const folder = mkdtempSync(join(tmpdir(), "halyard"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  for (const name of ["lib", "index.js", "package.json"]) {
+    cpSync(join(entry, "..", name), join(folder, name), { recursive: true });
+  }
+  symlinkSync(join(entry, "../bin"), join(folder, "bin"));
+  const second = `const again = await import(${JSON.stringify(join(folder, "index.js"))});
+    const other = await (await again.create().requestAdapter()).requestDevice();
+    await other.queue.onSubmittedWorkDone();`;
+  assert.equal(outputOf(second + BUSY + PRINT), "7");
 });
 
 test("an error in a program's last call is reported, unless a listener prevents that", () => {

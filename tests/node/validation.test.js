@@ -93,6 +93,12 @@ test("depth cannot be sampled through a layout's filtering sampler", async () =>
   await refuses(/filtering sampler/, () => build(layout("filtering")));
 });
 
+test("a shader cannot enable what its device lacks, even if it never uses that", async () => {
+  await accepts(() => device.createShaderModule({ code: "enable clip_distances;" }));
+  await refuses(/'shader-f16'/, () => device.createShaderModule({ code: "enable f16;" }));
+  await refuses(/'subgroups'/, () => device.createShaderModule({ code: "enable subgroups;" }));
+});
+
 test("an empty entry point is not an absent one", () =>
   refuses(/called ''/, () => compute(naming("sampler"), undefined, "")));
 

@@ -143,6 +143,7 @@ def computed(device, body, count, head="", **options):
         ("fn f(x: i32) -> i32 { loop { if x > 0 { return 4; } } }", "", "vec2(f(n[1]))", [4, 4]),
         ("", "let far = 33u; let none = 0;", "vec2(n[1] << far, n[7] / none)", [2, 7]),
         ("", "var a = vec2(1, 2); let past = 2; a[past] = 9;", "a", [1, 2]),
+        ("", "let a = array(modf(1.5), modf(2.5));", "vec2(i32(a[n[1]].whole), 0)", [2, 0]),
         ("", "", "vec2(0 << 64, 0)", [0, 0]),
         ("", "var a = frexp(12.0); a = frexp(20.0);", "vec2(i32(8 * a.fract), a.exp)", [5, 5]),
     ],

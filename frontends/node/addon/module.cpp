@@ -1,11 +1,11 @@
 // The addon's exports, which lib/addon.js describes. They trust their caller with addresses.
 
 #include <algorithm>
-#include <cstdlib>
 #include <memory>
-#include <set>
+#include <unordered_map>
 
 #include "calls.hpp"
+#include "detachable.hpp"
 #include "header.hpp"
 #include "values.hpp"
 #include "waiters.hpp"
@@ -15,53 +15,59 @@ namespace {
 
 using Memory = std::span<std::byte>;
 
-/// One for the main thread, and one for each worker.
+/// One for each time that lib/library.js is evaluated: on each thread, and in each context that a
+/// test runner makes. It ends with its thread.
 struct Session {
   Session(napi_env env, const std::string& path, napi_value receiver, const Call* its_calls)
       : functions(path), mailbox(*new Mailbox(env, receiver)), calls(its_calls) {}
-  /// Finalizers do not run when a worker ends.
   ~Session() {
-    for (WGPUDevice device : devices) functions.DeviceDestroy(device);
+    for (const auto& [handle, release] : adopted) {
+      const Call call{release, {handle}};
+      Caller{functions, mailbox, nullptr}.run({&call, 1});
+    }
   }
 
   const Functions functions;
   Mailbox& mailbox;
   const Call* calls;
-  std::set<WGPUDevice> devices;
+  std::unordered_multimap<double, double>
+      adopted;  ///< Handles, and the functions that release them.
   Waiters waiters{functions};
 };
-
-Session& session_of(napi_env env) {
-  void* session = nullptr;
-  check(napi_get_instance_data(env, &session));
-  if (session == nullptr) throw std::runtime_error("no library is loaded");
-  return *static_cast<Session*>(session);
-}
 
 double load(napi_env env, const std::string& path, napi_value receiver, Memory calls) {
   auto session =
       std::make_unique<Session>(env, path, receiver, reinterpret_cast<const Call*>(calls.data()));
-  const auto free = [](napi_env, void* it, void*) { delete static_cast<Session*>(it); };
-  check(napi_set_instance_data(env, session.get(), free, nullptr));
-  return session.release()->functions.is_wgpu_native ? 1 : 0;
+  const auto free = [](void* it) { delete static_cast<Session*>(it); };
+  check(napi_add_env_cleanup_hook(env, free, session.get()));
+  return address_of(session.release());
 }
 
-double run(napi_env env, std::size_t count, Memory bytes) {
-  const Session& it = session_of(env);
-  return Caller{it.functions, it.mailbox, bytes.data()}.run({it.calls, count});
+double is_wgpu_native(napi_env /*env*/, const Session* session) {
+  return session->functions.is_wgpu_native ? 1 : 0;
 }
 
-void wait(napi_env env, std::uintptr_t lane, WGPUInstance instance, WGPUDevice device,
-          std::uint64_t future) {
-  session_of(env).waiters.add(lane, {instance, device, {future}});
+double run(napi_env /*env*/, const Session* session, std::size_t count, Memory bytes) {
+  return Caller{session->functions, session->mailbox, bytes.data()}.run({session->calls, count});
 }
 
-void listen(napi_env env, WGPUDeviceDescriptor* descriptor, std::uintptr_t token) {
-  session_of(env).mailbox.listen(*descriptor, token);
+void wait(napi_env /*env*/, Session* session, std::uintptr_t lane, WGPUInstance instance,
+          WGPUDevice device, std::uint64_t future) {
+  session->waiters.add(lane, {instance, device, {future}});
 }
 
-void adopt_device(napi_env env, WGPUDevice device) { session_of(env).devices.insert(device); }
-void forget_device(napi_env env, WGPUDevice device) { session_of(env).devices.erase(device); }
+void listen(napi_env /*env*/, Session* session, WGPUDeviceDescriptor* descriptor,
+            std::uintptr_t token) {
+  session->mailbox.listen(*descriptor, token);
+}
+
+void adopt(napi_env /*env*/, Session* session, double handle, double release) {
+  session->adopted.emplace(handle, release);
+}
+
+void forget(napi_env /*env*/, Session* session, double handle) {
+  session->adopted.erase(session->adopted.find(handle));
+}
 
 double address(napi_env /*env*/, Memory memory) { return address_of(memory.data()); }
 
@@ -72,17 +78,6 @@ void read(napi_env /*env*/, const std::byte* from, Memory to) {
 }
 
 void write(napi_env /*env*/, Memory from, std::byte* to) { std::ranges::copy(from, to); }
-
-napi_value allocate(napi_env env, std::size_t size) {
-  void* const zeros = std::calloc(std::max<std::size_t>(size, 1), 1);
-  if (zeros == nullptr) throw std::bad_alloc();
-  const auto free = [](napi_env, void* it, void*) { std::free(it); };
-  napi_value buffer = nullptr;
-  check(napi_create_external_arraybuffer(env, zeros, size, free, nullptr, &buffer));
-  return buffer;
-}
-
-void detach(napi_env env, napi_value buffer) { check(napi_detach_arraybuffer(env, buffer)); }
 
 void account(napi_env env, std::int64_t bytes) {
   std::int64_t total = 0;
@@ -119,8 +114,9 @@ napi_value fill_exports(napi_env env, napi_value exports) {
                            exported<run>("run"),
                            exported<wait>("wait"),
                            exported<listen>("listen"),
-                           exported<adopt_device>("adoptDevice"),
-                           exported<forget_device>("forgetDevice"),
+                           exported<is_wgpu_native>("isWgpuNative"),
+                           exported<adopt>("adopt"),
+                           exported<forget>("forget"),
                            exported<address>("address"),
                            exported<read_text>("readText"),
                            exported<read>("read"),

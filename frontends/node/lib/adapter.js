@@ -4,7 +4,7 @@ import { DeviceDescriptor } from "./descriptors.js";
 import { DeviceListener, GPUDevice } from "./device.js";
 import { checkInternal, INTERNAL, operationError, toArray, toU64 } from "./idl.js";
 import { featuresOf, GPUSupportedLimits, infoOf, limitsOf, stageLimits } from "./info.js";
-import { call } from "./library.js";
+import { call, library } from "./library.js";
 import { kinds, Native, request } from "./native.js";
 import { put, scoped } from "./types.js";
 
@@ -80,7 +80,7 @@ export class GPUAdapter {
         const at = put(DeviceDescriptor, { ...given, requiredFeatures, requiredLimits });
         if (this.#isConsumed) throw consumed();
         const listener = new DeviceListener();
-        addon.listen(arena.base + at, listener.token);
+        addon.listen(library.session, arena.base + at, listener.token);
         const { calls, handle } = this.#native;
         request(
           this.#source,

@@ -8,14 +8,16 @@ import { createRequire } from "node:module";
  * @property {Record<string, number>} constants
  * @property {Record<string, number>} layout
  * @property {(path: string, receiver: Function, calls: Float64Array) => number} load
- *   Returns 1 if the library is wgpu-native.
- * @property {(count: number, bytes?: ArrayBufferView) => number} run
+ *   Returns a session.
+ * @property {(session: number) => number} isWgpuNative
+ * @property {(session: number, count: number, bytes?: ArrayBufferView) => number} run
  *   Makes the first `count` calls, and returns the last one's result.
- * @property {(lane: number, instance: number, device: number, future: number) => void} wait
- * @property {(descriptor: number, token: number) => void} listen
+ * @property {(session: number, lane: number, instance: number, device: number, future: number) => void} wait
+ * @property {(session: number, descriptor: number, token: number) => void} listen
  *   Fills in the callbacks of a device's descriptor.
- * @property {(device: number) => void} adoptDevice Has it destroyed if this thread ends.
- * @property {(device: number) => void} forgetDevice
+ * @property {(session: number, handle: number, release: number) => void} adopt
+ *   Has that function called on the handle if this thread ends.
+ * @property {(session: number, handle: number) => void} forget
  * @property {(memory: ArrayBufferView) => number} address
  * @property {(stringView: number) => string} readText
  * @property {(from: number, to: ArrayBufferView) => void} read

@@ -16,6 +16,7 @@ import { GPUComputePipeline, GPURenderPipeline, GPUShaderModule } from "./pipeli
 import { GPUQueue } from "./queue.js";
 import * as resources from "./resources.js";
 import { addressOf, scoped } from "./types.js";
+import { pipelineFrom } from "./wgpu-native.js";
 
 /** @import { Context } from "./object.js" */
 
@@ -87,20 +88,6 @@ export class DeviceListener {
   }
 }
 
-/**
- * @param {number} handle
- * @param {DeviceListener} listener
- */
-function adopt(handle, listener) {
-  const native = new Native(kinds.Device, handle);
-  addon.adoptDevice(handle);
-  native.onRelease = () => {
-    addon.forgetDevice(handle);
-    listener.stop();
-  };
-  return native;
-}
-
 /** @implements {Omit<globalThis.GPUDevice, "__brand" | "addEventListener" | "removeEventListener">} */
 export class GPUDevice extends EventTarget {
   #native;
@@ -133,7 +120,8 @@ export class GPUDevice extends EventTarget {
   constructor(key, adapter, source, handle, listener, descriptor) {
     checkInternal(key);
     super();
-    this.#native = adopt(handle, listener).ownedBy(this);
+    this.#native = new Native(kinds.Device, handle).ownedBy(this);
+    this.#native.onRelease = listener.stop.bind(listener);
     this.#handle = handle;
     this.#adapterInfo = new GPUAdapterInfo(INTERNAL, adapter.info);
     this.#listener = listener;
@@ -141,9 +129,15 @@ export class GPUDevice extends EventTarget {
     this.#label = labelIn(descriptor);
     this.#limits = limitsOf(this.#native);
     const features = featuresOf(this.#native);
-    const { instance } = source;
-    const [owner, lane] = [[this, source.owner], handle + 1];
-    this.#context = { owner, instance, device: handle, lane, features, mapped: new Set() };
+    this.#context = {
+      owner: /** @type {any} */ (this),
+      source,
+      instance: source.instance,
+      device: handle,
+      lane: handle + 1,
+      features,
+      mapped: new Set(),
+    };
     const queue = new Native(kinds.Queue, call(calls.GetQueue, handle));
     this.#queue = new GPUQueue(INTERNAL, this.#context, queue, descriptor?.defaultQueue);
   }
@@ -299,10 +293,13 @@ export class GPUDevice extends EventTarget {
    * @returns {Promise<any>}
    */
   #createPipelineAsync(Class, descriptor) {
-    if (library.isWgpuNative) return this.#createPipelineInScope(Class, descriptor);
+    const context = this.#context;
+    if (library.isWgpuNative) {
+      const createNow = resources.creator(...argumentsFor(Class));
+      return pipelineFrom(context.owner, () => createNow(context, this.#handle, descriptor));
+    }
     const [, , type] = argumentsFor(Class);
     const index = calls[`Create${Class.name.slice(3)}Async`];
-    const context = this.#context;
     return new Promise((resolve, reject) =>
       scoped(context.features, () => {
         const address = addressOf(type, descriptor);
@@ -323,24 +320,5 @@ export class GPUDevice extends EventTarget {
         );
       }),
     );
-  }
-
-  /**
-   * For a library that creates pipelines only synchronously.
-   * @param {typeof GPUComputePipeline | typeof GPURenderPipeline} Class
-   * @param {GPUObjectDescriptorBase} descriptor
-   */
-  async #createPipelineInScope(Class, descriptor) {
-    let pipeline;
-    let popped;
-    this.pushErrorScope("validation");
-    try {
-      pipeline = resources.creator(...argumentsFor(Class))(this.#context, this.#handle, descriptor);
-    } finally {
-      popped = this.popErrorScope();
-    }
-    const error = await popped;
-    if (error) throw new GPUPipelineError(error.message, { reason: "validation" });
-    return pipeline;
   }
 }

@@ -59,7 +59,7 @@ export class GPU {
     if (wanted === undefined) {
       const adapter = await this.#request(asked);
       if (adapter instanceof GPUAdapter) return adapter;
-      if (!forceFallbackAdapter) process.emitWarning(`WebGPU has no adapter: ${adapter}`);
+      if (!forceFallbackAdapter) console.warn(`WebGPU has no adapter: ${adapter}`);
       return null;
     }
     // webgpu.h cannot list adapters, so these are all that there is to choose from.

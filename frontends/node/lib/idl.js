@@ -1,5 +1,6 @@
 // Web IDL's conversions of arguments, and its rules for interfaces.
 
+import { inspect } from "node:util";
 import { isAnyArrayBuffer } from "node:util/types";
 
 /** A failed conversion. Each dictionary on the way out adds a member's name to its message. */
@@ -93,7 +94,19 @@ export function checkInternal(key) {
 }
 
 /**
- * Makes a class's members enumerable, and gives it its tag.
+ * @this {Record<string, unknown>}
+ * @param {number} depth
+ * @param {import("node:util").InspectOptions} options
+ */
+function show(depth, options) {
+  /** @type {Record<string, unknown>} */
+  const attributes = {};
+  for (const name in this) if (typeof this[name] !== "function") attributes[name] = this[name];
+  return `${this.constructor.name} ${inspect(attributes, { ...options, depth: depth ?? 2 })}`;
+}
+
+/**
+ * Makes a class's members enumerable, gives it its tag, and has console.log show its attributes.
  * @param {Function} type
  */
 export function defineInterface(type) {
@@ -105,4 +118,10 @@ export function defineInterface(type) {
   }
   const tag = { value: type.name, configurable: true };
   Object.defineProperty(type.prototype, Symbol.toStringTag, tag);
+  if (
+    (type.prototype instanceof EventTarget || !(inspect.custom in type.prototype)) &&
+    !(type.prototype instanceof Error)
+  ) {
+    Object.defineProperty(type.prototype, inspect.custom, { value: show });
+  }
 }

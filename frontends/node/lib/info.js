@@ -31,10 +31,6 @@ function record(name, attributes) {
       this.#values = values;
     }
 
-    [inspect.custom]() {
-      return `${name} ${inspect(Object.fromEntries(attributes.map((it) => [it, this.#values[it]])))}`;
-    }
-
     static {
       Object.defineProperty(this, "name", { value: name });
       for (const attribute of attributes) {

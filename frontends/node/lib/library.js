@@ -1,6 +1,8 @@
 // Calls of the webgpu.h library. Crossing into native code costs more than most encoder commands
 // do, so those that return nothing wait in a list, and are made in order before any other call.
 
+import { setImmediate } from "node:timers";
+
 import { addon } from "./addon.js";
 
 /** A function's index and seven arguments, as addon/calls.hpp describes. */
@@ -19,17 +21,19 @@ let isFlushDue = false;
 const listeners = new Map();
 let lastToken = 0;
 
-export const library = { path: "", isWgpuNative: false };
+export const library = { path: "", session: 0, isWgpuNative: false };
 
 /** @param {string} path */
 export function load(path) {
   if (library.path === path) return;
   if (library.path !== "") {
-    throw new Error(`cannot load ${path}, as this thread already uses ${library.path}`);
+    throw new Error(`cannot load ${path}, as the package already uses ${library.path}`);
   }
+  // Node delivers up to a thousand callbacks in one turn of its loop, which would starve timers.
   /** @type {(token: number, ...values: unknown[]) => void} */
-  const receive = (token, ...values) => listeners.get(token)?.(...values);
-  library.isWgpuNative = addon.load(path, receive, calls) === 1;
+  const receive = (token, ...values) => setImmediate(() => listeners.get(token)?.(...values));
+  library.session = addon.load(path, receive, calls);
+  library.isWgpuNative = addon.isWgpuNative(library.session) === 1;
   library.path = path;
 }
 
@@ -37,7 +41,7 @@ export function load(path) {
 function flush(bytes) {
   const count = end / CALL_SIZE;
   end = offsetsEnd = 0;
-  return addon.run(count, bytes);
+  return addon.run(library.session, count, bytes);
 }
 
 function flushLate() {

@@ -1,7 +1,9 @@
 // The ownership of the library's objects.
 
+import { isMainThread } from "node:worker_threads";
+
 import { addon } from "./addon.js";
-import { defer, listen, stopListening } from "./library.js";
+import { defer, library, listen, stopListening } from "./library.js";
 
 /** One of webgpu.h's object types. */
 class Kind {
@@ -64,11 +66,14 @@ export class Native {
    */
   ownedBy(object) {
     dropped.register(object, this);
+    // Finalizers do not run when a worker ends, and its process goes on.
+    if (!isMainThread) addon.adopt(library.session, this.handle, this.calls.Release);
     return this;
   }
 
   release() {
     this.onRelease?.();
+    if (!isMainThread) addon.forget(library.session, this.handle);
     defer(this.calls.Release, this.handle);
   }
 }
@@ -101,5 +106,5 @@ export function request({ instance, device, lane }, start, answer) {
     stopListening(token);
     answer(...values);
   });
-  addon.wait(lane, instance, device, start(token));
+  addon.wait(library.session, lane, instance, device, start(token));
 }

@@ -10,7 +10,8 @@ import { call, library } from "./library.js";
  * What objects need of their device.
  *
  * @typedef {object} Context
- * @property {object} owner Keeps the device and the instance from being collected.
+ * @property {GPUDevice} owner
+ * @property {object} source Keeps the instance from being collected.
  * @property {number} instance
  * @property {number} device
  * @property {number} lane For futures that need no order. The queue has its own.

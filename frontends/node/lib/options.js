@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 
 import { BackendType } from "./enums.js";
+import { toArray } from "./idl.js";
 
 /**
  * @typedef {object} Options
@@ -22,8 +23,8 @@ export function parseOptions(flags) {
   const options = {
     library: fileURLToPath(new URL("../bin/libhalyard_webgpu.so", import.meta.url)),
   };
-  for (const flag of flags) {
-    const [, name, value] = /^(.*?)=(.*)$/s.exec(flag) ?? [];
+  for (const flag of toArray(flags)) {
+    const [, name, value] = /^([^=]*)=?(.*)$/s.exec(flag) ?? [];
     if (OWN.includes(name)) {
       options[name] = value;
     } else if (!DAWNS.includes(name)) {

@@ -7,6 +7,7 @@ import { call, library } from "./library.js";
 import { kinds, Native, request } from "./native.js";
 import { contextOf, GPUObject, nativeOf } from "./object.js";
 import { GPUBindGroupLayout } from "./resources.js";
+import { messagesFor } from "./wgpu-native.js";
 
 /** @import { Context } from "./object.js" */
 
@@ -18,14 +19,14 @@ import { GPUBindGroupLayout } from "./resources.js";
 function messageOf(code, [message, type, lineNum, column, start, size]) {
   /** @type {(from: number, to: number) => number} */
   const units = (from, to) => code.toString("utf8", from, to).length;
-  return new GPUCompilationMessage(INTERNAL, {
+  return {
     message,
     type: CompilationMessageType.name(type),
     lineNum,
     linePos: column === 0 ? 0 : units(start - column + 1, start) + 1,
     offset: units(0, start),
     length: units(start, start + size),
-  });
+  };
 }
 
 /** @implements {Omit<globalThis.GPUShaderModule, "__brand">} */
@@ -44,10 +45,18 @@ export class GPUShaderModule extends GPUObject {
   }
 
   /** @returns {Promise<globalThis.GPUCompilationInfo>} */
-  getCompilationInfo() {
-    return new Promise((resolve) => {
-      if (library.isWgpuNative) return resolve(new GPUCompilationInfo(INTERNAL, { messages: [] }));
-      const { calls, handle } = nativeOf(this);
+  async getCompilationInfo() {
+    const values = library.isWgpuNative
+      ? messagesFor(contextOf(this).owner, this.#code)
+      : this.#messages();
+    const messages = (await values).map((it) => new GPUCompilationMessage(INTERNAL, it));
+    return new GPUCompilationInfo(INTERNAL, { messages: Object.freeze(messages) });
+  }
+
+  /** @returns {Promise<ReturnType<typeof messageOf>[]>} */
+  #messages() {
+    const { calls, handle } = nativeOf(this);
+    return new Promise((resolve) =>
       request(
         contextOf(this),
         (token) => call(calls.GetCompilationInfo, handle, token),
@@ -55,10 +64,10 @@ export class GPUShaderModule extends GPUObject {
           const code = Buffer.from(this.#code);
           const messages = [];
           while (values.length > 0) messages.push(messageOf(code, values.splice(0, 6)));
-          resolve(new GPUCompilationInfo(INTERNAL, { messages: Object.freeze(messages) }));
+          resolve(messages);
         },
-      );
-    });
+      ),
+    );
   }
 }
 

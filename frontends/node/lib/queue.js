@@ -18,8 +18,12 @@ export class GPUQueue extends GPUObject {
   submit(commandBuffers) {
     scoped(contextOf(this).features, () => {
       const items = toArray(commandBuffers);
-      const first = putAll(descriptors.CommandBuffer, items);
-      call(calls.Submit, this.#handle, items.length, arena.base + first);
+      call(
+        calls.Submit,
+        this.#handle,
+        items.length,
+        arena.base + putAll(descriptors.CommandBuffer, items),
+      );
     });
   }
 

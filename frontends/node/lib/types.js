@@ -196,7 +196,7 @@ export const sequence = (type, itemsOf = idl.toArray) => ({
 function within(place, error) {
   if (!(error instanceof idl.ConversionError)) return error;
   return new idl.ConversionError(
-    `${place}${/^[.[]/.test(error.message) ? "" : ": "}${error.message}`,
+    `${place}${/^(\.|\[\d)/.test(error.message) ? "" : ": "}${error.message}`,
   );
 }
 

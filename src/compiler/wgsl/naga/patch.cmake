@@ -187,7 +187,7 @@ replace(front/wgsl/lower/conversion.rs [[
         &mut self,
         expr: Handle<crate::Expression>,
     ) -> Result<'source, Handle<crate::Expression>> {]] [[
-    fn convert_struct(
+    pub fn convert_struct(
         &mut self,
         base: Handle<crate::Expression>,
         scalar: crate::Scalar,
@@ -229,6 +229,11 @@ replace(front/wgsl/lower/mod.rs "let value = match op_assign {" [[
                     }
                 }
                 @@]])
+replace(front/wgsl/lower/construction.rs [[(components, Constructor::PartialArray) => {
+                let mut components = components.into_components_vec();]] [[@@
+                for it in &mut components {
+                    *it = ctx.convert_struct(*it, crate::Scalar::F32)?;
+                }]])
 
 # The exponent from frexp had the width of the fraction, and the members of both results could
 # be misaligned.

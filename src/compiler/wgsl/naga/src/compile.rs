@@ -33,7 +33,7 @@ pub struct Part {
 }
 
 pub fn compile(source: &str, options: &Options) -> Result<Vec<Part>, Failure> {
-    let mut module = repaired_module(source)?;
+    let mut module = repaired_module(source, Capabilities::empty())?;
     let mut info = validate(&module, source)?;
     if immediates::copy_arrays(&mut module, &info) {
         info = validate(&module, source)?;
@@ -60,8 +60,8 @@ pub fn compile(source: &str, options: &Options) -> Result<Vec<Part>, Failure> {
     requested.collect()
 }
 
-pub fn repaired_module(source: &str) -> Result<Module, Failure> {
-    let mut module = parse::parse(source)?;
+pub fn repaired_module(source: &str, barred: Capabilities) -> Result<Module, Failure> {
+    let mut module = parse::parse(source, barred)?;
     statements::repair(&mut module);
     pointers::specialize(&mut module);
     Ok(module)

@@ -63,7 +63,7 @@ impl Failure {
 
     /// Of the spans that enclose the mistake, the last is the smallest.
     pub fn of_validation(error: &WithSpan<ValidationError>, source: &str) -> Self {
-        let span = error.spans().last().map(|&(span, _)| span);
+        let span = error.spans().map(|&(span, _)| span).filter(Span::is_defined).last();
         Self::of_chain(Kind::InvalidShader, error.as_inner()).at(span.unwrap_or_default(), source)
     }
 

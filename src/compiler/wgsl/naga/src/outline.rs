@@ -25,7 +25,7 @@ pub fn capabilities_named(name: &str) -> Capabilities {
 }
 
 pub fn check(source: &str, barred: Capabilities) -> Result<(Module, ModuleInfo), Failure> {
-    let module = compile::repaired_module(source)?;
+    let module = compile::repaired_module(source, barred)?;
     let info = compile::validate_without(barred, &module, source)?;
     Ok((module, info))
 }

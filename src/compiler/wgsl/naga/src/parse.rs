@@ -4,21 +4,23 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use naga::Module;
-use naga::front::wgsl::{ParseError, parse_str};
+use naga::front::wgsl::{Frontend, Options, ParseError};
+use naga::valid::Capabilities;
 
 use crate::failure::Failure;
 
-/// Positions in the module are those in `source`.
-pub fn parse(source: &str) -> Result<Module, Failure> {
+/// Positions in the module are those in `source`. It may not enable what is `barred`.
+pub fn parse(source: &str, barred: Capabilities) -> Result<Module, Failure> {
     let mut text = Cow::Borrowed(source);
     loop {
-        let error = match parse_str(&text) {
+        let options = Options { capabilities: !barred, ..Options::new() };
+        let error = match Frontend::new_with_options(options).parse(&text) {
             Ok(module) => return Ok(module),
             Err(error) => error,
         };
-        let Some(directive) =
-            enable_subgroups(&error, &text).or_else(|| inner_diagnostic(&error, &text))
-        else {
+        let subgroups =
+            enable_subgroups(&error, &text).filter(|_| !barred.contains(Capabilities::SUBGROUP));
+        let Some(directive) = subgroups.or_else(|| inner_diagnostic(&error, &text)) else {
             return Err(Failure::of_parsing(&error, source));
         };
         let blank: String = text[directive.clone()]
