@@ -208,7 +208,9 @@ replace(front/wgsl/lower/conversion.rs [[
             components.push(self.convert_leaf_scalar(member, span, to)?);
         }
         let ty = self.module.generate_predeclared_type(kind);
-        self.append_expression(crate::Expression::Compose { ty, components }, span)
+        let converted = self.append_expression(crate::Expression::Compose { ty, components }, span)?;
+        self.grow_types(converted)?;
+        Ok(converted)
     }
 
 @@
