@@ -52,7 +52,9 @@ def meanings(name: str, source: str, files: set[str]) -> list[str]:
     if beside in files:
         return [beside]
     ending = "/" + os.path.normpath(name).removeprefix("../")
-    return sorted(file for file in files if ("/" + file).endswith(ending))
+    found = (file for file in files if ("/" + file).endswith(ending))
+    # A public header is named with its folder, so <webgpu.h> is not halyard/webgpu.h.
+    return sorted(file for file in found if not file.endswith(PUBLIC + name))
 
 
 def as_spelled(file: str) -> str:

@@ -20,12 +20,6 @@ using Memory = std::span<std::byte>;
 struct Session {
   Session(napi_env env, const std::string& path, napi_value receiver, const Call* its_calls)
       : functions(path), mailbox(*new Mailbox(env, receiver)), calls(its_calls) {}
-  ~Session() {
-    for (const auto& [handle, release] : adopted) {
-      const Call call{release, {handle}};
-      Caller{functions, mailbox, nullptr}.run({&call, 1});
-    }
-  }
 
   const Functions functions;
   Mailbox& mailbox;
@@ -35,11 +29,18 @@ struct Session {
   Waiters waiters{functions};
 };
 
+void end_session(void* ended) {
+  const std::unique_ptr<Session> it(static_cast<Session*>(ended));
+  for (const auto& [handle, release] : it->adopted) {
+    const Call call{release, {handle}};
+    Caller{it->functions, it->mailbox, nullptr}.run({&call, 1});
+  }
+}
+
 double load(napi_env env, const std::string& path, napi_value receiver, Memory calls) {
   auto session =
       std::make_unique<Session>(env, path, receiver, reinterpret_cast<const Call*>(calls.data()));
-  const auto free = [](void* it) { delete static_cast<Session*>(it); };
-  check(napi_add_env_cleanup_hook(env, free, session.get()));
+  check(napi_add_env_cleanup_hook(env, end_session, session.get()));
   return address_of(session.release());
 }
 
