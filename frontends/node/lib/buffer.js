@@ -80,12 +80,11 @@ export class GPUBuffer extends GPUObject {
         ranges: [],
       };
       const { calls, handle } = nativeOf(this);
-      const { instance, device } = contextOf(this);
       const state = this.mapState;
       // With no mode, the library has a validation error to report whatever state it sees.
       const asked = state === "unmapped" ? mapping.mode : 0;
       request(
-        { instance, device, lane: device },
+        contextOf(this).queue,
         (token) => call(calls.MapAsync, handle, asked, mapping.offset, mapping.size, token),
         (status, message) => {
           if (this.#pending !== reject) return;

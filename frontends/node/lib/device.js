@@ -135,6 +135,7 @@ export class GPUDevice extends EventTarget {
       instance: source.instance,
       device: handle,
       lane: handle + 1,
+      queue: { instance: source.instance, device: handle, lane: handle },
       features,
       mapped: new Set(),
     };

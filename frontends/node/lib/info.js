@@ -7,6 +7,7 @@ import * as arena from "./arena.js";
 import * as descriptors from "./descriptors.js";
 import { checkInternal, INTERNAL } from "./idl.js";
 import { call } from "./library.js";
+import { scoped } from "./types.js";
 
 /** @import { Native } from "./native.js" */
 /** @import { Struct } from "./types.js" */
@@ -150,13 +151,13 @@ export class WGSLLanguageFeatures extends NameSet {}
  * @param {number} [free] The function that frees the struct's members.
  */
 function query(type, index, handle, free) {
-  const mark = arena.mark();
-  const at = arena.allocate(type.size);
-  call(index, handle, arena.base + at);
-  const values = type.read(at);
-  if (free !== undefined) call(free, arena.base + at);
-  arena.restore(mark);
-  return values;
+  return scoped(new Set(), () => {
+    const at = arena.allocate(type.size);
+    call(index, handle, arena.base + at);
+    const values = type.read(at);
+    if (free !== undefined) call(free, arena.base + at);
+    return values;
+  });
 }
 
 /** @param {Native} native An adapter or a device. */

@@ -14,7 +14,9 @@ import { call, library } from "./library.js";
  * @property {object} source Keeps the instance from being collected.
  * @property {number} instance
  * @property {number} device
- * @property {number} lane For futures that need no order. The queue has its own.
+ * @property {number} lane For futures that need no order.
+ * @property {{ instance: number, device: number, lane: number }} queue
+ *   For mappings and finished work, which share a lane and so settle in order.
  * @property {ReadonlySet<string>} features
  * @property {Set<WeakRef<GPUBuffer>>} mapped The buffers that are mapped, or about to be.
  */

@@ -30,9 +30,8 @@ export class GPUQueue extends GPUObject {
   /** @type {globalThis.GPUQueue["onSubmittedWorkDone"]} */
   onSubmittedWorkDone() {
     return new Promise((resolve) => {
-      const { instance, device } = contextOf(this);
       request(
-        { instance, device, lane: device },
+        contextOf(this).queue,
         (token) => call(calls.OnSubmittedWorkDone, this.#handle, token),
         () => resolve(undefined),
       );

@@ -33,6 +33,10 @@ struct Path {
 
 /// Leaves only the functions that SPIR-V can have.
 pub fn specialize(module: &mut Module) {
+    let is_pointer = |it: &FunctionArgument| module.types[it.ty].inner.pointer_space().is_some();
+    if !module.functions.iter().any(|(_, it)| it.arguments.iter().any(is_pointer)) {
+        return;
+    }
     let originals = std::mem::take(&mut module.functions);
     let mut copier = Copier {
         originals: &originals,
