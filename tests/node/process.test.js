@@ -61,7 +61,10 @@ test("the event loop sleeps while the GPU works", () => {
   assert.equal(outputOf(BUSY + count), "true");
 });
 
-test("the process can exit while a promise is pending", () => {
+test("the process can exit while a promise is pending", (context) => {
+  // Without its cache, lavapipe is still compiling the shader by then.
+  process.env.MESA_SHADER_CACHE_DISABLE = "true";
+  context.after(() => delete process.env.MESA_SHADER_CACHE_DISABLE);
   assert.equal(outputOf(`${BUSY} ${PRINT} process.exit();`), "");
 });
 

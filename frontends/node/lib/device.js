@@ -24,6 +24,14 @@ const { constants } = addon;
 const { calls } = kinds.Device;
 const memory = totalmem();
 
+/**
+ * The handles of devices that have not been released. Destroying one waits for its work, which a
+ * driver must not still be doing as the process's globals are destroyed.
+ * @type {Set<number>}
+ */
+const open = new Set();
+process.on("exit", () => open.forEach((handle) => call(calls.Destroy, handle)));
+
 /** @param {GPUBufferDescriptor} descriptor */
 function checkMappedSize({ size, mappedAtCreation }) {
   if (!mappedAtCreation) return;
@@ -88,6 +96,15 @@ export class DeviceListener {
   }
 }
 
+/**
+ * @param {number} handle
+ * @param {DeviceListener} listener
+ */
+function forget(handle, listener) {
+  open.delete(handle);
+  listener.stop();
+}
+
 /** @implements {Omit<globalThis.GPUDevice, "__brand" | "addEventListener" | "removeEventListener">} */
 export class GPUDevice extends EventTarget {
   #native;
@@ -121,7 +138,8 @@ export class GPUDevice extends EventTarget {
     checkInternal(key);
     super();
     this.#native = new Native(kinds.Device, handle).ownedBy(this);
-    this.#native.onRelease = listener.stop.bind(listener);
+    this.#native.onRelease = forget.bind(null, handle, listener);
+    open.add(handle);
     this.#handle = handle;
     this.#adapterInfo = new GPUAdapterInfo(INTERNAL, adapter.info);
     this.#listener = listener;
